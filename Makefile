@@ -1,0 +1,123 @@
+# `make` builds the module and build/lutensor. The README describes the other targets.
+
+BUILD ?= build
+LUA ?= luajit
+LUA_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LUA))
+CFLAGS ?= -O2 -g
+LIBFLAG ?= -shared
+
+LIBRARIES := openblas sleef
+LIBRARY_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
+LIBRARY_LIBS ?= $(shell pkg-config --libs $(LIBRARIES))
+
+# The maths flags change no result: they only let loops with sqrt or a comparison be vectorised,
+# and keep a * b + c the same on every instruction set.
+PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -pthread \
+  -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=off \
+  $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(LIBRARY_CFLAGS))
+
+ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
+
+SOURCES := $(wildcard src/*/*.c)
+LOOPS := $(wildcard src/kernel/loops/*.c)
+OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa)/%.o)) \
+  $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
+MODULE := $(BUILD)/lib/lutensor/core.so
+
+MAKEFLAGS += --no-print-directory
+ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+
+.PHONY: all libraries module install demo test lint format bench clean
+all: $(MODULE) $(BUILD)/lutensor
+module: $(MODULE)
+
+# nodelete: closing a Lua state must not unload the code that the pool's workers are running.
+$(MODULE): $(OBJECTS)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(CC) $(LIBFLAG) -Wl,-z,nodelete $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS) -pthread -lm
+
+define compile
+@mkdir -p $(@D)
+@echo "CC $@"
+@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(1) -MMD -MP -c -o $@ $<
+endef
+
+# A missing library is reported by its package's name, before the compiler trips over it.
+libraries:
+	@tools/install-packages --check $(if $(filter file,$(origin LUA_CFLAGS)),build,libraries)
+
+# Objects that were built for another Lua, or with other flags, are out of date.
+$(BUILD)/flags: libraries
+	@mkdir -p $(@D)
+	@flags='$(CC) $(PROJECT_CFLAGS) $(CFLAGS)'; [ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || echo "$$flags" > $@
+
+$(BUILD)/obj/%.o: src/%.c $(BUILD)/flags
+	$(call compile)
+
+define isa_rule
+$(BUILD)/obj/$(1)/%.o: src/kernel/loops/%.c $(BUILD)/flags
+	$$(call compile,-O3 -DLT_ISA=$(1) $(ISA_FLAGS_$(1)))
+endef
+$(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
+
+# The checkout's command is the installed one, after a line that finds the checkout's modules.
+$(BUILD)/lutensor: bin/lutensor tools/checkout_paths.lua Makefile
+	@mkdir -p $(@D)
+	@{ echo '#!/usr/bin/env $(LUA)'; cat tools/checkout_paths.lua; sed 1d $<; } > $@
+	@ln -sfn "$$(realpath --relative-to=$(BUILD) lua)" $(BUILD)/lua
+	@chmod +x $@
+
+# luarocks calls this, with the folders of the tree that it installs into.
+install: $(MODULE)
+	install -d "$(INST_LIBDIR)/lutensor" "$(INST_LUADIR)"
+	install -m 755 $(MODULE) "$(INST_LIBDIR)/lutensor"
+	cp -R lua/lutensor "$(INST_LUADIR)"
+
+# The packages come first, in a make of their own, because the compiler's flags depend on them.
+demo:
+	@tools/install-packages build
+	@$(MAKE) all
+	@$(BUILD)/lutensor examples/synthetic_csv.lua $(BUILD)/synthetic.csv
+	@$(BUILD)/lutensor examples/preprocess.lua $(BUILD)/synthetic.csv $(BUILD)/synthetic.npy
+	@$(BUILD)/lutensor examples/batches.lua
+
+test:
+	@tools/install-packages build test
+	@$(MAKE) all
+	@$(BUILD)/lutensor spec/run.lua
+
+bench:
+	@tools/install-packages build
+	@$(MAKE) all
+	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$$(tools/conda-tools peers)/python" \
+	  spec/bench/run.py $(BUILD)/lutensor $(BENCH)
+
+C_FILES = $(wildcard src/*/*.[ch] src/kernel/loops/*.[ch])
+LUA_FILES = bin/lutensor lua spec examples tools/checkout_paths.lua
+LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
+
+lint:
+	@tools/install-packages build lint
+	clang-format --dry-run --Werror $(C_FILES)
+	$(LINTERS) stylua --check $(LUA_FILES)
+	luacheck --quiet $(LUA_FILES)
+	$(LINTERS) lua-language-server --check lua --checklevel Warning \
+	  --configpath "$(CURDIR)/.luarc.json" --logpath $(BUILD)/lint --metapath $(BUILD)/lint/meta
+	@$(MAKE) $(addprefix tidy/,$(SOURCES) $(LOOPS))
+
+tidy/%:
+	@clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -DLT_ISA=baseline -fno-caret-diagnostics
+
+format:
+	clang-format -i $(C_FILES)
+	$(LINTERS) stylua $(LUA_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d)

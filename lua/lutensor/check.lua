@@ -1,0 +1,117 @@
+-- Argument checks for the functions that are written in Lua. Errors blame the user's line.
+local core = require "lutensor.core"
+
+local check = {}
+
+---@param name string The operation.
+---@param message string A format for the remaining arguments.
+function check.fail(name, message, ...)
+  core.raise(name .. ": " .. message:format(...))
+end
+
+---Makes control characters visible, so that data cannot steer a terminal.
+---@param text string
+---@return string
+function check.escape(text)
+  return (text:gsub("[%z\1-\31\127]", function(c)
+    return ("\\%03d"):format(c:byte())
+  end))
+end
+
+---A value as a message shows it.
+---@param value any
+---@return string
+function check.show(value)
+  if type(value) == "string" then return '"' .. check.escape(value:sub(1, 60)) .. '"' end
+  if core.public.is_tensor(value) then return "a tensor" end
+  if core.public.is_batch(value) then return "a batch" end
+  local simple = type(value) == "number" or type(value) == "boolean" or value == nil
+  return simple and tostring(value) or "a " .. type(value)
+end
+
+---@param ok any
+---@param name string The operation.
+---@param what string The argument.
+---@param wanted string What it must be.
+---@param value any What it is.
+function check.that(ok, name, what, wanted, value)
+  if not ok then check.fail(name, "%s must be %s, not %s", what, wanted, check.show(value)) end
+end
+
+---@param value any
+---@return boolean
+function check.is_whole(value)
+  return type(value) == "number" and value % 1 == 0
+end
+
+---@param name string The operation.
+---@param options any
+---@param known string The keys, separated by spaces.
+---@return table options An empty table, if none were given.
+function check.options(name, options, known)
+  if options == nil then return {} end
+  check.that(type(options) == "table", name, "options", "a table", options)
+  for key in pairs(options) do
+    check.that(type(key) == "string", name, "an option's key", "a string", key)
+    local fault = core.private.option_fault(key, known)
+    if fault then check.fail(name, "%s", fault) end
+  end
+  return options
+end
+
+---The last position of a list, which may have gaps but no other keys.
+---@param name string The operation.
+---@param what string The argument.
+---@param list any
+---@return integer
+function check.list_length(name, what, list)
+  check.that(type(list) == "table", name, what, "a list", list)
+  local last = 0
+  for key in pairs(list) do
+    if not (check.is_whole(key) and key >= 1 and key < 2 ^ 27) then
+      check.fail(name, "%s must be a list, but it has the key %s", what, check.show(key))
+    end
+    last = math.max(last, key)
+  end
+  return last
+end
+
+---A list that the user holds is copied, so that changing it later changes nothing here.
+---@param list table
+---@return table
+function check.copy_of(list)
+  local copy = {}
+  for i = 1, #list do
+    copy[i] = list[i]
+  end
+  return copy
+end
+
+---Bytewise, where table.sort would go by the locale.
+---@param strings string[] Distinct.
+---@return string[]
+function check.sorted(strings)
+  local sorted = core.private.encode_text(strings)
+  if #sorted < #strings then table.insert(sorted, 1, "") end
+  return sorted
+end
+
+---Refuses a key, and suggests the nearest of those in the given tables.
+---@param name string The operation.
+---@param message string
+---@param key string
+---@param ... table<string, any>
+function check.no_such(name, message, key, ...)
+  local known = {}
+  for _, set in ipairs { ... } do
+    for word in pairs(set) do
+      known[#known + 1] = word:gsub(" ", "\1")
+    end
+  end
+  local words = table.concat(check.sorted(known), " ")
+  local nearest = core.private.nearest_word(key:gsub(" ", "\1"), words)
+  local hint = nearest and "; did you mean " .. check.show((nearest:gsub("\1", " "))) .. "?" or ""
+  check.fail(name, "%s %s%s", message, check.show(key), hint)
+end
+
+return check

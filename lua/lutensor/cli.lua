@@ -1,0 +1,92 @@
+-- The lutensor command: its arguments work as lua's do.
+local chunks = require "lutensor.chunks"
+
+local cli = {}
+
+local USAGE = [=[
+usage: lutensor [-i] [-e CODE] [SCRIPT [ARG...]]
+
+With no arguments, lutensor gives a prompt. The prompt and -e have the library loaded as T.
+
+  -e CODE     run CODE; may be repeated
+  -i          give the prompt afterwards
+  -           read the script from standard input
+  --version   print the version
+  --help      print this text
+]=]
+
+---@class lutensor.Command
+---@field code string[] What each -e gave.
+---@field script integer? Where the script's name is among the arguments.
+---@field prompt boolean?
+---@field reply string? Text to print, in place of running anything.
+
+---@param arguments string[]
+---@return lutensor.Command?, string? fault
+local function parse(arguments)
+  local command, i = { code = {} }, 1
+  while arguments[i] and arguments[i]:find "^%-." and arguments[i - 1] ~= "--" do
+    local flag = arguments[i]
+    if flag == "-e" then
+      i = i + 1
+      if not arguments[i] then return nil, "-e needs some code" end
+      table.insert(command.code, arguments[i])
+    elseif flag:find "^%-e" then
+      table.insert(command.code, flag:sub(3))
+    elseif flag == "-i" then
+      command.prompt = true
+    elseif flag == "--help" then
+      command.reply = USAGE
+    elseif flag == "--version" then
+      command.reply = "lutensor " .. require("lutensor").version .. "\n"
+    elseif flag ~= "--" then
+      return nil, "unknown option " .. flag
+    end
+    i = i + 1
+  end
+  command.script = arguments[i] and i or nil
+  command.prompt = command.prompt or not (command.script or command.code[1])
+  return command
+end
+
+---As in lua, the global `arg` has the script at 0, its arguments after it, and the rest before it.
+---@param arguments string[]
+---@param position integer
+---@return boolean ok
+local function run_script(arguments, position)
+  local shifted = {}
+  for i = 0, #arguments do
+    shifted[i - position] = arguments[i]
+  end
+  rawset(_G, "arg", shifted)
+  local chunk, fault = loadfile(shifted[0] ~= "-" and shifted[0] or nil)
+  return (chunks.run(chunk, fault, shifted))
+end
+
+---@param arguments string[]
+---@return integer status
+local function run(arguments)
+  local command, fault = parse(arguments)
+  if not command then
+    io.stderr:write("lutensor: ", fault, "\n", USAGE)
+    return 2
+  end
+  if command.reply then
+    io.stdout:write(command.reply)
+    return 0
+  end
+  if command.prompt or command.code[1] then rawset(_G, "T", require "lutensor") end
+  for _, code in ipairs(command.code) do
+    if not chunks.run(chunks.compile(code, "=(command line)")) then return 1 end
+  end
+  if command.script and not run_script(arguments, command.script) then return 1 end
+  if command.prompt and not require("lutensor.repl").run() then return 1 end
+  return 0
+end
+
+---@param arguments string[]
+function cli.main(arguments)
+  os.exit(run(arguments), true)
+end
+
+return cli

@@ -1,0 +1,162 @@
+-- The printed form of tensors and batches: a line with the dtype, shape and names, then the values.
+local core = require "lutensor.core"
+local number_format = require "lutensor.number_format"
+local T = core.public
+
+local format = {}
+
+local GAP = "..."
+local WIDTH = 80
+local MOST_ROWS, MOST_SLICES, MOST_EXAMPLES = 10, 4, 6
+local MOST_LINES = 60
+
+---The positions to show of `size`, with GAP for the middle if there are more than `most`.
+---@param size integer
+---@param most integer
+---@return (integer|string)[]
+local function shown(size, most)
+  local positions = {}
+  local head = size > most and math.ceil(most / 2) or size
+  for i = 1, head do
+    positions[i] = i
+  end
+  if size > most then
+    positions[head + 1] = GAP
+    for i = size - (most - head) + 1, size do
+      positions[#positions + 1] = i
+    end
+  end
+  return positions
+end
+
+---@param sizes any[]
+---@param names string[]?
+---@return string
+local function shape_text(sizes, names)
+  local parts = {}
+  for d, size in ipairs(sizes) do
+    local name = names and names[d] ~= "*" and names[d] .. " = " or ""
+    parts[d] = name .. (type(size) == "number" and ("%d"):format(size) or size)
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+---A line of output: a caption, or a vector of which some elements are shown.
+---@alias lutensor.Line { text: string?, vector: any }
+
+---@param x any A tensor with elements, of rank 1 or more.
+---@param index string The leading positions that led here.
+---@param lines lutensor.Line[]
+---@param budget integer About how many lines there is room for.
+local function add_lines(x, index, lines, budget)
+  if x.ndim == 1 then
+    lines[#lines + 1] = { vector = x }
+    return
+  end
+  if x.ndim == 2 and index ~= "" then lines[#lines + 1] = { text = "[{" .. index .. "}]" } end
+  local most = math.max(1, math.min(x.ndim == 2 and MOST_ROWS or MOST_SLICES, math.floor(budget / (x.ndim == 2 and 1 or 3))))
+  local positions = shown(#x, most)
+  for _, i in ipairs(positions) do
+    if i == GAP then
+      lines[#lines + 1] = { text = GAP }
+    else
+      local inner = (index == "" and "%s%d" or "%s, %d"):format(index, i)
+      add_lines(x:select(1, i), inner, lines, math.floor(budget / math.min(#x, most)))
+    end
+  end
+end
+
+---The cells of each vector, with one style and one width for all.
+---@param lines lutensor.Line[]
+---@param dtype string
+---@param most integer Elements to show of each vector.
+---@return table<integer, string[]> rows, integer width
+local function cells_of(lines, dtype, most)
+  local rows, scalars = {}, {}
+  for n, line in ipairs(lines) do
+    if line.vector then
+      rows[n] = shown(#line.vector, most)
+      for _, i in ipairs(rows[n]) do
+        if i ~= GAP then scalars[#scalars + 1] = line.vector:select(1, i) end
+      end
+    end
+  end
+  local texts, used, width = number_format.texts(scalars, dtype), 0, 1
+  for n = 1, #lines do
+    for k, i in ipairs(rows[n] or {}) do
+      if i ~= GAP then
+        used = used + 1
+        rows[n][k], width = texts[used], math.max(width, #texts[used])
+      end
+    end
+  end
+  return rows, width
+end
+
+---@param header string
+---@param lines lutensor.Line[]
+---@param dtype string
+---@return string
+local function render(header, lines, dtype)
+  local most = math.floor(WIDTH / 3)
+  local rows, width = cells_of(lines, dtype, most)
+  local fitting = math.max(2, math.floor((WIDTH - #GAP - 2) / (width + 2)))
+  if fitting < most then
+    rows, width = cells_of(lines, dtype, fitting)
+  end
+  local out = { header }
+  for n, line in ipairs(lines) do
+    local cells = {}
+    for k, cell in ipairs(rows[n] or {}) do
+      cells[k] = (" "):rep(2 + (cell == GAP and 0 or width - #cell)) .. cell
+    end
+    out[n + 1] = line.text == GAP and "  " .. GAP or line.text or table.concat(cells)
+  end
+  return table.concat(out, "\n")
+end
+
+---@param x any
+---@return string
+local function tensor_text(x)
+  local header = x.dtype .. " " .. shape_text(x.shape, x.names)
+  if x.ndim == 0 then return header .. " " .. number_format.texts({ x }, x.dtype)[1] end
+  local lines = {}
+  if x:numel() > 0 then add_lines(x, "", lines, MOST_LINES) end
+  return render(header, lines, x.dtype)
+end
+
+---A dynamic dim shows the range of its sizes.
+---@param b any
+---@return string
+local function batch_header(b)
+  local sizes = {}
+  for d, size in ipairs(b.shape) do
+    local all = T.is_batch(size) and size.data
+    sizes[d] = all and ("%d..%d"):format(all:min { empty = 0 }, all:max { empty = 0 }) or size
+  end
+  return ("batch of %d, %s %s"):format(#b, b.dtype, shape_text(sizes, b.names))
+end
+
+---@param b any
+---@return string
+local function batch_text(b)
+  if b.ndim == 0 then return render(batch_header(b), #b > 0 and { { vector = b.data } } or {}, b.dtype) end
+  local lines = {}
+  for _, i in ipairs(shown(#b, MOST_EXAMPLES)) do
+    local example = i ~= GAP and b[i]
+    lines[#lines + 1] = { text = example and ("[%d] %s"):format(i, shape_text(example.shape)) or GAP }
+    if example and example:numel() > 0 then
+      add_lines(example, "", lines, math.floor(MOST_LINES / MOST_EXAMPLES / 2))
+    end
+  end
+  return render(batch_header(b), lines, b.dtype)
+end
+
+---@param x any A tensor or a batch.
+---@return string
+function format.tostring(x)
+  if not pcall(T.has_names, x) then return "freed tensor" end
+  return T.is_batch(x) and batch_text(x) or tensor_text(x)
+end
+
+return format

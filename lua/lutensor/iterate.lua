@@ -1,0 +1,34 @@
+-- Iterators.
+local T = require("lutensor.core").public
+local check = require "lutensor.check"
+
+local iterate = {}
+
+---@param b userdata
+---@return integer
+local function common_length(b)
+  local sizes = T.select(b.sizes, 2, 1)
+  local longest = T.max(sizes, { empty = 0 })
+  if T.any(T.ne(sizes, longest)) then
+    check.fail("rows", "the examples have different numbers of rows; use T.scan")
+  end
+  return longest
+end
+
+---For `for i, row in x:rows() do`. A batch gives row i of every example.
+---@param x any
+---@return fun(): integer?, any
+function iterate.rows(x)
+  if type(x) == "table" then x = T.tensor(x) end
+  local batched = T.is_batch(x)
+  check.that((batched or T.is_tensor(x)) and x.ndim > 0, "rows", "x", "a tensor with a dim", x)
+  local i, count = 0, batched and common_length(x) or #x
+  return function()
+    i = i + 1
+    if i > count then return nil end
+    if not batched then return i, x[i] end
+    return i, x.ndim == 1 and x:select(1, i):item() or x:select(1, i)
+  end
+end
+
+return iterate

@@ -1,0 +1,156 @@
+-- Text columns: sorted distinct levels, and an int32 code for each row, with 0 for missing.
+local check = require "lutensor.check"
+local core = require "lutensor.core"
+local T, private = core.public, core.private
+
+local text = {}
+
+---@class lutensor.TextState
+---@field levels string[]
+---@field codes any
+---@field listed string[]? The copy of the levels that users are given.
+
+local methods, metatable = {}, {}
+
+---@param value any
+---@return boolean
+function text.is_text(value)
+  return private.unwrap(metatable, value) ~= nil
+end
+
+---@param name string The operation.
+---@param column any
+---@return lutensor.TextState
+local function state_of(name, column)
+  local state = private.unwrap(metatable, column)
+  check.that(state, name, "the first argument", "a text column", column)
+  return state
+end
+
+---@param levels string[] Distinct, and sorted bytewise.
+---@param codes any
+---@return userdata
+function text.from_codes(levels, codes)
+  return private.wrap(metatable, { levels = levels, codes = codes })
+end
+
+---A list may have gaps: nil, false, NaN and "" are missing.
+---@param name string The operation.
+---@param list table
+---@param count integer
+---@return userdata
+local function encode(name, list, count)
+  local strings = {}
+  for i = 1, count do
+    local value = list[i]
+    local missing = not value or value ~= value
+    check.that(missing or type(value) == "string", name, "entry " .. i, "a string", value)
+    strings[i] = missing and "" or value
+  end
+  return text.from_codes(private.encode_text(strings))
+end
+
+---@param list string[]
+---@return userdata
+function text.new(list)
+  if text.is_text(list) then return list --[[@as userdata]] end
+  return encode("text", list, check.list_length("text", "list", list))
+end
+
+---The rows that a tensor index chooses. All the levels stay, so that codes mean the same
+---in every part of a frame.
+---@param column userdata
+---@param index any
+---@return userdata
+function text.take(column, index)
+  local state = state_of("index", column)
+  local codes = state.codes[index]
+  check.that(T.is_tensor(codes) and codes.ndim == 1, "index", "the index", "a range, ids or a mask", index)
+  return text.from_codes(state.levels, codes)
+end
+
+---@param list string[]
+function methods:isin(list)
+  local state, wanted, codes = state_of("isin", self), {}, {}
+  for i = 1, check.list_length("isin", "list", list) do
+    check.that(type(list[i]) == "string", "isin", "entry " .. i, "a string", list[i])
+    wanted[list[i]] = true
+  end
+  for code, level in ipairs(state.levels) do
+    if wanted[level] then codes[#codes + 1] = code end
+  end
+  return state.codes:isin(codes)
+end
+
+---@param value string
+function methods:eq(value)
+  check.that(type(value) == "string", "eq", "the value", "a string", value)
+  return methods.isin(self, { value })
+end
+
+function methods:missing()
+  return state_of("missing", self).codes:eq(0)
+end
+
+---@param options { missing: any }?
+---@return string[]
+function methods:totable(options)
+  local state = state_of("totable", self)
+  local filler = check.options("totable", options, "missing").missing
+  local list = state.codes:totable()
+  for i, code in ipairs(list) do
+    if code == 0 and filler == nil then
+      check.fail("totable", "row %d is missing; to fill such gaps, pass {missing = value}", i)
+    end
+    list[i] = state.levels[code] or filler
+  end
+  return list
+end
+
+local properties = {}
+
+function properties.dtype()
+  return "text"
+end
+
+---@param state lutensor.TextState
+function properties.codes(state)
+  return state.codes:contiguous() -- a handle of its own, which the user may free
+end
+
+---@param state lutensor.TextState
+function properties.levels(state)
+  state.listed = state.listed or check.copy_of(state.levels)
+  return state.listed
+end
+
+---@param key any
+function metatable:__index(key)
+  local state = state_of("index", self)
+  if type(key) == "number" then return state.levels[state.codes[key]] end
+  if type(key) ~= "string" then return text.take(self, key) end
+  if properties[key] then return properties[key](state) end
+  return methods[key] or check.no_such("index", "a text column has no field", key, methods, properties)
+end
+
+function metatable:__newindex()
+  state_of("assignment", self)
+  check.fail("assignment", "a text column cannot be changed; make a new one with T.text")
+end
+
+function metatable:__len()
+  return #state_of("#", self).codes
+end
+
+function metatable:__tostring()
+  local SHOWN = 6
+  local state, cells = state_of("tostring", self), {}
+  for i = 1, math.min(#self, SHOWN) do
+    cells[i] = self[i] and check.show(self[i]) or "nil"
+  end
+  if #self > SHOWN then cells[SHOWN + 1] = "..." end
+  local header = ("text {%d}, %d levels"):format(#self, #state.levels)
+  return #self == 0 and header or header .. "\n  " .. table.concat(cells, "  ")
+end
+
+return text

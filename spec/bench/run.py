@@ -1,0 +1,120 @@
+"""Times lutensor beside its peers on the same data, checks that they agree, and prints the ratios.
+
+    make bench BENCH="[--threads N] [--dtype float64] [--scale 0.5] [WORKLOAD...]"
+"""
+
+import argparse
+import math
+import os
+import pathlib
+import subprocess
+import sys
+import tempfile
+import time
+
+HERE = pathlib.Path(__file__).parent
+ROUNDS = 7
+ROUND_SECONDS = 0.15
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lutensor")
+    parser.add_argument("workloads", nargs="*")
+    parser.add_argument("--threads", type=int)
+    parser.add_argument("--dtype", default="float32")
+    parser.add_argument("--scale", type=float, default=1)
+    return parser.parse_intermixed_args()
+
+
+def time_calls(fn):
+    """The median round's seconds per call. time.lua times lutensor in the same way."""
+
+    def run(calls):
+        start = time.perf_counter()
+        for _ in range(calls):
+            fn()
+        return (time.perf_counter() - start) / calls
+
+    calls = 1
+    while run(calls) * calls < ROUND_SECONDS:
+        calls *= 2
+    return sorted(run(calls) for _ in range(ROUNDS))[ROUNDS // 2]
+
+
+def run_lutensor(command, script, *arguments):
+    done = subprocess.run([command, HERE / script, *map(str, arguments)], stdout=subprocess.PIPE)
+    done.check_returncode()
+    return [float(word) for word in done.stdout.split()]
+
+
+def check_answer(name, peer, got, folder):
+    import numpy as np
+
+    for k, theirs in enumerate(got if isinstance(got, tuple) else (got,), 1):
+        ours, theirs = np.load(folder / f"answer{k}.npy"), np.asarray(theirs)
+        if ours.shape != theirs.shape or not np.allclose(ours, theirs, rtol=1e-3, atol=1e-4):
+            sys.exit(f"{name}: lutensor and {peer} disagree")
+
+
+def measure(name, make, arguments):
+    import numpy as np
+
+    with tempfile.TemporaryDirectory() as path:
+        folder = pathlib.Path(path)
+        inputs, peers = make(folder)
+        for key, array in inputs.items():
+            np.save(folder / f"{key}.npy", array)
+        time.sleep(0.3)  # the peers' threads spin for a while after their last job
+        (ours,) = run_lutensor(arguments.lutensor, "time.lua", name, folder, ROUNDS, ROUND_SECONDS)
+        for peer, fn in peers.items():
+            check_answer(name, peer, fn(), folder)
+        return ours, min((time_calls(fn), peer) for peer, fn in peers.items())
+
+
+def duration(seconds):
+    return f"{seconds * 1e3:.3g} ms" if seconds >= 1e-5 else f"{seconds * 1e6:.3g} us"
+
+
+def print_row(name, ours, peer, ratio, target):
+    verdict = "" if target is None or ratio >= target else "  below target"
+    goal = "" if target is None else f"{target:g}x"
+    print(f"{name:<22}{ours:>10}  {peer:<22}{ratio:>7.2f}x{goal:>8}{verdict}", flush=True)
+
+
+def compare_with_peers(table, arguments):
+    print(f"{'workload':<22}{'lutensor':>10}  {'fastest peer':<22}{'speed-up':>8}{'target':>8}")
+    ratios = []
+    for name, (make, target) in table.items():
+        ours, (theirs, peer) = measure(name, make, arguments)
+        ratios.append(theirs / ours)
+        print_row(name, duration(ours), f"{peer} {duration(theirs)}", ratios[-1], target)
+    print_row("geometric mean", "", "", math.prod(ratios) ** (1 / len(ratios)), None)
+
+
+def report_memory(arguments):
+    (peak,) = run_lutensor(arguments.lutensor, "memory.lua")
+    print(f"\n300 rounds of c = a + b on 64 MB tensors: peak {peak:.0f} MB resident (at most 512)")
+
+
+def main():
+    arguments = parse_arguments()
+    if arguments.threads:  # the peers read these as they load
+        for name in "LUTENSOR_THREADS OMP_NUM_THREADS OPENBLAS_NUM_THREADS POLARS_MAX_THREADS".split():
+            os.environ[name] = str(arguments.threads)
+    import workloads
+
+    workloads.configure(arguments.dtype, arguments.scale)
+    unknown = set(arguments.workloads) - set(workloads.TABLE) - {"memory"}
+    if unknown:
+        sys.exit(f"no workload {unknown.pop()}; there are: memory {' '.join(workloads.TABLE)}")
+    chosen = arguments.workloads or [*workloads.TABLE, "memory"]
+    print(workloads.versions(), "\n")
+    table = {name: row for name, row in workloads.TABLE.items() if name in chosen}
+    if table:
+        compare_with_peers(table, arguments)
+    if "memory" in chosen:
+        report_memory(arguments)
+
+
+main()

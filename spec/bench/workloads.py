@@ -1,0 +1,166 @@
+"""Each workload's inputs, and the best way that we know to do it in each peer.
+
+A workload gives its arrays by name, and a function for each peer. workloads.lua has lutensor's side.
+"""
+
+import itertools
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+TABLE = {}
+FLOAT, SCALE = np.float32, 1
+rng = np.random.default_rng(1)
+
+
+def configure(dtype, scale):
+    global FLOAT, SCALE
+    FLOAT, SCALE = np.dtype(dtype), scale
+    torch.set_grad_enabled(False)
+
+
+def versions():
+    return f"NumPy {np.__version__}, PyTorch {torch.__version__}, {torch.get_num_threads()} threads"
+
+
+def workload(target):
+    def enrol(make):
+        TABLE[make.__name__.rstrip("_")] = (make, target)
+
+    return enrol
+
+
+def sized(n):
+    return max(1, round(n * SCALE))
+
+
+def uniform(*shape):
+    return rng.random(shape, dtype=FLOAT)
+
+
+def both(fn, *arrays):
+    """For an expression that reads the same in NumPy and in PyTorch."""
+    tensors = [torch.from_numpy(array) for array in arrays]
+    return {"NumPy": lambda: fn(*arrays), "PyTorch": lambda: fn(*tensors)}
+
+
+def mark(columns, width):
+    """Zeros, with a one at the given columns of each row."""
+    out = np.zeros((len(columns), width), np.float32)
+    out.ravel()[columns + np.arange(0, out.size, width)[:, None]] = 1
+    return out
+
+
+@workload(2.5)
+def one_hot(_):
+    ids = rng.integers(0, 100, sized(200_000))
+    t, eye = torch.from_numpy(ids), np.eye(100, dtype=np.float32)
+    return {"ids": ids}, {
+        "NumPy": lambda: mark(ids[:, None], 100),
+        "NumPy take": lambda: eye.take(ids, axis=0),
+        "PyTorch": lambda: torch.zeros(len(t), 100).scatter_(1, t[:, None], 1.0),
+    }
+
+
+@workload(8)
+def batch_one_hot(_):
+    values = np.stack([rng.permutation(1000)[:12] for _ in range(8)])
+    x = values[np.arange(8), rng.integers(0, 12, (sized(200_000), 8))]
+    x[rng.random(x.shape) < 0.02] = -1  # a value that no column knows
+    tx, tv = torch.from_numpy(x), torch.from_numpy(values)
+    return {"x": x, "values": values}, {
+        "NumPy": lambda: (x[:, :, None] == values).reshape(len(x), -1).astype(np.float32),
+        "PyTorch": lambda: (tx[:, :, None] == tv).flatten(1).float(),
+    }
+
+
+@workload(12)
+def batch_bucket_one_hot(_):
+    x, bounds = uniform(sized(200_000), 13), np.sort(uniform(13, 9))
+    tx, tb, starts = torch.from_numpy(x), torch.from_numpy(bounds), np.arange(13) * 10
+
+    def with_numpy():
+        ranks = [np.searchsorted(bounds[d], x[:, d]) for d in range(13)]
+        return mark(np.stack(ranks, 1) + starts, 130)
+
+    def with_torch():
+        columns = torch.searchsorted(tb, tx.T.contiguous()).T + torch.from_numpy(starts)
+        return torch.zeros(len(x), 130).scatter_(1, columns, 1.0)
+
+    return {"x": x, "bounds": bounds}, {"NumPy": with_numpy, "PyTorch": with_torch}
+
+
+@workload(4)
+def batch_from_lists(_):
+    lens = rng.integers(1, 101, sized(4096))
+    ids = rng.integers(1, 50_000, lens.sum())
+    lists = [part.tolist() for part in np.split(ids, lens.cumsum()[:-1])]
+
+    def with_numpy():
+        sizes = np.fromiter(map(len, lists), np.int64, len(lists))
+        mask = np.arange(sizes.max()) < sizes[:, None]
+        data = np.zeros(mask.shape, np.int64)
+        data[mask] = np.fromiter(itertools.chain.from_iterable(lists), np.int64, sizes.sum())
+        return data, mask
+
+    return {"ids": ids, "lens": lens}, {"NumPy": with_numpy}
+
+
+@workload(4)
+def batch_mean(_):
+    lens = rng.integers(1, 101, sized(4096))
+    rows, starts = uniform(lens.sum(), 64), lens.cumsum() - lens
+    t, tl = torch.from_numpy(rows), torch.from_numpy(lens)
+    padded = torch.nn.utils.rnn.pad_sequence(t.split(lens.tolist()), batch_first=True)
+    return {"rows": rows, "lens": lens}, {
+        "NumPy": lambda: np.add.reduceat(rows, starts) / lens[:, None].astype(FLOAT),
+        "PyTorch": lambda: padded.sum(1) / tl[:, None],
+        "PyTorch segments": lambda: torch.segment_reduce(t, "mean", lengths=tl),
+    }
+
+
+@workload(2)
+def embedding(_):
+    table, ids = uniform(50_000, 64), rng.integers(0, 50_000, sized(200_000))
+    tt, ti = torch.from_numpy(table), torch.from_numpy(ids)
+    peers = {"NumPy": lambda: table.take(ids, axis=0), "PyTorch": lambda: F.embedding(ti, tt)}
+    return {"table": table, "ids": ids}, peers
+
+
+def addition(a, b):
+    return {"a": a, "b": b}, both(lambda a, b: a + b, a, b)
+
+
+@workload(0.7)
+def add_1m(_):
+    return addition(uniform(sized(2**20)), uniform(sized(2**20)))
+
+
+@workload(2)
+def add_16m(_):
+    return addition(uniform(sized(2**24)), uniform(sized(2**24)))
+
+
+@workload(1.3)
+def add_broadcast(_):
+    return addition(uniform(sized(400_000), 10), uniform(10))
+
+
+@workload(0.9)
+def exp(_):
+    x = uniform(sized(2**22))
+    t = torch.from_numpy(x)
+    return {"x": x}, {"NumPy": lambda: np.exp(x), "PyTorch": t.exp}
+
+
+@workload(1)
+def sum_(_):
+    x = uniform(sized(2**24))
+    return {"x": x}, both(lambda x: x.sum(), x)
+
+
+@workload(0.9)
+def matmul(_):
+    a, b = uniform(sized(1024), 1024), uniform(1024, 1024)
+    return {"a": a, "b": b}, both(lambda a, b: a @ b, a, b)

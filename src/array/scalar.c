@@ -1,0 +1,97 @@
+// Loading, checking and storing single values.
+#include "array/scalar.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "kernel/kernel.h"
+
+lt_scalar lt_scalar_load(lt_dtype dtype, const void *element) {
+  lt_scalar value = {.dtype = dtype == LT_BOOL ? LT_BOOL : lt_widest(dtype)};
+  lt_kernels.cast[dtype][value.dtype](&value.as, element, 1);
+  return value;
+}
+
+double lt_scalar_double(lt_scalar value) {
+  double number;
+  lt_kernels.cast[value.dtype][LT_FLOAT64](&number, &value.as, 1);
+  return number;
+}
+
+static bool is_whole(double x) { return fabs(x) < 0x1p52 ? x == (double)(int64_t)x : isfinite(x); }
+
+bool lt_scalar_is_whole(lt_scalar value) {
+  return value.dtype != LT_FLOAT64 || is_whole(value.as.f);
+}
+
+typedef struct {
+  int64_t lowest;
+  uint64_t highest;
+  double end; // one past the highest, which a double holds exactly
+} range;
+
+static range range_of(lt_dtype dtype) {
+  bool is_signed = lt_dtype_kind(dtype) == LT_KIND_SIGNED;
+  uint64_t highest = UINT64_MAX >> (64 - 8 * lt_dtype_size(dtype) + is_signed);
+  uint64_t half = highest / 2 + 1;
+  return (range){is_signed ? -(int64_t)highest - 1 : 0, highest, 2 * (double)half};
+}
+
+static bool number_fits(double x, range r) {
+  return x >= (double)r.lowest && x < r.end && is_whole(x);
+}
+
+bool lt_scalar_fits(lt_scalar value, lt_dtype dtype) {
+  if (!lt_is_integer(dtype) || value.dtype == LT_BOOL) return true;
+  range r = range_of(dtype);
+  if (value.dtype == LT_FLOAT64) return number_fits(value.as.f, r);
+  if (value.dtype == LT_INT64 && value.as.i < 0) return value.as.i >= r.lowest;
+  return value.as.u <= r.highest;
+}
+
+static lt_status refuse(lt_scalar value, lt_dtype dtype) {
+  return lt_fail("%s cannot hold %s", lt_dtype_name(dtype), lt_scalar_text(value).chars);
+}
+
+lt_status lt_scalar_store(lt_scalar value, lt_dtype dtype, void *element) {
+  if (!lt_scalar_fits(value, dtype)) return refuse(value, dtype);
+  lt_kernels.cast[value.dtype][dtype](element, &value.as, 1);
+  return LT_OK;
+}
+
+int64_t lt_store_checked(void *out, lt_dtype to, const void *values, lt_dtype from, int64_t n) {
+  int64_t good = lt_is_integer(to) && from != to ? 0 : n;
+  if (good < n && from == LT_FLOAT64) {
+    range r = range_of(to);
+    while (good < n && number_fits(((const double *)values)[good], r)) good++;
+  }
+  for (; good < n; good++) {
+    lt_scalar value = lt_scalar_load(from, (const char *)values + good * lt_dtype_size(from));
+    if (lt_scalar_fits(value, to)) continue;
+    refuse(value, to);
+    break;
+  }
+  lt_kernels.cast[from][to](out, values, good);
+  return good;
+}
+
+static lt_phrase number_text(double x) {
+  lt_phrase text = {""};
+  if (isnan(x)) return (lt_phrase){"NaN"};
+  lt_phrase_add(&text, fabs(x) < 1e20 && is_whole(x) ? "%.0f" : "%.15g", x);
+  if (strtod(text.chars, NULL) == x) return text;
+  text.chars[0] = '\0';
+  lt_phrase_add(&text, "%.17g", x);
+  return text;
+}
+
+lt_phrase lt_scalar_text(lt_scalar value) {
+  lt_phrase text = {""};
+  switch (value.dtype) {
+  case LT_BOOL: lt_phrase_add(&text, "%s", value.as.flag ? "true" : "false"); return text;
+  case LT_INT64: lt_phrase_add(&text, "%" PRId64, value.as.i); return text;
+  case LT_UINT64: lt_phrase_add(&text, "%" PRIu64, value.as.u); return text;
+  default: return number_text(value.as.f);
+  }
+}

@@ -1,0 +1,12 @@
+// What the processor offers.
+#pragma once
+
+// Each one includes those before it.
+typedef enum { LT_ISA_BASELINE, LT_ISA_AVX2, LT_ISA_AVX512, LT_ISA_COUNT } lt_isa;
+
+extern const char *const lt_isa_names[LT_ISA_COUNT];
+
+lt_isa lt_cpu_best_isa(void);
+
+// The cores that this process may keep busy, given its affinity and any container quota.
+int lt_cpu_cores(void);

@@ -1,0 +1,97 @@
+// Reference counts and byte counts for every block. Large blocks come from base/pages.
+#include "base/memory.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/integer.h"
+#include "base/pages.h"
+
+enum {
+  HEADER_SIZE = 64,       // keeps the data on a cache line of its own
+  ALIGNED_FROM = 1024,    // below this, plain malloc is quicker and alignment buys nothing
+  PAGES_FROM = 64 * 1024, // from here malloc would give pages back, and fault them in again
+};
+
+typedef struct {
+  atomic_long references;
+  int64_t size;
+  bool zeroed;
+  void (*close)(void *);
+} header;
+
+static _Atomic int64_t live, peak;
+
+static header *header_of(const void *block) { return (header *)((char *)block - HEADER_SIZE); }
+
+static void count_allocation(int64_t size) {
+  int64_t now = atomic_fetch_add_explicit(&live, size, memory_order_relaxed) + size;
+  int64_t highest = atomic_load_explicit(&peak, memory_order_relaxed);
+  while (now > highest && !atomic_compare_exchange_weak(&peak, &highest, now)) continue;
+}
+
+static char *heap_block(int64_t size) {
+  void *start = NULL;
+  if (size < ALIGNED_FROM)
+    start = malloc(HEADER_SIZE + size);
+  else if (posix_memalign(&start, HEADER_SIZE, HEADER_SIZE + size) != 0)
+    return NULL;
+  return start ? (char *)start + HEADER_SIZE : NULL;
+}
+
+void *lt_alloc(int64_t count, int64_t item_size) {
+  int64_t size = lt_capped_mul(count, item_size);
+  bool zeroed = false;
+  char *block = size < PAGES_FROM ? heap_block(size) : lt_pages_take(size, &zeroed);
+  if (!block) {
+    lt_set_message("not enough memory for %.0f bytes", (double)count * (double)item_size);
+    return NULL;
+  }
+  *header_of(block) = (header){.references = 1, .size = size, .zeroed = zeroed};
+  count_allocation(size);
+  return block;
+}
+
+void *lt_retain(void *block) {
+  if (block) atomic_fetch_add_explicit(&header_of(block)->references, 1, memory_order_relaxed);
+  return block;
+}
+
+void lt_release(void *block) {
+  if (!block) return;
+  header *head = header_of(block);
+  if (atomic_fetch_sub_explicit(&head->references, 1, memory_order_acq_rel) > 1) return;
+  if (head->close) head->close(block);
+  atomic_fetch_sub_explicit(&live, head->size, memory_order_relaxed);
+  if (head->size < PAGES_FROM)
+    free(head);
+  else
+    lt_pages_give_back(block);
+}
+
+void lt_on_release(void *block, void (*close)(void *)) { header_of(block)->close = close; }
+
+void lt_release_variable(void *variable) {
+  void *block;
+  memcpy(&block, variable, sizeof block);
+  lt_release(block);
+}
+
+lt_status lt_resize(void *variable, int64_t kept, int64_t count, int64_t item_size) {
+  void *old, *block = lt_alloc(count, item_size);
+  if (!block) return LT_ERROR;
+  memcpy(&old, variable, sizeof old);
+  if (kept > 0) memcpy(block, old, kept * item_size);
+  lt_release(old);
+  memcpy(variable, &block, sizeof block);
+  return LT_OK;
+}
+
+bool lt_came_zeroed(const void *block) { return header_of(block)->zeroed; }
+
+int64_t lt_live_bytes(void) { return atomic_load_explicit(&live, memory_order_relaxed); }
+
+lt_memory_use lt_memory(void) {
+  return (lt_memory_use){.live = live, .cached = lt_pages_cached(), .peak = peak};
+}

@@ -1,0 +1,43 @@
+// The allocator: counted, shared blocks, with a bounded cache of large freed ones.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/status.h"
+
+// A block of `count` items with one reference, or NULL with the message set.
+void *lt_alloc(int64_t count, int64_t item_size);
+
+// Both take NULL.
+void *lt_retain(void *block);
+void lt_release(void *block);
+
+// Has the block's last release call `close` on it first, to let go of what it holds.
+void lt_on_release(void *block, void (*close)(void *));
+
+// Moves the first `kept` items of the unshared block, or NULL, in a pointer variable to a new block
+// of `count` items. On failure the variable is as it was.
+lt_status lt_resize(void *variable, int64_t kept, int64_t count, int64_t item_size);
+
+// Whether lt_alloc got this block straight from the system, which hands out zeros.
+bool lt_came_zeroed(const void *block);
+
+// Allocates `count` of what `pointer` points to, or returns LT_ERROR from the calling function.
+#define LT_ALLOC(pointer, count)                                                                   \
+  do {                                                                                             \
+    (pointer) = lt_alloc(count, sizeof *(pointer));                                                \
+    if (!(pointer)) return LT_ERROR;                                                               \
+  } while (0)
+
+// Marks a pointer whose block is released when it goes out of scope.
+#define LT_SCOPED __attribute__((cleanup(lt_release_variable)))
+void lt_release_variable(void *variable);
+
+typedef struct {
+  int64_t live, cached, peak;
+} lt_memory_use;
+
+lt_memory_use lt_memory(void);
+int64_t lt_live_bytes(void);

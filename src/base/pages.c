@@ -1,0 +1,131 @@
+// Mapping pages, and keeping freed ones: faulting in new memory costs more than most kernels do.
+#include "base/pages.h"
+
+#include <pthread.h>
+#include <stddef.h>
+#include <sys/mman.h>
+#include <sys/queue.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/integer.h"
+
+#define HUGE_PAGE ((int64_t)2 << 20)
+#define LARGEST_RUN ((int64_t)1 << 47)
+#define CACHE_LIMIT ((int64_t)1 << 30)
+#define STALE_SECONDS 5.0
+
+enum { CLASSES_PER_DOUBLING = 8, CLASS_COUNT = 49 * CLASSES_PER_DOUBLING };
+
+// Lives in the page before the data, so that the data can start on a huge page.
+typedef struct run {
+  int64_t capacity;
+  int size_class;
+  double freed_at;
+  LIST_ENTRY(run) in_class;
+  TAILQ_ENTRY(run) by_age;
+} run;
+
+static struct {
+  pthread_mutex_t lock;
+  LIST_HEAD(, run) classes[CLASS_COUNT]; // newest first: the likeliest to be in the CPU's cache
+  TAILQ_HEAD(, run) by_age;              // oldest first
+  int64_t cached, used, most_used;
+} cache = {.lock = PTHREAD_MUTEX_INITIALIZER, .by_age = TAILQ_HEAD_INITIALIZER(cache.by_age)};
+
+static void lock(void) { pthread_mutex_lock(&cache.lock); }
+static void unlock(void) { pthread_mutex_unlock(&cache.lock); }
+
+__attribute__((constructor)) static void keep_lock_across_fork(void) {
+  pthread_atfork(lock, unlock, unlock);
+}
+
+static int64_t page_size(void) { return sysconf(_SC_PAGESIZE); }
+static int64_t round_up(int64_t n, int64_t unit) { return lt_ceil_div(n, unit) * unit; }
+
+// Sizes are rounded up by at most an eighth, so that similar requests can share runs.
+static int classify(int64_t size, int64_t *capacity) {
+  int doubling = 63 - __builtin_clzll(size - 1);
+  int64_t step = ((int64_t)1 << doubling) / CLASSES_PER_DOUBLING;
+  int64_t steps = lt_ceil_div(size, step);
+  *capacity = round_up(steps * step, page_size());
+  return doubling * CLASSES_PER_DOUBLING + (int)(steps - CLASSES_PER_DOUBLING);
+}
+
+static run *map_run(int64_t capacity) {
+  int64_t page = page_size(), alignment = capacity >= HUGE_PAGE ? HUGE_PAGE : page;
+  char *start =
+      mmap(NULL, capacity + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) return NULL;
+  int64_t before = round_up((intptr_t)start + page, alignment) - page - (intptr_t)start;
+  int64_t after = alignment - page - before;
+  if (before) munmap(start, before);
+  if (after) munmap(start + before + page + capacity, after);
+#ifdef MADV_HUGEPAGE
+  if (alignment == HUGE_PAGE) madvise(start + before, page + capacity, MADV_HUGEPAGE);
+#endif
+  return (run *)(start + before);
+}
+
+static void remove_from_cache(run *r) {
+  LIST_REMOVE(r, in_class);
+  TAILQ_REMOVE(&cache.by_age, r, by_age);
+  cache.cached -= r->capacity;
+}
+
+static void trim_cache(int64_t limit) {
+  double stale = lt_seconds() - STALE_SECONDS;
+  for (run *r; (r = TAILQ_FIRST(&cache.by_age));) {
+    if (cache.cached <= limit && r->freed_at > stale) break;
+    remove_from_cache(r);
+    munmap(r, page_size() + r->capacity);
+  }
+}
+
+static run *new_run(int64_t capacity, int size_class) {
+  // Room is made first, so that the cache never takes the process far past its own peak.
+  trim_cache(cache.most_used + cache.most_used / 4 - cache.used - capacity);
+  run *r = map_run(capacity);
+  if (!r) {
+    trim_cache(0);
+    r = map_run(capacity);
+  }
+  if (r) *r = (run){.capacity = capacity, .size_class = size_class};
+  return r;
+}
+
+void *lt_pages_take(int64_t size, bool *zeroed) {
+  if (size > LARGEST_RUN) return NULL;
+  int64_t capacity;
+  int size_class = classify(size, &capacity);
+  lock();
+  run *r = LIST_FIRST(&cache.classes[size_class]);
+  *zeroed = !r;
+  if (r)
+    remove_from_cache(r);
+  else
+    r = new_run(capacity, size_class);
+  if (r) cache.used += capacity;
+  cache.most_used = lt_max(cache.most_used, cache.used);
+  unlock();
+  return r ? (char *)r + page_size() : NULL;
+}
+
+void lt_pages_give_back(void *data) {
+  run *r = (run *)((char *)data - page_size());
+  r->freed_at = lt_seconds();
+  lock();
+  LIST_INSERT_HEAD(&cache.classes[r->size_class], r, in_class);
+  TAILQ_INSERT_TAIL(&cache.by_age, r, by_age);
+  cache.used -= r->capacity;
+  cache.cached += r->capacity;
+  trim_cache(CACHE_LIMIT);
+  unlock();
+}
+
+int64_t lt_pages_cached(void) {
+  lock();
+  int64_t cached = cache.cached;
+  unlock();
+  return cached;
+}

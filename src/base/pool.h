@@ -1,0 +1,26 @@
+// The thread pool. It starts on first use, and again in the child of a fork.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/status.h"
+
+enum {
+  LT_MAX_THREADS = 64,
+  LT_CHUNK_WORK = 1 << 16, // simple element operations that are worth handing to another thread
+};
+
+typedef lt_status (*lt_task)(const void *job, int64_t begin, int64_t end);
+
+// Runs `task` on 0..count in chunks of `grain`, which are the same on any number of threads.
+// If chunks fail, the status and message are those of the first in order. While the pool is taken,
+// by an enclosing call or by another thread, the caller runs the chunks itself.
+lt_status lt_parallel_for(int64_t count, int64_t grain, lt_task task, const void *job);
+
+// The grain for items that each take `work` simple element operations.
+static inline int64_t lt_grain(int64_t work) {
+  return work >= LT_CHUNK_WORK ? 1 : LT_CHUNK_WORK / (work > 0 ? work : 1);
+}
+
+int lt_threads(void);
+void lt_set_threads(int count);

@@ -1,0 +1,55 @@
+// Edit distance, where swapping two neighbours counts as one slip.
+#include "base/spelling.h"
+
+#include <string.h>
+
+#include "base/integer.h"
+
+enum { LONGEST = 64 };
+
+static int64_t distance(const char *a, int a_length, const char *b, int b_length) {
+  int64_t table[LONGEST + 1][LONGEST + 1];
+  for (int i = 0; i <= a_length; i++) table[i][0] = i;
+  for (int j = 0; j <= b_length; j++) table[0][j] = j;
+  for (int i = 1; i <= a_length; i++) {
+    for (int j = 1; j <= b_length; j++) {
+      int64_t best = lt_min(table[i - 1][j], table[i][j - 1]) + 1;
+      best = lt_min(best, table[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        best = lt_min(best, table[i - 2][j - 2] + 1);
+      table[i][j] = best;
+    }
+  }
+  return table[a_length][b_length];
+}
+
+static const char *next_word(const char *words) {
+  words += strcspn(words, " ");
+  return words + strspn(words, " ");
+}
+
+lt_phrase lt_nearest_word(const char *word, const char *words) {
+  int length = (int)strnlen(word, LONGEST);
+  int64_t best = 2 + length / 3;
+  lt_phrase nearest = {""};
+  for (; *words; words = next_word(words)) {
+    int size = (int)lt_min((int64_t)strcspn(words, " "), LONGEST);
+    int64_t slips = distance(word, length, words, size);
+    if (slips >= best) continue;
+    best = slips;
+    nearest.chars[0] = '\0';
+    lt_phrase_add(&nearest, "%.*s", size, words);
+  }
+  return nearest;
+}
+
+lt_status lt_check_option(const char *key, const char *known) {
+  size_t length = strlen(key);
+  for (const char *word = known; *word; word = next_word(word))
+    if (strcspn(word, " ") == length && memcmp(word, key, length) == 0) return LT_OK;
+  lt_phrase nearest = lt_nearest_word(key, known);
+  if (nearest.chars[0])
+    return lt_fail("unknown option \"%.80s\"; did you mean \"%s\"?", key, nearest.chars);
+  if (!*known) return lt_fail("unknown option \"%.80s\"; there are none", key);
+  return lt_fail("unknown option \"%.80s\"; the options are: %s", key, known);
+}

@@ -1,0 +1,192 @@
+// The dispatcher: everything that happens before a binding runs, and after.
+#include "bind/call.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "bind/arguments.h"
+#include "bind/options.h"
+#include "bind/values.h"
+
+// A way to leave, beside the core's statuses: the error is the value on top of the stack.
+enum { PASS_ERROR_ON = LT_PER_EXAMPLE + 1 };
+
+void lt_leave(lt_call *call, lt_status status) { siglongjmp(call->exit, (int)status); }
+
+void lt_check_file(lt_call *call, lt_status status) {
+  if (status != LT_OK) lt_refuse(call, "%.400s: %s", lua_tostring(call->L, 1), lt_message());
+}
+
+void lt_pass_error_on(lt_call *call) { siglongjmp(call->exit, PASS_ERROR_ON); }
+
+void lt_call_back(lt_call *call, int arguments, int results) {
+  if (lua_pcall(call->L, arguments, results, 0) != 0) lt_pass_error_on(call);
+}
+
+lt_tensor *lt_push_result(lt_call *call) {
+  lt_box *box = lt_push_box(call->L, call->context);
+  box->next = call->results;
+  call->results = box;
+  return &box->tensor;
+}
+
+lt_tensor *lt_push_target(lt_call *call) {
+  int index = call->entry->function.flags & LT_IN_PLACE ? 1 : lt_option(call, "out");
+  if (!index) return lt_push_result(call);
+  lt_tensor *target = lt_arg_target(call, index);
+  lua_pushvalue(call->L, index);
+  return target;
+}
+
+void lt_adopt(lt_call *call, lt_box *box) {
+  lua_State *L = call->L;
+  int anchor = call->given + 1;
+  if (call->anchored == 0) {
+    lua_newtable(L);
+    lua_replace(L, anchor);
+  }
+  lua_pushvalue(L, -1);
+  lua_rawseti(L, anchor, ++call->anchored);
+  box->next = call->temporaries;
+  call->temporaries = box;
+}
+
+lt_tensor *lt_temporary(lt_call *call) {
+  lt_box *box = lt_push_box(call->L, call->context);
+  lt_adopt(call, box);
+  lua_pop(call->L, 1);
+  return &box->tensor;
+}
+
+void *lt_scratch(lt_call *call, int64_t count, int64_t item_size) {
+  lt_tensor *holder = lt_temporary(call);
+  lt_check(call, lt_vector_new(&holder->array, LT_UINT8, lt_capped_mul(count, item_size)));
+  return holder->array.data;
+}
+
+void *lt_scratch_object(lt_call *call, const void *initial, size_t size, void (*close)(void *)) {
+  void *object = memcpy(lt_scratch(call, (int64_t)size, 1), initial, size);
+  lt_on_release(object, close);
+  return object;
+}
+
+static void release_boxes(lt_box **list) {
+  for (lt_box *box = *list; box; box = box->next) {
+    lt_tensor_release(&box->tensor);
+    box->freed = true;
+  }
+  *list = NULL;
+}
+
+static void begin(lt_call *call) {
+  lua_settop(call->L, call->given);
+  lua_pushnil(call->L); // the place of the anchor
+  call->anchored = call->values_used = call->list = 0;
+  call->option = NULL;
+}
+
+// Outside a batch, a tensor has no dynamic dims, and a weak one is handed over as a Lua value.
+static void settle_results(lt_call *call, int count) {
+  lua_State *L = call->L;
+  bool any_value = false;
+  for (lt_box *box = call->results; box; box = box->next) {
+    if (lt_is_batch(&box->tensor)) continue;
+    box->tensor.dynamic = 0;
+    any_value |= box->tensor.weak;
+  }
+  for (int top = lua_gettop(L), index = top - count + 1; any_value && index <= top; index++) {
+    lt_box *box = lt_to_box(L, call->context, index);
+    if (!box || !box->tensor.weak || lt_is_batch(&box->tensor)) continue;
+    lt_push_value(call, lt_value_at(&box->tensor.array, 0));
+    lua_replace(L, index);
+    lt_tensor_release(&box->tensor);
+    call->results = NULL; // the box is no longer anchored
+  }
+}
+
+static int attempt(lt_call *call, int (*run)(lt_call *), int *count) {
+  begin(call);
+  switch (sigsetjmp(call->exit, 0)) {
+  case LT_OK: break;
+  case LT_ERROR: return LT_ERROR;
+  case LT_PER_EXAMPLE: return LT_PER_EXAMPLE;
+  default: return PASS_ERROR_ON;
+  }
+  *count = run(call);
+  if (!call->for_example) settle_results(call, *count);
+  return LT_OK;
+}
+
+static int check_and_run(lt_call *call) {
+  lt_find_options(call);
+  lt_check_argument_count(call);
+  return call->entry->function.run(call);
+}
+
+static int run_and_release(lt_call *call, int (*run)(lt_call *), int *count) {
+  call->results = call->temporaries = NULL;
+  int outcome = attempt(call, run, count);
+  release_boxes(&call->temporaries);
+  if (outcome != LT_OK) release_boxes(&call->results);
+  return outcome;
+}
+
+int lt_dispatch(lua_State *L) {
+  lt_call call;
+  call.L = L;
+  call.entry = lua_touserdata(L, lua_upvalueindex(1));
+  call.for_example = lua_toboolean(L, lua_upvalueindex(2));
+  call.context = call.entry->context;
+  call.variant = call.entry->function.variant;
+  call.given = lua_gettop(L);
+  luaL_checkstack(L, 4 * LT_MAX_DIMS, NULL);
+  if (!call.for_example) lt_pace_collector(L, call.context);
+
+  call.nested = call.context->busy;
+  call.context->busy = true;
+  int count = 0, outcome = run_and_release(&call, check_and_run, &count);
+  if (outcome == LT_PER_EXAMPLE) outcome = run_and_release(&call, lt_run_per_example, &count);
+  call.context->busy = call.nested;
+
+  if (outcome == LT_OK) return count;
+  if (outcome == PASS_ERROR_ON) return lua_error(L);
+  if (call.for_example) return lua_pushstring(L, lt_message()), lua_error(L);
+  lua_pushfstring(L, "%s: %s", call.entry->name, lt_message());
+  return lt_raise(L, call.context);
+}
+
+static void count_parameters(lt_entry *entry) {
+  const char *text = entry->function.parameters;
+  entry->required = entry->allowed = 0;
+  for (; *text; text += strspn(text, ", ")) {
+    entry->required += *text != '[' && *text != '.';
+    entry->allowed += *text == '.' ? LT_MAX_DIMS * LT_MAX_DIMS : 1;
+    text += strcspn(text, ",");
+  }
+}
+
+static void store_closure(lua_State *L, const char *table, const char *name, size_t length) {
+  lua_getfield(L, -2, table);
+  lua_pushlstring(L, name, length);
+  lua_pushvalue(L, -3);
+  lua_rawset(L, -3);
+  lua_pop(L, 1);
+}
+
+void lt_register(lua_State *L, lt_context *context, const lt_function *functions) {
+  for (const lt_function *f = functions; f->name; f++) {
+    size_t length = strcspn(f->name, ":");
+    lt_entry *entry = lua_newuserdata(L, sizeof *entry);
+    *entry = (lt_entry){.function = *f, .context = context};
+    snprintf(entry->name, sizeof entry->name, "%s", f->name + (f->name[length] ? length + 1 : 0));
+    count_parameters(entry);
+    lua_pushcclosure(L, lt_dispatch, 1);
+    if (f->flags & LT_METHOD) store_closure(L, "methods", f->name, length);
+    store_closure(L,
+                  f->flags & LT_METAMETHOD ? "metatable"
+                  : f->flags & LT_PRIVATE  ? "private"
+                                           : "public",
+                  f->name, length);
+    lua_pop(L, 1);
+  }
+}

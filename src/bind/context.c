@@ -1,0 +1,63 @@
+// Boxes, the pace of the collector, and where errors are raised.
+#include "bind/context.h"
+
+#include <string.h>
+
+bool lt_push_stored(lua_State *L, const lt_context *context, lt_stored which) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, context->stored[which]);
+  return !lua_isnil(L, -1);
+}
+
+void lt_store(lua_State *L, lt_context *context, lt_stored which) {
+  luaL_unref(L, LUA_REGISTRYINDEX, context->stored[which]);
+  context->stored[which] = luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
+lt_box *lt_push_box(lua_State *L, const lt_context *context) {
+  lt_box *box = lua_newuserdata(L, sizeof *box);
+  *box = (lt_box){0};
+  lt_push_stored(L, context, LT_TENSOR_METATABLE);
+  lua_setmetatable(L, -2);
+  return box;
+}
+
+lt_box *lt_to_box(lua_State *L, const lt_context *context, int index) {
+  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) return NULL;
+  bool ours = lua_topointer(L, -1) == context->metatable;
+  lua_pop(L, 1);
+  return ours ? lua_touserdata(L, index) : NULL;
+}
+
+// A collection takes time in proportion to the Lua heap. So a small heap is collected often, which
+// lets blocks be reused while they are still in the cache, and a large one seldom.
+static int64_t budget_for(int64_t heap) {
+  enum { LEAST = 6 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 640 << 20 };
+  return lt_max(LEAST, heap + lt_min(PER_HEAP_BYTE * heap, MOST_EXTRA));
+}
+
+static int64_t heap_bytes(lua_State *L) { return (int64_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024; }
+
+void lt_pace_collector(lua_State *L, lt_context *context) {
+  int64_t growth = lt_live_bytes() - context->live_after_collection;
+  if (growth < 0) context->live_after_collection += growth;
+  if (growth < context->collection_budget) return;
+  context->collection_budget = budget_for(heap_bytes(L));
+  if (growth < context->collection_budget || lua_gc(L, LT_GC_IS_RUNNING, 0) == 0) return;
+  lua_gc(L, LUA_GCCOLLECT, 0);
+  context->live_after_collection = lt_live_bytes();
+  context->collection_budget = budget_for(heap_bytes(L));
+}
+
+int lt_raise(lua_State *L, const lt_context *context) {
+  const char *library = lt_push_stored(L, context, LT_LIBRARY_SOURCE) ? lua_tostring(L, -1) : NULL;
+  lua_Debug frame;
+  int level = 1;
+  while (lua_getstack(L, level, &frame) && lua_getinfo(L, "Sl", &frame) &&
+         (frame.currentline <= 0 || (library && !strncmp(frame.source, library, strlen(library)))))
+    level++;
+  lua_pop(L, 1);
+  luaL_where(L, level);
+  lua_insert(L, -2);
+  lua_concat(L, 2);
+  return lua_error(L);
+}

@@ -1,0 +1,50 @@
+// What each Lua state keeps, and the userdata that holds a tensor.
+#pragma once
+
+#include "bind/lua_api.h"
+#include "compute/random.h"
+#include "tensor/tensor.h"
+
+// Lua values that the C code needs. The hooks are functions that lua/lutensor supplies.
+typedef enum {
+  LT_TENSOR_METATABLE,
+  LT_METHODS,
+  LT_HOOK_INTEGER_DTYPE, // (cdata) gives "int64", "uint64" or nil
+  LT_HOOK_BOX_INTEGER,   // (pointer, dtype) gives a cdata
+  LT_HOOK_COPY_NUMBERS,  // (list, first, count, pointer) gives how many were numbers
+  LT_LIBRARY_SOURCE,     // how the chunk name of each of our own Lua files starts
+  LT_STORED_COUNT,
+} lt_stored;
+
+typedef struct {
+  int stored[LT_STORED_COUNT]; // registry references
+  const void *metatable;
+  lt_generator generator;
+  int64_t live_after_collection, collection_budget;
+  bool busy; // a call is running, and so is borrowing its arguments
+} lt_context;
+
+typedef struct lt_box {
+  lt_tensor tensor;
+  bool freed;
+  bool varies;         // stands for one example of a batch
+  struct lt_box *next; // among those that one call has made
+} lt_box;
+
+// Pushes the value, and says whether it is set.
+bool lt_push_stored(lua_State *L, const lt_context *context, lt_stored which);
+
+// Pops the value.
+void lt_store(lua_State *L, lt_context *context, lt_stored which);
+
+// Pushes an empty box. It is harmless to collect, and the core can fill it without raising.
+lt_box *lt_push_box(lua_State *L, const lt_context *context);
+
+// The box at this index, or NULL if the value is something else.
+lt_box *lt_to_box(lua_State *L, const lt_context *context, int index);
+
+// Runs the collector once tensors have taken enough memory to be worth its time.
+void lt_pace_collector(lua_State *L, lt_context *context);
+
+// Raises the message on top of the stack, at the nearest line outside the library.
+int lt_raise(lua_State *L, const lt_context *context);

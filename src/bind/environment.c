@@ -1,0 +1,101 @@
+// The library's own state, and the private functions that lua/lutensor is built on.
+#include <unistd.h>
+
+#include "base/pool.h"
+#include "base/spelling.h"
+#include "bind/arguments.h"
+#include "bind/families.h"
+#include "compute/blas.h"
+#include "kernel/kernel.h"
+
+static void set_text(lua_State *L, const char *key, const char *value) {
+  lua_pushstring(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static void set_integer(lua_State *L, const char *key, int64_t value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static int info(lt_call *call) {
+  lua_newtable(call->L);
+  set_text(call->L, "isa", lt_isa_names[lt_kernels.isa]);
+  set_text(call->L, "blas", lt_blas_kernel());
+  set_integer(call->L, "threads", lt_threads());
+  return 1;
+}
+
+static int memory(lt_call *call) {
+  lt_memory_use use = lt_memory();
+  lua_newtable(call->L);
+  set_integer(call->L, "live", use.live);
+  set_integer(call->L, "cached", use.cached);
+  set_integer(call->L, "peak", use.peak);
+  return 1;
+}
+
+static int set_threads(lt_call *call) {
+  int64_t count = lt_arg_integer(call, 1);
+  if (count < 1) lt_refuse_value(call, 1, "at least 1");
+  lt_set_threads((int)lt_min(count, LT_MAX_THREADS));
+  return 0;
+}
+
+// From a callback or a finaliser, an enclosing call may still be using the tensor. The handle is
+// then dead at once, but its memory is left to the collector.
+static int free_tensor(lt_call *call) {
+  lt_box *box = lt_to_box(call->L, call->context, 1);
+  if (!box) lt_refuse_value(call, 1, "a tensor or a batch");
+  box->freed = true;
+  if (!call->nested) lt_tensor_release(&box->tensor);
+  return 0;
+}
+
+static int set_hooks(lt_call *call) {
+  static const char *const keys[LT_STORED_COUNT] = {[LT_HOOK_INTEGER_DTYPE] = "integer_dtype",
+                                                    [LT_HOOK_BOX_INTEGER] = "box_integer",
+                                                    [LT_HOOK_COPY_NUMBERS] = "copy_numbers",
+                                                    [LT_LIBRARY_SOURCE] = "library_source"};
+  if (!lua_istable(call->L, 1)) lt_refuse_value(call, 1, "a table");
+  for (lt_stored which = 0; which < LT_STORED_COUNT; which++) {
+    if (!keys[which]) continue;
+    lua_getfield(call->L, 1, keys[which]);
+    lt_store(call->L, call->context, which);
+  }
+  return 0;
+}
+
+// Gives the message for an unknown option, or nothing.
+static int option_fault(lt_call *call) {
+  if (lt_check_option(lt_arg_string(call, 1, NULL), lt_arg_string(call, 2, NULL)) == LT_OK)
+    return 0;
+  lua_pushstring(call->L, lt_message());
+  return 1;
+}
+
+// The nearest of some words that are separated by spaces, or nothing.
+static int nearest_word(lt_call *call) {
+  size_t length;
+  lt_phrase nearest =
+      lt_nearest_word(lt_arg_string(call, 1, &length), lt_arg_string(call, 2, &length));
+  lua_pushstring(call->L, nearest.chars);
+  return nearest.chars[0] != '\0';
+}
+
+static int input_is_terminal(lt_call *call) {
+  lua_pushboolean(call->L, isatty(STDIN_FILENO));
+  return 1;
+}
+
+const lt_function lt_environment_functions[] = {
+    {"info", "", NULL, info, 0, 0},
+    {"memory", "", NULL, memory, 0, 0},
+    {"set_threads", "n", NULL, set_threads, LT_ON_LISTS, 0},
+    {"free", "x", NULL, free_tensor, LT_METHOD, 0},
+    {"set_hooks", "hooks", NULL, set_hooks, LT_PRIVATE, 0},
+    {"option_fault", "key, known", NULL, option_fault, LT_PRIVATE, 0},
+    {"nearest_word", "word, words", NULL, nearest_word, LT_PRIVATE, 0},
+    {"input_is_terminal", "", NULL, input_is_terminal, LT_PRIVATE, 0},
+    {0},
+};

@@ -1,0 +1,23 @@
+// The functions of each file of bindings. Each list ends with an entry that has no name.
+#pragma once
+
+#include "bind/call.h"
+
+#define LT_FAMILIES(X)                                                                             \
+  X(constructor)                                                                                   \
+  X(random) X(query) X(elementwise) X(reduce) X(view) X(copy) X(index) X(onehot) X(algebra)        \
+      X(batch) X(text) X(csv) X(file) X(object) X(environment)
+
+#define LT_DECLARE_FAMILY(name) extern const lt_function lt_##name##_functions[];
+LT_FAMILIES(LT_DECLARE_FAMILY)
+
+// The parts of brackets and of field access that a batch answers. Each gives a count of results.
+int lt_index_batch(lt_call *call, const lt_tensor *batch);
+void lt_assign_to_batch(lt_call *call, const lt_tensor *batch);
+int lt_push_property(lt_call *call, const lt_tensor *x, const char *key);
+
+// The generator that the options choose, or the default one.
+lt_generator *lt_option_generator(lt_call *call);
+
+// A constructor's shape argument, with the names from the options.
+lt_shape lt_arg_new_shape(lt_call *call);

@@ -1,0 +1,75 @@
+// Brackets and fields.
+#include "base/spelling.h"
+#include "bind/arguments.h"
+#include "bind/families.h"
+#include "bind/index_spec.h"
+
+static _Noreturn void refuse_field(lt_call *call, const lt_tensor *x, const char *key) {
+  lua_State *L = call->L;
+  lt_push_stored(L, call->context, LT_METHODS);
+  int methods = lua_gettop(L);
+  lua_pushstring(L, lt_is_batch(x) ? "shape dtype ndim names data mask dims sizes"
+                                   : "shape dtype ndim names strides");
+  for (lua_pushnil(L); lua_next(L, methods); lua_pop(L, 1)) {
+    lua_pushfstring(L, "%s %s", lua_tostring(L, methods + 1), lua_tostring(L, -2));
+    lua_replace(L, methods + 1);
+  }
+  lt_phrase nearest = lt_nearest_word(key, lua_tostring(L, methods + 1));
+  lt_refuse(call, "a %s has no field \"%.80s\"%s%s%s", lt_is_batch(x) ? "batch" : "tensor", key,
+            nearest.chars[0] ? "; did you mean \"" : "", nearest.chars,
+            nearest.chars[0] ? "\"?" : "");
+}
+
+static int push_indexed(lt_call *call, bool as_value) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  lt_index spec;
+  lt_arg_index(call, 2, x, &spec);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_index_get(result, x, &spec));
+  result->weak = as_value && result->array.ndim == 0 && result->array.storage == x->array.storage;
+  return 1;
+}
+
+static int get(lt_call *call) {
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  if (lua_type(call->L, 2) == LUA_TSTRING) {
+    const char *key = lt_arg_string(call, 2, NULL);
+    if (!lt_push_property(call, x, key)) refuse_field(call, x, key);
+    return 1;
+  }
+  return lt_is_batch(x) ? lt_index_batch(call, x) : push_indexed(call, true);
+}
+
+static int slice(lt_call *call) { return push_indexed(call, false); }
+
+static int index_select(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  lt_index spec = {0};
+  spec.entries[lt_arg_dim(call, 2, x)] =
+      (lt_index_entry){LT_INDEX_PICK, .picks = lt_arg_tensor(call, 3)};
+  return lt_finish(call, lt_index_get(lt_push_result(call), x, &spec));
+}
+
+static int set(lt_call *call) {
+  const lt_tensor *x = lt_arg_target(call, 1);
+  if (lua_type(call->L, 2) == LUA_TSTRING)
+    lt_refuse(call, "the field \"%.80s\" cannot be set", lua_tostring(call->L, 2));
+  if (lt_is_batch(x)) {
+    lt_assign_to_batch(call, x);
+    return 0;
+  }
+  lt_index spec;
+  lt_arg_index(call, 2, x, &spec);
+  const lt_tensor *value = lt_arg_source(call, 3, lt_dtype_of(x));
+  if (lt_is_batch(value)) lt_refuse(call, "the value is a batch, but the target is not");
+  lt_check(call, lt_index_set(x, &spec, value));
+  return 0;
+}
+
+const lt_function lt_index_functions[] = {
+    {"__index:index", "x, the index", NULL, get, LT_METAMETHOD, 0},
+    {"__newindex:assignment", "x, the index, the value", NULL, set, LT_METAMETHOD | LT_ON_LISTS, 0},
+    {"slice", "x, spec", NULL, slice, LT_METHOD | LT_VIEWS, 0},
+    {"index_select", "x, dim, ids", "", index_select, LT_METHOD, 0},
+    {0},
+};

@@ -1,0 +1,36 @@
+// The Lua C API, the same on LuaJIT and on Lua 5.1 to 5.4.
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#if LUA_VERSION_NUM == 501
+#define lua_rawlen lua_objlen
+#endif
+
+// A module built for Lua 5.1 may be loaded into LuaJIT, so these are not taken from its headers.
+enum { LT_TYPE_CDATA = 10, LT_GC_IS_RUNNING = 9 };
+
+// Lua indexes a list with an int on 5.1.
+#define LT_LONGEST_LIST 0x7fffffff
+
+// Gives the index of the value.
+static inline int lt_push_item(lua_State *L, int list, long long position) {
+  lua_rawgeti(L, list, (int)position);
+  return lua_gettop(L);
+}
+
+// Pops the value.
+static inline void lt_set_item(lua_State *L, int list, long long position) {
+  lua_rawseti(L, list, (int)position);
+}
+
+static inline long long lt_list_length(lua_State *L, int list) {
+  return (long long)lua_rawlen(L, list);
+}
+
+// Gives the index of the list.
+static inline int lt_push_list(lua_State *L, long long length) {
+  lua_createtable(L, (int)length, 0);
+  return lua_gettop(L);
+}

@@ -1,0 +1,19 @@
+// Placing values among sorted bounds.
+#pragma once
+
+#include "array/array.h"
+#include "kernel/kernel.h"
+
+// The bounds, contiguous and in the dtype that the rank loop compares them with `x_dtype` in. They
+// are rounded to a float x's dtype first, so that a bound of 0.1 equals a float32 0.1.
+lt_status lt_prepare_bounds(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype);
+
+// Prepared bounds must be sorted, and free of NaN.
+lt_status lt_check_bounds(const lt_array *bounds);
+
+lt_status lt_refuse_nan(const lt_array *x, const char *advice);
+
+// Writes 1 + the rank of each value among prepared bounds.
+void lt_rank(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie);
+
+lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie);

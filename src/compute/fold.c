@@ -1,0 +1,198 @@
+// Sees any array as {outer, length, inner}, and folds the middle dim with vectors along the last.
+#include "compute/fold.h"
+
+#include <math.h>
+
+#include "array/view.h"
+#include "array/walk.h"
+#include "base/pool.h"
+
+enum {
+  TILE = 512,      // totals that are kept in the first-level cache at once
+  FULL_WIDTH = 64, // a row this wide keeps the vector units busy
+  SHORT = 64,      // below this length, totals are better found many at a time
+  LEAF = 128,      // rows that are added in sequence before halving takes over
+  SEGMENT_WORK = 4 * LT_CHUNK_WORK,
+};
+
+typedef struct {
+  lt_fold fold;
+  lt_dtype read_as, total;
+  lt_walk walk;
+  int64_t outer, length, inner;
+  int64_t lanes;             // narrow rows are taken this many at a time, as one wide row
+  int64_t segment, segments; // the length is cut up, so that threads can share one total
+  int64_t tiles;
+  const lt_cell *centres;
+  lt_cell *totals; // {outer, segments, inner}
+} fold_job;
+
+// Some columns of one outer position.
+typedef struct {
+  const fold_job *job;
+  int64_t origin; // where that outer position starts in the walk
+  int64_t width, pitch;
+  const lt_cell *centres;
+} strip;
+
+lt_dtype lt_total_dtype(lt_fold fold, lt_dtype read_as) {
+  return lt_folds[fold].total == LT_TOTAL_INDEX ? LT_INT64 : lt_widest(read_as);
+}
+
+static lt_cell starting_total(lt_fold fold, lt_dtype dtype) {
+  static const double starts[] = {[LT_START_ZERO] = 0,
+                                  [LT_START_ONE] = 1,
+                                  [LT_START_LOWEST] = -INFINITY,
+                                  [LT_START_HIGHEST] = INFINITY};
+  lt_cell start;
+  lt_kernels.cast[LT_FLOAT64][dtype](&start, &starts[lt_folds[fold].start], 1); // saturates
+  return start;
+}
+
+static void merge(const fold_job *job, lt_cell *totals, const lt_cell *others, int64_t width) {
+  lt_fold_block row = {.x = others, .rows = 1, .width = width, .centres = others};
+  lt_kernels.fold[lt_folds[job->fold].merge][job->total](totals, &row);
+}
+
+static void add_rows(const strip *s, lt_cell *totals, int64_t first, int64_t rows) {
+  const fold_job *job = s->job;
+  lt_fold_loop loop = lt_kernels.fold[job->fold][job->read_as];
+  lt_fold_block block = {NULL, rows, s->width, s->pitch, first, s->centres ? s->centres : totals};
+  block.x =
+      lt_walk_span(&job->walk, s->origin + first, (rows - 1) * s->pitch + s->width, job->read_as);
+  if (block.x) {
+    loop(totals, &block);
+    return;
+  }
+  lt_block buffer;
+  int64_t at_once = s->pitch == s->width ? LT_BLOCK / s->width : 1;
+  for (int64_t row = 0; row < rows; row += at_once) {
+    block.rows = lt_min(at_once, rows - row);
+    block.first = first + row * s->pitch;
+    block.x = lt_walk_read(&job->walk, s->origin + block.first, block.rows * s->width, job->read_as,
+                           &buffer);
+    loop(totals, &block);
+  }
+}
+
+static void fold_pairwise(const strip *s, lt_cell *totals, int64_t first, int64_t rows) {
+  if (rows <= LEAF) {
+    lt_cell start = starting_total(s->job->fold, s->job->total);
+    for (int64_t j = 0; j < s->width; j++) totals[j] = start;
+    if (rows > 0) add_rows(s, totals, first, rows);
+    return;
+  }
+  lt_cell second_half[TILE];
+  int64_t half = lt_ceil_div(rows / 2, LEAF) * LEAF;
+  fold_pairwise(s, totals, first, half);
+  fold_pairwise(s, second_half, first + half * s->pitch, rows - half);
+  merge(s->job, totals, second_half, s->width);
+}
+
+static void fold_in_lanes(strip s, lt_cell *result, int64_t first, int64_t rows) {
+  const int64_t lanes = s.job->lanes, inner = s.job->inner;
+  lt_cell totals[FULL_WIDTH], centres[FULL_WIDTH];
+  s.width = s.pitch = lanes * inner;
+  if (s.centres) {
+    for (int64_t j = 0; j < s.width; j++)
+      centres[j] = j < inner ? s.centres[j] : centres[j - inner];
+    s.centres = centres;
+  }
+  fold_pairwise(&s, totals, first, rows / lanes);
+  s.width = rows % lanes * inner;
+  if (s.width > 0) add_rows(&s, totals, first + rows / lanes * s.pitch, 1);
+  for (int64_t half = s.pitch / 2; half >= inner; half /= 2)
+    merge(s.job, totals, totals + half, half);
+  for (int64_t j = 0; j < inner; j++) result[j] = totals[j];
+}
+
+static lt_status fold_items(const void *argument, int64_t begin, int64_t end) {
+  const fold_job *job = argument;
+  for (int64_t item = begin; item < end; item++) {
+    int64_t column = item % job->tiles * TILE, part = item / job->tiles;
+    int64_t outer = part / job->segments, row = part % job->segments * job->segment;
+    strip s = {job, outer * job->length * job->inner, lt_min(TILE, job->inner - column), job->inner,
+               job->centres ? job->centres + outer * job->inner + column : NULL};
+    lt_cell *totals = job->totals + part * job->inner + column;
+    int64_t first = row * job->inner + column, rows = lt_min(job->segment, job->length - row);
+    job->lanes > 1 ? fold_in_lanes(s, totals, first, rows) : fold_pairwise(&s, totals, first, rows);
+  }
+  return LT_OK;
+}
+
+// The last kept dims, as far back as they step through memory faster than any folded dim.
+static lt_dim_set inner_dims(const lt_array *x, lt_dim_set dims) {
+  int64_t finest = INT64_MAX;
+  for (int d = 0; d < x->ndim; d++)
+    if (lt_has_dim(dims, d) && x->shape[d] > 1) finest = lt_min(finest, lt_abs(x->strides[d]));
+  lt_dim_set inner = 0;
+  for (int d = x->ndim - 1; d >= 0; d--) {
+    if (lt_has_dim(dims, d)) continue;
+    if (x->shape[d] > 1 && lt_abs(x->strides[d]) >= finest) break;
+    inner |= lt_dim_bit(d);
+  }
+  return inner;
+}
+
+static int64_t size_of_dims(const lt_array *x, lt_dim_set dims) {
+  int64_t size = 1;
+  for (int d = 0; d < x->ndim; d++)
+    if (lt_has_dim(dims, d)) size *= x->shape[d];
+  return size;
+}
+
+static void arrange(fold_job *job, const lt_array *x, lt_dim_set dims) {
+  lt_dim_set inner = inner_dims(x, dims);
+  job->length = size_of_dims(x, dims);
+  if (job->length < SHORT && size_of_dims(x, inner) < FULL_WIDTH / 4) inner = ~dims;
+  job->inner = size_of_dims(x, inner);
+  job->outer = size_of_dims(x, ~dims & ~inner);
+
+  lt_array folded = lt_only_dims(x, dims), view = lt_only_dims(x, ~dims & ~inner);
+  if (job->fold != LT_FOLD_find && folded.ndim > 1) {
+    int order[LT_MAX_DIMS];
+    lt_memory_order(&folded, order);
+    folded = lt_permuted(&folded, order);
+  }
+  lt_add_dims(&view, &folded, lt_all_dims(folded.ndim));
+  lt_add_dims(&view, x, inner);
+  lt_walk_init(&job->walk, &view);
+}
+
+static void divide(fold_job *job) {
+  job->lanes = 1;
+  while (job->length >= SHORT && 2 * job->lanes * job->inner <= FULL_WIDTH &&
+         8 * job->lanes <= job->length)
+    job->lanes *= 2;
+  job->tiles = lt_ceil_div(job->inner, TILE);
+  job->segment = SEGMENT_WORK / lt_min(job->inner, TILE);
+  job->segments = lt_max(1, lt_ceil_div(job->length, job->segment));
+}
+
+static lt_status run(fold_job *job, lt_cell *totals) {
+  int64_t shape[] = {job->outer, job->segments, job->inner};
+  LT_SCOPED_ARRAY lt_array partial = {0};
+  if (job->segments > 1) LT_TRY(lt_array_new(&partial, job->total, 3, shape));
+  job->totals = job->segments > 1 ? partial.storage : totals;
+  int64_t work = (lt_min(job->length, job->segment) + 1) * lt_min(job->inner, TILE);
+  lt_parallel_for(job->outer * job->segments * job->tiles, lt_grain(work), fold_items, job);
+  if (job->segments == 1) return LT_OK;
+  return lt_fold_dims(lt_folds[job->fold].merge, &partial, job->total, lt_dim_bit(1), NULL, totals);
+}
+
+lt_status lt_fold_dims(lt_fold fold, const lt_array *x, lt_dtype read_as, lt_dim_set dims,
+                       const lt_cell *centres, lt_cell *totals) {
+  fold_job job;
+  job.fold = fold;
+  job.read_as = read_as;
+  job.total = lt_total_dtype(fold, read_as);
+  job.centres = centres;
+  arrange(&job, x, dims);
+  if (job.outer * job.inner == 0) return LT_OK;
+  divide(&job);
+  LT_TRY(run(&job, totals));
+  if (fold == LT_FOLD_find)
+    for (int64_t i = 0; i < job.outer * job.inner; i++)
+      totals[i].i = totals[i].i == INT64_MAX ? -1 : totals[i].i / job.inner;
+  return LT_OK;
+}

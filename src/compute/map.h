@@ -1,0 +1,28 @@
+// Elementwise work on arrays of one shape. Any operand may overlap the output.
+#pragma once
+
+#include "array/array.h"
+#include "kernel/kernel.h"
+
+// The dtype that an operation's operand is cast to, when it computes in `dtype`.
+lt_dtype lt_operand_dtype(lt_op op, int operand, lt_dtype dtype);
+lt_dtype lt_result_dtype(lt_op op, lt_dtype dtype);
+
+// Applies `op`, which must have a loop for `dtype`. On failure nothing has been written.
+lt_status lt_map(lt_op op, lt_dtype dtype, const lt_array *out, const lt_array *operands);
+
+// A comparison of a uint64 with a signed integer, which have no exact common dtype.
+lt_status lt_compare_mixed(lt_op op, const lt_array *out, const lt_array *operands);
+
+// Both cast as x:to does.
+lt_status lt_copy(const lt_array *out, const lt_array *source);
+void lt_fill(const lt_array *out, lt_dtype dtype, const void *element);
+
+// Zeroes an array that lt_array_new has just made.
+void lt_zero_new(const lt_array *array);
+
+// A new contiguous array with the same values.
+lt_status lt_array_clone(lt_array *clone, const lt_array *source, lt_dtype dtype);
+
+// The same, but shares the source if it is already contiguous and of this dtype.
+lt_status lt_array_packed(lt_array *packed, const lt_array *source, lt_dtype dtype);

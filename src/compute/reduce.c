@@ -1,0 +1,192 @@
+// Each reduction as a few folds, and arithmetic on their totals.
+#include "compute/reduce.h"
+
+#include <math.h>
+
+#include "array/view.h"
+#include "compute/fold.h"
+#include "compute/map.h"
+
+typedef struct {
+  const lt_array *x;
+  lt_dim_set dims;
+  const lt_reduce_options *options;
+  int64_t count, length; // how many results, and elements for each
+  lt_cell *present;      // elements that are not NaN, for each result; NULL unless NaN is skipped
+  lt_cell *results;
+  lt_dtype dtype; // of `results`
+} reduction;
+
+static int64_t taken(const reduction *r, int64_t i) {
+  return r->present ? r->present[i].i : r->length;
+}
+
+static lt_fold skipping_nan(lt_fold fold) {
+  switch (fold) {
+  case LT_FOLD_sum: return LT_FOLD_nan_sum;
+  case LT_FOLD_prod: return LT_FOLD_nan_prod;
+  case LT_FOLD_min: return LT_FOLD_nan_min;
+  case LT_FOLD_max: return LT_FOLD_nan_max;
+  case LT_FOLD_squares: return LT_FOLD_nan_squares;
+  case LT_FOLD_nonzero: return LT_FOLD_nan_nonzero;
+  default: return fold;
+  }
+}
+
+static lt_status fold_as(reduction *r, lt_fold fold, lt_dtype dtype, const lt_cell *centres) {
+  lt_dtype read_as = lt_scanned_as(dtype);
+  r->dtype = lt_total_dtype(fold, read_as);
+  return lt_fold_dims(r->present ? skipping_nan(fold) : fold, r->x, read_as, r->dims, centres,
+                      r->results);
+}
+
+static lt_status fold_exactly(reduction *r, lt_fold fold) {
+  return fold_as(r, fold, r->x->dtype, NULL);
+}
+
+static lt_status fold_reals(reduction *r, lt_fold fold) {
+  return fold_as(r, fold, lt_real_dtype(r->x->dtype), NULL);
+}
+
+// A second pass, about the results of the first.
+static lt_status fold_about_results(reduction *r, lt_fold fold, lt_dtype dtype) {
+  LT_SCOPED lt_cell *centres = NULL;
+  LT_ALLOC(centres, r->count);
+  for (int64_t i = 0; i < r->count; i++) centres[i] = r->results[i];
+  return fold_as(r, fold, dtype, centres);
+}
+
+static lt_status take_roots(reduction *r) {
+  for (int64_t i = 0; i < r->count; i++) r->results[i].f = sqrt(r->results[i].f);
+  return LT_OK;
+}
+
+static lt_status reduce_sum(reduction *r) { return fold_exactly(r, LT_FOLD_sum); }
+static lt_status reduce_prod(reduction *r) { return fold_exactly(r, LT_FOLD_prod); }
+static lt_status reduce_count_nonzero(reduction *r) { return fold_exactly(r, LT_FOLD_nonzero); }
+static lt_status reduce_any(reduction *r) { return reduce_count_nonzero(r); }
+
+static lt_status reduce_all(reduction *r) {
+  LT_TRY(reduce_count_nonzero(r));
+  for (int64_t i = 0; i < r->count; i++) r->results[i].i = r->results[i].i == taken(r, i);
+  return LT_OK;
+}
+
+static lt_status reduce_mean(reduction *r) {
+  LT_TRY(fold_reals(r, LT_FOLD_sum));
+  for (int64_t i = 0; i < r->count; i++) r->results[i].f /= (double)taken(r, i);
+  return LT_OK;
+}
+
+// Two passes: the difference of two large sums would lose a small spread about a large mean.
+static lt_status reduce_var(reduction *r) {
+  LT_TRY(reduce_mean(r));
+  LT_TRY(fold_about_results(r, LT_FOLD_squares, lt_real_dtype(r->x->dtype)));
+  for (int64_t i = 0; i < r->count; i++) {
+    double freedom = (double)taken(r, i) - r->options->correction;
+    r->results[i].f /= freedom > 0 ? freedom : 0;
+  }
+  return LT_OK;
+}
+
+static lt_status reduce_std(reduction *r) {
+  LT_TRY(reduce_var(r));
+  return take_roots(r);
+}
+
+static lt_status reduce_norm(reduction *r) {
+  for (int64_t i = 0; i < r->count; i++) r->results[i].f = 0;
+  LT_TRY(fold_about_results(r, LT_FOLD_squares, lt_real_dtype(r->x->dtype)));
+  return take_roots(r);
+}
+
+static lt_status find_extreme(reduction *r, lt_fold fold) {
+  for (int64_t i = 0; !r->options->empty && i < r->count; i++)
+    if (taken(r, i) == 0)
+      return lt_fail("there is nothing%s to reduce in shape %s; to give a result there, pass "
+                     "{empty = value}",
+                     r->length ? " but NaN" : "", lt_shape_text(r->x).chars);
+  return fold_exactly(r, fold);
+}
+
+static lt_status find_position(reduction *r, lt_fold fold) {
+  LT_TRY(find_extreme(r, fold));
+  LT_TRY(fold_about_results(r, LT_FOLD_find, r->x->dtype));
+  for (int64_t i = 0; i < r->count; i++) r->results[i].i++;
+  return LT_OK;
+}
+
+static lt_status reduce_min(reduction *r) { return find_extreme(r, LT_FOLD_min); }
+static lt_status reduce_max(reduction *r) { return find_extreme(r, LT_FOLD_max); }
+static lt_status reduce_argmin(reduction *r) { return find_position(r, LT_FOLD_min); }
+static lt_status reduce_argmax(reduction *r) { return find_position(r, LT_FOLD_max); }
+
+// exp(x - shift), with a shift for each result.
+static lt_status shifted_exponentials(const reduction *r, lt_array *terms, const lt_cell *shifts) {
+  const lt_array *x = r->x;
+  int64_t kept[LT_MAX_DIMS];
+  for (int d = 0; d < x->ndim; d++) kept[d] = lt_has_dim(r->dims, d) ? 1 : x->shape[d];
+  lt_array shift = lt_array_over(shifts, LT_FLOAT64, x->ndim, kept);
+  lt_array operands[] = {*x, lt_broadcast(&shift, x->ndim, x->shape)};
+  LT_TRY(lt_array_new(terms, lt_computed_as(lt_real_dtype(x->dtype)), x->ndim, x->shape));
+  LT_TRY(lt_map(LT_OP_sub, terms->dtype, terms, operands));
+  return lt_map(LT_OP_exp, terms->dtype, terms, terms);
+}
+
+static lt_status reduce_logsumexp(reduction *r) {
+  LT_SCOPED lt_cell *shifts = NULL;
+  LT_SCOPED_ARRAY lt_array terms = {0};
+  LT_ALLOC(shifts, r->count);
+  LT_TRY(fold_reals(r, LT_FOLD_max));
+  for (int64_t i = 0; i < r->count; i++)
+    shifts[i].f = isfinite(r->results[i].f) ? r->results[i].f : 0;
+  LT_TRY(shifted_exponentials(r, &terms, shifts));
+  reduction of_terms = *r;
+  of_terms.x = &terms;
+  LT_TRY(reduce_sum(&of_terms));
+  for (int64_t i = 0; i < r->count; i++) r->results[i].f = shifts[i].f + log(r->results[i].f);
+  return LT_OK;
+}
+
+#define ROW(name, result, ...) [LT_REDUCE_##name] = {reduce_##name, RESULT_##result},
+static const struct {
+  lt_status (*compute)(reduction *r);
+  enum { RESULT_SAME, RESULT_WIDE, RESULT_REAL, RESULT_INDEX, RESULT_FLAG } result;
+} reductions[] = {LT_REDUCTIONS(ROW)};
+
+lt_dtype lt_reduced_dtype(lt_reduction reduction, lt_dtype dtype) {
+  switch (reductions[reduction].result) {
+  case RESULT_WIDE:
+    if (lt_is_float(dtype)) return dtype;
+    return lt_dtype_kind(dtype) == LT_KIND_UNSIGNED ? LT_UINT64 : LT_INT64;
+  case RESULT_REAL: return lt_real_dtype(dtype);
+  case RESULT_INDEX: return LT_INT64;
+  case RESULT_FLAG: return LT_BOOL;
+  default: return dtype;
+  }
+}
+
+static lt_status store_results(const reduction *r, const lt_array *out) {
+  lt_array results = lt_array_over(r->results, r->dtype, out->ndim, out->shape);
+  LT_TRY(lt_copy(out, &results));
+  for (int64_t i = 0; r->options->empty && i < r->count; i++)
+    if (taken(r, i) == 0)
+      LT_TRY(lt_scalar_store(*r->options->empty, out->dtype, lt_element(out, i)));
+  return LT_OK;
+}
+
+lt_status lt_reduce(lt_reduction kind, const lt_array *out, const lt_array *x, lt_dim_set dims,
+                    const lt_reduce_options *options) {
+  int64_t count = lt_numel(out);
+  if (count == 0) return LT_OK;
+  bool skips = options->skipnan && lt_is_float(x->dtype);
+  LT_SCOPED lt_cell *cells = NULL;
+  LT_ALLOC(cells, skips ? 2 * count : count);
+  reduction r = {x, dims, options, count, lt_numel(x) / count, .results = cells};
+  if (skips) {
+    r.present = cells + count;
+    LT_TRY(lt_fold_dims(LT_FOLD_present, x, lt_scanned_as(x->dtype), dims, NULL, r.present));
+  }
+  LT_TRY(reductions[kind].compute(&r));
+  return store_results(&r, out);
+}

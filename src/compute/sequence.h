@@ -1,0 +1,8 @@
+// Evenly spaced values.
+#pragma once
+
+#include "array/array.h"
+
+// Fills a vector with from, from + step, ... Both are int64, or both are float64. A value that the
+// vector's dtype cannot hold is an error.
+lt_status lt_fill_sequence(const lt_array *out, lt_scalar from, lt_scalar step);

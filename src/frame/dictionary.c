@@ -1,0 +1,124 @@
+// An open-addressing hash table over one arena of text.
+#include "frame/dictionary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/integer.h"
+
+static uint64_t fold_multiply(uint64_t a, uint64_t b) {
+  __uint128_t product = (__uint128_t)a * b;
+  return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+// Sixteen bytes, or as many as there are followed by zeros.
+static void load_padded(uint64_t *words, const char *text, uint32_t length) {
+  static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
+  uint64_t mask[2];
+  memcpy(mask, (const char *)ones_then_zeros + 16 - lt_min(length, 16), 16);
+  memcpy(words, text, 16);
+  words[0] &= mask[0];
+  words[1] &= mask[1];
+}
+
+static uint64_t absorb(uint64_t hash, const uint64_t *words) {
+  return fold_multiply(words[0] ^ 0x9e3779b97f4a7c15U, words[1] ^ hash ^ 0xbf58476d1ce4e5b9U) +
+         hash;
+}
+
+static lt_level describe(const char *text, uint32_t length) {
+  lt_level level = {.length = length};
+  load_padded(level.head, text, length);
+  uint64_t hash = absorb(length, level.head), words[2];
+  for (uint32_t at = 16; at < length; at += 16) {
+    load_padded(words, text + at, length - at);
+    hash = absorb(hash, words);
+  }
+  level.hash = (uint32_t)(hash ^ hash >> 32);
+  return level;
+}
+
+static bool matches(const lt_dictionary *d, const lt_level *known, const lt_level *wanted,
+                    const char *text) {
+  if ((known->head[0] ^ wanted->head[0]) | (known->head[1] ^ wanted->head[1]) |
+      (known->length ^ wanted->length) | (known->hash ^ wanted->hash))
+    return false;
+  return known->length <= 16 || memcmp(d->text + known->start, text, known->length) == 0;
+}
+
+// A small table is kept sparse: each collision is a missed branch.
+static int64_t room_in(int64_t slot_count) { return slot_count / (slot_count <= 4096 ? 8 : 2); }
+
+static lt_status grow_table(lt_dictionary *d) {
+  if (d->count >= 1 << 30) return lt_fail("a text column has too many distinct values");
+  int64_t slot_count = lt_max(256, 2 * d->slot_count);
+  LT_TRY(lt_resize(&d->levels, d->count, room_in(slot_count), sizeof *d->levels));
+  LT_TRY(lt_resize(&d->slots, 0, slot_count, sizeof *d->slots));
+  d->slot_count = slot_count;
+  memset(d->slots, 0, slot_count * sizeof *d->slots);
+  for (int32_t code = 1; code <= d->count; code++) {
+    int64_t at = d->levels[code - 1].hash & (slot_count - 1);
+    while (d->slots[at]) at = (at + 1) & (slot_count - 1);
+    d->slots[at] = code;
+  }
+  return LT_OK;
+}
+
+static lt_status append(lt_dictionary *d, lt_level level, const char *text) {
+  if (!d->text || d->text_used + level.length > d->text_capacity) {
+    int64_t capacity = 2 * (d->text_used + level.length) + 64;
+    LT_TRY(lt_resize(&d->text, d->text_used, capacity, 1));
+    d->text_capacity = capacity;
+  }
+  level.start = d->text_used;
+  memcpy(d->text + level.start, text, level.length);
+  d->text_used += level.length;
+  d->levels[d->count++] = level;
+  return LT_OK;
+}
+
+int32_t lt_dictionary_add(lt_dictionary *d, const char *text, uint32_t length) {
+  if (d->count == room_in(d->slot_count) && grow_table(d) != LT_OK) return 0;
+  lt_level wanted = describe(text, length);
+  int64_t at = wanted.hash & (d->slot_count - 1);
+  for (; d->slots[at]; at = (at + 1) & (d->slot_count - 1))
+    if (matches(d, &d->levels[d->slots[at] - 1], &wanted, text)) return d->slots[at];
+  if (append(d, wanted, text) != LT_OK) return 0;
+  return d->slots[at] = (int32_t)d->count;
+}
+
+typedef struct {
+  const char *text;
+  uint32_t length;
+  int32_t code;
+} sort_item;
+
+static int compare_bytewise(const void *left, const void *right) {
+  const sort_item *a = left, *b = right;
+  int order = memcmp(a->text, b->text, lt_min(a->length, b->length));
+  return order ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+lt_status lt_dictionary_sort(lt_dictionary *d, int32_t *codes, int64_t count) {
+  if (d->count == 0) return LT_OK;
+  LT_SCOPED sort_item *items = NULL;
+  LT_ALLOC(items, d->count);
+  for (int32_t i = 0; i < d->count; i++)
+    items[i] = (sort_item){d->text + d->levels[i].start, d->levels[i].length, i + 1};
+  qsort(items, d->count, sizeof *items, compare_bytewise);
+  int32_t *renumbered = d->slots; // which has room, and is of no more use
+  renumbered[0] = 0;
+  for (int32_t i = 0; i < d->count; i++) {
+    d->levels[i] = (lt_level){.start = items[i].text - d->text, .length = items[i].length};
+    renumbered[items[i].code] = i + 1;
+  }
+  for (int64_t i = 0; i < count; i++) codes[i] = renumbered[codes[i]];
+  return LT_OK;
+}
+
+void lt_dictionary_release(lt_dictionary *d) {
+  lt_release(d->levels);
+  lt_release(d->slots);
+  lt_release(d->text);
+  *d = (lt_dictionary){0};
+}

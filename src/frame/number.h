@@ -1,0 +1,29 @@
+// Reading numbers from text: correctly rounded, and the same in every C locale.
+#pragma once
+
+#include <stddef.h>
+
+#include "array/scalar.h"
+
+typedef struct {
+  char decimal;
+  char thousands; // or 0
+} lt_number_style;
+
+typedef enum {
+  LT_NOT_A_NUMBER,
+  LT_PLAIN_INTEGER, // an int64
+  LT_ODD_INTEGER,   // one that int64 would alter: it has leading zeros, or too many digits
+  LT_REAL_NUMBER,   // a float64
+} lt_number_form;
+
+// The value is as near as a scalar can be. `rounded_for` is the dtype that a real number will be
+// stored in, so that it is rounded only once.
+lt_number_form lt_parse_number(lt_scalar *value, const char *text, size_t length,
+                               lt_number_style style, lt_dtype rounded_for);
+
+// Whether the text is this lower-case word, in any case.
+bool lt_is_word(const char *text, size_t length, const char *word);
+
+// NA, N/A, NaN, null, #N/A and ?, in any case.
+bool lt_is_missing_word(const char *text, size_t length);

@@ -1,0 +1,33 @@
+// Reads a CSV file into columns.
+#pragma once
+
+#include "io/csv_column.h"
+
+enum { LT_CSV_MOST_COLUMNS = 1 << 20 };
+
+typedef struct {
+  lt_csv_dialect dialect;
+  const char *encoding; // or NULL
+  int64_t skip;         // lines
+  bool header;
+  int64_t width; // if it is known, or 0
+} lt_csv_layout;
+
+// Initialise with LT_NO_CSV_READER, and close even after a failure.
+typedef struct {
+  lt_csv_window window;
+  int64_t first_line;     // of the data
+  lt_csv_field *header;   // `window.width` fields, until rows are read; or NULL
+  lt_csv_column *columns; // as many, all skipped until the caller says otherwise
+} lt_csv_reader;
+
+#define LT_NO_CSV_READER                                                                           \
+  { .window = LT_NO_CSV_WINDOW }
+
+// Finds the header and the width. An empty file has no columns, unless the layout gives a width.
+lt_status lt_csv_open(lt_csv_reader *reader, const char *path, const lt_csv_layout *layout);
+
+// Reads every row, and finishes the columns.
+lt_status lt_csv_read(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t *rows);
+
+void lt_csv_close(lt_csv_reader *reader);

@@ -1,0 +1,191 @@
+// A column holds int64s while it can, and doubles from its first gap or fraction.
+#include "io/csv_column.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "kernel/kernel.h"
+
+typedef struct {
+  lt_csv_column *column;
+  const lt_csv_window *window;
+  const lt_csv_rules *rules;
+} adder;
+
+static lt_csv_token text_of(const adder *a, lt_csv_field field) {
+  return (lt_csv_token){a->window->text.bytes + field.start, field.length};
+}
+
+static bool is_missing(const lt_csv_rules *rules, lt_csv_token token) {
+  for (int64_t k = 0; k < rules->missing_count; k++)
+    if (rules->missing[k].length == token.length &&
+        memcmp(rules->missing[k].text, token.text, token.length) == 0)
+      return true;
+  return token.length == 0;
+}
+
+static lt_status add_text(const adder *a, const lt_csv_field *fields, int64_t count) {
+  lt_csv_column *column = a->column;
+  int32_t *codes = (int32_t *)column->values + column->rows;
+  LT_SCOPED char *unescaped = NULL;
+  for (int64_t i = 0; i < count; i++) {
+    lt_csv_token token = text_of(a, fields[i]);
+    if (fields[i].has_escapes) {
+      LT_TRY(lt_resize(&unescaped, 0, fields[i].length + LT_TEXT_SLACK, 1));
+      token = (lt_csv_token){unescaped, lt_csv_unescape(&a->window->text, fields[i], unescaped)};
+    }
+    bool missing = is_missing(a->rules, token);
+    codes[i] = missing ? 0 : lt_dictionary_add(&column->dictionary, token.text, token.length);
+    if (!missing && codes[i] == 0) return LT_ERROR;
+  }
+  column->rows += count;
+  return LT_OK;
+}
+
+typedef enum { GAP, BOOLEAN, INTEGER, ODD_INTEGER, REAL, WORD } value_kind;
+
+// Spaces inside quotes are part of a text, but not of a number.
+static lt_csv_token trimmed(lt_csv_token token) {
+  while (token.length > 0 && token.text[token.length - 1] == ' ') token.length--;
+  for (; token.length > 0 && *token.text == ' '; token.length--) token.text++;
+  return token;
+}
+
+static value_kind classify(const adder *a, lt_csv_field field, lt_dtype dtype, lt_scalar *value) {
+  lt_csv_token token = text_of(a, field);
+  if (is_missing(a->rules, token)) return GAP;
+  if (field.quoted) token = trimmed(token);
+  switch (lt_parse_number(value, token.text, token.length, a->rules->numbers, dtype)) {
+  case LT_PLAIN_INTEGER: return INTEGER;
+  case LT_ODD_INTEGER: return ODD_INTEGER;
+  case LT_REAL_NUMBER: return REAL;
+  default: break;
+  }
+  *value = lt_boolean(lt_is_word(token.text, token.length, "true"));
+  if (value->as.flag || lt_is_word(token.text, token.length, "false")) return BOOLEAN;
+  return lt_is_missing_word(token.text, token.length) ? GAP : WORD;
+}
+
+static bool store_fixed(value_kind kind, lt_scalar value, lt_dtype dtype, void *element) {
+  if (kind == WORD || (kind == GAP && !lt_is_float(dtype))) return false;
+  if (kind == GAP) value = lt_number(NAN);
+  double number = lt_scalar_double(value);
+  if (dtype == LT_BOOL && number != 0 && number != 1) return false;
+  if (kind == REAL && lt_is_integer(dtype) && fabs(number) >= 0x1p53) return false; // was rounded
+  return lt_scalar_store(value, dtype, element) == LT_OK;
+}
+
+static lt_status add_fixed(const adder *a, const lt_csv_field *fields, int64_t count) {
+  lt_csv_column *column = a->column;
+  for (int64_t i = 0; i < count; i++, column->rows++) {
+    lt_scalar value;
+    value_kind kind = classify(a, fields[i], column->dtype, &value);
+    char *element = column->values + column->rows * lt_dtype_size(column->dtype);
+    if (store_fixed(kind, value, column->dtype, element)) continue;
+    lt_csv_token token = text_of(a, fields[i]);
+    return lt_fail("line %" PRId64 ", column \"%.80s\": %s cannot hold %s\"%.*s\"; choose another "
+                   "type in the option types",
+                   lt_csv_line_at(a->window, fields[i].start), column->name,
+                   lt_dtype_name(column->dtype), kind == GAP ? "the missing value " : "",
+                   (int)lt_min((int64_t)token.length, 60), token.text);
+  }
+  return LT_OK;
+}
+
+static bool is_exact_in_a_double(int64_t integer) {
+  return integer >= -((int64_t)1 << 53) && integer <= (int64_t)1 << 53;
+}
+
+static bool widen_integers(lt_csv_column *column) {
+  lt_cell *cells = (lt_cell *)column->values;
+  for (int64_t i = 0; i < column->rows; i++) {
+    if (!is_exact_in_a_double(cells[i].i)) return false;
+    cells[i].f = (double)cells[i].i;
+  }
+  column->kind = LT_COLUMN_REALS;
+  return true;
+}
+
+// Changes the column's kind to one that takes this kind of value, if any but text does.
+static bool make_room_for(lt_csv_column *column, value_kind kind) {
+  if (kind == WORD || kind == ODD_INTEGER) return false;
+  column->has_gaps |= kind == GAP;
+  if (column->kind == LT_COLUMN_EMPTY && kind != GAP)
+    column->kind = kind == BOOLEAN                        ? LT_COLUMN_BOOLEANS
+                   : kind == INTEGER && !column->has_gaps ? LT_COLUMN_INTEGERS
+                                                          : LT_COLUMN_REALS;
+  if (kind != GAP && (kind == BOOLEAN) != (column->kind == LT_COLUMN_BOOLEANS)) return false;
+  return column->kind != LT_COLUMN_INTEGERS || kind == INTEGER || widen_integers(column);
+}
+
+// Gives false at a value that makes the column text.
+static bool add_inferred(const adder *a, const lt_csv_field *fields, int64_t count) {
+  lt_csv_column *column = a->column;
+  for (int64_t i = 0; i < count; i++, column->rows++) {
+    lt_scalar value;
+    value_kind kind = classify(a, fields[i], LT_FLOAT64, &value);
+    if (!make_room_for(column, kind)) return false;
+    lt_cell *cell = (lt_cell *)column->values + column->rows;
+    if (kind == REAL || column->kind == LT_COLUMN_INTEGERS)
+      *cell = value.as;
+    else if (kind == INTEGER && !is_exact_in_a_double(value.as.i))
+      return false;
+    else
+      cell->f = kind == GAP ? NAN : kind == INTEGER ? (double)value.as.i : value.as.flag;
+  }
+  return true;
+}
+
+static lt_dtype stored_as(const lt_csv_column *column) {
+  switch (column->kind) {
+  case LT_COLUMN_FIXED: return column->dtype;
+  case LT_COLUMN_TEXT: return LT_INT32;
+  case LT_COLUMN_INTEGERS: return LT_INT64;
+  default: return LT_FLOAT64;
+  }
+}
+
+static lt_status resize(lt_csv_column *column, int64_t capacity) {
+  LT_TRY(lt_resize(&column->values, column->rows, capacity, lt_dtype_size(stored_as(column))));
+  column->capacity = capacity;
+  return LT_OK;
+}
+
+lt_status lt_csv_column_add(lt_csv_column *column, int64_t field, const lt_csv_window *window,
+                            const lt_csv_rules *rules, int64_t expected_rows) {
+  if (column->kind == LT_COLUMN_SKIPPED || column->kind == LT_COLUMN_LATE_TEXT) return LT_OK;
+  const bool is_first = column->rows == 0;
+  if (column->rows + window->rows > column->capacity) LT_TRY(resize(column, expected_rows));
+  const adder a = {column, window, rules};
+  for (const lt_csv_chunk *chunk = window->chunks; chunk < window->chunks + window->chunk_count;
+       chunk++) {
+    const lt_csv_field *fields = chunk->fields + field * chunk->capacity;
+    if (column->kind <= LT_COLUMN_TEXT) {
+      LT_TRY((column->kind == LT_COLUMN_TEXT ? add_text : add_fixed)(&a, fields, chunk->rows));
+    } else if (!add_inferred(&a, fields, chunk->rows)) {
+      lt_csv_column_reset(column, is_first ? LT_COLUMN_TEXT : LT_COLUMN_LATE_TEXT);
+      return lt_csv_column_add(column, field, window, rules, expected_rows);
+    }
+  }
+  return LT_OK;
+}
+
+lt_status lt_csv_column_finish(lt_csv_column *column) {
+  if (column->kind == LT_COLUMN_SKIPPED) return LT_OK;
+  column->dtype = stored_as(column);
+  if (column->kind == LT_COLUMN_BOOLEANS && !column->has_gaps) {
+    LT_SCOPED char *numbers = lt_retain(column->values);
+    LT_TRY(lt_resize(&column->values, 0, column->rows, 1));
+    lt_kernels.cast[LT_FLOAT64][column->dtype = LT_BOOL](column->values, numbers, column->rows);
+    return LT_OK;
+  }
+  if (!column->values || column->capacity > column->rows + column->rows / 4)
+    LT_TRY(resize(column, column->rows));
+  return lt_dictionary_sort(&column->dictionary, (int32_t *)column->values, column->rows);
+}
+
+void lt_csv_column_reset(lt_csv_column *column, lt_column_kind kind) {
+  lt_release(column->values);
+  lt_dictionary_release(&column->dictionary);
+  *column = (lt_csv_column){column->name, kind, .dtype = column->dtype};
+}

@@ -1,0 +1,40 @@
+// Files to read, and files that are replaced whole or not at all.
+#pragma once
+
+#include <limits.h>
+#include <stdint.h>
+
+#include "array/array.h"
+
+// Fails with "cannot <action>: <what errno says>".
+lt_status lt_fail_system(const char *action);
+
+// `size` is -1 for a pipe or a device.
+lt_status lt_open_input(int *descriptor, int64_t *size, const char *path);
+
+// Reads `size` bytes, or fewer at the end of the file.
+lt_status lt_read_bytes(int descriptor, void *buffer, int64_t size, int64_t *got);
+
+// Marks a descriptor, initialised to -1, that is closed when it goes out of scope.
+#define LT_SCOPED_FILE __attribute__((cleanup(lt_close_file)))
+void lt_close_file(int *descriptor);
+
+// A temporary file beside its destination. Unless it is committed, closing removes it.
+typedef struct {
+  int descriptor;
+  char temporary[PATH_MAX + 32], destination[PATH_MAX];
+} lt_output;
+
+#define LT_SCOPED_OUTPUT __attribute__((cleanup(lt_output_close)))
+#define LT_NO_OUTPUT                                                                               \
+  { .descriptor = -1 }
+
+lt_status lt_output_open(lt_output *output, const char *path);
+lt_status lt_output_write(lt_output *output, const void *bytes, int64_t size);
+
+// Writes only the visible elements, in row-major order.
+lt_status lt_output_elements(lt_output *output, const lt_array *array);
+
+// Syncs the file, and renames it over the destination.
+lt_status lt_output_commit(lt_output *output);
+void lt_output_close(lt_output *output);

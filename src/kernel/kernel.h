@@ -1,0 +1,66 @@
+// The table of inner loops. Everything in loops/ is compiled once per instruction set, and fills
+// it.
+#pragma once
+
+#include <stddef.h>
+
+#include "base/cpu.h"
+#include "base/dtype.h"
+#include "kernel/folds.h"
+#include "kernel/ops.h"
+
+// Loops see only contiguous elements of their own dtype; array/walk deals with the rest. So a
+// result cannot depend on layout. `out` may be one of `in`, but may not overlap it otherwise.
+typedef void (*lt_map_loop)(void *out, const void *const *in, int64_t n);
+typedef void (*lt_cast_loop)(void *out, const void *in, int64_t n);
+
+// Rows of elements, to be folded column by column into `width` totals.
+typedef struct {
+  const void *x;
+  int64_t rows, width;
+  int64_t pitch;       // elements from one row to the next, in memory and in position
+  int64_t first;       // the position of the first element
+  const void *centres; // one per column
+} lt_fold_block;
+
+typedef void (*lt_fold_loop)(void *totals, const lt_fold_block *block);
+
+// Elements in rows, with distances in elements.
+typedef struct {
+  void *data;
+  int64_t pitch, step;
+} lt_grid;
+
+typedef void (*lt_move_loop)(lt_grid to, lt_grid from, int64_t rows, int64_t width);
+
+// Where a value goes among sorted bounds that it equals.
+typedef enum { LT_TIE_LOW, LT_TIE_HIGH, LT_TIE_MIDDLE } lt_tie;
+
+// Counts the bounds that come before each value. NaN comes after every number.
+typedef void (*lt_rank_loop)(int64_t *ranks, const void *x, int64_t n, const void *bounds,
+                             int64_t bound_count, lt_tie tie);
+
+typedef struct {
+  lt_isa isa;
+  lt_map_loop map[LT_OP_COUNT][LT_DTYPE_COUNT];      // NULL outside an operation's domain
+  lt_cast_loop cast[LT_DTYPE_COUNT][LT_DTYPE_COUNT]; // [from][to]
+  lt_fold_loop fold[LT_FOLD_COUNT][LT_DTYPE_COUNT];
+  lt_rank_loop rank[LT_DTYPE_COUNT];
+  lt_move_loop move[LT_DTYPE_COUNT];
+  // A memcpy that bypasses the cache. Call `stream_fence` before another thread reads the bytes.
+  void (*stream)(void *to, const void *from, size_t size);
+  void (*stream_fence)(void);
+} lt_kernel_table;
+
+extern lt_kernel_table lt_kernels;
+
+// Results from this many bytes up would only push the inputs out of the cache.
+enum { LT_STREAM_FROM = 16 << 20 };
+
+// Call once, before anything else here.
+void lt_kernels_load(lt_isa isa);
+
+// The dtype in which the fold and rank loops read this one.
+static inline lt_dtype lt_scanned_as(lt_dtype dtype) {
+  return lt_is_float(dtype) ? lt_computed_as(dtype) : lt_widest(dtype);
+}

@@ -1,0 +1,57 @@
+// All that differs between instruction sets. The Makefile defines LT_ISA as the set's name.
+#pragma once
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+#include "kernel/kernel.h"
+
+#define PASTE_NOW(a, b) a##b
+#define PASTE(a, b) PASTE_NOW(a, b)
+
+// Begins the function by which a file adds its loops to `table`.
+#define INSTALLER(file) void PASTE(lt_install_##file##_, LT_ISA)(lt_kernel_table * table)
+
+#define IS_BASELINE_baseline 1
+#define IS_BASELINE PASTE(IS_BASELINE_, LT_ISA)
+
+// The loop that follows has no dependence between iterations, whatever its pointers alias.
+#ifdef __clang__
+#define LT_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
+#pragma clang diagnostic ignored "-Wpass-failed"
+#else
+#define LT_VECTORISE _Pragma("GCC ivdep")
+#endif
+
+#if !IS_BASELINE && defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#define SLEEF_FLOAT32(name, error) Sleef_##name##f16_##error##avx512f
+#define SLEEF_FLOAT64(name, error) Sleef_##name##d8_##error##avx512f
+#define STREAM_VECTOR(to, from) _mm512_stream_si512((void *)(to), _mm512_loadu_si512(from))
+#elif !IS_BASELINE
+#define VECTOR_BYTES 32
+#define SLEEF_FLOAT32(name, error) Sleef_##name##f8_##error##avx2
+#define SLEEF_FLOAT64(name, error) Sleef_##name##d4_##error##avx2
+#define STREAM_VECTOR(to, from)                                                                    \
+  _mm256_stream_si256((void *)(to), _mm256_loadu_si256((void *)(from)))
+#elif defined(__x86_64__)
+#define VECTOR_BYTES 16
+#define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error##sse2
+#define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error##sse2
+#define STREAM_VECTOR(to, from) _mm_stream_si128((void *)(to), _mm_loadu_si128((void *)(from)))
+#else
+#define VECTOR_BYTES 16
+#define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error
+#define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error
+#endif
+
+// In a body that is included once per dtype: `name`, made unique to the dtype ID.
+#define TYPED(name) PASTE(name##_, ID)
+#define DTYPE PASTE(LT_, ID)
+
+// The kinds, in a form that #if can test. A body's includer defines KIND as one of them.
+#define BOOLEAN 1
+#define UNSIGNED 2
+#define SIGNED 3
+#define FLOATING 4

@@ -1,0 +1,146 @@
+// The elementwise loops: kernel/ops.h, expanded for each dtype.
+#include <math.h>
+#include <sleef.h>
+#include <string.h>
+
+#include "kernel/loops/isa.h"
+
+// For each rule: the C types of the result and of the first two operands.
+#define TYPES_SAME T, T, T
+#define TYPES_COUNTED T, T, T
+#define TYPES_SUMMED T, T, T
+#define TYPES_REAL T, T, T
+#define TYPES_LOGIC T, T, T
+#define TYPES_TEST uint8_t, T, T
+#define TYPES_COMPARE uint8_t, T, T
+#define TYPES_NEAR uint8_t, T, T
+#define TYPES_CHOICE T, uint8_t, T
+#define TYPES_FILL T, T, uint8_t
+
+// Operands past the last stand for the first, and the compiler drops them unread.
+#define OPERAND(k, operands) in[(k) < (operands) ? (k) : 0]
+
+#define ELEMENT_LOOP(name, operands, rule, body) TYPED_LOOP(name, operands, body, TYPES_##rule)
+#define TYPED_LOOP(...) LOOP_OF_TYPES(__VA_ARGS__)
+#define LOOP_OF_TYPES(name, operands, body, R, A, B)                                               \
+  static void TYPED(name##_loop)(void *out, const void *const *in, int64_t n) {                    \
+    const A *as = in[0];                                                                           \
+    const B *bs = OPERAND(1, operands);                                                            \
+    const T *cs = OPERAND(2, operands), *ds = OPERAND(3, operands);                                \
+    LT_VECTORISE                                                                                   \
+    for (int64_t i = 0; i < n; i++) {                                                              \
+      A a = as[i];                                                                                 \
+      B b = bs[i];                                                                                 \
+      T c = cs[i], d = ds[i];                                                                      \
+      (void)a, (void)b, (void)c, (void)d;                                                          \
+      ((R *)out)[i] = STORED(body);                                                                \
+    }                                                                                              \
+  }
+
+// The last few elements go through the same vector code, so position cannot change a result.
+#define VECTOR_LOOP(name, operands, rule, body)                                                    \
+  static inline void TYPED(name##_part)(T * out, const T *as, const T *bs, size_t size) {          \
+    TYPED(vector) a = {0}, b = {0};                                                                \
+    memcpy(&a, as, size);                                                                          \
+    memcpy(&b, bs, size);                                                                          \
+    TYPED(vector) result = body;                                                                   \
+    memcpy(out, &result, size);                                                                    \
+  }                                                                                                \
+  static void TYPED(name##_loop)(void *out, const void *const *in, int64_t n) {                    \
+    const T *as = in[0], *bs = OPERAND(1, operands);                                               \
+    int64_t i = 0;                                                                                 \
+    for (; i + LANES <= n; i += LANES)                                                             \
+      TYPED(name##_part)((T *)out + i, as + i, bs + i, VECTOR_BYTES);                              \
+    if (i < n) TYPED(name##_part)((T *)out + i, as + i, bs + i, (n - i) * sizeof(T));              \
+  }
+
+#define LANES ((int64_t)(VECTOR_BYTES / sizeof(T)))
+#define NO_LOOP(...)
+
+#define ELEMENT_ENTRY(name) table->map[LT_OP_##name][DTYPE] = TYPED(name##_loop);
+#define VECTOR_ENTRY ELEMENT_ENTRY
+#define NO_ENTRY(name)
+
+// map_body.h defines FOR_ALL, FOR_NUMBER and so on as ELEMENT, VECTOR or NO.
+#define DEFINE_LOOP(name, form, domain, rule, body, help)                                          \
+  PASTE(FOR_##domain, _LOOP)(name, LT_OPERANDS_OF(form), rule, body)
+#define ADD_ENTRY(name, form, domain, ...) PASTE(FOR_##domain, _ENTRY)(name)
+
+#define MINIMUM(a, b) (((a) < (b)) | ISNAN(a) ? (a) : (b))
+#define MAXIMUM(a, b) (((a) > (b)) | ISNAN(a) ? (a) : (b))
+#define SIGN(a) (T)((a) > 0 ? 1 : (a) == 0 ? 0 : -1)
+
+#define ID BOOL
+#define T uint8_t
+#define KIND BOOLEAN
+#include "kernel/loops/map_body.h"
+
+#define ID UINT8
+#define T uint8_t
+#define KIND UNSIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID INT32
+#define T int32_t
+#define KIND SIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID INT64
+#define T int64_t
+#define KIND SIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID FLOAT32
+#define T float
+#define KIND FLOATING
+#define LIBM(name) name##f
+#include "kernel/loops/map_body.h"
+
+#define ID FLOAT64
+#define T double
+#define KIND FLOATING
+#define LIBM(name) name
+#include "kernel/loops/map_body.h"
+
+#if IS_BASELINE
+#define ID INT8
+#define T int8_t
+#define KIND SIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID INT16
+#define T int16_t
+#define KIND SIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID UINT16
+#define T uint16_t
+#define KIND UNSIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID UINT32
+#define T uint32_t
+#define KIND UNSIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID UINT64
+#define T uint64_t
+#define KIND UNSIGNED
+#include "kernel/loops/map_body.h"
+#endif
+
+INSTALLER(map) {
+  install_BOOL(table);
+  install_UINT8(table);
+  install_INT32(table);
+  install_INT64(table);
+  install_FLOAT32(table);
+  install_FLOAT64(table);
+#if IS_BASELINE
+  install_INT8(table);
+  install_INT16(table);
+  install_UINT16(table);
+  install_UINT32(table);
+  install_UINT64(table);
+#endif
+}

@@ -1,0 +1,141 @@
+// The elementwise loops of one dtype, given its ID, its C type T and its KIND. Included by map.c.
+
+#define FOR_ALL ELEMENT
+
+#if KIND == FLOATING
+
+#define FOR_NUMBER ELEMENT
+#define FOR_FLOAT ELEMENT
+#define FOR_VECTOR VECTOR
+#define FOR_POWER VECTOR
+#define FOR_INTEGER NO
+#define FOR_BITS NO
+#define FOR_BOOL NO
+#define STORED(value) (value)
+#define ISNAN(a) ((a) != (a))
+#define ISINF(a) (ABS(a) == INFINITY)
+#define ABS(a) LIBM(fabs)(a)
+#define WHOLE(rounding, a) LIBM(rounding)(a)
+#define POWER SLEEF(pow, u10)
+#define SLEEF PASTE(SLEEF_, ID)
+#define SLEEF_TO(limit, name, a) TYPED(beyond)(limit, LIBM(name), a, SLEEF(name, u10)(a))
+
+typedef T TYPED(vector) __attribute__((vector_size(VECTOR_BYTES)));
+
+// A few of SLEEF's functions overflow early, so libm takes the lanes beyond their limit.
+static inline TYPED(vector)
+    TYPED(beyond)(T limit, T (*exact)(T), TYPED(vector) a, TYPED(vector) result) {
+  for (int i = 0; i < LANES; i++)
+    if (ABS(a[i]) > limit) result[i] = exact(a[i]);
+  return result;
+}
+
+static inline T TYPED(modulo)(T a, T b) {
+  T rest = LIBM(fmod)(a, b);
+  if (rest == 0) return LIBM(copysign)(0, b);
+  return (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+// Agrees with the modulo, which floor(a / b) does not when the division rounds up.
+static inline T TYPED(quotient)(T a, T b) {
+  if (b == 0) return a / b;
+  T rest = LIBM(fmod)(a, b);
+  T whole = LIBM(rint)((a - rest) / b) - (T)(rest != 0 && (rest < 0) != (b < 0));
+  return whole == 0 ? LIBM(copysign)(0, a / b) : whole;
+}
+
+static inline bool TYPED(is_close)(T a, T b, T rtol, T atol) {
+  return (a == b) | ((ABS(a - b) <= atol + rtol * ABS(b)) & !ISINF(b));
+}
+
+#else
+
+#define FOR_FLOAT NO
+#define FOR_VECTOR NO
+#define FOR_BITS ELEMENT
+#define ISNAN(a) 0
+#define ISINF(a) 0
+#define ABS(a) (NEGATIVE(a) ? -(a) : (a))
+#define WHOLE(rounding, a) (a)
+#if KIND == SIGNED
+#define NEGATIVE(a) ((a) < 0)
+#else
+#define NEGATIVE(a) 0
+#endif
+
+#endif
+
+#if KIND == BOOLEAN
+
+#define FOR_NUMBER NO
+#define FOR_POWER NO
+#define FOR_INTEGER NO
+#define FOR_BOOL ELEMENT
+#define STORED(value) ((value) != 0)
+#define INVERT(a) ((a) ^ 1)
+
+#elif KIND != FLOATING
+
+#define FOR_NUMBER ELEMENT
+#define FOR_POWER ELEMENT
+#define FOR_INTEGER ELEMENT
+#define FOR_BOOL NO
+#define STORED(value) (value)
+#define INVERT(a) (~(a))
+#define POWER TYPED(power)
+
+// Callers refuse a zero divisor. Dividing the lowest value by -1 would trap as well.
+static inline T TYPED(modulo)(T a, T b) {
+  if (b == 0 || (NEGATIVE(b) && b == (T)-1)) return 0;
+  T rest = a % b;
+  return rest != 0 && NEGATIVE(rest ^ b) ? rest + b : rest;
+}
+
+static inline T TYPED(quotient)(T a, T b) {
+  if (b == 0 || (NEGATIVE(b) && b == (T)-1)) return a * b;
+  return a / b - (a % b != 0 && NEGATIVE(a ^ b));
+}
+
+static inline T TYPED(power)(T base, T exponent) {
+  T result = 1;
+  for (; exponent > 0; exponent >>= 1, base *= base)
+    if (exponent & 1) result *= base;
+  return result;
+}
+
+static inline T TYPED(shift_left)(T a, T bits) {
+  return (uint64_t)bits < 8 * sizeof(T) ? (T)((uint64_t)a << bits) : 0;
+}
+
+static inline T TYPED(shift_right)(T a, T bits) {
+  return (uint64_t)bits < 8 * sizeof(T) ? a >> bits : (T)(NEGATIVE(a) ? -1 : 0);
+}
+
+#endif
+
+LT_OPS(DEFINE_LOOP)
+
+static void TYPED(install)(lt_kernel_table *table) { LT_OPS(ADD_ENTRY) }
+
+#undef ID
+#undef T
+#undef KIND
+#undef LIBM
+#undef FOR_ALL
+#undef FOR_NUMBER
+#undef FOR_FLOAT
+#undef FOR_VECTOR
+#undef FOR_POWER
+#undef FOR_INTEGER
+#undef FOR_BITS
+#undef FOR_BOOL
+#undef STORED
+#undef ISNAN
+#undef ISINF
+#undef ABS
+#undef WHOLE
+#undef NEGATIVE
+#undef INVERT
+#undef POWER
+#undef SLEEF
+#undef SLEEF_TO

@@ -1,0 +1,57 @@
+// Loops that move elements without looking at them.
+#include <string.h>
+
+#include "base/integer.h"
+#include "kernel/loops/isa.h"
+
+enum { CACHE_LINE = 64, WORTH_A_MEMCPY = 128 };
+
+#define DEFINE_MOVE(bits)                                                                          \
+  static void move_##bits(lt_grid to, lt_grid from, int64_t rows, int64_t width) {                 \
+    typedef uint##bits##_t __attribute__((may_alias)) T;                                           \
+    for (int64_t row = 0; row < rows; row++) {                                                     \
+      T *restrict out = (T *)to.data + row * to.pitch;                                             \
+      const T *restrict in = (T *)from.data + row * from.pitch;                                    \
+      if (to.step == 1 && from.step == 1 && width * sizeof(T) >= WORTH_A_MEMCPY)                   \
+        memcpy(out, in, width * sizeof(T));                                                        \
+      else if (to.step == 1 && from.step == 0)                                                     \
+        for (int64_t i = 0; i < width; i++) out[i] = *in;                                          \
+      else                                                                                         \
+        for (int64_t i = 0; i < width; i++) out[i * to.step] = in[i * from.step];                  \
+    }                                                                                              \
+  }
+
+DEFINE_MOVE(8)
+DEFINE_MOVE(16)
+DEFINE_MOVE(32)
+DEFINE_MOVE(64)
+
+#ifdef STREAM_VECTOR
+
+// Only whole cache lines are streamed: a partial one would have to be read back first.
+static void stream(void *destination, const void *source, size_t size) {
+  char *to = destination;
+  const char *from = source;
+  size_t head = lt_min((int64_t)size, (int64_t)(-(uintptr_t)to % CACHE_LINE));
+  size_t end = head + (size - head) / CACHE_LINE * CACHE_LINE;
+  if (head) memcpy(to, from, head);
+  for (size_t i = head; i < end; i += VECTOR_BYTES) STREAM_VECTOR(to + i, from + i);
+  if (end < size) memcpy(to + end, from + end, size - end);
+}
+
+static void stream_fence(void) { _mm_sfence(); }
+
+#else
+
+static void stream(void *to, const void *from, size_t size) { memcpy(to, from, size); }
+static void stream_fence(void) {}
+
+#endif
+
+INSTALLER(move) {
+  const lt_move_loop by_size[] = {[1] = move_8, [2] = move_16, [4] = move_32, [8] = move_64};
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++)
+    table->move[dtype] = by_size[lt_dtype_size(dtype)];
+  table->stream = stream;
+  table->stream_fence = stream_fence;
+}

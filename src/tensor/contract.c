@@ -1,0 +1,58 @@
+// Plans matrix products.
+#include "tensor/contract.h"
+
+#include "array/view.h"
+#include "compute/matmul.h"
+#include "tensor/plan.h"
+
+typedef struct {
+  bool a_is_vector, b_is_vector;
+} matmul_args;
+
+// Gives the last dim a dim of size 1 before it, as a row, or after it, as a column.
+static void widen(lt_array *x, bool as_row) {
+  lt_add_dim(x, 1, 0);
+  if (as_row) *x = lt_transposed(x, x->ndim - 2, x->ndim - 1);
+}
+
+static lt_status run_matmul(const void *argument, const lt_array *out, const lt_array *operands) {
+  const matmul_args *args = argument;
+  lt_array a = operands[0], b = operands[1], c = *out;
+  LT_TRY(lt_check_rank(out->ndim + args->a_is_vector + args->b_is_vector));
+  if (args->b_is_vector) widen(&b, false), widen(&c, false);
+  if (args->a_is_vector) widen(&a, true), widen(&c, true);
+  int64_t left = a.shape[a.ndim - 1], right = b.shape[b.ndim - 2];
+  if (left == right) return lt_matmul(&c, &a, &b);
+  return lt_fail("shapes %s and %s cannot be multiplied: %" PRId64 " columns meet %" PRId64 " rows",
+                 lt_shape_text(&operands[0]).chars, lt_shape_text(&operands[1]).chars, left, right);
+}
+
+static lt_status check_contracted(const lt_tensor *a, int a_dim, const lt_tensor *b, int b_dim) {
+  lt_label label = lt_label_of(a, a_dim);
+  if (lt_unify(&label, lt_label_of(b, b_dim))) return LT_OK;
+  return lt_fail("shapes %s and %s would contract \"%s\" with \"%s\"; use rename or transpose",
+                 lt_describe(a).chars, lt_describe(b).chars, label.name,
+                 lt_label_of(b, b_dim).name);
+}
+
+lt_status lt_matmul_tensor(lt_tensor *result, const lt_tensor *a, const lt_tensor *b) {
+  int a_ndim = lt_ndim(a), b_ndim = lt_ndim(b);
+  if (a_ndim == 0 || b_ndim == 0)
+    return lt_fail("shapes %s and %s cannot be multiplied; for a scalar, use *",
+                   lt_describe(a).chars, lt_describe(b).chars);
+  matmul_args args = {a_ndim == 1, b_ndim == 1};
+  LT_TRY(check_contracted(a, a_ndim - 1, b, args.b_is_vector ? 0 : b_ndim - 2));
+  lt_plan plan;
+  lt_plan_start(&plan, run_matmul, &args, lt_promote(lt_dtype_of(a), lt_dtype_of(b)));
+  plan.writes = LT_WRITES_CONTIGUOUS;
+  plan.cost = (int)lt_min(1 + lt_sizes_of(a)[a_ndim - 1] / 8, 1024);
+  // Rows times one matrix are independent, so a batch of any numbers of rows is a single product.
+  bool by_rows = a_ndim == 2 && b_ndim <= 2 && lt_is_batch(a) && !lt_is_batch(b);
+  args.a_is_vector |= by_rows;
+  lt_plan_operand(&plan, a, args.a_is_vector ? 1 : 2);
+  lt_plan_operand(&plan, b, args.b_is_vector ? 1 : 2);
+  LT_TRY(lt_plan_loop(&plan));
+  if (!args.a_is_vector) LT_TRY(lt_plan_keep(&plan, 0, a_ndim - 2));
+  if (!args.b_is_vector) LT_TRY(lt_plan_keep(&plan, 1, b_ndim - 1));
+  return lt_plan_execute(&plan, result);
+}

@@ -1,0 +1,116 @@
+// Plans gathers, look-ups and scatters.
+#include "tensor/gather.h"
+
+#include "array/overlap.h"
+#include "array/view.h"
+#include "compute/gather.h"
+#include "compute/lookup.h"
+#include "tensor/elementwise.h"
+#include "tensor/plan.h"
+
+// As in NumPy's take_along_axis, x and the ids broadcast on every dim but the one that ids pick in.
+static lt_status select_along(lt_selection *selection, const lt_array *x, int dim,
+                              const lt_array *ids, const lt_array *like) {
+  lt_array all_ids = lt_broadcast(ids, like->ndim, like->shape);
+  lt_array all_x = lt_broadcast(x, like->ndim, like->shape);
+  all_x.shape[dim] = x->shape[dim];
+  return lt_select_along(selection, &all_x, dim, &all_ids);
+}
+
+static lt_status run_gather(const void *core, const lt_array *out, const lt_array *operands) {
+  LT_SCOPED_SELECTION lt_selection selection = {0};
+  LT_TRY(select_along(&selection, &operands[0], out->ndim - *(const int *)core, &operands[1], out));
+  lt_gather(out, &selection);
+  return LT_OK;
+}
+
+static lt_status plan_gather(lt_plan *plan, const lt_tensor *x, const int *core,
+                             const lt_tensor *ids) {
+  int ndim = lt_ndim(x), dim = ndim - *core;
+  if (lt_ndim(ids) != ndim)
+    return lt_fail("ids of shape %s need as many dims as x, of shape %s; to take whole slices, use "
+                   "index_select",
+                   lt_describe(ids).chars, lt_describe(x).chars);
+  lt_plan_start(plan, run_gather, core, lt_dtype_of(x));
+  lt_plan_operand(plan, x, *core);
+  lt_plan_operand(plan, ids, *core);
+  LT_TRY(lt_plan_loop(plan));
+  LT_TRY(lt_plan_keep(plan, 1, dim));
+  if (lt_label_of(x, dim).name) plan->labels[dim].name = lt_label_of(x, dim).name;
+  for (int d = dim + 1; d < ndim; d++) {
+    LT_TRY(lt_plan_keep(plan, 0, d));
+    LT_TRY(lt_plan_pair(plan, 1, d));
+  }
+  return LT_OK;
+}
+
+lt_status lt_gather_tensor(lt_tensor *result, const lt_tensor *x, int dim, const lt_tensor *ids) {
+  int core = lt_ndim(x) - dim;
+  lt_plan plan;
+  LT_TRY(plan_gather(&plan, x, &core, ids));
+  return lt_plan_execute(&plan, result);
+}
+
+// The source takes the shape and names that a gather would give.
+lt_status lt_scatter_tensor(const lt_tensor *x, int dim, const lt_tensor *ids,
+                            const lt_tensor *source, bool add) {
+  int core = lt_ndim(x) - dim;
+  lt_plan plan;
+  LT_TRY(plan_gather(&plan, x, &core, ids));
+  lt_shape shape = {.ndim = plan.ndim};
+  LT_TRY(lt_plan_shape(&plan, (const int64_t *[]){x->array.shape, ids->array.shape}, shape.sizes));
+  for (int d = 0; d < plan.ndim; d++) shape.labels[d] = plan.labels[d];
+  shape.labels[dim] = lt_label_of(ids, dim);
+
+  LT_SCOPED_TENSOR lt_tensor values = {0};
+  LT_SCOPED_SELECTION lt_selection selection = {0};
+  lt_array aligned;
+  lt_start_view(&aligned, &ids->array);
+  lt_plan_align(&plan, 1, &ids->array, shape.sizes, &aligned);
+  LT_TRY(lt_check_writable(&x->array));
+  LT_TRY(lt_tensor_new(&values, lt_dtype_of(x), &shape));
+  LT_TRY(lt_assign(&values, source));
+  LT_TRY(select_along(&selection, &x->array, dim, &aligned, &values.array));
+  return lt_scatter(&selection, &values.array, add);
+}
+
+static lt_status run_embedding(const void *args, const lt_array *out, const lt_array *operands) {
+  const lt_array *weights = &operands[1];
+  lt_id_rule rule = *(const lt_id_rule *)args;
+  rule.count = weights->shape[0];
+  LT_SCOPED int64_t *rows = NULL;
+  LT_SCOPED_SELECTION lt_selection selection = {0};
+  LT_TRY(lt_read_ids(&rows, &operands[0], &rule));
+  LT_TRY(lt_selection_start(&selection, weights, 0, 1));
+  LT_TRY(lt_selection_add(&selection, weights->strides[0], rows, lt_numel(&operands[0])));
+  lt_gather(out, &selection);
+  return LT_OK;
+}
+
+lt_status lt_embedding(lt_tensor *result, const lt_tensor *weights, const lt_tensor *ids,
+                       int64_t base, const int64_t *padding) {
+  if (lt_ndim(weights) == 0) return lt_fail("weights must have rows, but this is a scalar");
+  lt_id_rule rule = {.base = base, .padding = padding};
+  lt_plan plan;
+  lt_plan_start(&plan, run_embedding, &rule, lt_dtype_of(weights));
+  lt_plan_operand(&plan, ids, 0);
+  lt_plan_operand(&plan, weights, LT_WHOLE);
+  LT_TRY(lt_plan_loop(&plan));
+  for (int d = 1; d < lt_ndim(weights); d++) LT_TRY(lt_plan_keep(&plan, 1, d));
+  return lt_plan_execute(&plan, result);
+}
+
+static lt_status run_look_up(const void *must_find, const lt_array *out, const lt_array *operands) {
+  return lt_look_up(out, &operands[0], &operands[1], *(const bool *)must_find);
+}
+
+lt_status lt_look_up_tensor(lt_tensor *result, const lt_tensor *x, const lt_tensor *keys,
+                            lt_dtype dtype, bool must_find) {
+  lt_plan plan;
+  lt_plan_start(&plan, run_look_up, &must_find, dtype);
+  plan.weak = x->weak;
+  lt_plan_operand(&plan, x, 0);
+  lt_plan_operand(&plan, keys, LT_WHOLE);
+  LT_TRY(lt_plan_loop(&plan));
+  return lt_plan_execute(&plan, result);
+}

@@ -1,0 +1,182 @@
+// Positions and ranges make a view. Picks and masks then select from that view.
+#include "tensor/index.h"
+
+#include "array/overlap.h"
+#include "array/view.h"
+#include "compute/gather.h"
+#include "compute/ids.h"
+#include "tensor/elementwise.h"
+#include "tensor/labels.h"
+#include "tensor/view.h"
+
+int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *first) {
+  int64_t from = range.from < 0 ? size + range.from + 1 : range.from;
+  int64_t to = range.to < 0 ? size + range.to + 1 : range.to;
+  bool forward = range.step > 0;
+  int64_t low = lt_max(forward ? from : to, 1), high = lt_min(forward ? to : from, size);
+  *first = low > high ? 0 : (forward ? low : high) - 1;
+  return low > high ? 0 : lt_abs((high - low) / range.step) + 1;
+}
+
+lt_status lt_resolve_picks(int64_t **positions, int64_t *count, const lt_tensor *picks,
+                           int64_t size) {
+  if (lt_dtype_of(picks) != LT_BOOL) {
+    lt_id_rule rule = lt_positions_in(size);
+    *count = lt_numel(&picks->array);
+    return lt_read_ids(positions, &picks->array, &rule);
+  }
+  if (lt_has_shape(&picks->array, 1, &size))
+    return lt_find_nonzero(positions, count, &picks->array);
+  return lt_fail("a mask of shape %s does not fit a dim of size %" PRId64, lt_describe(picks).chars,
+                 size);
+}
+
+// The view, and for each of its dims the picks that are still to be made, if any.
+typedef struct {
+  lt_view view;
+  const lt_tensor *picks[LT_MAX_DIMS];
+  int first_pick, end_of_picks;
+} sliced;
+
+static lt_status slice_dim(sliced *s, int dim, const lt_index_entry *entry) {
+  const lt_tensor *x = s->view.source;
+  int64_t size = x->array.shape[dim], stride = x->array.strides[dim], offset = 0;
+  int place = s->view.array.ndim;
+  s->picks[place] = entry->kind == LT_INDEX_PICK ? entry->picks : NULL;
+  if (s->picks[place]) {
+    if (s->end_of_picks == 0) s->first_pick = place;
+    s->end_of_picks = place + 1;
+  }
+  if (entry->kind == LT_INDEX_AT) {
+    if (lt_read_position(&offset, entry->position, size) != LT_OK)
+      return lt_fail("%s: %s", lt_dim_text(x, dim).chars, lt_message());
+  } else if (entry->kind == LT_INDEX_RANGE) {
+    lt_label label = lt_label_of(x, dim);
+    int64_t count = lt_resolve_range(entry->range, size, &offset);
+    label.dynamic |= entry->range.varies;
+    lt_view_add(&s->view, count, count > 1 ? stride * entry->range.step : stride, label);
+  } else {
+    lt_view_keep(&s->view, dim, dim + 1);
+  }
+  s->view.array.data = lt_element(&s->view.array, offset * stride);
+  return LT_OK;
+}
+
+static lt_status slice(sliced *s, const lt_tensor *x, const lt_index *index) {
+  lt_view_start(&s->view, x);
+  s->first_pick = s->end_of_picks = 0;
+  for (int d = 0; d < x->array.ndim; d++) LT_TRY(slice_dim(s, d, &index->entries[d]));
+  return LT_OK;
+}
+
+// A selection, with the shape and labels that it is seen in. The strides of `shape` mean nothing.
+typedef struct {
+  lt_selection selection;
+  lt_view shape;
+} chosen;
+
+static void release_chosen(chosen *c) { lt_selection_release(&c->selection); }
+#define SCOPED_CHOSEN __attribute__((cleanup(release_chosen)))
+
+static lt_status check_mask_name(lt_label *label, const lt_tensor *mask, int dim) {
+  if (lt_unify(label, lt_label_of(mask, dim))) return LT_OK;
+  return lt_fail("a mask of shape %s meets a dim named \"%s\"; use align_to, or index by name",
+                 lt_describe(mask).chars, label->name);
+}
+
+static lt_status add_picked_dims(lt_view *shape, lt_label label, const lt_tensor *picks,
+                                 int64_t count) {
+  if (lt_dtype_of(picks) == LT_BOOL) {
+    LT_TRY(check_mask_name(&label, picks, 0));
+    lt_view_add(shape, count, 0, (lt_label){label.name, true});
+    return LT_OK;
+  }
+  for (int d = 0; d < picks->array.ndim; d++) {
+    lt_label own = lt_label_of(picks, d);
+    if (picks->array.ndim == 1 && label.name) own.name = label.name;
+    lt_view_add(shape, picks->array.shape[d], 0, own);
+  }
+  return LT_OK;
+}
+
+static lt_status choose_by_picks(chosen *c, const sliced *s) {
+  const lt_array *x = &s->view.array;
+  LT_TRY(lt_selection_start(&c->selection, x, s->first_pick, s->end_of_picks));
+  for (int d = 0; d < x->ndim; d++) {
+    LT_SCOPED int64_t *positions = NULL;
+    int64_t count = x->shape[d];
+    if (s->picks[d]) {
+      LT_TRY(lt_resolve_picks(&positions, &count, s->picks[d], x->shape[d]));
+      LT_TRY(add_picked_dims(&c->shape, s->view.labels[d], s->picks[d], count));
+    } else {
+      lt_view_add(&c->shape, count, 0, s->view.labels[d]);
+    }
+    if (d >= s->first_pick && d < s->end_of_picks)
+      LT_TRY(lt_selection_add(&c->selection, x->strides[d], positions, count));
+  }
+  return LT_OK;
+}
+
+static lt_status choose_by_mask(chosen *c, const lt_tensor *x, const lt_tensor *mask) {
+  int covered = mask->array.ndim;
+  if (covered > x->array.ndim || !lt_has_shape(&mask->array, covered, x->array.shape))
+    return lt_fail("a mask of shape %s does not cover the leading dims of %s",
+                   lt_describe(mask).chars, lt_describe(x).chars);
+  lt_label label = {0};
+  for (int d = 0; d < covered; d++) {
+    label = lt_label_of(x, d);
+    LT_TRY(check_mask_name(&label, mask, d));
+  }
+  LT_TRY(lt_select_masked(&c->selection, &x->array, &mask->array));
+  lt_view_add(&c->shape, c->selection.count, 0, (lt_label){covered == 1 ? label.name : NULL, true});
+  lt_view_keep(&c->shape, covered, x->array.ndim);
+  return LT_OK;
+}
+
+static lt_status choose(chosen *c, const sliced *s, const lt_index *index) {
+  lt_view_start(&c->shape, s->view.source);
+  LT_TRY(index->mask ? choose_by_mask(c, s->view.source, index->mask) : choose_by_picks(c, s));
+  return lt_check_shape(c->shape.array.ndim, c->shape.array.shape);
+}
+
+static lt_status allocate_chosen(lt_tensor *result, const chosen *c) {
+  const lt_array *like = &c->shape.array;
+  LT_TRY(lt_array_new(&result->array, like->dtype, like->ndim, like->shape));
+  return lt_set_labels(result, c->shape.labels);
+}
+
+lt_status lt_index_get(lt_tensor *result, const lt_tensor *x, const lt_index *index) {
+  sliced s;
+  LT_TRY(slice(&s, x, index));
+  if (!index->mask && s.end_of_picks == 0) return lt_view_finish(&s.view, result);
+  SCOPED_CHOSEN chosen c = {0};
+  LT_TRY(choose(&c, &s, index));
+  LT_TRY(allocate_chosen(result, &c));
+  lt_gather(&result->array, &c.selection);
+  return LT_OK;
+}
+
+// As in NumPy, the value may have spare leading dims of size 1.
+static lt_status assign(lt_tensor *target, const lt_tensor *value) {
+  int spare = value->array.ndim - target->array.ndim;
+  if (spare <= 0 || lt_product(spare, value->array.shape) != 1) return lt_assign(target, value);
+  LT_SCOPED_TENSOR lt_tensor trimmed = {0};
+  LT_TRY(lt_squeeze(&trimmed, value, lt_all_dims(spare)));
+  return lt_assign(target, &trimmed);
+}
+
+lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tensor *value) {
+  sliced s;
+  LT_TRY(slice(&s, x, index));
+  LT_SCOPED_TENSOR lt_tensor target = {0};
+  if (!index->mask && s.end_of_picks == 0) {
+    LT_TRY(lt_view_finish(&s.view, &target));
+    return assign(&target, value);
+  }
+  SCOPED_CHOSEN chosen c = {0};
+  LT_TRY(lt_check_writable(&s.view.array));
+  LT_TRY(choose(&c, &s, index));
+  LT_TRY(allocate_chosen(&target, &c));
+  LT_TRY(assign(&target, value));
+  return lt_scatter(&c.selection, &target.array, false);
+}

@@ -1,0 +1,36 @@
+// Reading and writing through an index, as brackets do.
+#pragma once
+
+#include "tensor/tensor.h"
+
+// Ends are as the user gave them: inclusive, and clamped as string.sub clamps.
+typedef struct {
+  int64_t from, to, step;
+  bool varies;
+} lt_range;
+
+typedef struct {
+  enum { LT_INDEX_ALL, LT_INDEX_AT, LT_INDEX_RANGE, LT_INDEX_PICK } kind;
+  union {
+    int64_t position;
+    lt_range range;
+    const lt_tensor *picks; // ids, or a bool vector
+  };
+} lt_index_entry;
+
+typedef struct {
+  const lt_tensor *mask; // over the leading dims, in place of any entries; or NULL
+  lt_index_entry entries[LT_MAX_DIMS];
+} lt_index;
+
+// Gives how many positions a range takes from a dim of this size, and the first, from 0.
+int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *first);
+
+// The positions, from 0, that ids or a bool vector take from a dim of this size. The caller
+// releases them, even after a failure.
+lt_status lt_resolve_picks(int64_t **positions, int64_t *count, const lt_tensor *picks,
+                           int64_t size);
+
+// A view, unless the index has picks or a mask. All tensors are plain.
+lt_status lt_index_get(lt_tensor *result, const lt_tensor *x, const lt_index *index);
+lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tensor *value);

@@ -1,0 +1,156 @@
+// Each operation allocates its result, and copies into views of it.
+#include "tensor/join.h"
+
+#include <string.h>
+
+#include "array/view.h"
+#include "compute/map.h"
+#include "tensor/labels.h"
+#include "tensor/promote.h"
+#include "tensor/view.h"
+
+// Unifies the labels of parts whose shapes must agree on every dim but `free_dim`.
+static lt_status match_parts(lt_shape *shape, const lt_tensor *const *parts, int64_t count,
+                             int free_dim) {
+  *shape = lt_shape_of(parts[0]);
+  for (int64_t i = 1; i < count; i++) {
+    bool fits = parts[i]->array.ndim == shape->ndim;
+    for (int d = 0; fits && d < shape->ndim; d++)
+      fits = d == free_dim || parts[i]->array.shape[d] == shape->sizes[d];
+    if (!fits)
+      return lt_fail("tensor %" PRId64 " has shape %s, which does not fit the first one's %s",
+                     i + 1, lt_describe(parts[i]).chars, lt_describe(parts[0]).chars);
+    LT_TRY(lt_unify_all(shape->labels, parts[i]));
+  }
+  return LT_OK;
+}
+
+static lt_status copy_at(const lt_tensor *result, int dim, int64_t at, const lt_array *part) {
+  lt_array place = lt_narrowed(&result->array, dim, at, part->shape[dim]);
+  return lt_copy(&place, part);
+}
+
+lt_status lt_cat(lt_tensor *result, const lt_tensor *const *parts, int64_t count, int dim) {
+  lt_shape shape;
+  LT_TRY(match_parts(&shape, parts, count, dim));
+  for (int64_t i = 1; i < count; i++)
+    shape.sizes[dim] = lt_capped_add(shape.sizes[dim], parts[i]->array.shape[dim]);
+  LT_TRY(lt_tensor_new(result, lt_common_dtype(parts, count), &shape));
+  for (int64_t i = 0, at = 0; i < count; at += parts[i++]->array.shape[dim])
+    LT_TRY(copy_at(result, dim, at, &parts[i]->array));
+  return LT_OK;
+}
+
+static lt_status insert_dim(lt_shape *shape, int dim, int64_t size, lt_label label) {
+  LT_TRY(lt_check_rank(shape->ndim + 1));
+  for (int d = shape->ndim++; d > dim; d--) {
+    shape->sizes[d] = shape->sizes[d - 1];
+    shape->labels[d] = shape->labels[d - 1];
+  }
+  shape->sizes[dim] = size;
+  shape->labels[dim] = label;
+  return LT_OK;
+}
+
+lt_status lt_stack(lt_tensor *result, const lt_tensor *const *parts, int64_t count, int dim,
+                   const char *name) {
+  lt_shape shape;
+  LT_TRY(match_parts(&shape, parts, count, -1));
+  LT_TRY(insert_dim(&shape, dim, count, (lt_label){name, false}));
+  LT_TRY(lt_tensor_new(result, lt_common_dtype(parts, count), &shape));
+  for (int64_t i = 0; i < count; i++) {
+    lt_array place = lt_selected(&result->array, dim, i);
+    LT_TRY(parts[i]->weak
+               ? lt_scalar_store(lt_value_at(&parts[i]->array, 0), place.dtype, place.data)
+               : lt_copy(&place, &parts[i]->array));
+  }
+  return LT_OK;
+}
+
+// As in NumPy, the shorter of the shape and the counts gains leading ones.
+lt_status lt_tile(lt_tensor *result, const lt_tensor *x, const lt_shape *counts) {
+  lt_shape shape = lt_shape_of(x);
+  while (shape.ndim < counts->ndim) LT_TRY(insert_dim(&shape, 0, 1, (lt_label){0}));
+  lt_array source = lt_broadcast(&x->array, shape.ndim, shape.sizes);
+  lt_view repeats;
+  lt_view_start(&repeats, x);
+  for (int d = 0, k = counts->ndim - shape.ndim; d < shape.ndim; d++, k++) {
+    int64_t count = k < 0 ? 1 : counts->sizes[k];
+    if (count < 0) return lt_fail("count %" PRId64 " is negative", count);
+    if (count != 1) lt_view_add(&repeats, count, 0, (lt_label){0});
+    if (source.shape[d] != 1)
+      lt_view_add(&repeats, source.shape[d], source.strides[d], (lt_label){0});
+    shape.sizes[d] = lt_capped_mul(shape.sizes[d], count);
+    shape.labels[d].dynamic |= k >= 0 && counts->labels[k].dynamic;
+  }
+  LT_TRY(lt_check_rank(repeats.array.ndim));
+  LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
+  lt_array out =
+      lt_array_over(result->array.data, source.dtype, repeats.array.ndim, repeats.array.shape);
+  return lt_copy(&out, &repeats.array);
+}
+
+lt_status lt_pad(lt_tensor *result, const lt_tensor *x, int dim, lt_extent before, lt_extent after,
+                 lt_scalar value) {
+  lt_cell fill;
+  LT_TRY(lt_scalar_store(value, lt_dtype_of(x), &fill));
+  lt_shape shape = lt_shape_of(x);
+  int64_t end = lt_capped_add(before.size, shape.sizes[dim]);
+  shape.sizes[dim] = lt_capped_add(end, after.size);
+  shape.labels[dim].dynamic |= before.varies || after.varies;
+  LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
+  lt_array head = lt_narrowed(&result->array, dim, 0, before.size);
+  lt_array tail = lt_narrowed(&result->array, dim, end, after.size);
+  lt_fill(&head, head.dtype, &fill);
+  lt_fill(&tail, tail.dtype, &fill);
+  return copy_at(result, dim, before.size, &x->array);
+}
+
+lt_status lt_roll(lt_tensor *result, const lt_tensor *x, int dim, int64_t shift) {
+  LT_TRY(lt_tensor_like(result, x, lt_dtype_of(x)));
+  int64_t size = x->array.shape[dim];
+  shift = size ? (shift % size + size) % size : 0;
+  lt_array head = lt_narrowed(&x->array, dim, 0, size - shift);
+  lt_array tail = lt_narrowed(&x->array, dim, size - shift, shift);
+  LT_TRY(copy_at(result, dim, shift, &head));
+  return copy_at(result, dim, 0, &tail);
+}
+
+lt_status lt_triangle(lt_tensor *result, const lt_tensor *x, int64_t k, bool upper) {
+  const int ndim = x->array.ndim;
+  if (ndim < 2) return lt_fail("needs a matrix, not shape %s", lt_describe(x).chars);
+  LT_TRY(lt_clone(result, x, lt_dtype_of(x)));
+  const int64_t rows = x->array.shape[ndim - 2], columns = x->array.shape[ndim - 1];
+  k = lt_max(-rows - 1, lt_min(k, columns));
+  for (int64_t row = 0, count = lt_numel(&x->array); row * columns < count; row++) {
+    int64_t edge = lt_max(0, lt_min(columns, row % rows + k + !upper));
+    memset(lt_element(&result->array, row * columns + (upper ? 0 : edge)), 0,
+           (upper ? edge : columns - edge) * lt_dtype_size(lt_dtype_of(x)));
+  }
+  return LT_OK;
+}
+
+static lt_array diagonal_of(const lt_array *matrix) {
+  lt_array diagonal;
+  lt_start_view(&diagonal, matrix);
+  lt_add_dim(&diagonal, lt_min(matrix->shape[0], matrix->shape[1]),
+             matrix->strides[0] + matrix->strides[1]);
+  return diagonal;
+}
+
+lt_status lt_diag(lt_tensor *result, const lt_tensor *x) {
+  lt_label fresh = {NULL, x->dynamic};
+  if (x->array.ndim == 2) {
+    lt_array diagonal = diagonal_of(&x->array);
+    LT_TRY(lt_array_clone(&result->array, &diagonal, diagonal.dtype));
+    return lt_set_labels(result, &fresh);
+  }
+  if (x->array.ndim != 1)
+    return lt_fail("needs a vector or a matrix, not shape %s", lt_describe(x).chars);
+  lt_shape shape = lt_shape_of(x);
+  LT_TRY(insert_dim(&shape, 1, shape.sizes[0], fresh));
+  LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
+  lt_zero_new(&result->array);
+  lt_array diagonal = diagonal_of(&result->array);
+  return lt_copy(&diagonal, &x->array);
+}

@@ -1,0 +1,96 @@
+// The rules of names.
+#include "tensor/labels.h"
+
+#include <string.h>
+
+bool lt_same_name(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
+
+static lt_status copy_names(lt_names **names, const lt_label *labels, int ndim) {
+  int64_t size = 0;
+  for (int d = 0; d < ndim; d++) {
+    if (!labels[d].name) continue;
+    size += (int64_t)strlen(labels[d].name) + 1;
+    for (int other = 0; other < d; other++)
+      if (lt_same_name(labels[other].name, labels[d].name))
+        return lt_fail("dims %d and %d would both be named \"%s\"; rename one", other + 1, d + 1,
+                       labels[d].name);
+  }
+  if (size == 0) return LT_OK;
+  *names = lt_alloc((int64_t)sizeof(lt_names) + size, 1);
+  if (!*names) return LT_ERROR;
+  char *text = (*names)->text;
+  for (int d = 0; d < ndim; d++) {
+    (*names)->of[d] = labels[d].name ? text : NULL;
+    if (labels[d].name) text = stpcpy(text, labels[d].name) + 1;
+  }
+  return LT_OK;
+}
+
+lt_status lt_set_labels(lt_tensor *t, const lt_label *labels) {
+  int ndim = lt_ndim(t);
+  lt_names *names = NULL;
+  LT_TRY(copy_names(&names, labels, ndim));
+  t->dynamic = t->sizes ? t->sizes->uneven : 0;
+  for (int d = 0; d < ndim; d++)
+    if (labels[d].dynamic) t->dynamic |= lt_dim_bit(d);
+  lt_release(t->names); // last, because the labels may borrow from it
+  t->names = names;
+  return LT_OK;
+}
+
+lt_status lt_parse_name(const char **name, const char *text, size_t length) {
+  static const char allowed[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  *name = length == 1 && text[0] == '*' ? NULL : text;
+  if (!*name || (length > 0 && strspn(text, allowed) == length && text[0] > '9')) return LT_OK;
+  return lt_fail("\"%.80s\" is not a valid name: use letters, digits and _, and do not start with "
+                 "a digit; \"*\" leaves a dim unnamed",
+                 text);
+}
+
+bool lt_unify(lt_label *label, lt_label other) {
+  if (label->name && other.name && !lt_same_name(label->name, other.name)) return false;
+  if (other.name) label->name = other.name;
+  label->dynamic |= other.dynamic;
+  return true;
+}
+
+lt_status lt_unify_all(lt_label *labels, const lt_tensor *t) {
+  for (int d = 0; d < lt_ndim(t); d++)
+    if (!lt_unify(&labels[d], lt_label_of(t, d)))
+      return lt_fail("dim %d is named both \"%s\" and \"%s\"; use rename or align_to", d + 1,
+                     labels[d].name, lt_label_of(t, d).name);
+  return LT_OK;
+}
+
+bool lt_fully_named(const lt_tensor *t, int ndim) {
+  for (int d = 0; d < ndim; d++)
+    if (!lt_label_of(t, d).name) return false;
+  return true;
+}
+
+int lt_dim_named(const lt_tensor *t, const char *name) {
+  for (int d = 0; d < lt_ndim(t); d++)
+    if (lt_same_name(lt_label_of(t, d).name, name)) return d;
+  return -1;
+}
+
+lt_status lt_find_named_dim(int *dim, const lt_tensor *t, const char *name) {
+  *dim = lt_dim_named(t, name);
+  if (*dim >= 0) return LT_OK;
+  return lt_fail("no dim is named \"%.80s\" in shape %s", name, lt_describe(t).chars);
+}
+
+lt_status lt_find_numbered_dim(int *dim, const lt_tensor *t, int64_t number, int ndim) {
+  if (number == 0) return lt_fail("dim 0 does not exist; dims count from 1");
+  if (number > ndim || number < -ndim)
+    return lt_fail("dim %" PRId64 " does not exist in shape %s", number, lt_describe(t).chars);
+  *dim = (int)(number > 0 ? number - 1 : ndim + number);
+  return LT_OK;
+}
+
+lt_phrase lt_dim_text(const lt_tensor *t, int dim) {
+  lt_phrase text = {""};
+  lt_phrase_add(&text, "dim %d", dim + 1);
+  if (lt_label_of(t, dim).name) lt_phrase_add(&text, " (%s)", lt_label_of(t, dim).name);
+  return text;
+}

@@ -1,0 +1,192 @@
+// Copies examples into the slabs of a padded array, and back out of them.
+#include "tensor/padding.h"
+
+#include <string.h>
+
+#include "array/view.h"
+#include "base/pool.h"
+#include "compute/map.h"
+#include "tensor/batch.h"
+#include "tensor/labels.h"
+
+typedef struct {
+  const lt_tensor *batch;
+  const lt_array *padded;
+  lt_cell fill;
+  bool left; // the padding of the first dim goes before the example
+} pad_job;
+
+static lt_shape padded_shape(const lt_tensor *batch) {
+  lt_shape shape = {.ndim = lt_ndim(batch) + 1, .sizes = {batch->sizes->count}};
+  shape.labels[0].name = batch->names ? "batch" : NULL;
+  for (int d = 1; d < shape.ndim; d++) {
+    shape.sizes[d] = batch->sizes->largest[d - 1];
+    shape.labels[d].name = lt_label_of(batch, d - 1).name;
+  }
+  return shape;
+}
+
+// Where example `i` lies in the padded array.
+static lt_array place_of(const pad_job *job, int64_t i) {
+  lt_array place = lt_selected(job->padded, 0, i);
+  const int64_t *shape = lt_example_shape(job->batch->sizes, i);
+  if (job->left) place.data = lt_element(&place, (place.shape[0] - shape[0]) * place.strides[0]);
+  for (int d = 0; d < place.ndim; d++) place.shape[d] = lt_min(place.shape[d], shape[d]);
+  return place;
+}
+
+static void fill_elements(const pad_job *job, int64_t from, int64_t count) {
+  lt_cell fill = job->fill;
+  lt_grid to = {lt_element(job->padded, from), 0, 1};
+  lt_kernels.move[job->padded->dtype](to, (lt_grid){&fill, 0, 0}, 1, count);
+}
+
+static int64_t slab_size(const lt_array *padded) {
+  return lt_product(padded->ndim - 1, padded->shape + 1);
+}
+
+// Where only the first dim differs, an example and its padding are each one run of memory.
+static lt_status pad_runs(const void *argument, int64_t begin, int64_t end) {
+  const pad_job *job = argument;
+  const int64_t slab = slab_size(job->padded), *starts = job->batch->sizes->starts;
+  for (int64_t i = begin; i < end; i++) {
+    int64_t used = starts[i + 1] - starts[i], spare = slab - used;
+    memcpy(lt_element(job->padded, i * slab + (job->left ? spare : 0)),
+           lt_element(&job->batch->array, starts[i]), used * lt_dtype_size(job->padded->dtype));
+    fill_elements(job, i * slab + (job->left ? 0 : used), spare);
+  }
+  return LT_OK;
+}
+
+static lt_status pad_boxes(const void *argument, int64_t begin, int64_t end) {
+  const pad_job *job = argument;
+  const int64_t slab = slab_size(job->padded);
+  for (int64_t i = begin; i < end; i++) {
+    lt_array place = place_of(job, i), example = lt_example(job->batch, i);
+    fill_elements(job, i * slab, slab);
+    LT_TRY(lt_copy(&place, &example));
+  }
+  return LT_OK;
+}
+
+static lt_status for_each_slab(lt_task task, const pad_job *job) {
+  return lt_parallel_for(job->padded->shape[0], lt_grain(slab_size(job->padded) + 64), task, job);
+}
+
+static lt_status pad(lt_tensor *result, const lt_shape *shape, pad_job job) {
+  LT_TRY(lt_tensor_new(result, lt_dtype_of(job.batch), shape));
+  job.padded = &result->array;
+  return for_each_slab(job.batch->sizes->uneven <= lt_dim_bit(0) ? pad_runs : pad_boxes, &job);
+}
+
+lt_status lt_batch_data(lt_tensor *result, const lt_tensor *batch) {
+  lt_shape shape = padded_shape(batch);
+  return pad(result, &shape, (pad_job){batch, .fill.u = 0});
+}
+
+// Sets a box of a contiguous mask, given the box's size in each of the mask's dims from `dim` on.
+static void set_box(const lt_array *mask, int dim, char *corner, const int64_t *box) {
+  if (dim == mask->ndim)
+    *corner = 1;
+  else if (mask->strides[dim] == 1 && lt_product(mask->ndim - dim - 1, box + dim + 1) == 1)
+    memset(corner, 1, box[dim]);
+  else
+    for (int64_t i = 0; i < box[dim]; i++)
+      set_box(mask, dim + 1, corner + i * mask->strides[dim], box);
+}
+
+static lt_status mask_examples(const void *argument, int64_t begin, int64_t end) {
+  const pad_job *job = argument;
+  const lt_array *mask = job->padded;
+  const int64_t slab = slab_size(mask);
+  memset(lt_element(mask, begin * slab), 0, (end - begin) * slab);
+  for (int64_t i = begin; i < end; i++) {
+    int64_t box[LT_MAX_DIMS];
+    for (int d = 1; d < mask->ndim; d++) {
+      bool dynamic = lt_has_dim(job->batch->dynamic, d - 1);
+      box[d] = dynamic ? lt_example_shape(job->batch->sizes, i)[d - 1] : 1;
+    }
+    set_box(mask, 1, lt_element(mask, i * slab), box);
+  }
+  return LT_OK;
+}
+
+lt_status lt_batch_mask(lt_tensor *result, const lt_tensor *batch) {
+  lt_shape shape = padded_shape(batch);
+  for (int d = 1; d < shape.ndim; d++)
+    if (!lt_has_dim(batch->dynamic, d - 1)) shape.sizes[d] = 1;
+  LT_TRY(lt_tensor_new(result, LT_BOOL, &shape));
+  return for_each_slab(mask_examples, &(pad_job){batch, .padded = &result->array});
+}
+
+static lt_status check_mask(const lt_tensor *data, const lt_tensor *mask, lt_dim_set dims) {
+  if (lt_dtype_of(mask) != LT_BOOL && lt_numel(&mask->array) > 0)
+    return lt_fail("the mask must be bool, not %s; convert it with to(\"bool\")",
+                   lt_dtype_name(lt_dtype_of(mask)));
+  bool fits = mask->array.ndim >= 1 && mask->array.ndim <= data->array.ndim;
+  for (int d = 0; fits && d < data->array.ndim; d++) {
+    int64_t size = d < mask->array.ndim ? mask->array.shape[d] : 1;
+    fits = size == data->array.shape[d] || (d > 0 && size == 1 && !lt_has_dim(dims, d - 1));
+  }
+  if (fits) return LT_OK;
+  return lt_fail("a mask of shape %s does not fit data of shape %s; it may have size 1 only on "
+                 "static dims",
+                 lt_describe(mask).chars, lt_describe(data).chars);
+}
+
+// Finds the smallest leading box that holds every true element, and whether it holds only those.
+static bool find_box(const lt_array *mask, int64_t example, int64_t *box) {
+  const int ndim = mask->ndim - 1;
+  const int64_t *shape = mask->shape + 1, slab = slab_size(mask);
+  const char *flags = lt_element(mask, example * slab);
+  int64_t position[LT_MAX_DIMS] = {0}, set = 0;
+  for (int d = 0; d < ndim; d++) box[d] = 0;
+  for (int64_t at = 0; at < slab; at++) {
+    set += flags[at];
+    for (int d = 0; flags[at] && d < ndim; d++) box[d] = lt_max(box[d], position[d] + 1);
+    for (int d = ndim - 1; d >= 0 && ++position[d] == shape[d]; d--) position[d] = 0;
+  }
+  return set == lt_product(ndim, box);
+}
+
+static lt_status measure_example(const lt_array *data, const lt_array *mask, lt_dim_set dims,
+                                 int64_t i, int64_t *shape) {
+  int64_t box[LT_MAX_DIMS];
+  bool valid = find_box(mask, i, box), empty = lt_product(mask->ndim - 1, box) == 0;
+  for (int d = 0; d < data->ndim - 1; d++) {
+    bool dynamic = lt_has_dim(dims, d), covered = d < mask->ndim - 1;
+    shape[d] = dynamic && covered ? box[d] : data->shape[d + 1];
+    if (!dynamic && covered && box[d] != mask->shape[d + 1] && !(empty && dims)) valid = false;
+  }
+  if (valid) return LT_OK;
+  return lt_fail("the mask of example %" PRId64 " has a hole: it must be true on a leading box, "
+                 "and along the whole of each static dim",
+                 i + 1);
+}
+
+static lt_status unpad_examples(const void *argument, int64_t begin, int64_t end) {
+  const pad_job *job = argument;
+  for (int64_t i = begin; i < end; i++) {
+    lt_array place = place_of(job, i), example = lt_example(job->batch, i);
+    LT_TRY(lt_copy(&example, &place));
+  }
+  return LT_OK;
+}
+
+lt_status lt_batch_from_padded(lt_tensor *result, const lt_tensor *data, const lt_tensor *mask,
+                               lt_dim_set dims) {
+  LT_TRY(check_mask(data, mask, dims));
+  LT_SCOPED_ARRAY lt_array flags = {0};
+  LT_TRY(lt_array_packed(&flags, &mask->array, LT_BOOL));
+  lt_shape shape = lt_shape_of(data);
+  LT_TRY(lt_sizes_new(&result->sizes, shape.sizes[0], shape.ndim - 1));
+  for (int d = 1; d < shape.ndim; d++) {
+    shape.labels[d].dynamic = lt_has_dim(dims, d - 1);
+    result->sizes->largest[d - 1] = shape.labels[d].dynamic ? 0 : shape.sizes[d];
+  }
+  for (int64_t i = 0; i < shape.sizes[0]; i++)
+    LT_TRY(measure_example(&data->array, &flags, dims, i, lt_example_shape(result->sizes, i)));
+  LT_TRY(lt_sizes_finish(result->sizes));
+  LT_TRY(lt_batch_allocate(result, lt_dtype_of(data), shape.labels + 1));
+  return for_each_slab(unpad_examples, &(pad_job){result, .padded = &data->array});
+}

@@ -1,0 +1,14 @@
+// Between a batch and its padded form: one array {count, largest sizes...} with a mask.
+#pragma once
+
+#include "tensor/tensor.h"
+
+// Zero in the padding.
+lt_status lt_batch_data(lt_tensor *result, const lt_tensor *batch);
+
+// True on real elements, and of size 1 on static dims.
+lt_status lt_batch_mask(lt_tensor *result, const lt_tensor *batch);
+
+// `mask` has the leading dims of `data`, and may have size 1 on those that are not in `dims`.
+lt_status lt_batch_from_padded(lt_tensor *result, const lt_tensor *data, const lt_tensor *mask,
+                               lt_dim_set dims);

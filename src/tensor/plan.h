@@ -1,0 +1,76 @@
+// The driver that the map, reduce, along, one-hot and contract families share.
+//
+// A family says which operand dims give each dim of the result. From that one table come the
+// result's shape, names and dynamic dims, for plain tensors and for every example of a batch. The
+// family's `run` then sees bare arrays. The result's leading *loop* dims are broadcast between the
+// operands, and `run` must treat each position in them alone; that is what lets a whole batch go
+// through as one array.
+#pragma once
+
+#include "kernel/ops.h"
+#include "tensor/labels.h"
+
+// Each operand has the output's loop dims, and then its own core dims. There may be more loop dims
+// than were planned, so `args` counts dims from the end.
+typedef lt_status (*lt_run)(const void *args, const lt_array *out, const lt_array *operands);
+
+// What `run` can write to. Any other target gets a copy of a finished result.
+typedef enum {
+  LT_WRITES_NEW,        // only a new array: it may fail half way
+  LT_WRITES_CONTIGUOUS, // a contiguous array that overlaps no operand
+  LT_WRITES_ANY,        // any layout and any overlap
+} lt_writes;
+
+// For an operand that takes no part in the loop, and is passed as it is.
+enum { LT_WHOLE = -1 };
+
+typedef struct {
+  int8_t from[LT_MAX_OPERANDS]; // the dim of each operand that sizes this one, or -1
+  int64_t size;                 // if none does; otherwise it is added to theirs
+} lt_plan_dim;
+
+typedef struct {
+  lt_run run;
+  const void *args;
+  lt_dtype dtype;
+  lt_writes writes;
+  int cost;  // simple operations for each element, to share a batch out by
+  bool weak; // the result stands for a Lua value
+  int count;
+  const lt_tensor *operands[LT_MAX_OPERANDS];
+  int core[LT_MAX_OPERANDS];
+  int ndim, loop_dims;
+  lt_plan_dim dims[LT_MAX_DIMS];
+  lt_label labels[LT_MAX_DIMS];
+} lt_plan;
+
+void lt_plan_start(lt_plan *plan, lt_run run, const void *args, lt_dtype dtype);
+
+// An operand whose last `core` dims are left for `run`.
+void lt_plan_operand(lt_plan *plan, const lt_tensor *operand, int core);
+
+// Once the operands are in: broadcasts their other dims, by name or by position, as the loop dims.
+lt_status lt_plan_loop(lt_plan *plan);
+
+// Then the result's other dims, in order: an operand's own, or a new one.
+lt_status lt_plan_keep(lt_plan *plan, int operand, int dim);
+lt_status lt_plan_add(lt_plan *plan, lt_extent extent, const char *name);
+
+// Broadcasts the latest dim with a dim of another operand.
+lt_status lt_plan_pair(lt_plan *plan, int operand, int dim);
+
+// If `result` already holds a tensor, it is the target to write to.
+lt_status lt_plan_execute(const lt_plan *plan, lt_tensor *result);
+
+static inline bool lt_is_target(const lt_tensor *result) { return result->array.storage != NULL; }
+
+// The rest is shared by plan.c, execute.c and execute_batch.c.
+
+// The result's shape, given the shape of each operand.
+lt_status lt_plan_shape(const lt_plan *plan, const int64_t *const *shapes, int64_t *shape);
+
+// Adds an operand's loop dims, broadcast to `shape`, and its core dims to `view`.
+void lt_plan_align(const lt_plan *plan, int operand, const lt_array *source, const int64_t *shape,
+                   lt_array *view);
+
+lt_status lt_plan_execute_batch(const lt_plan *plan, lt_tensor *result);

@@ -1,0 +1,115 @@
+// NumPy 2's promotion, in which a Lua number yields to a tensor's dtype.
+#include "tensor/promote.h"
+
+#include "compute/map.h"
+
+// A Lua number is an integer if it is whole. A batch must go by its dtype, to have just one.
+static bool counts_as_float(const lt_tensor *weak) {
+  if (!lt_is_float(lt_dtype_of(weak))) return false;
+  return lt_is_batch(weak) || !lt_scalar_is_whole(lt_value_at(&weak->array, 0));
+}
+
+static bool surely_fits(const lt_tensor *weak, lt_dtype dtype) {
+  if (lt_is_batch(weak)) return lt_promote(lt_dtype_of(weak), dtype) == dtype;
+  return lt_scalar_fits(lt_value_at(&weak->array, 0), dtype);
+}
+
+static lt_dtype yield_to(lt_dtype strong, const lt_tensor *weak) {
+  if (lt_is_float(strong) || lt_dtype_of(weak) == LT_BOOL) return strong;
+  if (counts_as_float(weak)) return LT_FLOAT64;
+  if (strong != LT_BOOL) return strong;
+  return lt_dtype_of(weak) == LT_UINT64 ? LT_UINT64 : LT_INT64;
+}
+
+static lt_dtype promote_all(const lt_tensor *const *tensors, int64_t count, bool weak) {
+  lt_dtype dtype = LT_NO_DTYPE;
+  for (int64_t k = 0; k < count; k++) {
+    if (tensors[k]->weak != weak) continue;
+    dtype =
+        dtype == LT_NO_DTYPE ? lt_dtype_of(tensors[k]) : lt_promote(dtype, lt_dtype_of(tensors[k]));
+  }
+  return dtype;
+}
+
+// Lua values alone are worked on as Lua would: as doubles, unless there is an integer to keep
+// exact.
+static lt_dtype dtype_of_values(const lt_tensor *const *values, int64_t count) {
+  lt_dtype integer = LT_NO_DTYPE;
+  for (int64_t k = 0; k < count; k++)
+    if (lt_is_integer(lt_dtype_of(values[k])) && integer != LT_UINT64)
+      integer = lt_widest(lt_dtype_of(values[k]));
+  if (integer == LT_NO_DTYPE)
+    return promote_all(values, count, true) == LT_BOOL ? LT_BOOL : LT_FLOAT64;
+  for (int64_t k = 0; k < count; k++)
+    if (!surely_fits(values[k], integer)) return LT_FLOAT64;
+  return integer;
+}
+
+lt_dtype lt_common_dtype(const lt_tensor *const *tensors, int64_t count) {
+  lt_dtype dtype = promote_all(tensors, count, false);
+  if (dtype == LT_NO_DTYPE) return dtype_of_values(tensors, count);
+  for (int64_t k = 0; k < count; k++)
+    if (tensors[k]->weak) dtype = yield_to(dtype, tensors[k]);
+  return dtype;
+}
+
+static lt_dtype apply_rule(lt_op op, lt_dtype dtype, bool values_alone) {
+  if (values_alone && op == LT_OP_pow) return LT_FLOAT64;
+  if (values_alone && dtype == LT_FLOAT64 && !lt_kernels.map[op][dtype]) dtype = LT_INT64;
+  switch (lt_ops[op].rule) {
+  case LT_RULE_COUNTED: return dtype == LT_BOOL ? LT_INT8 : dtype;
+  case LT_RULE_SUMMED: return dtype == LT_BOOL ? LT_INT64 : dtype;
+  case LT_RULE_REAL:
+  case LT_RULE_NEAR: return lt_real_dtype(dtype);
+  case LT_RULE_LOGIC: return LT_BOOL;
+  default: return dtype;
+  }
+}
+
+// A value that the other side's dtype cannot hold still has an answer, so it keeps a dtype that
+// can.
+static void promote_comparison(lt_promotion *promotion, const lt_tensor *const *operands) {
+  lt_dtype *own = promotion->weak_as;
+  for (int k = 0; k < 2; k++) {
+    const lt_tensor *operand = operands[k];
+    if (!operand->weak)
+      own[k] = lt_dtype_of(operand);
+    else if (lt_is_integer(promotion->dtype) && !surely_fits(operand, promotion->dtype))
+      own[k] = surely_fits(operand, LT_INT64)    ? LT_INT64
+               : surely_fits(operand, LT_UINT64) ? LT_UINT64
+                                                 : LT_FLOAT64;
+  }
+  promotion->dtype = lt_promote(own[0], own[1]);
+  promotion->mixed_signs =
+      lt_is_integer(own[0]) && lt_is_integer(own[1]) && promotion->dtype == LT_FLOAT64;
+}
+
+static lt_status check_fill(const lt_tensor *x, const lt_tensor *value) {
+  if (value->weak || lt_casts_implicitly(lt_dtype_of(value), lt_dtype_of(x))) return LT_OK;
+  return lt_fail("a %s value cannot fill %s; convert one with to()",
+                 lt_dtype_name(lt_dtype_of(value)), lt_dtype_name(lt_dtype_of(x)));
+}
+
+lt_status lt_promote_operands(lt_promotion *promotion, lt_op op, const lt_tensor *const *operands) {
+  const lt_tensor *values[LT_MAX_OPERANDS];
+  int count = 0;
+  bool values_alone = true;
+  for (int k = 0; k < lt_ops[op].operands; k++) {
+    if (lt_operand_dtype(op, k, LT_FLOAT64) == LT_BOOL) continue;
+    values[count++] = operands[k];
+    values_alone &= operands[k]->weak;
+  }
+  if (lt_ops[op].rule == LT_RULE_FILL && !operands[0]->weak) {
+    LT_TRY(check_fill(operands[0], operands[2]));
+    count = 1;
+  }
+  lt_dtype dtype = promotion->dtype = apply_rule(op, lt_common_dtype(values, count), values_alone);
+  if (!lt_kernels.map[op][lt_computed_as(dtype)])
+    return lt_fail("not defined for %s; convert with to()%s", lt_dtype_name(dtype),
+                   dtype == LT_BOOL ? ", or use the logical operations" : "");
+  for (int k = 0; k < lt_ops[op].operands; k++)
+    promotion->weak_as[k] = lt_operand_dtype(op, k, dtype);
+  promotion->mixed_signs = false;
+  if (lt_ops[op].rule == LT_RULE_COMPARE) promote_comparison(promotion, operands);
+  return LT_OK;
+}

@@ -1,0 +1,14 @@
+// The reduce family. Each takes batches, and a `result` that may be a target.
+#pragma once
+
+#include "compute/reduce.h"
+#include "tensor/tensor.h"
+
+typedef struct {
+  lt_dim_set dims;
+  bool whole; // the caller named no dims, so the result stands for a Lua value
+  bool keepdim;
+} lt_reduced_dims;
+
+lt_status lt_reduce_tensor(lt_tensor *result, lt_reduction reduction, const lt_tensor *x,
+                           lt_reduced_dims dims, const lt_reduce_options *options);

@@ -1,0 +1,32 @@
+// The shapes of a batch's examples, and where each one starts. Shared, and fixed once finished.
+#pragma once
+
+#include "array/array.h"
+
+// One dim of every array is kept free for the examples to be stacked along.
+enum { LT_MAX_EXAMPLE_DIMS = LT_MAX_DIMS - 1 };
+
+typedef struct {
+  int64_t count;
+  int ndim;
+  lt_dim_set uneven;            // the dims whose sizes do differ
+  int64_t largest[LT_MAX_DIMS]; // with no examples, the caller sets this
+  int64_t *starts;              // in elements; one more than there are examples
+  int64_t shapes[];
+} lt_sizes;
+
+// The caller writes each example's shape, and then finishes the sizes.
+lt_status lt_sizes_new(lt_sizes **sizes, int64_t count, int ndim);
+lt_status lt_sizes_finish(lt_sizes *sizes);
+
+// Finished sizes, with one shape for all.
+lt_status lt_sizes_uniform(lt_sizes **sizes, int64_t count, int ndim, const int64_t *shape);
+
+static inline int64_t *lt_example_shape(const lt_sizes *sizes, int64_t example) {
+  return (int64_t *)sizes->shapes + example * sizes->ndim;
+}
+
+bool lt_sizes_equal(const lt_sizes *a, const lt_sizes *b);
+
+// The grain for a task that does `cost` simple operations on each element of each example.
+int64_t lt_example_grain(const lt_sizes *sizes, int64_t cost);

@@ -1,0 +1,85 @@
+// The life cycle of a tensor.
+#include "tensor/tensor.h"
+
+#include "array/walk.h"
+#include "compute/map.h"
+#include "tensor/labels.h"
+
+lt_shape lt_shape_of(const lt_tensor *t) {
+  lt_shape shape;
+  shape.ndim = lt_ndim(t);
+  for (int d = 0; d < shape.ndim; d++) {
+    shape.sizes[d] = lt_sizes_of(t)[d];
+    shape.labels[d] = lt_label_of(t, d);
+  }
+  return shape;
+}
+
+lt_status lt_tensor_new(lt_tensor *result, lt_dtype dtype, const lt_shape *shape) {
+  LT_TRY(lt_array_new(&result->array, dtype, shape->ndim, shape->sizes));
+  return lt_set_labels(result, shape->labels);
+}
+
+lt_status lt_tensor_of_value(lt_tensor *result, lt_scalar value) {
+  LT_TRY(lt_array_new(&result->array, value.dtype, 0, NULL));
+  result->weak = true;
+  return lt_scalar_store(value, value.dtype, result->array.data);
+}
+
+static void share_metadata(lt_tensor *result, const lt_tensor *source) {
+  result->names = lt_retain(source->names);
+  result->sizes = lt_retain(source->sizes);
+  result->dynamic = source->dynamic;
+}
+
+void lt_tensor_share(lt_tensor *result, const lt_tensor *source) {
+  lt_array_share(&result->array, &source->array);
+  share_metadata(result, source);
+}
+
+void lt_tensor_release(lt_tensor *t) {
+  lt_array_release(&t->array);
+  lt_release(t->names);
+  lt_release(t->sizes);
+  t->names = NULL;
+  t->sizes = NULL;
+}
+
+lt_status lt_tensor_like(lt_tensor *result, const lt_tensor *source, lt_dtype dtype) {
+  LT_TRY(lt_array_new(&result->array, dtype, source->array.ndim, source->array.shape));
+  share_metadata(result, source);
+  return LT_OK;
+}
+
+lt_status lt_clone(lt_tensor *result, const lt_tensor *source, lt_dtype dtype) {
+  LT_TRY(lt_tensor_like(result, source, dtype));
+  return lt_copy(&result->array, &source->array);
+}
+
+lt_status lt_clone_checked(lt_tensor *result, const lt_tensor *source, lt_dtype dtype) {
+  LT_TRY(lt_tensor_like(result, source, dtype));
+  lt_walk walk;
+  lt_block block;
+  lt_dtype own = lt_dtype_of(source);
+  lt_walk_init(&walk, &source->array);
+  for (int64_t at = 0, count = lt_numel(&source->array); at < count; at += LT_BLOCK) {
+    int64_t n = lt_min(LT_BLOCK, count - at);
+    const void *values = lt_walk_read(&walk, at, n, own, &block);
+    if (lt_store_checked(lt_element(&result->array, at), dtype, values, own, n) < n)
+      return lt_is_batch(source) ? LT_PER_EXAMPLE : LT_ERROR;
+  }
+  return LT_OK;
+}
+
+lt_phrase lt_describe_as(const lt_tensor *t, const int64_t *sizes) {
+  lt_phrase text = {"{"};
+  for (int d = 0; d < lt_ndim(t); d++) {
+    const char *name = lt_label_of(t, d).name;
+    lt_phrase_add(&text, "%s%s%s%" PRId64, d ? ", " : "", name ? name : "", name ? " = " : "",
+                  sizes[d]);
+  }
+  lt_phrase_add(&text, "}");
+  return text;
+}
+
+lt_phrase lt_describe(const lt_tensor *t) { return lt_describe_as(t, lt_sizes_of(t)); }

@@ -1,0 +1,74 @@
+// A tensor: an array, with names for its dims and, if it is a batch, the sizes of its examples.
+#pragma once
+
+#include "array/array.h"
+#include "tensor/sizes.h"
+
+typedef struct lt_names lt_names;
+
+// A function's `result` is a tensor initialised to {0}. Its owner releases it even after a failure.
+typedef struct {
+  // A batch has no padding: this is a vector of its examples, each contiguous, one after another.
+  lt_array array;
+  lt_names *names; // NULL unless some dim has a real name; only lt_set_labels writes it
+  lt_sizes *sizes; // NULL unless this is a batch
+  // The dims that may differ between examples. A plain tensor has some only while it stands for one
+  // example of a batch, which is how an operation written for one example reports them.
+  lt_dim_set dynamic;
+  // Rank 0, and stands for a Lua value: it yields to the dtype of another operand.
+  bool weak;
+} lt_tensor;
+
+// What a dim carries from an operand to a result.
+typedef struct {
+  const char *name; // borrowed, or NULL for the wildcard
+  bool dynamic;
+} lt_label;
+
+// A size that a caller gave, and whether it came from a batch of them.
+typedef struct {
+  int64_t size;
+  bool varies;
+} lt_extent;
+
+typedef struct {
+  int ndim;
+  int64_t sizes[LT_MAX_DIMS];
+  lt_label labels[LT_MAX_DIMS];
+} lt_shape;
+
+static inline bool lt_is_batch(const lt_tensor *t) { return t->sizes != NULL; }
+static inline lt_dtype lt_dtype_of(const lt_tensor *t) { return t->array.dtype; }
+
+// For a batch: the rank of an example, and the largest size of each dim.
+static inline int lt_ndim(const lt_tensor *t) { return t->sizes ? t->sizes->ndim : t->array.ndim; }
+static inline const int64_t *lt_sizes_of(const lt_tensor *t) {
+  return t->sizes ? t->sizes->largest : t->array.shape;
+}
+
+lt_shape lt_shape_of(const lt_tensor *t);
+
+// A contiguous plain tensor, whose elements are not set yet.
+lt_status lt_tensor_new(lt_tensor *result, lt_dtype dtype, const lt_shape *shape);
+
+// A weak tensor of one value.
+lt_status lt_tensor_of_value(lt_tensor *result, lt_scalar value);
+
+void lt_tensor_share(lt_tensor *result, const lt_tensor *source);
+void lt_tensor_release(lt_tensor *t);
+
+// Marks a tensor, initialised to {0}, that is released when it goes out of scope.
+#define LT_SCOPED_TENSOR __attribute__((cleanup(lt_tensor_release)))
+
+// Contiguous and unshared, with the same labels and sizes. Casts as x:to does.
+lt_status lt_clone(lt_tensor *result, const lt_tensor *source, lt_dtype dtype);
+
+// The same, but a value that the dtype cannot hold is an error.
+lt_status lt_clone_checked(lt_tensor *result, const lt_tensor *source, lt_dtype dtype);
+
+// The same shape, labels and sizes, with elements that are not set yet.
+lt_status lt_tensor_like(lt_tensor *result, const lt_tensor *source, lt_dtype dtype);
+
+// The shape with its names, such as "{row = 2, 3}".
+lt_phrase lt_describe(const lt_tensor *t);
+lt_phrase lt_describe_as(const lt_tensor *t, const int64_t *sizes);

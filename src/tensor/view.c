@@ -1,0 +1,237 @@
+// Each view lists the dims of its result, and their labels come along.
+#include "tensor/view.h"
+
+#include "array/view.h"
+#include "compute/ids.h"
+#include "compute/map.h"
+#include "tensor/labels.h"
+
+void lt_view_start(lt_view *view, const lt_tensor *source) {
+  view->source = source;
+  lt_start_view(&view->array, &source->array);
+}
+
+// Dims past the limit are only counted, for lt_view_finish to refuse.
+void lt_view_add(lt_view *view, int64_t size, int64_t stride, lt_label label) {
+  if (view->array.ndim >= LT_MAX_DIMS) {
+    view->array.ndim++;
+    return;
+  }
+  view->labels[view->array.ndim] = label;
+  lt_add_dim(&view->array, size, stride);
+}
+
+void lt_view_keep(lt_view *view, int from, int end) {
+  const lt_tensor *x = view->source;
+  for (int d = from; d < end; d++)
+    lt_view_add(view, x->array.shape[d], x->array.strides[d], lt_label_of(x, d));
+}
+
+lt_status lt_view_finish(const lt_view *view, lt_tensor *result) {
+  LT_TRY(lt_check_shape(view->array.ndim, view->array.shape));
+  lt_array_share(&result->array, &view->array);
+  return lt_set_labels(result, view->labels);
+}
+
+static void start_with_all(lt_view *view, const lt_tensor *x) {
+  lt_view_start(view, x);
+  lt_view_keep(view, 0, x->array.ndim);
+}
+
+// Works out the size that was given as -1, which is dynamic if anything that it depends on is.
+static bool infer_size(lt_shape *shape, int64_t count, bool dynamic) {
+  int unknown = -1;
+  int64_t known = 1;
+  for (int d = 0; d < shape->ndim; d++) {
+    dynamic |= shape->labels[d].dynamic;
+    if (shape->sizes[d] >= 0)
+      known = lt_capped_mul(known, shape->sizes[d]);
+    else if (shape->sizes[d] == -1 && unknown < 0)
+      unknown = d;
+    else
+      return false;
+  }
+  if (unknown < 0) return known == count;
+  if (known == 0 || count % known != 0) return false;
+  shape->sizes[unknown] = count / known;
+  shape->labels[unknown].dynamic = dynamic;
+  return true;
+}
+
+static lt_status view_or_copy(lt_tensor *result, const lt_array *x, const lt_shape *shape) {
+  LT_TRY(lt_check_shape(shape->ndim, shape->sizes));
+  LT_SCOPED_ARRAY lt_array copy = {0};
+  lt_array view;
+  if (!lt_reshaped(&view, x, shape->ndim, shape->sizes)) {
+    LT_TRY(lt_array_clone(&copy, x, x->dtype));
+    lt_reshaped(&view, &copy, shape->ndim, shape->sizes);
+  }
+  lt_array_share(&result->array, &view);
+  return lt_set_labels(result, shape->labels);
+}
+
+lt_status lt_reshape(lt_tensor *result, const lt_tensor *x, lt_shape shape) {
+  if (infer_size(&shape, lt_numel(&x->array), x->dynamic))
+    return view_or_copy(result, &x->array, &shape);
+  return lt_fail("shape %s has %" PRId64 " elements, which cannot take shape %s",
+                 lt_describe(x).chars, lt_numel(&x->array),
+                 lt_sizes_text(shape.ndim, shape.sizes).chars);
+}
+
+// The dims merge in the order given, at the place of the one that came first in x.
+lt_status lt_flatten(lt_tensor *result, const lt_tensor *x, const int *dims, int count,
+                     const char *name) {
+  lt_dim_set merged = 0;
+  for (int k = 0; k < count; k++) merged |= lt_dim_bit(dims[k]);
+  int place = merged ? __builtin_ctz(merged) : 0;
+  LT_TRY(lt_check_rank(x->array.ndim - count + 1));
+  lt_view ordered;
+  lt_view_start(&ordered, x);
+  lt_view_keep(&ordered, 0, place);
+  for (int k = 0; k < count; k++) lt_view_keep(&ordered, dims[k], dims[k] + 1);
+
+  lt_shape shape = lt_shape_of(x);
+  if (count == 1 && !name) name = shape.labels[place].name;
+  shape.sizes[place] = lt_product(count, ordered.array.shape + place);
+  shape.labels[place] = (lt_label){name, x->dynamic & merged};
+  shape.ndim = place + 1;
+  for (int d = place; d < x->array.ndim; d++) {
+    if (lt_has_dim(merged, d)) continue;
+    lt_view_keep(&ordered, d, d + 1);
+    shape.sizes[shape.ndim] = x->array.shape[d];
+    shape.labels[shape.ndim++] = lt_label_of(x, d);
+  }
+  return view_or_copy(result, &ordered.array, &shape);
+}
+
+lt_status lt_unflatten(lt_tensor *result, const lt_tensor *x, int dim, lt_shape parts) {
+  if (!infer_size(&parts, x->array.shape[dim], lt_label_of(x, dim).dynamic))
+    return lt_fail("%s has size %" PRId64 ", which cannot be split into %s",
+                   lt_dim_text(x, dim).chars, x->array.shape[dim],
+                   lt_sizes_text(parts.ndim, parts.sizes).chars);
+  lt_view view;
+  lt_view_start(&view, x);
+  lt_view_keep(&view, 0, dim);
+  for (int k = 0; k < parts.ndim; k++) {
+    int64_t stride = x->array.strides[dim] * lt_product(parts.ndim - k - 1, parts.sizes + k + 1);
+    lt_view_add(&view, parts.sizes[k], stride, parts.labels[k]);
+  }
+  lt_view_keep(&view, dim + 1, x->array.ndim);
+  return lt_view_finish(&view, result);
+}
+
+lt_status lt_squeeze(lt_tensor *result, const lt_tensor *x, lt_dim_set dims) {
+  lt_view view;
+  lt_view_start(&view, x);
+  for (int d = 0; d < x->array.ndim; d++) {
+    if (!lt_has_dim(dims, d))
+      lt_view_keep(&view, d, d + 1);
+    else if (x->array.shape[d] != 1)
+      return lt_fail("%s has size %" PRId64 ", not 1", lt_dim_text(x, d).chars, x->array.shape[d]);
+  }
+  return lt_view_finish(&view, result);
+}
+
+lt_status lt_unsqueeze(lt_tensor *result, const lt_tensor *x, int dim, const char *name) {
+  const lt_array *array = &x->array;
+  lt_view view;
+  lt_view_start(&view, x);
+  lt_view_keep(&view, 0, dim);
+  lt_view_add(&view, 1, dim < array->ndim ? array->shape[dim] * array->strides[dim] : 1,
+              (lt_label){name, false});
+  lt_view_keep(&view, dim, array->ndim);
+  return lt_view_finish(&view, result);
+}
+
+lt_status lt_permute(lt_tensor *result, const lt_tensor *x, const int *order) {
+  lt_view view;
+  lt_view_start(&view, x);
+  for (int d = 0; d < x->array.ndim; d++) lt_view_keep(&view, order[d], order[d] + 1);
+  return lt_view_finish(&view, result);
+}
+
+lt_status lt_transpose(lt_tensor *result, const lt_tensor *x, int a, int b) {
+  int order[LT_MAX_DIMS];
+  for (int d = 0; d < x->array.ndim; d++) order[d] = d == a ? b : d == b ? a : d;
+  return lt_permute(result, x, order);
+}
+
+static bool expands_to(const lt_array *x, const lt_shape *shape) {
+  for (int d = 0, own = x->ndim - shape->ndim; d < shape->ndim; d++, own++) {
+    int64_t size = shape->sizes[d];
+    if (own >= 0 && size != -1 && size != x->shape[own] && x->shape[own] != 1) return false;
+  }
+  return shape->ndim >= x->ndim;
+}
+
+lt_status lt_expand(lt_tensor *result, const lt_tensor *x, const lt_shape *shape) {
+  if (!expands_to(&x->array, shape))
+    return lt_fail("shape %s cannot expand to %s; only dims of size 1 can grow",
+                   lt_describe(x).chars, lt_sizes_text(shape->ndim, shape->sizes).chars);
+  lt_view view;
+  lt_view_start(&view, x);
+  for (int d = 0, own = x->array.ndim - shape->ndim; d < shape->ndim; d++, own++) {
+    int64_t size = shape->sizes[d];
+    lt_label label = {own < 0 ? NULL : lt_label_of(x, own).name, shape->labels[d].dynamic};
+    if (own >= 0 && size == -1)
+      lt_view_keep(&view, own, own + 1);
+    else
+      lt_view_add(&view, size, own >= 0 && size == x->array.shape[own] ? x->array.strides[own] : 0,
+                  label);
+  }
+  return lt_view_finish(&view, result);
+}
+
+lt_status lt_select(lt_tensor *result, const lt_tensor *x, int dim, int64_t position) {
+  int64_t offset;
+  if (lt_read_position(&offset, position, x->array.shape[dim]) != LT_OK)
+    return lt_fail("%s: %s", lt_dim_text(x, dim).chars, lt_message());
+  lt_view view;
+  lt_view_start(&view, x);
+  view.array.data = lt_element(&x->array, offset * x->array.strides[dim]);
+  lt_view_keep(&view, 0, dim);
+  lt_view_keep(&view, dim + 1, x->array.ndim);
+  return lt_view_finish(&view, result);
+}
+
+lt_status lt_narrow(lt_tensor *result, const lt_tensor *x, int dim, int64_t from,
+                    lt_extent length) {
+  int64_t size = x->array.shape[dim], offset = size;
+  if (from != size + 1) LT_TRY(lt_read_position(&offset, from, size));
+  if (length.size > size - offset)
+    return lt_fail("%" PRId64 " elements from position %" PRId64
+                   " do not fit in %s, of size %" PRId64,
+                   length.size, from, lt_dim_text(x, dim).chars, size);
+  lt_view view;
+  start_with_all(&view, x);
+  view.array = lt_narrowed(&view.array, dim, offset, length.size);
+  view.labels[dim].dynamic = length.varies;
+  return lt_view_finish(&view, result);
+}
+
+lt_status lt_flip(lt_tensor *result, const lt_tensor *x, lt_dim_set dims) {
+  lt_view view;
+  start_with_all(&view, x);
+  for (int d = 0; d < x->array.ndim; d++) {
+    if (!lt_has_dim(dims, d) || x->array.shape[d] == 0) continue;
+    view.array.data = lt_element(&view.array, (x->array.shape[d] - 1) * x->array.strides[d]);
+    view.array.strides[d] = -x->array.strides[d];
+  }
+  return lt_view_finish(&view, result);
+}
+
+lt_status lt_unfold(lt_tensor *result, const lt_tensor *x, int dim, lt_extent size,
+                    lt_extent step) {
+  int64_t length = x->array.shape[dim], stride = x->array.strides[dim];
+  if (step.size == 0) return lt_fail("step must be at least 1");
+  if (size.size > length)
+    return lt_fail("a window of %" PRId64 " does not fit in %s, of size %" PRId64, size.size,
+                   lt_dim_text(x, dim).chars, length);
+  lt_view view;
+  start_with_all(&view, x);
+  view.array.shape[dim] = (length - size.size) / step.size + 1;
+  view.array.strides[dim] = stride * lt_min(step.size, length);
+  view.labels[dim].dynamic |= size.varies || step.varies;
+  lt_view_add(&view, size.size, stride, (lt_label){NULL, size.varies});
+  return lt_view_finish(&view, result);
+}
