@@ -103,7 +103,8 @@ LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
 
 lint:
 	@tools/install-packages build lint
-	clang-format --dry-run --Werror $(C_FILES)
+	@echo clang-format
+	@clang-format --dry-run --Werror $(C_FILES)
 	$(LINTERS) stylua --check $(LUA_FILES)
 	luacheck --quiet $(LUA_FILES)
 	$(LINTERS) lua-language-server --check lua --checklevel Warning \
@@ -114,7 +115,7 @@ tidy/%:
 	@clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -DLT_ISA=baseline -fno-caret-diagnostics
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 	$(LINTERS) stylua $(LUA_FILES)
 
 clean:

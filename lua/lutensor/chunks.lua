@@ -8,8 +8,9 @@ chunks.compile = rawget(_G, "loadstring") or load
 
 ---The traceback, down to where the command called the user's code.
 ---@param fault any
----@return string
+---@return string?
 local function with_traceback(fault)
+  if fault == nil then return nil end -- as in lua, error() fails without a word
   local trace = debug.traceback("", 2):gsub("\n%s*%[C%]: in function 'xpcall'.*", "")
   trace = trace:gsub("\n[^\n]*chunks%.lua[^\n]*", ""):gsub("\n%s*%[C%][^\n]*", "")
   local _, lines = trace:gsub("\n", "")
@@ -21,7 +22,7 @@ end
 local function report(ok, ...)
   if ok then return true, { n = select("#", ...), ... } end
   io.stdout:flush()
-  io.stderr:write("lutensor: ", tostring((...)), "\n")
+  if ... then io.stderr:write("lutensor: ", tostring((...)), "\n") end
   return false
 end
 

@@ -7,13 +7,15 @@ local text = require "lutensor.text"
 local csv = {}
 
 local NAME = "read_csv"
-local OPTIONS = "sep decimal thousands encoding quote comment skip header column_names select types missing"
+local OPTIONS =
+  "sep decimal thousands encoding quote comment skip header column_names select types missing"
 
 ---@param options table
 ---@param key string
 local function check_mark(options, key)
   local value = options[key]
-  local valid = value == nil or (type(value) == "string" and value:find "^[\t -/:-@[-`{-~\1-\8\28-\31]$")
+  local valid = value == nil
+    or (type(value) == "string" and value:find "^[\t -/:-@[-`{-~\1-\8\28-\31]$")
   check.that(valid, NAME, key, "one ASCII character that is no letter or digit", value)
 end
 
@@ -39,7 +41,9 @@ local function parser_options(options)
   end
   given.decimal = given.decimal or (given.thousands == "." and "," or ".")
   if given.decimal == given.thousands then check.fail(NAME, "decimal and thousands must differ") end
-  if (given.sep or ",") == (given.quote or '"') then check.fail(NAME, "sep and quote must differ") end
+  if (given.sep or ",") == (given.quote or '"') then
+    check.fail(NAME, "sep and quote must differ")
+  end
   if options.quote == false then given.quote = "" end
 
   local comment, names = options.comment, string_list(options, "column_names")
@@ -86,7 +90,13 @@ local function column_types(names, selected, types)
     places[name], chosen[i] = i, false
   end
   local by_name = type(types) == "table" and types or {}
-  check.that(types == nil or type(types) == "string" or types == by_name, NAME, "types", "a string or a table", types)
+  check.that(
+    types == nil or type(types) == "string" or types == by_name,
+    NAME,
+    "types",
+    "a string or a table",
+    types
+  )
   for name, dtype in pairs(by_name) do
     check.that(type(name) == "string", NAME, "each key of types", "a column's name", name)
     check.that(type(dtype) == "string", NAME, "each entry of types", 'a dtype or "text"', dtype)

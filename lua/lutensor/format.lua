@@ -54,11 +54,14 @@ local function add_lines(x, index, lines, budget)
     return
   end
   if x.ndim == 2 and index ~= "" then lines[#lines + 1] = { text = "[{" .. index .. "}]" } end
-  local most = math.max(1, math.min(x.ndim == 2 and MOST_ROWS or MOST_SLICES, math.floor(budget / (x.ndim == 2 and 1 or 3))))
+  local LINES_PER_SLICE = 5
+  local most = x.ndim == 2 and math.min(MOST_ROWS, budget)
+    or math.min(MOST_SLICES, math.floor(budget / LINES_PER_SLICE))
+  most = math.max(1, most)
   local positions = shown(#x, most)
   for _, i in ipairs(positions) do
     if i == GAP then
-      lines[#lines + 1] = { text = GAP }
+      if lines[#lines].text ~= GAP then lines[#lines + 1] = { text = GAP } end
     else
       local inner = (index == "" and "%s%d" or "%s, %d"):format(index, i)
       add_lines(x:select(1, i), inner, lines, math.floor(budget / math.min(#x, most)))
@@ -140,11 +143,14 @@ end
 ---@param b any
 ---@return string
 local function batch_text(b)
-  if b.ndim == 0 then return render(batch_header(b), #b > 0 and { { vector = b.data } } or {}, b.dtype) end
+  if b.ndim == 0 then
+    return render(batch_header(b), #b > 0 and { { vector = b.data } } or {}, b.dtype)
+  end
   local lines = {}
   for _, i in ipairs(shown(#b, MOST_EXAMPLES)) do
     local example = i ~= GAP and b[i]
-    lines[#lines + 1] = { text = example and ("[%d] %s"):format(i, shape_text(example.shape)) or GAP }
+    lines[#lines + 1] =
+      { text = example and ("[%d] %s"):format(i, shape_text(example.shape)) or GAP }
     if example and example:numel() > 0 then
       add_lines(example, "", lines, math.floor(MOST_LINES / MOST_EXAMPLES / 2))
     end

@@ -72,7 +72,13 @@ local function as_column(operation, name, values)
     end
     values = T.tensor(numbers)
   end
-  check.that(T.is_tensor(values) and values.ndim == 1, operation, what, "a flat list or a vector", values)
+  check.that(
+    T.is_tensor(values) and values.ndim == 1,
+    operation,
+    what,
+    "a flat list or a vector",
+    values
+  )
   return values:slice {} -- a handle of its own, in case the user frees theirs
 end
 
@@ -92,7 +98,9 @@ local function order_of(given, order)
     end
     unlisted[order[i]] = nil
   end
-  if next(unlisted) then check.fail("frame", "columns leaves out %s", check.show((next(unlisted)))) end
+  if next(unlisted) then
+    check.fail("frame", "columns leaves out %s", check.show((next(unlisted))))
+  end
   return check.copy_of(order)
 end
 
@@ -106,7 +114,14 @@ function frame.new(given, options)
     columns[name] = as_column("frame", name, given[name])
     if #columns[name] ~= #columns[names[1]] then
       local message = "column %s has %d rows, but %s has %d"
-      check.fail("frame", message, check.show(name), #columns[name], check.show(names[1]), #columns[names[1]])
+      check.fail(
+        "frame",
+        message,
+        check.show(name),
+        #columns[name],
+        check.show(names[1]),
+        #columns[names[1]]
+      )
     end
   end
   return frame.from_columns(names, columns, names[1] and #columns[names[1]] or 0)
@@ -127,7 +142,13 @@ end
 ---@return table<string, any>
 function methods:row(i)
   local state, record = state_of("row", self), {}
-  check.that(check.is_whole(i) and i ~= 0 and math.abs(i) <= state.rows, "row", "i", "in 1.." .. state.rows, i)
+  check.that(
+    check.is_whole(i) and i ~= 0 and math.abs(i) <= state.rows,
+    "row",
+    "i",
+    "in 1.." .. state.rows,
+    i
+  )
   for name, column in pairs(state.columns) do
     record[name] = column[i]
   end
@@ -145,7 +166,11 @@ function methods:tensor(names, options)
   for i, name in ipairs(chosen_names("tensor", state, names)) do
     local column = state.columns[name]
     if text.is_text(column) then
-      check.fail("tensor", "column %s is text; leave it out, or one-hot encode its codes", check.show(name))
+      check.fail(
+        "tensor",
+        "column %s is text; leave it out, or one-hot encode its codes",
+        check.show(name)
+      )
     end
     column = column:reshape { state.rows } -- without its name
     vectors[i] = dtype and column.dtype ~= dtype and column:to(dtype) or column
@@ -156,8 +181,14 @@ end
 ---@param state lutensor.FrameState
 ---@param index any A range, ids or a mask.
 local function take_rows(state, index)
-  local chosen, columns = T.tensor(false):expand { state.rows }[index], {}
-  check.that(T.is_tensor(chosen) and chosen.ndim == 1, "index", "the index", "a range, ids or a mask (for one row, use row)", index)
+  local chosen, columns = T.tensor(false):expand({ state.rows })[index], {}
+  check.that(
+    T.is_tensor(chosen) and chosen.ndim == 1,
+    "index",
+    "the index",
+    "a range, ids or a mask (for one row, use row)",
+    index
+  )
   for name, column in pairs(state.columns) do
     columns[name] = column[index]
   end
@@ -184,7 +215,10 @@ function metatable:__tostring()
   local state = state_of("tostring", self)
   local lines = { ("frame of %d rows and %d columns"):format(state.rows, #state.names) }
   for i = 1, math.min(#state.names, SHOWN) do
-    lines[i + 1] = ("  %-8s  %s"):format(state.columns[state.names[i]].dtype, check.escape(state.names[i]))
+    lines[i + 1] = ("  %-8s  %s"):format(
+      state.columns[state.names[i]].dtype,
+      check.escape(state.names[i])
+    )
   end
   if #state.names > SHOWN then lines[#lines + 1] = "  ..." end
   return table.concat(lines, "\n")

@@ -9,7 +9,10 @@ local interactive = core.private.input_is_terminal()
 ---@param prompt string
 ---@return string?
 local function read_line(prompt)
-  if interactive then io.stdout:write(prompt):flush() end
+  if interactive then
+    io.stdout:write(prompt)
+    io.stdout:flush()
+  end
   return io.stdin:read "*l"
 end
 
@@ -27,7 +30,9 @@ local function compile(source)
   if chunk then return chunk end
   local fault
   chunk, fault = chunks.compile(source, "=input")
-  if chunk or not (is_unfinished(fault) or is_unfinished(as_expression)) then return chunk, fault end
+  if chunk or not (is_unfinished(fault) or is_unfinished(as_expression)) then
+    return chunk, fault
+  end
   local more = read_line ">> "
   if not more then return nil, fault end
   return compile(source .. "\n" .. more)

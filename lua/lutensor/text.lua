@@ -53,7 +53,9 @@ end
 ---@param list string[]
 ---@return userdata
 function text.new(list)
-  if text.is_text(list) then return list --[[@as userdata]] end
+  if text.is_text(list) then
+    return list --[[@as userdata]]
+  end
   return encode("text", list, check.list_length("text", "list", list))
 end
 
@@ -65,7 +67,13 @@ end
 function text.take(column, index)
   local state = state_of("index", column)
   local codes = state.codes[index]
-  check.that(T.is_tensor(codes) and codes.ndim == 1, "index", "the index", "a range, ids or a mask", index)
+  check.that(
+    T.is_tensor(codes) and codes.ndim == 1,
+    "index",
+    "the index",
+    "a range, ids or a mask",
+    index
+  )
   return text.from_codes(state.levels, codes)
 end
 
@@ -130,7 +138,8 @@ function metatable:__index(key)
   if type(key) == "number" then return state.levels[state.codes[key]] end
   if type(key) ~= "string" then return text.take(self, key) end
   if properties[key] then return properties[key](state) end
-  return methods[key] or check.no_such("index", "a text column has no field", key, methods, properties)
+  return methods[key]
+    or check.no_such("index", "a text column has no field", key, methods, properties)
 end
 
 function metatable:__newindex()

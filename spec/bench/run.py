@@ -13,8 +13,8 @@ import tempfile
 import time
 
 HERE = pathlib.Path(__file__).parent
-ROUNDS = 7
-ROUND_SECONDS = 0.15
+ROUNDS = 9
+ROUND_SECONDS = 0.08
 
 
 def parse_arguments():
@@ -27,25 +27,42 @@ def parse_arguments():
     return parser.parse_intermixed_args()
 
 
-def time_calls(fn):
-    """The median round's seconds per call. time.lua times lutensor in the same way."""
+def peer_timer(fn):
+    """Gives a function that times a number of calls. time.lua does the same for lutensor."""
 
     def run(calls):
         start = time.perf_counter()
         for _ in range(calls):
             fn()
-        return (time.perf_counter() - start) / calls
+        return time.perf_counter() - start
 
+    return run
+
+
+def lutensor_timer(process):
+    def run(calls):
+        print(calls, file=process.stdin, flush=True)
+        return float(process.stdout.readline())
+
+    return run
+
+
+def calls_per_round(timer):
     calls = 1
-    while run(calls) * calls < ROUND_SECONDS:
+    while min(timer(calls), timer(calls)) < ROUND_SECONDS:
         calls *= 2
-    return sorted(run(calls) for _ in range(ROUNDS))[ROUNDS // 2]
+    return calls
 
 
-def run_lutensor(command, script, *arguments):
-    done = subprocess.run([command, HERE / script, *map(str, arguments)], stdout=subprocess.PIPE)
-    done.check_returncode()
-    return [float(word) for word in done.stdout.split()]
+def race(timers):
+    """Each side's best seconds per call. They take turns, so that a busy spell slows them all."""
+    calls = {side: calls_per_round(timer) for side, timer in timers.items()}
+    best = dict.fromkeys(timers, math.inf)
+    for _ in range(ROUNDS):
+        time.sleep(0.25)  # the peers' threads spin for a while after their last job
+        for side, timer in timers.items():
+            best[side] = min(best[side], timer(calls[side]) / calls[side])
+    return best
 
 
 def check_answer(name, peer, got, folder):
@@ -65,11 +82,14 @@ def measure(name, make, arguments):
         inputs, peers = make(folder)
         for key, array in inputs.items():
             np.save(folder / f"{key}.npy", array)
-        time.sleep(0.3)  # the peers' threads spin for a while after their last job
-        (ours,) = run_lutensor(arguments.lutensor, "time.lua", name, folder, ROUNDS, ROUND_SECONDS)
+        command = [arguments.lutensor, HERE / "time.lua", name, folder]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, **pipes) as process:
+            timers = {peer: peer_timer(fn) for peer, fn in peers.items()}
+            times = race({"lutensor": lutensor_timer(process), **timers})
         for peer, fn in peers.items():
             check_answer(name, peer, fn(), folder)
-        return ours, min((time_calls(fn), peer) for peer, fn in peers.items())
+        return times.pop("lutensor"), min((seconds, peer) for peer, seconds in times.items())
 
 
 def duration(seconds):
@@ -93,7 +113,7 @@ def compare_with_peers(table, arguments):
 
 
 def report_memory(arguments):
-    (peak,) = run_lutensor(arguments.lutensor, "memory.lua")
+    peak = float(subprocess.check_output([arguments.lutensor, HERE / "memory.lua"]))
     print(f"\n300 rounds of c = a + b on 64 MB tensors: peak {peak:.0f} MB resident (at most 512)")
 
 

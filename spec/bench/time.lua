@@ -1,7 +1,20 @@
--- Prints the seconds that one workload takes, and saves its answers beside its inputs.
+-- Serves run.py: for each count on standard input, calls a workload that many times and prints the
+-- seconds. Results are dropped, and no collection is forced. At the end, it saves the answers.
 --
---   lutensor spec/bench/time.lua WORKLOAD FOLDER ROUNDS ROUND_SECONDS
+--   lutensor spec/bench/time.lua WORKLOAD FOLDER
 local T = require "lutensor"
+local ffi = require "ffi"
+
+ffi.cdef [[
+  typedef struct { long seconds, microseconds; } bench_timeval;
+  int gettimeofday(bench_timeval *now, void *zone);
+]]
+
+local function now()
+  local time = ffi.new "bench_timeval"
+  ffi.C.gettimeofday(time, nil)
+  return tonumber(time.seconds) + 1e-6 * tonumber(time.microseconds)
+end
 
 local here = arg[0]:match "^(.*)/" or "."
 local name, folder = arg[1], arg[2]
@@ -11,9 +24,17 @@ local input = setmetatable({ folder = folder }, {
     return T.load(("%s/%s.npy"):format(folder, key))
   end,
 })
-
 local fn = dofile(here .. "/workloads.lua")[name](input)
-print(dofile(here .. "/clock.lua")(fn, tonumber(arg[3]), tonumber(arg[4])))
+
+for calls in io.lines() do
+  local start = now()
+  for _ = 1, tonumber(calls) do
+    fn()
+  end
+  print(now() - start)
+  io.stdout:flush()
+end
+
 for k, answer in ipairs { fn() } do
   T.save(("%s/answer%d.npy"):format(folder, k), answer)
 end

@@ -126,7 +126,8 @@ static int64_t read_numbers(lt_list_reader *r, int list, int64_t length) {
 // Lua's length stops at a hole, which would drop the entries after it without a word.
 static void check_no_more(const lt_list_reader *r, int list, int64_t length, int depth) {
   lua_State *L = r->call->L;
-  length > 0 ? lua_pushinteger(L, length) : lua_pushnil(L);
+  // A long list is in the array part of its table, so any other keys follow its last entry.
+  length >= WORTH_THE_HOOK ? lua_pushinteger(L, length) : lua_pushnil(L);
   for (; lua_next(L, list); lua_pop(L, 1)) {
     bool is_number = lua_type(L, -2) == LUA_TNUMBER;
     if (is_number ? lua_tonumber(L, -2) <= (double)length && length > 0 : length > 0) continue;

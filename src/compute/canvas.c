@@ -1,19 +1,11 @@
-// Cuts the output into canvases, and shares them among the threads.
+// Clears, marks and writes out one tile of rows after another.
 #include "compute/canvas.h"
 
-#include "base/pool.h"
+#include <string.h>
+
 #include "kernel/kernel.h"
 
-enum { CANVAS_BYTES = 16 * 1024, CANVASES_PER_CHUNK = 16 };
-
-typedef struct {
-  const lt_array *out;
-  lt_ink ink;
-  lt_painter painter;
-  const void *argument;
-  int64_t width, rows_at_once;
-  bool stream;
-} paint_job;
+enum { TILE_BYTES = 12 * 1024, GRAIN_BYTES = 256 * 1024, ROW_GROUP = 16 };
 
 lt_ink lt_plain_ink(lt_dtype dtype) {
   lt_ink ink = {{.u = 0}, {.u = 0}};
@@ -21,38 +13,64 @@ lt_ink lt_plain_ink(lt_dtype dtype) {
   return ink;
 }
 
-static void clear(const paint_job *job, void *data, int64_t count) {
-  lt_cell off = job->ink.off;
+// Where it can, a multiple of ROW_GROUP, which makes whole vectors and whole cache lines.
+static int64_t rows_in(int64_t bytes, int64_t row_bytes) {
+  int64_t rows = lt_max(1, bytes / lt_max(1, row_bytes));
+  return rows > ROW_GROUP ? rows / ROW_GROUP * ROW_GROUP : rows;
+}
+
+lt_canvas lt_canvas_over(const lt_array *out, lt_ink ink) {
+  int64_t width = out->shape[out->ndim - 1];
+  int64_t grain = rows_in(GRAIN_BYTES, width * lt_dtype_size(out->dtype));
+  return (lt_canvas){out, ink, width ? lt_numel(out) / width : 0, width, grain};
+}
+
+static void clear(const lt_canvas *canvas, void *tile, int64_t count) {
+  lt_cell off = canvas->ink.off;
   if (off.u == 0)
-    memset(data, 0, count * lt_dtype_size(job->out->dtype));
+    memset(tile, 0, count * lt_dtype_size(canvas->out->dtype));
   else
-    lt_kernels.move[job->out->dtype]((lt_grid){data, 0, 1}, (lt_grid){&off, 0, 0}, 1, count);
+    lt_kernels.move[canvas->out->dtype]((lt_grid){tile, 0, 1}, (lt_grid){&off, 0, 0}, 1, count);
 }
 
-static lt_status paint_chunk(const void *argument, int64_t begin, int64_t end) {
-  const paint_job *job = argument;
-  _Alignas(64) char buffer[CANVAS_BYTES];
-  lt_canvas canvas = {.width = job->width, .on = job->ink.on};
-  canvas.element_size = lt_dtype_size(job->out->dtype);
-  for (canvas.first_row = begin; canvas.first_row < end; canvas.first_row += canvas.rows) {
-    char *target = lt_element(job->out, canvas.first_row * job->width);
-    canvas.rows = lt_min(job->rows_at_once, end - canvas.first_row);
-    canvas.data = job->stream ? buffer : target;
-    clear(job, canvas.data, canvas.rows * job->width);
-    job->painter(job->argument, canvas);
-    if (job->stream)
-      lt_kernels.stream(target, buffer, canvas.rows * job->width * canvas.element_size);
+// Inlined for each element size. `pitch` is in bytes, from one place's origin to the next's.
+static inline void mark_sized(char *origin, int64_t pitch, const int64_t *places, int64_t count,
+                              lt_cell on, int64_t size) {
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; i++, origin += pitch)
+    if (places[i] >= 0) memcpy(origin + places[i] * size, &on, size);
+}
+
+static inline void mark(const lt_tile *tile, int64_t first, int64_t pitch, const int64_t *places,
+                        int64_t count) {
+  const lt_cell on = tile->canvas->ink.on;
+  switch (lt_dtype_size(tile->canvas->out->dtype)) {
+  case 1: mark_sized(tile->data + first, pitch, places, count, on, 1); break;
+  case 2: mark_sized(tile->data + 2 * first, 2 * pitch, places, count, on, 2); break;
+  case 4: mark_sized(tile->data + 4 * first, 4 * pitch, places, count, on, 4); break;
+  default: mark_sized(tile->data + 8 * first, 8 * pitch, places, count, on, 8);
   }
-  if (job->stream) lt_kernels.stream_fence();
-  return LT_OK;
 }
 
-void lt_paint(const lt_array *out, lt_ink ink, lt_painter painter, const void *argument) {
-  if (lt_numel(out) == 0) return;
-  paint_job job = {out, ink, painter, argument, .width = out->shape[out->ndim - 1]};
-  int64_t rows = lt_numel(out) / job.width, row_bytes = job.width * lt_dtype_size(out->dtype);
-  job.rows_at_once = lt_max(1, lt_min(LT_CANVAS_ROWS, CANVAS_BYTES / row_bytes));
-  if (job.rows_at_once > 16) job.rows_at_once &= ~15; // whole vectors, and whole cache lines
-  job.stream = rows * row_bytes >= LT_STREAM_FROM && row_bytes <= CANVAS_BYTES;
-  lt_parallel_for(rows, job.rows_at_once * CANVASES_PER_CHUNK, paint_chunk, &job);
+void lt_mark_rows(const lt_tile *tile, int64_t column, const int64_t *places) {
+  mark(tile, column, tile->canvas->width, places, tile->rows);
+}
+
+void lt_mark_row(const lt_tile *tile, int64_t row, const int64_t *places, int64_t count) {
+  mark(tile, row * tile->canvas->width, 0, places, count);
+}
+
+void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker marker,
+              const void *job) {
+  _Alignas(64) char buffer[TILE_BYTES];
+  const int64_t row_bytes = canvas->width * lt_dtype_size(canvas->out->dtype);
+  const int64_t at_once = rows_in(TILE_BYTES, row_bytes);
+  const bool stream = canvas->rows * row_bytes >= LT_STREAM_FROM && row_bytes <= TILE_BYTES;
+  for (int64_t row = begin; row < end; row += at_once) {
+    char *target = lt_element(canvas->out, row * canvas->width);
+    lt_tile tile = {canvas, stream ? buffer : target, row, lt_min(at_once, end - row)};
+    clear(canvas, tile.data, tile.rows * canvas->width);
+    marker(job, &tile);
+    if (stream) lt_kernels.stream(target, buffer, tile.rows * row_bytes);
+  }
 }

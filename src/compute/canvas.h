@@ -2,20 +2,7 @@
 // in the first-level cache, so each byte goes to memory once.
 #pragma once
 
-#include <string.h>
-
 #include "array/array.h"
-
-typedef struct {
-  char *data;
-  int64_t first_row, rows, width;
-  int64_t element_size;
-  lt_cell on;
-} lt_canvas;
-
-enum { LT_CANVAS_ROWS = 512 }; // a canvas has at most this many
-
-typedef void (*lt_painter)(const void *job, lt_canvas canvas);
 
 typedef struct {
   lt_cell on, off; // in the output's dtype
@@ -24,18 +11,30 @@ typedef struct {
 // Ones on zeros.
 lt_ink lt_plain_ink(lt_dtype dtype);
 
-// `out` is contiguous, and its last dim is the width.
-void lt_paint(const lt_array *out, lt_ink ink, lt_painter painter, const void *job);
+// A contiguous output, whose last dim is the width.
+typedef struct {
+  const lt_array *out;
+  lt_ink ink;
+  int64_t rows, width;
+  int64_t grain; // rows for one thread to take at a time
+} lt_canvas;
 
-// Rows count from the canvas's first.
-static inline void lt_mark(lt_canvas canvas, int64_t row, int64_t column) {
-  int64_t at = row * canvas.width + column;
-  if (canvas.element_size == 4)
-    memcpy(canvas.data + 4 * at, &canvas.on, 4);
-  else if (canvas.element_size == 8)
-    memcpy(canvas.data + 8 * at, &canvas.on, 8);
-  else if (canvas.element_size == 2)
-    memcpy(canvas.data + 2 * at, &canvas.on, 2);
-  else
-    memcpy(canvas.data + at, &canvas.on, 1);
-}
+lt_canvas lt_canvas_over(const lt_array *out, lt_ink ink);
+
+// Some cleared rows.
+typedef struct {
+  const lt_canvas *canvas;
+  char *data;
+  int64_t first_row, rows;
+} lt_tile;
+
+typedef void (*lt_marker)(const void *job, const lt_tile *tile);
+
+// The bytes may be streamed, so a task that paints ends with the stream fence.
+void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker marker,
+              const void *job);
+
+// Both set the elements at `places`, where -1 sets nothing: one in each row, counted from a column;
+// or `count` in one of the tile's rows.
+void lt_mark_rows(const lt_tile *tile, int64_t column, const int64_t *places);
+void lt_mark_row(const lt_tile *tile, int64_t row, const int64_t *places, int64_t count);

@@ -8,10 +8,9 @@
 #include "base/pool.h"
 
 enum {
-  TILE = 512,      // totals that are kept in the first-level cache at once
-  FULL_WIDTH = 64, // a row this wide keeps the vector units busy
-  SHORT = 64,      // below this length, totals are better found many at a time
-  LEAF = 128,      // rows that are added in sequence before halving takes over
+  TILE = 512, // totals that are kept in the first-level cache at once
+  SHORT = 64, // below this length, totals are better found many at a time
+  LEAF = 128, // rows that are added in sequence before halving takes over
   SEGMENT_WORK = 4 * LT_CHUNK_WORK,
 };
 
@@ -91,7 +90,7 @@ static void fold_pairwise(const strip *s, lt_cell *totals, int64_t first, int64_
 
 static void fold_in_lanes(strip s, lt_cell *result, int64_t first, int64_t rows) {
   const int64_t lanes = s.job->lanes, inner = s.job->inner;
-  lt_cell totals[FULL_WIDTH], centres[FULL_WIDTH];
+  lt_cell totals[LT_FOLD_STRIP], centres[LT_FOLD_STRIP];
   s.width = s.pitch = lanes * inner;
   if (s.centres) {
     for (int64_t j = 0; j < s.width; j++)
@@ -144,7 +143,7 @@ static int64_t size_of_dims(const lt_array *x, lt_dim_set dims) {
 static void arrange(fold_job *job, const lt_array *x, lt_dim_set dims) {
   lt_dim_set inner = inner_dims(x, dims);
   job->length = size_of_dims(x, dims);
-  if (job->length < SHORT && size_of_dims(x, inner) < FULL_WIDTH / 4) inner = ~dims;
+  if (job->length < SHORT && size_of_dims(x, inner) < LT_FOLD_STRIP / 2) inner = ~dims;
   job->inner = size_of_dims(x, inner);
   job->outer = size_of_dims(x, ~dims & ~inner);
 
@@ -161,7 +160,7 @@ static void arrange(fold_job *job, const lt_array *x, lt_dim_set dims) {
 
 static void divide(fold_job *job) {
   job->lanes = 1;
-  while (job->length >= SHORT && 2 * job->lanes * job->inner <= FULL_WIDTH &&
+  while (job->length >= SHORT && 2 * job->lanes * job->inner <= LT_FOLD_STRIP &&
          8 * job->lanes <= job->length)
     job->lanes *= 2;
   job->tiles = lt_ceil_div(job->inner, TILE);

@@ -14,15 +14,14 @@ typedef struct {
 
 static lt_status look_up_chunk(const void *argument, int64_t begin, int64_t end) {
   const lookup_job *job = argument;
-  const lt_dtype key_dtype = lt_widest(job->x->dtype);
   lt_block buffer;
   int64_t positions[LT_BLOCK];
   for (int64_t at = begin; at < end; at += LT_BLOCK) {
     int64_t n = lt_min(LT_BLOCK, end - at);
-    const lt_cell *values = lt_walk_read(&job->values, at, n, key_dtype, &buffer);
+    const lt_cell *values = lt_walk_read(&job->values, at, n, job->map.key_dtype, &buffer);
+    lt_keymap_find(&job->map, values, 1, n, positions);
     for (int64_t i = 0; i < n; i++) {
-      positions[i] = lt_keymap_find(&job->map, values[i], key_dtype) + 1;
-      if (job->must_find && positions[i] == 0)
+      if (++positions[i] == 0 && job->must_find)
         return lt_fail("%s at position %s is not among the keys; to get 0 for it, pass "
                        "{unknown = \"zero\"}",
                        lt_scalar_text(lt_value_at(job->x, at + i)).chars,

@@ -23,6 +23,8 @@ typedef struct {
   const void *centres; // one per column
 } lt_fold_block;
 
+enum { LT_FOLD_STRIP = 32 }; // columns that keep the vector units busy
+
 typedef void (*lt_fold_loop)(void *totals, const lt_fold_block *block);
 
 // Elements in rows, with distances in elements.

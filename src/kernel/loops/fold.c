@@ -1,4 +1,7 @@
 // The fold loops: kernel/folds.h, expanded for the four dtypes that they read.
+#include <string.h>
+
+#include "base/integer.h"
 #include "kernel/loops/isa.h"
 
 #define ISNAN(x) __builtin_isnan((double)(x))
@@ -6,30 +9,44 @@
 #define TOTAL_WIDE(W) W
 #define TOTAL_INDEX(W) int64_t
 
-// Four rows go into a total for each time that it is loaded and stored, still in order.
+// Wide rows are taken a few at a time, or each strip would cross more pages than can be prefetched.
+enum { ROWS_OF_WIDE_BLOCK = 8, NARROW_PITCH = 64, ROWS_AHEAD = 16 };
+
+// A strip of columns keeps its totals in registers. It is inlined for each width that it is used
+// at.
 #define LOOP(id, T, W, name, total, body)                                                          \
-  static inline total name##_step_##id(total t, W x, W c, int64_t at) {                            \
-    (void)c, (void)at;                                                                             \
-    return body;                                                                                   \
-  }                                                                                                \
-  static void name##_##id(void *totals, const lt_fold_block *block) {                              \
-    total *ts = totals;                                                                            \
-    const T *x = block->x;                                                                         \
-    const W *cs = block->centres;                                                                  \
-    const int64_t rows = block->rows, width = block->width, pitch = block->pitch;                  \
-    int64_t row = 0, at = block->first;                                                            \
-    for (; row + 4 <= rows; row += 4, x += 4 * pitch, at += 4 * pitch) {                           \
+  static inline __attribute__((always_inline)) void name##_strip_##id(                             \
+      void *totals, const lt_fold_block *block, int64_t column, int width) {                       \
+    const T *xs = (const T *)block->x + column;                                                    \
+    const W *cs = (const W *)block->centres + column;                                              \
+    total ts[LT_FOLD_STRIP];                                                                       \
+    memcpy(ts, (total *)totals + column, width * sizeof *ts);                                      \
+    for (int64_t row = 0; row < block->rows; row++, xs += block->pitch) {                          \
+      for (int j = 0; j < width; j += 64 / sizeof(T))                                              \
+        __builtin_prefetch(xs + ROWS_AHEAD * block->pitch + j);                                    \
       LT_VECTORISE                                                                                 \
-      for (int64_t j = 0; j < width; j++) {                                                        \
-        total t = name##_step_##id(ts[j], x[j], cs[j], at + j);                                    \
-        t = name##_step_##id(t, x[j + pitch], cs[j], at + j + pitch);                              \
-        t = name##_step_##id(t, x[j + 2 * pitch], cs[j], at + j + 2 * pitch);                      \
-        ts[j] = name##_step_##id(t, x[j + 3 * pitch], cs[j], at + j + 3 * pitch);                  \
+      for (int j = 0; j < width; j++) {                                                            \
+        const total t = ts[j];                                                                     \
+        const W x = xs[j], c = cs[j];                                                              \
+        const int64_t at = block->first + row * block->pitch + column + j;                         \
+        (void)c, (void)at;                                                                         \
+        ts[j] = body;                                                                              \
       }                                                                                            \
     }                                                                                              \
-    for (; row < rows; row++, x += pitch, at += pitch) {                                           \
-      LT_VECTORISE                                                                                 \
-      for (int64_t j = 0; j < width; j++) ts[j] = name##_step_##id(ts[j], x[j], cs[j], at + j);    \
+    memcpy((total *)totals + column, ts, width * sizeof *ts);                                      \
+  }                                                                                                \
+  static void name##_##id(void *totals, const lt_fold_block *block) {                              \
+    lt_fold_block part = *block;                                                                   \
+    const int64_t at_once = part.pitch > NARROW_PITCH ? ROWS_OF_WIDE_BLOCK : part.rows;            \
+    for (int64_t row = 0; row < block->rows; row += at_once) {                                     \
+      part.x = (const T *)block->x + row * part.pitch;                                             \
+      part.first = block->first + row * part.pitch;                                                \
+      part.rows = lt_min(at_once, block->rows - row);                                              \
+      int64_t j = 0;                                                                               \
+      for (; j + LT_FOLD_STRIP <= part.width; j += LT_FOLD_STRIP)                                  \
+        name##_strip_##id(totals, &part, j, LT_FOLD_STRIP);                                        \
+      for (; j + 8 <= part.width; j += 8) name##_strip_##id(totals, &part, j, 8);                  \
+      for (; j < part.width; j++) name##_strip_##id(totals, &part, j, 1);                          \
     }                                                                                              \
   }
 

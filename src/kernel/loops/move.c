@@ -16,6 +16,8 @@ enum { CACHE_LINE = 64, WORTH_A_MEMCPY = 128 };
         memcpy(out, in, width * sizeof(T));                                                        \
       else if (to.step == 1 && from.step == 0)                                                     \
         for (int64_t i = 0; i < width; i++) out[i] = *in;                                          \
+      else if (to.step == 1)                                                                       \
+        _Pragma("GCC unroll 4") for (int64_t i = 0; i < width; i++) out[i] = in[i * from.step];    \
       else                                                                                         \
         for (int64_t i = 0; i < width; i++) out[i * to.step] = in[i * from.step];                  \
     }                                                                                              \

@@ -1,0 +1,111 @@
+local T = require "lutensor"
+local expect = require "spec.support.expect"
+local same = expect.same
+
+local function ragged()
+  return T.batch { { 1, 2, 3 }, {}, { 4 } }
+end
+
+describe("a batch", function()
+  it("has data, a mask, dims and sizes", function()
+    local b = T.batch({ { { 1, 2 } }, { { 3 }, { 4 } } }, { dtype = "int8", names = { "y", "x" } })
+    same(b.data, { { { 1, 2 }, { 0, 0 } }, { { 3, 0 }, { 4, 0 } } })
+    same(b.mask:to "int8", { { { 1, 1 }, { 0, 0 } }, { { 1, 0 }, { 1, 0 } } })
+    same(
+      { b.dims, b.sizes, b.dtype, b.ndim, #b },
+      { { true, true }, { { 1, 2 }, { 2, 1 } }, "int8", 2, 2 }
+    )
+    same(
+      { b.names, b.data.names, T.is_batch(b), T.is_tensor(b) },
+      { { "y", "x" }, { "batch", "y", "x" }, true, false }
+    )
+    same(b:examples()[2], { { 3 }, { 4 } })
+  end)
+
+  it("comes from tensors, rows, packed runs or padded data", function()
+    same(T.batch { T.range(2), { 7 } }, { { 1, 2 }, { 7 } })
+    same(T.batch(T.eye(2)).dims, { false })
+    assert.is_true(T.batch_from_packed({ 1, 2, 3, 4 }, { 3, 0, 1 }) == ragged())
+    assert.is_true(T.batch_from_padded(ragged().data, ragged().mask, { true }) == ragged())
+    same(T.batch({ {}, { { 1, 2 } } }).sizes, { { 0, 2 }, { 1, 2 } })
+  end)
+
+  it("is a list to brackets", function()
+    local b = ragged()
+    same(
+      { b[-1], b[{ { 2, 3 } }], b[T.tensor { 3, 3 }] },
+      { { 4 }, { {}, { 4 } }, { { 4 }, { 4 } } }
+    )
+    same(
+      { b[b:size(1):gt(0)], b[{ { step = -2 } }] },
+      { { { 1, 2, 3 }, { 4 } }, { { 4 }, { 1, 2, 3 } } }
+    )
+    b[1][2] = 9
+    b[3] = 0
+    same(b, { { 1, 9, 3 }, {}, { 0 } })
+  end)
+
+  it("may have no examples", function()
+    local none = T.batch({ { { 1, 2 } } })[{ { 1, 0 } }]
+    same(
+      { #none, none.data.shape, none:sum(1).data.shape, none:flip(1).dims },
+      { 0, { 0, 0, 2 }, { 0, 2 }, { true, false } }
+    )
+    same(#(T.batch {} + 1), 0)
+  end)
+
+  it("knows which dims of a result are dynamic, even if their sizes agree", function()
+    local b = T.batch { { { 1, 2 } }, { { 3, 4 } } }
+    same(b:transpose().dims, { false, true })
+    same(b:matmul(b:transpose()).dims, { true, true })
+    same(
+      { b:sum(1).dims, b:narrow(1, 1, 1).dims, b:flatten().dims },
+      { { false }, { false, false }, { true } }
+    )
+    same(
+      { b:sum(1):slice(b:sum(1):gt(0)).dims, T.zeros({ b:size(1), 3 }).dims },
+      { { true }, { true, false } }
+    )
+  end)
+
+  it("of scalars stands for Lua values", function()
+    local b = T.batch({ { 200, 100 }, { 7 } }, { dtype = "uint8" })
+    same({ b:max().dtype, (b:to "float32" / b:size(1)).dtype }, { "uint8", "float32" })
+    same(
+      { b:max() * 100, T.range(b:size(1)), b:select(1, b:size(1)) },
+      { { 20000, 700 }, { { 1, 2 }, { 1 } }, { 100, 7 } }
+    )
+  end)
+
+  it("is written whole or not at all, and as if from copies", function()
+    local b = T.batch { { 1, 2 }, { 3 } }
+    expect.raises(function()
+      b:scatter_(1, { 2 }, 0)
+    end, "example 2")
+    b:scatter_add_(1, { 1 }, b[1][{ { 1 } }])
+    same(b, { { 2, 2 }, { 4 } })
+  end)
+
+  it("names the example, or the counts, that an error is about", function()
+    expect.refusals({ b = ragged() }, {
+      { "b + T.batch{{1}, {1}, {1}, {1}}", "3 examples", "4" },
+      { "b + T.ones{3}", "add: example 2: shapes {0} and {3}" },
+      { "b:max()", "max: example 2" },
+      { "b:one_hot(3)", "example 3: id 4 at position 1" },
+      { "b:squeeze()", "example 3", "ranks" },
+      { "b:unbind()", "example 2 gives 0" },
+      { "T.ones{1}:add_(b)", "target is not" },
+      { "b[4]", "outside 1..3" },
+      { "b[{1, 2}]", "slice" },
+      { "T.batch({{{1}}, {{1, 2}}}, {dims = {true, false}})", "dim 2 is static", "example 2" },
+      { "T.batch{{1}, {{1}}}", "example 2 has 2 dims" },
+      { "T.batch{{1}, {2, 'x'}}", "example 2, position 2" },
+      {
+        "T.batch_from_padded({{1, 2}, {1, 2}}, {{true, true}, {false, true}}, {true})",
+        "example 2",
+        "hole",
+      },
+      { "T.batch_from_packed({1, 2}, {3})", "add up to 3" },
+    })
+  end)
+end)

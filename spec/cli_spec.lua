@@ -1,0 +1,54 @@
+local T = require "lutensor"
+local expect = require "spec.support.expect"
+local shell = require "spec.support.shell"
+local same = expect.same
+
+teardown(expect.remove_files)
+
+describe("the command", function()
+  it("runs -e with T, and then a script with its arguments", function()
+    local script = expect.file(".lua", "print(x, #arg, arg[1], ...)")
+    same(
+      { shell.lutensor { "-e", "x = T.range(3):sum()", script, "-e", "b c" } },
+      { "6\t2\t-e\t-e\tb c\n", 0 }
+    )
+  end)
+
+  it("fails with the script's line, or with its usage", function()
+    local script = expect.file(".lua", "local T = require 'lutensor'\nT.zeros(2)")
+    local output, status = shell.lutensor { script }
+    same({ output:match "%.lua:(%d+): (%a+)", status }, { "2", 1 })
+    same(select(2, shell.lutensor { "--nonsense" }), 2)
+    same(shell.lutensor { "--version" }, "lutensor " .. T.version .. "\n")
+  end)
+
+  it("prints expressions at its prompt, continues unfinished ones, and survives errors", function()
+    local output = shell.lutensor(
+      {},
+      { input = "x = T.range(2)\nx:sum() +\n1\nx[0]\nif x then\nprint 'a'\nend\nx\n" }
+    )
+    assert.matches("^4\nlutensor: input:1: index: .*\na\nfloat64 {2}\n  1  2\n$", output)
+  end)
+end)
+
+describe("the examples", function()
+  it("turn a CSV file into a matrix, with or without its header", function()
+    local out, rows = expect.file ".npy", "b,0\na,8\n,NA\n"
+    for _, content in ipairs { "kind,size\n" .. rows, rows } do
+      same(
+        select(2, shell.lutensor { "examples/preprocess.lua", expect.file(".csv", content), out }),
+        0
+      )
+      same(
+        T.load(out),
+        { { 0, 1, 1, 0, 0, 0, 0, 0, 0, 0 }, { 1, 0, 0, 0, 0, 0, 0, 0, 0, 1 }, T.zeros { 10 } }
+      )
+    end
+  end)
+
+  it("make their own sample", function()
+    local path = expect.file ".csv"
+    shell.lutensor { "examples/synthetic_csv.lua", path }
+    same(T.read_csv(path):columns(), { "kind", "plot", "height_cm", "leaves" })
+  end)
+end)

@@ -1,0 +1,65 @@
+local T = require "lutensor"
+local expect = require "spec.support.expect"
+local same = expect.same
+local uint64 = require("ffi").typeof "uint64_t"
+
+describe("random numbers", function()
+  before_each(function()
+    T.seed(7)
+  end)
+
+  it("are SplitMix64's", function()
+    -- Its published first outputs from state 0, which seed 0 leads to.
+    local bits = T.randint(
+      { 2 },
+      0,
+      uint64(0) - 1,
+      { dtype = "uint64", generator = T.generator(0) }
+    )
+    same({ bit.tohex(bits[1]), bit.tohex(bits[2]) }, { "e220a8397b1dcdaf", "6e789e6aa1b965f4" })
+  end)
+
+  it("repeat for a seed, and move on otherwise", function()
+    local first = T.randn { 5 }
+    assert.is_true(first ~= T.randn { 5 })
+    assert.is_true(first == T.randn({ 5 }, { generator = T.generator(7) }))
+  end)
+
+  it("have their distribution's moments", function()
+    local uniform, normal = T.rand { 2e5 }, T.randn { 2e5 + 1 }
+    same(
+      { uniform:mean(), uniform:var(), normal:mean(), normal:var() },
+      { 0.5, 1 / 12, 0, 1 },
+      0.01
+    )
+    same(normal:abs():lt(1):mean(), 0.6827, 0.01)
+    same(T.randint({ 2e5 }, 1, 4):one_hot():mean(1), { 0.25, 0.25, 0.25, 0.25 }, 0.01)
+  end)
+
+  it("stay below 1 in every float dtype", function()
+    for _, dtype in ipairs { "float16", "bfloat16", "float32" } do
+      assert.is_true(T.rand({ 1e5 }, { dtype = dtype }):max() < 1)
+    end
+  end)
+
+  it("give each permutation as often", function()
+    local counts = {}
+    for _ = 1, 6000 do
+      local key = table.concat(T.randperm(3):totable())
+      counts[key] = (counts[key] or 0) + 1
+    end
+    for _, key in ipairs { "123", "132", "213", "231", "312", "321" } do
+      same(counts[key], 1000, 0.1)
+    end
+  end)
+
+  it("refuse what they cannot give", function()
+    expect.refusals({}, {
+      { "T.rand({2}, {dtype = 'int32'})", "randint" },
+      { "T.randint({2}, 5, 1)", "above" },
+      { "T.randint({2}, 0, 300, {dtype = 'uint8'})", "300" },
+      { "T.rand({2}, {generator = 5})", "T.generator" },
+      { "T.seed(0.5)", "whole" },
+    })
+  end)
+end)

@@ -1,0 +1,36 @@
+-- Runs the specs under each instruction set that this processor has, with 1 and with 3 threads.
+local shell = require "spec.support.shell"
+
+local passed, failed = 0, 0
+
+local function has_isa(isa)
+  return shell.lutensor({ "-e", "io.write(T.info().isa)" }, { env = { LUTENSOR_ISA = isa } }) == isa
+end
+
+local function start(isa, threads)
+  local env = { LUTENSOR_ISA = isa, LUTENSOR_THREADS = threads }
+  local label = ("%s, %d thread%s"):format(isa, threads, threads > 1 and "s" or "")
+  return { label = label, finish = shell.start({ "spec/busted.lua" }, { env = env }) }
+end
+
+local function report(run)
+  local output, status = run.finish()
+  local good, bad, errors = output:match "(%d+) success%a* / (%d+) failures? / (%d+) errors?"
+  local faults = math.max((bad or 0) + (errors or 0), (status == 0 and good) and 0 or 1)
+  if faults > 0 then print(output) end
+  print(("%s: %d of %d"):format(run.label, good or 0, (good or 0) + faults))
+  passed, failed = passed + (good or 0), failed + faults
+end
+
+for _, isa in ipairs { "baseline", "avx2", "avx512" } do
+  if has_isa(isa) then
+    for _, run in ipairs { start(isa, 1), start(isa, 3) } do
+      report(run)
+    end
+  else
+    print(isa .. ": not on this processor")
+  end
+end
+
+print(("%d passed, %d failed"):format(passed, failed))
+os.exit(failed == 0 and passed > 0 and 0 or 1)
