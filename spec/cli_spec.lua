@@ -46,6 +46,10 @@ describe("the examples", function()
     end
   end)
 
+  it("find two hidden signals by PCA", function()
+    assert.matches("R squared: 0%.99", (shell.lutensor { "examples/pca.lua" }))
+  end)
+
   it("make their own sample", function()
     local path = expect.file ".csv"
     shell.lutensor { "examples/synthetic_csv.lua", path }

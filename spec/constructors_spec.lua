@@ -54,7 +54,8 @@ describe("constructors", function()
   end)
 
   it("count as a numeric for does", function()
-    for _, ends in ipairs { { 1, 4, 1 }, { 10, 4, -3 }, { 0, 1, 0.25 }, { 3, 1, 1 }, { 0, 0.3, 0.1 } } do
+    local ranges = { { 1, 4, 1 }, { 10, 4, -3 }, { 0, 1, 0.25 }, { 3, 1, 1 }, { 0, 0.3, 0.1 } }
+    for _, ends in ipairs(ranges) do
       local want = {}
       for value = ends[1], ends[2], ends[3] do
         want[#want + 1] = value

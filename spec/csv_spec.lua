@@ -97,19 +97,16 @@ describe("read_csv", function()
   end)
 
   it("takes options", function()
-    local f = csv(
-      'junk "\n# note\n1.234,5;x;-\n',
-      {
-        sep = ";",
-        decimal = ",",
-        thousands = ".",
-        skip = 1,
-        comment = "#",
-        column_names = { "n", "t", "m" },
-        missing = { "-" },
-        select = { "m", "n" },
-      }
-    )
+    local f = csv('junk "\n# note\n1.234,5;x;-\n', {
+      sep = ";",
+      decimal = ",",
+      thousands = ".",
+      skip = 1,
+      comment = "#",
+      column_names = { "n", "t", "m" },
+      missing = { "-" },
+      select = { "m", "n" },
+    })
     same({ f:columns(), f:tensor() }, { { "m", "n" }, { { nan, 1234.5 } } })
     same(csv("1,2\n", { header = false }):columns(), { "c1", "c2" })
     same(csv('a\n"x\n', { quote = false }).a[1], '"x')

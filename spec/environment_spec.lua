@@ -17,7 +17,19 @@ describe("threads", function()
     local function results()
       T.seed(3)
       local x = T.randn({ 3001, 257 }, { dtype = "float32" })
-      return { x, x:exp(), x:sum(1), x:sum(2), x:flatten():sum(1), x:std(1), x:argmax(1) }
+      return {
+        x,
+        x:exp(),
+        x:sum(1),
+        x:sum(2),
+        x:flatten():sum(1),
+        x:std(1),
+        x:argmax(1),
+        x:logsumexp(1),
+        x:median(1),
+        x:cumsum(1),
+        x:softmax(),
+      }
     end
     T.set_threads(1)
     local want = results()
@@ -87,7 +99,8 @@ describe("memory", function()
 end)
 
 it("the library makes no global", function()
-  local script =
-    "local n = 0 for _ in pairs(_G) do n = n + 1 end require 'lutensor' for _ in pairs(_G) do n = n - 1 end io.write(n)"
+  local script = [[
+    setmetatable(_G, { __newindex = function(_, name) error(name) end })
+    io.write(require("lutensor").zeros({ 1 }):sum())]]
   same(shell.lutensor({ "-" }, { input = script }), "0")
 end)

@@ -1,5 +1,5 @@
--- Takes every public operation through each dtype, shape, layout and call form, against the plain Lua
--- in spec/operations/. It runs each with named inputs too, and on batches.
+-- Takes every public operation through each dtype, shape, layout and call form, against the plain
+-- Lua in spec/operations/. It runs each with named inputs too, and on batches.
 --
 -- A case has:
 --   want(a, ...)    the reference result, or results, for reference inputs
@@ -14,7 +14,19 @@ local expect = require "spec.support.expect"
 local law = require "spec.support.law"
 local layouts = require "spec.support.layouts"
 
-local FAMILIES = { "elementwise", "reductions", "views", "copies", "onehot", "algebra", "queries" }
+local FAMILIES = {
+  "elementwise",
+  "reductions",
+  "views",
+  "copies",
+  "onehot",
+  "along",
+  "search",
+  "algebra",
+  "factorisations",
+  "naming",
+  "queries",
+}
 
 -- What is not an operation on a tensor, and the spec that has it.
 local ELSEWHERE = {

@@ -103,7 +103,8 @@ local function column_types(names, selected, types)
     if not places[name] then check.no_such(NAME, "types: there is no column", name, places) end
   end
   for _, name in ipairs(selected) do
-    local place = places[name] or check.no_such(NAME, "select: there is no column", name, places)
+    local place = places[name]
+    if not place then check.no_such(NAME, "select: there is no column", name, places) end
     if chosen[place] then check.fail(NAME, "select lists %s twice", check.show(name)) end
     chosen[place] = by_name[name] or (type(types) == "string" and types) or "auto"
   end

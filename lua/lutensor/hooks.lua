@@ -1,4 +1,4 @@
--- What the C core asks of LuaJIT's FFI. On other Luas there are no hooks, and the core does without.
+-- What the C core asks of LuaJIT's FFI. On other Luas, the core does without.
 local found, ffi = pcall(require, "ffi")
 if not (found and rawget(_G, "jit")) then return {} end
 

@@ -4,7 +4,7 @@ local check = require "lutensor.check"
 
 local iterate = {}
 
----@param b userdata
+---@param b any
 ---@return integer
 local function common_length(b)
   local sizes = T.select(b.sizes, 2, 1)

@@ -61,7 +61,7 @@ end
 
 ---The rows that a tensor index chooses. All the levels stay, so that codes mean the same
 ---in every part of a frame.
----@param column userdata
+---@param column any
 ---@param index any
 ---@return userdata
 function text.take(column, index)

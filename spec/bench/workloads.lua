@@ -1,5 +1,5 @@
--- lutensor's side of each workload. Each takes the arrays that workloads.py made, by name, and gives
--- the function to time.
+-- lutensor's side of each workload. Each takes the arrays that workloads.py made, by name, and
+-- gives the function to time.
 local T = require "lutensor"
 
 local workloads = {}

@@ -18,7 +18,50 @@ local function with_matrix(dtype, dims)
   return R.random(dtype, dims), R.random(dtype, { dims[#dims], { size = 19, name = "M" } })
 end
 
+local function is_vector(shape)
+  return #shape == 1
+end
+
 return function(case)
+  case("dot", {
+    accepts = is_vector,
+    inputs = function(dtype, dims)
+      return R.random(dtype, dims), R.random(dtype, dims)
+    end,
+    want = function(a, b)
+      return R.value(a.dtype, dot(a.values, b.values))
+    end,
+  })
+  case("outer", {
+    accepts = is_vector,
+    inputs = function(dtype, dims)
+      return R.random(dtype, dims), R.random(dtype, { { size = 5, name = "M" } })
+    end,
+    want = function(a, b)
+      return R.build(a.dtype, { a.dims[1], b.dims[1] }, function(p)
+        return a.values[p[1]] * b.values[p[2]]
+      end)
+    end,
+  })
+  case("einsum", {
+    no_method = true,
+    rank = 1,
+    inputs = with_matrix,
+    args = function(a, b)
+      return "km,...k->...m", b, a
+    end,
+    want = product,
+  })
+  case("contract", {
+    rank = 1,
+    inputs = with_matrix,
+    args = function(a, b)
+      local names = a.names or { R.unpack({ "*", "*", "*" }, 1, a.ndim) }
+      names[#names] = "K"
+      return a:rename(names), b:transpose():rename { b.names and "M" or "*", "K" }, "K"
+    end,
+    want = product,
+  })
   case("matmul", { rank = 1, inputs = with_matrix, out = true, want = product })
   case("matmul", {
     label = "by a vector",

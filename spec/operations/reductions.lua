@@ -1,4 +1,5 @@
 local R = require "spec.support.reference"
+local order = require "spec.support.order"
 
 local function mapped_sum(list, fn)
   return R.sum(R.map_list(list, fn))
@@ -82,22 +83,17 @@ add("norm", R.real, function(list)
     return x * x
   end))
 end)
+add("median", R.real, function(list)
+  return order.quantile(list, 0.5)
+end)
 add("logsumexp", R.real, function(list)
   return math.log(mapped_sum(list, math.exp))
 end)
 
--- Mostly ones, so that a product neither overflows nor is always zero.
-local function factors(dtype, dims)
-  local rarity = math.max(3, R.numel(dims) / 4)
-  return R.map(dtype, function(x)
-    return math.random() * rarity < 1 and x or 1
-  end, R.random(dtype, dims, -2, 3))
-end
-
 local function add_cases(case, name, dtype_of, fn, needs_values)
   local function add_case(label, details)
     details.label, details.out = label, true
-    details.inputs = details.inputs or name == "prod" and factors or nil
+    details.inputs = details.inputs or name == "prod" and R.factors or nil
     details.accepts = needs_values
       and function(shape)
         return not (" " .. table.concat(shape, " ") .. " "):find " 0 "
@@ -146,7 +142,7 @@ local function add_cases(case, name, dtype_of, fn, needs_values)
     inputs = function(dtype, dims)
       return R.map(dtype, function(x)
         return math.random(3) == 1 and 0 / 0 or x
-      end, (name == "prod" and factors or R.random)(dtype, dims))
+      end, (name == "prod" and R.factors or R.random)(dtype, dims))
     end,
     want = function(x)
       return R.reduce(dtype_of(x.dtype), x, 1, function(line)
@@ -167,4 +163,16 @@ return function(case)
   for _, row in ipairs(REDUCTIONS) do
     add_cases(case, R.unpack(row))
   end
+  local levels = { 0.3, 1 }
+  case("quantile", {
+    rank = 1,
+    args = R.with_arguments(levels, -1),
+    out = true,
+    want = function(x)
+      local dims = R.join({ { size = #levels } }, R.splice(x.dims, #x.dims, 1))
+      return R.build(R.real(x.dtype), dims, function(p)
+        return order.quantile(R.line(x, #x.dims, R.splice(p, 1, 1)), levels[p[1]])
+      end)
+    end,
+  })
 end

@@ -75,7 +75,7 @@ function layouts.compare(got, want, named)
     got = T.tensor(got, { dtype = want.dtype })
   end
   expect.same({ got.dtype, got.shape }, { want.dtype, R.shape(want.dims) })
-  local names = named and layouts.names_of(want) or nil
+  local names = (named or want.always_named) and layouts.names_of(want) or nil
   expect.same({ got.names, got:has_names() }, { names, names ~= nil })
   expect.same(values_of(got), want.values, layouts.TOLERANCE[want.dtype])
 end

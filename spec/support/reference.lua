@@ -1,5 +1,5 @@
 -- N-d arrays in plain Lua, written for clarity, to check the library against.
--- An array is {dtype, dims, values}, where each dim is {size, name} and values are in row-major order.
+-- An array is {dtype, dims, values}. A dim is {size, name}, and values are in row-major order.
 local R = {}
 
 R.unpack = unpack or table.unpack
@@ -176,6 +176,14 @@ function R.random(dtype, dims, low, high)
   return R.build(dtype, dims, function()
     return eighths and math.random(-32, 32) / 8 or math.random(low, high)
   end)
+end
+
+-- Mostly ones, so that a product neither overflows nor is always zero.
+function R.factors(dtype, dims)
+  local rarity = math.max(3, R.numel(dims) / 4)
+  return R.map(dtype, function(x)
+    return math.random() * rarity < 1 and x or 1
+  end, R.random(dtype, dims, -2, 3))
 end
 
 -- For a case whose call has these arguments after its one input.

@@ -23,9 +23,9 @@ lt_status lt_check_shape(int ndim, const int64_t *shape) {
 
 void lt_set_contiguous_strides(lt_array *array) {
   int64_t stride = 1;
-  for (int d = array->ndim - 1; d >= 0; d--) {
-    array->strides[d] = stride;
-    stride *= lt_max(array->shape[d], 1);
+  for (int d = array->ndim; d > 0; d--) {
+    array->strides[d - 1] = stride;
+    stride *= lt_max(array->shape[d - 1], 1);
   }
 }
 

@@ -97,10 +97,15 @@ static const lt_tensor *convert(lt_call *call, int index, lt_dtype list_dtype) {
   return converted;
 }
 
-const lt_tensor *lt_arg_tensor(lt_call *call, int index) {
+const lt_tensor *lt_arg_shareable(lt_call *call, int index) {
   lt_box *box = lt_arg_box(call, index);
-  if (box && lt_is_batch(&box->tensor)) lt_leave(call, LT_PER_EXAMPLE);
   return box ? &box->tensor : convert(call, index, LT_NO_DTYPE);
+}
+
+const lt_tensor *lt_arg_tensor(lt_call *call, int index) {
+  const lt_tensor *tensor = lt_arg_shareable(call, index);
+  if (lt_is_batch(tensor)) lt_leave(call, LT_PER_EXAMPLE);
+  return tensor;
 }
 
 const lt_tensor *lt_arg_source(lt_call *call, int index, lt_dtype dtype) {

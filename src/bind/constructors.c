@@ -216,12 +216,7 @@ static int linspace(lt_call *call) {
   double from = arg_finite(call, 1), to = arg_finite(call, 2);
   lt_extent n = lt_arg_extent(call, 3);
   const lt_array *out = &push_vector(call, lt_option_dtype(call, LT_FLOAT64), n)->array;
-  double gaps = (double)lt_max(n.size - 1, 1);
-  double step = isfinite(to - from) ? (to - from) / gaps : to / gaps - from / gaps;
-  lt_check(call, lt_fill_sequence(out, lt_number(from), lt_number(n.size > 1 ? step : 0)));
-  if (n.size > 1)
-    lt_check(call, lt_scalar_store(lt_number(to), out->dtype, lt_element(out, n.size - 1)));
-  return 1;
+  return lt_finish(call, lt_fill_evenly(out, from, to));
 }
 
 static int eye(lt_call *call) {

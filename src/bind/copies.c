@@ -16,8 +16,8 @@ static int clone_as(lt_call *call) {
 }
 
 static int contiguous(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1);
-  if (!x->array.storage || !lt_is_contiguous(&x->array)) return clone_as(call);
+  const lt_tensor *x = lt_arg_shareable(call, 1);
+  if (!lt_is_contiguous(&x->array)) return clone_as(call);
   lt_tensor_share(lt_push_result(call), x);
   return 1;
 }

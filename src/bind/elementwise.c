@@ -4,7 +4,6 @@
 #include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/options.h"
-#include "tensor/gather.h"
 #include "tensor/join.h"
 #include "tensor/reduce.h"
 
@@ -43,11 +42,6 @@ static int allclose(lt_call *call) {
   lt_reduced_dims all = {.dims = lt_all_dims(lt_ndim(close)), .whole = true};
   return lt_finish(call, lt_reduce_tensor(lt_push_result(call), LT_REDUCE_all, close, all,
                                           &(lt_reduce_options){0}));
-}
-
-static int isin(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1), *values = lt_arg_keys(call, 2, x);
-  return lt_finish(call, lt_look_up_tensor(lt_push_target(call), x, values, LT_BOOL, false));
 }
 
 static int equal(lt_call *call) {
@@ -110,8 +104,6 @@ const lt_function lt_elementwise_functions[] = {
     LT_OPS(ROW)
     // clang-format on
     {"allclose", "a, b", "rtol atol", allclose, LT_METHOD, 0},
-    {"isin", "x, values", "out", isin, LT_METHOD, 0},
-    {"isin_", "x, values", "", isin, LT_METHOD | LT_IN_PLACE, 0},
     OPERATOR(add, add),
     OPERATOR(sub, sub),
     OPERATOR(mul, mul),

@@ -32,7 +32,7 @@ static int chosen_threads(void) {
 static void set_up_process(void) {
   lt_kernels_load(chosen_isa());
   lt_set_threads(chosen_threads());
-  lt_blas_init();
+  lt_blas_use_threads(1);
 }
 
 static int collect(lua_State *L) {

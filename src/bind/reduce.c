@@ -27,6 +27,18 @@ static int reduce(lt_call *call) {
   return lt_finish(call, lt_reduce_tensor(lt_push_target(call), call->variant, x, dims, &options));
 }
 
+enum { MEDIAN, QUANTILE };
+
+static int quantile(lt_call *call) {
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  lt_reduced_dims dims = arg_reduced_dims(call, call->variant == MEDIAN ? 2 : 3, x);
+  lua_pushnumber(call->L, 0.5);
+  const lt_tensor *q = lt_arg_operand(call, call->variant == MEDIAN ? lua_gettop(call->L) : 2);
+  lt_scalar empty;
+  lt_reduce_options options = reduce_options(call, &empty);
+  return lt_finish(call, lt_quantile_tensor(lt_push_target(call), x, q, dims, &options));
+}
+
 #define OPTIONS "keepdim skipnan empty out"
 #define ROW(name, result, options, help)                                                           \
   {#name, "x, [dims]", OPTIONS options, reduce, LT_METHOD, LT_REDUCE_##name},
@@ -35,5 +47,7 @@ const lt_function lt_reduce_functions[] = {
     // clang-format off
     LT_REDUCTIONS(ROW)
     // clang-format on
+    {"median", "x, [dims]", OPTIONS, quantile, LT_METHOD, MEDIAN},
+    {"quantile", "x, q, [dims]", OPTIONS, quantile, LT_METHOD, QUANTILE},
     {0},
 };

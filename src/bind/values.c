@@ -76,9 +76,9 @@ int lt_return_value(lt_call *call, lt_scalar value) {
 
 // Hands out an array's values in row-major order.
 typedef struct {
+  lt_block block;
   const lt_array *array;
   lt_walk walk;
-  lt_block block;
   int64_t next, count;
 } value_stream;
 

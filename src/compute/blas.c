@@ -3,7 +3,7 @@
 
 #include <cblas.h>
 
-void lt_blas_init(void) { openblas_set_num_threads(1); }
+void lt_blas_use_threads(int count) { openblas_set_num_threads(count); }
 
 const char *lt_blas_kernel(void) { return openblas_get_corename(); }
 

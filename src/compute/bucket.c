@@ -2,6 +2,7 @@
 #include "compute/bucket.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "array/walk.h"
 #include "base/pool.h"
@@ -9,7 +10,7 @@
 #include "compute/map.h"
 
 static bool all_fit(const lt_array *values, lt_dtype dtype) {
-  if (values->dtype == dtype) return true;
+  if (lt_promote(values->dtype, dtype) == dtype) return true;
   for (int64_t i = 0; i < lt_numel(values); i++)
     if (!lt_scalar_fits(lt_value_at(values, i), dtype)) return false;
   return true;
@@ -25,20 +26,33 @@ lt_status lt_prepare_bounds(lt_array *prepared, const lt_array *bounds, lt_dtype
   return lt_array_packed(prepared, &rounded, compared_as);
 }
 
-lt_status lt_check_bounds(const lt_array *bounds) {
-  for (int64_t i = 0; i < bounds->shape[0]; i++) {
-    lt_scalar bound = lt_value_at(bounds, i);
-    if (isnan(lt_scalar_double(bound))) return lt_fail("bound %" PRId64 " is NaN", i + 1);
-    if (i == 0) continue;
-    uint8_t falls;
-    const void *pair[] = {lt_element(bounds, i), lt_element(bounds, i - 1)};
-    lt_kernels.map[LT_OP_lt][bounds->dtype](&falls, pair, 1);
-    if (falls)
-      return lt_fail("bounds must be sorted, but %s at position %" PRId64 " follows %s",
-                     lt_scalar_text(bound).chars, i + 1,
-                     lt_scalar_text(lt_value_at(bounds, i - 1)).chars);
+// The first place where a contiguous vector falls, or goes on after NaN; or 0.
+static int64_t first_disorder(const lt_array *values) {
+  uint8_t rises[LT_BLOCK];
+  for (int64_t at = 1; at < values->shape[0]; at += LT_BLOCK) {
+    int64_t n = lt_min(LT_BLOCK, values->shape[0] - at);
+    const void *pairs[] = {lt_element(values, at), lt_element(values, at - 1)};
+    lt_kernels.map[LT_OP_ge][values->dtype](rises, pairs, n);
+    for (const uint8_t *next = rises; (next = memchr(next, false, rises + n - next)); next++)
+      if (!isnan(lt_scalar_double(lt_value_at(values, at + (next - rises)))))
+        return at + (next - rises);
   }
-  return LT_OK;
+  return 0;
+}
+
+static lt_status check_sorted(const lt_array *values, const char *what) {
+  int64_t at = first_disorder(values);
+  if (at == 0) return LT_OK;
+  return lt_fail("%s must be sorted, but %s at position %" PRId64 " follows %s", what,
+                 lt_scalar_text(lt_value_at(values, at)).chars, at + 1,
+                 lt_scalar_text(lt_value_at(values, at - 1)).chars);
+}
+
+lt_status lt_check_bounds(const lt_array *bounds) {
+  LT_TRY(check_sorted(bounds, "bounds"));
+  int64_t count = bounds->shape[0];
+  if (count == 0 || !isnan(lt_scalar_double(lt_value_at(bounds, count - 1)))) return LT_OK;
+  return lt_fail("bound %" PRId64 " is NaN", count);
 }
 
 lt_status lt_refuse_nan(const lt_array *x, const char *advice) {
@@ -74,7 +88,8 @@ static lt_status rank_chunk(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
-void lt_rank(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie) {
+// Writes 1 + the rank of each value among prepared bounds.
+static void rank(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie) {
   rank_job job = {.bounds = bounds, .tie = tie};
   lt_walk_init(&job.x, x);
   lt_walk_init(&job.out, out);
@@ -86,6 +101,21 @@ lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *b
   LT_TRY(lt_prepare_bounds(&prepared, bounds, x->dtype));
   LT_TRY(lt_check_bounds(&prepared));
   LT_TRY(lt_refuse_nan(x, "; replace it with fill_nan"));
-  lt_rank(out, x, &prepared, tie);
+  rank(out, x, &prepared, tie);
+  return LT_OK;
+}
+
+// Integers are compared as integers wherever both sides allow it.
+lt_status lt_search_sorted(const lt_array *out, const lt_array *x, const lt_array *sorted,
+                           lt_tie tie) {
+  LT_SCOPED_ARRAY lt_array prepared = {0};
+  lt_dtype own = lt_scanned_as(sorted->dtype);
+  if (!lt_is_float(own) && all_fit(x, own))
+    LT_TRY(lt_array_packed(&prepared, sorted, own));
+  else
+    LT_TRY(lt_prepare_bounds(
+        &prepared, sorted, lt_is_float(x->dtype) ? lt_promote(x->dtype, sorted->dtype) : x->dtype));
+  LT_TRY(check_sorted(&prepared, "the first argument"));
+  rank(out, x, &prepared, tie);
   return LT_OK;
 }

@@ -13,7 +13,8 @@ lt_status lt_check_bounds(const lt_array *bounds);
 
 lt_status lt_refuse_nan(const lt_array *x, const char *advice);
 
-// Writes 1 + the rank of each value among prepared bounds.
-void lt_rank(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie);
-
 lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie);
+
+// Where each value would go in a vector that is sorted, with any NaN last.
+lt_status lt_search_sorted(const lt_array *out, const lt_array *x, const lt_array *sorted,
+                           lt_tie tie);

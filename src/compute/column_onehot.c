@@ -45,15 +45,7 @@ static lt_status read_columns(columns *job, const lt_array *x, int leading, cons
   if (shape[1] != lens->shape[0])
     return lt_fail("x has %" PRId64 " columns, but there are %s for %" PRId64, shape[1], what,
                    lens->shape[0]);
-  lt_array matrix;
-  if (lt_reshaped(&matrix, x, 2, shape)) {
-    lt_array_share(&job->x, &matrix);
-    return LT_OK;
-  }
-  LT_TRY(lt_array_clone(&job->x, x, x->dtype));
-  lt_reshaped(&matrix, &job->x, 2, shape);
-  job->x = matrix;
-  return LT_OK;
+  return lt_array_reshaped(&job->x, x, 2, shape);
 }
 
 static lt_array entries_of(const columns *job, int64_t column) {

@@ -125,10 +125,9 @@ static lt_dim_set inner_dims(const lt_array *x, lt_dim_set dims) {
   for (int d = 0; d < x->ndim; d++)
     if (lt_has_dim(dims, d) && x->shape[d] > 1) finest = lt_min(finest, lt_abs(x->strides[d]));
   lt_dim_set inner = 0;
-  for (int d = x->ndim - 1; d >= 0; d--) {
+  for (int d = 0; d < x->ndim; d++) {
     if (lt_has_dim(dims, d)) continue;
-    if (x->shape[d] > 1 && lt_abs(x->strides[d]) >= finest) break;
-    inner |= lt_dim_bit(d);
+    inner = x->shape[d] > 1 && lt_abs(x->strides[d]) >= finest ? 0 : inner | lt_dim_bit(d);
   }
   return inner;
 }

@@ -218,3 +218,16 @@ lt_status lt_array_packed(lt_array *packed, const lt_array *source, lt_dtype dty
   lt_array_share(packed, source);
   return LT_OK;
 }
+
+lt_status lt_array_reshaped(lt_array *reshaped, const lt_array *source, int ndim,
+                            const int64_t *shape) {
+  LT_TRY(lt_check_shape(ndim, shape));
+  LT_SCOPED_ARRAY lt_array copy = {0};
+  lt_array view;
+  if (!lt_reshaped(&view, source, ndim, shape)) {
+    LT_TRY(lt_array_clone(&copy, source, source->dtype));
+    lt_reshaped(&view, &copy, ndim, shape);
+  }
+  lt_array_share(reshaped, &view);
+  return LT_OK;
+}

@@ -26,3 +26,7 @@ lt_status lt_array_clone(lt_array *clone, const lt_array *source, lt_dtype dtype
 
 // The same, but shares the source if it is already contiguous and of this dtype.
 lt_status lt_array_packed(lt_array *packed, const lt_array *source, lt_dtype dtype);
+
+// The same elements in another shape: shared if strides can express that, and otherwise copied.
+lt_status lt_array_reshaped(lt_array *reshaped, const lt_array *source, int ndim,
+                            const int64_t *shape);

@@ -1,6 +1,9 @@
 // Each value comes from its position, so errors do not add up along the way.
 #include "compute/sequence.h"
 
+#include <float.h>
+#include <math.h>
+
 #include "array/walk.h"
 #include "base/pool.h"
 
@@ -27,4 +30,13 @@ static lt_status fill_chunk(const void *argument, int64_t begin, int64_t end) {
 
 lt_status lt_fill_sequence(const lt_array *out, lt_scalar from, lt_scalar step) {
   return lt_parallel_for(out->shape[0], lt_grain(2), fill_chunk, &(sequence_job){out, from, step});
+}
+
+lt_status lt_fill_evenly(const lt_array *out, double from, double to) {
+  const int64_t gaps = out->shape[0] - 1;
+  if (gaps < 1) return lt_fill_sequence(out, lt_number(from), lt_number(0));
+  double step =
+      isfinite(to - from) ? (to - from) / (double)gaps : to / (double)gaps - from / (double)gaps;
+  LT_TRY(lt_fill_sequence(out, lt_number(from), lt_number(fmax(-DBL_MAX, fmin(step, DBL_MAX)))));
+  return lt_scalar_store(lt_number(to), out->dtype, lt_element(out, gaps));
 }

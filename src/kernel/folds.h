@@ -11,11 +11,11 @@
 #define LT_FOLDS(X) \
   X(sum,         ALL,   WIDE,  ZERO,    sum,  t + x) \
   X(prod,        ALL,   WIDE,  ONE,     prod, t * x) \
-  X(min,         ALL,   WIDE,  HIGHEST, min,  (x < t) | ISNAN(x) ? x : t) \
-  X(max,         ALL,   WIDE,  LOWEST,  max,  (x > t) | ISNAN(x) ? x : t) \
+  X(min,         ALL,   WIDE,  HIGHEST, min,  ((x < t) | ISNAN(x)) ? x : t) \
+  X(max,         ALL,   WIDE,  LOWEST,  max,  ((x > t) | ISNAN(x)) ? x : t) \
   X(squares,     FLOAT, WIDE,  ZERO,    sum,  t + (x - c) * (x - c)) \
   X(nonzero,     ALL,   INDEX, ZERO,    sum,  t + (x != 0)) \
-  X(find,        ALL,   INDEX, HIGHEST, min,  ((x == c) | (ISNAN(x) & ISNAN(c))) & (at < t) ? at : t) \
+  X(find,        ALL,   INDEX, HIGHEST, min,  (MATCHES(x, c) & (at < t)) ? at : t) \
   X(nan_sum,     FLOAT, WIDE,  ZERO,    sum,  t + (ISNAN(x) ? 0 : x)) \
   X(nan_prod,    FLOAT, WIDE,  ONE,     prod, t * (ISNAN(x) ? 1 : x)) \
   X(nan_min,     FLOAT, WIDE,  HIGHEST, min,  x < t ? x : t) \

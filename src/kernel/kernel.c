@@ -12,7 +12,8 @@ const lt_fold_traits lt_folds[LT_FOLD_COUNT] = {LT_FOLDS(FOLD_TRAITS)};
 lt_kernel_table lt_kernels;
 
 // One for each source file in loops/.
-#define LOOP_FILES(X, isa) X(map, isa) X(cast, isa) X(fold, isa) X(rank, isa) X(move, isa)
+#define LOOP_FILES(X, isa)                                                                         \
+  X(map, isa) X(cast, isa) X(fold, isa) X(rank, isa) X(softmax, isa) X(move, isa)
 
 #define INSTALL(file, isa)                                                                         \
   void lt_install_##file##_##isa(lt_kernel_table *table);                                          \

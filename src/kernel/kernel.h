@@ -42,12 +42,16 @@ typedef enum { LT_TIE_LOW, LT_TIE_HIGH, LT_TIE_MIDDLE } lt_tie;
 typedef void (*lt_rank_loop)(int64_t *ranks, const void *x, int64_t n, const void *bounds,
                              int64_t bound_count, lt_tie tie);
 
+// `out` is apart from `x`.
+typedef void (*lt_softmax_loop)(void *out, const void *x, int64_t n, bool logarithm);
+
 typedef struct {
   lt_isa isa;
   lt_map_loop map[LT_OP_COUNT][LT_DTYPE_COUNT];      // NULL outside an operation's domain
   lt_cast_loop cast[LT_DTYPE_COUNT][LT_DTYPE_COUNT]; // [from][to]
   lt_fold_loop fold[LT_FOLD_COUNT][LT_DTYPE_COUNT];
   lt_rank_loop rank[LT_DTYPE_COUNT];
+  lt_softmax_loop softmax[LT_DTYPE_COUNT];
   lt_move_loop move[LT_DTYPE_COUNT];
   // A memcpy that bypasses the cache. Call `stream_fence` before another thread reads the bytes.
   void (*stream)(void *to, const void *from, size_t size);

@@ -2,6 +2,7 @@
 #include "tensor/contract.h"
 
 #include "array/view.h"
+#include "compute/map.h"
 #include "compute/matmul.h"
 #include "tensor/plan.h"
 
@@ -27,7 +28,7 @@ static lt_status run_matmul(const void *argument, const lt_array *out, const lt_
                  lt_shape_text(&operands[0]).chars, lt_shape_text(&operands[1]).chars, left, right);
 }
 
-static lt_status check_contracted(const lt_tensor *a, int a_dim, const lt_tensor *b, int b_dim) {
+lt_status lt_check_contracted(const lt_tensor *a, int a_dim, const lt_tensor *b, int b_dim) {
   lt_label label = lt_label_of(a, a_dim);
   if (lt_unify(&label, lt_label_of(b, b_dim))) return LT_OK;
   return lt_fail("shapes %s and %s would contract \"%s\" with \"%s\"; use rename or transpose",
@@ -41,7 +42,7 @@ lt_status lt_matmul_tensor(lt_tensor *result, const lt_tensor *a, const lt_tenso
     return lt_fail("shapes %s and %s cannot be multiplied; for a scalar, use *",
                    lt_describe(a).chars, lt_describe(b).chars);
   matmul_args args = {a_ndim == 1, b_ndim == 1};
-  LT_TRY(check_contracted(a, a_ndim - 1, b, args.b_is_vector ? 0 : b_ndim - 2));
+  LT_TRY(lt_check_contracted(a, a_ndim - 1, b, args.b_is_vector ? 0 : b_ndim - 2));
   lt_plan plan;
   lt_plan_start(&plan, run_matmul, &args, lt_promote(lt_dtype_of(a), lt_dtype_of(b)));
   plan.writes = LT_WRITES_CONTIGUOUS;
@@ -54,5 +55,36 @@ lt_status lt_matmul_tensor(lt_tensor *result, const lt_tensor *a, const lt_tenso
   LT_TRY(lt_plan_loop(&plan));
   if (!args.a_is_vector) LT_TRY(lt_plan_keep(&plan, 0, a_ndim - 2));
   if (!args.b_is_vector) LT_TRY(lt_plan_keep(&plan, 1, b_ndim - 1));
+  return lt_plan_execute(&plan, result);
+}
+
+lt_status lt_dot(lt_tensor *result, const lt_tensor *a, const lt_tensor *b) {
+  if (lt_ndim(a) != 1 || lt_ndim(b) != 1)
+    return lt_fail("needs two vectors, not shapes %s and %s; for matrices, use matmul",
+                   lt_describe(a).chars, lt_describe(b).chars);
+  LT_TRY(lt_matmul_tensor(result, a, b));
+  result->weak = true;
+  return LT_OK;
+}
+
+static lt_status run_outer(const void *args, const lt_array *out, const lt_array *operands) {
+  (void)args;
+  lt_array column = operands[0], row = operands[1];
+  widen(&column, false);
+  widen(&row, true);
+  lt_array both[] = {lt_broadcast(&column, out->ndim, out->shape),
+                     lt_broadcast(&row, out->ndim, out->shape)};
+  return lt_map(LT_OP_mul, out->dtype, out, both);
+}
+
+lt_status lt_outer(lt_tensor *result, const lt_tensor *a, const lt_tensor *b) {
+  LT_TRY(lt_check_vector(a, "a"));
+  LT_TRY(lt_check_vector(b, "b"));
+  lt_plan plan;
+  lt_plan_start(&plan, run_outer, NULL, lt_promote(lt_dtype_of(a), lt_dtype_of(b)));
+  lt_plan_operand(&plan, a, 1);
+  lt_plan_operand(&plan, b, 1);
+  LT_TRY(lt_plan_keep(&plan, 0, 0));
+  LT_TRY(lt_plan_keep(&plan, 1, 0));
   return lt_plan_execute(&plan, result);
 }

@@ -4,7 +4,6 @@
 #include "array/overlap.h"
 #include "array/view.h"
 #include "compute/gather.h"
-#include "compute/lookup.h"
 #include "tensor/elementwise.h"
 #include "tensor/plan.h"
 
@@ -97,20 +96,5 @@ lt_status lt_embedding(lt_tensor *result, const lt_tensor *weights, const lt_ten
   lt_plan_operand(&plan, weights, LT_WHOLE);
   LT_TRY(lt_plan_loop(&plan));
   for (int d = 1; d < lt_ndim(weights); d++) LT_TRY(lt_plan_keep(&plan, 1, d));
-  return lt_plan_execute(&plan, result);
-}
-
-static lt_status run_look_up(const void *must_find, const lt_array *out, const lt_array *operands) {
-  return lt_look_up(out, &operands[0], &operands[1], *(const bool *)must_find);
-}
-
-lt_status lt_look_up_tensor(lt_tensor *result, const lt_tensor *x, const lt_tensor *keys,
-                            lt_dtype dtype, bool must_find) {
-  lt_plan plan;
-  lt_plan_start(&plan, run_look_up, &must_find, dtype);
-  plan.weak = x->weak;
-  lt_plan_operand(&plan, x, 0);
-  lt_plan_operand(&plan, keys, LT_WHOLE);
-  LT_TRY(lt_plan_loop(&plan));
   return lt_plan_execute(&plan, result);
 }

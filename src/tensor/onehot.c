@@ -81,15 +81,10 @@ lt_status lt_multi_hot_tensor(lt_tensor *result, const lt_tensor *ids,
   return add_classes(&plan, result, options->classes, NULL);
 }
 
-static lt_status check_vector(const lt_tensor *t, const char *what) {
-  if (lt_ndim(t) == 1) return LT_OK;
-  return lt_fail("%s must be a vector, not of shape %s", what, lt_describe(t).chars);
-}
-
 lt_status lt_segment_one_hot_tensor(lt_tensor *result, const lt_tensor *lens, const lt_tensor *ids,
                                     const lt_hot_options *options) {
-  LT_TRY(check_vector(lens, "lens"));
-  LT_TRY(check_vector(ids, "ids"));
+  LT_TRY(lt_check_vector(lens, "lens"));
+  LT_TRY(lt_check_vector(ids, "ids"));
   hot_args args = args_for(options, options->classes);
   lt_plan plan;
   start(&plan, run_segments, &args, options->dtype);
@@ -117,8 +112,8 @@ lt_status lt_columns_one_hot_tensor(lt_tensor *result, const lt_tensor *x, const
                                     const lt_hot_options *options) {
   if (lt_is_batch(lens) || lt_is_batch(entries)) return LT_PER_EXAMPLE;
   if (lt_ndim(x) == 0) return lt_fail("x must have rows, but this is a scalar");
-  LT_TRY(check_vector(lens, "lens"));
-  LT_TRY(check_vector(entries, buckets ? "bounds" : "vals"));
+  LT_TRY(lt_check_vector(lens, "lens"));
+  LT_TRY(lt_check_vector(entries, buckets ? "bounds" : "vals"));
   columns_args args = {buckets, options->skip_unknown};
   lt_plan plan;
   start(&plan, run_columns, &args, options->dtype);
@@ -137,7 +132,7 @@ static lt_status run_bucketize(const void *tie, const lt_array *out, const lt_ar
 
 lt_status lt_bucketize_tensor(lt_tensor *result, const lt_tensor *x, const lt_tensor *bounds,
                               lt_tie tie, lt_dtype dtype) {
-  LT_TRY(check_vector(bounds, "bounds"));
+  LT_TRY(lt_check_vector(bounds, "bounds"));
   lt_cell last;
   LT_TRY(lt_scalar_store(lt_integer(lt_sizes_of(bounds)[0] + 1), dtype, &last));
   lt_plan plan;

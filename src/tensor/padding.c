@@ -101,7 +101,7 @@ static lt_status mask_examples(const void *argument, int64_t begin, int64_t end)
   const int64_t slab = slab_size(mask);
   memset(lt_element(mask, begin * slab), 0, (end - begin) * slab);
   for (int64_t i = begin; i < end; i++) {
-    int64_t box[LT_MAX_DIMS];
+    int64_t box[LT_MAX_DIMS] = {0};
     for (int d = 1; d < mask->ndim; d++) {
       bool dynamic = lt_has_dim(job->batch->dynamic, d - 1);
       box[d] = dynamic ? lt_example_shape(job->batch->sizes, i)[d - 1] : 1;

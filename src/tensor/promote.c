@@ -91,7 +91,7 @@ static lt_status check_fill(const lt_tensor *x, const lt_tensor *value) {
 }
 
 lt_status lt_promote_operands(lt_promotion *promotion, lt_op op, const lt_tensor *const *operands) {
-  const lt_tensor *values[LT_MAX_OPERANDS];
+  const lt_tensor *values[LT_MAX_OPERANDS] = {operands[0]};
   int count = 0;
   bool values_alone = true;
   for (int k = 0; k < lt_ops[op].operands; k++) {

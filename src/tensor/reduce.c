@@ -1,6 +1,10 @@
 // Plans reductions: the dims before the first reduced one are the loop.
 #include "tensor/reduce.h"
 
+#include <math.h>
+
+#include "compute/map.h"
+#include "compute/sort.h"
 #include "tensor/plan.h"
 
 typedef struct {
@@ -19,6 +23,10 @@ static lt_status run_reduce(const void *argument, const lt_array *out, const lt_
   return lt_reduce(args->reduction, out, x, dims_in(args, x), args->options);
 }
 
+static int first_reduced(const lt_tensor *x, lt_reduced_dims dims) {
+  return dims.dims ? __builtin_ctz(dims.dims) : lt_ndim(x);
+}
+
 static lt_status plan_kept_dims(lt_plan *plan, const lt_tensor *x, lt_reduced_dims dims) {
   for (int d = plan->loop_dims; d < lt_ndim(x); d++) {
     if (!lt_has_dim(dims.dims, d))
@@ -31,13 +39,43 @@ static lt_status plan_kept_dims(lt_plan *plan, const lt_tensor *x, lt_reduced_di
 
 lt_status lt_reduce_tensor(lt_tensor *result, lt_reduction reduction, const lt_tensor *x,
                            lt_reduced_dims dims, const lt_reduce_options *options) {
-  int first = dims.dims ? __builtin_ctz(dims.dims) : lt_ndim(x);
+  int first = first_reduced(x, dims);
   reduce_args args = {reduction, options, lt_ndim(x) - first, dims.dims >> first};
   lt_plan plan;
   lt_plan_start(&plan, run_reduce, &args, lt_reduced_dtype(reduction, lt_dtype_of(x)));
   plan.weak = dims.whole && !dims.keepdim;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
+  LT_TRY(plan_kept_dims(&plan, x, dims));
+  return lt_plan_execute(&plan, result);
+}
+
+static lt_status run_quantile(const void *argument, const lt_array *out, const lt_array *operands) {
+  const reduce_args *args = argument;
+  LT_SCOPED_ARRAY lt_array levels = {0};
+  LT_TRY(lt_array_packed(&levels, &operands[1], LT_FLOAT64));
+  const double *q = (const double *)levels.data;
+  for (int64_t k = 0; k < lt_numel(&levels); k++)
+    if (!(q[k] >= 0 && q[k] <= 1))
+      return lt_fail("q must be from 0 to 1, not %s", lt_scalar_text(lt_number(q[k])).chars);
+  const lt_scalar *empty = args->options->empty;
+  return lt_quantiles(out, operands, dims_in(args, operands), q, lt_numel(&levels),
+                      args->options->skipnan, empty ? lt_scalar_double(*empty) : NAN);
+}
+
+lt_status lt_quantile_tensor(lt_tensor *result, const lt_tensor *x, const lt_tensor *q,
+                             lt_reduced_dims dims, const lt_reduce_options *options) {
+  const bool several = lt_ndim(q) > 0;
+  if (several) LT_TRY(lt_check_vector(q, "q, if it is not a number,"));
+  int first = several ? 0 : first_reduced(x, dims); // a dim before the loop leaves no loop
+  reduce_args args = {.options = options, .core = lt_ndim(x) - first, .dims = dims.dims >> first};
+  lt_plan plan;
+  lt_plan_start(&plan, run_quantile, &args, lt_real_dtype(lt_dtype_of(x)));
+  plan.weak = dims.whole && !dims.keepdim && !several;
+  plan.cost = 16;
+  lt_plan_operand(&plan, x, several ? LT_WHOLE : args.core);
+  lt_plan_operand(&plan, q, LT_WHOLE);
+  LT_TRY(several ? lt_plan_keep(&plan, 1, 0) : lt_plan_loop(&plan));
   LT_TRY(plan_kept_dims(&plan, x, dims));
   return lt_plan_execute(&plan, result);
 }

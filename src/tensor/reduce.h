@@ -12,3 +12,7 @@ typedef struct {
 
 lt_status lt_reduce_tensor(lt_tensor *result, lt_reduction reduction, const lt_tensor *x,
                            lt_reduced_dims dims, const lt_reduce_options *options);
+
+// `q` is a scalar, or a vector that gives the result a new first dim. The median is its 0.5.
+lt_status lt_quantile_tensor(lt_tensor *result, const lt_tensor *x, const lt_tensor *q,
+                             lt_reduced_dims dims, const lt_reduce_options *options);

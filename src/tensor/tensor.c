@@ -83,3 +83,8 @@ lt_phrase lt_describe_as(const lt_tensor *t, const int64_t *sizes) {
 }
 
 lt_phrase lt_describe(const lt_tensor *t) { return lt_describe_as(t, lt_sizes_of(t)); }
+
+lt_status lt_check_vector(const lt_tensor *t, const char *what) {
+  if (lt_ndim(t) == 1) return LT_OK;
+  return lt_fail("%s must be a vector, not of shape %s", what, lt_describe(t).chars);
+}

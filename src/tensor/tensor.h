@@ -72,3 +72,5 @@ lt_status lt_tensor_like(lt_tensor *result, const lt_tensor *source, lt_dtype dt
 // The shape with its names, such as "{row = 2, 3}".
 lt_phrase lt_describe(const lt_tensor *t);
 lt_phrase lt_describe_as(const lt_tensor *t, const int64_t *sizes);
+
+lt_status lt_check_vector(const lt_tensor *t, const char *what);

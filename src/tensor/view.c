@@ -59,14 +59,7 @@ static bool infer_size(lt_shape *shape, int64_t count, bool dynamic) {
 }
 
 static lt_status view_or_copy(lt_tensor *result, const lt_array *x, const lt_shape *shape) {
-  LT_TRY(lt_check_shape(shape->ndim, shape->sizes));
-  LT_SCOPED_ARRAY lt_array copy = {0};
-  lt_array view;
-  if (!lt_reshaped(&view, x, shape->ndim, shape->sizes)) {
-    LT_TRY(lt_array_clone(&copy, x, x->dtype));
-    lt_reshaped(&view, &copy, shape->ndim, shape->sizes);
-  }
-  lt_array_share(&result->array, &view);
+  LT_TRY(lt_array_reshaped(&result->array, x, shape->ndim, shape->sizes));
   return lt_set_labels(result, shape->labels);
 }
 
@@ -151,7 +144,7 @@ lt_status lt_permute(lt_tensor *result, const lt_tensor *x, const int *order) {
 }
 
 lt_status lt_transpose(lt_tensor *result, const lt_tensor *x, int a, int b) {
-  int order[LT_MAX_DIMS];
+  int order[LT_MAX_DIMS] = {0};
   for (int d = 0; d < x->array.ndim; d++) order[d] = d == a ? b : d == b ? a : d;
   return lt_permute(result, x, order);
 }

@@ -6,6 +6,8 @@
 
 #define ISNAN(x) __builtin_isnan((double)(x))
 
+#define MATCHES(x, c) (((x) == (c)) | (ISNAN(x) & ISNAN(c)))
+
 #define TOTAL_WIDE(W) W
 #define TOTAL_INDEX(W) int64_t
 

@@ -66,8 +66,8 @@
   PASTE(FOR_##domain, _LOOP)(name, LT_OPERANDS_OF(form), rule, body)
 #define ADD_ENTRY(name, form, domain, ...) PASTE(FOR_##domain, _ENTRY)(name)
 
-#define MINIMUM(a, b) (((a) < (b)) | ISNAN(a) ? (a) : (b))
-#define MAXIMUM(a, b) (((a) > (b)) | ISNAN(a) ? (a) : (b))
+#define MINIMUM(a, b) ((((a) < (b)) | ISNAN(a)) ? (a) : (b))
+#define MAXIMUM(a, b) ((((a) > (b)) | ISNAN(a)) ? (a) : (b))
 #define SIGN(a) (T)((a) > 0 ? 1 : (a) == 0 ? 0 : -1)
 
 #define ID BOOL

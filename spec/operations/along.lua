@@ -1,0 +1,118 @@
+local R = require "spec.support.reference"
+local order = require "spec.support.order"
+
+local function running(fn)
+  return function(line)
+    local total
+    return R.map_list(line, function(x)
+      total = total and fn(total, x) or x
+      return total
+    end)
+  end
+end
+
+local function softmax(line)
+  local total = R.sum(R.map_list(line, math.exp))
+  return R.map_list(line, function(x)
+    return math.exp(x) / total
+  end)
+end
+
+local function log_softmax(line)
+  return R.map_list(softmax(line), function(p)
+    return math.log(p)
+  end)
+end
+
+local function same(dtype)
+  return dtype
+end
+
+local function int64()
+  return "int64"
+end
+
+local function with_nan(dtype, dims)
+  return R.map(dtype, function(x)
+    return R.is_float(dtype) and math.random(9) == 1 and 0 / 0 or x
+  end, R.random(dtype, dims))
+end
+
+-- Runs over the first dim and over the last. `details.shorter` is how much a line shrinks.
+local function along(case, name, dtype_of, fn, details)
+  for label, dim in pairs { first = 1, last = -1 } do
+    case(name, {
+      label = ("along the %s dim%s"):format(label, details.options and ", descending" or ""),
+      rank = 1,
+      dtypes = details.dtypes,
+      inputs = details.inputs,
+      options = details.options,
+      args = dim == 1 and R.with_arguments(1) or nil,
+      want = function(x)
+        local d = dim == 1 and 1 or #x.dims
+        return R.along(
+          dtype_of(x.dtype),
+          x,
+          d,
+          math.max(0, x.dims[d].size - (details.shorter or 0)),
+          fn
+        )
+      end,
+    })
+  end
+end
+
+return function(case)
+  along(
+    case,
+    "cumsum",
+    R.wide,
+    running(function(a, b)
+      return a + b
+    end),
+    {}
+  )
+  along(
+    case,
+    "cumprod",
+    R.wide,
+    running(function(a, b)
+      return a * b
+    end),
+    { inputs = R.factors }
+  )
+  along(case, "diff", same, function(line)
+    return R.map_list(R.splice(line, 1, 1), function(x, i)
+      return x - line[i]
+    end)
+  end, { shorter = 1 })
+  along(case, "softmax", R.real, softmax, {})
+  along(case, "log_softmax", R.real, log_softmax, {})
+
+  for _, descending in ipairs { false, true } do
+    local details = { inputs = with_nan, options = descending and { descending = true } or nil }
+    along(case, "sort", same, function(line)
+      return order.values(line, descending)
+    end, details)
+    along(case, "argsort", int64, function(line)
+      return order.positions(line, descending)
+    end, details)
+    case("topk", {
+      label = descending and "largest" or "smallest",
+      inputs = with_nan,
+      args = R.with_arguments(3, 1),
+      options = { largest = descending },
+      accepts = function(shape)
+        return #shape > 0 and shape[1] >= 3
+      end,
+      want = function(x)
+        local function first_three(dtype, fn)
+          return R.along(dtype, x, 1, 3, function(line)
+            return fn(line, descending)
+          end)
+        end
+        return first_three(x.dtype, order.values), first_three("int64", order.positions)
+      end,
+    })
+  end
+end

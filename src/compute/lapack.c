@@ -1,0 +1,301 @@
+// Each routine copies its input to Fortran order, calls LAPACK, and copies the results out.
+#include "compute/lapack.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "array/view.h"
+#include "base/pool.h"
+#include "compute/blas.h"
+#include "compute/fortran.h"
+#include "compute/map.h"
+
+// A zeroed float64 matrix in Fortran order.
+static lt_status new_matrix(lt_array *matrix, int64_t rows, int64_t columns) {
+  LT_TRY(lt_array_new(matrix, LT_FLOAT64, 2, (int64_t[]){columns, rows}));
+  lt_zero_new(matrix);
+  *matrix = lt_transposed(matrix, 0, 1);
+  return LT_OK;
+}
+
+// The top left of a matrix, in the shape of `like`. A vector is its first column.
+static lt_array corner(const lt_array *matrix, const lt_array *like) {
+  lt_array view = *matrix;
+  view.ndim = like->ndim;
+  for (int d = 0; d < like->ndim; d++) view.shape[d] = like->shape[d];
+  return view;
+}
+
+static int rows_of(const lt_array *x) { return (int)x->shape[0]; }
+static int columns_of(const lt_array *x) { return x->ndim > 1 ? (int)x->shape[1] : 1; }
+
+static double *at(const lt_array *matrix, int64_t row, int64_t column) {
+  return (double *)matrix->data + row + column * matrix->shape[0];
+}
+
+static lt_status load_padded(lt_array *matrix, const lt_array *x, int64_t rows) {
+  LT_TRY(new_matrix(matrix, rows, columns_of(x)));
+  lt_array place = corner(matrix, x);
+  LT_TRY(lt_copy(&place, x));
+  for (int64_t i = 0, count = lt_numel(matrix); i < count; i++)
+    if (!isfinite(*at(matrix, i, 0))) return lt_fail("the matrix holds NaN or an infinity");
+  return LT_OK;
+}
+
+static lt_status load(lt_array *matrix, const lt_array *x) {
+  return load_padded(matrix, x, rows_of(x));
+}
+
+static lt_status store(const lt_array *out, const lt_array *matrix) {
+  lt_array part = corner(matrix, out);
+  return lt_copy(out, &part);
+}
+
+static void clear_triangle(const lt_array *matrix, bool upper) {
+  for (int column = 0; column < columns_of(matrix); column++)
+    for (int row = 0; row < rows_of(matrix); row++)
+      if (upper ? row < column : row > column) *at(matrix, row, column) = 0;
+}
+
+// A routine is called twice: with sizes of -1, it only says how much room it wants.
+typedef struct {
+  double *reals;
+  int *integers;
+  int real_count, integer_count, info;
+} workspace;
+
+static void release_workspace(workspace *w) {
+  lt_release(w->reals);
+  lt_release(w->integers);
+}
+
+#define SCOPED_WORKSPACE __attribute__((cleanup(release_workspace)))
+
+static lt_status reserve(workspace *w, int64_t reals, int64_t integers) {
+  LT_TRY(lt_check_blas_size(lt_max(reals, integers)));
+  LT_TRY(lt_resize(&w->reals, 0, reals, sizeof *w->reals));
+  LT_TRY(lt_resize(&w->integers, 0, integers, sizeof *w->integers));
+  w->real_count = (int)reals;
+  w->integer_count = (int)integers;
+  return LT_OK;
+}
+
+// Prepares the call of this round: 0 asks, and 1 works. `integers` is what needs no asking.
+static lt_status prepare(workspace *w, int round, int64_t integers) {
+  if (round == 1) return reserve(w, (int64_t)w->reals[0], lt_max(integers, w->integers[0]));
+  LT_TRY(reserve(w, 1, lt_max(integers, 1)));
+  w->integers[0] = 1;
+  w->real_count = w->integer_count = -1;
+  return LT_OK;
+}
+
+static lt_status converged(const workspace *w) {
+  return w->info == 0 ? LT_OK : lt_fail("the factorisation did not converge");
+}
+
+static void scale(const lt_array *matrix, const double *of_rows, const double *of_columns) {
+  for (int column = 0; column < columns_of(matrix); column++) {
+    double *values = at(matrix, 0, column), factor = of_columns ? of_columns[column] : 1;
+    for (int row = 0; row < rows_of(matrix); row++)
+      values[row] = values[row] * of_rows[row] * factor;
+  }
+}
+
+// Rounding hides most singular matrices from the pivots, so this goes by the condition number. Rows
+// and columns are first scaled by powers of 2, so that mere units never make a matrix look
+// singular.
+static lt_status solve_in_place(const lt_array *a, const lt_array *b) {
+  const int n = rows_of(a), columns = columns_of(b);
+  if (n == 0) return LT_OK;
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(reserve(&w, 6 * (int64_t)n, 2 * (int64_t)n));
+  double *of_rows = w.reals, *of_columns = of_rows + n, *work = of_columns + n, *lu = at(a, 0, 0);
+  double unused[3], norm = 0, condition = 0;
+  dgeequb_(&n, &n, lu, &n, of_rows, of_columns, &unused[0], &unused[1], &unused[2], &w.info);
+  if (w.info == 0) {
+    scale(a, of_rows, of_columns);
+    norm = dlange_("1", &n, &n, lu, &n, work, 1);
+    dgetrf_(&n, &n, lu, &n, w.integers, &w.info);
+  }
+  if (w.info == 0) dgecon_("1", &n, lu, &n, &norm, &condition, work, w.integers + n, &w.info, 1);
+  if (!(condition >= DBL_EPSILON / 2))
+    return lt_fail("the matrix is singular; for a least-squares answer, use lstsq");
+  scale(b, of_rows, NULL);
+  if (columns > 0) dgetrs_("N", &n, &columns, lu, &n, w.integers, at(b, 0, 0), &n, &w.info, 1);
+  scale(b, of_columns, NULL);
+  return LT_OK;
+}
+
+lt_status lt_solve(const lt_array *x, const lt_array *a_b) {
+  LT_SCOPED_ARRAY lt_array a = {0}, b = {0};
+  LT_TRY(load(&a, &a_b[0]));
+  LT_TRY(load(&b, &a_b[1]));
+  LT_TRY(solve_in_place(&a, &b));
+  return store(x, &b);
+}
+
+lt_status lt_invert(const lt_array *inverse, const lt_array *a) {
+  LT_SCOPED_ARRAY lt_array matrix = {0}, identity = {0};
+  LT_TRY(load(&matrix, a));
+  LT_TRY(new_matrix(&identity, rows_of(a), rows_of(a)));
+  for (int i = 0; i < rows_of(a); i++) *at(&identity, i, i) = 1;
+  LT_TRY(solve_in_place(&matrix, &identity));
+  return store(inverse, &identity);
+}
+
+// As in NumPy, singular values that rounding could explain count as zero.
+lt_status lt_least_squares(const lt_array *x, const lt_array *a_b) {
+  const int m = rows_of(a_b), n = columns_of(a_b), k = columns_of(&a_b[1]),
+            tall = (int)lt_max(m, n);
+  const double cutoff = DBL_EPSILON * tall;
+  LT_SCOPED_ARRAY lt_array a = {0}, b = {0}, singular = {0};
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(load(&a, &a_b[0]));
+  LT_TRY(load_padded(&b, &a_b[1], tall));
+  LT_TRY(new_matrix(&singular, lt_min(m, n), 1));
+  for (int round = 0, rank; round < 2 && m > 0 && n > 0 && k > 0; round++) {
+    LT_TRY(prepare(&w, round, 0));
+    dgelsd_(&m, &n, &k, at(&a, 0, 0), &m, at(&b, 0, 0), &tall, at(&singular, 0, 0), &cutoff, &rank,
+            w.reals, &w.real_count, w.integers, &w.info);
+  }
+  LT_TRY(converged(&w));
+  return store(x, &b);
+}
+
+// The exponent is kept apart, so that only a result that is out of range can overflow.
+lt_status lt_determinant(const lt_array *value, const lt_array *a) {
+  const int n = rows_of(a);
+  LT_SCOPED_ARRAY lt_array lu = {0};
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(load(&lu, a));
+  LT_TRY(reserve(&w, 0, n));
+  if (n > 0) dgetrf_(&n, &n, at(&lu, 0, 0), &n, w.integers, &w.info);
+  double fraction = 1;
+  int exponent = 0;
+  for (int i = 0, gained; i < n; i++, exponent += gained)
+    fraction = frexp(fraction * (w.integers[i] == i + 1 ? 1 : -1) * *at(&lu, i, i), &gained);
+  lt_fill(value, LT_FLOAT64, &(double){ldexp(fraction, exponent) + 0.0});
+  return LT_OK;
+}
+
+lt_status lt_cholesky(const lt_array *lower, const lt_array *a) {
+  int n = rows_of(a), info = 0;
+  LT_SCOPED_ARRAY lt_array matrix = {0};
+  LT_TRY(load(&matrix, a));
+  if (n > 0) dpotrf_("L", &n, at(&matrix, 0, 0), &n, &info, 1);
+  if (info != 0) return lt_fail("the matrix is not positive definite, from its row %d on", info);
+  clear_triangle(&matrix, true);
+  return store(lower, &matrix);
+}
+
+lt_status lt_qr(const lt_array *q_r, const lt_array *a) {
+  const int m = rows_of(a), n = columns_of(a), k = (int)lt_min(m, n);
+  LT_SCOPED_ARRAY lt_array matrix = {0}, scales = {0}, r = {0};
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(load(&matrix, a));
+  LT_TRY(new_matrix(&scales, k, 1));
+  for (int round = 0; round < 2 && k > 0; round++) {
+    LT_TRY(prepare(&w, round, 0));
+    dgeqrf_(&m, &n, at(&matrix, 0, 0), &m, at(&scales, 0, 0), w.reals, &w.real_count, &w.info);
+  }
+  lt_array top = corner(&matrix, &q_r[1]);
+  LT_TRY(load(&r, &top));
+  clear_triangle(&r, false);
+  for (int round = 0; round < 2 && k > 0; round++) {
+    LT_TRY(prepare(&w, round, 0));
+    dorgqr_(&m, &k, &k, at(&matrix, 0, 0), &m, at(&scales, 0, 0), w.reals, &w.real_count, &w.info);
+  }
+  LT_TRY(store(&q_r[0], &matrix));
+  return store(&q_r[1], &r);
+}
+
+lt_status lt_svd(const lt_array *u_s_vt, const lt_array *a) {
+  const int m = rows_of(a), n = columns_of(a), k = (int)lt_min(m, n);
+  LT_SCOPED_ARRAY lt_array matrix = {0}, u = {0}, s = {0}, vt = {0};
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(load(&matrix, a));
+  LT_TRY(new_matrix(&u, m, k));
+  LT_TRY(new_matrix(&s, k, 1));
+  LT_TRY(new_matrix(&vt, k, n));
+  for (int round = 0; round < 2 && k > 0; round++) {
+    LT_TRY(prepare(&w, round, 8 * (int64_t)k));
+    dgesdd_("S", &m, &n, at(&matrix, 0, 0), &m, at(&s, 0, 0), at(&u, 0, 0), &m, at(&vt, 0, 0), &k,
+            w.reals, &w.real_count, w.integers, &w.info, 1);
+  }
+  LT_TRY(converged(&w));
+  LT_TRY(store(&u_s_vt[0], &u));
+  LT_TRY(store(&u_s_vt[1], &s));
+  return store(&u_s_vt[2], &vt);
+}
+
+lt_status lt_eigh(const lt_array *values_vectors, const lt_array *a) {
+  const int n = rows_of(a);
+  LT_SCOPED_ARRAY lt_array matrix = {0}, values = {0};
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(load(&matrix, a));
+  LT_TRY(new_matrix(&values, n, 1));
+  for (int round = 0; round < 2 && n > 0; round++) {
+    LT_TRY(prepare(&w, round, 0));
+    dsyevd_("V", "L", &n, at(&matrix, 0, 0), &n, at(&values, 0, 0), w.reals, &w.real_count,
+            w.integers, &w.integer_count, &w.info, 1, 1);
+  }
+  LT_TRY(converged(&w));
+  LT_TRY(store(&values_vectors[0], &values));
+  return store(&values_vectors[1], &matrix);
+}
+
+// The largest workspace is that of the SVD, at about 4 k^2.
+lt_status lt_check_lapack_size(int64_t rows, int64_t columns) {
+  int64_t k = lt_min(rows, columns), longest = lt_max(rows, columns);
+  int64_t largest =
+      lt_max(lt_capped_mul(lt_max(k, 64), longest), lt_capped_mul(k, lt_capped_mul(5, k)));
+  if (largest <= LT_BLAS_MAX) return LT_OK;
+  return lt_fail("a matrix of shape {%" PRId64 ", %" PRId64
+                 "} is beyond the sizes that LAPACK can count",
+                 rows, columns);
+}
+
+typedef struct {
+  lt_routine routine;
+  int leading, out_count, in_count;
+  const lt_array *out, *in;
+} matrix_job;
+
+static void take_cores(lt_array *cores, const lt_array *stacks, int count, int leading,
+                       int64_t index) {
+  for (int k = 0; k < count; k++) {
+    lt_array stack = lt_only_dims(&stacks[k], lt_all_dims(leading));
+    cores[k] = lt_only_dims(&stacks[k], ~lt_all_dims(leading));
+    cores[k].data = lt_element(&stack, lt_offset_of(&stack, index));
+  }
+}
+
+static lt_status run_matrices(const void *argument, int64_t begin, int64_t end) {
+  const matrix_job *job = argument;
+  lt_array out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
+  for (int64_t index = begin; index < end; index++) {
+    take_cores(out, job->out, job->out_count, job->leading, index);
+    take_cores(in, job->in, job->in_count, job->leading, index);
+    if (job->routine(out, in) == LT_OK) continue;
+    if (job->leading == 0) return LT_ERROR;
+    lt_array stack = lt_only_dims(job->in, lt_all_dims(job->leading));
+    return lt_fail("matrix %s: %s", lt_position_text(&stack, index).chars, lt_message());
+  }
+  return LT_OK;
+}
+
+// Small matrices are shared out on our pool. A large one has OpenBLAS's threads to itself.
+lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *out, int out_count,
+                             const lt_array *in, int in_count) {
+  enum { LARGE = 1 << 26, OVERHEAD = 2048 };
+  matrix_job job = {routine, leading, out_count, in_count, out, in};
+  int64_t count = lt_product(leading, in->shape), rows = in->shape[leading],
+          columns = in->shape[leading + 1];
+  int64_t work = rows * columns * lt_min(rows, columns);
+  if (lt_numel(out) == 0 && work == 0) return LT_OK;
+  if (work < LARGE) return lt_parallel_for(count, lt_grain(work + OVERHEAD), run_matrices, &job);
+  lt_blas_use_threads(lt_threads());
+  lt_status status = run_matrices(&job, 0, count);
+  lt_blas_use_threads(1);
+  return status;
+}

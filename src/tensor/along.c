@@ -1,0 +1,69 @@
+// Plans operations along a dim: the dims before it are the loop.
+#include "tensor/along.h"
+
+#include "compute/reduce.h"
+#include "compute/scan.h"
+#include "compute/sort.h"
+#include "tensor/gather.h"
+#include "tensor/plan.h"
+
+typedef struct {
+  lt_along op;
+  int core; // the dim, counted from the end
+  bool descending;
+} along_args;
+
+static lt_status run_along(const void *argument, const lt_array *out, const lt_array *x) {
+  const along_args *args = argument;
+  const int dim = x->ndim - args->core;
+  switch (args->op) {
+  case LT_CUMSUM:
+  case LT_CUMPROD: return lt_cumulate(out, x, dim, args->op == LT_CUMPROD);
+  case LT_DIFF: return lt_diff(out, x, dim);
+  case LT_SOFTMAX:
+  case LT_LOG_SOFTMAX: return lt_softmax(out, x, dim, args->op == LT_LOG_SOFTMAX);
+  default:
+    if (out->shape[dim] <= x->shape[dim])
+      return lt_sort(out, x, dim, args->descending, args->op == LT_ARGSORT);
+    return lt_fail("k is %" PRId64 ", but the dim has size %" PRId64, out->shape[dim],
+                   x->shape[dim]);
+  }
+}
+
+static lt_dtype result_dtype(lt_along op, lt_dtype dtype) {
+  switch (op) {
+  case LT_CUMSUM:
+  case LT_CUMPROD: return lt_reduced_dtype(LT_REDUCE_sum, dtype);
+  case LT_SOFTMAX:
+  case LT_LOG_SOFTMAX: return lt_real_dtype(dtype);
+  case LT_ARGSORT: return LT_INT64;
+  default: return dtype;
+  }
+}
+
+// `length` replaces the size of the dim, unless it is NULL.
+static lt_status execute(lt_tensor *result, along_args args, const lt_tensor *x,
+                         const lt_extent *length) {
+  const int dim = lt_ndim(x) - args.core;
+  lt_plan plan;
+  lt_plan_start(&plan, run_along, &args, result_dtype(args.op, lt_dtype_of(x)));
+  plan.cost = args.op >= LT_SORT ? 32 : 4;
+  lt_plan_operand(&plan, x, args.core);
+  LT_TRY(lt_plan_loop(&plan));
+  LT_TRY(length ? lt_plan_add(&plan, *length, lt_label_of(x, dim).name)
+                : lt_plan_keep(&plan, 0, dim));
+  if (args.op == LT_DIFF) plan.dims[dim].size = -1;
+  for (int d = dim + 1; d < lt_ndim(x); d++) LT_TRY(lt_plan_keep(&plan, 0, d));
+  return lt_plan_execute(&plan, result);
+}
+
+lt_status lt_along_tensor(lt_tensor *result, lt_along op, const lt_tensor *x, int dim,
+                          bool descending) {
+  return execute(result, (along_args){op, lt_ndim(x) - dim, descending}, x, NULL);
+}
+
+lt_status lt_topk(lt_tensor *values, lt_tensor *positions, const lt_tensor *x, lt_extent k, int dim,
+                  bool largest) {
+  LT_TRY(execute(positions, (along_args){LT_ARGSORT, lt_ndim(x) - dim, largest}, x, &k));
+  return lt_gather_tensor(values, x, dim, positions);
+}

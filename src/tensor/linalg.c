@@ -1,0 +1,93 @@
+// The shapes and names of what LAPACK gives.
+#include "tensor/linalg.h"
+
+#include "compute/lapack.h"
+#include "tensor/contract.h"
+#include "tensor/plan.h"
+
+static lt_status check_matrix(const lt_tensor *a) {
+  int ndim = lt_ndim(a);
+  if (ndim < 2) return lt_fail("needs a matrix, not shape %s", lt_describe(a).chars);
+  return lt_check_lapack_size(lt_sizes_of(a)[ndim - 2], lt_sizes_of(a)[ndim - 1]);
+}
+
+static lt_status check_square(const lt_array *a) {
+  if (a->shape[a->ndim - 2] == a->shape[a->ndim - 1]) return LT_OK;
+  return lt_fail("needs a square matrix, not shape %s", lt_shape_text(a).chars);
+}
+
+static lt_status run_solve(const void *least_squares, const lt_array *out,
+                           const lt_array *operands) {
+  const lt_array *a = &operands[0], *b = &operands[1];
+  const int leading = a->ndim - 2;
+  const bool any_shape = *(const bool *)least_squares;
+  if (!any_shape) LT_TRY(check_square(a));
+  if (a->shape[leading] != b->shape[leading])
+    return lt_fail("a has %" PRId64 " rows, but b has %" PRId64, a->shape[leading],
+                   b->shape[leading]);
+  return lt_for_each_matrix(any_shape ? lt_least_squares : lt_solve, leading, out, 1, operands, 2);
+}
+
+lt_status lt_solve_tensor(lt_tensor *result, const lt_tensor *a, const lt_tensor *b,
+                          bool least_squares) {
+  LT_TRY(check_matrix(a));
+  const int b_core = lt_ndim(b) == 1 ? 1 : 2;
+  if (b_core == 2) LT_TRY(check_matrix(b));
+  LT_TRY(lt_check_contracted(a, lt_ndim(a) - 2, b, lt_ndim(b) - b_core));
+  lt_plan plan;
+  lt_plan_start(&plan, run_solve, &least_squares,
+                lt_real_dtype(lt_promote(lt_dtype_of(a), lt_dtype_of(b))));
+  plan.cost = 32;
+  lt_plan_operand(&plan, a, 2);
+  lt_plan_operand(&plan, b, b_core);
+  LT_TRY(lt_plan_loop(&plan));
+  LT_TRY(lt_plan_keep(&plan, 0, lt_ndim(a) - 1));
+  if (b_core == 2) LT_TRY(lt_plan_keep(&plan, 1, lt_ndim(b) - 1));
+  return lt_plan_execute(&plan, result);
+}
+
+// The last dims of each result: R and C are the input's rows and columns, and k is a new dim as
+// large as the smaller of them.
+static const struct {
+  lt_routine routine;
+  bool square;
+  const char *results[LT_MOST_FACTORS];
+} factorisations[] = {
+    [LT_INV] = {lt_invert, true, {"CR"}},          [LT_DET] = {lt_determinant, true, {""}},
+    [LT_CHOLESKY] = {lt_cholesky, true, {"RC"}},   [LT_QR] = {lt_qr, false, {"Rk", "kC"}},
+    [LT_SVD] = {lt_svd, false, {"Rk", "k", "kC"}}, [LT_EIGH] = {lt_eigh, true, {"k", "Rk"}},
+};
+
+int lt_factor_count(lt_factorisation which) {
+  int count = 0;
+  while (count < LT_MOST_FACTORS && factorisations[which].results[count]) count++;
+  return count;
+}
+
+static lt_shape factor_shape(const lt_tensor *a, const char *letters) {
+  const lt_shape own = lt_shape_of(a);
+  const int rows = own.ndim - 2, columns = own.ndim - 1;
+  lt_shape shape = own;
+  for (shape.ndim = rows; *letters; letters++, shape.ndim++) {
+    bool is_new = *letters == 'k';
+    int from = (is_new ? own.sizes[rows] <= own.sizes[columns] : *letters == 'R') ? rows : columns;
+    shape.sizes[shape.ndim] = own.sizes[from];
+    shape.labels[shape.ndim] = is_new ? (lt_label){NULL, a->dynamic >> rows} : own.labels[from];
+  }
+  return shape;
+}
+
+lt_status lt_factorise(lt_tensor *const *results, lt_factorisation which, const lt_tensor *a) {
+  LT_TRY(check_matrix(a));
+  if (factorisations[which].square) LT_TRY(check_square(&a->array));
+  const int count = lt_factor_count(which);
+  lt_array out[LT_MOST_FACTORS];
+  for (int k = 0; k < count; k++) {
+    lt_shape shape = factor_shape(a, factorisations[which].results[k]);
+    LT_TRY(lt_tensor_new(results[k], lt_real_dtype(lt_dtype_of(a)), &shape));
+    results[k]->weak = shape.ndim == 0;
+    out[k] = results[k]->array;
+  }
+  return lt_for_each_matrix(factorisations[which].routine, a->array.ndim - 2, out, count, &a->array,
+                            1);
+}

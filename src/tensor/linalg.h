@@ -1,0 +1,15 @@
+// Solvers and factorisations of the last two dims. Integers give float64.
+#pragma once
+
+#include "tensor/tensor.h"
+
+// Takes batches. Only a `b` of one dim is a vector.
+lt_status lt_solve_tensor(lt_tensor *result, const lt_tensor *a, const lt_tensor *b,
+                          bool least_squares);
+
+typedef enum { LT_INV, LT_DET, LT_CHOLESKY, LT_QR, LT_SVD, LT_EIGH } lt_factorisation;
+
+int lt_factor_count(lt_factorisation which);
+
+// For a plain tensor.
+lt_status lt_factorise(lt_tensor *const *results, lt_factorisation which, const lt_tensor *a);
