@@ -51,7 +51,10 @@ describe("a batch", function()
       { #none, none.data.shape, none:sum(1).data.shape, none:flip(1).dims },
       { 0, { 0, 0, 2 }, { 0, 2 }, { true, false } }
     )
-    same(#(T.batch {} + 1), 0)
+    same(
+      { #(T.batch {} + 1), #T.batch({}):select(1, 2), #T.batch(T.zeros { 0, 2, 2 }):inv() },
+      { 0, 0, 0 }
+    )
   end)
 
   it("knows which dims of a result are dynamic, even if their sizes agree", function()
@@ -77,6 +80,25 @@ describe("a batch", function()
     )
   end)
 
+  it("of scalars wraps no more than Lua's numbers do, and yields as they do", function()
+    local b = T.batch({ { 1, 2 } }, { dtype = "uint8" })
+    same({ b:sum() - 10, -b:sum(), b:sum() * 1e10 * 1e10 }, { { -7 }, { -3 }, { 3e20 } })
+    same((b * T.where(b:any(), 2, 3)).dtype, "uint8")
+  end)
+
+  it("pads on either side, packs and truncates", function()
+    local b = ragged()
+    local data, mask = b:padded { side = "left", value = 9, multiple_of = 2 }
+    same(data, { { 9, 1, 2, 3 }, { 9, 9, 9, 9 }, { 9, 9, 9, 4 } })
+    same(mask, data:ne(9))
+    same(b:truncate(2):padded { length = 2 }, { { 1, 2 }, { 0, 0 }, { 4, 0 } })
+    same({ b:packed() }, { { 1, 2, 3, 4 }, { 3, 0, 1 } })
+    same(
+      T.batch({ { { 1, 2 } }, { { 3 }, { 4 } } }):padded { side = "left" },
+      { { { 0, 0 }, { 1, 2 } }, { { 3, 0 }, { 4, 0 } } }
+    )
+  end)
+
   it("is written whole or not at all, and as if from copies", function()
     local b = T.batch { { 1, 2 }, { 3 } }
     expect.raises(function()
@@ -95,6 +117,10 @@ describe("a batch", function()
       { "b:squeeze()", "example 3", "ranks" },
       { "b:unbind()", "example 2 gives 0" },
       { "T.ones{1}:add_(b)", "target is not" },
+      { "b:padded{length = 2}", "example 1", "truncate" },
+      { "T.batch{{{1}}, {{1, 2}}}:packed()", "differ only" },
+      { "T.minibatches(b, 0)", "size" },
+      { "T.minibatches(b, 1, {shufle = true})", 'did you mean "shuffle"' },
       { "b[4]", "outside 1..3" },
       { "b[{1, 2}]", "slice" },
       { "T.batch({{{1}}, {{1, 2}}}, {dims = {true, false}})", "dim 2 is static", "example 2" },
@@ -107,5 +133,44 @@ describe("a batch", function()
       },
       { "T.batch_from_packed({1, 2}, {3})", "add up to 3" },
     })
+  end)
+end)
+
+describe("minibatches", function()
+  local function parts_of(...)
+    local parts, positions = {}, {}
+    for part, at in T.minibatches(...) do
+      parts[#parts + 1], positions[#parts + 1] = part, at
+    end
+    return parts, positions
+  end
+
+  it("cut a list, a tensor, a batch or a frame in order", function()
+    same({ parts_of({ "a", "b", "c" }, 2) }, { { { "a", "b" }, { "c" } }, { { 1, 2 }, { 3 } } })
+    same(parts_of(T.range(3) * 2, 2), { { 2, 4 }, { 6 } })
+    same(parts_of(ragged(), 2), { { { 1, 2, 3 }, {} }, { { 4 } } })
+    same(parts_of(T.frame { x = { 5, 6, 7 } }, 2)[2].x, { 7 })
+    same(parts_of({}, 2), {})
+  end)
+
+  it("shuffle by a seed, give each example once, and group like lengths", function()
+    local list = {}
+    for i = 1, 60 do
+      list[i] = T.zeros { i % 6 }
+    end
+    local function shuffled(source, seed)
+      return parts_of(
+        source,
+        5,
+        { shuffle = true, by_length = true, generator = T.generator(seed) }
+      )
+    end
+    local parts, positions = shuffled(T.batch(list), 1)
+    same(T.cat(positions):sort(), T.range(60))
+    for _, part in ipairs(parts) do
+      assert.is_true(part.mask:all())
+    end
+    same(select(2, shuffled(list, 1)), positions)
+    assert.is_false(T.cat((select(2, shuffled(list, 2)))) == T.cat(positions))
   end)
 end)

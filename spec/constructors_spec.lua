@@ -54,13 +54,22 @@ describe("constructors", function()
   end)
 
   it("count as a numeric for does", function()
-    local ranges = { { 1, 4, 1 }, { 10, 4, -3 }, { 0, 1, 0.25 }, { 3, 1, 1 }, { 0, 0.3, 0.1 } }
+    local ranges = {
+      { 1, 4, 1 },
+      { 10, 4, -3 },
+      { 0, 1, 0.25 },
+      { 3, 1, 1 },
+      { 0, 0.3, 0.1 },
+      { 0, 0.6, 0.1 },
+      { 0, 1, 0.01 },
+    }
     for _, ends in ipairs(ranges) do
       local want = {}
       for value = ends[1], ends[2], ends[3] do
         want[#want + 1] = value
       end
-      same(T.range(unpack(ends)), want)
+      same(T.range(unpack(ends)), want, 1e-14)
+      assert.is_false(T.range(unpack(ends)):gt(math.max(ends[1], ends[2])):any())
     end
     assert.is_true(T.range(int64(2 ^ 60), int64(2 ^ 60) + 1)[2] == int64(2 ^ 60) + 1)
     same(
@@ -87,6 +96,8 @@ describe("constructors", function()
       { "T.tensor{1, {2}}", "position 2" },
       { "T.tensor{[1] = 1, [3] = 3}", "nil" },
       { "T.tensor{a = 1}", '"a"' },
+      { "T.tensor{1, 2, dtype = 'int8'}", '"dtype"' },
+      { "T.tensor{[0] = 1, 2}", "key 0" },
       { "T.tensor(loop)", "holds itself" },
       { "T.tensor({1, 2.5}, {dtype = 'int32'})", "position 2", "2.5" },
       { "T.full({1}, 300, {dtype = 'uint8'})", "uint8", "300" },

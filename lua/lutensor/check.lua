@@ -9,6 +9,22 @@ function check.fail(name, message, ...)
   core.raise(name .. ": " .. message:format(...))
 end
 
+---@param name string
+---@param ok boolean
+local function pass_on(name, ok, ...)
+  if ok then return ... end
+  if type((...)) ~= "string" then error((...), 0) end
+  local cause = (...):gsub("^[^\n]-:%d+: ", "", 1):gsub("^[%a_]+: ", "", 1)
+  check.fail(name, "%s", cause)
+end
+
+---Calls one of the library's own functions, and gives its error the name of this operation.
+---@param name string
+---@param fn function
+function check.as(name, fn, ...)
+  return pass_on(name, pcall(fn, ...))
+end
+
 ---Makes control characters visible, so that data cannot steer a terminal.
 ---@param text string
 ---@return string
@@ -23,8 +39,12 @@ end
 ---@return string
 function check.show(value)
   if type(value) == "string" then return '"' .. check.escape(value:sub(1, 60)) .. '"' end
-  if core.public.is_tensor(value) then return "a tensor" end
-  if core.public.is_batch(value) then return "a batch" end
+  if core.public.is_tensor(value) then
+    return ("a %s tensor of shape {%s}"):format(value.dtype, table.concat(value.shape, ", "))
+  end
+  if core.public.is_batch(value) then
+    return ("a %s batch of rank %d"):format(value.dtype, value.ndim)
+  end
   local simple = type(value) == "number" or type(value) == "boolean" or value == nil
   return simple and tostring(value) or "a " .. type(value)
 end

@@ -137,18 +137,18 @@ local function batch_header(b)
     local all = T.is_batch(size) and size.data
     sizes[d] = all and ("%d..%d"):format(all:min { empty = 0 }, all:max { empty = 0 }) or size
   end
-  return ("batch of %d, %s %s"):format(#b, b.dtype, shape_text(sizes, b.names))
+  return ("batch of %d, %s %s"):format(#b.sizes, b.dtype, shape_text(sizes, b.names))
 end
 
 ---@param b any
 ---@return string
 local function batch_text(b)
   if b.ndim == 0 then
-    return render(batch_header(b), #b > 0 and { { vector = b.data } } or {}, b.dtype)
+    return render(batch_header(b), #b.sizes > 0 and { { vector = b.data } } or {}, b.dtype)
   end
   local lines = {}
-  for _, i in ipairs(shown(#b, MOST_EXAMPLES)) do
-    local example = i ~= GAP and b[i]
+  for _, i in ipairs(shown(#b.sizes, MOST_EXAMPLES)) do
+    local example = i ~= GAP and core.private.example(b, i)
     lines[#lines + 1] =
       { text = example and ("[%d] %s"):format(i, shape_text(example.shape)) or GAP }
     if example and example:numel() > 0 then

@@ -11,7 +11,7 @@ local frame = {}
 ---@field columns table<string, any>
 ---@field rows integer
 
-local methods, metatable = {}, {}
+local methods, metatable = {}, { __name = "frame" }
 
 ---@param value any
 ---@return boolean
@@ -67,10 +67,12 @@ local function as_column(operation, name, values)
   if type(values) == "table" then
     local numbers = {}
     for i = 1, check.list_length(operation, what, values) do
-      if type(values[i]) == "string" then return text.new(values) end
+      if type(values[i]) == "string" then
+        return check.as(operation .. ": " .. what, text.new, values)
+      end
       numbers[i] = values[i] == nil and 0 / 0 or values[i]
     end
-    values = T.tensor(numbers)
+    values = check.as(operation .. ": " .. what, T.tensor, numbers)
   end
   check.that(
     T.is_tensor(values) and values.ndim == 1,
@@ -94,7 +96,8 @@ local function order_of(given, order)
   if not order then return check.sorted(names) end
   for i = 1, check.list_length("frame", "columns", order) do
     if not unlisted[order[i]] then
-      check.fail("frame", "columns lists %s twice, or it was not given", check.show(order[i]))
+      local fault = given[order[i] or false] and " twice" or ", which was not given"
+      check.fail("frame", "columns lists %s%s", check.show(order[i]), fault)
     end
     unlisted[order[i]] = nil
   end

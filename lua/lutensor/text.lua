@@ -10,7 +10,7 @@ local text = {}
 ---@field codes any
 ---@field listed string[]? The copy of the levels that users are given.
 
-local methods, metatable = {}, {}
+local methods, metatable = {}, { __name = "text column, whose numbers are its .codes" }
 
 ---@param value any
 ---@return boolean

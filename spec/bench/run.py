@@ -4,6 +4,7 @@
 """
 
 import argparse
+import contextlib
 import math
 import os
 import pathlib
@@ -39,12 +40,16 @@ def peer_timer(fn):
     return run
 
 
-def lutensor_timer(process):
-    def run(calls):
-        print(calls, file=process.stdin, flush=True)
-        return float(process.stdout.readline())
+@contextlib.contextmanager
+def lutensor_timer(command, name, folder):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([command, HERE / "time.lua", name, folder], **pipes) as process:
 
-    return run
+        def run(calls):
+            print(calls, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield run
 
 
 def calls_per_round(timer):
@@ -65,12 +70,14 @@ def race(timers):
     return best
 
 
-def check_answer(name, peer, got, folder):
+def check_answer(name, peer, fn, folder):
     import numpy as np
 
+    got = np.load(folder / f"{fn}.answer1.npy") if isinstance(fn, str) else fn()
     for k, theirs in enumerate(got if isinstance(got, tuple) else (got,), 1):
-        ours, theirs = np.load(folder / f"answer{k}.npy"), np.asarray(theirs)
-        if ours.shape != theirs.shape or not np.allclose(ours, theirs, rtol=1e-3, atol=1e-4):
+        ours, theirs = np.load(folder / f"{name}.answer{k}.npy"), np.asarray(theirs)
+        tolerance = {"rtol": 1e-3, "atol": 1e-5} if ours.dtype.kind == "f" else {"rtol": 0}
+        if ours.shape != theirs.shape or not np.allclose(ours, theirs, **tolerance):
             sys.exit(f"{name}: lutensor and {peer} disagree")
 
 
@@ -79,16 +86,19 @@ def measure(name, make, arguments):
 
     with tempfile.TemporaryDirectory() as path:
         folder = pathlib.Path(path)
-        inputs, peers = make(folder)
+        inputs, peers = make()
         for key, array in inputs.items():
             np.save(folder / f"{key}.npy", array)
-        command = [arguments.lutensor, HERE / "time.lua", name, folder]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, **pipes) as process:
-            timers = {peer: peer_timer(fn) for peer, fn in peers.items()}
-            times = race({"lutensor": lutensor_timer(process), **timers})
+        with contextlib.ExitStack() as processes:
+
+            def timer(fn):
+                if not isinstance(fn, str):
+                    return peer_timer(fn)
+                return processes.enter_context(lutensor_timer(arguments.lutensor, fn, folder))
+
+            times = race({side: timer(fn) for side, fn in {"lutensor": name, **peers}.items()})
         for peer, fn in peers.items():
-            check_answer(name, peer, fn(), folder)
+            check_answer(name, peer, fn, folder)
         return times.pop("lutensor"), min((seconds, peer) for peer, seconds in times.items())
 
 

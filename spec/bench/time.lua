@@ -19,7 +19,7 @@ end
 local here = arg[0]:match "^(.*)/" or "."
 local name, folder = arg[1], arg[2]
 
-local input = setmetatable({ folder = folder }, {
+local input = setmetatable({}, {
   __index = function(_, key)
     return T.load(("%s/%s.npy"):format(folder, key))
   end,
@@ -36,5 +36,5 @@ for calls in io.lines() do
 end
 
 for k, answer in ipairs { fn() } do
-  T.save(("%s/answer%d.npy"):format(folder, k), answer)
+  T.save(("%s/%s.answer%d.npy"):format(folder, name, k), answer)
 end

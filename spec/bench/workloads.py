@@ -53,7 +53,7 @@ def mark(columns, width):
 
 
 @workload(2.5)
-def one_hot(_):
+def one_hot():
     ids = rng.integers(0, 100, sized(200_000))
     t, eye = torch.from_numpy(ids), np.eye(100, dtype=np.float32)
     return {"ids": ids}, {
@@ -64,7 +64,7 @@ def one_hot(_):
 
 
 @workload(8)
-def batch_one_hot(_):
+def batch_one_hot():
     values = np.stack([rng.permutation(1000)[:12] for _ in range(8)])
     x = values[np.arange(8), rng.integers(0, 12, (sized(200_000), 8))]
     x[rng.random(x.shape) < 0.02] = -1  # a value that no column knows
@@ -76,7 +76,7 @@ def batch_one_hot(_):
 
 
 @workload(12)
-def batch_bucket_one_hot(_):
+def batch_bucket_one_hot():
     x, bounds = uniform(sized(200_000), 13), np.sort(uniform(13, 9))
     tx, tb, starts = torch.from_numpy(x), torch.from_numpy(bounds), np.arange(13) * 10
 
@@ -92,7 +92,7 @@ def batch_bucket_one_hot(_):
 
 
 @workload(4)
-def batch_from_lists(_):
+def batch_from_lists():
     lens = rng.integers(1, 101, sized(4096))
     ids = rng.integers(1, 50_000, lens.sum())
     lists = [part.tolist() for part in np.split(ids, lens.cumsum()[:-1])]
@@ -108,7 +108,7 @@ def batch_from_lists(_):
 
 
 @workload(4)
-def batch_mean(_):
+def batch_mean():
     lens = rng.integers(1, 101, sized(4096))
     rows, starts = uniform(lens.sum(), 64), lens.cumsum() - lens
     t, tl = torch.from_numpy(rows), torch.from_numpy(lens)
@@ -121,7 +121,7 @@ def batch_mean(_):
 
 
 @workload(2)
-def embedding(_):
+def embedding():
     table, ids = uniform(50_000, 64), rng.integers(0, 50_000, sized(200_000))
     tt, ti = torch.from_numpy(table), torch.from_numpy(ids)
     peers = {"NumPy": lambda: table.take(ids, axis=0), "PyTorch": lambda: F.embedding(ti, tt)}
@@ -133,34 +133,73 @@ def addition(a, b):
 
 
 @workload(0.7)
-def add_1m(_):
+def add_1m():
     return addition(uniform(sized(2**20)), uniform(sized(2**20)))
 
 
 @workload(2)
-def add_16m(_):
+def add_16m():
     return addition(uniform(sized(2**24)), uniform(sized(2**24)))
 
 
 @workload(1.3)
-def add_broadcast(_):
+def add_broadcast():
     return addition(uniform(sized(400_000), 10), uniform(10))
 
 
 @workload(0.9)
-def exp(_):
+def exp():
     x = uniform(sized(2**22))
     t = torch.from_numpy(x)
     return {"x": x}, {"NumPy": lambda: np.exp(x), "PyTorch": t.exp}
 
 
 @workload(1)
-def sum_(_):
+def sum_():
     x = uniform(sized(2**24))
     return {"x": x}, both(lambda x: x.sum(), x)
 
 
+@workload(8)
+def column_std():
+    x = uniform(sized(1_000_000), 16)
+    t = torch.from_numpy(x)
+    return {"x": x}, {
+        "NumPy": lambda: x.std(0, dtype=np.float64),  # its float32 sum is too rough here
+        "PyTorch": lambda: t.std(0, correction=0),
+    }
+
+
+@workload(1.1)
+def softmax():
+    x = uniform(sized(4096), 1024)
+    t = torch.from_numpy(x)
+    return {"x": x}, {"PyTorch": lambda: t.softmax(1)}
+
+
+@workload(1)
+def sort():
+    x = uniform(sized(2**22))
+    return {"x": x}, {"NumPy": lambda: np.sort(x)}
+
+
+@workload(5)
+def argsort():
+    x = uniform(sized(2**21))
+    t = torch.from_numpy(x)
+    return {"x": x}, {"PyTorch": lambda: t.argsort(stable=True).add_(1)}
+
+
+@workload(4)
+def lstm():
+    """Against lutensor itself: a peer that is a string is another workload of workloads.lua."""
+    lens = rng.integers(1, 51, sized(256))
+    weights = {name: (uniform(128, 512) - 0.5) / 4 for name in ("input", "hidden")}
+    inputs = {"rows": uniform(lens.sum(), 128), "lens": lens, "bias": uniform(512), **weights}
+    return inputs, {"looped": "lstm_looped"}
+
+
 @workload(0.9)
-def matmul(_):
+def matmul():
     a, b = uniform(sized(1024), 1024), uniform(1024, 1024)
     return {"a": a, "b": b}, both(lambda a, b: a @ b, a, b)

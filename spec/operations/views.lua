@@ -125,6 +125,15 @@ return function(case)
       return narrowed(x, 1, 2, 2)
     end,
   })
+  case("truncate", {
+    rank = 1,
+    args = with(3),
+    options = { keep = "last" },
+    want = function(x)
+      local length = math.min(3, x.dims[1].size)
+      return narrowed(x, 1, x.dims[1].size - length + 1, length)
+    end,
+  })
   case("flip", {
     rank = 1,
     args = with(1),

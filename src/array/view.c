@@ -41,6 +41,14 @@ lt_array lt_transposed(const lt_array *array, int a, int b) {
   return view;
 }
 
+lt_array lt_diagonal(const lt_array *array) {
+  const int rows = array->ndim - 2, columns = array->ndim - 1;
+  lt_array view = lt_only_dims(array, lt_all_dims(rows));
+  lt_add_dim(&view, lt_min(array->shape[rows], array->shape[columns]),
+             array->strides[rows] + array->strides[columns]);
+  return view;
+}
+
 lt_array lt_broadcast(const lt_array *array, int ndim, const int64_t *shape) {
   lt_array view;
   lt_start_view(&view, array);

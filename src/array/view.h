@@ -29,6 +29,9 @@ lt_array lt_narrowed(const lt_array *array, int dim, int64_t from, int64_t lengt
 lt_array lt_selected(const lt_array *array, int dim, int64_t position);
 lt_array lt_transposed(const lt_array *array, int a, int b);
 
+// The last two dims become one, along their diagonal.
+lt_array lt_diagonal(const lt_array *array);
+
 // Dims pair up from the right; those of size 1, and missing ones, repeat.
 lt_array lt_broadcast(const lt_array *array, int ndim, const int64_t *shape);
 

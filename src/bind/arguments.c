@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "bind/lists.h"
+#include "bind/scope.h"
 #include "bind/values.h"
+#include "tensor/index.h"
 #include "tensor/labels.h"
 
 static lt_phrase parameter_name(const lt_call *call, int position) {
@@ -38,6 +40,8 @@ lt_phrase lt_value_text(lt_call *call, int index) {
   if (box)
     lt_phrase_add(&text, "a %s of shape %s", lt_is_batch(&box->tensor) ? "batch" : "tensor",
                   lt_describe(&box->tensor).chars);
+  else if (lua_type(L, index) == LUA_TUSERDATA && luaL_getmetafield(L, index, "__name"))
+    lt_phrase_add(&text, "a %s", lua_tostring(L, -1));
   else if (lua_type(L, index) == LUA_TSTRING)
     lt_phrase_add(&text, "\"%.60s\"", lua_tostring(L, index));
   else
@@ -63,16 +67,24 @@ static _Noreturn void suggest_braces(lt_call *call, int first) {
             parameter_name(call, first).chars, call->entry->function.parameters);
 }
 
+static bool takes_a_list(const char *parameter) {
+  static const char *const lists[] = {"shape", "dims", "counts", "data"};
+  for (int k = 0; k < LT_COUNT_OF(lists); k++)
+    if (strcmp(parameter, lists[k]) == 0) return true;
+  return false;
+}
+
 void lt_check_argument_count(lt_call *call) {
   const lt_entry *entry = call->entry;
   if (call->count < entry->required)
     lt_refuse(call, "%s is missing; the arguments are (%s)",
               parameter_name(call, call->count + 1).chars, entry->function.parameters);
   if (call->count <= entry->allowed) return;
-  for (int k = 1; k <= entry->allowed; k++)
-    if (strstr(" shape dims sizes counts data", parameter_name(call, k).chars) &&
-        strlen(parameter_name(call, k).chars) > 3 && lua_type(call->L, k) == LUA_TNUMBER)
-      suggest_braces(call, k);
+  int first = 1 + !!(entry->function.flags & LT_METHOD);
+  if (first == entry->allowed && lua_type(call->L, first) == LUA_TNUMBER &&
+      lua_type(call->L, first + 1) == LUA_TNUMBER &&
+      takes_a_list(parameter_name(call, first).chars))
+    suggest_braces(call, first);
   const char *options = entry->function.options;
   lt_refuse(call, "too many arguments; it takes (%s)%s%s", entry->function.parameters,
             options && *options ? " and a table of options: " : "", options ? options : "");
@@ -81,7 +93,7 @@ void lt_check_argument_count(lt_call *call) {
 lt_box *lt_arg_box(lt_call *call, int index) {
   lt_box *box = lt_to_box(call->L, call->context, index);
   if (box && box->freed) lt_refuse(call, "this tensor was released by free()");
-  return box;
+  return box && lt_is_batch(&box->tensor) ? lt_narrow_to_scope(call, index, box) : box;
 }
 
 static const lt_tensor *convert(lt_call *call, int index, lt_dtype list_dtype) {
@@ -132,6 +144,10 @@ const lt_tensor *lt_arg_keys(lt_call *call, int index, const lt_tensor *x) {
 lt_tensor *lt_arg_target(lt_call *call, int index) {
   lt_box *box = lt_arg_box(call, index);
   if (!box) lt_refuse_value(call, index, "a tensor to write to");
+  if (box->narrowed)
+    lt_refuse(
+        call,
+        "a batch from outside cond, while_loop or scan cannot be written to; return a new value");
   return &box->tensor;
 }
 
@@ -166,6 +182,17 @@ const lt_tensor *const *lt_arg_tensors(lt_call *call, int index, int64_t *count)
   }
   lt_end_list(call);
   return tensors;
+}
+
+const int64_t *lt_arg_positions(lt_call *call, const lt_tensor *picks, int64_t size,
+                                int64_t *count) {
+  lt_check(call, lt_check_vector(picks, "what chooses examples"));
+  lt_tensor *holder = lt_temporary(call);
+  int64_t *positions = NULL;
+  lt_status status = lt_resolve_picks(&positions, count, picks, size);
+  holder->array.storage = positions;
+  lt_check(call, status);
+  return positions;
 }
 
 static bool to_scalar(lt_call *call, int index, lt_scalar *value) {

@@ -42,6 +42,10 @@ const lt_tensor *lt_arg_batch(lt_call *call, int index);
 // A list of plain tensors.
 const lt_tensor *const *lt_arg_tensors(lt_call *call, int index, int64_t *count);
 
+// The positions, from 0, that a vector of ids or a mask chooses among `size` examples.
+const int64_t *lt_arg_positions(lt_call *call, const lt_tensor *picks, int64_t size,
+                                int64_t *count);
+
 // A tensor of rank 0 serves for any of these.
 lt_scalar lt_arg_scalar(lt_call *call, int index);
 double lt_arg_number(lt_call *call, int index);

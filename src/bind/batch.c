@@ -1,4 +1,4 @@
-// Batches as lists: constructors, and brackets.
+// Batches as lists: constructors, padding and packing, and brackets.
 #include "tensor/batch.h"
 
 #include "bind/arguments.h"
@@ -6,6 +6,7 @@
 #include "bind/families.h"
 #include "bind/index_spec.h"
 #include "bind/options.h"
+#include "bind/scope.h"
 #include "compute/ids.h"
 #include "tensor/padding.h"
 
@@ -73,8 +74,40 @@ static int examples(lt_call *call) {
   return 1;
 }
 
+static int padded(lt_call *call) {
+  const lt_tensor *b = lt_arg_batch(call, 1);
+  int length = lt_option(call, "length");
+  lt_padding padding = {.length = length ? lt_arg_extent(call, length).size : -1, .multiple_of = 1};
+  int multiple = lt_option(call, "multiple_of");
+  if (multiple) padding.multiple_of = lt_arg_integer(call, multiple);
+  if (padding.multiple_of < 1) lt_refuse_value(call, multiple, "at least 1");
+  padding.value = lt_option_scalar(call, "value", lt_number(0));
+  padding.left = lt_option_is(call, "side", "right", "left");
+  lt_tensor *data = lt_push_result(call), *mask = lt_push_result(call);
+  lt_check(call, lt_batch_padded(data, mask, b, padding));
+  return 2;
+}
+
+static int packed(lt_call *call) {
+  const lt_tensor *b = lt_arg_batch(call, 1);
+  lt_tensor *values = lt_push_result(call), *lens = lt_push_result(call);
+  lt_check(call, lt_batch_packed(values, lens, b));
+  return 2;
+}
+
+static int truncate_rows(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  lt_extent n = lt_arg_extent(call, 2);
+  bool last = lt_option_is(call, "keep", "first", "last");
+  if (x->array.ndim == 0) lt_refuse(call, "a scalar has no rows");
+  lt_range rows = {last && n.size ? -n.size : 1, last && n.size ? -1 : n.size, 1, n.varies};
+  lt_index spec = {.entries = {{LT_INDEX_RANGE, .range = rows}}};
+  return lt_finish(call, lt_index_get(lt_push_result(call), x, &spec));
+}
+
 // Brackets on a batch have one entry, which may stand in a table of its own.
 static lt_index_entry arg_list_entry(lt_call *call) {
+  lt_refuse_in_scope(call, "slice or select in place of brackets");
   int index = 2;
   if (lua_istable(call->L, index)) {
     if (lt_list_length(call->L, index) != 1)
@@ -95,17 +128,8 @@ static lt_index_entry arg_list_entry(lt_call *call) {
 // The positions, from 0, of the examples that an entry chooses.
 static const int64_t *chosen_examples(lt_call *call, const lt_tensor *b, lt_index_entry entry,
                                       int64_t *count) {
-  if (entry.kind == LT_INDEX_PICK) {
-    if (entry.picks->array.ndim != 1)
-      lt_refuse(call, "examples are chosen by a vector, not by shape %s",
-                lt_describe(entry.picks).chars);
-    lt_tensor *holder = lt_temporary(call);
-    int64_t *positions = NULL;
-    lt_status status = lt_resolve_picks(&positions, count, entry.picks, b->sizes->count);
-    holder->array.storage = positions;
-    lt_check(call, status);
-    return positions;
-  }
+  if (entry.kind == LT_INDEX_PICK)
+    return lt_arg_positions(call, entry.picks, b->sizes->count, count);
   int64_t first;
   *count = 1;
   if (entry.kind == LT_INDEX_AT)
@@ -144,5 +168,8 @@ const lt_function lt_batch_functions[] = {
     {"batch_from_padded", "data, mask, dims", "", batch_from_padded, LT_ON_LISTS, 0},
     {"batch_from_packed", "values, lens", "", batch_from_packed, LT_ON_LISTS, 0},
     {"examples", "b", NULL, examples, LT_METHOD | LT_ON_LISTS, 0},
+    {"padded", "b", "value side length multiple_of", padded, LT_METHOD | LT_ON_LISTS, 0},
+    {"packed", "b", "", packed, LT_METHOD | LT_ON_LISTS, 0},
+    {"truncate", "b, n", "keep", truncate_rows, LT_METHOD | LT_VIEWS, 0},
     {0},
 };

@@ -6,6 +6,7 @@
 
 #include "bind/arguments.h"
 #include "bind/options.h"
+#include "bind/scope.h"
 #include "bind/values.h"
 
 // A way to leave, beside the core's statuses: the error is the value on top of the stack.
@@ -90,7 +91,10 @@ static void settle_results(lt_call *call, int count) {
   lua_State *L = call->L;
   bool any_value = false;
   for (lt_box *box = call->results; box; box = box->next) {
-    if (lt_is_batch(&box->tensor)) continue;
+    if (lt_is_batch(&box->tensor)) {
+      box->scope = lt_current_scope(call);
+      continue;
+    }
     box->tensor.dynamic = 0;
     any_value |= box->tensor.weak;
   }

@@ -178,6 +178,17 @@ static double arg_finite(lt_call *call, int index) {
   return number;
 }
 
+// Whether a for loop reaches its end depends on how its additions round, so a loop of any sensible
+// length is run. The quotient settles the rest.
+static int64_t count_loop(double from, double to, double step) {
+  double steps = floor((to - from) / step);
+  if (steps < 0) return 0;
+  if (steps > 0x1p24) return (int64_t)fmin(steps, 0x1p62) + 1;
+  int64_t count = 0;
+  for (; (step > 0 ? from <= to : from >= to) && count < (int64_t)steps + 2; count++) from += step;
+  return count;
+}
+
 // `ends` is from, to and step. Whole ones are counted exactly, however large they are.
 static int64_t count_range(lt_scalar *ends) {
   bool whole = true;
@@ -187,10 +198,7 @@ static int64_t count_range(lt_scalar *ends) {
     ends[k].dtype = whole ? LT_INT64 : LT_FLOAT64;
     lt_scalar_store(given, ends[k].dtype, &ends[k].as);
   }
-  if (!whole) {
-    double steps = floor((ends[1].as.f - ends[0].as.f) / ends[2].as.f);
-    return steps < 0 ? 0 : (int64_t)fmin(steps, 0x1p62) + 1;
-  }
+  if (!whole) return count_loop(ends[0].as.f, ends[1].as.f, ends[2].as.f);
   __int128_t span = (__int128_t)ends[1].as.i - ends[0].as.i, steps = span / ends[2].as.i;
   if (span != 0 && (span < 0) != (ends[2].as.i < 0)) return 0;
   return steps < INT64_MAX ? (int64_t)steps + 1 : INT64_MAX;
@@ -209,7 +217,15 @@ static int range(lt_call *call) {
   if (lt_scalar_double(ends[2]) == 0) lt_refuse(call, "step must not be 0");
   lt_extent length = {count_range(ends), varies};
   lt_tensor *result = push_vector(call, lt_option_dtype(call, dtype), length);
-  return lt_finish(call, lt_fill_sequence(&result->array, ends[0], ends[2]));
+  const lt_array *out = &result->array;
+  lt_check(call, lt_fill_sequence(out, ends[0], ends[2]));
+  const double to = ends[1].as.f, step = ends[2].as.f,
+               last = ends[0].as.f + (double)(length.size - 1) * step;
+  bool overshoots =
+      ends[0].dtype == LT_FLOAT64 && length.size > 0 && (step > 0 ? last > to : last < to);
+  return lt_finish(
+      call,
+      overshoots ? lt_scalar_store(ends[1], out->dtype, lt_element(out, length.size - 1)) : LT_OK);
 }
 
 static int linspace(lt_call *call) {

@@ -9,6 +9,9 @@
 typedef enum {
   LT_TENSOR_METATABLE,
   LT_METHODS,
+  LT_SCOPES,             // by coroutine, with weak keys
+  LT_HOOK_NARROW,        // (batch, its scope) gives its active examples
+  LT_HOOK_OUTERMOST,     // (example) gives its number outside every scope
   LT_HOOK_INTEGER_DTYPE, // (cdata) gives "int64", "uint64" or nil
   LT_HOOK_BOX_INTEGER,   // (pointer, dtype) gives a cdata
   LT_HOOK_COPY_NUMBERS,  // (list, first, count, pointer) gives how many were numbers
@@ -28,6 +31,8 @@ typedef struct lt_box {
   lt_tensor tensor;
   bool freed;
   bool varies;         // stands for one example of a batch
+  bool narrowed;       // a copy of the active examples of a batch from further out
+  int64_t scope;       // in which a batch was made; see bind/scope.h
   struct lt_box *next; // among those that one call has made
 } lt_box;
 

@@ -107,10 +107,10 @@ static int embedding(lt_call *call) {
 }
 
 static int scatter(lt_call *call) {
-  lt_arg_target(call, 1);
-  const lt_tensor *x = lt_arg_tensor(call, 1), *ids = lt_arg_tensor(call, 3);
+  lt_tensor *x = lt_arg_target(call, 1);
+  const lt_tensor *ids = lt_arg_tensor(call, 3);
   const lt_tensor *source = lt_arg_source(call, 4, lt_dtype_of(x));
-  if (lt_is_batch(source)) lt_leave(call, LT_PER_EXAMPLE);
+  if (lt_is_batch(x) || lt_is_batch(source)) lt_leave(call, LT_PER_EXAMPLE);
   int dim = lt_arg_dim(call, 2, x);
   lua_pushvalue(call->L, 1);
   return lt_finish(call, lt_scatter_tensor(x, dim, ids, source, call->variant));

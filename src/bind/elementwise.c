@@ -54,8 +54,10 @@ static int equal(lt_call *call) {
 // Lua makes a boolean of whatever this gives, so there must be just one answer.
 static int order(lt_call *call) {
   const lt_tensor *operands[] = {lt_arg_operand(call, 1), lt_arg_operand(call, 2)};
+  if (lt_is_batch(operands[0]) || lt_is_batch(operands[1]))
+    lt_refuse(call, "a batch has an answer for each example; use lt, le, gt or ge, and T.cond");
   for (int k = 0; k < 2; k++)
-    if (lt_is_batch(operands[k]) || lt_numel(&operands[k]->array) != 1)
+    if (lt_numel(&operands[k]->array) != 1)
       lt_refuse(call,
                 "needs one element on each side, not %s; to compare elementwise, use lt, le, "
                 "gt or ge",

@@ -6,8 +6,8 @@
 // clang-format off
 #define LT_FAMILIES(X) \
   X(constructor) X(random) X(query) X(elementwise) X(reduce) X(view) X(copy) X(index) X(onehot) \
-  X(along) X(search) X(algebra) X(naming) X(batch) X(text) X(csv) X(file) \
-  X(object) X(environment)
+  X(along) X(search) X(algebra) X(naming) X(batch) X(scope) X(text) X(csv) \
+  X(file) X(object) X(environment)
 // clang-format on
 
 #define LT_DECLARE_FAMILY(name) extern const lt_function lt_##name##_functions[];

@@ -1,6 +1,8 @@
 // Walks nested lists, checking their shape as it goes.
 #include "bind/lists.h"
 
+#include <string.h>
+
 #include "array/walk.h"
 #include "bind/arguments.h"
 #include "bind/values.h"
@@ -129,12 +131,16 @@ static void check_no_more(const lt_list_reader *r, int list, int64_t length, int
   // A long list is in the array part of its table, so any other keys follow its last entry.
   length >= WORTH_THE_HOOK ? lua_pushinteger(L, length) : lua_pushnil(L);
   for (; lua_next(L, list); lua_pop(L, 1)) {
-    bool is_number = lua_type(L, -2) == LUA_TNUMBER;
-    if (is_number ? lua_tonumber(L, -2) <= (double)length && length > 0 : length > 0) continue;
-    if (is_number)
+    double key = lua_type(L, -2) == LUA_TNUMBER ? lua_tonumber(L, -2) : 0;
+    bool is_count =
+        lua_type(L, -2) == LUA_TSTRING && !strcmp(lua_tostring(L, -2), "n"); // table.pack's
+    if ((key >= 1 && key <= (double)length) || (is_count && lua_tonumber(L, -1) == (double)length))
+      continue;
+    if (key >= 1 || is_count)
       lt_set_message("entry %" PRId64 " is nil; for a missing value, use NaN (0/0)", length + 1);
     else
-      lt_set_message("expected a list, but found the key %s", lt_value_text(r->call, -2).chars);
+      lt_set_message("found the key %s among the entries; options go in a table of their own",
+                     lt_value_text(r->call, -2).chars);
     refuse_at(r, depth);
   }
 }

@@ -74,6 +74,12 @@ static void add_tables(lua_State *L, lt_context *context) {
     lua_newtable(L);
     lua_setfield(L, -2, tables[k]);
   }
+  lua_newtable(L);
+  lua_newtable(L);
+  lua_pushliteral(L, "k");
+  lua_setfield(L, -2, "__mode");
+  lua_setmetatable(L, -2);
+  lt_store(L, context, LT_SCOPES);
   lua_getfield(L, -1, "methods");
   lt_store(L, context, LT_METHODS);
   lua_getfield(L, -1, "metatable");

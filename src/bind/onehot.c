@@ -61,7 +61,9 @@ enum { MATCHES, BUCKETS };
 
 static int columns_one_hot(lt_call *call) {
   const lt_tensor *x = lt_arg_operand(call, 1), *lens, *entries;
-  if (lt_has_arg(call, 3)) {
+  bool has_lens =
+      lua_istable(call->L, 2) && lua_type(call->L, lt_push_item(call->L, 2, 1)) == LUA_TNUMBER;
+  if (lt_has_arg(call, 3) || (has_lens && call->options == 3)) { // an empty list looks like options
     lens = lt_arg_operand(call, 2);
     entries = lt_arg_operand(call, 3);
   } else {

@@ -2,9 +2,11 @@
 // example in place of each batch, and put the results together. The law holds by construction.
 #include <string.h>
 
+#include "array/view.h"
 #include "bind/arguments.h"
 #include "bind/call.h"
 #include "bind/options.h"
+#include "bind/scope.h"
 #include "compute/map.h"
 #include "tensor/batch.h"
 #include "tensor/labels.h"
@@ -15,6 +17,7 @@ typedef struct {
   int batches;   // how many were found
   int64_t count; // of examples
   int function;
+  bool second_try;
   // Writes go to a copy, so that an error changes nothing and no example sees another's result.
   lt_tensor *target;
   const lt_tensor *copy;
@@ -46,14 +49,19 @@ static bool holds_batch(fallback *f, int index, int depth) {
   return true;
 }
 
-// With no examples, one made of ones shows what dtype, rank and names the results would have.
-static void make_stand_in(lt_call *call, lt_tensor *example, const lt_tensor *batch) {
+// With no examples, a made-up one shows what dtype, rank and names the results would have. It is
+// first all ones, which are valid ids; and then, if that fails, larger and not singular.
+static void make_stand_in(const fallback *f, lt_tensor *example, const lt_tensor *batch) {
   lt_shape shape = lt_shape_of(batch);
   for (int d = 0; d < shape.ndim; d++)
-    if (shape.labels[d].dynamic) shape.sizes[d] = 1;
-  lt_check(call, lt_tensor_new(example, lt_dtype_of(batch), &shape));
-  lt_fill(&example->array, LT_BOOL, &(uint8_t){1});
+    if (shape.labels[d].dynamic) shape.sizes[d] = f->second_try ? 120 : 1;
+  const lt_array *array = &example->array;
+  lt_check(f->call, lt_tensor_new(example, lt_dtype_of(batch), &shape));
+  lt_fill(array, LT_BOOL, &(uint8_t){1});
   example->weak = batch->weak;
+  if (!f->second_try || shape.ndim < 2) return;
+  lt_array diagonal = lt_diagonal(array);
+  lt_fill(&diagonal, LT_UINT8, &(uint8_t){2});
 }
 
 static void push_example(const fallback *f, const lt_tensor *batch, int64_t i) {
@@ -61,7 +69,7 @@ static void push_example(const fallback *f, const lt_tensor *batch, int64_t i) {
   lt_adopt(f->call, box);
   box->varies = true;
   if (f->count == 0)
-    make_stand_in(f->call, &box->tensor, batch);
+    make_stand_in(f, &box->tensor, batch);
   else
     lt_example_share(&box->tensor, batch == f->target ? f->copy : batch, i);
 }
@@ -105,8 +113,15 @@ static void call_on_example(fallback *f, int64_t i) {
   for (int k = 1; k <= f->call->given; k++) push_substitute(f, k, i, 0);
   if (lua_pcall(L, f->call->given, LUA_MULTRET, 0) != 0) {
     if (lua_type(L, -1) != LUA_TSTRING) lt_pass_error_on(f->call);
+    if (f->count == 0 && !f->second_try) {
+      f->second_try = true;
+      lua_settop(L, results - 1);
+      call_on_example(f, i);
+      return;
+    }
     if (f->count == 0) lt_refuse(f->call, "%s", lua_tostring(L, -1));
-    lt_refuse(f->call, "example %" PRId64 ": %s", i + 1, lua_tostring(L, -1));
+    int64_t example = lt_outermost_example(f->call, i + 1);
+    lt_refuse(f->call, "example %" PRId64 ": %s", example, lua_tostring(L, -1));
   }
   while (lua_gettop(L) > results) lt_set_item(L, results, lua_gettop(L) - results);
   if (!f->target) adopt_results(f->call, results);

@@ -3,6 +3,7 @@
 
 #include "bind/arguments.h"
 #include "bind/families.h"
+#include "bind/scope.h"
 #include "bind/values.h"
 #include "compute/map.h"
 #include "tensor/batch.h"
@@ -71,7 +72,10 @@ static int size(lt_call *call) {
 
 static int length(lt_call *call) {
   const lt_tensor *x = lt_arg_operand(call, 1);
-  if (lt_is_batch(x)) return lt_return_value(call, lt_integer(x->sizes->count));
+  if (lt_is_batch(x)) {
+    lt_refuse_in_scope(call, "size(1) in place of #");
+    return lt_return_value(call, lt_integer(x->sizes->count));
+  }
   if (x->array.ndim == 0) lt_refuse(call, "a scalar has no length; use numel or item");
   return push_size(call, x, 0);
 }
@@ -80,11 +84,12 @@ enum { NUMEL, NDIM_NO_SCALARS, NDIM_ALL };
 
 // Torch7 had no scalars, and gave every empty tensor rank 0.
 static int count(lt_call *call) {
-  const lt_array *x = &lt_arg_tensor(call, 1)->array;
-  int64_t numel = lt_numel(x);
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  if (lt_is_batch(x) && x->dynamic) lt_leave(call, LT_PER_EXAMPLE);
+  int64_t numel = lt_product(lt_ndim(x), lt_sizes_of(x));
   if (call->variant == NUMEL) return lt_return_value(call, lt_integer(numel));
-  return lt_return_value(call,
-                         lt_integer(call->variant == NDIM_ALL && !numel ? 0 : lt_max(x->ndim, 1)));
+  return lt_return_value(
+      call, lt_integer(call->variant == NDIM_ALL && !numel ? 0 : lt_max(lt_ndim(x), 1)));
 }
 
 static int is_contiguous(lt_call *call) {

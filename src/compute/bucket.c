@@ -26,6 +26,11 @@ lt_status lt_prepare_bounds(lt_array *prepared, const lt_array *bounds, lt_dtype
   return lt_array_packed(prepared, &rounded, compared_as);
 }
 
+lt_status lt_prepare_unrounded(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype) {
+  return lt_prepare_bounds(prepared, bounds,
+                           lt_is_float(x_dtype) ? lt_promote(x_dtype, bounds->dtype) : x_dtype);
+}
+
 // The first place where a contiguous vector falls, or goes on after NaN; or 0.
 static int64_t first_disorder(const lt_array *values) {
   uint8_t rises[LT_BLOCK];
@@ -113,8 +118,7 @@ lt_status lt_search_sorted(const lt_array *out, const lt_array *x, const lt_arra
   if (!lt_is_float(own) && all_fit(x, own))
     LT_TRY(lt_array_packed(&prepared, sorted, own));
   else
-    LT_TRY(lt_prepare_bounds(
-        &prepared, sorted, lt_is_float(x->dtype) ? lt_promote(x->dtype, sorted->dtype) : x->dtype));
+    LT_TRY(lt_prepare_unrounded(&prepared, sorted, x->dtype));
   LT_TRY(check_sorted(&prepared, "the first argument"));
   rank(out, x, &prepared, tie);
   return LT_OK;

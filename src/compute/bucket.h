@@ -8,6 +8,9 @@
 // are rounded to a float x's dtype first, so that a bound of 0.1 equals a float32 0.1.
 lt_status lt_prepare_bounds(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype);
 
+// The same, but a float x is promoted to meet them, as in a comparison.
+lt_status lt_prepare_unrounded(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype);
+
 // Prepared bounds must be sorted, and free of NaN.
 lt_status lt_check_bounds(const lt_array *bounds);
 

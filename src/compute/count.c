@@ -103,7 +103,7 @@ static void add_ranks(int64_t *counts, const lt_array *edges, const void *values
 
 lt_status lt_histogram(lt_array *counts, const lt_array *x, const lt_array *edges) {
   LT_SCOPED_ARRAY lt_array bounds = {0};
-  LT_TRY(lt_prepare_bounds(&bounds, edges, x->dtype));
+  LT_TRY(lt_prepare_unrounded(&bounds, edges, x->dtype));
   LT_TRY(lt_check_bounds(&bounds));
   LT_TRY(lt_vector_new(counts, LT_INT64, bounds.shape[0] - 1));
   lt_zero_new(counts);

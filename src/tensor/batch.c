@@ -147,6 +147,22 @@ lt_status lt_batch_from_packed(lt_tensor *result, const lt_tensor *values, const
   return lt_copy(&out, &values->array);
 }
 
+static lt_array sizes_of_dim(const lt_tensor *batch, int dim) {
+  lt_array column = lt_array_over(batch->sizes->shapes + dim, LT_INT64, 1, &batch->sizes->count);
+  column.strides[0] = batch->sizes->ndim;
+  return column;
+}
+
+lt_status lt_batch_packed(lt_tensor *values, lt_tensor *lens, const lt_tensor *batch) {
+  if (!lt_has_even_rows(batch->sizes))
+    return lt_fail(
+        "examples must have rows, and may differ only in how many; use padded or examples");
+  lt_array rows = lt_joined_rows(batch), counts = sizes_of_dim(batch, 0);
+  lt_array_share(&values->array, &rows);
+  LT_TRY(lt_set_labels(values, lt_shape_of(batch).labels));
+  return lt_array_clone(&lens->array, &counts, LT_INT64);
+}
+
 static lt_status refuse_uneven(const lt_tensor *batch, int dim) {
   const int64_t expected = lt_example_shape(batch->sizes, 0)[dim];
   int64_t i = 1;
@@ -225,8 +241,7 @@ lt_status lt_batch_sizes(lt_tensor *result, const lt_tensor *batch) {
 }
 
 lt_status lt_batch_size_of(lt_tensor *result, const lt_tensor *batch, int dim) {
-  lt_array column = lt_array_over(batch->sizes->shapes + dim, LT_INT64, 1, &batch->sizes->count);
-  column.strides[0] = batch->sizes->ndim;
+  lt_array column = sizes_of_dim(batch, dim);
   result->weak = true;
   return copy_stack(result, &column, LT_INT64, NULL);
 }

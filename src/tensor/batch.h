@@ -31,6 +31,9 @@ lt_status lt_batch_of_views(lt_tensor *result, const lt_tensor *first, int64_t c
 lt_status lt_batch_from_rows(lt_tensor *result, const lt_tensor *x, lt_dtype dtype);
 lt_status lt_batch_from_packed(lt_tensor *result, const lt_tensor *values, const lt_tensor *lens);
 
+// The inverse of the last: a view of the rows, and how many each example has.
+lt_status lt_batch_packed(lt_tensor *values, lt_tensor *lens, const lt_tensor *batch);
+
 // Makes exactly these dims dynamic. Sizes may not differ along any other.
 lt_status lt_set_dynamic_dims(lt_tensor *batch, lt_dim_set dims);
 

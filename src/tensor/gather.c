@@ -50,9 +50,22 @@ lt_status lt_gather_tensor(lt_tensor *result, const lt_tensor *x, int dim, const
   return lt_plan_execute(&plan, result);
 }
 
+// The target gains the names of the values, but for the dim that ids pick in.
+static lt_status name_like_values(lt_tensor *renamed, const lt_tensor *x, int dim,
+                                  const lt_tensor *values) {
+  lt_shape shape = lt_shape_of(x);
+  for (int d = 0; d < shape.ndim; d++)
+    if (d != dim) shape.labels[d].name = lt_label_of(values, d).name;
+  lt_tensor_share(renamed, x);
+  return lt_set_labels(renamed, shape.labels);
+}
+
 // The source takes the shape and names that a gather would give.
-lt_status lt_scatter_tensor(const lt_tensor *x, int dim, const lt_tensor *ids,
-                            const lt_tensor *source, bool add) {
+lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const lt_tensor *source,
+                            bool add) {
+  if (add && !source->weak && !lt_casts_implicitly(lt_dtype_of(source), lt_dtype_of(x)))
+    return lt_fail("%s cannot be added to %s; convert one with to()",
+                   lt_dtype_name(lt_dtype_of(source)), lt_dtype_name(lt_dtype_of(x)));
   int core = lt_ndim(x) - dim;
   lt_plan plan;
   LT_TRY(plan_gather(&plan, x, &core, ids));
@@ -61,7 +74,7 @@ lt_status lt_scatter_tensor(const lt_tensor *x, int dim, const lt_tensor *ids,
   for (int d = 0; d < plan.ndim; d++) shape.labels[d] = plan.labels[d];
   shape.labels[dim] = lt_label_of(ids, dim);
 
-  LT_SCOPED_TENSOR lt_tensor values = {0};
+  LT_SCOPED_TENSOR lt_tensor values = {0}, renamed = {0};
   LT_SCOPED_SELECTION lt_selection selection = {0};
   lt_array aligned;
   lt_start_view(&aligned, &ids->array);
@@ -70,7 +83,10 @@ lt_status lt_scatter_tensor(const lt_tensor *x, int dim, const lt_tensor *ids,
   LT_TRY(lt_tensor_new(&values, lt_dtype_of(x), &shape));
   LT_TRY(lt_assign(&values, source));
   LT_TRY(select_along(&selection, &x->array, dim, &aligned, &values.array));
-  return lt_scatter(&selection, &values.array, add);
+  LT_TRY(name_like_values(&renamed, x, dim, &values));
+  LT_TRY(lt_scatter(&selection, &values.array, add));
+  lt_swap_names(x, &renamed);
+  return LT_OK;
 }
 
 static lt_status run_embedding(const void *args, const lt_array *out, const lt_array *operands) {

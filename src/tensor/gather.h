@@ -10,5 +10,5 @@ lt_status lt_embedding(lt_tensor *result, const lt_tensor *weights, const lt_ten
                        int64_t base, const int64_t *padding);
 
 // The inverse of a gather, on plain tensors.
-lt_status lt_scatter_tensor(const lt_tensor *x, int dim, const lt_tensor *ids,
-                            const lt_tensor *source, bool add);
+lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const lt_tensor *source,
+                            bool add);

@@ -167,6 +167,7 @@ static lt_status assign(lt_tensor *target, const lt_tensor *value) {
 
 lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tensor *value) {
   sliced s;
+  LT_TRY(lt_check_writable(&x->array));
   LT_TRY(slice(&s, x, index));
   LT_SCOPED_TENSOR lt_tensor target = {0};
   if (!index->mask && s.end_of_picks == 0) {
@@ -174,7 +175,6 @@ lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tenso
     return assign(&target, value);
   }
   SCOPED_CHOSEN chosen c = {0};
-  LT_TRY(lt_check_writable(&s.view.array));
   LT_TRY(choose(&c, &s, index));
   LT_TRY(allocate_chosen(&target, &c));
   LT_TRY(assign(&target, value));

@@ -130,18 +130,10 @@ lt_status lt_triangle(lt_tensor *result, const lt_tensor *x, int64_t k, bool upp
   return LT_OK;
 }
 
-static lt_array diagonal_of(const lt_array *matrix) {
-  lt_array diagonal;
-  lt_start_view(&diagonal, matrix);
-  lt_add_dim(&diagonal, lt_min(matrix->shape[0], matrix->shape[1]),
-             matrix->strides[0] + matrix->strides[1]);
-  return diagonal;
-}
-
 lt_status lt_diag(lt_tensor *result, const lt_tensor *x) {
   lt_label fresh = {NULL, x->dynamic};
   if (x->array.ndim == 2) {
-    lt_array diagonal = diagonal_of(&x->array);
+    lt_array diagonal = lt_diagonal(&x->array);
     LT_TRY(lt_array_clone(&result->array, &diagonal, diagonal.dtype));
     return lt_set_labels(result, &fresh);
   }
@@ -151,6 +143,6 @@ lt_status lt_diag(lt_tensor *result, const lt_tensor *x) {
   LT_TRY(insert_dim(&shape, 1, shape.sizes[0], fresh));
   LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
   lt_zero_new(&result->array);
-  lt_array diagonal = diagonal_of(&result->array);
+  lt_array diagonal = lt_diagonal(&result->array);
   return lt_copy(&diagonal, &x->array);
 }

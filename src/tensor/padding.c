@@ -119,6 +119,35 @@ lt_status lt_batch_mask(lt_tensor *result, const lt_tensor *batch) {
   return for_each_slab(mask_examples, &(pad_job){batch, .padded = &result->array});
 }
 
+static lt_status choose_length(int64_t *length, const lt_sizes *sizes, lt_padding padding) {
+  *length = padding.length < 0 ? sizes->largest[0] : padding.length;
+  for (int64_t i = 0; i < sizes->count; i++)
+    if (*lt_example_shape(sizes, i) > *length)
+      return lt_fail("example %" PRId64 " has %" PRId64 " rows, but length is %" PRId64
+                     "; truncate the batch first",
+                     i + 1, *lt_example_shape(sizes, i), *length);
+  *length = lt_capped_mul(lt_ceil_div(*length, padding.multiple_of), padding.multiple_of);
+  return LT_OK;
+}
+
+lt_status lt_batch_padded(lt_tensor *data, lt_tensor *mask, const lt_tensor *batch,
+                          lt_padding padding) {
+  if (lt_ndim(batch) == 0) return lt_fail("scalars have no dim to pad; use .data");
+  pad_job job = {batch, .left = padding.left};
+  lt_shape shape = padded_shape(batch);
+  LT_TRY(lt_scalar_store(padding.value, lt_dtype_of(batch), &job.fill));
+  LT_TRY(choose_length(&shape.sizes[1], batch->sizes, padding));
+  LT_TRY(pad(data, &shape, job));
+  shape.ndim = 2;
+  LT_TRY(lt_tensor_new(mask, LT_BOOL, &shape));
+  lt_zero_new(&mask->array);
+  for (int64_t i = 0, length = shape.sizes[1]; i < shape.sizes[0]; i++) {
+    int64_t rows = *lt_example_shape(batch->sizes, i);
+    memset(mask->array.data + i * length + (padding.left ? length - rows : 0), true, rows);
+  }
+  return LT_OK;
+}
+
 static lt_status check_mask(const lt_tensor *data, const lt_tensor *mask, lt_dim_set dims) {
   if (lt_dtype_of(mask) != LT_BOOL && lt_numel(&mask->array) > 0)
     return lt_fail("the mask must be bool, not %s; convert it with to(\"bool\")",

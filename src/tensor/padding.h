@@ -9,6 +9,17 @@ lt_status lt_batch_data(lt_tensor *result, const lt_tensor *batch);
 // True on real elements, and of size 1 on static dims.
 lt_status lt_batch_mask(lt_tensor *result, const lt_tensor *batch);
 
+typedef struct {
+  lt_scalar value;
+  bool left;
+  int64_t length; // or -1 for that of the longest example
+  int64_t multiple_of;
+} lt_padding;
+
+// The same, for the first dim as a trainer wants it, and with a mask of just {count, length}.
+lt_status lt_batch_padded(lt_tensor *data, lt_tensor *mask, const lt_tensor *batch,
+                          lt_padding padding);
+
 // `mask` has the leading dims of `data`, and may have size 1 on those that are not in `dims`.
 lt_status lt_batch_from_padded(lt_tensor *result, const lt_tensor *data, const lt_tensor *mask,
                                lt_dim_set dims);

@@ -1,17 +1,47 @@
 // NumPy 2's promotion, in which a Lua number yields to a tensor's dtype.
 #include "tensor/promote.h"
 
+#include <math.h>
+
 #include "compute/map.h"
 
-// A Lua number is an integer if it is whole. A batch must go by its dtype, to have just one.
+// What Lua would see in a weak tensor: in one value, or across a batch of them.
+typedef struct {
+  bool whole;
+  double lowest, highest;
+} value_range;
+
+static value_range range_of(const lt_tensor *weak) {
+  value_range range = {true, 0, 0};
+  for (int64_t i = 0, count = lt_numel(&weak->array); i < count && range.whole; i++) {
+    double x;
+    lt_kernels.cast[lt_dtype_of(weak)][LT_FLOAT64](&x, lt_element(&weak->array, i), 1);
+    range = (value_range){lt_scalar_is_whole(lt_number(x)), fmin(range.lowest, x),
+                          fmax(range.highest, x)};
+  }
+  return range;
+}
+
 static bool counts_as_float(const lt_tensor *weak) {
-  if (!lt_is_float(lt_dtype_of(weak))) return false;
-  return lt_is_batch(weak) || !lt_scalar_is_whole(lt_value_at(&weak->array, 0));
+  return lt_is_float(lt_dtype_of(weak)) && !range_of(weak).whole;
 }
 
 static bool surely_fits(const lt_tensor *weak, lt_dtype dtype) {
-  if (lt_is_batch(weak)) return lt_promote(lt_dtype_of(weak), dtype) == dtype;
-  return lt_scalar_fits(lt_value_at(&weak->array, 0), dtype);
+  if (!lt_is_batch(weak)) return lt_scalar_fits(lt_value_at(&weak->array, 0), dtype);
+  if (lt_promote(lt_dtype_of(weak), dtype) == dtype) return true;
+  value_range range = range_of(weak);
+  return range.whole && lt_scalar_fits(lt_number(range.lowest), dtype) &&
+         lt_scalar_fits(lt_number(range.highest), dtype);
+}
+
+// The integer dtype that a value needs to stay exact, if any. A batch's integers stand for doubles
+// up to 2^53, which never wrap; so they stay integers only while they are far from wrapping.
+static lt_dtype integer_needed(const lt_tensor *weak) {
+  if (!lt_is_integer(lt_dtype_of(weak))) return LT_NO_DTYPE;
+  value_range range = range_of(weak);
+  double size = fmax(-range.lowest, range.highest);
+  if (!lt_is_batch(weak) || size >= 0x1p53) return lt_widest(lt_dtype_of(weak));
+  return size < 0x1p26 ? LT_INT64 : LT_NO_DTYPE;
 }
 
 static lt_dtype yield_to(lt_dtype strong, const lt_tensor *weak) {
@@ -35,9 +65,10 @@ static lt_dtype promote_all(const lt_tensor *const *tensors, int64_t count, bool
 // exact.
 static lt_dtype dtype_of_values(const lt_tensor *const *values, int64_t count) {
   lt_dtype integer = LT_NO_DTYPE;
-  for (int64_t k = 0; k < count; k++)
-    if (lt_is_integer(lt_dtype_of(values[k])) && integer != LT_UINT64)
-      integer = lt_widest(lt_dtype_of(values[k]));
+  for (int64_t k = 0; k < count && integer != LT_UINT64; k++) {
+    lt_dtype needed = integer_needed(values[k]);
+    if (needed != LT_NO_DTYPE) integer = needed;
+  }
   if (integer == LT_NO_DTYPE)
     return promote_all(values, count, true) == LT_BOOL ? LT_BOOL : LT_FLOAT64;
   for (int64_t k = 0; k < count; k++)
