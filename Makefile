@@ -3,7 +3,7 @@
 BUILD ?= build
 LUA ?= luajit
 LUA_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LUA))
-CFLAGS ?= -O2 -g
+CFLAGS ?= -g
 LIBFLAG ?= -shared
 
 LIBRARIES := openblas sleef
@@ -15,6 +15,11 @@ LIBRARY_LIBS ?= $(shell pkg-config --libs $(LIBRARIES))
 PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -pthread \
   -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=off \
   $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(LIBRARY_CFLAGS))
+
+# Arrays are passed by value, and on x86 gcc would copy them with an instruction that is slow to start.
+OPTIMISE ?= -O3 $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && \
+  echo -mstringop-strategy=libcall)
+OPTIMISE := $(OPTIMISE)
 
 ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2
@@ -44,7 +49,7 @@ $(MODULE): $(OBJECTS)
 define compile
 @mkdir -p $(@D)
 @echo "CC $@"
-@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(1) -MMD -MP -c -o $@ $<
+@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) $(1) -MMD -MP -c -o $@ $<
 endef
 
 # A missing library is reported by its package's name, before the compiler trips over it.
@@ -54,14 +59,14 @@ libraries:
 # Objects that were built for another Lua, or with other flags, are out of date.
 $(BUILD)/flags: libraries
 	@mkdir -p $(@D)
-	@flags='$(CC) $(PROJECT_CFLAGS) $(CFLAGS)'; [ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || echo "$$flags" > $@
+	@flags='$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE)'; [ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || echo "$$flags" > $@
 
 $(BUILD)/obj/%.o: src/%.c $(BUILD)/flags
 	$(call compile)
 
 define isa_rule
 $(BUILD)/obj/$(1)/%.o: src/kernel/loops/%.c $(BUILD)/flags
-	$$(call compile,-O3 -DLT_ISA=$(1) $(ISA_FLAGS_$(1)))
+	$$(call compile,-DLT_ISA=$(1) $(ISA_FLAGS_$(1)))
 endef
 $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 

@@ -125,6 +125,8 @@ describe("a batch", function()
       { "b[{1, 2}]", "slice" },
       { "T.batch({{{1}}, {{1, 2}}}, {dims = {true, false}})", "dim 2 is static", "example 2" },
       { "T.batch{{1}, {{1}}}", "example 2 has 2 dims" },
+      { "T.batch{{1}, {2, [4] = 4}}", "example 2", "nil" },
+      { "T.batch({{1}, {2, 2.5}}, {dtype = 'int64'})", "example 2, position 2", "2.5" },
       { "T.batch{{1}, {2, 'x'}}", "example 2, position 2" },
       {
         "T.batch_from_padded({{1, 2}, {1, 2}}, {{true, true}, {false, true}}, {true})",

@@ -7,7 +7,7 @@ local hooks = {}
 local int64, uint64 = ffi.typeof "int64_t", ffi.typeof "uint64_t"
 local pointer_to = { int64 = ffi.typeof "int64_t *", uint64 = ffi.typeof "uint64_t *" }
 local doubles = ffi.typeof "double *"
-local cast, type, rawget = ffi.cast, type, rawget
+local cast, next, rawget, tonumber, type = ffi.cast, next, rawget, tonumber, type
 
 ---@param value ffi.cdata*
 ---@return "int64"|"uint64"|nil
@@ -39,6 +39,45 @@ function hooks.copy_numbers(list, first, count, pointer)
   return count
 end
 
-if not jit.status() then hooks.copy_numbers = nil end
+---@param rows table
+---@param count integer
+---@param pointer lightuserdata Where the lengths go.
+---@return boolean ok Whether every row is a table.
+function hooks.measure_rows(rows, count, pointer)
+  local lengths = cast(pointer_to.int64, pointer)
+  for i = 0, count - 1 do
+    local row = rawget(rows, i + 1)
+    if type(row) ~= "table" then return false end
+    lengths[i] = #row
+  end
+  return true
+end
+
+---Copies rows one after another. `lengths` starts with that of row `first`.
+---@param rows table
+---@param first integer
+---@param count integer
+---@param lengths lightuserdata
+---@param pointer lightuserdata
+---@return boolean ok Whether the rows held those numbers, and nothing after them.
+function hooks.copy_rows(rows, first, count, lengths, pointer)
+  local length_of, out, used = cast(pointer_to.int64, lengths), cast(doubles, pointer), -1
+  for k = 0, count - 1 do
+    local row, length = rawget(rows, first + k), tonumber(length_of[k])
+    for i = 1, length do
+      local value = rawget(row, i)
+      if type(value) ~= "number" then return false end
+      out[used + i] = value
+    end
+    if next(row, length > 0 and length or nil) ~= nil or rawget(row, 0) then return false end
+    used = used + length
+  end
+  return true
+end
+
+-- Interpreted, these are slower than the C API.
+if not jit.status() then
+  hooks.copy_numbers, hooks.measure_rows, hooks.copy_rows = nil, nil, nil
+end
 
 return hooks

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/integer.h"
 #include "kernel/kernel.h"
 
 lt_scalar lt_scalar_load(lt_dtype dtype, const void *element) {
@@ -60,19 +61,32 @@ lt_status lt_scalar_store(lt_scalar value, lt_dtype dtype, void *element) {
   return LT_OK;
 }
 
-int64_t lt_store_checked(void *out, lt_dtype to, const void *values, lt_dtype from, int64_t n) {
-  int64_t good = lt_is_integer(to) && from != to ? 0 : n;
-  if (good < n && from == LT_FLOAT64) {
-    range r = range_of(to);
-    while (good < n && number_fits(((const double *)values)[good], r)) good++;
+// The quick way, for doubles. It stops at a block with a value that is very large, or does not fit.
+static int64_t store_whole_numbers(char *out, lt_dtype to, const double *numbers, int64_t n) {
+  enum { AT_ONCE = 512 };
+  const range r = range_of(to);
+  const double low = fmax((double)r.lowest, -0x1p50), high = fmin(r.end - 1, 0x1p50);
+  for (int64_t done = 0; done < n; done += AT_ONCE) {
+    int64_t block[AT_ONCE], count = lt_min(AT_ONCE, n - done);
+    if (!lt_kernels.whole_numbers(block, numbers + done, count, low, high)) return done;
+    lt_kernels.cast[LT_INT64][to](out + done * lt_dtype_size(to), block, count);
   }
+  return n;
+}
+
+int64_t lt_store_checked(void *out, lt_dtype to, const void *values, lt_dtype from, int64_t n) {
+  const bool may_refuse = lt_is_integer(to) && from != to;
+  const int64_t done =
+      may_refuse && from == LT_FLOAT64 ? store_whole_numbers(out, to, values, n) : 0;
+  int64_t good = may_refuse ? done : n;
   for (; good < n; good++) {
     lt_scalar value = lt_scalar_load(from, (const char *)values + good * lt_dtype_size(from));
     if (lt_scalar_fits(value, to)) continue;
     refuse(value, to);
     break;
   }
-  lt_kernels.cast[from][to](out, values, good);
+  lt_kernels.cast[from][to]((char *)out + done * lt_dtype_size(to),
+                            (const char *)values + done * lt_dtype_size(from), good - done);
   return good;
 }
 

@@ -13,6 +13,7 @@
 #define HUGE_PAGE ((int64_t)2 << 20)
 #define LARGEST_RUN ((int64_t)1 << 47)
 #define CACHE_LIMIT ((int64_t)1 << 30)
+#define HEADROOM ((int64_t)64 << 20)
 #define STALE_SECONDS 5.0
 
 enum { CLASSES_PER_DOUBLING = 8, CLASS_COUNT = 49 * CLASSES_PER_DOUBLING };
@@ -84,7 +85,7 @@ static void trim_cache(int64_t limit) {
 
 static run *new_run(int64_t capacity, int size_class) {
   // Room is made first, so that the cache never takes the process far past its own peak.
-  trim_cache(cache.most_used + cache.most_used / 4 - cache.used - capacity);
+  trim_cache(cache.most_used + HEADROOM - cache.used - capacity);
   run *r = map_run(capacity);
   if (!r) {
     trim_cache(0);
@@ -94,18 +95,25 @@ static run *new_run(int64_t capacity, int size_class) {
   return r;
 }
 
+// A run that is up to half as large again will do, so that shrinking sizes keep finding one.
+static run *cached_run(int size_class) {
+  for (int k = size_class; k <= size_class + CLASSES_PER_DOUBLING / 2; k++)
+    if (!LIST_EMPTY(&cache.classes[k])) return LIST_FIRST(&cache.classes[k]);
+  return NULL;
+}
+
 void *lt_pages_take(int64_t size, bool *zeroed) {
   if (size > LARGEST_RUN) return NULL;
   int64_t capacity;
   int size_class = classify(size, &capacity);
   lock();
-  run *r = LIST_FIRST(&cache.classes[size_class]);
+  run *r = cached_run(size_class);
   *zeroed = !r;
   if (r)
     remove_from_cache(r);
   else
     r = new_run(capacity, size_class);
-  if (r) cache.used += capacity;
+  if (r) cache.used += r->capacity;
   cache.most_used = lt_max(cache.most_used, cache.used);
   unlock();
   return r ? (char *)r + page_size() : NULL;

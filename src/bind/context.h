@@ -15,7 +15,9 @@ typedef enum {
   LT_HOOK_INTEGER_DTYPE, // (cdata) gives "int64", "uint64" or nil
   LT_HOOK_BOX_INTEGER,   // (pointer, dtype) gives a cdata
   LT_HOOK_COPY_NUMBERS,  // (list, first, count, pointer) gives how many were numbers
-  LT_LIBRARY_SOURCE,     // how the chunk name of each of our own Lua files starts
+  LT_HOOK_MEASURE_ROWS,  // (list, count, lengths) gives whether every entry is a table
+  LT_HOOK_COPY_ROWS, // (list, first, count, lengths, pointer) gives whether all were just numbers
+  LT_LIBRARY_SOURCE, // how the chunk name of each of our own Lua files starts
   LT_STORED_COUNT,
 } lt_stored;
 

@@ -56,7 +56,8 @@ static int set_hooks(lt_call *call) {
   static const char *const keys[LT_STORED_COUNT] = {
       [LT_HOOK_INTEGER_DTYPE] = "integer_dtype", [LT_HOOK_BOX_INTEGER] = "box_integer",
       [LT_HOOK_COPY_NUMBERS] = "copy_numbers",   [LT_HOOK_NARROW] = "narrow",
-      [LT_HOOK_OUTERMOST] = "outermost",         [LT_LIBRARY_SOURCE] = "library_source"};
+      [LT_HOOK_OUTERMOST] = "outermost",         [LT_HOOK_MEASURE_ROWS] = "measure_rows",
+      [LT_HOOK_COPY_ROWS] = "copy_rows",         [LT_LIBRARY_SOURCE] = "library_source"};
   if (!lua_istable(call->L, 1)) lt_refuse_value(call, 1, "a table");
   for (lt_stored which = 0; which < LT_STORED_COUNT; which++) {
     if (!keys[which]) continue;

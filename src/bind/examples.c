@@ -67,10 +67,61 @@ static void settle_bare(lt_sizes *sizes, const lt_shape *model, lt_dim_set uneve
   }
 }
 
+static bool hook_agrees(lt_call *call, int arguments) {
+  lt_call_back(call, arguments, 1);
+  bool agrees = lua_toboolean(call->L, -1);
+  lua_pop(call->L, 1);
+  return agrees;
+}
+
+// A few thousand numbers at a time, so that they are converted while they are in the cache.
+static bool copy_flat_examples(lt_call *call, int list, const lt_tensor *result) {
+  enum { AT_ONCE = 2048 };
+  lua_State *L = call->L;
+  const int64_t count = result->sizes->count, *starts = result->sizes->starts;
+  double *numbers = lt_scratch(call, AT_ONCE + result->sizes->largest[0], sizeof *numbers);
+  for (int64_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && starts[end] - starts[first] < AT_ONCE) end++;
+    lt_push_stored(L, call->context, LT_HOOK_COPY_ROWS);
+    lua_pushvalue(L, list);
+    lua_pushinteger(L, first + 1);
+    lua_pushinteger(L, end - first);
+    lua_pushlightuserdata(L, lt_example_shape(result->sizes, first));
+    lua_pushlightuserdata(L, numbers);
+    int64_t n = starts[end] - starts[first];
+    if (!hook_agrees(call, 5) || lt_store_checked(lt_element(&result->array, starts[first]),
+                                                  lt_dtype_of(result), numbers, LT_FLOAT64, n) < n)
+      return false;
+  }
+  return true;
+}
+
+// The quick way, for the usual case: flat lists of numbers, read by compiled Lua. On meeting
+// anything else it gives up, and leaves the general way to read it or to explain it.
+static bool read_flat_examples(lt_call *call, int list, int64_t count, lt_dtype dtype,
+                               lt_tensor *result) {
+  lua_State *L = call->L;
+  if (!lt_push_stored(L, call->context, LT_HOOK_MEASURE_ROWS)) {
+    lua_pop(L, 1);
+    return false;
+  }
+  lt_check(call, lt_sizes_new(&result->sizes, count, 1));
+  lua_pushvalue(L, list);
+  lua_pushinteger(L, count);
+  lua_pushlightuserdata(L, result->sizes->shapes);
+  if (!hook_agrees(call, 3)) return false;
+  lt_check(call, lt_sizes_finish(result->sizes));
+  lt_check(call,
+           lt_batch_allocate(result, dtype == LT_NO_DTYPE ? LT_FLOAT64 : dtype, &(lt_label){0}));
+  return copy_flat_examples(call, list, result);
+}
+
 void lt_read_examples(lt_call *call, int index, lt_dtype dtype, int ndim, lt_tensor *result) {
   int64_t count = lt_begin_list(call, index, "a list of examples", LT_LONGEST_LIST);
   lt_end_list(call);
   lt_shape model = find_model(call, index, count, ndim);
+  if (model.ndim == 1 && read_flat_examples(call, index, count, dtype, result)) return;
+  lt_tensor_release(result);
   lt_check(call, lt_sizes_new(&result->sizes, count, model.ndim));
   result->weak = model.ndim == 0;
   settle_bare(result->sizes, &model, measure(call, index, &model, result->sizes, &result->weak));

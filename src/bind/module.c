@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "bind/families.h"
+#include "bind/values.h"
 #include "compute/blas.h"
 #include "kernel/kernel.h"
 
@@ -43,10 +44,23 @@ static int collect(lua_State *L) {
   return 0;
 }
 
-// Finds a method without the cost of a full call. The upvalues are the two that lt_dispatch reads,
-// and the table of methods.
+// For x[i] on a vector, which loops use far more than any other index.
+static bool push_element(lua_State *L) {
+  const lt_entry *entry = lua_touserdata(L, lua_upvalueindex(1));
+  const lt_box *box = lua_type(L, 2) == LUA_TNUMBER ? lt_to_box(L, entry->context, 1) : NULL;
+  if (!box || box->freed || lt_is_batch(&box->tensor) || box->tensor.array.ndim != 1) return false;
+  const lt_array *x = &box->tensor.array;
+  double position = lua_tonumber(L, 2);
+  if (!(position >= 1 && position <= (double)x->shape[0]) || position != (double)(int64_t)position)
+    return false;
+  return lt_push_native(L, lt_value_at(x, (int64_t)position - 1));
+}
+
+// Finds a method or an element without the cost of a full call. The upvalues are the two that
+// lt_dispatch reads, and the table of methods.
 static int look_up(lua_State *L) {
   lua_settop(L, 2);
+  if (push_element(L)) return 1;
   lua_pushvalue(L, 2);
   lua_rawget(L, lua_upvalueindex(3));
   if (!lua_isnil(L, -1)) return 1;

@@ -42,30 +42,33 @@ bool lt_to_scalar(lt_call *call, int index, lt_scalar *value) {
   }
 }
 
-static void push_integer(lt_call *call, lt_scalar value) {
-  lua_State *L = call->L;
-  bool is_int64 = value.dtype == LT_INT64 || value.as.i >= 0;
-  bool native = LUA_VERSION_NUM >= 503 ||
-                (value.as.i <= EXACT_IN_A_DOUBLE && value.as.i >= -EXACT_IN_A_DOUBLE);
-  if (is_int64 && native) {
+static bool is_native_integer(lt_scalar value) {
+  if (value.dtype == LT_UINT64 && value.as.i < 0) return false;
+  return LUA_VERSION_NUM >= 503 ||
+         (value.as.i <= EXACT_IN_A_DOUBLE && value.as.i >= -EXACT_IN_A_DOUBLE);
+}
+
+bool lt_push_native(lua_State *L, lt_scalar value) {
+  if (value.dtype == LT_FLOAT64)
+    lua_pushnumber(L, value.as.f);
+  else if (value.dtype == LT_BOOL)
+    lua_pushboolean(L, value.as.flag);
+  else if (is_native_integer(value))
     lua_pushinteger(L, value.as.i);
-    return;
-  }
+  else
+    return false;
+  return true;
+}
+
+void lt_push_value(lt_call *call, lt_scalar value) {
+  lua_State *L = call->L;
+  if (lt_push_native(L, value)) return;
   if (!lt_push_stored(L, call->context, LT_HOOK_BOX_INTEGER))
     lt_refuse(call, "this Lua cannot hold %s exactly; to round it, use to(\"float64\")",
               lt_scalar_text(value).chars);
   lua_pushlightuserdata(L, &value.as);
   lua_pushstring(L, lt_dtype_name(value.dtype));
   lt_call_back(call, 2, 1);
-}
-
-void lt_push_value(lt_call *call, lt_scalar value) {
-  if (value.dtype == LT_FLOAT64)
-    lua_pushnumber(call->L, value.as.f);
-  else if (value.dtype == LT_BOOL)
-    lua_pushboolean(call->L, value.as.flag);
-  else
-    push_integer(call, value);
 }
 
 int lt_return_value(lt_call *call, lt_scalar value) {

@@ -8,6 +8,9 @@ bool lt_to_scalar(lt_call *call, int index, lt_scalar *value);
 
 void lt_push_value(lt_call *call, lt_scalar value);
 
+// The same, but gives false for an integer that needs a cdata.
+bool lt_push_native(lua_State *L, lt_scalar value);
+
 // Pushes a value as a result, in a form that keeps its dtype when the call is for one example.
 int lt_return_value(lt_call *call, lt_scalar value);
 

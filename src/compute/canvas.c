@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "kernel/kernel.h"
+#include "compute/map.h"
 
 enum { TILE_BYTES = 12 * 1024, GRAIN_BYTES = 256 * 1024, ROW_GROUP = 16 };
 
@@ -23,14 +23,6 @@ lt_canvas lt_canvas_over(const lt_array *out, lt_ink ink) {
   int64_t width = out->shape[out->ndim - 1];
   int64_t grain = rows_in(GRAIN_BYTES, width * lt_dtype_size(out->dtype));
   return (lt_canvas){out, ink, width ? lt_numel(out) / width : 0, width, grain};
-}
-
-static void clear(const lt_canvas *canvas, void *tile, int64_t count) {
-  lt_cell off = canvas->ink.off;
-  if (off.u == 0)
-    memset(tile, 0, count * lt_dtype_size(canvas->out->dtype));
-  else
-    lt_kernels.move[canvas->out->dtype]((lt_grid){tile, 0, 1}, (lt_grid){&off, 0, 0}, 1, count);
 }
 
 // Inlined for each element size. `pitch` is in bytes, from one place's origin to the next's.
@@ -69,7 +61,7 @@ void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker mar
   for (int64_t row = begin; row < end; row += at_once) {
     char *target = lt_element(canvas->out, row * canvas->width);
     lt_tile tile = {canvas, stream ? buffer : target, row, lt_min(at_once, end - row)};
-    clear(canvas, tile.data, tile.rows * canvas->width);
+    lt_fill_run(tile.data, canvas->out->dtype, canvas->ink.off, tile.rows * canvas->width);
     marker(job, &tile);
     if (stream) lt_kernels.stream(target, buffer, tile.rows * row_bytes);
   }

@@ -183,9 +183,13 @@ lt_status lt_compare_mixed(lt_op op, const lt_array *out, const lt_array *operan
 
 lt_status lt_copy(const lt_array *out, const lt_array *source) {
   int64_t count = lt_numel(out);
-  if (out->dtype == source->dtype && count <= LT_CHUNK_WORK && lt_is_contiguous(out) &&
-      lt_is_contiguous(source)) {
-    if (count > 0) memmove(out->data, source->data, count * lt_dtype_size(out->dtype));
+  if (count == 0) return LT_OK;
+  if (count <= LT_CHUNK_WORK && lt_is_contiguous(out) && lt_is_contiguous(source) &&
+      !lt_may_overlap(out, source)) {
+    if (out->dtype == source->dtype)
+      memcpy(out->data, source->data, count * lt_dtype_size(out->dtype));
+    else
+      lt_kernels.cast[source->dtype][out->dtype](out->data, source->data, count);
     return LT_OK;
   }
   if (lt_same_elements(out, source)) return LT_OK;
@@ -201,6 +205,13 @@ void lt_fill(const lt_array *out, lt_dtype dtype, const void *element) {
   lt_kernels.cast[dtype][out->dtype](&cell, element, 1);
   lt_array repeated = lt_repeated(&cell, out->dtype, out);
   lt_copy(out, &repeated); // only an overlap can make a copy fail
+}
+
+void lt_fill_run(void *data, lt_dtype dtype, lt_cell element, int64_t count) {
+  if (element.u == 0)
+    memset(data, 0, count * lt_dtype_size(dtype));
+  else
+    lt_kernels.move[dtype]((lt_grid){data, 0, 1}, (lt_grid){&element, 0, 0}, 1, count);
 }
 
 void lt_zero_new(const lt_array *array) {

@@ -18,6 +18,9 @@ lt_status lt_compare_mixed(lt_op op, const lt_array *out, const lt_array *operan
 lt_status lt_copy(const lt_array *out, const lt_array *source);
 void lt_fill(const lt_array *out, lt_dtype dtype, const void *element);
 
+// Fills contiguous memory on this thread. The cell's bytes past the element are zero.
+void lt_fill_run(void *data, lt_dtype dtype, lt_cell element, int64_t count);
+
 // Zeroes an array that lt_array_new has just made.
 void lt_zero_new(const lt_array *array);
 

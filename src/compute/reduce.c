@@ -74,7 +74,12 @@ static lt_status reduce_all(reduction *r) {
 
 static lt_status reduce_mean(reduction *r) {
   LT_TRY(fold_reals(r, LT_FOLD_sum));
-  for (int64_t i = 0; i < r->count; i++) r->results[i].f /= (double)taken(r, i);
+  double *results = &r->results->f;
+  const double length = (double)r->length;
+  if (r->present)
+    for (int64_t i = 0; i < r->count; i++) results[i] /= (double)r->present[i].i;
+  else
+    for (int64_t i = 0; i < r->count; i++) results[i] /= length;
   return LT_OK;
 }
 
@@ -180,8 +185,13 @@ lt_status lt_reduce(lt_reduction kind, const lt_array *out, const lt_array *x, l
   int64_t count = lt_numel(out);
   if (count == 0) return LT_OK;
   bool skips = options->skipnan && lt_is_float(x->dtype);
-  LT_SCOPED lt_cell *cells = NULL;
-  LT_ALLOC(cells, skips ? 2 * count : count);
+  // The examples of a batch come here from every thread, which would contend for the allocator.
+  lt_cell few[512], *cells = few;
+  LT_SCOPED lt_cell *many = NULL;
+  if (2 * count > LT_COUNT_OF(few)) {
+    LT_ALLOC(many, skips ? 2 * count : count);
+    cells = many;
+  }
   reduction r = {x, dims, options, count, lt_numel(x) / count, .results = cells};
   if (skips) {
     r.present = cells + count;

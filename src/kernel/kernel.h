@@ -53,6 +53,9 @@ typedef struct {
   lt_rank_loop rank[LT_DTYPE_COUNT];
   lt_softmax_loop softmax[LT_DTYPE_COUNT];
   lt_move_loop move[LT_DTYPE_COUNT];
+  // Converts doubles to int64. Gives false, with `out` undefined, unless all are whole and within
+  // low..high, which lies within 2^51 of zero.
+  bool (*whole_numbers)(int64_t *out, const double *x, int64_t n, double low, double high);
   // A memcpy that bypasses the cache. Call `stream_fence` before another thread reads the bytes.
   void (*stream)(void *to, const void *from, size_t size);
   void (*stream_fence)(void);

@@ -36,9 +36,7 @@ static lt_array place_of(const pad_job *job, int64_t i) {
 }
 
 static void fill_elements(const pad_job *job, int64_t from, int64_t count) {
-  lt_cell fill = job->fill;
-  lt_grid to = {lt_element(job->padded, from), 0, 1};
-  lt_kernels.move[job->padded->dtype](to, (lt_grid){&fill, 0, 0}, 1, count);
+  lt_fill_run(lt_element(job->padded, from), job->padded->dtype, job->fill, count);
 }
 
 static int64_t slab_size(const lt_array *padded) {

@@ -224,7 +224,7 @@ lt_status lt_unfold(lt_tensor *result, const lt_tensor *x, int dim, lt_extent si
   start_with_all(&view, x);
   view.array.shape[dim] = (length - size.size) / step.size + 1;
   view.array.strides[dim] = stride * lt_min(step.size, length);
-  view.labels[dim].dynamic |= size.varies || step.varies;
+  view.labels[dim].dynamic = lt_label_of(x, dim).dynamic || size.varies || step.varies;
   lt_view_add(&view, size.size, stride, (lt_label){NULL, size.varies});
   return lt_view_finish(&view, result);
 }

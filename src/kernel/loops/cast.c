@@ -62,4 +62,25 @@ CASTS(DEFINE_LOOP)
 
 #define ADD_ENTRY(from, S, load, to, ...) table->cast[LT_##from][LT_##to] = from##_to_##to;
 
-INSTALLER(cast) { CASTS(ADD_ENTRY) }
+// Adding 1.5 * 2^52 rounds to a whole number and leaves it in the low bits. Before AVX-512 there is
+// no vector instruction for the conversion.
+static bool whole_numbers(int64_t *restrict out, const double *restrict x, int64_t n, double low,
+                          double high) {
+  typedef union {
+    double number;
+    int64_t bits;
+  } word;
+  const word shift = {0x1.8p52};
+  int64_t faults = 0;
+  for (int64_t i = 0; i < n; i++) {
+    word shifted = {x[i] + shift.number};
+    out[i] = shifted.bits - shift.bits;
+    faults += ((shifted.number - shift.number == x[i]) & (x[i] >= low) & (x[i] <= high)) ? 0 : 1;
+  }
+  return faults == 0;
+}
+
+INSTALLER(cast) {
+  CASTS(ADD_ENTRY)
+  table->whole_numbers = whole_numbers;
+}
