@@ -17,6 +17,7 @@ enum {
 typedef struct {
   lt_fold fold;
   lt_dtype read_as, total;
+  lt_cell start;
   lt_walk walk;
   int64_t outer, length, inner;
   int64_t lanes;             // narrow rows are taken this many at a time, as one wide row
@@ -76,7 +77,7 @@ static void add_rows(const strip *s, lt_cell *totals, int64_t first, int64_t row
 
 static void fold_pairwise(const strip *s, lt_cell *totals, int64_t first, int64_t rows) {
   if (rows <= LEAF) {
-    lt_cell start = starting_total(s->job->fold, s->job->total);
+    const lt_cell start = s->job->start;
     for (int64_t j = 0; j < s->width; j++) totals[j] = start;
     if (rows > 0) add_rows(s, totals, first, rows);
     return;
@@ -167,30 +168,58 @@ static void divide(fold_job *job) {
   job->segments = lt_max(1, lt_ceil_div(job->length, job->segment));
 }
 
-static lt_status run(fold_job *job, lt_cell *totals) {
-  int64_t shape[] = {job->outer, job->segments, job->inner};
-  LT_SCOPED_ARRAY lt_array partial = {0};
-  if (job->segments > 1) LT_TRY(lt_array_new(&partial, job->total, 3, shape));
-  job->totals = job->segments > 1 ? partial.storage : totals;
+static void fold_segments(fold_job *job, lt_cell *totals) {
   int64_t work = (lt_min(job->length, job->segment) + 1) * lt_min(job->inner, TILE);
+  job->totals = totals;
   lt_parallel_for(job->outer * job->segments * job->tiles, lt_grain(work), fold_items, job);
-  if (job->segments == 1) return LT_OK;
+}
+
+static lt_status fold_and_merge(fold_job *job, lt_cell *totals) {
+  LT_SCOPED_ARRAY lt_array partial = {0};
+  LT_TRY(lt_array_new(&partial, job->total, 3, (int64_t[]){job->outer, job->segments, job->inner}));
+  fold_segments(job, partial.storage);
   return lt_fold_dims(lt_folds[job->fold].merge, &partial, job->total, lt_dim_bit(1), NULL, totals);
+}
+
+static lt_status fold_arranged(fold_job *job, lt_cell *totals) {
+  divide(job);
+  if (job->segments == 1)
+    fold_segments(job, totals);
+  else
+    LT_TRY(fold_and_merge(job, totals));
+  for (int64_t i = 0; job->fold == LT_FOLD_find && i < job->outer * job->inner; i++)
+    totals[i].i = totals[i].i == INT64_MAX ? -1 : totals[i].i / job->inner;
+  return LT_OK;
+}
+
+static void start_job(fold_job *job, lt_fold fold, lt_dtype read_as, const lt_cell *centres) {
+  job->fold = fold;
+  job->read_as = read_as;
+  job->total = lt_total_dtype(fold, read_as);
+  job->start = starting_total(fold, job->total);
+  job->centres = centres;
 }
 
 lt_status lt_fold_dims(lt_fold fold, const lt_array *x, lt_dtype read_as, lt_dim_set dims,
                        const lt_cell *centres, lt_cell *totals) {
   fold_job job;
-  job.fold = fold;
-  job.read_as = read_as;
-  job.total = lt_total_dtype(fold, read_as);
-  job.centres = centres;
+  start_job(&job, fold, read_as, centres);
   arrange(&job, x, dims);
-  if (job.outer * job.inner == 0) return LT_OK;
-  divide(&job);
-  LT_TRY(run(&job, totals));
-  if (fold == LT_FOLD_find)
-    for (int64_t i = 0; i < job.outer * job.inner; i++)
-      totals[i].i = totals[i].i == INT64_MAX ? -1 : totals[i].i / job.inner;
+  return job.outer * job.inner == 0 ? LT_OK : fold_arranged(&job, totals);
+}
+
+lt_status lt_fold_runs(lt_fold fold, const lt_array *x, lt_dtype read_as, const lt_runs *runs,
+                       const lt_cell *centres, lt_cell *totals) {
+  fold_job job;
+  start_job(&job, fold, read_as, centres);
+  lt_walk_init(&job.walk, x);
+  job.outer = 1;
+  job.inner = runs->width;
+  for (int64_t k = 0; k < runs->count; k++) {
+    job.walk.merged.data = lt_element(x, runs->starts[k]);
+    job.length = lt_rows_in_run(runs, k);
+    job.centres = centres ? centres + k * runs->width : NULL;
+    LT_TRY(fold_arranged(&job, totals + k * runs->width));
+  }
   return LT_OK;
 }

@@ -15,3 +15,7 @@ lt_dtype lt_total_dtype(lt_fold fold, lt_dtype read_as);
 // pairwise, in 8 bytes.
 lt_status lt_fold_dims(lt_fold fold, const lt_array *x, lt_dtype read_as, lt_dim_set dims,
                        const lt_cell *centres, lt_cell *totals);
+
+// Folds the rows of each run of a vector, with the bits that lt_fold_dims gives for that run alone.
+lt_status lt_fold_runs(lt_fold fold, const lt_array *x, lt_dtype read_as, const lt_runs *runs,
+                       const lt_cell *centres, lt_cell *totals);

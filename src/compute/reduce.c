@@ -10,15 +10,19 @@
 typedef struct {
   const lt_array *x;
   lt_dim_set dims;
+  const lt_runs *runs; // in place of `dims`, or NULL
   const lt_reduce_options *options;
-  int64_t count, length; // how many results, and elements for each
-  lt_cell *present;      // elements that are not NaN, for each result; NULL unless NaN is skipped
+  int64_t count; // of results
+  bool skips_nan;
+  lt_cell *taken; // for each result, how many elements go into it, as a double
   lt_cell *results;
   lt_dtype dtype; // of `results`
 } reduction;
 
-static int64_t taken(const reduction *r, int64_t i) {
-  return r->present ? r->present[i].i : r->length;
+static lt_status fold_into(lt_cell *totals, const reduction *r, lt_fold fold, lt_dtype read_as,
+                           const lt_cell *centres) {
+  if (r->runs) return lt_fold_runs(fold, r->x, read_as, r->runs, centres, totals);
+  return lt_fold_dims(fold, r->x, read_as, r->dims, centres, totals);
 }
 
 static lt_fold skipping_nan(lt_fold fold) {
@@ -36,8 +40,7 @@ static lt_fold skipping_nan(lt_fold fold) {
 static lt_status fold_as(reduction *r, lt_fold fold, lt_dtype dtype, const lt_cell *centres) {
   lt_dtype read_as = lt_scanned_as(dtype);
   r->dtype = lt_total_dtype(fold, read_as);
-  return lt_fold_dims(r->present ? skipping_nan(fold) : fold, r->x, read_as, r->dims, centres,
-                      r->results);
+  return fold_into(r->results, r, r->skips_nan ? skipping_nan(fold) : fold, read_as, centres);
 }
 
 static lt_status fold_exactly(reduction *r, lt_fold fold) {
@@ -68,18 +71,13 @@ static lt_status reduce_any(reduction *r) { return reduce_count_nonzero(r); }
 
 static lt_status reduce_all(reduction *r) {
   LT_TRY(reduce_count_nonzero(r));
-  for (int64_t i = 0; i < r->count; i++) r->results[i].i = r->results[i].i == taken(r, i);
+  for (int64_t i = 0; i < r->count; i++) r->results[i].i = (double)r->results[i].i == r->taken[i].f;
   return LT_OK;
 }
 
 static lt_status reduce_mean(reduction *r) {
   LT_TRY(fold_reals(r, LT_FOLD_sum));
-  double *results = &r->results->f;
-  const double length = (double)r->length;
-  if (r->present)
-    for (int64_t i = 0; i < r->count; i++) results[i] /= (double)r->present[i].i;
-  else
-    for (int64_t i = 0; i < r->count; i++) results[i] /= length;
+  for (int64_t i = 0, count = r->count; i < count; i++) r->results[i].f /= r->taken[i].f;
   return LT_OK;
 }
 
@@ -88,7 +86,7 @@ static lt_status reduce_var(reduction *r) {
   LT_TRY(reduce_mean(r));
   LT_TRY(fold_about_results(r, LT_FOLD_squares, lt_real_dtype(r->x->dtype)));
   for (int64_t i = 0; i < r->count; i++) {
-    double freedom = (double)taken(r, i) - r->options->correction;
+    double freedom = r->taken[i].f - r->options->correction;
     r->results[i].f /= freedom > 0 ? freedom : 0;
   }
   return LT_OK;
@@ -107,10 +105,10 @@ static lt_status reduce_norm(reduction *r) {
 
 static lt_status find_extreme(reduction *r, lt_fold fold) {
   for (int64_t i = 0; !r->options->empty && i < r->count; i++)
-    if (taken(r, i) == 0)
+    if (r->taken[i].f == 0)
       return lt_fail("there is nothing%s to reduce in shape %s; to give a result there, pass "
                      "{empty = value}",
-                     r->length ? " but NaN" : "", lt_shape_text(r->x).chars);
+                     lt_numel(r->x) ? " but NaN" : "", lt_shape_text(r->x).chars);
   return fold_exactly(r, fold);
 }
 
@@ -175,28 +173,45 @@ static lt_status store_results(const reduction *r, const lt_array *out) {
   lt_array results = lt_array_over(r->results, r->dtype, out->ndim, out->shape);
   LT_TRY(lt_copy(out, &results));
   for (int64_t i = 0; r->options->empty && i < r->count; i++)
-    if (taken(r, i) == 0)
+    if (r->taken[i].f == 0)
       LT_TRY(lt_scalar_store(*r->options->empty, out->dtype, lt_element(out, i)));
   return LT_OK;
 }
 
-lt_status lt_reduce(lt_reduction kind, const lt_array *out, const lt_array *x, lt_dim_set dims,
-                    const lt_reduce_options *options) {
-  int64_t count = lt_numel(out);
-  if (count == 0) return LT_OK;
-  bool skips = options->skipnan && lt_is_float(x->dtype);
-  // The examples of a batch come here from every thread, which would contend for the allocator.
-  lt_cell few[512], *cells = few;
-  LT_SCOPED lt_cell *many = NULL;
-  if (2 * count > LT_COUNT_OF(few)) {
-    LT_ALLOC(many, skips ? 2 * count : count);
-    cells = many;
+static lt_status count_taken(const reduction *r) {
+  if (r->skips_nan) {
+    LT_TRY(fold_into(r->taken, r, LT_FOLD_present, lt_scanned_as(r->x->dtype), NULL));
+    for (int64_t i = 0; i < r->count; i++) r->taken[i].f = (double)r->taken[i].i;
+    return LT_OK;
   }
-  reduction r = {x, dims, options, count, lt_numel(x) / count, .results = cells};
-  if (skips) {
-    r.present = cells + count;
-    LT_TRY(lt_fold_dims(LT_FOLD_present, x, lt_scanned_as(x->dtype), dims, NULL, r.present));
+  const int64_t width = r->runs ? r->runs->width : r->count;
+  for (int64_t k = 0; k * width < r->count; k++) {
+    const int64_t length = r->runs ? lt_rows_in_run(r->runs, k) : lt_numel(r->x) / r->count;
+    for (lt_cell *cell = r->taken + k * width, *end = cell + width; cell < end; cell++)
+      cell->f = (double)length;
   }
+  return LT_OK;
+}
+
+static lt_status reduce(lt_reduction kind, const lt_array *out, reduction r) {
+  r.count = lt_numel(out);
+  if (r.count == 0) return LT_OK;
+  LT_SCOPED lt_cell *cells = NULL;
+  LT_ALLOC(cells, 2 * r.count);
+  r.results = cells;
+  r.taken = cells + r.count;
+  r.skips_nan = r.options->skipnan && lt_is_float(r.x->dtype);
+  LT_TRY(count_taken(&r));
   LT_TRY(reductions[kind].compute(&r));
   return store_results(&r, out);
+}
+
+lt_status lt_reduce(lt_reduction kind, const lt_array *out, const lt_array *x, lt_dim_set dims,
+                    const lt_reduce_options *options) {
+  return reduce(kind, out, (reduction){x, dims, .options = options});
+}
+
+lt_status lt_reduce_runs(lt_reduction kind, const lt_array *out, const lt_array *x,
+                         const lt_runs *runs, const lt_reduce_options *options) {
+  return reduce(kind, out, (reduction){x, .runs = runs, .options = options});
 }

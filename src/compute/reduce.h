@@ -37,3 +37,8 @@ lt_dtype lt_reduced_dtype(lt_reduction reduction, lt_dtype dtype);
 // `out` is contiguous, with an element for each position of the other dims.
 lt_status lt_reduce(lt_reduction reduction, const lt_array *out, const lt_array *x, lt_dim_set dims,
                     const lt_reduce_options *options);
+
+// Reduces the rows of each run of a vector. All but logsumexp can, since they are made only of
+// folds.
+lt_status lt_reduce_runs(lt_reduction reduction, const lt_array *out, const lt_array *x,
+                         const lt_runs *runs, const lt_reduce_options *options);

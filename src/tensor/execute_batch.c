@@ -112,14 +112,23 @@ static lt_status run_examples(const void *argument, int64_t begin, int64_t end) 
   return LT_OK;
 }
 
+static lt_status run_many_examples(const void *argument, int64_t begin, int64_t end) {
+  const batch_job *job = argument;
+  const lt_tensor *x = job->plan->operands[0];
+  const lt_runs runs = {x->sizes->starts + begin, end - begin, job->result->sizes->starts[1]};
+  lt_array out = lt_narrowed(&job->result->array, 0, begin * runs.width, runs.count * runs.width);
+  return job->plan->run_many(job->plan->args, &out, &x->array, &runs);
+}
+
 static lt_status run_each(const lt_plan *plan, const lt_tensor *result) {
   const lt_tensor *largest = result;
   for (int k = 0; k < plan->count; k++)
     if (lt_is_batch(plan->operands[k]) &&
         plan->operands[k]->array.shape[0] > largest->array.shape[0])
       largest = plan->operands[k];
-  return lt_parallel_for(result->sizes->count, lt_example_grain(largest->sizes, plan->cost),
-                         run_examples, &(batch_job){plan, result});
+  lt_task task = plan->run_many && !result->sizes->uneven ? run_many_examples : run_examples;
+  return lt_parallel_for(result->sizes->count, lt_example_grain(largest->sizes, plan->cost), task,
+                         &(batch_job){plan, result});
 }
 
 lt_status lt_plan_execute_batch(const lt_plan *plan, lt_tensor *result) {

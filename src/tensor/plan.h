@@ -14,6 +14,11 @@
 // than were planned, so `args` counts dims from the end.
 typedef lt_status (*lt_run)(const void *args, const lt_array *out, const lt_array *operands);
 
+// For a family that can consume the leading dims of many examples at once. Each example of its one
+// operand is a run of `x`, and gives one row of `out`.
+typedef lt_status (*lt_run_many)(const void *args, const lt_array *out, const lt_array *x,
+                                 const lt_runs *runs);
+
 // What `run` can write to. Any other target gets a copy of a finished result.
 typedef enum {
   LT_WRITES_NEW,        // only a new array: it may fail half way
@@ -31,6 +36,7 @@ typedef struct {
 
 typedef struct {
   lt_run run;
+  lt_run_many run_many; // or NULL
   const void *args;
   lt_dtype dtype;
   lt_writes writes;

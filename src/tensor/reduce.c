@@ -23,6 +23,12 @@ static lt_status run_reduce(const void *argument, const lt_array *out, const lt_
   return lt_reduce(args->reduction, out, x, dims_in(args, x), args->options);
 }
 
+static lt_status run_many(const void *argument, const lt_array *out, const lt_array *x,
+                          const lt_runs *runs) {
+  const reduce_args *args = argument;
+  return lt_reduce_runs(args->reduction, out, x, runs, args->options);
+}
+
 static int first_reduced(const lt_tensor *x, lt_reduced_dims dims) {
   return dims.dims ? __builtin_ctz(dims.dims) : lt_ndim(x);
 }
@@ -44,6 +50,8 @@ lt_status lt_reduce_tensor(lt_tensor *result, lt_reduction reduction, const lt_t
   lt_plan plan;
   lt_plan_start(&plan, run_reduce, &args, lt_reduced_dtype(reduction, lt_dtype_of(x)));
   plan.weak = dims.whole && !dims.keepdim;
+  bool leading = dims.dims == lt_all_dims(__builtin_popcount(dims.dims));
+  if (leading && reduction != LT_REDUCE_logsumexp) plan.run_many = run_many;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   LT_TRY(plan_kept_dims(&plan, x, dims));

@@ -12,7 +12,12 @@
 #define TOTAL_INDEX(W) int64_t
 
 // Wide rows are taken a few at a time, or each strip would cross more pages than can be prefetched.
-enum { ROWS_OF_WIDE_BLOCK = 8, NARROW_PITCH = 64, ROWS_AHEAD = 16 };
+enum { ROWS_OF_WIDE_BLOCK = 8, NARROW_PITCH = 64, BYTES_AHEAD = 12288 };
+
+// How far to prefetch, in elements: some rows, and enough bytes to cover the wait for memory.
+static inline int64_t reach(const lt_fold_block *block, int64_t size) {
+  return block->pitch > NARROW_PITCH ? 2 * ROWS_OF_WIDE_BLOCK * block->pitch : BYTES_AHEAD / size;
+}
 
 // A strip of columns keeps its totals in registers. It is inlined for each width that it is used
 // at.
@@ -25,7 +30,7 @@ enum { ROWS_OF_WIDE_BLOCK = 8, NARROW_PITCH = 64, ROWS_AHEAD = 16 };
     memcpy(ts, (total *)totals + column, width * sizeof *ts);                                      \
     for (int64_t row = 0; row < block->rows; row++, xs += block->pitch) {                          \
       for (int j = 0; j < width; j += 64 / sizeof(T))                                              \
-        __builtin_prefetch(xs + ROWS_AHEAD * block->pitch + j);                                    \
+        __builtin_prefetch(xs + reach(block, sizeof(T)) + j);                                      \
       LT_VECTORISE                                                                                 \
       for (int j = 0; j < width; j++) {                                                            \
         const total t = ts[j];                                                                     \
