@@ -6,7 +6,7 @@ LUA_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LUA))
 CFLAGS ?= -g
 LIBFLAG ?= -shared
 
-LIBRARIES := openblas sleef
+LIBRARIES := openblas sleef zlib libzip jansson
 LIBRARY_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
 LIBRARY_LIBS ?= $(shell pkg-config --libs $(LIBRARIES))
 
@@ -44,7 +44,7 @@ module: $(MODULE)
 $(MODULE): $(OBJECTS)
 	@mkdir -p $(@D)
 	@echo "LD $@"
-	@$(CC) $(LIBFLAG) -Wl,-z,nodelete $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS) -pthread -lm
+	@$(CC) $(LIBFLAG) -Wl,-z,nodelete $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS) -pthread -lm -ldl
 
 define compile
 @mkdir -p $(@D)

@@ -1,4 +1,4 @@
--- An LSTM, written for one sequence. It runs unchanged on a batch of sequences of different lengths.
+-- An LSTM, written for one sequence. It runs unchanged on a batch of different lengths.
 local T = require "lutensor"
 
 local lstm = {}

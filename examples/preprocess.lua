@@ -8,13 +8,13 @@ local T = require "lutensor"
 
 local BUCKETS = 8
 
--- If a column's name is a number, the file has no header.
+-- If its first row has a number in it, the file has no header.
 local function read(path)
-  local rows = T.read_csv(path)
-  for _, name in ipairs(rows:columns()) do
-    if tonumber(name) then return T.read_csv(path, { header = false }) end
+  local first = T.scan_csv(path, { header = false, types = "text", rows = 1 })()
+  for _, field in pairs(first and first:row(1) or {}) do
+    if tonumber(field) then return T.read_csv(path, { header = false }) end
   end
-  return rows
+  return T.read_csv(path)
 end
 
 local function encode_text(column)

@@ -1,5 +1,6 @@
 local T = require "lutensor"
 local expect = require "spec.support.expect"
+local shell = require "spec.support.shell"
 local same = expect.same
 local int64 = require("ffi").typeof "int64_t"
 
@@ -137,5 +138,141 @@ describe("read_csv", function()
       { "T.read_csv '/no/such.csv'", "/no/such.csv", "No such file" },
       { "T.read_csv 'spec'", "directory" },
     })
+  end)
+end)
+
+local function contents(f)
+  local columns = {}
+  for i, name in ipairs(f:columns()) do
+    columns[i] = { name, f:column(name).dtype, values(f:column(name)) }
+  end
+  return columns
+end
+
+-- Gives what reading the text prints, warnings included.
+local function printed(content, code)
+  local script = ("local f = T.read_csv %q io.write(%s)"):format(expect.file(".csv", content), code)
+  return (shell.lutensor { "-e", script })
+end
+
+describe("detection", function()
+  local CLEAN = { { "name", "text", { "Zoë; A", "B" } }, { "size", "float64", { 1234.5, 0.25 } } }
+
+  local function utf16(content, pattern)
+    return (content:gsub("ë", "\235"):gsub(".", pattern))
+  end
+
+  it("reads one table, however it was saved", function()
+    for _, content in ipairs {
+      "name,size\nZoë; A,1234.5\nB,0.25",
+      'name;size\r\n"Zoë; A";1234,5\r\nB;0,25\r\n',
+      'name;size;\n"Zoë; A";1.234,5;\n;;\nB;0,25\n',
+      'name,size\nZoë; A,"1,234.5"\nB,0.25\n',
+      "name|size\rZoë; A|1 234,5\rB|0,25\r",
+      "name\tsize\nZo\235; A\t1'234.5\nB\t0.25\n",
+      "sep=:\nname:size\nZoë; A:1234.5\nB:0.25\n",
+      "Sizes, in cm\n\nname\tsize\nZoë; A\t1\194\160234,5\nB\t0,25\n",
+      "\255\254" .. utf16("name\tsize\r\nZoë; A\t1234.5\r\nB\t0.25", "%0\0"),
+      utf16("name,size\nZoë; A,1234.5\nB,0.25\n", "\0%0"),
+    } do
+      same(contents(csv(content)), CLEAN)
+    end
+  end)
+
+  it("knows a single column", function()
+    same(
+      { csv("x\n1,5\n2,25\n").x, values(csv("tags\na|b\nc\nd\n").tags) },
+      { { 1.5, 2.25 }, { "a|b", "c", "d" } }
+    )
+  end)
+
+  it("lets one column settle another, and warns where none does", function()
+    same(csv("a;b;c\n1.234;1,234;0,5\n"):tensor(), { { 1234, 1.234, 0.5 } })
+    same(csv('a,b\n"1,234",0.5\n'):tensor(), { { 1234, 0.5 } })
+    assert.matches(
+      'warning: .* column "a" .* pass decimal or thousands\ntext$',
+      printed("a;b\n1,234;x\n", "f.a.dtype")
+    )
+    assert.matches("warning: .* header = false", printed("1,x\n2,y\n", "''"))
+    same(csv("a;b\n1,234;x\n", { decimal = "," }).a, { 1.234 })
+  end)
+
+  it("finds Windows-1252 far into a file, and refuses a mixture", function()
+    local rows = "a,b\n" .. ("x,1\n"):rep(4e5)
+    same(csv(rows .. "\128,1").a[-1], "€")
+    expect.raises(function()
+      csv(rows .. "é,1\n\233,1\n")
+    end, "encoding")
+  end)
+
+  it("reads gzip and standard input, even when a column must be read twice", function()
+    local path = expect.file(".csv", "a,b\n" .. ("1.0,1\n"):rep(3e5) .. "x,1\n")
+    local pipeline = [[(gzip < %s; : | gzip) | %s -e 'f = T.read_csv "-" print(#f, f.a[1])']]
+    same(shell.start_line(pipeline:format(path, shell.quote(shell.command)))(), "300001\t1.0\n")
+    local packed = shell.start_line("gzip < " .. path)()
+    expect.raises(function()
+      T.read_csv(expect.file(".csv.gz", packed:sub(1, -20)))
+    end, "cut short")
+  end)
+end)
+
+describe("scan_csv", function()
+  it("gives every row once, with numbers as float64", function()
+    local lines = { "n;flag;word" }
+    for i = 1, 150000 do
+      lines[i + 1] = ("%d,5;true;w%d"):format(i, i % 7)
+    end
+    local parts, sizes = {}, {}
+    for f in T.scan_csv(expect.file(".csv", table.concat(lines, "\n")), { rows = 70000 }) do
+      parts[#parts + 1], sizes[#parts + 1] = f.n, #f
+      same({ f.flag.dtype, f.word[-1] }, { "bool", "w" .. (f.n[-1] - 0.5) % 7 })
+    end
+    same(sizes, { 70000, 70000, 10000 })
+    assert.is_true(T.cat(parts) == T.range(150000) + 0.5)
+  end)
+
+  it("fixes types from the first 100,000 rows, and names a later misfit", function()
+    local function scan(rows, last)
+      local path, dtype = expect.file(".csv", "a,b\n" .. ("1,1\n"):rep(rows) .. last), nil
+      for f in T.scan_csv(path) do
+        dtype = f.a.dtype
+      end
+      return dtype
+    end
+    same({ scan(99999, "x,1"), scan(100000, ",1") }, { "text", "float64" })
+    for _, misfit in ipairs { "x", "007", "9007199254740993", "true" } do
+      expect.raises(function()
+        scan(100000, misfit .. ",1")
+      end, "scan_csv: ", "line 100002", '"a"', "types")
+    end
+  end)
+end)
+
+describe("write_csv", function()
+  it("round-trips", function()
+    local f = T.frame {
+      ["a;b"] = { ' x"y ', "line\nbreak", "" },
+      float = { 0.1 + 0.2, -math.huge, nan },
+      whole = { 1, 2, nan },
+    }
+    local g =
+      T.frame { flag = { true, false }, big = { int64(2 ^ 62) + 1, 0 }, whole = { 1, 1e300 } }
+    for extension, options in pairs { [".csv"] = {}, [".tsv"] = { sep = "\t" }, [".csv.gz"] = {} } do
+      for _, original in ipairs { f, g, f:select "float" } do
+        local path = expect.file(extension)
+        T.write_csv(path, original, options)
+        same(contents(T.read_csv(path)), contents(original))
+      end
+    end
+  end)
+
+  it("can keep a spreadsheet from running text, and leaves numbers alone", function()
+    local path = expect.file ".csv"
+    T.write_csv(
+      path,
+      T.frame { ["@a"] = { "=1+1", "ok" }, b = { -1, 2 } },
+      { escape_formulas = true }
+    )
+    same(expect.read(path), "'@a,b\n'=1+1,-1.0\nok,2.0\n")
   end)
 end)

@@ -28,6 +28,78 @@ describe("a frame", function()
     same(f[f.kind:eq "b"].kind.levels, { "B", "b" })
   end)
 
+  it("gives new frames, and stays as it was", function()
+    local f = sample()
+    same(
+      { f:select({ "size", "kind" }):columns(), f:with("new", { 7, 8, 9 }).new },
+      { { "size", "kind" }, { 7, 8, 9 } }
+    )
+    same(
+      { f:with("size", { 1, nil, 0 }):drop_missing("size").size, f:drop_missing().size },
+      { { 1, 0 }, { 1, 3 } }
+    )
+    same({ f:columns(), f.size }, { { "kind", "row", "size" }, { 1, 2, 3 } })
+  end)
+
+  it("sorts stably by several columns, with missing values last", function()
+    local f = T.frame { a = { "y", "", "x", "y", "y" }, b = { 2, 0, 5, 1, 2 }, id = T.range(5) }
+    same(
+      { f:sort_by({ "a", "b" }).id, f:sort_by("a", { descending = true }).id },
+      { { 3, 4, 1, 5, 2 }, { 1, 4, 5, 3, 2 } }
+    )
+  end)
+
+  it("splits at random, with every row in one part", function()
+    local train, test = T.frame({ id = T.range(11) })
+      :random_split({ 0.8, 0.2 }, { generator = T.generator(1) })
+    same({ #train, (train.id .. test.id):sort() }, { 9, T.range(11) })
+  end)
+
+  it("groups a column by first appearance of its key", function()
+    local f =
+      T.frame { text = { "b", "a", "", "b" }, number = { 0 / 0, 5, 0 / 0, 1 }, id = T.range(4) }
+    local keys, groups = f:group_by("text", "id")
+    same(
+      { keys:totable { missing = "?" }, groups },
+      { { "b", "a", "?" }, { { 1, 4 }, { 2 }, { 3 } } }
+    )
+    same({ f:group_by("number", "id") }, { { 0 / 0, 5, 1 }, { { 1, 3 }, { 2 }, { 4 } } })
+  end)
+
+  it("describes its columns", function()
+    local summary = T.frame({ n = { 1, 0 / 0, 5 }, t = { "a", "a", "" } }):describe()
+    same(summary:row(1), {
+      column = "n",
+      dtype = "float64",
+      missing = 1,
+      distinct = 2,
+      mean = 3,
+      std = 2,
+      min = 1,
+      median = 3,
+      max = 5,
+    })
+    same({ summary.missing[2], summary.distinct[2], #T.frame({}):describe() }, { 1, 1, 0 })
+  end)
+
+  it("prints as a table that fits, with control characters escaped", function()
+    local f = T.frame { a = { "é\27", "" }, b = { 1.5, 10 } }
+    same(
+      tostring(f),
+      [[
+frame of 2 rows and 2 columns
+  a            b
+  text   float64
+  é\027      1.5
+  nil       10.0]]
+    )
+    local columns = {}
+    for k = 1, 200 do
+      columns["column" .. k] = T.range(1e4)
+    end
+    assert.is_true(#tostring(T.frame(columns)) < 8000)
+  end)
+
   it("outlives the handles that it gives out", function()
     local f = sample()
     f.size:free()
@@ -46,12 +118,28 @@ describe("a text column", function()
     same({ c[1], c[2], c:missing():sum(), c:isin({ "a", "é", "z" }):sum() }, { "é", nil, 1, 3 })
     same(c:totable({ missing = "?" })[2], "?")
   end)
+
+  it("maps each level once, and counts", function()
+    local calls = 0
+    local c = T.text({ "a.", "b", "a", "", "x" }):map(function(level)
+      calls = calls + 1
+      return level ~= "x" and level:gsub("%.$", "") or nil
+    end)
+    same(
+      { calls, c:totable { missing = "?" }, c.levels },
+      { 4, { "a", "b", "a", "?", "?" }, { "a", "b" } }
+    )
+    same({ c:counts().value:totable(), c:counts().count }, { { "a", "b" }, { 2, 1 } })
+  end)
 end)
 
 it("misuse of a frame is explained at the caller's line", function()
   expect.refusals({ f = sample() }, {
     { "f.sise", 'no column "sise"', 'did you mean "size"' },
     { "f:tensor()", '"kind" is text' },
+    { "f:with('x', {1})", "1 rows", "3" },
+    { "f:random_split{0.5, 0.2}", "sum" },
+    { "f:sort_by 'z'", '"z"' },
     { "f:row(4)", "1..3" },
     { "f[2]", "use row" },
     { "f.size = 1", "cannot be changed" },

@@ -1,59 +1,62 @@
--- read_csv: checks the options, and names and types the columns that the C parser fills.
+-- CSV files: checks the options, and names and types the columns that the C parser fills.
 local check = require "lutensor.check"
 local frame = require "lutensor.frame"
 local private = require("lutensor.core").private
-local text = require "lutensor.text"
 
 local csv = {}
 
-local NAME = "read_csv"
 local OPTIONS =
   "sep decimal thousands encoding quote comment skip header column_names select types missing"
 
+---@param operation string
 ---@param options table
 ---@param key string
-local function check_mark(options, key)
+local function check_mark(operation, options, key)
   local value = options[key]
   local valid = value == nil
     or (type(value) == "string" and value:find "^[\t -/:-@[-`{-~\1-\8\28-\31]$")
-  check.that(valid, NAME, key, "one ASCII character that is no letter or digit", value)
+  check.that(valid, operation, key, "one ASCII character that is no letter or digit", value)
 end
 
+---@param operation string
 ---@param options table
 ---@param key string
 ---@return string[]?
-local function string_list(options, key)
+local function string_list(operation, options, key)
   local list = type(options[key]) == "string" and { options[key] } or options[key]
-  for i = 1, list ~= nil and check.list_length(NAME, key, list) or 0 do
-    check.that(type(list[i]) == "string", NAME, "each entry of " .. key, "a string", list[i])
+  for i = 1, list ~= nil and check.list_length(operation, key, list) or 0 do
+    check.that(type(list[i]) == "string", operation, "each entry of " .. key, "a string", list[i])
   end
   return list
 end
 
 ---The options as the parser takes them.
+---@param operation string
 ---@param options table
 ---@return table
-local function parser_options(options)
+local function parser_options(operation, options)
   local given = { sep = options.sep, decimal = options.decimal, thousands = options.thousands }
   given.quote = options.quote ~= true and options.quote or nil
   for key in pairs(given) do
-    check_mark(given, key)
+    check_mark(operation, given, key)
   end
-  given.decimal = given.decimal or (given.thousands == "." and "," or ".")
-  if given.decimal == given.thousands then check.fail(NAME, "decimal and thousands must differ") end
+  given.decimal = given.decimal or (given.thousands and (given.thousands == "." and "," or "."))
+  if given.decimal and given.decimal == given.thousands then
+    check.fail(operation, "decimal and thousands must differ")
+  end
   if (given.sep or ",") == (given.quote or '"') then
-    check.fail(NAME, "sep and quote must differ")
+    check.fail(operation, "sep and quote must differ")
   end
   if options.quote == false then given.quote = "" end
 
-  local comment, names = options.comment, string_list(options, "column_names")
+  local comment, names = options.comment, string_list(operation, options, "column_names")
   local is_short = type(comment) == "string" and #comment < 16 and comment:find "^[^\r\n]+$"
-  check.that(comment == nil or is_short, NAME, "comment", "a string of 1 to 15 bytes", comment)
-  check.that(not names or #names > 0, NAME, "column_names", "a list with some names", names)
+  check.that(comment == nil or is_short, operation, "comment", "a string of 1 to 15 bytes", comment)
+  check.that(not names or #names > 0, operation, "column_names", "a list with some names", names)
   given.header = options.header
   if given.header == nil then given.header = not names end
   given.comment, given.encoding, given.skip = comment, options.encoding, options.skip
-  given.width, given.missing = names and #names, string_list(options, "missing")
+  given.width, given.missing = names and #names, string_list(operation, options, "missing")
   return given
 end
 
@@ -80,11 +83,12 @@ local function unique_names(header)
 end
 
 ---For each column, its type or "auto"; or false to skip it.
+---@param operation string
 ---@param names string[]
 ---@param selected string[]
 ---@param types table<string, string>|string|nil
 ---@return (string|false)[]
-local function column_types(names, selected, types)
+local function column_types(operation, names, selected, types)
   local places, chosen = {}, {}
   for i, name in ipairs(names) do
     places[name], chosen[i] = i, false
@@ -92,40 +96,146 @@ local function column_types(names, selected, types)
   local by_name = type(types) == "table" and types or {}
   check.that(
     types == nil or type(types) == "string" or types == by_name,
-    NAME,
+    operation,
     "types",
     "a string or a table",
     types
   )
   for name, dtype in pairs(by_name) do
-    check.that(type(name) == "string", NAME, "each key of types", "a column's name", name)
-    check.that(type(dtype) == "string", NAME, "each entry of types", 'a dtype or "text"', dtype)
-    if not places[name] then check.no_such(NAME, "types: there is no column", name, places) end
+    check.that(type(name) == "string", operation, "each key of types", "a column's name", name)
+    check.that(
+      type(dtype) == "string",
+      operation,
+      "each entry of types",
+      'a dtype or "text"',
+      dtype
+    )
+    if not places[name] then check.no_such(operation, "types: there is no column", name, places) end
   end
   for _, name in ipairs(selected) do
     local place = places[name]
-    if not place then check.no_such(NAME, "select: there is no column", name, places) end
-    if chosen[place] then check.fail(NAME, "select lists %s twice", check.show(name)) end
+    if not place then check.no_such(operation, "select: there is no column", name, places) end
+    if chosen[place] then check.fail(operation, "select lists %s twice", check.show(name)) end
     chosen[place] = by_name[name] or (type(types) == "string" and types) or "auto"
   end
   return chosen
 end
 
+---@class lutensor.CsvFile
+---@field operation string
+---@field path string
+---@field parser table Its options.
+---@field reader any
+---@field names string[]
+---@field selected string[]?
+---@field has_own_header boolean
+
+---@param operation string
+---@param path string
+---@param options table
+---@return lutensor.CsvFile
+local function open(operation, path, options)
+  local file = { operation = operation, path = path, parser = parser_options(operation, options) }
+  local given = string_list(operation, options, "column_names")
+  local selected = string_list(operation, options, "select")
+  file.selected, file.has_own_header =
+    selected and check.copy_of(selected), not given and options.header == nil
+  file.reader = check.as(operation, private.open_csv, path, function(header)
+    file.names = unique_names(given or header)
+    return file.names, column_types(operation, file.names, selected or file.names, options.types)
+  end, file.parser)
+  return file
+end
+
+---Calls the parser, and closes the file if that fails.
+---@param file lutensor.CsvFile
+---@param fn function
+---@param rows integer?
+local function parse(file, fn, rows)
+  local function finish(ok, ...)
+    if ok then return ... end
+    file.reader:free()
+    check.as(file.operation, error, (...), 0)
+  end
+  if not rows then return finish(pcall(fn, file.path, file.reader, file.parser)) end
+  return finish(pcall(fn, file.path, file.reader, rows, file.parser))
+end
+
+---@param file lutensor.CsvFile
+---@param message string
+local function warn(file, message, ...)
+  io.stderr:write(("%s: warning: %s: %s\n"):format(file.operation, file.path, message:format(...)))
+end
+
+---@param file lutensor.CsvFile
+---@param doubts table<integer, string>
+local function warn_of_doubts(file, doubts)
+  for i, name in ipairs(file.names) do
+    if doubts[i] then
+      warn(file, "column %s %s; pass decimal or thousands", check.show(name), doubts[i])
+    end
+  end
+end
+
+---@param file lutensor.CsvFile
+---@param vectors any[]
+---@param levels table<integer, string[]>
+local function warn_of_header(file, vectors, levels)
+  for i, name in ipairs(file.has_own_header and file.names or {}) do
+    if vectors[i] and not levels[i] and name:find "^[-+.%d]" and tonumber(name) then
+      local advice = "pass {header = false} or column_names, or {header = true} if it is right"
+      warn(file, "the header looks like data, with %s over numbers; %s", check.show(name), advice)
+      break
+    end
+  end
+  file.has_own_header = false
+end
+
 ---@param path string
 ---@param options table?
 ---@return userdata frame
-function csv.read(path, options)
-  options = check.options(NAME, options, OPTIONS)
-  local selected, names = string_list(options, "select"), {}
-  local tensors, levels, rows = private.read_csv(path, function(header)
-    names = unique_names(string_list(options, "column_names") or header)
-    return names, column_types(names, selected or names, options.types)
-  end, parser_options(options))
-  local columns = {}
-  for i, name in ipairs(names) do
-    columns[name] = levels[i] and text.from_codes(levels[i], tensors[i]) or tensors[i]
+function csv.read_csv(path, options)
+  local file = open("read_csv", path, check.options("read_csv", options, OPTIONS))
+  local vectors, levels, rows, doubts = parse(file, private.read_csv)
+  file.reader:free()
+  warn_of_header(file, vectors, levels)
+  warn_of_doubts(file, doubts)
+  return frame.from_lists(file.names, vectors, levels, rows, file.selected)
+end
+
+---@param path string
+---@param options table?
+---@return fun(): userdata?
+function csv.scan_csv(path, options)
+  options = check.options("scan_csv", options, OPTIONS .. " rows")
+  local limit = frame.rows_option("scan_csv", options)
+  local file, done = open("scan_csv", path, options), false
+  warn_of_doubts(file, parse(file, private.fix_csv_types))
+  return function()
+    if done then return nil end
+    local vectors, levels, rows = parse(file, private.read_csv, limit)
+    warn_of_header(file, vectors, levels)
+    done = rows < limit
+    if done then file.reader:free() end
+    return rows > 0 and frame.from_lists(file.names, vectors, levels, rows, file.selected) or nil
   end
-  return frame.from_columns(check.copy_of(selected or names), columns, rows)
+end
+
+---@param path string
+---@param rows userdata A frame.
+---@param options { sep: string?, escape_formulas: boolean? }?
+function csv.write_csv(path, rows, options)
+  options = check.options("write_csv", options, "sep escape_formulas")
+  check_mark("write_csv", options, "sep")
+  check.that(
+    not (options.sep or ""):find '["%.+-]',
+    "write_csv",
+    "sep",
+    "no part of a number, and no quote",
+    options.sep
+  )
+  local names, vectors, levels = frame.to_lists("write_csv", rows)
+  private.write_csv(path, names, vectors, levels, options)
 end
 
 return csv

@@ -165,4 +165,6 @@ function format.tostring(x)
   return T.is_batch(x) and batch_text(x) or tensor_text(x)
 end
 
+format.GAP, format.shown = GAP, shown
+
 return format

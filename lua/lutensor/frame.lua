@@ -1,6 +1,7 @@
 -- Frames: ordered sets of equally long columns, each a vector or a text column.
 local check = require "lutensor.check"
 local core = require "lutensor.core"
+local format_frame = require "lutensor.format_frame"
 local text = require "lutensor.text"
 local T, private = core.public, core.private
 
@@ -34,6 +35,58 @@ end
 ---@return userdata
 function frame.from_columns(names, columns, rows)
   return private.wrap(metatable, { names = names, columns = columns, rows = rows })
+end
+
+---From the form in which the C core gives columns. One with no vector is left out.
+---@param names string[]
+---@param vectors any[]
+---@param levels table<integer, string[]>
+---@param rows integer
+---@param order string[]?
+---@return userdata
+function frame.from_lists(names, vectors, levels, rows, order)
+  local columns, kept = {}, {}
+  for i, name in ipairs(names) do
+    if columns[name] then check.fail("frame", "two columns are named %s", check.show(name)) end
+    columns[name] = levels[i] and text.from_codes(levels[i], vectors[i]) or vectors[i]
+  end
+  for _, name in ipairs(order or names) do
+    if columns[name] then kept[#kept + 1] = name end
+  end
+  return frame.from_columns(kept, columns, rows)
+end
+
+---@param operation string
+---@param value any
+---@return string[] names, any[] vectors, table<integer, string[]> levels
+function frame.to_lists(operation, value)
+  check.that(frame.is_frame(value), operation, "frame", "a frame", value)
+  local state, vectors, levels = state_of(operation, value), {}, {}
+  for i, name in ipairs(state.names) do
+    local column = state.columns[name]
+    if text.is_text(column) then
+      vectors[i], levels[i] = column.codes, column.levels
+    else
+      vectors[i] = column
+    end
+  end
+  return state.names, vectors, levels
+end
+
+---How many rows each frame of a scan has.
+---@param operation string
+---@param options table
+---@return integer
+function frame.rows_option(operation, options)
+  local rows = options.rows or 65536
+  check.that(
+    check.is_whole(rows) and rows >= 1 and rows < 2 ^ 53,
+    operation,
+    "rows",
+    "a whole number, at least 1",
+    rows
+  )
+  return rows
 end
 
 ---@param operation string
@@ -181,6 +234,39 @@ function methods:tensor(names, options)
   return vectors[1] and T.stack(vectors, 2) or T.zeros({ state.rows, 0 }, { dtype = dtype })
 end
 
+---@param names string|string[]
+function methods:select(names)
+  local state, columns = state_of("select", self), {}
+  names = chosen_names("select", state, names or {})
+  for _, name in ipairs(names) do
+    if columns[name] then check.fail("select", "%s is listed twice", check.show(name)) end
+    columns[name] = state.columns[name]
+  end
+  return frame.from_columns(names, columns, state.rows)
+end
+
+---@param name string
+---@param values any
+function methods:with(name, values)
+  local state = state_of("with", self)
+  check.that(type(name) == "string", "with", "a column's name", "a string", name)
+  local names, columns = check.copy_of(state.names), { [name] = as_column("with", name, values) }
+  if names[1] and #columns[name] ~= state.rows then
+    check.fail(
+      "with",
+      "column %s has %d rows, but the frame has %d",
+      check.show(name),
+      #columns[name],
+      state.rows
+    )
+  end
+  for other, column in pairs(state.columns) do
+    columns[other] = columns[other] or column
+  end
+  if not state.columns[name] then names[#names + 1] = name end
+  return frame.from_columns(names, columns, #columns[name])
+end
+
 ---@param state lutensor.FrameState
 ---@param index any A range, ids or a mask.
 local function take_rows(state, index)
@@ -206,7 +292,7 @@ end
 
 function metatable:__newindex()
   state_of("assignment", self)
-  check.fail("assignment", "a frame cannot be changed; make a new one with T.frame")
+  check.fail("assignment", "a frame cannot be changed; f:with(name, column) makes a new one")
 end
 
 function metatable:__len()
@@ -214,17 +300,10 @@ function metatable:__len()
 end
 
 function metatable:__tostring()
-  local SHOWN = 40
-  local state = state_of("tostring", self)
-  local lines = { ("frame of %d rows and %d columns"):format(state.rows, #state.names) }
-  for i = 1, math.min(#state.names, SHOWN) do
-    lines[i + 1] = ("  %-8s  %s"):format(
-      state.columns[state.names[i]].dtype,
-      check.escape(state.names[i])
-    )
-  end
-  if #state.names > SHOWN then lines[#lines + 1] = "  ..." end
-  return table.concat(lines, "\n")
+  return format_frame(state_of("tostring", self))
 end
+
+-- For lutensor.frame_rows and lutensor.describe, which add methods.
+frame.methods, frame.state_of, frame.chosen_names = methods, state_of, chosen_names
 
 return frame

@@ -11,15 +11,18 @@ core.private.set_hooks(hooks)
 ---@type table<string, any>
 local T = { version = "0.1.0" }
 
-for _, module in ipairs { core.public, (require "lutensor.iterate"), (require "lutensor.control") } do
-  for name, fn in pairs(module) do
-    T[name] = fn
+for _, name in ipairs { "core", "iterate", "control", "csv" } do
+  local module = require("lutensor." .. name)
+  for key, fn in pairs(module.public or module) do
+    T[key] = fn
   end
 end
 
+require "lutensor.describe"
+require "lutensor.frame_rows"
+
 T.frame = require("lutensor.frame").new
 T.text = require("lutensor.text").new
-T.read_csv = require("lutensor.csv").read
 
 core.methods.rows = T.rows
 core.metatable.__tostring = format.tostring

@@ -38,7 +38,7 @@ end
 ---@param name string The operation.
 ---@param list table
 ---@param count integer
----@return userdata
+---@return any
 local function encode(name, list, count)
   local strings = {}
   for i = 1, count do
@@ -94,6 +94,25 @@ end
 function methods:eq(value)
   check.that(type(value) == "string", "eq", "the value", "a string", value)
   return methods.isin(self, { value })
+end
+
+---Calls fn once for each level. It may give nil, to make that level missing.
+---@param fn fun(level: string): string?
+function methods:map(fn)
+  local state, mapped = state_of("map", self), {}
+  check.that(type(fn) == "function", "map", "fn", "a function", fn)
+  for code, level in ipairs(state.levels) do
+    mapped[code + 1] = fn(level)
+    check.that(
+      not mapped[code + 1] or type(mapped[code + 1]) == "string",
+      "map",
+      "what fn gives",
+      "a string or nil",
+      mapped[code + 1]
+    )
+  end
+  local by_old_code = encode("map", mapped, #state.levels + 1)
+  return by_old_code[state.codes + 1]
 end
 
 function methods:missing()
@@ -161,5 +180,8 @@ function metatable:__tostring()
   local header = ("text {%d}, %d levels"):format(#self, #state.levels)
   return #self == 0 and header or header .. "\n  " .. table.concat(cells, "  ")
 end
+
+-- For lutensor.describe, which adds one.
+text.methods = methods
 
 return text

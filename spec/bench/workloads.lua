@@ -48,6 +48,13 @@ function workloads.embedding(input)
   end
 end
 
+function workloads.read_csv(input)
+  local path = input.path:bytes()
+  return function()
+    return T.read_csv(path).c3
+  end
+end
+
 local function addition(input)
   local a, b = input.a, input.b
   return function()

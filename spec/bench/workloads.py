@@ -4,8 +4,10 @@ A workload gives its arrays by name, and a function for each peer. workloads.lua
 """
 
 import itertools
+import tempfile
 
 import numpy as np
+import polars as pl
 import torch
 import torch.nn.functional as F
 
@@ -21,7 +23,8 @@ def configure(dtype, scale):
 
 
 def versions():
-    return f"NumPy {np.__version__}, PyTorch {torch.__version__}, {torch.get_num_threads()} threads"
+    peers = f"NumPy {np.__version__}, PyTorch {torch.__version__}, polars {pl.__version__}"
+    return f"{peers}; {torch.get_num_threads()} threads"
 
 
 def workload(target):
@@ -126,6 +129,31 @@ def embedding():
     tt, ti = torch.from_numpy(table), torch.from_numpy(ids)
     peers = {"NumPy": lambda: table.take(ids, axis=0), "PyTorch": lambda: F.embedding(ti, tt)}
     return {"table": table, "ids": ids}, peers
+
+
+def census_like(rows):
+    """Synthetic rows with the columns of UCI Adult: their kinds, their widths and their variety."""
+    kinds = [74, (9, 8), 1_000_000, (16, 8), 16, (7, 14), (15, 12), (6, 9), (5, 6), (2, 5)]
+    kinds += [-100_000, -4000, 99, (42, 12), (2, 5)]
+
+    def column(kind):
+        if isinstance(kind, int):  # a negative range stands for one that is mostly zero
+            return rng.integers(1, abs(kind), rows) * ((kind > 0) | (rng.random(rows) < 0.07))
+        count, width = kind
+        sizes = rng.integers(width // 2 + 1, width * 3 // 2 + 1, count)
+        words = ["x" + "".join(rng.choice(list("abcdefghijklm-"), size - 1)) for size in sizes]
+        shares = 1 / np.arange(1, count + 1)
+        return rng.choice(words, rows, p=shares / shares.sum())
+
+    return pl.DataFrame({f"c{k}": column(kind) for k, kind in enumerate(kinds, 1)})
+
+
+@workload(1.2)
+def read_csv():
+    file = tempfile.NamedTemporaryFile(suffix=".csv")
+    census_like(sized(16 * 32_561)).write_csv(file.name)
+    path = np.frombuffer(file.name.encode(), np.uint8)
+    return {"path": path}, {"polars": lambda: pl.read_csv(file.name)["c3"]}
 
 
 def addition(a, b):

@@ -3,7 +3,9 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/integer.h"
 #include "kernel/kernel.h"
@@ -90,13 +92,22 @@ int64_t lt_store_checked(void *out, lt_dtype to, const void *values, lt_dtype fr
   return good;
 }
 
+// With the fewest digits that read back as x, and with a dot in any locale.
 static lt_phrase number_text(double x) {
-  lt_phrase text = {""};
-  if (isnan(x)) return (lt_phrase){"NaN"};
-  lt_phrase_add(&text, fabs(x) < 1e20 && is_whole(x) ? "%.0f" : "%.15g", x);
-  if (strtod(text.chars, NULL) == x) return text;
-  text.chars[0] = '\0';
-  lt_phrase_add(&text, "%.17g", x);
+  lt_phrase text = {"NaN"};
+  if (isnan(x)) return text;
+  if (fabs(x) < 1e20 && is_whole(x)) {
+    snprintf(text.chars, sizeof text.chars, "%.0f", x);
+    return text;
+  }
+  for (int digits = 15; digits <= 17 && (digits == 15 || strtod(text.chars, NULL) != x); digits++)
+    snprintf(text.chars, sizeof text.chars, "%.*g", digits, x);
+  char *point = text.chars + strspn(text.chars, "-0123456789"),
+       *fraction = point + strcspn(point, "0123456789");
+  if (isfinite(x) && *point && *point != 'e') {
+    memmove(point + 1, fraction, strlen(fraction) + 1);
+    *point = '.';
+  }
   return text;
 }
 

@@ -72,6 +72,10 @@ void lt_release(void *block) {
 
 void lt_on_release(void *block, void (*close)(void *)) { header_of(block)->close = close; }
 
+bool lt_closes_with(const void *block, void (*close)(void *)) {
+  return header_of(block)->close == close;
+}
+
 void lt_release_variable(void *variable) {
   void *block;
   memcpy(&block, variable, sizeof block);

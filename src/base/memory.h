@@ -16,6 +16,7 @@ void lt_release(void *block);
 
 // Has the block's last release call `close` on it first, to let go of what it holds.
 void lt_on_release(void *block, void (*close)(void *));
+bool lt_closes_with(const void *block, void (*close)(void *));
 
 // Moves the first `kept` items of the unshared block, or NULL, in a pointer variable to a new block
 // of `count` items. On failure the variable is as it was.

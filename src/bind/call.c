@@ -65,9 +65,24 @@ void *lt_scratch(lt_call *call, int64_t count, int64_t item_size) {
   return holder->array.data;
 }
 
+static void *hold_object(lt_call *call, lt_tensor *holder, const void *initial, size_t size,
+                         void (*close)(void *)) {
+  lt_check(call, lt_vector_new(&holder->array, LT_UINT8, (int64_t)size));
+  lt_on_release(holder->array.storage, close);
+  return memcpy(holder->array.storage, initial, size);
+}
+
 void *lt_scratch_object(lt_call *call, const void *initial, size_t size, void (*close)(void *)) {
-  void *object = memcpy(lt_scratch(call, (int64_t)size, 1), initial, size);
-  lt_on_release(object, close);
+  return hold_object(call, lt_temporary(call), initial, size, close);
+}
+
+void *lt_push_handle(lt_call *call, const void *initial, size_t size, void (*close)(void *)) {
+  return hold_object(call, lt_push_result(call), initial, size, close);
+}
+
+void *lt_arg_handle(lt_call *call, int index, void (*close)(void *)) {
+  void *object = lt_arg_target(call, index)->array.storage;
+  if (!lt_closes_with(object, close)) lt_refuse_value(call, index, "a handle of the right kind");
   return object;
 }
 

@@ -104,6 +104,10 @@ void *lt_scratch(lt_call *call, int64_t count, int64_t item_size);
 // A copy of `initial` that is closed when the call ends, however it ends.
 void *lt_scratch_object(lt_call *call, const void *initial, size_t size, void (*close)(void *));
 
+// The same as a result, for lua/lutensor to hold and to free; and reading one back.
+void *lt_push_handle(lt_call *call, const void *initial, size_t size, void (*close)(void *));
+void *lt_arg_handle(lt_call *call, int index, void (*close)(void *));
+
 // Makes the box on top of the stack a temporary, and leaves it there.
 void lt_adopt(lt_call *call, lt_box *box);
 

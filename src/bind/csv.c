@@ -1,4 +1,5 @@
-// The C half of read_csv. lua/lutensor/csv.lua checks the options, and names and types the columns.
+// The C half of CSV files. lua/lutensor/csv.lua checks the options, and names and types the
+// columns.
 #include "io/csv.h"
 
 #include <stdio.h>
@@ -8,6 +9,7 @@
 #include "bind/families.h"
 #include "bind/options.h"
 #include "bind/text.h"
+#include "io/csv_write.h"
 
 static void close_reader(void *reader) { lt_csv_close(reader); }
 
@@ -23,7 +25,8 @@ static int64_t option_count(lt_call *call, const char *key) {
 
 static lt_csv_layout read_layout(lt_call *call) {
   lt_csv_layout layout = {
-      .dialect = {*option_text(call, "sep", ","), *option_text(call, "quote", "\""), ""},
+      .dialect = {*option_text(call, "sep", ""), *option_text(call, "quote", "\""), ""},
+      .numbers = {*option_text(call, "decimal", ""), *option_text(call, "thousands", "")},
       .encoding = option_text(call, "encoding", NULL),
       .skip = option_count(call, "skip"),
       .header = lt_option_flag(call, "header", true),
@@ -34,14 +37,13 @@ static lt_csv_layout read_layout(lt_call *call) {
 }
 
 static lt_csv_rules read_rules(lt_call *call) {
-  lt_csv_rules rules = {
-      .numbers = {*option_text(call, "decimal", "."), *option_text(call, "thousands", "")}};
+  lt_csv_rules rules = {0};
   int list = lt_option(call, "missing");
   if (!list) return rules;
   rules.missing_count = lt_begin_list(call, list, "a list of strings", 1024);
-  lt_csv_token *tokens = lt_scratch(call, rules.missing_count, sizeof *tokens);
+  lt_string *tokens = lt_scratch(call, rules.missing_count, sizeof *tokens);
   for (int64_t k = 0; k < rules.missing_count; k++) {
-    tokens[k].text = lt_arg_string(call, lt_push_item(call->L, list, k + 1), &tokens[k].length);
+    tokens[k].bytes = lt_arg_string(call, lt_push_item(call->L, list, k + 1), &tokens[k].length);
     lua_pop(call->L, 1);
   }
   lt_end_list(call);
@@ -75,42 +77,82 @@ static void choose_columns(lt_call *call, lt_csv_reader *reader) {
     column->kind = !strcmp(type, "auto")   ? LT_COLUMN_EMPTY
                    : !strcmp(type, "text") ? LT_COLUMN_TEXT
                                            : LT_COLUMN_FIXED;
+    column->is_inferred = column->kind == LT_COLUMN_EMPTY;
+    column->is_spare &= column->kind != LT_COLUMN_FIXED || reader->header;
+    if (column->kind == LT_COLUMN_FIXED && column->is_spare) column->kind = LT_COLUMN_EMPTY;
     if (column->kind == LT_COLUMN_FIXED && lt_dtype_parse(type, &column->dtype) != LT_OK)
       lt_refuse(call, "types: %s, or \"text\"", lt_message());
   }
 }
 
-// Gives a tensor for each column that was chosen, the levels of those that are text, and the rows.
-static int read_csv(lt_call *call) {
-  lua_State *L = call->L;
+static int open_csv(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
   lt_csv_layout layout = read_layout(call);
-  lt_csv_rules rules = read_rules(call);
   lt_csv_reader *reader =
-      lt_scratch_object(call, &(lt_csv_reader)LT_NO_CSV_READER, sizeof *reader, close_reader);
-  int64_t rows;
+      lt_push_handle(call, &(lt_csv_reader)LT_NO_CSV_READER, sizeof *reader, close_reader);
+  int handle = lua_gettop(call->L);
   lt_check_file(call, lt_csv_open(reader, path, &layout));
   choose_columns(call, reader);
-  lt_check_file(call, lt_csv_read(reader, &rules, &rows));
-  int tensors = lt_push_list(L, reader->window.width), levels = lt_push_list(L, 0);
-  for (int64_t k = 0; k < reader->window.width; k++) {
-    const lt_csv_column *column = &reader->columns[k];
-    if (column->kind == LT_COLUMN_SKIPPED) continue;
-    lt_array *values = &lt_push_result(call)->array;
-    *values = lt_array_over(column->values, column->dtype, 1, &rows);
-    values->storage = lt_retain(column->values);
-    lt_set_item(L, tensors, k + 1);
-    if (column->kind != LT_COLUMN_TEXT) continue;
-    lt_push_levels(L, &column->dictionary);
-    lt_set_item(L, levels, k + 1);
-  }
-  lua_pushinteger(L, rows);
-  return 3;
+  lua_settop(call->L, handle);
+  return 1;
 }
 
+// Gives the doubts about columns, by their place.
+static int push_doubts(lua_State *L, const lt_csv_reader *reader) {
+  int doubts = lt_push_list(L, 0);
+  for (int64_t k = 0; k < reader->column_count; k++) {
+    lua_pushstring(L, reader->columns[k].doubt);
+    lt_set_item(L, doubts, k + 1);
+  }
+  return 1;
+}
+
+static int fix_types(lt_call *call) {
+  lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
+  lt_csv_rules rules = read_rules(call);
+  lt_check_file(call, lt_csv_fix_types(reader, &rules));
+  return push_doubts(call->L, reader);
+}
+
+// Gives a tensor for each column that is kept, the levels of those that are text, the count of
+// rows, and the doubts.
+static int read_csv(lt_call *call) {
+  lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
+  lt_csv_rules rules = read_rules(call);
+  int64_t rows;
+  lt_check_file(call, lt_has_arg(call, 3)
+                          ? lt_csv_read_some(reader, &rules, lt_arg_extent(call, 3).size, &rows)
+                          : lt_csv_read(reader, &rules, &rows));
+  int lists = lt_push_column_lists(call);
+  for (int64_t k = 0; k < reader->column_count; k++) {
+    const lt_csv_column *column = &reader->columns[k];
+    if (column->kind == LT_COLUMN_SKIPPED) continue;
+    lt_array values = lt_array_over(column->values, column->dtype, 1, &rows);
+    values.storage = column->values;
+    lt_set_column(call, lists, k, &values,
+                  column->kind == LT_COLUMN_TEXT ? &column->dictionary : NULL);
+  }
+  lua_pushinteger(call->L, rows);
+  return 3 + push_doubts(call->L, reader);
+}
+
+static int write_csv(lt_call *call) {
+  const char *path = lt_arg_string(call, 1, NULL);
+  lt_table table = lt_arg_table(call, 2);
+  lt_csv_style style = {*option_text(call, "sep", ","),
+                        lt_option_flag(call, "escape_formulas", false),
+                        lt_has_extension(path, ".gz")};
+  lt_check_file(call, lt_csv_write(path, &table, style));
+  return 0;
+}
+
+#define OPTIONS "sep quote comment encoding skip header width decimal thousands missing"
+#define PRIVATE (LT_PRIVATE | LT_ON_LISTS)
+
 const lt_function lt_csv_functions[] = {
-    {"read_csv", "path, choose",
-     "sep quote comment encoding skip header width decimal thousands missing", read_csv,
-     LT_PRIVATE | LT_ON_LISTS, 0},
+    {"open_csv", "path, choose", OPTIONS, open_csv, PRIVATE, 0},
+    {"fix_csv_types", "path, reader", OPTIONS, fix_types, PRIVATE, 0},
+    {"read_csv", "path, reader, [rows]", OPTIONS, read_csv, PRIVATE, 0},
+    {"write_csv", "path, names, vectors, levels", "sep escape_formulas", write_csv, PRIVATE, 0},
     {0},
 };

@@ -1,4 +1,5 @@
 // The library's own state, and the private functions that lua/lutensor is built on.
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/pool.h"
@@ -89,6 +90,14 @@ static int input_is_terminal(lt_call *call) {
   return 1;
 }
 
+// Gives nothing if standard output is no terminal.
+static int terminal_width(lt_call *call) {
+  struct winsize size;
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return 0;
+  lua_pushinteger(call->L, size.ws_col);
+  return 1;
+}
+
 const lt_function lt_environment_functions[] = {
     {"info", "", NULL, info, 0, 0},
     {"memory", "", NULL, memory, 0, 0},
@@ -98,5 +107,6 @@ const lt_function lt_environment_functions[] = {
     {"option_fault", "key, known", NULL, option_fault, LT_PRIVATE, 0},
     {"nearest_word", "word, words", NULL, nearest_word, LT_PRIVATE, 0},
     {"input_is_terminal", "", NULL, input_is_terminal, LT_PRIVATE, 0},
+    {"terminal_width", "", NULL, terminal_width, LT_PRIVATE, 0},
     {0},
 };

@@ -1,12 +1,10 @@
-// The C half of text columns.
+// The C half of frames and text columns.
 #include "bind/text.h"
-
-#include <string.h>
 
 #include "bind/arguments.h"
 #include "bind/families.h"
 
-void lt_push_levels(lua_State *L, const lt_dictionary *dictionary) {
+static void push_levels(lua_State *L, const lt_dictionary *dictionary) {
   int list = lt_push_list(L, dictionary->count);
   for (int64_t k = 0; k < dictionary->count; k++) {
     lua_pushlstring(L, dictionary->text + dictionary->levels[k].start,
@@ -15,13 +13,49 @@ void lt_push_levels(lua_State *L, const lt_dictionary *dictionary) {
   }
 }
 
-static void release_dictionary(void *dictionary) { lt_dictionary_release(dictionary); }
-
-// The dictionary reads a little past a string's end, which a Lua string does not allow.
-static int32_t add_string(lt_dictionary *dictionary, const char *text, size_t length) {
-  LT_SCOPED char *padded = lt_alloc((int64_t)length + LT_TEXT_SLACK, 1);
-  return padded ? lt_dictionary_add(dictionary, memcpy(padded, text, length), length) : 0;
+int lt_push_column_lists(lt_call *call) {
+  lt_push_list(call->L, 0);
+  return lt_push_list(call->L, 0) - 1;
 }
+
+void lt_set_column(lt_call *call, int lists, int64_t place, const lt_array *values,
+                   const lt_dictionary *dictionary) {
+  lt_array_share(&lt_push_result(call)->array, values);
+  lt_set_item(call->L, lists, place + 1);
+  if (!dictionary) return;
+  push_levels(call->L, dictionary);
+  lt_set_item(call->L, lists + 1, place + 1);
+}
+
+static lt_string string_at(lt_call *call, int list, int64_t place) {
+  lt_string string;
+  string.bytes = lt_arg_string(call, lt_push_item(call->L, list, place + 1), &string.length);
+  lua_pop(call->L, 1);
+  return string;
+}
+
+static lt_column read_column(lt_call *call, int index, int64_t place) {
+  lua_State *L = call->L;
+  lt_column column = {.name = string_at(call, index, place)};
+  column.values = lt_arg_tensor(call, lt_push_item(L, index + 1, place + 1))->array;
+  int listed = lt_push_item(L, index + 2, place + 1);
+  column.is_text = lua_istable(L, listed);
+  column.level_count = column.is_text ? lt_list_length(L, listed) : 0;
+  lt_string *levels = lt_scratch(call, column.level_count, sizeof *levels);
+  for (int64_t k = 0; k < column.level_count; k++) levels[k] = string_at(call, listed, k);
+  column.levels = levels;
+  lua_pop(L, 2);
+  return column;
+}
+
+lt_table lt_arg_table(lt_call *call, int index) {
+  int64_t count = lt_list_length(call->L, index);
+  lt_column *columns = lt_scratch(call, count, sizeof *columns);
+  for (int64_t k = 0; k < count; k++) columns[k] = read_column(call, index, k);
+  return (lt_table){columns, count, count ? lt_numel(&columns[0].values) : 0};
+}
+
+static void release_dictionary(void *dictionary) { lt_dictionary_release(dictionary); }
 
 // Gives the sorted levels of a list of strings, and its codes. An empty string is missing.
 static int encode_text(lt_call *call) {
@@ -35,12 +69,11 @@ static int encode_text(lt_call *call) {
   for (int64_t i = 0; i < count; i++, lua_pop(L, 1)) {
     size_t length;
     const char *text = lt_arg_string(call, lt_push_item(L, 1, i + 1), &length);
-    if (length > INT32_MAX) lt_refuse(call, "a string of %zu bytes is too long", length);
-    codes[i] = length ? add_string(dictionary, text, length) : 0;
+    codes[i] = length ? lt_dictionary_add_unpadded(dictionary, text, length) : 0;
     if (length && !codes[i]) lt_leave(call, LT_ERROR);
   }
   lt_check(call, lt_dictionary_sort(dictionary, codes, count));
-  lt_push_levels(L, dictionary);
+  push_levels(L, dictionary);
   lua_insert(L, -2);
   return 2;
 }

@@ -1,7 +1,16 @@
-// Text columns, between Lua strings and a dictionary.
+// A frame's columns, between Lua and C. Lua has them as a list of vectors, and beside it a table
+// with the levels of those that are text.
 #pragma once
 
-#include "bind/lua_api.h"
-#include "frame/dictionary.h"
+#include "bind/call.h"
+#include "frame/column.h"
 
-void lt_push_levels(lua_State *L, const lt_dictionary *dictionary);
+// Pushes those two, empty, and gives the index of the first.
+int lt_push_column_lists(lt_call *call);
+
+// `place` counts from 0. `dictionary` is NULL unless the column is text.
+void lt_set_column(lt_call *call, int lists, int64_t place, const lt_array *values,
+                   const lt_dictionary *dictionary);
+
+// Reads three arguments: the names, and then those two.
+lt_table lt_arg_table(lt_call *call, int index);

@@ -87,6 +87,15 @@ int32_t lt_dictionary_add(lt_dictionary *d, const char *text, uint32_t length) {
   return d->slots[at] = (int32_t)d->count;
 }
 
+int32_t lt_dictionary_add_unpadded(lt_dictionary *d, const char *text, size_t length) {
+  char small[256];
+  if (length + LT_TEXT_SLACK <= sizeof small)
+    return lt_dictionary_add(d, memcpy(small, text, length), length);
+  if (length > INT32_MAX) return lt_set_message("a string of %zu bytes is too long", length), 0;
+  LT_SCOPED char *large = lt_alloc((int64_t)length + LT_TEXT_SLACK, 1);
+  return large ? lt_dictionary_add(d, memcpy(large, text, length), length) : 0;
+}
+
 typedef struct {
   const char *text;
   uint32_t length;

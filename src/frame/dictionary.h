@@ -25,6 +25,9 @@ typedef struct {
 // Gives the string's code, or 0 with the message set.
 int32_t lt_dictionary_add(lt_dictionary *dictionary, const char *text, uint32_t length);
 
+// The same, for a string that cannot be read past.
+int32_t lt_dictionary_add_unpadded(lt_dictionary *dictionary, const char *text, size_t length);
+
 // Sorts the levels bytewise, and renumbers these codes to match. Nothing can be added afterwards.
 lt_status lt_dictionary_sort(lt_dictionary *dictionary, int32_t *codes, int64_t count);
 

@@ -36,11 +36,23 @@ static int64_t take_digits(scanner *s) {
   return s->at - start;
 }
 
+static bool take_text(scanner *s, const char *text) {
+  size_t length = strlen(text);
+  if ((size_t)(s->end - s->at) < length || memcmp(s->at, text, length) != 0) return false;
+  s->at += length;
+  return true;
+}
+
+static bool take_mark(scanner *s, char thousands) {
+  return take(s, thousands) ||
+         (thousands == ' ' && (take_text(s, "\u00a0") || take_text(s, "\u202f")));
+}
+
 // Thousands marks must stand between groups of three.
 static bool take_whole_part(scanner *s, char thousands) {
   int64_t first = take_digits(s);
   bool may_group = first >= 1 && first <= 3 && s->at[-first] != '0';
-  while (thousands && take(s, thousands))
+  while (thousands && take_mark(s, thousands))
     if (!may_group || take_digits(s) != 3) return false;
   return true;
 }
@@ -107,8 +119,24 @@ static lt_number_form finish_integer(lt_scalar *value, const scanner *s, const c
   return LT_ODD_INTEGER;
 }
 
+// The commonest number by far: a few digits, and nothing else.
+static bool is_short_integer(int64_t *value, const char *text, size_t length) {
+  if (length - 1 >= 18 || (text[0] == '0' && length > 1)) return false;
+  int64_t digits = 0;
+  for (size_t i = 0; i < length; i++) {
+    if (!is_digit(text[i])) return false;
+    digits = 10 * digits + (text[i] - '0');
+  }
+  *value = digits;
+  return true;
+}
+
 lt_number_form lt_parse_number(lt_scalar *value, const char *text, size_t length,
                                lt_number_style style, lt_dtype rounded_for) {
+  if (is_short_integer(&value->as.i, text, length)) {
+    value->dtype = LT_INT64;
+    return LT_PLAIN_INTEGER;
+  }
   scanner s = {.at = text, .end = text + length};
   bool negative = take(&s, '-');
   if (!negative) take(&s, '+');

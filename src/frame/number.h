@@ -7,8 +7,10 @@
 
 typedef struct {
   char decimal;
-  char thousands; // or 0
+  char thousands; // or 0; a space stands for the two no-break spaces too
 } lt_number_style;
+
+#define LT_PLAIN_NUMBERS ((lt_number_style){'.', 0})
 
 typedef enum {
   LT_NOT_A_NUMBER,

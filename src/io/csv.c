@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "io/csv_detect.h"
 
 // A title is at most this many lines. So a file of one column is known for one without reading it
 // all.
 enum { LONGEST_TITLE = 64 };
+enum { ROWS_THAT_FIX_TYPES = 100000 };
 
 // Passes blank lines. At the end of the file, the record is still blank.
 static lt_status peek_filled(lt_csv_window *w, lt_csv_record *record) {
@@ -58,23 +60,50 @@ static lt_status choose_width(lt_csv_window *w, const lt_csv_layout *layout, lt_
   return LT_OK;
 }
 
+// Excel's "sep=;" line is obeyed, unless the user has said otherwise.
+static lt_status settle_separator(lt_csv_window *w, bool header) {
+  const char *line = w->text.bytes + w->at;
+  const int quoted = *line == '"';
+  char *separator = &w->text.dialect.separator;
+  if (w->text.size - w->at > 4 && lt_is_word(line + quoted, 4, "sep=") &&
+      !strchr("\r\n\"", line[quoted + 4]) &&
+      strchr((char[]){'\r', '\n', '"', line[quoted + 4], 0}, line[quoted + 5])) {
+    if (!*separator) *separator = line[quoted + 4];
+    return lt_csv_window_skip_line(w);
+  }
+  if (!*separator) *separator = lt_detect_separator(w->text, w->at, header);
+  return LT_OK;
+}
+
+static lt_status make_columns(lt_csv_reader *reader, int64_t named) {
+  lt_number_style numbers = {reader->numbers.decimal ? reader->numbers.decimal : '.',
+                             reader->numbers.thousands};
+  LT_ALLOC(reader->columns, reader->window.width);
+  reader->column_count = reader->window.width;
+  for (int64_t k = 0; k < reader->column_count; k++)
+    reader->columns[k] = (lt_csv_column){.numbers = numbers, .is_spare = k >= named};
+  return LT_OK;
+}
+
 lt_status lt_csv_open(lt_csv_reader *reader, const char *path, const lt_csv_layout *layout) {
   lt_csv_window *w = &reader->window;
   lt_csv_record first;
   w->text.dialect = layout->dialect;
+  reader->numbers = layout->numbers;
   LT_TRY(lt_text_open(&w->input, path, layout->encoding));
   LT_TRY(go_to_line(w, lt_capped_add(layout->skip, 1)));
+  LT_TRY(settle_separator(w, layout->header));
   LT_TRY(layout->width == 1 ? peek_filled(w, &first) : pass_title(w, layout->header, &first));
   LT_TRY(choose_width(w, layout, first));
   if (layout->header && first.kind == LT_RECORD_READ) LT_TRY(read_header(reader));
   reader->first_line = w->line;
-  LT_ALLOC(reader->columns, w->width);
-  memset(reader->columns, 0, w->width * sizeof *reader->columns);
-  return LT_OK;
+  const int64_t named = layout->width ? layout->width : first.filled;
+  w->last_is_spare = layout->header && named < w->width;
+  return make_columns(reader, named);
 }
 
 typedef struct {
-  const lt_csv_window *window;
+  lt_csv_rows next;
   lt_csv_column *columns;
   const lt_csv_rules *rules;
   int64_t rows, expected_rows;
@@ -86,7 +115,7 @@ static lt_status add_to_columns(const void *argument, int64_t begin, int64_t end
   for (int64_t k = begin; k < end; k++) {
     if (job->columns[k].rows != job->rows) continue;
     lt_csv_column column = job->columns[k]; // neighbours would fight over its cache line
-    lt_status status = lt_csv_column_add(&column, k, job->window, job->rules, job->expected_rows);
+    lt_status status = lt_csv_column_add(&column, k, job->next, job->rules, job->expected_rows);
     job->columns[k] = column;
     LT_TRY(status);
   }
@@ -99,48 +128,105 @@ static lt_status finish_columns(const void *argument, int64_t begin, int64_t end
   return LT_OK;
 }
 
-// From the share of the file that gave these rows. Where that is not known, twice as many.
-static int64_t expect_rows(const lt_csv_window *w, int64_t rows) {
-  int64_t read = w->passed + w->at;
-  if (w->input.size < read) return 2 * rows;
-  return rows + rows / 32 +
-         (int64_t)((double)rows * (double)(w->input.size - read) / (double)read * 1.05) + 1;
+// From the share of the file that gave the rows so far. Where that is not known, twice as many.
+static int64_t expect_rows(const lt_byte_input *input, int64_t rows) {
+  if (input->size < input->position) return 2 * rows;
+  return (int64_t)(1.1 * (double)rows * (double)input->size / (double)input->position) + 1;
 }
 
-static lt_status read_rows(lt_csv_window *w, column_job *job) {
-  for (job->rows = 0;; job->rows += w->rows) {
-    LT_TRY(lt_csv_window_split(w));
-    if (w->rows == 0) return LT_OK;
-    job->expected_rows = expect_rows(w, job->rows + w->rows);
-    LT_TRY(lt_parallel_for(w->width, lt_grain(16 * w->rows), add_to_columns, job));
+static lt_status read_rows(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+                           int64_t *rows) {
+  lt_csv_window *w = &reader->window;
+  for (*rows = 0; *rows < limit && w->width > 0;) {
+    if (reader->used == w->rows) {
+      reader->used = 0;
+      LT_TRY(lt_csv_window_split(w));
+      if (w->rows == 0) break;
+    }
+    lt_csv_rows next = {w, reader->used, lt_min(w->rows - reader->used, limit - *rows)};
+    int64_t expected = limit < INT64_MAX ? 2 * (*rows + next.count)
+                                         : expect_rows(&w->input.bytes, *rows + next.count);
+    column_job job = {next, reader->columns, rules, *rows, lt_min(limit, expected)};
+    LT_TRY(lt_parallel_for(w->width, lt_grain(16 * next.count), add_to_columns, &job));
+    reader->used += next.count;
+    *rows += next.count;
+  }
+  return LT_OK;
+}
+
+static lt_status restart(lt_csv_reader *reader) {
+  reader->used = reader->window.rows = 0;
+  return go_to_line(&reader->window, reader->first_line);
+}
+
+// Reads again for any column that has been reset, or has turned out to be text.
+static lt_status catch_up(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+                          int64_t rows) {
+  bool behind = false;
+  for (lt_csv_column *column = reader->columns; column < reader->columns + reader->column_count;
+       column++) {
+    if (column->kind == LT_COLUMN_LATE_TEXT) lt_csv_column_reset(column, LT_COLUMN_TEXT);
+    behind |= column->kind != LT_COLUMN_SKIPPED && column->rows < rows;
+  }
+  if (!behind) return LT_OK;
+  int64_t again;
+  LT_TRY(restart(reader));
+  LT_TRY(read_rows(reader, rules, limit, &again));
+  return again == rows ? catch_up(reader, rules, limit, rows)
+                       : lt_fail("it changed while it was being read");
+}
+
+// A later value in a spare column then makes its row too wide, which is an error and not a loss.
+static void drop_spare_columns(lt_csv_reader *reader) {
+  lt_csv_window *w = &reader->window;
+  for (lt_csv_column *last = reader->columns + w->width - 1;
+       w->width > 0 && last->is_spare && last->kind != LT_COLUMN_SKIPPED; last--) {
+    lt_csv_column_reset(last, LT_COLUMN_SKIPPED);
+    w->last_is_spare = false;
+    w->width--;
   }
 }
 
-static bool restart_late_text(lt_csv_reader *reader) {
-  bool any = false;
-  for (int64_t k = 0; k < reader->window.width; k++) {
-    if (reader->columns[k].kind != LT_COLUMN_LATE_TEXT) continue;
-    lt_csv_column_reset(&reader->columns[k], LT_COLUMN_TEXT);
-    any = true;
-  }
-  return any;
+static lt_status infer(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+                       int64_t *rows) {
+  LT_TRY(read_rows(reader, rules, limit, rows));
+  LT_TRY(catch_up(reader, rules, limit, *rows));
+  if (!reader->numbers.thousands)
+    lt_detect_number_styles(reader->columns, reader->column_count, reader->numbers.decimal,
+                            reader->window.text.dialect.separator);
+  LT_TRY(catch_up(reader, rules, limit, *rows));
+  drop_spare_columns(reader);
+  return LT_OK;
+}
+
+static lt_status finish(const lt_csv_reader *reader, int64_t rows) {
+  return lt_parallel_for(reader->column_count, lt_grain(rows), finish_columns,
+                         &(column_job){.columns = reader->columns});
 }
 
 lt_status lt_csv_read(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t *rows) {
-  lt_csv_window *w = &reader->window;
-  column_job job = {w, reader->columns, rules, 0, 0};
-  if (w->width > 0) LT_TRY(read_rows(w, &job));
-  *rows = job.rows;
-  if (restart_late_text(reader)) {
-    LT_TRY(go_to_line(w, reader->first_line));
-    LT_TRY(read_rows(w, &job));
-    if (job.rows != *rows) return lt_fail("it changed while it was being read");
-  }
-  return lt_parallel_for(w->width, lt_grain(*rows), finish_columns, &job);
+  LT_TRY(infer(reader, rules, INT64_MAX, rows));
+  return finish(reader, *rows);
+}
+
+lt_status lt_csv_fix_types(lt_csv_reader *reader, const lt_csv_rules *rules) {
+  int64_t rows;
+  LT_TRY(infer(reader, rules, ROWS_THAT_FIX_TYPES, &rows));
+  for (int64_t k = 0; k < reader->column_count; k++) lt_csv_column_fix(&reader->columns[k]);
+  reader->window.input.bytes.is_last_pass = true;
+  return restart(reader);
+}
+
+lt_status lt_csv_read_some(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+                           int64_t *rows) {
+  for (int64_t k = 0; k < reader->column_count; k++)
+    lt_csv_column_reset(&reader->columns[k], reader->columns[k].kind);
+  LT_TRY(read_rows(reader, rules, limit, rows));
+  return finish(reader, *rows);
 }
 
 void lt_csv_close(lt_csv_reader *reader) {
-  for (int64_t k = 0; reader->columns && k < reader->window.width; k++)
+  for (int64_t k = 0; k < reader->column_count; k++)
     lt_csv_column_reset(&reader->columns[k], LT_COLUMN_SKIPPED);
   lt_release(reader->columns);
   lt_release(reader->header);

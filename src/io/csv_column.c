@@ -12,14 +12,14 @@ typedef struct {
   const lt_csv_rules *rules;
 } adder;
 
-static lt_csv_token text_of(const adder *a, lt_csv_field field) {
-  return (lt_csv_token){a->window->text.bytes + field.start, field.length};
+static lt_string text_of(const adder *a, lt_csv_field field) {
+  return (lt_string){a->window->text.bytes + field.start, field.length};
 }
 
-static bool is_missing(const lt_csv_rules *rules, lt_csv_token token) {
+static bool is_missing(const lt_csv_rules *rules, lt_string token) {
   for (int64_t k = 0; k < rules->missing_count; k++)
     if (rules->missing[k].length == token.length &&
-        memcmp(rules->missing[k].text, token.text, token.length) == 0)
+        memcmp(rules->missing[k].bytes, token.bytes, token.length) == 0)
       return true;
   return token.length == 0;
 }
@@ -29,13 +29,13 @@ static lt_status add_text(const adder *a, const lt_csv_field *fields, int64_t co
   int32_t *codes = (int32_t *)column->values + column->rows;
   LT_SCOPED char *unescaped = NULL;
   for (int64_t i = 0; i < count; i++) {
-    lt_csv_token token = text_of(a, fields[i]);
+    lt_string token = text_of(a, fields[i]);
     if (fields[i].has_escapes) {
       LT_TRY(lt_resize(&unescaped, 0, fields[i].length + LT_TEXT_SLACK, 1));
-      token = (lt_csv_token){unescaped, lt_csv_unescape(&a->window->text, fields[i], unescaped)};
+      token = (lt_string){unescaped, lt_csv_unescape(&a->window->text, fields[i], unescaped)};
     }
     bool missing = is_missing(a->rules, token);
-    codes[i] = missing ? 0 : lt_dictionary_add(&column->dictionary, token.text, token.length);
+    codes[i] = missing ? 0 : lt_dictionary_add(&column->dictionary, token.bytes, token.length);
     if (!missing && codes[i] == 0) return LT_ERROR;
   }
   column->rows += count;
@@ -45,25 +45,29 @@ static lt_status add_text(const adder *a, const lt_csv_field *fields, int64_t co
 typedef enum { GAP, BOOLEAN, INTEGER, ODD_INTEGER, REAL, WORD } value_kind;
 
 // Spaces inside quotes are part of a text, but not of a number.
-static lt_csv_token trimmed(lt_csv_token token) {
-  while (token.length > 0 && token.text[token.length - 1] == ' ') token.length--;
-  for (; token.length > 0 && *token.text == ' '; token.length--) token.text++;
+static lt_string trimmed(lt_string token) {
+  while (token.length > 0 && token.bytes[token.length - 1] == ' ') token.length--;
+  for (; token.length > 0 && *token.bytes == ' '; token.length--) token.bytes++;
   return token;
 }
 
 static value_kind classify(const adder *a, lt_csv_field field, lt_dtype dtype, lt_scalar *value) {
-  lt_csv_token token = text_of(a, field);
+  lt_string token = text_of(a, field);
   if (is_missing(a->rules, token)) return GAP;
   if (field.quoted) token = trimmed(token);
-  switch (lt_parse_number(value, token.text, token.length, a->rules->numbers, dtype)) {
+  switch (lt_parse_number(value, token.bytes, token.length, a->column->numbers, dtype)) {
   case LT_PLAIN_INTEGER: return INTEGER;
   case LT_ODD_INTEGER: return ODD_INTEGER;
   case LT_REAL_NUMBER: return REAL;
   default: break;
   }
-  *value = lt_boolean(lt_is_word(token.text, token.length, "true"));
-  if (value->as.flag || lt_is_word(token.text, token.length, "false")) return BOOLEAN;
-  return lt_is_missing_word(token.text, token.length) ? GAP : WORD;
+  *value = lt_boolean(lt_is_word(token.bytes, token.length, "true"));
+  if (value->as.flag || lt_is_word(token.bytes, token.length, "false")) return BOOLEAN;
+  return lt_is_missing_word(token.bytes, token.length) ? GAP : WORD;
+}
+
+static bool is_exact_in_a_double(int64_t integer) {
+  return integer >= -((int64_t)1 << 53) && integer <= (int64_t)1 << 53;
 }
 
 static bool store_fixed(value_kind kind, lt_scalar value, lt_dtype dtype, void *element) {
@@ -81,19 +85,17 @@ static lt_status add_fixed(const adder *a, const lt_csv_field *fields, int64_t c
     lt_scalar value;
     value_kind kind = classify(a, fields[i], column->dtype, &value);
     char *element = column->values + column->rows * lt_dtype_size(column->dtype);
-    if (store_fixed(kind, value, column->dtype, element)) continue;
-    lt_csv_token token = text_of(a, fields[i]);
+    if (kind == INTEGER && !is_exact_in_a_double(value.as.i)) kind = ODD_INTEGER;
+    if (!(column->misfits >> kind & 1) && store_fixed(kind, value, column->dtype, element))
+      continue;
+    lt_string token = text_of(a, fields[i]);
     return lt_fail("line %" PRId64 ", column \"%.80s\": %s cannot hold %s\"%.*s\"; choose another "
-                   "type in the option types",
+                   "type in the option types, or set decimal",
                    lt_csv_line_at(a->window, fields[i].start), column->name,
                    lt_dtype_name(column->dtype), kind == GAP ? "the missing value " : "",
-                   (int)lt_min((int64_t)token.length, 60), token.text);
+                   (int)lt_min((int64_t)token.length, 60), token.bytes);
   }
   return LT_OK;
-}
-
-static bool is_exact_in_a_double(int64_t integer) {
-  return integer >= -((int64_t)1 << 53) && integer <= (int64_t)1 << 53;
 }
 
 static bool widen_integers(lt_csv_column *column) {
@@ -118,13 +120,24 @@ static bool make_room_for(lt_csv_column *column, value_kind kind) {
   return column->kind != LT_COLUMN_INTEGERS || kind == INTEGER || widen_integers(column);
 }
 
+static void note_dots(const adder *a, lt_csv_field field) {
+  lt_string token = trimmed(text_of(a, field));
+  lt_scalar value;
+  if (!memchr(token.bytes, '.', token.length)) return;
+  bool grouped =
+      lt_parse_number(&value, token.bytes, token.length, (lt_number_style){',', '.'}, LT_FLOAT64);
+  a->column->dots = grouped ? LT_DOTS_EITHER : LT_DOTS_DECIMAL;
+}
+
 // Gives false at a value that makes the column text.
 static bool add_inferred(const adder *a, const lt_csv_field *fields, int64_t count) {
   lt_csv_column *column = a->column;
   for (int64_t i = 0; i < count; i++, column->rows++) {
     lt_scalar value;
     value_kind kind = classify(a, fields[i], LT_FLOAT64, &value);
-    if (!make_room_for(column, kind)) return false;
+    bool as_before = kind == INTEGER && column->kind == LT_COLUMN_INTEGERS;
+    if (!as_before && !make_room_for(column, kind)) return false;
+    if (kind == REAL && column->dots != LT_DOTS_DECIMAL) note_dots(a, fields[i]);
     lt_cell *cell = (lt_cell *)column->values + column->rows;
     if (kind == REAL || column->kind == LT_COLUMN_INTEGERS)
       *cell = value.as;
@@ -151,23 +164,41 @@ static lt_status resize(lt_csv_column *column, int64_t capacity) {
   return LT_OK;
 }
 
-lt_status lt_csv_column_add(lt_csv_column *column, int64_t field, const lt_csv_window *window,
+lt_status lt_csv_column_add(lt_csv_column *column, int64_t field, lt_csv_rows rows,
                             const lt_csv_rules *rules, int64_t expected_rows) {
   if (column->kind == LT_COLUMN_SKIPPED || column->kind == LT_COLUMN_LATE_TEXT) return LT_OK;
   const bool is_first = column->rows == 0;
-  if (column->rows + window->rows > column->capacity) LT_TRY(resize(column, expected_rows));
-  const adder a = {column, window, rules};
-  for (const lt_csv_chunk *chunk = window->chunks; chunk < window->chunks + window->chunk_count;
-       chunk++) {
-    const lt_csv_field *fields = chunk->fields + field * chunk->capacity;
+  if (column->rows + rows.count > column->capacity) LT_TRY(resize(column, expected_rows));
+  const adder a = {column, rows.window, rules};
+  const lt_csv_chunk *chunk = rows.window->chunks;
+  for (int64_t skip = rows.first, left = rows.count; left > 0;
+       skip = lt_max(0, skip - chunk++->rows)) {
+    const int64_t count = lt_min(left, chunk->rows - skip);
+    if (count <= 0) continue;
+    const lt_csv_field *fields = chunk->fields + field * chunk->capacity + skip;
+    left -= count;
+    for (int64_t i = 0; column->is_spare && i < count; i++)
+      column->is_spare = fields[i].length == 0;
     if (column->kind <= LT_COLUMN_TEXT) {
-      LT_TRY((column->kind == LT_COLUMN_TEXT ? add_text : add_fixed)(&a, fields, chunk->rows));
-    } else if (!add_inferred(&a, fields, chunk->rows)) {
+      LT_TRY((column->kind == LT_COLUMN_TEXT ? add_text : add_fixed)(&a, fields, count));
+    } else if (!add_inferred(&a, fields, count)) {
       lt_csv_column_reset(column, is_first ? LT_COLUMN_TEXT : LT_COLUMN_LATE_TEXT);
-      return lt_csv_column_add(column, field, window, rules, expected_rows);
+      return lt_csv_column_add(column, field, rows, rules, expected_rows);
     }
   }
   return LT_OK;
+}
+
+void lt_csv_column_fix(lt_csv_column *column) {
+  lt_column_kind kind = column->kind;
+  if (kind == LT_COLUMN_INTEGERS) kind = widen_integers(column) ? LT_COLUMN_REALS : LT_COLUMN_TEXT;
+  if (kind > LT_COLUMN_TEXT) {
+    bool booleans = kind == LT_COLUMN_BOOLEANS;
+    column->dtype = booleans && !column->has_gaps ? LT_BOOL : LT_FLOAT64;
+    column->misfits = 1U << ODD_INTEGER | (booleans ? 1U << INTEGER | 1U << REAL : 1U << BOOLEAN);
+    kind = LT_COLUMN_FIXED;
+  }
+  lt_csv_column_reset(column, kind);
 }
 
 lt_status lt_csv_column_finish(lt_csv_column *column) {
@@ -187,5 +218,9 @@ lt_status lt_csv_column_finish(lt_csv_column *column) {
 void lt_csv_column_reset(lt_csv_column *column, lt_column_kind kind) {
   lt_release(column->values);
   lt_dictionary_release(&column->dictionary);
-  *column = (lt_csv_column){column->name, kind, .dtype = column->dtype};
+  column->kind = kind;
+  column->values = NULL;
+  column->rows = column->capacity = 0;
+  column->has_gaps = false;
+  column->dots = LT_DOTS_NONE;
 }

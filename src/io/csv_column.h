@@ -1,20 +1,20 @@
 // Turns one column's fields into values, and finds its type as they go by.
 #pragma once
 
-#include "frame/dictionary.h"
+#include "frame/column.h"
 #include "frame/number.h"
 #include "io/csv_window.h"
 
 typedef struct {
-  const char *text;
-  size_t length;
-} lt_csv_token;
-
-typedef struct {
-  lt_number_style numbers;
-  const lt_csv_token *missing; // in any column
+  const lt_string *missing; // in any column
   int64_t missing_count;
 } lt_csv_rules;
+
+// Some of the rows that a window has split.
+typedef struct {
+  const lt_csv_window *window;
+  int64_t first, count;
+} lt_csv_rows;
 
 typedef enum {
   LT_COLUMN_SKIPPED,
@@ -29,20 +29,30 @@ typedef enum {
                        // again
 } lt_column_kind;
 
-// Set `name`, `kind` and, if that is fixed, `dtype`. Leave the rest 0.
+// Set the first four, with a dtype only if the kind is fixed. Leave the rest 0.
 typedef struct {
   const char *name;
   lt_column_kind kind;
   lt_dtype dtype;
+  lt_number_style numbers;
+  bool is_inferred;
+  bool is_spare;     // it has no name, and as yet no field; perhaps it is just a trailing separator
+  unsigned misfits;  // the kinds of value that a fixed column refuses, though its dtype holds them
+  const char *doubt; // for a warning, or NULL
+
   bool has_gaps;
+  enum { LT_DOTS_NONE, LT_DOTS_EITHER, LT_DOTS_DECIMAL } dots; // EITHER, as in 1.234
   char *values;
   int64_t rows, capacity;
   lt_dictionary dictionary;
 } lt_csv_column;
 
-// Adds field `field` of the window's rows. If it must grow, it grows to `expected_rows`.
-lt_status lt_csv_column_add(lt_csv_column *column, int64_t field, const lt_csv_window *window,
+// Adds field `field` of the rows. If it must grow, it grows to `expected_rows`.
+lt_status lt_csv_column_add(lt_csv_column *column, int64_t field, lt_csv_rows rows,
                             const lt_csv_rules *rules, int64_t expected_rows);
+
+// Turns what the values so far suggest into a fixed type, with numbers as float64, and resets it.
+void lt_csv_column_fix(lt_csv_column *column);
 
 // Settles the dtype, and sorts the levels of text. `values` is then `rows` elements of `dtype`.
 lt_status lt_csv_column_finish(lt_csv_column *column);

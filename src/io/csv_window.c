@@ -23,7 +23,6 @@ static lt_status make_room(lt_csv_window *w, int64_t kept) {
 static lt_status advance(lt_csv_window *w) {
   int64_t kept = w->text.size - w->at, got;
   if (kept > 0) memmove(w->buffer, w->buffer + w->at, kept);
-  w->passed += w->at;
   w->at = 0;
   w->text.size = kept;
   LT_TRY(make_room(w, kept));
@@ -36,7 +35,7 @@ static lt_status advance(lt_csv_window *w) {
 }
 
 lt_status lt_csv_window_start(lt_csv_window *w) {
-  w->text.size = w->at = w->passed = 0;
+  w->text.size = w->at = 0;
   w->line = 1;
   LT_TRY(lt_text_rewind(&w->input));
   LT_TRY(advance(w));
@@ -83,8 +82,9 @@ lt_status lt_csv_window_skip_line(lt_csv_window *w) {
 }
 
 // A row may end in spare separators, but may not lack a field or fill a spare one.
-static bool is_row(lt_csv_record record, int64_t width) {
-  return record.kind == LT_RECORD_READ && record.fields >= width && record.filled <= width;
+static bool is_row(const lt_csv_window *w, lt_csv_record record) {
+  return record.kind == LT_RECORD_READ && record.fields >= w->width - w->last_is_spare &&
+         record.filled <= w->width;
 }
 
 static void split_chunk(const lt_csv_window *w, lt_csv_chunk *chunk, int64_t begin, int64_t limit) {
@@ -93,10 +93,12 @@ static void split_chunk(const lt_csv_window *w, lt_csv_chunk *chunk, int64_t beg
   while (at < lt_min(limit, w->text.size)) {
     lt_csv_record record =
         lt_csv_split(&w->text, at, chunk->fields + rows, w->width, chunk->capacity);
-    if (record.kind != LT_RECORD_BLANK && !is_row(record, w->width)) {
+    if (record.kind != LT_RECORD_BLANK && !is_row(w, record)) {
       stop = record;
       break;
     }
+    if (record.fields == w->width - 1)
+      chunk->fields[record.fields * chunk->capacity + rows] = (lt_csv_field){.start = at};
     rows += record.kind == LT_RECORD_READ;
     at = record.end;
   }
@@ -121,7 +123,8 @@ static lt_status guess_chunks(const void *job, int64_t first, int64_t end) {
 static lt_status allocate_fields(lt_csv_window *w) {
   for (int k = 0; k < w->chunk_count; k++) {
     lt_csv_chunk *chunk = &w->chunks[k];
-    chunk->capacity = (CHUNK_BYTES / w->width + 2) | 1; // odd, so that columns share no cache sets
+    chunk->capacity = (CHUNK_BYTES / (w->width - w->last_is_spare) + 2) |
+                      1; // odd, so that columns share no cache sets
     if (chunk->allocated >= chunk->capacity * w->width) continue;
     LT_TRY(lt_resize(&chunk->fields, 0, chunk->capacity * w->width, sizeof *chunk->fields));
     chunk->allocated = chunk->capacity * w->width;

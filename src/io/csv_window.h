@@ -21,9 +21,9 @@ typedef struct {
   lt_csv_text text;
   char *buffer;
   int64_t capacity;
-  int64_t at, line; // the next record, and its line in the file
-  int64_t passed;   // bytes that have left the window
-  int64_t width;    // fields in a row
+  int64_t at, line;   // the next record, and its line in the file
+  int64_t width;      // fields in a row
+  bool last_is_spare; // the header ends in a separator, which a row may lack
 
   // From the last lt_csv_window_split.
   lt_csv_chunk chunks[LT_CSV_CHUNKS];

@@ -11,11 +11,17 @@
 #include <unistd.h>
 
 #include "array/walk.h"
+#include "frame/number.h"
 
 enum { MOST_AT_ONCE = 1 << 30, WRITE_BUFFER = 1 << 20 };
 
 lt_status lt_fail_system(const char *action) {
   return lt_fail("cannot %s: %s", action, strerror(errno));
+}
+
+bool lt_has_extension(const char *path, const char *extension) {
+  const char *own = strrchr(path, '.');
+  return own && lt_is_word(own, strlen(own), extension);
 }
 
 lt_status lt_open_input(int *descriptor, int64_t *size, const char *path) {

@@ -9,6 +9,9 @@
 // Fails with "cannot <action>: <what errno says>".
 lt_status lt_fail_system(const char *action);
 
+// In any case. `extension` is in lower case, with its dot.
+bool lt_has_extension(const char *path, const char *extension);
+
 // `size` is -1 for a pipe or a device.
 lt_status lt_open_input(int *descriptor, int64_t *size, const char *path);
 

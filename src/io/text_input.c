@@ -1,88 +1,94 @@
-// Reads raw bytes, keeps those of a pipe, and decodes them if they are not UTF-8.
+// Detects the encoding, and decodes all but UTF-8, which is only checked.
 #include "io/text_input.h"
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "frame/number.h"
+#include "frame/utf8.h"
 
-enum { UNDECODED_CAPACITY = 1 << 16 };
+enum { STAGE_SIZE = 1 << 16 };
 
-static bool is_utf8(const char *encoding) {
-  return !encoding || lt_is_word(encoding, strlen(encoding), "utf-8") ||
-         lt_is_word(encoding, strlen(encoding), "utf8");
+static lt_status start_decoding(lt_text_input *input, const char *encoding) {
+  input->decoder = iconv_open("UTF-8", *encoding ? encoding : "?");
+  if ((intptr_t)input->decoder == -1)
+    return lt_fail("unknown encoding \"%.40s\"; try \"utf-8\", \"utf-16\" or \"windows-1252\"",
+                   encoding);
+  input->form = LT_TEXT_DECODED;
+  return LT_OK;
+}
+
+// By its byte order mark, or else by the zero in its first character.
+static lt_status detect_utf16(lt_text_input *input) {
+  unsigned char start[2];
+  int64_t got;
+  LT_TRY(lt_bytes_read(&input->bytes, (char *)start, sizeof start, &got));
+  if (got == 2 && ((start[0] == 0xff && start[1] == 0xfe) || (start[0] && !start[1])))
+    LT_TRY(start_decoding(input, "UTF-16LE"));
+  else if (got == 2 && ((start[0] == 0xfe && start[1] == 0xff) || (!start[0] && start[1])))
+    LT_TRY(start_decoding(input, "UTF-16BE"));
+  return lt_bytes_rewind(&input->bytes);
 }
 
 lt_status lt_text_open(lt_text_input *input, const char *path, const char *encoding) {
-  LT_TRY(lt_open_input(&input->file, &input->size, path));
-  if (is_utf8(encoding)) return LT_OK;
-  input->decoder = iconv_open("UTF-8", encoding);
-  input->decodes = (intptr_t)input->decoder != -1;
-  if (!input->decodes || !*encoding)
-    return lt_fail("unknown encoding \"%.40s\"; try \"utf-8\", \"utf-16\" or \"windows-1252\"",
-                   encoding);
-  LT_ALLOC(input->undecoded, UNDECODED_CAPACITY);
+  LT_TRY(lt_bytes_open(&input->bytes, path));
+  LT_ALLOC(input->staged, STAGE_SIZE);
+  if (!encoding) return detect_utf16(input);
+  if (!lt_is_word(encoding, strlen(encoding), "utf-8") &&
+      !lt_is_word(encoding, strlen(encoding), "utf8"))
+    return start_decoding(input, encoding);
+  input->form = LT_TEXT_UTF8;
   return LT_OK;
 }
 
-static lt_status read_through_spool(lt_text_input *input, char *buffer, int64_t size,
-                                    int64_t *got) {
-  int64_t wanted = input->spool_read + size;
-  if (wanted > input->spool_capacity) {
-    LT_TRY(lt_resize(&input->spool, input->spooled, 2 * wanted, 1));
-    input->spool_capacity = 2 * wanted;
-  }
-  LT_TRY(lt_read_bytes(input->file, input->spool + input->spooled, wanted - input->spooled, got));
-  input->spooled += *got;
-  *got = lt_min(size, input->spooled - input->spool_read);
-  memcpy(buffer, input->spool + input->spool_read, *got);
-  input->spool_read += *got;
-  return LT_OK;
+typedef enum { DRAINED, NO_ROOM, CUT_CHARACTER, INVALID } stop;
+
+static stop decode(lt_text_input *input, char **from, char **to, size_t *room) {
+  if (iconv(input->decoder, from, &input->staged_size, to, room) != (size_t)-1) return DRAINED;
+  return errno == E2BIG ? NO_ROOM : errno == EINVAL ? CUT_CHARACTER : INVALID;
 }
 
-static lt_status read_raw(lt_text_input *input, char *buffer, int64_t size, int64_t *got) {
-  if (input->size < 0) return read_through_spool(input, buffer, size, got);
-  return lt_read_bytes(input->file, buffer, size, got);
+static stop pass_utf8(lt_text_input *input, char **from, char **to, size_t *room) {
+  enum { LONGEST_CHARACTER = 4 };
+  size_t offered = input->staged_size < *room ? input->staged_size : *room;
+  bool beyond_ascii = false, is_all = offered == input->staged_size;
+  size_t valid = lt_utf8_prefix(*from, offered, &beyond_ascii);
+  if (beyond_ascii) input->form = LT_TEXT_UTF8;
+  memcpy(*to, *from, valid);
+  *from += valid, *to += valid, *room -= valid, input->staged_size -= valid;
+  if (offered - valid >= LONGEST_CHARACTER) return INVALID;
+  return !is_all ? NO_ROOM : valid < offered ? CUT_CHARACTER : DRAINED;
 }
 
-static lt_status read_decoded(lt_text_input *input, char *buffer, int64_t size, int64_t *got) {
+lt_status lt_text_read(lt_text_input *input, char *buffer, int64_t size, int64_t *got) {
   size_t room = size;
-  for (bool full = false; !full;) {
-    int64_t added;
-    LT_TRY(read_raw(input, input->undecoded + input->undecoded_size,
-                    UNDECODED_CAPACITY - (int64_t)input->undecoded_size, &added));
-    input->undecoded_size += added;
-    if (input->undecoded_size == 0) break;
-    char *from = input->undecoded;
-    bool stopped =
-        iconv(input->decoder, &from, &input->undecoded_size, &buffer, &room) == (size_t)-1;
-    full = stopped && errno == E2BIG;
-    if (stopped && (errno == EILSEQ || (errno == EINVAL && added == 0)))
-      return lt_fail("it has bytes that are not valid in its encoding; check the option encoding");
-    memmove(input->undecoded, from, input->undecoded_size);
+  for (stop why = DRAINED; why != NO_ROOM;) {
+    int64_t wanted = STAGE_SIZE - (int64_t)input->staged_size, added;
+    LT_TRY(lt_bytes_read(&input->bytes, input->staged + input->staged_size, wanted, &added));
+    input->staged_size += added;
+    if (input->staged_size == 0) break;
+    char *from = input->staged;
+    why = (input->form == LT_TEXT_DECODED ? decode : pass_utf8)(input, &from, &buffer, &room);
+    memmove(input->staged, from, input->staged_size);
+    if (why != INVALID && (why != CUT_CHARACTER || added == wanted)) continue;
+    if (input->form != LT_TEXT_ASCII_SO_FAR)
+      return lt_fail(
+          "it has bytes that are not valid in its encoding; name one with the option encoding");
+    LT_TRY(start_decoding(input, "WINDOWS-1252"));
   }
   *got = size - (int64_t)room;
   return LT_OK;
 }
 
-lt_status lt_text_read(lt_text_input *input, char *buffer, int64_t size, int64_t *got) {
-  return (input->decodes ? read_decoded : read_raw)(input, buffer, size, got);
-}
-
 lt_status lt_text_rewind(lt_text_input *input) {
-  input->spool_read = 0;
-  input->undecoded_size = 0;
-  if (input->decodes) iconv(input->decoder, NULL, NULL, NULL, NULL);
-  if (input->size >= 0 && lseek(input->file, 0, SEEK_SET) != 0)
-    return lt_fail_system("read it again");
-  return LT_OK;
+  input->staged_size = 0;
+  if (input->form == LT_TEXT_DECODED) iconv(input->decoder, NULL, NULL, NULL, NULL);
+  return lt_bytes_rewind(&input->bytes);
 }
 
 void lt_text_close(lt_text_input *input) {
-  lt_close_file(&input->file);
-  if (input->decodes) iconv_close(input->decoder);
-  lt_release(input->spool);
-  lt_release(input->undecoded);
+  lt_bytes_close(&input->bytes);
+  if (input->form == LT_TEXT_DECODED) iconv_close(input->decoder);
+  lt_release(input->staged);
   *input = (lt_text_input)LT_NO_TEXT_INPUT;
 }

@@ -3,25 +3,25 @@
 
 #include <iconv.h>
 
-#include "io/file.h"
+#include "io/byte_input.h"
 
 // Initialise with LT_NO_TEXT_INPUT, and close even after a failure.
 typedef struct {
-  int file;
-  int64_t size; // of the file, or -1 for a pipe
-  // What a pipe has given so far, since it will not give it twice.
-  char *spool;
-  int64_t spooled, spool_capacity, spool_read;
-  bool decodes;
+  lt_byte_input bytes;
+  enum {
+    LT_TEXT_ASCII_SO_FAR, // the first other byte will show UTF-8 or Windows-1252
+    LT_TEXT_UTF8,
+    LT_TEXT_DECODED,
+  } form;
   iconv_t decoder;
-  char *undecoded;
-  size_t undecoded_size;
+  char *staged; // bytes that have been read, but not passed on
+  size_t staged_size;
 } lt_text_input;
 
 #define LT_NO_TEXT_INPUT                                                                           \
-  { .file = -1 }
+  { .bytes = LT_NO_BYTE_INPUT }
 
-// `encoding` is a name that iconv knows, or NULL for UTF-8.
+// `encoding` is a name that iconv knows, or NULL to detect it.
 lt_status lt_text_open(lt_text_input *input, const char *path, const char *encoding);
 
 // Nearly fills the buffer, which has room for some characters. It gives none only at the end.

@@ -1,0 +1,8 @@
+// Checking UTF-8.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// How many bytes are whole, valid characters. Sets `*beyond_ascii` if any of those is.
+size_t lt_utf8_prefix(const char *text, size_t length, bool *beyond_ascii);
