@@ -36,7 +36,7 @@ ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
-.PHONY: all libraries module install demo test lint format bench clean
+.PHONY: all libraries module install demo test test-interop lint format bench clean
 all: $(MODULE) $(BUILD)/lutensor
 module: $(MODULE)
 
@@ -101,6 +101,13 @@ bench:
 	@$(MAKE) all
 	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$$(tools/conda-tools peers)/python" \
 	  spec/bench/run.py $(BUILD)/lutensor $(BENCH)
+
+test-interop:
+	@tools/install-packages build
+	@tools/conda-tools duckdb >/dev/null
+	@$(MAKE) all
+	@"$$(tools/conda-tools peers)/python" -B spec/interop/run.py $(BUILD) \
+	  "$$(pkg-config --variable=libdir luajit)/libluajit-5.1.so"
 
 C_FILES = $(wildcard src/*/*.[ch] src/kernel/loops/*.[ch])
 LUA_FILES = bin/lutensor lua spec examples tools/checkout_paths.lua

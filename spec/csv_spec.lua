@@ -193,7 +193,7 @@ describe("detection", function()
       'warning: .* column "a" .* pass decimal or thousands\ntext$',
       printed("a;b\n1,234;x\n", "f.a.dtype")
     )
-    assert.matches("warning: .* header = false", printed("1,x\n2,y\n", "''"))
+    assert.matches("warning: .*header = false", printed("1,x\n2,y\n", "''"))
     same(csv("a;b\n1,234;x\n", { decimal = "," }).a, { 1.234 })
   end)
 
@@ -257,7 +257,8 @@ describe("write_csv", function()
     }
     local g =
       T.frame { flag = { true, false }, big = { int64(2 ^ 62) + 1, 0 }, whole = { 1, 1e300 } }
-    for extension, options in pairs { [".csv"] = {}, [".tsv"] = { sep = "\t" }, [".csv.gz"] = {} } do
+    local forms = { [".csv"] = {}, [".tsv"] = { sep = "\t" }, [".csv.gz"] = {} }
+    for extension, options in pairs(forms) do
       for _, original in ipairs { f, g, f:select "float" } do
         local path = expect.file(extension)
         T.write_csv(path, original, options)

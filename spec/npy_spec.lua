@@ -44,6 +44,19 @@ describe(".npy", function()
     end
   end)
 
+  it("maps a file, which later writes and saves never disturb", function()
+    local path = expect.file ".npy"
+    T.save(path, T.range(1e5))
+    collectgarbage()
+    local before, x = T.memory().live, T.load(path, { mmap = true })
+    assert.is_true(T.memory().live - before < 1e4)
+    x[1] = 7
+    same(T.load(path)[1], 1)
+    T.save(path, T.zeros { 1 })
+    same({ x[1], x[-1] }, { 7, 1e5 })
+    same(T.load("spec/fixtures/numpy_v2_fortran.npy", { mmap = true }), GRID)
+  end)
+
   it("leaves the old file whole when a write fails", function()
     local path = expect.file(".npy", "old")
     local code = ("T.save(%q, T.ones{1e6})"):format(path)

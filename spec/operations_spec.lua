@@ -39,6 +39,8 @@ local ELSEWHERE = {
   frame = "frame text",
   csv = "read_csv scan_csv write_csv",
   npy = "save load",
+  parquet = "read_parquet scan_parquet",
+  exchange = "pointer from_pointer to_dlpack from_dlpack from_arrow",
 }
 
 -- Lengths fall on each side of every vector width, and of a block.

@@ -5,8 +5,9 @@ local check = {}
 
 ---@param name string The operation.
 ---@param message string A format for the remaining arguments.
+---@return any never
 function check.fail(name, message, ...)
-  core.raise(name .. ": " .. message:format(...))
+  return core.raise(name .. ": " .. message:format(...))
 end
 
 ---@param name string
@@ -14,7 +15,7 @@ end
 local function pass_on(name, ok, ...)
   if ok then return ... end
   if type((...)) ~= "string" then error((...), 0) end
-  local cause = (...):gsub("^[^\n]-:%d+: ", "", 1):gsub("^[%a_]+: ", "", 1)
+  local cause = (...):gsub("^[^\n]-:%d+: ", "", 1):gsub("^[%w_]+: ", "", 1)
   check.fail(name, "%s", cause)
 end
 

@@ -23,6 +23,30 @@ function hooks.box_integer(pointer, dtype)
   return cast(pointer_to[dtype], pointer)[0]
 end
 
+local ELEMENTS = {
+  bool = "bool",
+  float16 = "uint16_t",
+  bfloat16 = "uint16_t",
+  float32 = "float",
+  float64 = "double",
+}
+
+---@param address lightuserdata
+---@param dtype string
+---@return ffi.cdata*
+function hooks.pointer(address, dtype)
+  return cast((ELEMENTS[dtype] or dtype .. "_t") .. " *", address)
+end
+
+---Stores the address that a pointer, an array or a struct stands for. Anything else is left alone.
+---@param value ffi.cdata*
+---@param slot lightuserdata
+function hooks.address(value, slot)
+  pcall(function()
+    cast("const void **", slot)[0] = value
+  end)
+end
+
 ---Compiled, this reads a list many times faster than the C API can.
 ---@param list table
 ---@param first integer

@@ -62,6 +62,14 @@ static int batch_from_packed(lt_call *call) {
   return lt_finish(call, lt_batch_from_packed(lt_push_result(call), values, lens));
 }
 
+static int batch_from_sizes(lt_call *call) {
+  const lt_tensor *data = lt_arg_tensor(call, 1), *sizes = lt_arg_tensor(call, 2);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_batch_from_sizes(result, data, sizes));
+  result->weak = lt_ndim(result) == 0; // as T.batch of a vector is
+  return lt_finish(call, lt_set_dynamic_dims(result, arg_dynamic_dims(call, 3, lt_ndim(result))));
+}
+
 static int examples(lt_call *call) {
   const lt_tensor *b = lt_arg_batch(call, 1);
   int list = lt_push_list(call->L, b->sizes->count);
@@ -167,6 +175,7 @@ const lt_function lt_batch_functions[] = {
     {"batch", "list", "dims dtype names", batch, LT_ON_LISTS, 0},
     {"batch_from_padded", "data, mask, dims", "", batch_from_padded, LT_ON_LISTS, 0},
     {"batch_from_packed", "values, lens", "", batch_from_packed, LT_ON_LISTS, 0},
+    {"batch_from_sizes", "data, sizes, dims", NULL, batch_from_sizes, LT_PRIVATE | LT_ON_LISTS, 0},
     {"examples", "b", NULL, examples, LT_METHOD | LT_ON_LISTS, 0},
     {"padded", "b", "value side length multiple_of", padded, LT_METHOD | LT_ON_LISTS, 0},
     {"packed", "b", "", packed, LT_METHOD | LT_ON_LISTS, 0},

@@ -9,7 +9,10 @@
 typedef enum {
   LT_TENSOR_METATABLE,
   LT_METHODS,
-  LT_SCOPES,             // by coroutine, with weak keys
+  LT_SCOPES, // by coroutine, with weak keys
+  LT_LEASES,
+  LT_HOOK_ADDRESS,       // (cdata, where to store its address)
+  LT_HOOK_POINTER,       // (address, dtype) gives a typed cdata
   LT_HOOK_NARROW,        // (batch, its scope) gives its active examples
   LT_HOOK_OUTERMOST,     // (example) gives its number outside every scope
   LT_HOOK_INTEGER_DTYPE, // (cdata) gives "int64", "uint64" or nil
@@ -26,6 +29,7 @@ typedef struct {
   const void *metatable;
   lt_generator generator;
   int64_t live_after_collection, collection_budget;
+  unsigned leases_swept;
   bool busy; // a call is running, and so is borrowing its arguments
 } lt_context;
 

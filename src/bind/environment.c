@@ -6,6 +6,7 @@
 #include "base/spelling.h"
 #include "bind/arguments.h"
 #include "bind/families.h"
+#include "bind/lease.h"
 #include "compute/blas.h"
 #include "kernel/kernel.h"
 
@@ -50,15 +51,21 @@ static int free_tensor(lt_call *call) {
   if (!box) lt_refuse_value(call, 1, "a tensor or a batch");
   box->freed = true;
   if (!call->nested) lt_tensor_release(&box->tensor);
+  lt_sweep_leases(call->L, call->context);
   return 0;
 }
 
 static int set_hooks(lt_call *call) {
-  static const char *const keys[LT_STORED_COUNT] = {
-      [LT_HOOK_INTEGER_DTYPE] = "integer_dtype", [LT_HOOK_BOX_INTEGER] = "box_integer",
-      [LT_HOOK_COPY_NUMBERS] = "copy_numbers",   [LT_HOOK_NARROW] = "narrow",
-      [LT_HOOK_OUTERMOST] = "outermost",         [LT_HOOK_MEASURE_ROWS] = "measure_rows",
-      [LT_HOOK_COPY_ROWS] = "copy_rows",         [LT_LIBRARY_SOURCE] = "library_source"};
+  static const char *const keys[LT_STORED_COUNT] = {[LT_HOOK_INTEGER_DTYPE] = "integer_dtype",
+                                                    [LT_HOOK_BOX_INTEGER] = "box_integer",
+                                                    [LT_HOOK_COPY_NUMBERS] = "copy_numbers",
+                                                    [LT_HOOK_NARROW] = "narrow",
+                                                    [LT_HOOK_OUTERMOST] = "outermost",
+                                                    [LT_HOOK_MEASURE_ROWS] = "measure_rows",
+                                                    [LT_HOOK_COPY_ROWS] = "copy_rows",
+                                                    [LT_HOOK_ADDRESS] = "address",
+                                                    [LT_HOOK_POINTER] = "pointer",
+                                                    [LT_LIBRARY_SOURCE] = "library_source"};
   if (!lua_istable(call->L, 1)) lt_refuse_value(call, 1, "a table");
   for (lt_stored which = 0; which < LT_STORED_COUNT; which++) {
     if (!keys[which]) continue;

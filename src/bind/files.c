@@ -1,35 +1,68 @@
-// Saving and loading tensors. The format goes by the extension.
-#include <string.h>
-
+// The C half of save and load. lua/lutensor/files.lua chooses the format, and keeps the metadata.
 #include "bind/arguments.h"
 #include "bind/families.h"
-#include "frame/number.h"
+#include "io/bundle.h"
 #include "io/npy.h"
 
-static const char *arg_npy_path(lt_call *call) {
-  const char *path = lt_arg_string(call, 1, NULL), *extension = strrchr(path, '.');
-  if (!extension || !lt_is_word(extension, strlen(extension), ".npy"))
-    lt_refuse(call, "%.400s: the extension chooses the format, and must be .npy", path);
-  return path;
-}
-
-static int save(lt_call *call) {
-  const char *path = arg_npy_path(call);
-  const lt_tensor *x = lt_arg_operand(call, 2);
-  if (lt_is_batch(x))
-    lt_refuse(call, "a .npy file holds one tensor; save the batch's data and sizes in one each");
-  lt_check_file(call, lt_npy_save(path, &x->array));
+static int save_npy(lt_call *call) {
+  const char *path = lt_arg_string(call, 1, NULL);
+  lt_check_file(call, lt_npy_save(path, &lt_arg_tensor(call, 2)->array));
   return 0;
 }
 
-static int load(lt_call *call) {
-  const char *path = arg_npy_path(call);
-  lt_check_file(call, lt_npy_load(&lt_push_result(call)->array, path));
+static int load_npy(lt_call *call) {
+  const char *path = lt_arg_string(call, 1, NULL);
+  lt_check_file(call, lt_npy_load(&lt_push_result(call)->array, path, lua_toboolean(call->L, 2)));
   return 1;
 }
 
+enum { NPZ, SAFETENSORS };
+
+static int save_bundle(lt_call *call) {
+  const char *path = lt_arg_string(call, 1, NULL);
+  lt_bundle bundle = {.metadata = lt_has_arg(call, 4) ? lt_arg_string(call, 4, NULL) : NULL};
+  const lt_tensor *const *tensors = lt_arg_tensors(call, 3, &bundle.count);
+  bundle.members = lt_scratch(call, bundle.count, sizeof *bundle.members);
+  call->option = "a key";
+  for (int64_t k = 0; k < bundle.count; k++, lua_pop(call->L, 1))
+    bundle.members[k] =
+        (lt_member){lt_arg_string(call, lt_push_item(call->L, 2, k + 1), NULL), tensors[k]->array};
+  lt_check_file(call, (call->variant == NPZ ? lt_npz_save : lt_safetensors_save)(path, &bundle));
+  return 0;
+}
+
+static void release_bundle(void *bundle) { lt_bundle_release(bundle); }
+
+// Gives the tensors by name, and the metadata.
+static int load_bundle(lt_call *call) {
+  lua_State *L = call->L;
+  const char *path = lt_arg_string(call, 1, NULL);
+  lt_bundle *bundle = lt_scratch_object(call, &(lt_bundle){0}, sizeof *bundle, release_bundle);
+  lt_check_file(call, call->variant == NPZ
+                          ? lt_npz_load(bundle, path)
+                          : lt_safetensors_load(bundle, path, lua_toboolean(L, 2)));
+  int tensors = lt_push_list(L, 0);
+  for (const lt_member *member = bundle->members; member < bundle->members + bundle->count;
+       member++) {
+    lua_getfield(L, tensors, member->name);
+    if (!lua_isnil(L, -1)) lt_check_file(call, lt_fail("it holds \"%.80s\" twice", member->name));
+    lt_array_share(&lt_push_result(call)->array, &member->array);
+    lua_setfield(L, tensors, member->name);
+    lua_pop(L, 1);
+  }
+  lua_pushstring(L, bundle->metadata);
+  return 2;
+}
+
+#define PRIVATE (LT_PRIVATE | LT_ON_LISTS)
+
 const lt_function lt_file_functions[] = {
-    {"save", "path, value", "", save, LT_ON_LISTS, 0},
-    {"load", "path", "", load, LT_ON_LISTS, 0},
+    {"save_npy", "path, value", NULL, save_npy, PRIVATE, 0},
+    {"load_npy", "path, [mmap]", NULL, load_npy, PRIVATE, 0},
+    {"save_npz", "path, keys, tensors, [metadata]", NULL, save_bundle, PRIVATE, NPZ},
+    {"load_npz", "path, [mmap]", NULL, load_bundle, PRIVATE, NPZ},
+    {"save_safetensors", "path, keys, tensors, [metadata]", NULL, save_bundle, PRIVATE,
+     SAFETENSORS},
+    {"load_safetensors", "path, [mmap]", NULL, load_bundle, PRIVATE, SAFETENSORS},
     {0},
 };

@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "bind/families.h"
+#include "bind/lease.h"
 #include "bind/values.h"
 #include "compute/blas.h"
 #include "kernel/kernel.h"
@@ -37,10 +38,12 @@ static void set_up_process(void) {
 }
 
 static int collect(lua_State *L) {
-  lt_box *box = lt_to_box(L, lua_touserdata(L, lua_upvalueindex(1)), 1);
+  lt_context *context = lua_touserdata(L, lua_upvalueindex(1));
+  lt_box *box = lt_to_box(L, context, 1);
   if (!box) return 0;
   box->freed = true; // another finaliser may still reach it
   lt_tensor_release(&box->tensor);
+  lt_sweep_leases(L, context);
   return 0;
 }
 
@@ -94,6 +97,8 @@ static void add_tables(lua_State *L, lt_context *context) {
   lua_setfield(L, -2, "__mode");
   lua_setmetatable(L, -2);
   lt_store(L, context, LT_SCOPES);
+  lua_newtable(L);
+  lt_store(L, context, LT_LEASES);
   lua_getfield(L, -1, "methods");
   lt_store(L, context, LT_METHODS);
   lua_getfield(L, -1, "metatable");

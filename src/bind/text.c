@@ -34,6 +34,18 @@ static lt_string string_at(lt_call *call, int list, int64_t place) {
   return string;
 }
 
+int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, int64_t rows) {
+  int lists = lt_push_column_lists(call);
+  for (int64_t k = 0; k < count; k++) {
+    if (lt_builder_finish(&columns[k]) != LT_OK)
+      lt_refuse(call, "column \"%.80s\": %s", string_at(call, names, k).bytes, lt_message());
+    lt_set_column(call, lists, k, &columns[k].values,
+                  columns[k].is_text ? &columns[k].dictionary : NULL);
+  }
+  lua_pushinteger(call->L, rows);
+  return 3;
+}
+
 static lt_column read_column(lt_call *call, int index, int64_t place) {
   lua_State *L = call->L;
   lt_column column = {.name = string_at(call, index, place)};

@@ -12,5 +12,8 @@ int lt_push_column_lists(lt_call *call);
 void lt_set_column(lt_call *call, int lists, int64_t place, const lt_array *values,
                    const lt_dictionary *dictionary);
 
+// Finishes the columns, and pushes those two and the count of rows. `names` is for messages.
+int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, int64_t rows);
+
 // Reads three arguments: the names, and then those two.
 lt_table lt_arg_table(lt_call *call, int index);

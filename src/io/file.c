@@ -7,9 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "array/foreign.h"
 #include "array/walk.h"
 #include "frame/number.h"
 
@@ -32,6 +34,13 @@ lt_status lt_open_input(int *descriptor, int64_t *size, const char *path) {
   return LT_OK;
 }
 
+lt_status lt_open_regular(int *descriptor, int64_t *size, const char *path) {
+  struct stat status; // opening a pipe would wait for its writer
+  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return lt_fail("it is not a regular file");
+  return lt_open_input(descriptor, size, path);
+}
+
 lt_status lt_read_bytes(int descriptor, void *buffer, int64_t size, int64_t *got) {
   for (*got = 0; *got < size;) {
     ssize_t count = read(descriptor, (char *)buffer + *got, lt_min(size - *got, MOST_AT_ONCE));
@@ -40,6 +49,53 @@ lt_status lt_read_bytes(int descriptor, void *buffer, int64_t size, int64_t *got
     *got += lt_max(count, 0);
   }
   return LT_OK;
+}
+
+typedef struct {
+  void *start;
+  size_t size;
+} mapping;
+
+static void unmap(void *block) { munmap(((mapping *)block)->start, ((mapping *)block)->size); }
+
+static lt_status map_array(lt_array *array, const lt_array *form, int descriptor, int64_t offset) {
+  const int64_t skipped = offset % sysconf(_SC_PAGESIZE);
+  LT_SCOPED mapping *m = NULL;
+  LT_ALLOC(m, 1);
+  m->size = skipped + lt_numel(form) * lt_dtype_size(form->dtype);
+  m->start = mmap(NULL, m->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor,
+                  offset - skipped);
+  if (m->start == MAP_FAILED) return lt_fail_system("map it");
+  lt_on_release(m, unmap);
+  lt_array view = lt_array_over((char *)m->start + skipped, form->dtype, form->ndim, form->shape);
+  LT_TRY(lt_array_adopt(array, &view, m, lt_release));
+  m = NULL;
+  return LT_OK;
+}
+
+void lt_normalise_bools(const lt_array *array) {
+  for (int64_t i = 0, count = array->dtype == LT_BOOL ? lt_numel(array) : 0; i < count; i++)
+    array->data[i] = (char)(array->data[i] != 0);
+}
+
+lt_status lt_read_array(lt_array *array, const lt_array *form, int descriptor, int64_t offset,
+                        bool map) {
+  int64_t size = lt_numel(form) * lt_dtype_size(form->dtype), got;
+  if (map && size > 0 && form->dtype != LT_BOOL && offset % lt_dtype_size(form->dtype) == 0)
+    return map_array(array, form, descriptor, offset);
+  LT_TRY(lt_array_new(array, form->dtype, form->ndim, form->shape));
+  if (lseek(descriptor, offset, SEEK_SET) != offset) return lt_fail_system("read it");
+  LT_TRY(lt_read_bytes(descriptor, array->data, size, &got));
+  if (got < size) return lt_fail("it is cut short");
+  lt_normalise_bools(array);
+  return LT_OK;
+}
+
+lt_status lt_read_file(lt_array *bytes, const char *path) {
+  LT_SCOPED_FILE int file = -1;
+  lt_array form = {.dtype = LT_UINT8, .ndim = 1};
+  LT_TRY(lt_open_regular(&file, &form.shape[0], path));
+  return lt_read_array(bytes, &form, file, 0, false);
 }
 
 void lt_close_file(int *descriptor) {
@@ -94,6 +150,16 @@ lt_status lt_output_elements(lt_output *output, const lt_array *array) {
     int64_t n = lt_min(WRITE_BUFFER / size, count - at);
     LT_TRY(lt_output_write(output, lt_walk_read(&walk, at, n, array->dtype, buffer), n * size));
   }
+  return LT_OK;
+}
+
+lt_status lt_output_reopen(lt_output *output) {
+  struct stat before;
+  int replaced = open(output->temporary, O_RDONLY | O_CLOEXEC);
+  if (replaced < 0) return lt_fail_system("write it");
+  if (fstat(output->descriptor, &before) == 0) fchmod(replaced, before.st_mode & 0777);
+  close(output->descriptor);
+  output->descriptor = replaced;
   return LT_OK;
 }
 

@@ -14,9 +14,21 @@ bool lt_has_extension(const char *path, const char *extension);
 
 // `size` is -1 for a pipe or a device.
 lt_status lt_open_input(int *descriptor, int64_t *size, const char *path);
+lt_status lt_open_regular(int *descriptor, int64_t *size, const char *path);
 
 // Reads `size` bytes, or fewer at the end of the file.
 lt_status lt_read_bytes(int descriptor, void *buffer, int64_t size, int64_t *got);
+
+// Reads contiguous elements, in the dtype and shape of `form`, that are known to lie in the file.
+// With `map` they are mapped where that is safe, and writes to them never reach the file.
+lt_status lt_read_array(lt_array *array, const lt_array *form, int descriptor, int64_t offset,
+                        bool map);
+
+// The whole file, as a vector of uint8.
+lt_status lt_read_file(lt_array *bytes, const char *path);
+
+// Makes each byte of a contiguous bool array 0 or 1, as the kernels expect.
+void lt_normalise_bools(const lt_array *array);
 
 // Marks a descriptor, initialised to -1, that is closed when it goes out of scope.
 #define LT_SCOPED_FILE __attribute__((cleanup(lt_close_file)))
@@ -37,6 +49,9 @@ lt_status lt_output_write(lt_output *output, const void *bytes, int64_t size);
 
 // Writes only the visible elements, in row-major order.
 lt_status lt_output_elements(lt_output *output, const lt_array *array);
+
+// After another library has replaced the temporary file.
+lt_status lt_output_reopen(lt_output *output);
 
 // Syncs the file, and renames it over the destination.
 lt_status lt_output_commit(lt_output *output);

@@ -30,13 +30,20 @@ static int write_header(char *header, const lt_array *array) {
   return used;
 }
 
-lt_status lt_npy_save(const char *path, const lt_array *array) {
+lt_status lt_npy_header(char *header, int *size, const lt_array *array) {
   if (array->dtype == LT_BFLOAT16)
-    return lt_fail("NumPy has no bfloat16; convert it with to(\"float32\")");
-  char header[256 + 24 * LT_MAX_DIMS];
+    return lt_fail("NumPy has no bfloat16; convert it with to(\"float32\"), or use .safetensors");
+  *size = write_header(header, array);
+  return LT_OK;
+}
+
+lt_status lt_npy_save(const char *path, const lt_array *array) {
+  char header[LT_NPY_HEADER_ROOM];
+  int size;
   LT_SCOPED_OUTPUT lt_output output = LT_NO_OUTPUT;
+  LT_TRY(lt_npy_header(header, &size, array));
   LT_TRY(lt_output_open(&output, path));
-  LT_TRY(lt_output_write(&output, header, write_header(header, array)));
+  LT_TRY(lt_output_write(&output, header, size));
   LT_TRY(lt_output_elements(&output, array));
   return lt_output_commit(&output);
 }
@@ -120,30 +127,34 @@ static lt_status parse_header(const char *at, description *d) {
   return seen == (1U << LT_COUNT_OF(fields)) - 1 ? LT_OK : damaged();
 }
 
-// Reads exactly `size` of the `*left` bytes that remain.
-static lt_status read_exactly(int file, void *buffer, int64_t size, int64_t *left) {
+static lt_status read_exactly(lt_npy_source *source, void *buffer, int64_t size) {
   int64_t got;
-  LT_TRY(lt_read_bytes(file, buffer, size, &got));
-  *left -= got;
+  LT_TRY(source->read(source->file, buffer, size, &got));
+  source->left -= got;
   return got == size ? LT_OK : lt_fail("it is cut short");
 }
 
-static lt_status read_header(int file, int64_t *left, description *d) {
+static lt_status read_header(lt_npy_source *source, description *d) {
   uint8_t start[MAGIC_SIZE + 2];
-  if (*left < (int64_t)sizeof start) return lt_fail("it is too short to be a .npy file");
-  LT_TRY(read_exactly(file, start, sizeof start, left));
+  if (source->left < (int64_t)sizeof start) return lt_fail("it is too short to be a .npy file");
+  LT_TRY(read_exactly(source, start, sizeof start));
   if (memcmp(start, magic, MAGIC_SIZE) != 0) return lt_fail("it is not a .npy file");
   int version = start[MAGIC_SIZE];
   if (version < 1 || version > 3)
     return lt_fail(".npy version %d is not known; 1 to 3 are", version);
   uint32_t length = 0;
-  LT_TRY(read_exactly(file, &length, version == 1 ? 2 : 4, left));
+  LT_TRY(read_exactly(source, &length, version == 1 ? 2 : 4));
   if (length > LONGEST_HEADER) return lt_fail("its header is longer than %d bytes", LONGEST_HEADER);
   LT_SCOPED char *text = NULL;
   LT_ALLOC(text, length + 1);
-  LT_TRY(read_exactly(file, text, length, left));
+  LT_TRY(read_exactly(source, text, length));
   text[length] = '\0';
-  return parse_header(text, d);
+  LT_TRY(parse_header(text, d));
+  int64_t size = lt_product(d->ndim, d->shape) * lt_dtype_size(d->dtype);
+  if (size <= source->left) return LT_OK;
+  return lt_fail("it is cut short: %s of shape %s needs %" PRId64 " bytes, and it has %" PRId64,
+                 lt_dtype_name(d->dtype), lt_sizes_text(d->ndim, d->shape).chars, size,
+                 source->left);
 }
 
 static void swap_bytes(char *data, int64_t count, int64_t size) {
@@ -157,29 +168,36 @@ static void swap_bytes(char *data, int64_t count, int64_t size) {
 }
 
 static void settle_elements(lt_array *array, const description *d) {
-  int64_t count = lt_numel(array), stride = 1;
-  if (d->swapped) swap_bytes(array->data, count, lt_dtype_size(d->dtype));
-  for (int64_t i = 0; d->dtype == LT_BOOL && i < count; i++)
-    array->data[i] = (char)(array->data[i] != 0);
-  for (int dim = 0; d->fortran_order && dim < d->ndim; dim++) {
+  if (d->swapped) swap_bytes(array->data, lt_numel(array), lt_dtype_size(d->dtype));
+  for (int64_t dim = 0, stride = 1; d->fortran_order && dim < d->ndim; dim++) {
     array->strides[dim] = stride;
     stride *= lt_max(d->shape[dim], 1);
   }
 }
 
-lt_status lt_npy_load(lt_array *array, const char *path) {
-  LT_SCOPED_FILE int file = -1;
-  int64_t left;
+lt_status lt_npy_read(lt_array *array, lt_npy_source *source) {
   description d = {0};
-  LT_TRY(lt_open_input(&file, &left, path));
-  if (left < 0) return lt_fail("it is not a regular file");
-  LT_TRY(read_header(file, &left, &d));
-  int64_t size = lt_product(d.ndim, d.shape) * lt_dtype_size(d.dtype);
-  if (size > left)
-    return lt_fail("it is cut short: %s of shape %s needs %" PRId64 " bytes, and it has %" PRId64,
-                   lt_dtype_name(d.dtype), lt_sizes_text(d.ndim, d.shape).chars, size, left);
+  LT_TRY(read_header(source, &d));
   LT_TRY(lt_array_new(array, d.dtype, d.ndim, d.shape));
-  LT_TRY(read_exactly(file, array->data, size, &left));
+  LT_TRY(read_exactly(source, array->data, lt_numel(array) * lt_dtype_size(d.dtype)));
+  lt_normalise_bools(array);
+  settle_elements(array, &d);
+  return LT_OK;
+}
+
+static lt_status read_descriptor(void *file, void *buffer, int64_t size, int64_t *got) {
+  return lt_read_bytes(*(int *)file, buffer, size, got);
+}
+
+lt_status lt_npy_load(lt_array *array, const char *path, bool map) {
+  LT_SCOPED_FILE int file = -1;
+  int64_t size;
+  description d = {0};
+  LT_TRY(lt_open_regular(&file, &size, path));
+  lt_npy_source source = {read_descriptor, &file, size};
+  LT_TRY(read_header(&source, &d));
+  lt_array form = lt_array_over(NULL, d.dtype, d.ndim, d.shape);
+  LT_TRY(lt_read_array(array, &form, file, size - source.left, map && !d.swapped));
   settle_elements(array, &d);
   return LT_OK;
 }

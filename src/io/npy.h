@@ -4,4 +4,17 @@
 #include "array/array.h"
 
 lt_status lt_npy_save(const char *path, const lt_array *array);
-lt_status lt_npy_load(lt_array *array, const char *path);
+lt_status lt_npy_load(lt_array *array, const char *path, bool map);
+
+// The same format, for the members of an archive.
+
+enum { LT_NPY_HEADER_ROOM = 256 + 24 * LT_MAX_DIMS };
+lt_status lt_npy_header(char *header, int *size, const lt_array *array);
+
+typedef struct {
+  lt_status (*read)(void *file, void *buffer, int64_t size, int64_t *got);
+  void *file;
+  int64_t left; // bytes
+} lt_npy_source;
+
+lt_status lt_npy_read(lt_array *array, lt_npy_source *source);

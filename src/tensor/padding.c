@@ -217,3 +217,22 @@ lt_status lt_batch_from_padded(lt_tensor *result, const lt_tensor *data, const l
   LT_TRY(lt_batch_allocate(result, lt_dtype_of(data), shape.labels + 1));
   return for_each_slab(unpad_examples, &(pad_job){result, .padded = &data->array});
 }
+
+lt_status lt_batch_from_sizes(lt_tensor *result, const lt_tensor *data, const lt_tensor *sizes) {
+  const lt_array *padded = &data->array;
+  const int ndim = padded->ndim - 1;
+  if (ndim < 0 || lt_dtype_of(sizes) != LT_INT64 ||
+      !lt_has_shape(&sizes->array, 2, (int64_t[]){padded->shape[0], ndim}))
+    return lt_fail("sizes of shape %s do not fit data of shape %s", lt_describe(sizes).chars,
+                   lt_describe(data).chars);
+  LT_TRY(lt_sizes_new(&result->sizes, padded->shape[0], ndim));
+  memcpy(result->sizes->largest, padded->shape + 1, ndim * sizeof(int64_t));
+  for (int64_t i = 0; i < padded->shape[0] * ndim; i++) {
+    int64_t size = result->sizes->shapes[i] = lt_value_at(&sizes->array, i).as.i;
+    if (size < 0 || size > padded->shape[1 + i % ndim])
+      return lt_fail("example %" PRId64 " is larger than its data", i / ndim + 1);
+  }
+  LT_TRY(lt_sizes_finish(result->sizes));
+  LT_TRY(lt_batch_allocate(result, padded->dtype, lt_shape_of(data).labels + 1));
+  return for_each_slab(unpad_examples, &(pad_job){result, .padded = padded});
+}

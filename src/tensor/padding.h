@@ -20,6 +20,9 @@ typedef struct {
 lt_status lt_batch_padded(lt_tensor *data, lt_tensor *mask, const lt_tensor *batch,
                           lt_padding padding);
 
+// The inverse of data and sizes. No dim is dynamic but those that differ.
+lt_status lt_batch_from_sizes(lt_tensor *result, const lt_tensor *data, const lt_tensor *sizes);
+
 // `mask` has the leading dims of `data`, and may have size 1 on those that are not in `dims`.
 lt_status lt_batch_from_padded(lt_tensor *result, const lt_tensor *data, const lt_tensor *mask,
                                lt_dim_set dims);

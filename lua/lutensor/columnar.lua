@@ -1,0 +1,82 @@
+-- Frames from Parquet files, and to and from Arrow streams.
+local check = require "lutensor.check"
+local frame = require "lutensor.frame"
+local private = require("lutensor.core").private
+
+local columnar = {}
+
+---@param operation string
+---@param names string[] Those in the file.
+---@param selected string|string[]|nil
+---@return integer[] places, string[] names
+local function choose(operation, names, selected)
+  local place_of, places = {}, {}
+  for place, name in ipairs(names) do
+    place_of[name] = place
+  end
+  local chosen = type(selected) == "string" and { selected } or selected or names
+  for i = 1, check.list_length(operation, "select", chosen) do
+    check.that(
+      type(chosen[i]) == "string",
+      operation,
+      "each entry of select",
+      "a string",
+      chosen[i]
+    )
+    places[i] = place_of[chosen[i]]
+      or check.no_such(operation, "select: there is no column", chosen[i], place_of)
+  end
+  return places, check.copy_of(chosen --[[@as table]])
+end
+
+---Gives a function that reads up to some rows, or all, and closes the file at its end.
+---@param operation string
+---@param path string
+---@param options table
+---@return fun(limit: integer?): any
+local function open(operation, path, options)
+  local names
+  local reader = check.as(operation, private.open_parquet, path, function(all)
+    local places
+    places, names = choose(operation, all, options.select)
+    return places
+  end)
+  return function(limit)
+    local ok, vectors, levels, rows = pcall(private.read_parquet, path, reader, names, limit)
+    if not (ok and rows == limit) then reader:free() end
+    if not ok then check.as(operation, error, vectors, 0) end
+    return frame.from_lists(names, vectors, levels, rows)
+  end
+end
+
+---@param path string
+---@param options { select: string[]? }?
+function columnar.read_parquet(path, options)
+  return open("read_parquet", path, check.options("read_parquet", options, "select"))()
+end
+
+---@param path string
+---@param options { select: string[]?, rows: integer? }?
+---@return fun(): any
+function columnar.scan_parquet(path, options)
+  options = check.options("scan_parquet", options, "select rows")
+  local limit = frame.rows_option("scan_parquet", options)
+  local read, done = open("scan_parquet", path, options), false
+  return function()
+    local part = not done and read(limit)
+    done = not part or #part < limit
+    return part and #part > 0 and part or nil
+  end
+end
+
+---@param stream any A pointer to an ArrowArrayStream.
+function columnar.from_arrow(stream)
+  return frame.from_lists(private.from_arrow(stream))
+end
+
+---@param stream any A pointer to an ArrowArrayStream to fill.
+function frame.methods:to_arrow(stream)
+  private.to_arrow(stream, frame.to_lists("to_arrow", self))
+end
+
+return columnar

@@ -1,0 +1,138 @@
+-- save and load. The extension chooses the format. Names and batches, which the formats do not have,
+-- go in a JSON text of our own.
+local check = require "lutensor.check"
+local core = require "lutensor.core"
+local T, private = core.public, core.private
+
+local files = {}
+
+local METADATA_VERSION = 1
+
+---@param operation string
+---@param path any
+---@return string
+local function format_of(operation, path)
+  check.that(type(path) == "string", operation, "path", "a string", path)
+  local extension = (path:match "%.(%w+)$" or ""):lower()
+  if private[operation .. "_" .. extension] then return extension end
+  local known = operation == "load" and ".npy, .npz, .safetensors or .t7"
+    or ".npy, .npz or .safetensors"
+  return check.fail(operation, "%s: the extension chooses the format, and must be %s", path, known)
+end
+
+---@param given table<string, any>
+---@return table<string, any> tensors, string? metadata
+local function flatten(given)
+  local tensors, names, batches = {}, {}, {}
+  local function add(key, tensor)
+    if tensors[key] then
+      check.fail("save", "the key %s is also that of a batch's part", check.show(key))
+    end
+    tensors[key] = tensor
+  end
+  for key, value in pairs(given) do
+    check.that(type(key) == "string", "save", "each key", "a string", key)
+    if T.is_batch(value) then
+      add(key .. ".data", value:rename().data)
+      add(key .. ".sizes", value.sizes)
+      batches[key] = { dims = value.dims }
+    else
+      add(
+        key,
+        T.is_tensor(value) and value or check.as("save: " .. check.show(key), T.tensor, value)
+      )
+    end
+    names[key] = type(value) == "userdata" and value.names or nil
+  end
+  if not (next(names) or next(batches)) then return tensors end
+  return tensors,
+    check.as(
+      "save",
+      private.to_json,
+      { lutensor = METADATA_VERSION, names = names, batches = batches }
+    )
+end
+
+---@param path string
+---@param value any
+function files.save(path, value, options)
+  check.options("save", options, "")
+  local format = format_of("save", path)
+  if format == "npy" then
+    if T.is_batch(value) or (type(value) == "table" and type(next(value)) == "string") then
+      check.fail(
+        "save",
+        "a .npy file holds one tensor; for a batch or several, save a table as .npz"
+      )
+    end
+    check.as("save", private.save_npy, path, value)
+    return
+  end
+  check.that(type(value) == "table", "save", "value", "a table by name, such as {x = x}", value)
+  local tensors, metadata = flatten(value)
+  local keys, list = {}, {}
+  for key in pairs(tensors) do
+    keys[#keys + 1] = key
+  end
+  keys = check.sorted(keys)
+  for i, key in ipairs(keys) do
+    list[i] = tensors[key]
+  end
+  check.as("save", private["save_" .. format], path, keys, list, metadata)
+end
+
+---@param tensors table<string, any>
+---@param key string
+local function take(tensors, key)
+  local tensor = tensors[key]
+    or error("it lists " .. check.show(key) .. ", which is not in the file", 0)
+  tensors[key] = nil
+  return tensor
+end
+
+---@param value any
+---@return table
+local function as_table(value)
+  return type(value) == "table" and value or error("it is damaged", 0)
+end
+
+---@param tensors table<string, any>
+---@param json string
+local function restore(tensors, json)
+  local metadata, batches = private.from_json(json), {}
+  if metadata.lutensor ~= METADATA_VERSION then
+    error(
+      ("it has version %s, and this lutensor reads version %d"):format(
+        check.show(metadata.lutensor),
+        METADATA_VERSION
+      ),
+      0
+    )
+  end
+  for key, batch in pairs(as_table(metadata.batches)) do
+    batches[key] = private.batch_from_sizes(
+      take(tensors, key .. ".data"),
+      take(tensors, key .. ".sizes"),
+      as_table(batch).dims
+    )
+  end
+  for key, batch in pairs(batches) do
+    tensors[key] = batch
+  end
+  for key, names in pairs(as_table(metadata.names)) do
+    tensors[key] = take(tensors, key):rename(names)
+  end
+end
+
+---@param path string
+---@param options { mmap: boolean? }?
+---@return any
+function files.load(path, options)
+  local mmap = check.options("load", options, "mmap").mmap
+  check.that(not mmap or mmap == true, "load", "mmap", "true or false", mmap)
+  local value, metadata = check.as("load", private["load_" .. format_of("load", path)], path, mmap)
+  if metadata then check.as("load: " .. path .. ": its metadata", restore, value, metadata) end
+  return value
+end
+
+return files

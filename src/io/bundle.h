@@ -1,0 +1,27 @@
+// Arrays by name, with a text of our own beside them: what .npz and .safetensors files hold.
+#pragma once
+
+#include "array/array.h"
+
+typedef struct {
+  const char *name;
+  lt_array array;
+} lt_member;
+
+// To save, it borrows everything. A load starts from {0}, and the bundle then owns what it holds.
+typedef struct {
+  lt_member *members;
+  int64_t count;
+  const char *metadata; // JSON, or NULL
+} lt_bundle;
+
+lt_status lt_npz_save(const char *path, const lt_bundle *bundle);
+lt_status lt_npz_load(lt_bundle *bundle, const char *path);
+
+lt_status lt_safetensors_save(const char *path, const lt_bundle *bundle);
+lt_status lt_safetensors_load(lt_bundle *bundle, const char *path, bool map);
+
+// For the loaders.
+lt_status lt_bundle_reserve(lt_bundle *bundle, int64_t count);
+lt_status lt_copy_text(const char **copy, const char *text, int64_t length);
+void lt_bundle_release(lt_bundle *bundle);

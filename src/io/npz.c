@@ -1,0 +1,131 @@
+// A .npz file is a ZIP archive of .npy files. Our metadata is its comment, which NumPy ignores.
+#include <string.h>
+#include <zip.h>
+
+#include "compute/map.h"
+#include "io/bundle.h"
+#include "io/file.h"
+#include "io/npy.h"
+
+enum { LONGEST_COMMENT = UINT16_MAX, LONGEST_NAME = 1024, BEST_DEFLATE_RATIO = 1032 };
+
+static void discard(zip_t **archive) {
+  if (*archive) zip_discard(*archive);
+}
+
+#define SCOPED_ARCHIVE __attribute__((cleanup(discard)))
+
+static lt_status open_archive(zip_t **archive, const char *path, int flags) {
+  int code;
+  *archive = zip_open(path, flags, &code);
+  if (*archive) return LT_OK;
+  zip_error_t error;
+  zip_error_init_with_code(&error, code);
+  lt_set_message("cannot open it as a ZIP archive: %s", zip_error_strerror(&error));
+  zip_error_fini(&error);
+  return LT_ERROR;
+}
+
+// libzip reads its sources only as the archive closes, so these must last until then.
+typedef struct {
+  char header[LT_NPY_HEADER_ROOM];
+  lt_array packed;
+} staged;
+
+static lt_status add_member(zip_t *archive, const lt_member *member, staged *stage) {
+  int header_size;
+  char name[LONGEST_NAME + sizeof ".npy"];
+  if (strlen(member->name) > LONGEST_NAME)
+    return lt_fail("a key is longer than %d bytes", LONGEST_NAME);
+  snprintf(name, sizeof name, "%s.npy", member->name);
+  LT_TRY(lt_npy_header(stage->header, &header_size, &member->array));
+  LT_TRY(lt_array_packed(&stage->packed, &member->array, member->array.dtype));
+  zip_buffer_fragment_t parts[] = {{(zip_uint8_t *)stage->header, header_size},
+                                   {(zip_uint8_t *)stage->packed.data,
+                                    lt_numel(&stage->packed) * lt_dtype_size(stage->packed.dtype)}};
+  zip_source_t *source = zip_source_buffer_fragment(archive, parts, 2, false);
+  zip_int64_t index = source ? zip_file_add(archive, name, source, ZIP_FL_ENC_GUESS) : -1;
+  if (index < 0) zip_source_free(source);
+  if (index >= 0 && zip_set_file_compression(archive, index, ZIP_CM_STORE, 0) == 0) return LT_OK;
+  return lt_fail("cannot add \"%.80s\": %s", member->name, zip_strerror(archive));
+}
+
+static lt_status write_archive(const char *path, const lt_bundle *bundle, staged *stages) {
+  SCOPED_ARCHIVE zip_t *archive = NULL;
+  LT_TRY(open_archive(&archive, path, ZIP_CREATE | ZIP_TRUNCATE));
+  for (int64_t k = 0; k < bundle->count; k++)
+    LT_TRY(add_member(archive, &bundle->members[k], &stages[k]));
+  size_t length = bundle->metadata ? strlen(bundle->metadata) : 0;
+  if (length > LONGEST_COMMENT)
+    return lt_fail("there are too many names for a .npz file to hold; use .safetensors");
+  if (zip_set_archive_comment(archive, bundle->metadata, length) != 0 || zip_close(archive) != 0)
+    return lt_fail("cannot write it: %s", zip_strerror(archive));
+  archive = NULL;
+  return LT_OK;
+}
+
+static lt_status write_members(lt_output *output, const lt_bundle *bundle) {
+  LT_SCOPED staged *stages = NULL;
+  LT_ALLOC(stages, bundle->count);
+  memset(stages, 0, bundle->count * sizeof *stages);
+  lt_status status = write_archive(output->temporary, bundle, stages);
+  for (int64_t k = 0; k < bundle->count; k++) lt_array_release(&stages[k].packed);
+  return status == LT_OK ? lt_output_reopen(output) : status;
+}
+
+lt_status lt_npz_save(const char *path, const lt_bundle *bundle) {
+  static const char empty_archive[22] = "PK\5\6"; // libzip would delete the file instead
+  LT_SCOPED_OUTPUT lt_output output = LT_NO_OUTPUT;
+  LT_TRY(lt_output_open(&output, path));
+  LT_TRY(bundle->count ? write_members(&output, bundle)
+                       : lt_output_write(&output, empty_archive, sizeof empty_archive));
+  return lt_output_commit(&output);
+}
+
+static lt_status read_member(void *file, void *buffer, int64_t size, int64_t *got) {
+  int64_t count = 1;
+  for (*got = 0; *got < size && count > 0; *got += count) {
+    count = zip_fread(file, (char *)buffer + *got, lt_min(size - *got, 1 << 30));
+    if (count < 0) return lt_fail("it is damaged: %s", zip_file_strerror(file));
+  }
+  return LT_OK;
+}
+
+// `*budget` is what is left of the file, so members cannot claim more than it holds between them.
+static lt_status load_member(lt_array *array, zip_t *archive, const zip_stat_t *entry,
+                             int64_t *budget) {
+  uint64_t ratio = entry->comp_method == ZIP_CM_STORE ? 1 : BEST_DEFLATE_RATIO;
+  if (entry->comp_size > (uint64_t)*budget || entry->size / ratio > entry->comp_size)
+    return lt_fail("it claims more bytes than the file can hold");
+  *budget -= (int64_t)entry->comp_size;
+  zip_file_t *file = zip_fopen_index(archive, entry->index, 0);
+  if (!file) return lt_fail("cannot read it: %s", zip_strerror(archive));
+  lt_status status = lt_npy_read(array, &(lt_npy_source){read_member, file, (int64_t)entry->size});
+  if (status == LT_OK)
+    status = read_member(file, &(char){0}, 1, &(int64_t){0}); // the end checks the CRC
+  zip_fclose(file);
+  return status;
+}
+
+lt_status lt_npz_load(lt_bundle *bundle, const char *path) {
+  LT_SCOPED_FILE int file = -1;
+  SCOPED_ARCHIVE zip_t *archive = NULL;
+  int64_t budget;
+  LT_TRY(lt_open_regular(&file, &budget, path));
+  LT_TRY(open_archive(&archive, path, ZIP_RDONLY));
+  LT_TRY(lt_bundle_reserve(bundle, zip_get_num_entries(archive, 0)));
+  for (int64_t k = 0; k < bundle->count; k++) {
+    zip_stat_t entry;
+    if (zip_stat_index(archive, k, 0, &entry) != 0)
+      return lt_fail("it is damaged: %s", zip_strerror(archive));
+    int64_t length = (int64_t)strlen(entry.name) - (lt_has_extension(entry.name, ".npy") ? 4 : 0);
+    LT_TRY(lt_copy_text(&bundle->members[k].name, entry.name, length));
+    if (load_member(&bundle->members[k].array, archive, &entry, &budget) != LT_OK)
+      return lt_fail("member \"%.80s\": %s", entry.name, lt_message());
+  }
+  int length;
+  const char *comment = zip_get_archive_comment(archive, &length, ZIP_FL_ENC_RAW);
+  return comment && strstr(comment, "\"lutensor\"")
+             ? lt_copy_text(&bundle->metadata, comment, length)
+             : LT_OK;
+}

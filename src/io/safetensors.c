@@ -1,0 +1,145 @@
+// A .safetensors file is a length, a JSON header of that length, and the tensors' bytes.
+#include <string.h>
+
+#include "io/bundle.h"
+#include "io/file.h"
+#include "io/json.h"
+
+enum { LONGEST_HEADER = 100000000 }; // the format's own limit
+
+static const char metadata_key[] = "__metadata__";
+static const char *const dtype_names[LT_DTYPE_COUNT] = {
+    "BOOL", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64", "F16", "BF16", "F32", "F64"};
+
+static int64_t bytes_of(const lt_array *array) {
+  return lt_numel(array) * lt_dtype_size(array->dtype);
+}
+
+static lt_status describe(json_t *header, const lt_member *member, int64_t offset) {
+  const lt_array *array = &member->array;
+  json_t *shape = json_array();
+  for (int d = 0; d < array->ndim; d++) json_array_append_new(shape, json_integer(array->shape[d]));
+  json_t *entry =
+      json_pack("{ss so s[II]}", "dtype", dtype_names[array->dtype], "shape", shape, "data_offsets",
+                (json_int_t)offset, (json_int_t)(offset + bytes_of(array)));
+  if (json_object_set_new(header, member->name, entry) == 0 &&
+      strcmp(member->name, metadata_key) != 0)
+    return LT_OK;
+  return lt_fail("\"%.80s\" cannot be a key: it is reserved, or not UTF-8", member->name);
+}
+
+// Padded, and followed by the widest elements first, so that every tensor is aligned.
+static lt_status write_header(lt_output *output, const json_t *header) {
+  int64_t size = (int64_t)json_dumpb(header, NULL, 0, JSON_COMPACT),
+          padded = lt_ceil_div(size, 8) * 8;
+  if (size == 0 || padded > LONGEST_HEADER) return lt_fail("its header would be too long");
+  LT_SCOPED char *text = NULL;
+  LT_ALLOC(text, padded);
+  memset(text, ' ', padded);
+  json_dumpb(header, text, size, JSON_COMPACT);
+  LT_TRY(lt_output_write(output, &padded, sizeof padded));
+  return lt_output_write(output, text, padded);
+}
+
+lt_status lt_safetensors_save(const char *path, const lt_bundle *bundle) {
+  LT_SCOPED_JSON json_t *header = json_object();
+  const lt_member *end = bundle->members + bundle->count;
+  for (int64_t size = 8, offset = 0; size > 0; size /= 2) {
+    for (const lt_member *member = bundle->members; member < end; member++) {
+      if (lt_dtype_size(member->array.dtype) != size) continue;
+      LT_TRY(describe(header, member, offset));
+      offset += bytes_of(&member->array);
+    }
+  }
+  if (bundle->metadata && json_object_set_new(header, metadata_key,
+                                              json_pack("{ss}", "lutensor", bundle->metadata)) != 0)
+    return lt_fail("not enough memory");
+  LT_SCOPED_OUTPUT lt_output output = LT_NO_OUTPUT;
+  LT_TRY(lt_output_open(&output, path));
+  LT_TRY(write_header(&output, header));
+  for (int64_t size = 8; size > 0; size /= 2)
+    for (const lt_member *member = bundle->members; member < end; member++)
+      if (lt_dtype_size(member->array.dtype) == size)
+        LT_TRY(lt_output_elements(&output, &member->array));
+  return lt_output_commit(&output);
+}
+
+typedef struct {
+  int file;
+  int64_t start, size; // of the data
+  int64_t claimed;     // by the tensors so far, which may not share bytes
+  bool map;
+} source;
+
+static lt_status read_header(json_t **header, source *s, int64_t file_size) {
+  uint64_t length;
+  int64_t got;
+  LT_TRY(lt_read_bytes(s->file, &length, sizeof length, &got));
+  if (got < 8 || length > LONGEST_HEADER || (int64_t)length > file_size - 8)
+    return lt_fail("it is cut short, or not a .safetensors file");
+  LT_SCOPED char *text = NULL;
+  LT_ALLOC(text, (int64_t)length);
+  LT_TRY(lt_read_bytes(s->file, text, (int64_t)length, &got));
+  json_error_t error;
+  *header = json_loadb(text, got, JSON_REJECT_DUPLICATES, &error);
+  if (!json_is_object(*header))
+    return lt_fail("its header is damaged: %s", *header ? "it is no object" : error.text);
+  s->start = 8 + got;
+  s->size = file_size - s->start;
+  return LT_OK;
+}
+
+static lt_status parse_form(lt_array *form, const char *dtype, const json_t *shape) {
+  while (form->dtype < LT_DTYPE_COUNT && strcmp(dtype, dtype_names[form->dtype]) != 0)
+    form->dtype++;
+  if (form->dtype == LT_DTYPE_COUNT)
+    return lt_fail("the dtype %.20s has no equivalent here", dtype);
+  if (!json_is_array(shape) || json_array_size(shape) > LT_MAX_DIMS)
+    return lt_fail("its shape is not a list of at most %d sizes", LT_MAX_DIMS);
+  form->ndim = (int)json_array_size(shape);
+  for (int d = 0; d < form->ndim; d++)
+    form->shape[d] = json_is_integer(json_array_get(shape, d))
+                         ? json_integer_value(json_array_get(shape, d))
+                         : -1;
+  return lt_check_shape(form->ndim, form->shape);
+}
+
+static lt_status load_tensor(lt_array *array, source *s, json_t *entry) {
+  const char *dtype;
+  json_t *shape;
+  json_int_t begin, end;
+  lt_array form = {0};
+  if (json_unpack(entry, "{ss so s[II!]}", "dtype", &dtype, "shape", &shape, "data_offsets", &begin,
+                  &end) != 0)
+    return lt_fail("its entry in the header is damaged");
+  LT_TRY(parse_form(&form, dtype, shape));
+  if (begin < 0 || end < begin || end - begin != bytes_of(&form))
+    return lt_fail("its offsets do not fit its shape");
+  s->claimed += end - begin;
+  if (end > s->size || s->claimed > s->size)
+    return lt_fail("the file is cut short, or tensors overlap");
+  return lt_read_array(array, &form, s->file, s->start + begin, s->map);
+}
+
+lt_status lt_safetensors_load(lt_bundle *bundle, const char *path, bool map) {
+  LT_SCOPED_FILE int file = -1;
+  LT_SCOPED_JSON json_t *header = NULL;
+  int64_t file_size;
+  LT_TRY(lt_open_regular(&file, &file_size, path));
+  source s = {file, .map = map};
+  LT_TRY(read_header(&header, &s, file_size));
+  const char *name,
+      *metadata =
+          json_string_value(json_object_get(json_object_get(header, metadata_key), "lutensor"));
+  if (metadata) LT_TRY(lt_copy_text(&bundle->metadata, metadata, (int64_t)strlen(metadata)));
+  json_object_del(header, metadata_key);
+  LT_TRY(lt_bundle_reserve(bundle, (int64_t)json_object_size(header)));
+  lt_member *member = bundle->members;
+  for (void *at = json_object_iter(header); at; at = json_object_iter_next(header, at), member++) {
+    name = json_object_iter_key(at);
+    LT_TRY(lt_copy_text(&member->name, name, (int64_t)strlen(name)));
+    if (load_tensor(&member->array, &s, json_object_iter_value(at)) != LT_OK)
+      return lt_fail("tensor \"%.80s\": %s", name, lt_message());
+  }
+  return LT_OK;
+}
