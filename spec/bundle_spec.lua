@@ -12,7 +12,10 @@ for _, extension in ipairs { ".npz", ".safetensors" } do
     it("opens version 1 of our metadata", function()
       local loaded = T.load("spec/fixtures/metadata_v1" .. extension)
       same(loaded, { x = { { 1, 2 }, { 3, 4 } }, b = { { 1, 2 }, {}, { 3 } } })
-      same({ loaded.x.names, loaded.b.names, loaded.b.dims }, { { "row", "*" }, { "time" }, { true } })
+      same(
+        { loaded.x.names, loaded.b.names, loaded.b.dims },
+        { { "row", "*" }, { "time" }, { true } }
+      )
     end)
 
     it("round-trips views, scalars, empty tensors, odd keys and any batch", function()
@@ -48,7 +51,10 @@ for _, extension in ipairs { ".npz", ".safetensors" } do
     it("leaves the old file whole when a write fails", function()
       local path = expect.file(extension, "old")
       local code = ("T.save(%q, {x = T.ones{1e6}})"):format(path)
-      assert.matches("cannot write", (shell.lutensor({ "-e", code }, { prefix = "trap '' XFSZ; ulimit -f 64;" })))
+      assert.matches(
+        "cannot write",
+        (shell.lutensor({ "-e", code }, { prefix = "trap '' XFSZ; ulimit -f 64;" }))
+      )
       same(expect.read(path), "old")
     end)
   end)
@@ -65,9 +71,13 @@ describe("files that others wrote", function()
       local header = '{"x":' .. entry .. "}"
       return expect.file(".safetensors", string.char(#header) .. ("\0"):rep(7) .. header .. "1234")
     end
-    local flipped = expect.read("spec/fixtures/metadata_v1.npz"):gsub("\1%z\2%z\3%z\4%z", "\9\0\2\0\3\0\4\0")
+    local flipped =
+      expect.read("spec/fixtures/metadata_v1.npz"):gsub("\1%z\2%z\3%z\4%z", "\9\0\2\0\3\0\4\0")
     expect.refusals({ st = safetensors, file = expect.file, flipped = flipped }, {
-      { [[T.load(st '{"dtype":"U8","shape":[9999999999],"data_offsets":[0,9999999999]}')]], "cut short" },
+      {
+        [[T.load(st '{"dtype":"U8","shape":[9999999999],"data_offsets":[0,9999999999]}')]],
+        "cut short",
+      },
       { [[T.load(st '{"dtype":"F32","shape":[2],"data_offsets":[0,4]}')]], "offsets" },
       { [[T.load(st '{"dtype":"U8","shape":[-1],"data_offsets":[0,4]}')]], "negative" },
       { [[T.load(st '{"dtype":"F8_E5M2","shape":[4],"data_offsets":[0,4]}')]], "F8_E5M2" },

@@ -48,7 +48,10 @@ it("Arrow carries a frame, shares its numbers, and releases them", function()
     f:to_arrow(stream)
     local g = T.from_arrow(stream)
     f.n[1] = 5
-    same({ g.n, g.flag, g.word:totable { missing = "?" } }, { { 5, 2 }, { false, true }, { "?", "é" } })
+    same(
+      { g.n, g.flag, g.word:totable { missing = "?" } },
+      { { 5, 2 }, { false, true }, { "?", "é" } }
+    )
   end
   local before = collect()
   round_trip()

@@ -9,7 +9,10 @@ local PATH = "spec/fixtures/pyarrow_types.parquet"
 local FLAT = { "word", "small", "gappy", "flag", "bytes", "price", "at" }
 
 it("without DuckDB, Parquet says how to install it", function()
-  local output = shell.lutensor({ "-e", ("T.read_parquet %q"):format(PATH) }, { env = { LUTENSOR_DUCKDB = "/none" } })
+  local output = shell.lutensor(
+    { "-e", ("T.read_parquet %q"):format(PATH) },
+    { env = { LUTENSOR_DUCKDB = "/none" } }
+  )
   assert.matches("conda%-forge", output)
 end)
 
@@ -22,7 +25,10 @@ end
 describe("Parquet", function()
   it("gives each type as the manual says", function()
     local f, nan = T.read_parquet(PATH, { select = FLAT }), 0 / 0
-    same({ f:columns(), f.small.dtype, f.flag.dtype, f.at.dtype }, { FLAT, "int8", "bool", "int64" })
+    same(
+      { f:columns(), f.small.dtype, f.flag.dtype, f.at.dtype },
+      { FLAT, "int8", "bool", "int64" }
+    )
     same({ f.gappy, f.price, f.at }, { { 1, nan, 3 }, { 1.25, nan, -3 }, { 1000, 2000, 3000 } })
     same(f.word:totable { missing = "?" }, { "b", "?", "a word of over twelve bytes" })
     same(f.bytes[1], "\0\255")
@@ -30,7 +36,12 @@ describe("Parquet", function()
 
   it("scans, and takes any path as just a path", function()
     local parts = {}
-    for f in T.scan_parquet(expect.file("'); --[*].parquet", expect.read(PATH)), { select = "small", rows = 2 }) do
+    for f in
+      T.scan_parquet(
+        expect.file("'); --[*].parquet", expect.read(PATH)),
+        { select = "small", rows = 2 }
+      )
+    do
       parts[#parts + 1] = f.small
     end
     same(parts, { { 1, 2 }, { 3 } })

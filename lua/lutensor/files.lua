@@ -1,4 +1,4 @@
--- save and load. The extension chooses the format. Names and batches, which the formats do not have,
+-- save and load. The extension chooses the format. Names and batches, which the formats lack,
 -- go in a JSON text of our own.
 local check = require "lutensor.check"
 local core = require "lutensor.core"

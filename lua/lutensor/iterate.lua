@@ -39,6 +39,7 @@ local function lengths_of(source, count)
   if T.is_batch(source) and source.ndim > 0 then return source.sizes:select(2, 1) end
   local lengths = {}
   for i = 1, count do
+    ---@type any
     local item = type(source) == "table" and source[i]
     local has_length = type(item) == "table"
       or type(item) == "string"

@@ -122,9 +122,14 @@ def compare_with_peers(table, arguments):
     print_row("geometric mean", "", "", math.prod(ratios) ** (1 / len(ratios)), None)
 
 
-def report_memory(arguments):
+def report_memory(arguments, make_csv):
     peak = float(subprocess.check_output([arguments.lutensor, HERE / "memory.lua"]))
     print(f"\n300 rounds of c = a + b on 64 MB tensors: peak {peak:.0f} MB resident (at most 512)")
+    with make_csv() as file:
+        output = subprocess.check_output([arguments.lutensor, HERE / "memory.lua", file.name])
+        peak, frame = map(float, output.split())
+        allowed = frame + os.path.getsize(file.name) / 2**20
+    print(f"read_csv: peak {peak:.0f} MB resident (at most {allowed:.0f}, the frame and the file)")
 
 
 def main():
@@ -144,7 +149,7 @@ def main():
     if table:
         compare_with_peers(table, arguments)
     if "memory" in chosen:
-        report_memory(arguments)
+        report_memory(arguments, workloads.census_file)
 
 
 main()

@@ -148,10 +148,15 @@ def census_like(rows):
     return pl.DataFrame({f"c{k}": column(kind) for k, kind in enumerate(kinds, 1)})
 
 
-@workload(1.2)
-def read_csv():
+def census_file():
     file = tempfile.NamedTemporaryFile(suffix=".csv")
     census_like(sized(16 * 32_561)).write_csv(file.name)
+    return file
+
+
+@workload(1.2)
+def read_csv():
+    file = census_file()
     path = np.frombuffer(file.name.encode(), np.uint8)
     return {"path": path}, {"polars": lambda: pl.read_csv(file.name)["c3"]}
 

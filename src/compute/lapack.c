@@ -73,8 +73,10 @@ static void release_workspace(workspace *w) {
 
 static lt_status reserve(workspace *w, int64_t reals, int64_t integers) {
   LT_TRY(lt_check_blas_size(lt_max(reals, integers)));
-  LT_TRY(lt_resize(&w->reals, 0, reals, sizeof *w->reals));
-  LT_TRY(lt_resize(&w->integers, 0, integers, sizeof *w->integers));
+  release_workspace(w);
+  *w = (workspace){0};
+  LT_ALLOC(w->reals, reals);
+  LT_ALLOC(w->integers, integers);
   w->real_count = (int)reals;
   w->integer_count = (int)integers;
   return LT_OK;

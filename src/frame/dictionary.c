@@ -47,7 +47,7 @@ static bool matches(const lt_dictionary *d, const lt_level *known, const lt_leve
 }
 
 // A small table is kept sparse: each collision is a missed branch.
-static int64_t room_in(int64_t slot_count) { return slot_count / (slot_count <= 4096 ? 8 : 2); }
+static int64_t room_in(int64_t slot_count) { return slot_count >> (slot_count <= 4096 ? 3 : 1); }
 
 static lt_status grow_table(lt_dictionary *d) {
   if (d->count >= 1 << 30) return lt_fail("a text column has too many distinct values");

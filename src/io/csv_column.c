@@ -16,6 +16,11 @@ static lt_string text_of(const adder *a, lt_csv_field field) {
   return (lt_string){a->window->text.bytes + field.start, field.length};
 }
 
+// A column's fields are a row apart, at distances that the processor cannot predict.
+static void prefetch_ahead(const adder *a, const lt_csv_field *fields, int64_t i, int64_t count) {
+  __builtin_prefetch(a->window->text.bytes + fields[lt_min(i + 12, count - 1)].start);
+}
+
 static bool is_missing(const lt_csv_rules *rules, lt_string token) {
   for (int64_t k = 0; k < rules->missing_count; k++)
     if (rules->missing[k].length == token.length &&
@@ -29,6 +34,7 @@ static lt_status add_text(const adder *a, const lt_csv_field *fields, int64_t co
   int32_t *codes = (int32_t *)column->values + column->rows;
   LT_SCOPED char *unescaped = NULL;
   for (int64_t i = 0; i < count; i++) {
+    prefetch_ahead(a, fields, i, count);
     lt_string token = text_of(a, fields[i]);
     if (fields[i].has_escapes) {
       LT_TRY(lt_resize(&unescaped, 0, fields[i].length + LT_TEXT_SLACK, 1));
@@ -51,7 +57,8 @@ static lt_string trimmed(lt_string token) {
   return token;
 }
 
-static value_kind classify(const adder *a, lt_csv_field field, lt_dtype dtype, lt_scalar *value) {
+static inline value_kind classify(const adder *a, lt_csv_field field, lt_dtype dtype,
+                                  lt_scalar *value) {
   lt_string token = text_of(a, field);
   if (is_missing(a->rules, token)) return GAP;
   if (field.quoted) token = trimmed(token);
@@ -82,6 +89,7 @@ static bool store_fixed(value_kind kind, lt_scalar value, lt_dtype dtype, void *
 static lt_status add_fixed(const adder *a, const lt_csv_field *fields, int64_t count) {
   lt_csv_column *column = a->column;
   for (int64_t i = 0; i < count; i++, column->rows++) {
+    prefetch_ahead(a, fields, i, count);
     lt_scalar value;
     value_kind kind = classify(a, fields[i], column->dtype, &value);
     char *element = column->values + column->rows * lt_dtype_size(column->dtype);
@@ -133,6 +141,7 @@ static void note_dots(const adder *a, lt_csv_field field) {
 static bool add_inferred(const adder *a, const lt_csv_field *fields, int64_t count) {
   lt_csv_column *column = a->column;
   for (int64_t i = 0; i < count; i++, column->rows++) {
+    prefetch_ahead(a, fields, i, count);
     lt_scalar value;
     value_kind kind = classify(a, fields[i], LT_FLOAT64, &value);
     bool as_before = kind == INTEGER && column->kind == LT_COLUMN_INTEGERS;

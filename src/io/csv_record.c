@@ -1,4 +1,4 @@
-// The tokeniser. It looks for the end of a field sixteen bytes at a time.
+// The tokeniser. It finds the ends of fields 64 bytes at a time.
 #include "io/csv_record.h"
 
 #include <string.h>
@@ -7,31 +7,50 @@
 
 typedef char chars __attribute__((vector_size(16)));
 
-// The first of sixteen comparisons that is true, or 16.
-static inline int first_true(chars flags) {
+// A bit for each of sixteen comparisons.
+static inline uint64_t bits_of(chars flags) {
 #ifdef __SSE2__
-  return __builtin_ctz(__builtin_ia32_pmovmskb128(flags) | 1 << 16);
+  return (uint16_t)__builtin_ia32_pmovmskb128(flags);
 #else
+  const uint64_t low_bits = 0x0101010101010101U, gather = 0x0102040810204080U;
   uint64_t halves[2];
   memcpy(halves, &flags, sizeof halves);
-  return halves[0]   ? __builtin_ctzll(halves[0]) / 8
-         : halves[1] ? 8 + __builtin_ctzll(halves[1]) / 8
-                     : 16;
+  return (halves[0] & low_bits) * gather >> 56 | (halves[1] & low_bits) * gather >> 56 << 8;
 #endif
 }
 
-// The next separator or line end. The newline after the text stops the search.
-static inline const char *find_end(const char *at, char separator) {
-  for (;; at += sizeof(chars)) {
+// The separators and line ends that are still to come in the 64 bytes from `base`.
+typedef struct {
+  const char *base;
+  uint64_t ends;
+  char separator;
+} finder;
+
+static inline finder finder_at(const char *base, char separator) {
+  finder f = {base, 0, separator};
+  for (int k = 0; k < 64; k += sizeof(chars)) {
     chars block;
-    memcpy(&block, at, sizeof block);
-    int found = first_true((chars)((block == separator) | (block == '\n') | (block == '\r')));
-    if (found < 16) return at + found;
+    memcpy(&block, base + k, sizeof block);
+    f.ends |= bits_of((chars)((block == separator) | (block == '\n') | (block == '\r'))) << k;
   }
+  return f;
+}
+
+// The newline after the text stops the search.
+static inline const char *next_end(finder *f) {
+  while (!f->ends) *f = finder_at(f->base + 64, f->separator);
+  const char *end = f->base + __builtin_ctzll(f->ends);
+  f->ends &= f->ends - 1;
+  return end;
+}
+
+static const char *line_end(const char *at) {
+  finder f = finder_at(at, '\n');
+  return next_end(&f);
 }
 
 static inline bool is_padding(char c, char separator) {
-  return (c == ' ' || c == '\t') && c != separator;
+  return (unsigned char)c <= ' ' && (c == ' ' || c == '\t') && c != separator;
 }
 
 static inline const char *skip_padding(const char *at, char separator) {
@@ -58,12 +77,12 @@ static int64_t past_line_end(const lt_csv_text *text, const char *at) {
 }
 
 int64_t lt_csv_next_line(const lt_csv_text *text, int64_t at) {
-  return past_line_end(text, find_end(text->bytes + at, '\n'));
+  return past_line_end(text, line_end(text->bytes + at));
 }
 
 // A record that reaches the end of the text may go on, if only with the LF of a CRLF.
-static lt_csv_record end_at(const lt_csv_text *text, const char *line_end, lt_csv_record record) {
-  record.end = past_line_end(text, line_end);
+static lt_csv_record end_at(const lt_csv_text *text, const char *at, lt_csv_record record) {
+  record.end = past_line_end(text, at);
   record.kind = record.end == text->size && !text->is_last ? LT_RECORD_UNFINISHED
                 : record.filled == 0                       ? LT_RECORD_BLANK
                                                            : LT_RECORD_READ;
@@ -80,7 +99,8 @@ lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field 
   const char *const bytes = text->bytes, *at = bytes + start;
   const char separator = text->dialect.separator, quote = text->dialect.quote;
   lt_csv_record record = {0};
-  if (is_comment(text, at)) return end_at(text, find_end(at, '\n'), record);
+  if (is_comment(text, at)) return end_at(text, line_end(at), record);
+  finder ends = finder_at(at, separator);
   do {
     lt_csv_field field;
     const char *first = skip_padding(at, separator);
@@ -92,8 +112,9 @@ lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field 
       at = skip_padding(at + 1, separator);
       if (*at != separator && *at != '\n' && *at != '\r')
         return (lt_csv_record){LT_RECORD_AFTER_QUOTE, .end = first - bytes};
+      ends = finder_at(at + 1, separator);
     } else {
-      const char *last = at = find_end(first, separator);
+      const char *last = at = next_end(&ends);
       while (last > first && is_padding(last[-1], separator)) last--;
       field = (lt_csv_field){.start = first - bytes, .length = last - first};
     }

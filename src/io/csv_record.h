@@ -18,7 +18,7 @@ typedef struct {
   lt_csv_dialect dialect;
 } lt_csv_text;
 
-enum { LT_CSV_SLACK = 32, LT_CSV_LONGEST_RECORD = 1 << 28 };
+enum { LT_CSV_SLACK = 128, LT_CSV_LONGEST_RECORD = 1 << 28 };
 
 // The text between the quotes, or else the text without the spaces around it.
 typedef struct {

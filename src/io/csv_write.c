@@ -80,10 +80,13 @@ static bool write_table(const writer *w, const lt_table *table) {
 lt_status lt_csv_write(const char *path, const lt_table *table, lt_csv_style style) {
   LT_SCOPED_OUTPUT lt_output output = LT_NO_OUTPUT;
   LT_TRY(lt_output_open(&output, path));
-  LT_SCOPED_FILE int copy = fcntl(output.descriptor, F_DUPFD_CLOEXEC, 0);
+  int copy = fcntl(output.descriptor, F_DUPFD_CLOEXEC, 0);
   writer w = {gzdopen(copy, style.gzip ? "wb" : "wbT"), style};
-  if (!w.file) return lt_fail_system("write it");
-  copy = -1; // zlib closes it
+  if (!w.file) {
+    lt_status failure = lt_fail_system("write it");
+    lt_close_file(&copy);
+    return failure;
+  }
   gzbuffer(w.file, 1 << 16);
   return write_table(&w, table) ? lt_output_commit(&output) : lt_fail_system("write it");
 }

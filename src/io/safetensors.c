@@ -15,13 +15,12 @@ static int64_t bytes_of(const lt_array *array) {
   return lt_numel(array) * lt_dtype_size(array->dtype);
 }
 
-static lt_status describe(json_t *header, const lt_member *member, int64_t offset) {
+static lt_status describe(json_t *header, const lt_member *member, json_int_t offset) {
   const lt_array *array = &member->array;
   json_t *shape = json_array();
   for (int d = 0; d < array->ndim; d++) json_array_append_new(shape, json_integer(array->shape[d]));
-  json_t *entry =
-      json_pack("{ss so s[II]}", "dtype", dtype_names[array->dtype], "shape", shape, "data_offsets",
-                (json_int_t)offset, (json_int_t)(offset + bytes_of(array)));
+  json_t *entry = json_pack("{ss so s[II]}", "dtype", dtype_names[array->dtype], "shape", shape,
+                            "data_offsets", offset, offset + bytes_of(array));
   if (json_object_set_new(header, member->name, entry) == 0 &&
       strcmp(member->name, metadata_key) != 0)
     return LT_OK;
