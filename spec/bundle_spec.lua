@@ -66,6 +66,18 @@ describe("files that others wrote", function()
     same(T.load "spec/fixtures/safetensors_plain.safetensors", { grid = GRID })
   end)
 
+  it("never give wrong numbers for a damaged byte", function()
+    local whole = expect.read "spec/fixtures/numpy_deflated.npz"
+    for at = 1, #whole do
+      local path = expect.file(
+        ".npz",
+        whole:sub(1, at - 1) .. string.char((whole:byte(at) + 4) % 256) .. whole:sub(at + 1)
+      )
+      local ok, loaded = pcall(T.load, path)
+      same(ok and loaded.grid or GRID, GRID)
+    end
+  end)
+
   it("are checked before they are believed", function()
     local function safetensors(entry)
       local header = '{"x":' .. entry .. "}"

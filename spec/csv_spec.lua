@@ -186,6 +186,16 @@ describe("detection", function()
     )
   end)
 
+  it("takes no data for a title without a word", function()
+    same(#csv "text\nhello\nworld\nbaz, qux\n", 3)
+    same(csv("1,5\n2,5\n", { header = false, decimal = "," }).c1, { 1.5, 2.5 })
+    assert.matches("warning: .* title", printed("name\nSmith, John\nDoe, Jane\n", "''"))
+  end)
+
+  it("keeps dots as decimal points in a file of commas", function()
+    same(csv('ids,lat\n"1,2",45.123\n').lat, { 45.123 })
+  end)
+
   it("lets one column settle another, and warns where none does", function()
     same(csv("a;b;c\n1.234;1,234;0,5\n"):tensor(), { { 1234, 1.234, 0.5 } })
     same(csv('a,b\n"1,234",0.5\n'):tensor(), { { 1234, 0.5 } })
@@ -229,6 +239,14 @@ describe("scan_csv", function()
     end
     same(sizes, { 70000, 70000, 10000 })
     assert.is_true(T.cat(parts) == T.range(150000) + 0.5)
+  end)
+
+  it("reads later rows in the style of the first", function()
+    local last
+    for f in T.scan_csv(expect.file(".csv", "a;b\n" .. ("1;2,5\n"):rep(1e5) .. "1.234;3,5\n")) do
+      last = f.a[-1]
+    end
+    same(last, 1234)
   end)
 
   it("fixes types from the first 100,000 rows, and names a later misfit", function()

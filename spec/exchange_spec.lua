@@ -17,6 +17,8 @@ describe("pointers", function()
     x[{ { 2, 3 } }]:pointer()[1] = 9
     T.from_pointer({ 1 }, x:pointer(), { dtype = "int16", owner = x }):fill_(7)
     same(x, { 7, 2, 9 })
+    same(T.from_pointer({ 2 }, ffi.new("const float[2]", 1, 2)), { 1, 2 })
+    same(T.from_pointer({ 1 }, x:to("uint64"):pointer()).dtype, "uint64")
   end)
 
   it("keep their owner for just as long as some view lives", function()
@@ -62,7 +64,7 @@ it("what is no pointer, or cannot be shared, is refused", function()
   expect.refusals({ ffi = ffi, bytes = ffi.new "char[16]" }, {
     { "T.from_pointer({1}, 5)", "pointer" },
     { "T.from_pointer({1}, ffi.cast('void *', 0))", "NULL" },
-    { "T.from_pointer({1}, bytes + 1)", "aligned" },
+    { "T.from_pointer({1}, bytes + 1, {dtype = 'int32'})", "aligned" },
     { "T.range(2):flip(1):to_dlpack()", "reversed" },
     { "T.from_arrow(ffi.new 'void *[5]')", "released" },
   })

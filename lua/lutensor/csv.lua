@@ -129,6 +129,7 @@ end
 ---@field names string[]
 ---@field selected string[]?
 ---@field has_own_header boolean
+---@field title_lines integer
 
 ---@param operation string
 ---@param path string
@@ -140,8 +141,8 @@ local function open(operation, path, options)
   local selected = string_list(operation, options, "select")
   file.selected, file.has_own_header =
     selected and check.copy_of(selected), not given and options.header == nil
-  file.reader = check.as(operation, private.open_csv, path, function(header)
-    file.names = unique_names(given or header)
+  file.reader = check.as(operation, private.open_csv, path, function(header, title_lines)
+    file.names, file.title_lines = unique_names(given or header), title_lines
     return file.names, column_types(operation, file.names, selected or file.names, options.types)
   end, file.parser)
   return file
@@ -188,7 +189,16 @@ local function warn_of_header(file, vectors, levels)
       break
     end
   end
-  file.has_own_header = false
+  -- With no numbers to tell them apart, the first values of a column look just like a title.
+  local all_text = true
+  for i in pairs(vectors) do
+    all_text = all_text and levels[i] ~= nil
+  end
+  if file.title_lines > 0 and all_text then
+    local advice = "if that is right, pass skip; if they are data, pass sep or {header = false}"
+    warn(file, "%d leading lines were skipped as a title; %s", file.title_lines, advice)
+  end
+  file.has_own_header, file.title_lines = false, 0
 end
 
 ---@param path string

@@ -38,6 +38,20 @@ function hooks.pointer(address, dtype)
   return cast((ELEMENTS[dtype] or dtype .. "_t") .. " *", address)
 end
 
+---@param value ffi.cdata*
+---@return string
+function hooks.pointed_dtype(value)
+  local element = tostring(ffi.typeof(value)):gsub("const ", ""):match "^ctype<([%w_ ]-) ?[*[]"
+  for dtype in ("bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32"):gmatch "%S+" do
+    if
+      tostring(ffi.typeof(ELEMENTS[dtype] or dtype .. "_t")) == "ctype<" .. (element or "") .. ">"
+    then
+      return dtype
+    end
+  end
+  return "float64"
+end
+
 ---Stores the address that a pointer, an array or a struct stands for. Anything else is left alone.
 ---@param value ffi.cdata*
 ---@param slot lightuserdata

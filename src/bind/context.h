@@ -13,6 +13,7 @@ typedef enum {
   LT_LEASES,
   LT_HOOK_ADDRESS,       // (cdata, where to store its address)
   LT_HOOK_POINTER,       // (address, dtype) gives a typed cdata
+  LT_HOOK_POINTED_DTYPE, // (cdata) gives a dtype
   LT_HOOK_NARROW,        // (batch, its scope) gives its active examples
   LT_HOOK_OUTERMOST,     // (example) gives its number outside every scope
   LT_HOOK_INTEGER_DTYPE, // (cdata) gives "int64", "uint64" or nil

@@ -67,7 +67,8 @@ static void choose_columns(lt_call *call, lt_csv_reader *reader) {
   lua_State *L = call->L;
   lua_pushvalue(L, 2);
   push_header(call, reader);
-  lt_call_back(call, 1, 2);
+  lua_pushinteger(L, reader->title_lines);
+  lt_call_back(call, 2, 2);
   int types = lua_gettop(L);
   for (int64_t k = 0; k < reader->window.width; k++, lua_settop(L, types)) {
     lt_csv_column *column = &reader->columns[k];

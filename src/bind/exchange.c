@@ -33,10 +33,21 @@ static int pointer(lt_call *call) {
   return 1;
 }
 
+// That of a typed pointer's elements, or else float64.
+static lt_dtype pointed_dtype(lt_call *call, int index) {
+  lua_State *L = call->L;
+  if (lua_type(L, index) != LT_TYPE_CDATA ||
+      !lt_push_stored(L, call->context, LT_HOOK_POINTED_DTYPE))
+    return LT_FLOAT64;
+  lua_pushvalue(L, index);
+  lt_call_back(call, 1, 1);
+  return lt_arg_dtype(call, lua_gettop(L));
+}
+
 static int from_pointer(lt_call *call) {
   lt_shape shape = lt_arg_new_shape(call);
-  lt_array view = lt_array_over(arg_pointer(call, 2), lt_option_dtype(call, LT_FLOAT64), shape.ndim,
-                                shape.sizes);
+  lt_array view = lt_array_over(arg_pointer(call, 2), lt_option_dtype(call, pointed_dtype(call, 2)),
+                                shape.ndim, shape.sizes);
   int owner = lt_option(call, "owner");
   lt_tensor *result = lt_push_result(call);
   lt_lease *lease = lt_lease_value(call, owner ? owner : 2);

@@ -28,12 +28,16 @@ static lt_status go_to_line(lt_csv_window *w, int64_t line) {
 }
 
 // Passes leading lines that fill only their first field, if a line of several follows them.
-static lt_status pass_title(lt_csv_window *w, bool header, lt_csv_record *record) {
+static lt_status pass_title(lt_csv_reader *reader, bool header, lt_csv_record *record) {
+  lt_csv_window *w = &reader->window;
   const int64_t first_line = w->line;
   for (int lines = 0; lines <= LONGEST_TITLE; lines++) {
     LT_TRY(peek_filled(w, record));
     if (record->kind == LT_RECORD_BLANK) break;
-    if ((header ? record->filled : record->fields) > 1) return LT_OK;
+    if ((header ? record->filled : record->fields) > 1) {
+      reader->title_lines = lines;
+      return LT_OK;
+    }
     lt_csv_window_pass(w, record->end);
   }
   LT_TRY(go_to_line(w, first_line));
@@ -61,7 +65,7 @@ static lt_status choose_width(lt_csv_window *w, const lt_csv_layout *layout, lt_
 }
 
 // Excel's "sep=;" line is obeyed, unless the user has said otherwise.
-static lt_status settle_separator(lt_csv_window *w, bool header) {
+static lt_status settle_separator(lt_csv_window *w, const lt_csv_layout *layout) {
   const char *line = w->text.bytes + w->at;
   const int quoted = *line == '"';
   char *separator = &w->text.dialect.separator;
@@ -71,7 +75,8 @@ static lt_status settle_separator(lt_csv_window *w, bool header) {
     if (!*separator) *separator = line[quoted + 4];
     return lt_csv_window_skip_line(w);
   }
-  if (!*separator) *separator = lt_detect_separator(w->text, w->at, header);
+  if (!*separator)
+    *separator = lt_detect_separator(w->text, w->at, layout->header, layout->numbers.decimal);
   return LT_OK;
 }
 
@@ -92,8 +97,8 @@ lt_status lt_csv_open(lt_csv_reader *reader, const char *path, const lt_csv_layo
   reader->numbers = layout->numbers;
   LT_TRY(lt_text_open(&w->input, path, layout->encoding));
   LT_TRY(go_to_line(w, lt_capped_add(layout->skip, 1)));
-  LT_TRY(settle_separator(w, layout->header));
-  LT_TRY(layout->width == 1 ? peek_filled(w, &first) : pass_title(w, layout->header, &first));
+  LT_TRY(settle_separator(w, layout));
+  LT_TRY(layout->width == 1 ? peek_filled(w, &first) : pass_title(reader, layout->header, &first));
   LT_TRY(choose_width(w, layout, first));
   if (layout->header && first.kind == LT_RECORD_READ) LT_TRY(read_header(reader));
   reader->first_line = w->line;

@@ -19,6 +19,7 @@ typedef struct {
   lt_csv_window window;
   int64_t used; // of the rows that the window has split
   lt_number_style numbers;
+  int title_lines;        // that were skipped
   int64_t first_line;     // of the data
   lt_csv_field *header;   // a field for each column, until rows are read; or NULL
   lt_csv_column *columns; // all skipped, until the caller says otherwise

@@ -98,10 +98,12 @@ static lt_status add_fixed(const adder *a, const lt_csv_field *fields, int64_t c
       continue;
     lt_string token = text_of(a, fields[i]);
     return lt_fail("line %" PRId64 ", column \"%.80s\": %s cannot hold %s\"%.*s\"; choose another "
-                   "type in the option types, or set decimal",
+                   "type in the option types%s",
                    lt_csv_line_at(a->window, fields[i].start), column->name,
                    lt_dtype_name(column->dtype), kind == GAP ? "the missing value " : "",
-                   (int)lt_min((int64_t)token.length, 60), token.bytes);
+                   (int)lt_min((int64_t)token.length, 60), token.bytes,
+                   kind == WORD && memchr(token.bytes, ',', token.length) ? ", or set decimal"
+                                                                          : "");
   }
   return LT_OK;
 }

@@ -1,7 +1,7 @@
 // Each guess is tried, and judged by what it makes of the file.
 #include "io/csv_detect.h"
 
-enum { SAMPLE_RECORDS = 300 };
+enum { SAMPLE_RECORDS = 300, NO_SEPARATOR = '\x1f' };
 
 typedef struct {
   int titles, good, bad;
@@ -40,19 +40,26 @@ static trial try_separator(const lt_csv_text *text, int64_t at) {
 }
 
 // A name over lines such as 1,5 is a column of numbers, not a title over a header of numbers.
+static bool is_one_numeric_column(trial t, bool header) {
+  return header && t.header_is_numeric && t.titles == 1;
+}
+
 static bool is_convincing(trial t, bool header) {
   if (t.titles == 0) return t.good > 0;
-  return t.good >= 2 && t.good > 4 * t.bad && !(header && t.header_is_numeric && t.titles == 1);
+  return t.good >= 2 && t.good > 4 * t.bad && !is_one_numeric_column(t, header);
 }
 
 // On a tie the comma loses to the first two, since it may be in the numbers of every row.
-char lt_detect_separator(lt_csv_text text, int64_t start, bool header) {
-  char best = 0, otherwise = ',';
+char lt_detect_separator(lt_csv_text text, int64_t start, bool header, char decimal) {
+  char best = 0, otherwise = NO_SEPARATOR;
   int most = 0;
   for (const char *candidate = "\t;,|"; *candidate; candidate++) {
     text.dialect.separator = *candidate;
     trial t = try_separator(&text, start);
-    if (*candidate == ',' && header && t.header_is_numeric && t.titles == 1) otherwise = '\x1f';
+    if (*candidate == decimal) continue;
+    // Rows that do not agree are then reported as such, not taken for one column.
+    if (*candidate == ',' && (t.titles == 0 || t.good >= 2) && !is_one_numeric_column(t, header))
+      otherwise = ',';
     if (!is_convincing(t, header) || t.good <= most) continue;
     best = *candidate;
     most = t.good;
@@ -105,6 +112,14 @@ static void read_again(lt_csv_column *column, unsigned readings) {
   column->numbers = styles[__builtin_ctz(readings)];
 }
 
+// For a numeric column that either style reads. A scan goes on to read later rows in the same one.
+static void follow_the_file(lt_csv_column *column, unsigned likely, char separator) {
+  if (likely == WITH_COMMA && column->dots == LT_DOTS_EITHER) read_again(column, WITH_COMMA);
+  if (likely == WITH_COMMA) column->numbers = styles[__builtin_ctz(WITH_COMMA)];
+  if (likely == (WITH_DOT | WITH_COMMA) && column->dots == LT_DOTS_EITHER && separator == ';')
+    column->doubt = "may have thousands marks, but its dots are read as decimal points";
+}
+
 void lt_detect_number_styles(lt_csv_column *columns, int64_t count, char decimal, char separator) {
   const unsigned likely = !decimal         ? evidence_in(columns, count)
                           : decimal == '.' ? WITH_DOT
@@ -117,10 +132,8 @@ void lt_detect_number_styles(lt_csv_column *columns, int64_t count, char decimal
       column->doubt = "may have decimal commas or thousands marks, so it stays text";
     } else if (readings) {
       read_again(column, readings);
-    } else if (!decimal && column->kind == LT_COLUMN_REALS && column->dots == LT_DOTS_EITHER) {
-      if (likely == WITH_COMMA) read_again(column, WITH_COMMA);
-      if (separator == ';' && likely == (WITH_DOT | WITH_COMMA))
-        column->doubt = "may have thousands marks, but its dots are read as decimal points";
+    } else if (!decimal && separator != ',' && column->kind >= LT_COLUMN_EMPTY) {
+      follow_the_file(column, likely, separator);
     }
   }
 }

@@ -24,7 +24,8 @@ static void *open_under(const char *variable, const char *rest) {
 }
 
 static void *find_library(void) {
-  if (getenv("LUTENSOR_DUCKDB")) return open_under("LUTENSOR_DUCKDB", "");
+  const char *chosen = getenv("LUTENSOR_DUCKDB");
+  if (chosen && *chosen) return dlopen(chosen, RTLD_NOW | RTLD_LOCAL);
   void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
   if (!library) library = open_under("CONDA_PREFIX", "/lib/" LIBRARY);
   if (!library) library = open_under("XDG_CACHE_HOME", "/lutensor/duckdb/lib/" LIBRARY);
@@ -34,10 +35,11 @@ static void *find_library(void) {
 static lt_status load(void) {
   void *library = find_library();
   if (!library)
-    return lt_fail("Parquet needs DuckDB's C library, which was not found. Install it with "
-                   "`micromamba create -p "
+    return lt_fail("Parquet needs DuckDB's C library, which was not found or did not load "
+                   "(%.200s). Install it with `micromamba create -p "
                    "~/.cache/lutensor/duckdb -c conda-forge 'libduckdb>=1.1'`, or set "
-                   "LUTENSOR_DUCKDB to the path of " LIBRARY);
+                   "LUTENSOR_DUCKDB to the path of " LIBRARY,
+                   dlerror());
 #define FIND(result, name, parameters)                                                             \
   *(void **)&lt_duckdb.name = dlsym(library, "duckdb_" #name);                                     \
   if (!lt_duckdb.name)                                                                             \

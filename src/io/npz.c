@@ -91,6 +91,16 @@ static lt_status read_member(void *file, void *buffer, int64_t size, int64_t *go
   return LT_OK;
 }
 
+// Only reaching its end checks a member's CRC.
+static lt_status read_to_end(lt_npy_source *source) {
+  char spare[4096];
+  for (int64_t got = 1; got > 0; source->left -= got) {
+    LT_TRY(read_member(source->file, spare, sizeof spare, &got));
+    if (got > source->left) return lt_fail("it is damaged: it is longer than the archive says");
+  }
+  return LT_OK;
+}
+
 // `*budget` is what is left of the file, so members cannot claim more than it holds between them.
 static lt_status load_member(lt_array *array, zip_t *archive, const zip_stat_t *entry,
                              int64_t *budget) {
@@ -100,9 +110,9 @@ static lt_status load_member(lt_array *array, zip_t *archive, const zip_stat_t *
   *budget -= (int64_t)entry->comp_size;
   zip_file_t *file = zip_fopen_index(archive, entry->index, 0);
   if (!file) return lt_fail("cannot read it: %s", zip_strerror(archive));
-  lt_status status = lt_npy_read(array, &(lt_npy_source){read_member, file, (int64_t)entry->size});
-  if (status == LT_OK)
-    status = read_member(file, &(char){0}, 1, &(int64_t){0}); // the end checks the CRC
+  lt_npy_source source = {read_member, file, (int64_t)entry->size};
+  lt_status status = lt_npy_read(array, &source);
+  if (status == LT_OK) status = read_to_end(&source);
   zip_fclose(file);
   return status;
 }

@@ -17,8 +17,8 @@
 #define TYPES_CHOICE T, uint8_t, T
 #define TYPES_FILL T, T, uint8_t
 
-// Operands past the last stand for the first, and the compiler drops them unread.
-#define OPERAND(k, operands) in[(k) < (operands) ? (k) : 0]
+// Operands past the last stand for the last, and the compiler drops them unread.
+#define OPERAND(k, operands) in[(k) < (operands) ? (k) : (operands)-1]
 
 #define ELEMENT_LOOP(name, operands, rule, body) TYPED_LOOP(name, operands, body, TYPES_##rule)
 #define TYPED_LOOP(...) LOOP_OF_TYPES(__VA_ARGS__)
