@@ -47,7 +47,7 @@ function frame.methods:describe()
   for k, name in ipairs(names) do
     local values = {}
     for i, summary in ipairs(summaries) do
-      values[i] = summary[name] or 0 / 0
+      values[i] = summary[name] or (0 / 0)
     end
     columns[name] = k <= 2 and text.new(values)
       or T.tensor(values, { dtype = k <= 4 and "int64" or nil })
