@@ -95,11 +95,17 @@ static lt_status converged(const workspace *w) {
   return w->info == 0 ? LT_OK : lt_fail("the factorisation did not converge");
 }
 
-static void scale(const lt_array *matrix, const double *of_rows, const double *of_columns) {
+static void scale_rows(const lt_array *matrix, const double *factors) {
   for (int column = 0; column < columns_of(matrix); column++) {
-    double *values = at(matrix, 0, column), factor = of_columns ? of_columns[column] : 1;
-    for (int row = 0; row < rows_of(matrix); row++)
-      values[row] = values[row] * of_rows[row] * factor;
+    double *values = at(matrix, 0, column);
+    for (int row = 0; row < rows_of(matrix); row++) values[row] *= factors[row];
+  }
+}
+
+static void scale_columns(const lt_array *matrix, const double *factors) {
+  for (int column = 0; column < columns_of(matrix); column++) {
+    double *values = at(matrix, 0, column);
+    for (int row = 0; row < rows_of(matrix); row++) values[row] *= factors[column];
   }
 }
 
@@ -115,16 +121,17 @@ static lt_status solve_in_place(const lt_array *a, const lt_array *b) {
   double unused[3], norm = 0, condition = 0;
   dgeequb_(&n, &n, lu, &n, of_rows, of_columns, &unused[0], &unused[1], &unused[2], &w.info);
   if (w.info == 0) {
-    scale(a, of_rows, of_columns);
+    scale_rows(a, of_rows);
+    scale_columns(a, of_columns);
     norm = dlange_("1", &n, &n, lu, &n, work, 1);
     dgetrf_(&n, &n, lu, &n, w.integers, &w.info);
   }
   if (w.info == 0) dgecon_("1", &n, lu, &n, &norm, &condition, work, w.integers + n, &w.info, 1);
   if (!(condition >= DBL_EPSILON / 2))
     return lt_fail("the matrix is singular; for a least-squares answer, use lstsq");
-  scale(b, of_rows, NULL);
+  scale_rows(b, of_rows);
   if (columns > 0) dgetrs_("N", &n, &columns, lu, &n, w.integers, at(b, 0, 0), &n, &w.info, 1);
-  scale(b, of_columns, NULL);
+  scale_rows(b, of_columns);
   return LT_OK;
 }
 
