@@ -41,6 +41,17 @@ describe("a frame", function()
     same({ f:columns(), f.size }, { { "kind", "row", "size" }, { 1, 2, 3 } })
   end)
 
+  it("refuses to round a 64-bit integer to make room for a missing value", function()
+    local large = require("ffi").new("int64_t", 2 ^ 53) + 1
+    assert.is_true(T.frame({ id = { large } }).id[1] == large)
+    for _, id in ipairs { large, -large } do
+      expect.raises(function()
+        T.frame { id = { 1, nil, id } }
+      end, "row 2's nil", "row 3's integer")
+    end
+    same(T.frame({ id = { large - large, nil, 2 ^ 60 } }).id, { 0, 0 / 0, 2 ^ 60 })
+  end)
+
   it("sorts stably by several columns, with missing values last", function()
     local f = T.frame { a = { "y", "", "x", "y", "y" }, b = { 2, 0, 5, 1, 2 }, id = T.range(5) }
     same(

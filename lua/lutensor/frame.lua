@@ -110,6 +110,16 @@ local function chosen_names(operation, state, names)
   return check.copy_of(list --[[@as table]])
 end
 
+local number_type = rawget(math, "type") or type
+
+---Whether `value` is a 64-bit integer from the range in which float64 has gaps.
+---@param value any
+---@return boolean
+local function is_large_integer(value)
+  local exact = type(value) == "cdata" or number_type(value) == "integer"
+  return exact and math.abs((tonumber(value) or 0) + 0.0) >= 2 ^ 53
+end
+
 ---A list with a string in it is text. In any other, nil is a missing number.
 ---@param operation string
 ---@param name string
@@ -118,12 +128,18 @@ local function as_column(operation, name, values)
   if text.is_text(values) then return values end
   local what = "column " .. check.show(name)
   if type(values) == "table" then
-    local numbers = {}
+    local numbers, missing, large = {}, nil, nil
     for i = 1, check.list_length(operation, what, values) do
       if type(values[i]) == "string" then
         return check.as(operation .. ": " .. what, text.new, values)
       end
       numbers[i] = values[i] == nil and 0 / 0 or values[i]
+      missing = missing or values[i] == nil and i
+      large = large or is_large_integer(values[i]) and i
+    end
+    if missing and large then
+      local message = "%s needs float64 for row %d's nil, which may round row %d's integer"
+      check.fail(operation, message, what, missing, large)
     end
     values = check.as(operation .. ": " .. what, T.tensor, numbers)
   end
