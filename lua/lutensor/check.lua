@@ -80,6 +80,17 @@ function check.options(name, options, known)
   return options
 end
 
+---An option that is true, false or absent.
+---@param name string
+---@param options table
+---@param key string
+---@return boolean?
+function check.flag(name, options, key)
+  local value = options[key]
+  check.that(not value or value == true, name, key, "true or false", value)
+  return value
+end
+
 ---The last position of a list, which may have gaps but no other keys.
 ---@param name string The operation.
 ---@param what string The argument.

@@ -8,8 +8,9 @@ local T, private = core.public, core.private
 
 local control = {}
 
-local add_part, assemble = nested.add_part, nested.assemble
-local is_data, map_batches = nested.is_data, nested.map_batches
+local no_parts, add_part, assemble = nested.no_parts, nested.add_part, nested.assemble
+local is_data, is_tensor_or_batch = nested.is_data, nested.is_tensor_or_batch
+local map_batches = nested.map_batches
 local unpack = rawget(_G, "unpack") or table.unpack
 
 ---@alias lutensor.Values { n: integer }
@@ -35,7 +36,7 @@ end
 ---@param parts lutensor.Parts Of packed values.
 ---@param count integer Of examples.
 local function merge_results(name, parts, count)
-  local n, lists = parts.values[1].n, { values = {}, ids = {} }
+  local n, lists = parts.values[1].n, no_parts()
   for k, results in ipairs(parts.values) do
     if results.n ~= n then
       check.fail(name, "there are %d results for some examples, but %d for others", n, results.n)
@@ -50,7 +51,7 @@ end
 ---@param test any
 local function verdict_of(name, test)
   if type(test) == "boolean" then return test end
-  local is_bool = (T.is_tensor(test) or T.is_batch(test)) and test.dtype == "bool"
+  local is_bool = is_tensor_or_batch(test) and test.dtype == "bool"
   check.that(
     is_bool,
     name,
@@ -84,7 +85,7 @@ function control.cond(test, f, g, ...)
   check_functions("cond", f, g)
   local verdict = verdict_of("cond", test)
   if type(verdict) == "boolean" then return scope.call(scope.current(), verdict and f or g, ...) end
-  local parts, count = { values = {}, ids = {} }, #verdict
+  local parts, count = no_parts(), #verdict
   for k, flags in ipairs { verdict, verdict:logical_not() } do
     local ids = positions_of(flags)
     if #ids > 0 or (count == 0 and k == 1) then
@@ -105,7 +106,7 @@ end
 ---@param state lutensor.Values
 ---@return lutensor.Loop
 local function new_loop(state)
-  return { scope = scope.current(), state = state, finished = { values = {}, ids = {} } }
+  return { scope = scope.current(), state = state, finished = no_parts() }
 end
 
 ---@param inner lutensor.Scope
@@ -170,7 +171,7 @@ end
 ---@param xs any
 local function name_steps(ys, xs)
   local name = xs.names and xs.names[1]
-  if not (name and (T.is_tensor(ys) or T.is_batch(ys))) then return ys end
+  if not (name and is_tensor_or_batch(ys)) then return ys end
   for _, taken in ipairs(ys.names or {}) do
     if taken == name then return ys end
   end
@@ -195,7 +196,7 @@ end
 ---@param state any
 ---@param xs any
 local function scan_plain(step, state, xs)
-  local ys = { values = {}, ids = {} }
+  local ys = no_parts()
   for i = 1, #xs do
     local y
     state, y = scope.call(scope.current(), step, state, xs:select(1, i))
@@ -208,7 +209,7 @@ end
 ---@param state any
 ---@param xs any
 local function scan_batch(step, state, xs)
-  local loop, ys = new_loop(pack(state)), { values = {}, ids = {} }
+  local loop, ys = new_loop(pack(state)), no_parts()
   local lengths, row = xs.sizes:select(2, 1), 1
   while continue_with(loop, (loop.ids and lengths[loop.ids] or lengths):ge(row)) do
     local x = scope.call(loop.scope, private.rows_at, xs, loop.ids, row)
@@ -228,7 +229,7 @@ function control.scan(step, state, xs)
   check_functions("scan", step)
   if type(xs) == "table" then xs = check.as("scan", T.tensor, xs) end
   check.that(
-    (T.is_tensor(xs) or T.is_batch(xs)) and xs.ndim > 0,
+    is_tensor_or_batch(xs) and xs.ndim > 0,
     "scan",
     "xs",
     "a tensor or a batch with rows",

@@ -128,8 +128,7 @@ end
 ---@param options { mmap: boolean? }?
 ---@return any
 function files.load(path, options)
-  local mmap = check.options("load", options, "mmap").mmap
-  check.that(not mmap or mmap == true, "load", "mmap", "true or false", mmap)
+  local mmap = check.flag("load", check.options("load", options, "mmap"), "mmap")
   local value, metadata = check.as("load", private["load_" .. format_of("load", path)], path, mmap)
   if metadata then check.as("load: " .. path .. ": its metadata", restore, value, metadata) end
   return value

@@ -83,9 +83,8 @@ end
 function iterate.minibatches(source, size, options)
   local NAME = "minibatches"
   options = check.options(NAME, options, "shuffle by_length generator")
-  for _, key in ipairs { "shuffle", "by_length" } do
-    check.that(not options[key] or options[key] == true, NAME, key, "true or false", options[key])
-  end
+  check.flag(NAME, options, "shuffle")
+  check.flag(NAME, options, "by_length")
   check.that(check.is_whole(size) and size >= 1, NAME, "size", "a whole number, at least 1", size)
   local has_rows = T.is_batch(source)
     or frame.is_frame(source)

@@ -32,12 +32,23 @@ function nested.add_part(parts, ids, value)
   parts.values[#parts.ids] = value
 end
 
+---@return lutensor.Parts
+function nested.no_parts()
+  return { values = {}, ids = {} }
+end
+
+---@param value any
+---@return boolean
+function nested.is_tensor_or_batch(value)
+  return T.is_tensor(value) or T.is_batch(value)
+end
+
 local NUMERIC = { number = true, boolean = true, cdata = true }
 
 ---@param value any
 ---@return boolean
 function nested.is_data(value)
-  return NUMERIC[type(value)] or T.is_tensor(value) or T.is_batch(value)
+  return NUMERIC[type(value)] or nested.is_tensor_or_batch(value)
 end
 
 ---@param name string The operation.
