@@ -50,14 +50,14 @@ static lt_cell starting_total(lt_fold fold, lt_dtype dtype) {
 }
 
 static void merge(const fold_job *job, lt_cell *totals, const lt_cell *others, int64_t width) {
-  lt_fold_block row = {.x = others, .rows = 1, .width = width, .centres = others};
+  lt_fold_block row = {.x = others, .rows = 1, .width = width};
   lt_kernels.fold[lt_folds[job->fold].merge][job->total](totals, &row);
 }
 
 static void add_rows(const strip *s, lt_cell *totals, int64_t first, int64_t rows) {
   const fold_job *job = s->job;
   lt_fold_loop loop = lt_kernels.fold[job->fold][job->read_as];
-  lt_fold_block block = {NULL, rows, s->width, s->pitch, first, s->centres ? s->centres : totals};
+  lt_fold_block block = {NULL, rows, s->width, s->pitch, first, s->centres};
   block.x =
       lt_walk_span(&job->walk, s->origin + first, (rows - 1) * s->pitch + s->width, job->read_as);
   if (block.x) {

@@ -77,7 +77,8 @@ static lt_status reduce_all(reduction *r) {
 
 static lt_status reduce_mean(reduction *r) {
   LT_TRY(fold_reals(r, LT_FOLD_sum));
-  for (int64_t i = 0, count = r->count; i < count; i++) r->results[i].f /= r->taken[i].f;
+  lt_kernels.map[LT_OP_div][LT_FLOAT64](r->results, (const void *[]){r->results, r->taken},
+                                        r->count);
   return LT_OK;
 }
 

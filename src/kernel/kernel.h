@@ -20,7 +20,7 @@ typedef struct {
   int64_t rows, width;
   int64_t pitch;       // elements from one row to the next, in memory and in position
   int64_t first;       // the position of the first element
-  const void *centres; // one per column
+  const void *centres; // one per column, if the fold uses them
 } lt_fold_block;
 
 enum { LT_FOLD_STRIP = 32 }; // columns that keep the vector units busy

@@ -79,7 +79,10 @@ static lt_status pad(lt_tensor *result, const lt_shape *shape, pad_job job) {
 
 lt_status lt_batch_data(lt_tensor *result, const lt_tensor *batch) {
   lt_shape shape = padded_shape(batch);
-  return pad(result, &shape, (pad_job){batch, .fill.u = 0});
+  if (batch->sizes->uneven) return pad(result, &shape, (pad_job){batch, .fill.u = 0});
+  lt_array stacked = lt_stacked(batch); // there is no padding, so nothing to copy
+  lt_array_share(&result->array, &stacked);
+  return lt_set_labels(result, shape.labels);
 }
 
 // Sets a box of a contiguous mask, given the box's size in each of the mask's dims from `dim` on.
