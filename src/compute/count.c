@@ -11,6 +11,7 @@
 #include "compute/reduce.h"
 #include "compute/sequence.h"
 #include "compute/sort.h"
+#include "compute/tally.h"
 
 static lt_status sort_flat(lt_array *sorted, const lt_array *x) {
   LT_SCOPED_ARRAY lt_array flat = {0};
@@ -33,7 +34,7 @@ static lt_status mark_firsts(lt_array *firsts, const lt_array *sorted) {
   return LT_OK;
 }
 
-lt_status lt_unique(lt_array *values, lt_array *counts, const lt_array *x) {
+static lt_status unique_by_sorting(lt_array *values, lt_array *counts, const lt_array *x) {
   LT_SCOPED_ARRAY lt_array sorted = {0}, firsts = {0};
   LT_SCOPED_SELECTION lt_selection starts = {0};
   LT_TRY(sort_flat(&sorted, x));
@@ -46,6 +47,18 @@ lt_status lt_unique(lt_array *values, lt_array *counts, const lt_array *x) {
     int64_t end = k + 1 < starts.count ? starts.offsets[k + 1] : sorted.shape[0];
     ((int64_t *)counts->data)[k] = end - starts.offsets[k];
   }
+  return LT_OK;
+}
+
+lt_status lt_unique(lt_array *values, lt_array *counts, const lt_array *x) {
+  LT_SCOPED_TALLY lt_tally tally = {0};
+  LT_SCOPED_ARRAY lt_array distinct = {0};
+  LT_TRY(lt_tally_few(&tally, &distinct, x));
+  if (!distinct.storage) return unique_by_sorting(values, counts, x);
+  LT_TRY(sort_flat(values, &distinct));
+  LT_TRY(lt_vector_new(counts, LT_INT64, values->shape[0]));
+  for (int64_t k = 0; k < values->shape[0]; k++)
+    ((int64_t *)counts->data)[k] = lt_tally_count(&tally, lt_value_at(values, k));
   return LT_OK;
 }
 
