@@ -2,6 +2,7 @@
 #include "bind/arguments.h"
 #include "bind/families.h"
 #include "io/bundle.h"
+#include "io/matrix_file.h"
 #include "io/npy.h"
 
 static int save_npy(lt_call *call) {
@@ -54,6 +55,41 @@ static int load_bundle(lt_call *call) {
   return 2;
 }
 
+static int read_text(lt_call *call) {
+  lt_array *bytes = &lt_temporary(call)->array;
+  lt_check_file(call, lt_read_file(bytes, lt_arg_string(call, 1, NULL)));
+  lua_pushlstring(call->L, bytes->data, bytes->shape[0]);
+  return 1;
+}
+
+static int write_text(lt_call *call) {
+  const char *path = lt_arg_string(call, 1, NULL);
+  size_t length;
+  const char *text = lt_arg_string(call, 2, &length);
+  lt_check_file(call, lt_write_file(path, text, (int64_t)length));
+  return 0;
+}
+
+static void close_matrix(void *file) { lt_matrix_file_close(file); }
+
+static int open_matrix(lt_call *call) {
+  const char *path = lt_arg_string(call, 1, NULL);
+  lt_matrix_file *file =
+      lt_push_handle(call, &(lt_matrix_file){.output = LT_NO_OUTPUT}, sizeof *file, close_matrix);
+  lt_check_file(
+      call, lt_matrix_file_open(file, path, lt_arg_dtype(call, 2), lt_arg_extent(call, 3).size));
+  return 1;
+}
+
+// With no rows, it finishes the file.
+static int write_matrix(lt_call *call) {
+  lt_arg_string(call, 1, NULL);
+  lt_matrix_file *file = lt_arg_handle(call, 2, close_matrix);
+  lt_check_file(call, lt_has_arg(call, 3) ? lt_matrix_file_add(file, &lt_arg_tensor(call, 3)->array)
+                                          : lt_matrix_file_commit(file));
+  return 0;
+}
+
 #define PRIVATE (LT_PRIVATE | LT_ON_LISTS)
 
 const lt_function lt_file_functions[] = {
@@ -64,5 +100,9 @@ const lt_function lt_file_functions[] = {
     {"save_safetensors", "path, keys, tensors, [metadata]", NULL, save_bundle, PRIVATE,
      SAFETENSORS},
     {"load_safetensors", "path, [mmap]", NULL, load_bundle, PRIVATE, SAFETENSORS},
+    {"read_text", "path", NULL, read_text, PRIVATE, 0},
+    {"write_text", "path, text", NULL, write_text, PRIVATE, 0},
+    {"open_matrix", "path, dtype, width", NULL, open_matrix, PRIVATE, 0},
+    {"write_matrix", "path, file, [rows]", NULL, write_matrix, PRIVATE, 0},
     {0},
 };

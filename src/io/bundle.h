@@ -18,6 +18,12 @@ typedef struct {
 lt_status lt_npz_save(const char *path, const lt_bundle *bundle);
 lt_status lt_npz_load(lt_bundle *bundle, const char *path);
 
+// Saves an archive of one member, which is an open .npy file.
+lt_status lt_npz_wrap(const char *path, const char *key, int npy_file);
+
+// What comes before the elements in a file of one member, padded to `size` bytes.
+lt_status lt_safetensors_header(char *header, int64_t size, const lt_member *member);
+
 lt_status lt_safetensors_save(const char *path, const lt_bundle *bundle);
 lt_status lt_safetensors_load(lt_bundle *bundle, const char *path, bool map);
 

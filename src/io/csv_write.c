@@ -6,7 +6,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "io/file.h"
+#include "io/output.h"
 
 typedef struct {
   gzFile file;

@@ -1,10 +1,11 @@
-// Files to read, and files that are replaced whole or not at all.
+// Files to read.
 #pragma once
 
-#include <limits.h>
 #include <stdint.h>
 
 #include "array/array.h"
+
+enum { LT_MOST_AT_ONCE = 1 << 30 }; // bytes for one system call
 
 // Fails with "cannot <action>: <what errno says>".
 lt_status lt_fail_system(const char *action);
@@ -33,26 +34,3 @@ void lt_normalise_bools(const lt_array *array);
 // Marks a descriptor, initialised to -1, that is closed when it goes out of scope.
 #define LT_SCOPED_FILE __attribute__((cleanup(lt_close_file)))
 void lt_close_file(int *descriptor);
-
-// A temporary file beside its destination. Unless it is committed, closing removes it.
-typedef struct {
-  int descriptor;
-  char temporary[PATH_MAX + 32], destination[PATH_MAX];
-} lt_output;
-
-#define LT_SCOPED_OUTPUT __attribute__((cleanup(lt_output_close)))
-#define LT_NO_OUTPUT                                                                               \
-  { .descriptor = -1 }
-
-lt_status lt_output_open(lt_output *output, const char *path);
-lt_status lt_output_write(lt_output *output, const void *bytes, int64_t size);
-
-// Writes only the visible elements, in row-major order.
-lt_status lt_output_elements(lt_output *output, const lt_array *array);
-
-// After another library has replaced the temporary file.
-lt_status lt_output_reopen(lt_output *output);
-
-// Syncs the file, and renames it over the destination.
-lt_status lt_output_commit(lt_output *output);
-void lt_output_close(lt_output *output);

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "io/bundle.h"
-#include "io/file.h"
 #include "io/json.h"
+#include "io/output.h"
 
 enum { LONGEST_HEADER = 100000000 }; // the format's own limit
 
@@ -27,17 +27,28 @@ static lt_status describe(json_t *header, const lt_member *member, json_int_t of
   return lt_fail("\"%.80s\" cannot be a key: it is reserved, or not UTF-8", member->name);
 }
 
+static void lay_out_header(char *bytes, int64_t size, const json_t *header) {
+  const int64_t length = size - (int64_t)sizeof length;
+  memcpy(bytes, &length, sizeof length);
+  json_dumpb(header, memset(bytes + sizeof length, ' ', length), length, JSON_COMPACT);
+}
+
 // Padded, and followed by the widest elements first, so that every tensor is aligned.
 static lt_status write_header(lt_output *output, const json_t *header) {
-  int64_t size = (int64_t)json_dumpb(header, NULL, 0, JSON_COMPACT),
-          padded = lt_ceil_div(size, 8) * 8;
-  if (size == 0 || padded > LONGEST_HEADER) return lt_fail("its header would be too long");
-  LT_SCOPED char *text = NULL;
-  LT_ALLOC(text, padded);
-  memset(text, ' ', padded);
-  json_dumpb(header, text, size, JSON_COMPACT);
-  LT_TRY(lt_output_write(output, &padded, sizeof padded));
-  return lt_output_write(output, text, padded);
+  const int64_t length = (int64_t)json_dumpb(header, NULL, 0, JSON_COMPACT);
+  const int64_t size = 8 + lt_ceil_div(length, 8) * 8;
+  if (length == 0 || size - 8 > LONGEST_HEADER) return lt_fail("its header would be too long");
+  LT_SCOPED char *bytes = NULL;
+  LT_ALLOC(bytes, size);
+  lay_out_header(bytes, size, header);
+  return lt_output_write(output, bytes, size);
+}
+
+lt_status lt_safetensors_header(char *header, int64_t size, const lt_member *member) {
+  LT_SCOPED_JSON json_t *object = json_object();
+  LT_TRY(describe(object, member, 0));
+  lay_out_header(header, size, object);
+  return LT_OK;
 }
 
 lt_status lt_safetensors_save(const char *path, const lt_bundle *bundle) {
