@@ -36,7 +36,7 @@ ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
-.PHONY: all libraries module install demo test test-interop lint format bench clean
+.PHONY: all libraries module install demo test test-interop test-nginx test-spark lint format bench clean
 all: $(MODULE) $(BUILD)/lutensor
 module: $(MODULE)
 
@@ -108,6 +108,11 @@ test-interop:
 	@$(MAKE) all
 	@"$$(tools/conda-tools peers)/python" -B spec/interop/run.py $(BUILD) \
 	  "$$(pkg-config --variable=libdir luajit)/libluajit-5.1.so"
+
+test-nginx test-spark: test-%:
+	@tools/install-packages build
+	@$(MAKE) all
+	@spec/$*/run $(BUILD)
 
 C_FILES = $(wildcard src/*/*.[ch] src/kernel/loops/*.[ch])
 LUA_FILES = bin/lutensor lua spec examples tools/checkout_paths.lua

@@ -91,6 +91,36 @@ function check.flag(name, options, key)
   return value
 end
 
+---An option that is one of some words, or by default the first.
+---@param name string
+---@param options table
+---@param key string
+---@param words string[]
+---@return string
+function check.choice(name, options, key, words)
+  local value = options[key]
+  for _, word in ipairs(words) do
+    if value == word or value == nil then return word end
+  end
+  local wanted = ('"%s"'):format(table.concat(words, '", "')):gsub(', ("[^"]*")$', " or %1")
+  return check.fail(name, "%s must be %s, not %s", key, wanted, check.show(value))
+end
+
+---An option that is a whole number in a range, or absent.
+---@param name string
+---@param options table
+---@param key string
+---@param least integer
+---@param most integer?
+---@return integer?
+function check.count(name, options, key, least, most)
+  local value = options[key]
+  local fits = check.is_whole(value) and value >= least and value <= (most or 2 ^ 53)
+  local range = most and ("from %d to %d"):format(least, most) or ("of at least %d"):format(least)
+  check.that(value == nil or fits, name, key, "a whole number " .. range, value)
+  return value and math.floor(value)
+end
+
 ---The last position of a list, which may have gaps but no other keys.
 ---@param name string The operation.
 ---@param what string The argument.
@@ -119,6 +149,29 @@ function check.copy_of(list)
   return copy
 end
 
+---Of a value that has been checked, and so holds no cycle.
+---@generic V
+---@param value V
+---@return V
+function check.deep_copy(value)
+  if type(value) ~= "table" then return value end
+  local copy = {}
+  for key, item in pairs(value) do
+    copy[key] = check.deep_copy(item)
+  end
+  return copy
+end
+
+---@param set table<string, any>
+---@return string[] keys Sorted bytewise.
+function check.keys_of(set)
+  local keys = {}
+  for key in pairs(set) do
+    keys[#keys + 1] = key
+  end
+  return check.sorted(keys)
+end
+
 ---Bytewise, where table.sort would go by the locale.
 ---@param strings string[] Distinct.
 ---@return string[]
@@ -128,22 +181,29 @@ function check.sorted(strings)
   return sorted
 end
 
+---A question that offers the nearest key of the given tables, or "" if none is near.
+---@param key string
+---@param ... table<string, any>
+---@return string
+function check.suggestion(key, ...)
+  local known = {}
+  for _, set in ipairs { ... } do
+    for word in pairs(set) do
+      known[word:gsub(" ", "\1")] = true
+    end
+  end
+  local nearest =
+    core.private.nearest_word(key:gsub(" ", "\1"), table.concat(check.keys_of(known), " "))
+  return nearest and "; did you mean " .. check.show((nearest:gsub("\1", " "))) .. "?" or ""
+end
+
 ---Refuses a key, and suggests the nearest of those in the given tables.
 ---@param name string The operation.
 ---@param message string
 ---@param key string
 ---@param ... table<string, any>
 function check.no_such(name, message, key, ...)
-  local known = {}
-  for _, set in ipairs { ... } do
-    for word in pairs(set) do
-      known[#known + 1] = word:gsub(" ", "\1")
-    end
-  end
-  local words = table.concat(check.sorted(known), " ")
-  local nearest = core.private.nearest_word(key:gsub(" ", "\1"), words)
-  local hint = nearest and "; did you mean " .. check.show((nearest:gsub("\1", " "))) .. "?" or ""
-  check.fail(name, "%s %s%s", message, check.show(key), hint)
+  check.fail(name, "%s %s%s", message, check.show(key), check.suggestion(key, ...))
 end
 
 return check

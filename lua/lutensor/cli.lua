@@ -5,8 +5,12 @@ local cli = {}
 
 local USAGE = [=[
 usage: lutensor [-i] [-e CODE] [SCRIPT [ARG...]]
+       lutensor fit SPEC.lua FILE... -o ENC.json
+       lutensor merge ENC.json... -o ENC.json
+       lutensor encode ENC.json FILE... -o OUT.npy      (or .npz, .safetensors)
 
-With no arguments, lutensor gives a prompt. The prompt and -e have the library loaded as T.
+With no arguments, lutensor gives a prompt. The prompt, -e and SPEC.lua have the library loaded as
+T, and T.features as F. SPEC.lua returns an encoder.
 
   -e CODE     run CODE; may be repeated
   -i          give the prompt afterwards
@@ -63,19 +67,42 @@ local function run_script(arguments, position)
   return (chunks.run(chunk, fault, shifted))
 end
 
+local function load_globals()
+  local T = require "lutensor"
+  rawset(_G, "T", T)
+  rawset(_G, "F", T.features)
+end
+
+---@param fault string?
+---@return integer status
+local function misused(fault)
+  io.stderr:write("lutensor: ", fault, "\n", USAGE)
+  return 2
+end
+
+local SUBCOMMANDS = { fit = true, merge = true, encode = true }
+
+---@param arguments string[]
+---@return integer status
+local function run_subcommand(arguments)
+  load_globals()
+  local job, fault = require("lutensor.commands").parse(arguments)
+  if not job then return misused(fault) end
+  return chunks.run(job) and 0 or 1
+end
+
 ---@param arguments string[]
 ---@return integer status
 local function run(arguments)
-  local command, fault = parse(arguments)
-  if not command then
-    io.stderr:write("lutensor: ", fault, "\n", USAGE)
-    return 2
-  end
+  local wants_help = arguments[#arguments] == "--help"
+  if SUBCOMMANDS[arguments[1]] and not wants_help then return run_subcommand(arguments) end
+  local command, fault = parse(SUBCOMMANDS[arguments[1]] and { "--help" } or arguments)
+  if not command then return misused(fault) end
   if command.reply then
     io.stdout:write(command.reply)
     return 0
   end
-  if command.prompt or command.code[1] then rawset(_G, "T", require "lutensor") end
+  if command.prompt or command.code[1] then load_globals() end
   for _, code in ipairs(command.code) do
     if not chunks.run(chunks.compile(code, "=(command line)")) then return 1 end
   end

@@ -3,7 +3,7 @@ local check = require "lutensor.check"
 local frame = require "lutensor.frame"
 local private = require("lutensor.core").private
 
-local csv = {}
+local csv = { public = {} }
 
 local OPTIONS =
   "sep decimal thousands encoding quote comment skip header column_names select types missing"
@@ -121,6 +121,35 @@ local function column_types(operation, names, selected, types)
   return chosen
 end
 
+---A checked copy of the options that would read another file like this one.
+---@param operation string
+---@param options table
+---@return table
+function csv.rules_of(operation, options)
+  parser_options(operation, check.options(operation, options, OPTIONS .. " rows"))
+  local rules = check.deep_copy(options)
+  rules.select, rules.rows = nil, nil
+  rules.missing = string_list(operation, rules, "missing")
+  return rules
+end
+
+---The number marks that some options state, or else the plain ones.
+---@param options table
+---@return string
+function csv.marks_of(options)
+  return (parser_options("read_csv", options).decimal or ".") .. (options.thousands or "")
+end
+
+---How a frame's file was read. An encoder reads later text in the same way.
+---@class lutensor.Origin
+---@field options table
+---@field marks table<string, string> For each column, its decimal mark and any thousands mark.
+
+---What a reader inside the library knows beforehand.
+---@class lutensor.Foreknowledge
+---@field marks table<string, string>
+---@field check_names fun(names: string[])
+
 ---@class lutensor.CsvFile
 ---@field operation string
 ---@field path string
@@ -130,12 +159,14 @@ end
 ---@field selected string[]?
 ---@field has_own_header boolean
 ---@field title_lines integer
+---@field origin lutensor.Origin
 
 ---@param operation string
 ---@param path string
 ---@param options table
+---@param known lutensor.Foreknowledge?
 ---@return lutensor.CsvFile
-local function open(operation, path, options)
+local function open(operation, path, options, known)
   local file = { operation = operation, path = path, parser = parser_options(operation, options) }
   local given = string_list(operation, options, "column_names")
   local selected = string_list(operation, options, "select")
@@ -143,8 +174,16 @@ local function open(operation, path, options)
     selected and check.copy_of(selected), not given and options.header == nil
   file.reader = check.as(operation, private.open_csv, path, function(header, title_lines)
     file.names, file.title_lines = unique_names(given or header), title_lines
-    return file.names, column_types(operation, file.names, selected or file.names, options.types)
+    if known then known.check_names(file.names) end
+    local marks = {}
+    for i, name in ipairs(known and file.names or {}) do
+      marks[i] = known and known.marks[name]
+    end
+    return file.names,
+      column_types(operation, file.names, selected or file.names, options.types),
+      marks
   end, file.parser)
+  file.origin = { options = csv.rules_of(operation, options), marks = {} }
   return file
 end
 
@@ -170,8 +209,10 @@ end
 
 ---@param file lutensor.CsvFile
 ---@param doubts table<integer, string>
-local function warn_of_doubts(file, doubts)
+---@param marks string[]
+local function note_findings(file, doubts, marks)
   for i, name in ipairs(file.names) do
+    file.origin.marks[name] = marks[i]
     if doubts[i] then
       warn(file, "column %s %s; pass decimal or thousands", check.show(name), doubts[i])
     end
@@ -201,40 +242,57 @@ local function warn_of_header(file, vectors, levels)
   file.has_own_header, file.title_lines = false, 0
 end
 
+---@param file lutensor.CsvFile
+---@return userdata frame
+local function frame_of(file, vectors, levels, rows)
+  warn_of_header(file, vectors, levels)
+  local result = frame.from_lists(file.names, vectors, levels, rows, file.selected)
+  frame.state_of(file.operation, result).origin = file.origin
+  return result
+end
+
 ---@param path string
 ---@param options table?
 ---@return userdata frame
-function csv.read_csv(path, options)
+function csv.public.read_csv(path, options)
   local file = open("read_csv", path, check.options("read_csv", options, OPTIONS))
-  local vectors, levels, rows, doubts = parse(file, private.read_csv)
+  local vectors, levels, rows, doubts, marks = parse(file, private.read_csv)
   file.reader:free()
-  warn_of_header(file, vectors, levels)
-  warn_of_doubts(file, doubts)
-  return frame.from_lists(file.names, vectors, levels, rows, file.selected)
+  note_findings(file, doubts, marks)
+  return frame_of(file, vectors, levels, rows)
+end
+
+---@param operation string
+---@param path string
+---@param options table
+---@param known lutensor.Foreknowledge?
+---@return (fun(): userdata?) frames, userdata reader To free, if the frames are not all taken.
+function csv.scan(operation, path, options, known)
+  local limit = frame.rows_option(operation, options)
+  local file, done = open(operation, path, options, known), false
+  note_findings(file, parse(file, private.fix_csv_types))
+  return function()
+    if done then return nil end
+    local vectors, levels, rows = parse(file, private.read_csv, limit)
+    done = rows < limit
+    if done then file.reader:free() end
+    local part = frame_of(file, vectors, levels, rows)
+    return rows > 0 and part or nil
+  end,
+    file.reader
 end
 
 ---@param path string
 ---@param options table?
 ---@return fun(): userdata?
-function csv.scan_csv(path, options)
-  options = check.options("scan_csv", options, OPTIONS .. " rows")
-  local limit = frame.rows_option("scan_csv", options)
-  local file, done = open("scan_csv", path, options), false
-  warn_of_doubts(file, parse(file, private.fix_csv_types))
-  return function()
-    if done then return nil end
-    local vectors, levels, rows = parse(file, private.read_csv, limit)
-    warn_of_header(file, vectors, levels)
-    done = rows < limit
-    if done then file.reader:free() end
-    return rows > 0 and frame.from_lists(file.names, vectors, levels, rows, file.selected) or nil
-  end
+function csv.public.scan_csv(path, options)
+  return (csv.scan("scan_csv", path, check.options("scan_csv", options, OPTIONS .. " rows")))
 end
 
 ---@param path string
 ---@param rows userdata A frame.
 ---@param options { sep: string?, escape_formulas: boolean? }?
-function csv.write_csv(path, rows, options)
+function csv.public.write_csv(path, rows, options)
   options = check.options("write_csv", options, "sep escape_formulas")
   check_mark("write_csv", options, "sep")
   check.that(

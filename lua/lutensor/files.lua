@@ -70,11 +70,7 @@ function files.save(path, value, options)
   end
   check.that(type(value) == "table", "save", "value", "a table by name, such as {x = x}", value)
   local tensors, metadata = flatten(value)
-  local keys, list = {}, {}
-  for key in pairs(tensors) do
-    keys[#keys + 1] = key
-  end
-  keys = check.sorted(keys)
+  local keys, list = check.keys_of(tensors), {}
   for i, key in ipairs(keys) do
     list[i] = tensors[key]
   end

@@ -11,6 +11,7 @@ local frame = {}
 ---@field names string[]
 ---@field columns table<string, any>
 ---@field rows integer
+---@field origin lutensor.Origin? If it came from a CSV file.
 
 local methods, metatable = {}, { __name = "frame" }
 
@@ -32,9 +33,10 @@ end
 ---@param names string[] Distinct.
 ---@param columns table<string, any>
 ---@param rows integer
+---@param origin lutensor.Origin?
 ---@return userdata
-function frame.from_columns(names, columns, rows)
-  return private.wrap(metatable, { names = names, columns = columns, rows = rows })
+function frame.from_columns(names, columns, rows, origin)
+  return private.wrap(metatable, { names = names, columns = columns, rows = rows, origin = origin })
 end
 
 ---From the form in which the C core gives columns. One with no vector is left out.
@@ -258,7 +260,7 @@ function methods:select(names)
     if columns[name] then check.fail("select", "%s is listed twice", check.show(name)) end
     columns[name] = state.columns[name]
   end
-  return frame.from_columns(names, columns, state.rows)
+  return frame.from_columns(names, columns, state.rows, state.origin)
 end
 
 ---@param name string
@@ -280,7 +282,7 @@ function methods:with(name, values)
     columns[other] = columns[other] or column
   end
   if not state.columns[name] then names[#names + 1] = name end
-  return frame.from_columns(names, columns, #columns[name])
+  return frame.from_columns(names, columns, #columns[name], state.origin)
 end
 
 ---@param state lutensor.FrameState
@@ -297,7 +299,7 @@ local function take_rows(state, index)
   for name, column in pairs(state.columns) do
     columns[name] = column[index]
   end
-  return frame.from_columns(state.names, columns, #chosen)
+  return frame.from_columns(state.names, columns, #chosen, state.origin)
 end
 
 ---@param key any

@@ -23,6 +23,8 @@ require "lutensor.frame_rows"
 
 T.frame = require("lutensor.frame").new
 T.text = require("lutensor.text").new
+T.features = require "lutensor.features"
+T.vocab = require("lutensor.features.vocab").new
 
 core.methods.rows = T.rows
 core.metatable.__tostring = format.tostring

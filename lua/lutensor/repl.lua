@@ -4,7 +4,7 @@ local core = require "lutensor.core"
 
 local repl = {}
 
-local interactive = core.private.input_is_terminal()
+local interactive = core.private.is_terminal(0)
 
 ---@param prompt string
 ---@return string?

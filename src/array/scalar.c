@@ -22,6 +22,13 @@ double lt_scalar_double(lt_scalar value) {
   return number;
 }
 
+double lt_rounded_to(lt_dtype dtype, double x) {
+  if (dtype == LT_FLOAT64) return x;
+  lt_cell narrow;
+  lt_kernels.cast[LT_FLOAT64][dtype](&narrow, &x, 1);
+  return lt_scalar_load(dtype, &narrow).as.f;
+}
+
 static bool is_whole(double x) { return fabs(x) < 0x1p52 ? x == (double)(int64_t)x : isfinite(x); }
 
 bool lt_scalar_is_whole(lt_scalar value) {
@@ -92,16 +99,22 @@ int64_t lt_store_checked(void *out, lt_dtype to, const void *values, lt_dtype fr
   return good;
 }
 
-// With the fewest digits that read back as x, and with a dot in any locale.
-static lt_phrase number_text(double x) {
+static bool reads_back(const char *text, double x, lt_dtype dtype) {
+  return lt_rounded_to(dtype, strtod(text, NULL)) == x;
+}
+
+lt_phrase lt_number_text(double x, lt_dtype dtype) {
   lt_phrase text = {"NaN"};
   if (isnan(x)) return text;
   if (fabs(x) < 1e20 && is_whole(x)) {
     snprintf(text.chars, sizeof text.chars, "%.0f", x);
     return text;
   }
-  for (int digits = 15; digits <= 17 && (digits == 15 || strtod(text.chars, NULL) != x); digits++)
+  // Up to 15 digits always survive a normal double, and %g drops trailing zeros.
+  for (int digits = dtype == LT_FLOAT64 && isnormal(x) ? 15 : 1; digits <= 17; digits++) {
     snprintf(text.chars, sizeof text.chars, "%.*g", digits, x);
+    if (reads_back(text.chars, x, dtype)) break;
+  }
   char *point = text.chars + strspn(text.chars, "-0123456789"),
        *fraction = point + strcspn(point, "0123456789");
   if (isfinite(x) && *point && *point != 'e') {
@@ -117,6 +130,6 @@ lt_phrase lt_scalar_text(lt_scalar value) {
   case LT_BOOL: lt_phrase_add(&text, "%s", value.as.flag ? "true" : "false"); return text;
   case LT_INT64: lt_phrase_add(&text, "%" PRId64, value.as.i); return text;
   case LT_UINT64: lt_phrase_add(&text, "%" PRIu64, value.as.u); return text;
-  default: return number_text(value.as.f);
+  default: return lt_number_text(value.as.f, LT_FLOAT64);
   }
 }

@@ -32,4 +32,9 @@ lt_status lt_scalar_store(lt_scalar value, lt_dtype dtype, void *element);
 // Stores `n` values of dtype `from`, each as lt_scalar_store would. Gives how many fitted.
 int64_t lt_store_checked(void *out, lt_dtype to, const void *values, lt_dtype from, int64_t n);
 
+// The nearest value of a float dtype.
+double lt_rounded_to(lt_dtype dtype, double x);
+
+// With the fewest digits that read back as x in this float dtype, and with a dot in any locale.
+lt_phrase lt_number_text(double x, lt_dtype dtype);
 lt_phrase lt_scalar_text(lt_scalar value);

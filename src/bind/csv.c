@@ -62,19 +62,22 @@ static void push_header(lt_call *call, const lt_csv_reader *reader) {
   }
 }
 
-// Asks Lua for each column's name and type: a dtype, "text", "auto", or false to skip it.
+// Asks Lua for each column's name; its type: a dtype, "text", "auto", or false to skip it; and its
+// number marks, if they are known.
 static void choose_columns(lt_call *call, lt_csv_reader *reader) {
   lua_State *L = call->L;
   lua_pushvalue(L, 2);
   push_header(call, reader);
   lua_pushinteger(L, reader->title_lines);
-  lt_call_back(call, 2, 2);
-  int types = lua_gettop(L);
-  for (int64_t k = 0; k < reader->window.width; k++, lua_settop(L, types)) {
+  lt_call_back(call, 2, 3);
+  const int marks = lua_gettop(L), types = marks - 1;
+  for (int64_t k = 0; k < reader->window.width; k++, lua_settop(L, marks)) {
     lt_csv_column *column = &reader->columns[k];
     column->name = lt_arg_string(call, lt_push_item(L, types - 1, k + 1), &(size_t){0});
     const char *type = lua_tostring(L, lt_push_item(L, types, k + 1));
     if (!type) continue;
+    if (lua_isstring(L, lt_push_item(L, marks, k + 1)))
+      column->numbers = lt_arg_marks(call, lua_gettop(L));
     column->kind = !strcmp(type, "auto")   ? LT_COLUMN_EMPTY
                    : !strcmp(type, "text") ? LT_COLUMN_TEXT
                                            : LT_COLUMN_FIXED;
@@ -98,25 +101,28 @@ static int open_csv(lt_call *call) {
   return 1;
 }
 
-// Gives the doubts about columns, by their place.
-static int push_doubts(lua_State *L, const lt_csv_reader *reader) {
-  int doubts = lt_push_list(L, 0);
+// Gives the doubts about columns, and their number marks, by their place.
+static int push_findings(lua_State *L, const lt_csv_reader *reader) {
+  const int doubts = lt_push_list(L, 0), marks = lt_push_list(L, 0);
   for (int64_t k = 0; k < reader->column_count; k++) {
-    lua_pushstring(L, reader->columns[k].doubt);
+    const lt_csv_column *column = &reader->columns[k];
+    lua_pushstring(L, column->doubt);
     lt_set_item(L, doubts, k + 1);
+    lua_pushstring(L, (char[]){column->numbers.decimal, column->numbers.thousands, '\0'});
+    lt_set_item(L, marks, k + 1);
   }
-  return 1;
+  return 2;
 }
 
 static int fix_types(lt_call *call) {
   lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
   lt_csv_rules rules = read_rules(call);
   lt_check_file(call, lt_csv_fix_types(reader, &rules));
-  return push_doubts(call->L, reader);
+  return push_findings(call->L, reader);
 }
 
 // Gives a tensor for each column that is kept, the levels of those that are text, the count of
-// rows, and the doubts.
+// rows, and the findings.
 static int read_csv(lt_call *call) {
   lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
   lt_csv_rules rules = read_rules(call);
@@ -134,7 +140,7 @@ static int read_csv(lt_call *call) {
                   column->kind == LT_COLUMN_TEXT ? &column->dictionary : NULL);
   }
   lua_pushinteger(call->L, rows);
-  return 3 + push_doubts(call->L, reader);
+  return 3 + push_findings(call->L, reader);
 }
 
 static int write_csv(lt_call *call) {

@@ -2,6 +2,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/pool.h"
 #include "base/spelling.h"
 #include "bind/arguments.h"
@@ -93,8 +94,13 @@ static int nearest_word(lt_call *call) {
   return nearest.chars[0] != '\0';
 }
 
-static int input_is_terminal(lt_call *call) {
-  lua_pushboolean(call->L, isatty(STDIN_FILENO));
+static int is_terminal(lt_call *call) {
+  lua_pushboolean(call->L, isatty((int)lt_arg_integer(call, 1)));
+  return 1;
+}
+
+static int seconds(lt_call *call) {
+  lua_pushnumber(call->L, lt_seconds());
   return 1;
 }
 
@@ -114,7 +120,8 @@ const lt_function lt_environment_functions[] = {
     {"set_hooks", "hooks", NULL, set_hooks, LT_PRIVATE, 0},
     {"option_fault", "key, known", NULL, option_fault, LT_PRIVATE, 0},
     {"nearest_word", "word, words", NULL, nearest_word, LT_PRIVATE, 0},
-    {"input_is_terminal", "", NULL, input_is_terminal, LT_PRIVATE, 0},
+    {"is_terminal", "descriptor", NULL, is_terminal, LT_PRIVATE, 0},
+    {"seconds", "", NULL, seconds, LT_PRIVATE, 0},
     {"terminal_width", "", NULL, terminal_width, LT_PRIVATE, 0},
     {0},
 };

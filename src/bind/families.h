@@ -6,7 +6,7 @@
 // clang-format off
 #define LT_FAMILIES(X) \
   X(constructor) X(random) X(query) X(elementwise) X(reduce) X(view) X(copy) X(index) X(onehot) \
-  X(along) X(search) X(algebra) X(naming) X(batch) X(scope) X(text) X(csv) \
+  X(along) X(search) X(algebra) X(naming) X(batch) X(scope) X(text) X(csv) X(encoder) \
   X(file) X(t7) X(json) X(parquet) X(exchange) X(object) X(environment)
 // clang-format on
 

@@ -1,8 +1,9 @@
-// JSON for our own metadata. A table with a first entry is a list, and any other an object.
+// JSON for our own files. A table with a first entry is a list, and any other an object.
 #include "io/json.h"
 
 #include "bind/arguments.h"
 #include "bind/families.h"
+#include "frame/utf8.h"
 
 enum { DEEPEST = 16 };
 
@@ -12,8 +13,10 @@ static json_t *to_json(lua_State *L, int index, int depth) {
   if (lua_type(L, index) == LUA_TBOOLEAN) return json_boolean(lua_toboolean(L, index));
   if (lua_type(L, index) == LUA_TNUMBER) {
     lt_scalar number = lt_number(lua_tonumber(L, index));
-    return lt_scalar_fits(number, LT_INT64) ? json_integer((json_int_t)number.as.f)
-                                            : json_real(number.as.f);
+    bool is_minus_zero = number.as.u == (uint64_t)1 << 63;
+    return lt_scalar_fits(number, LT_INT64) && !is_minus_zero
+               ? json_integer((json_int_t)number.as.f)
+               : json_real(number.as.f);
   }
   if (lua_type(L, index) == LUA_TSTRING) {
     const char *text = lua_tolstring(L, index, &length);
@@ -69,6 +72,7 @@ static void push_json(lt_call *call, json_t *value, int depth) {
   case JSON_STRING: lua_pushlstring(L, json_string_value(value), json_string_length(value)); break;
   case JSON_INTEGER: lua_pushinteger(L, json_integer_value(value)); break;
   case JSON_REAL: lua_pushnumber(L, json_real_value(value)); break;
+  case JSON_NULL: lua_pushnil(L); break;
   default: lua_pushboolean(L, json_is_true(value));
   }
 }
@@ -78,13 +82,21 @@ static int decode(lt_call *call) {
   const char *text = lt_arg_string(call, 1, &length);
   json_error_t error;
   json_t **value = new_holder(call);
-  *value = json_loadb(text, length, 0, &error);
+  *value = json_loadb(text, length, JSON_ALLOW_NUL, &error);
   if (!*value) lt_refuse(call, "the JSON is damaged: %s", error.text);
   push_json(call, *value, 0);
   return 1;
 }
 
+static int is_utf8(lt_call *call) {
+  size_t length;
+  const char *text = lt_arg_string(call, 1, &length);
+  lua_pushboolean(call->L, lt_utf8_prefix(text, length, &(bool){false}) == length);
+  return 1;
+}
+
 const lt_function lt_json_functions[] = {
+    {"is_utf8", "text", NULL, is_utf8, LT_PRIVATE, 0},
     {"to_json", "value", NULL, encode, LT_PRIVATE, 0},
     {"from_json", "text", NULL, decode, LT_PRIVATE, 0},
     {0},

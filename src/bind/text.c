@@ -27,18 +27,24 @@ void lt_set_column(lt_call *call, int lists, int64_t place, const lt_array *valu
   lt_set_item(call->L, lists + 1, place + 1);
 }
 
-static lt_string string_at(lt_call *call, int list, int64_t place) {
+lt_string lt_string_at(lt_call *call, int list, int64_t place) {
   lt_string string;
   string.bytes = lt_arg_string(call, lt_push_item(call->L, list, place + 1), &string.length);
   lua_pop(call->L, 1);
   return string;
 }
 
+lt_number_style lt_arg_marks(lt_call *call, int index) {
+  const char *marks = lt_arg_string(call, index, NULL);
+  if (!*marks) lt_refuse_value(call, index, "a decimal mark");
+  return (lt_number_style){marks[0], marks[1]};
+}
+
 int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, int64_t rows) {
   int lists = lt_push_column_lists(call);
   for (int64_t k = 0; k < count; k++) {
     if (lt_builder_finish(&columns[k]) != LT_OK)
-      lt_refuse(call, "column \"%.80s\": %s", string_at(call, names, k).bytes, lt_message());
+      lt_refuse(call, "column \"%.80s\": %s", lt_string_at(call, names, k).bytes, lt_message());
     lt_set_column(call, lists, k, &columns[k].values,
                   columns[k].is_text ? &columns[k].dictionary : NULL);
   }
@@ -48,13 +54,13 @@ int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, 
 
 static lt_column read_column(lt_call *call, int index, int64_t place) {
   lua_State *L = call->L;
-  lt_column column = {.name = string_at(call, index, place)};
+  lt_column column = {.name = lt_string_at(call, index, place)};
   column.values = lt_arg_tensor(call, lt_push_item(L, index + 1, place + 1))->array;
   int listed = lt_push_item(L, index + 2, place + 1);
   column.is_text = lua_istable(L, listed);
   column.level_count = column.is_text ? lt_list_length(L, listed) : 0;
   lt_string *levels = lt_scratch(call, column.level_count, sizeof *levels);
-  for (int64_t k = 0; k < column.level_count; k++) levels[k] = string_at(call, listed, k);
+  for (int64_t k = 0; k < column.level_count; k++) levels[k] = lt_string_at(call, listed, k);
   column.levels = levels;
   lua_pop(L, 2);
   return column;

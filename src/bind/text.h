@@ -4,6 +4,7 @@
 
 #include "bind/call.h"
 #include "frame/column.h"
+#include "frame/number.h"
 
 // Pushes those two, empty, and gives the index of the first.
 int lt_push_column_lists(lt_call *call);
@@ -14,6 +15,12 @@ void lt_set_column(lt_call *call, int lists, int64_t place, const lt_array *valu
 
 // Finishes the columns, and pushes those two and the count of rows. `names` is for messages.
 int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, int64_t rows);
+
+// A string of the decimal mark, and then the thousands mark if there is one.
+lt_number_style lt_arg_marks(lt_call *call, int index);
+
+// The string at a place, from 0, of a list.
+lt_string lt_string_at(lt_call *call, int list, int64_t place);
 
 // Reads three arguments: the names, and then those two.
 lt_table lt_arg_table(lt_call *call, int index);

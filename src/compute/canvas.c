@@ -52,6 +52,25 @@ void lt_mark_row(const lt_tile *tile, int64_t row, const int64_t *places, int64_
   mark(tile, row * tile->canvas->width, 0, places, count);
 }
 
+void lt_count_rows(const lt_tile *tile, int64_t column, const int64_t *places) {
+  const lt_canvas *canvas = tile->canvas;
+  const lt_dtype dtype = canvas->out->dtype;
+  for (int64_t row = 0; row < tile->rows; row++) {
+    if (places[row] < 0) continue;
+    char *element =
+        tile->data + (row * canvas->width + column + places[row]) * lt_dtype_size(dtype);
+    double count;
+    lt_kernels.cast[dtype][LT_FLOAT64](&count, element, 1);
+    lt_kernels.cast[LT_FLOAT64][dtype](element, &(double){count + 1}, 1);
+  }
+}
+
+void lt_set_rows(const lt_tile *tile, int64_t column, const void *values) {
+  const lt_dtype dtype = tile->canvas->out->dtype;
+  lt_grid to = {tile->data + column * lt_dtype_size(dtype), 0, tile->canvas->width};
+  lt_kernels.move[dtype](to, (lt_grid){(void *)values, 0, 1}, 1, tile->rows);
+}
+
 void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker marker,
               const void *job) {
   _Alignas(64) char buffer[TILE_BYTES];

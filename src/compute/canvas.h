@@ -38,3 +38,9 @@ void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker mar
 // or `count` in one of the tile's rows.
 void lt_mark_rows(const lt_tile *tile, int64_t column, const int64_t *places);
 void lt_mark_row(const lt_tile *tile, int64_t row, const int64_t *places, int64_t count);
+
+// As lt_mark_rows, but adds one to what is there.
+void lt_count_rows(const lt_tile *tile, int64_t column, const int64_t *places);
+
+// Sets one column, from a value of the output's dtype for each row.
+void lt_set_rows(const lt_tile *tile, int64_t column, const void *values);

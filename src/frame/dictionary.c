@@ -21,17 +21,24 @@ static void load_padded(uint64_t *words, const char *text, uint32_t length) {
   words[1] &= mask[1];
 }
 
+// The same, for a string that cannot be read past.
+static void load_exactly(uint64_t *words, const char *text, uint32_t length) {
+  words[0] = words[1] = 0;
+  memcpy(words, text, lt_min(length, 16));
+}
+
 static uint64_t absorb(uint64_t hash, const uint64_t *words) {
   return fold_multiply(words[0] ^ 0x9e3779b97f4a7c15U, words[1] ^ hash ^ 0xbf58476d1ce4e5b9U) +
          hash;
 }
 
-static lt_level describe(const char *text, uint32_t length) {
+static inline lt_level describe(const char *text, uint32_t length,
+                                void (*load)(uint64_t *, const char *, uint32_t)) {
   lt_level level = {.length = length};
-  load_padded(level.head, text, length);
+  load(level.head, text, length);
   uint64_t hash = absorb(length, level.head), words[2];
   for (uint32_t at = 16; at < length; at += 16) {
-    load_padded(words, text + at, length - at);
+    load(words, text + at, length - at);
     hash = absorb(hash, words);
   }
   level.hash = (uint32_t)(hash ^ hash >> 32);
@@ -77,23 +84,34 @@ static lt_status append(lt_dictionary *d, lt_level level, const char *text) {
   return LT_OK;
 }
 
-int32_t lt_dictionary_add(lt_dictionary *d, const char *text, uint32_t length) {
+// The slot that holds the string's code, or else the free one where it belongs.
+static inline int32_t *slot_of(const lt_dictionary *d, const lt_level *wanted, const char *text) {
+  int64_t at = wanted->hash & (d->slot_count - 1);
+  while (d->slots[at] && !matches(d, &d->levels[d->slots[at] - 1], wanted, text))
+    at = (at + 1) & (d->slot_count - 1);
+  return &d->slots[at];
+}
+
+static inline int32_t add(lt_dictionary *d, lt_level wanted, const char *text) {
   if (d->count == room_in(d->slot_count) && grow_table(d) != LT_OK) return 0;
-  lt_level wanted = describe(text, length);
-  int64_t at = wanted.hash & (d->slot_count - 1);
-  for (; d->slots[at]; at = (at + 1) & (d->slot_count - 1))
-    if (matches(d, &d->levels[d->slots[at] - 1], &wanted, text)) return d->slots[at];
-  if (append(d, wanted, text) != LT_OK) return 0;
-  return d->slots[at] = (int32_t)d->count;
+  int32_t *slot = slot_of(d, &wanted, text);
+  if (*slot) return *slot;
+  return append(d, wanted, text) == LT_OK ? *slot = (int32_t)d->count : 0;
+}
+
+int32_t lt_dictionary_add(lt_dictionary *d, const char *text, uint32_t length) {
+  return add(d, describe(text, length, load_padded), text);
 }
 
 int32_t lt_dictionary_add_unpadded(lt_dictionary *d, const char *text, size_t length) {
-  char small[256];
-  if (length + LT_TEXT_SLACK <= sizeof small)
-    return lt_dictionary_add(d, memcpy(small, text, length), length);
   if (length > INT32_MAX) return lt_set_message("a string of %zu bytes is too long", length), 0;
-  LT_SCOPED char *large = lt_alloc((int64_t)length + LT_TEXT_SLACK, 1);
-  return large ? lt_dictionary_add(d, memcpy(large, text, length), length) : 0;
+  return add(d, describe(text, length, load_exactly), text);
+}
+
+int32_t lt_dictionary_find(const lt_dictionary *d, const char *text, size_t length) {
+  if (d->count == 0 || length > INT32_MAX) return 0;
+  lt_level wanted = describe(text, length, load_exactly);
+  return *slot_of(d, &wanted, text);
 }
 
 typedef struct {

@@ -28,6 +28,9 @@ int32_t lt_dictionary_add(lt_dictionary *dictionary, const char *text, uint32_t 
 // The same, for a string that cannot be read past.
 int32_t lt_dictionary_add_unpadded(lt_dictionary *dictionary, const char *text, size_t length);
 
+// Gives the code of a string, which is not read past, or 0 if it is not there.
+int32_t lt_dictionary_find(const lt_dictionary *dictionary, const char *text, size_t length);
+
 // Sorts the levels bytewise, and renumbers these codes to match. Nothing can be added afterwards.
 lt_status lt_dictionary_sort(lt_dictionary *dictionary, int32_t *codes, int64_t count);
 

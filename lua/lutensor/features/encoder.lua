@@ -1,0 +1,91 @@
+-- Encoders, and fitting them. lutensor.features.transform, .explain and .saved add the other methods.
+local check = require "lutensor.check"
+local csv = require "lutensor.csv"
+local model = require "lutensor.features.model"
+local private = require("lutensor.core").private
+local steps = require "lutensor.features.steps"
+
+local encoder = {}
+
+---@class lutensor.EncoderState
+---@field model lutensor.Model
+---@field csv table? The options that it was given.
+---@field watch fun(rows: integer)? Told of each chunk that is fitted.
+
+local methods, metatable = {}, { __name = "encoder" }
+
+---@param value any
+---@return lutensor.EncoderState?
+function encoder.unwrap(value)
+  return private.unwrap(metatable, value)
+end
+
+---@param name string The operation.
+---@param value any
+---@return lutensor.EncoderState
+function encoder.state_of(name, value)
+  return private.unwrap(metatable, value)
+    or check.fail(
+      name,
+      "the first argument must be an encoder, not %s; write e:%s(...)",
+      check.show(value),
+      name
+    )
+end
+
+---@param of lutensor.Model
+---@return userdata
+function encoder.wrap(of)
+  return private.wrap(metatable, { model = of, csv = of.csv })
+end
+
+---@param list lutensor.Step[]
+---@param options { csv: table? }?
+---@return userdata
+function encoder.new(list, options)
+  local given = check.options("encoder", options, "csv").csv
+  return encoder.wrap(
+    model.new(steps.copy_all(list), given ~= nil and csv.rules_of("encoder: csv", given) or nil)
+  )
+end
+
+---Forgets any earlier fit, unless this one fails.
+---@param source any
+function methods:fit(source, options)
+  local state = encoder.state_of("fit", self)
+  check.options("fit", options, "")
+  state.model = model.learn("fit", model.new(state.model.steps, state.csv), source, state.watch)
+  return self
+end
+
+---@param source any
+function methods:update(source, options)
+  local state = encoder.state_of("update", self)
+  check.options("update", options, "")
+  model.check_state("update", state.model)
+  model.absorb("update", state.model, model.learn("update", state.model, source, state.watch))
+  return self
+end
+
+---@param other userdata
+function methods:merge(other)
+  local mine, theirs = encoder.state_of("merge", self).model, encoder.unwrap(other)
+  check.that(theirs, "merge", "other", "an encoder", other)
+  ---@cast theirs -nil
+  if not theirs.model.rows then
+    check.fail("merge", "the other encoder is not fitted; call fit first")
+  end
+  model.check_state("merge", mine)
+  model.check_state("merge", theirs.model)
+  model.absorb("merge", mine, theirs.model)
+  return self
+end
+
+---@param key any
+function metatable.__index(_, key)
+  return methods[key] or check.no_such("index", "an encoder has no method", tostring(key), methods)
+end
+
+encoder.methods, encoder.metatable = methods, metatable
+
+return encoder

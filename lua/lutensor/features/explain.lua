@@ -1,0 +1,106 @@
+-- The methods that say what an encoder's output means.
+local T = require("lutensor.core").public
+local cells = require "lutensor.cells"
+local check = require "lutensor.check"
+local encoder = require "lutensor.features.encoder"
+local frame = require "lutensor.frame"
+local layout = require "lutensor.features.layout"
+local source = require "lutensor.features.source"
+
+local methods, state_of = encoder.methods, encoder.state_of
+
+---@return string[]
+function methods:feature_names()
+  local of, names = state_of("feature_names", self).model, {}
+  for i, feature in ipairs(layout.of("feature_names", of)) do
+    for _, name in ipairs(feature.is_shared and {} or of.parts[i].kind.names(of.parts[i])) do
+      names[#names + 1] = name
+    end
+  end
+  return names
+end
+
+---@return table<string, integer>
+function methods:sizes()
+  local sizes = {}
+  for _, feature in ipairs(layout.of("sizes", state_of("sizes", self).model)) do
+    sizes[feature.column] = (sizes[feature.column] or 0) + feature.slots
+  end
+  return sizes
+end
+
+---@param x any
+---@param width integer
+local function as_matrix(x, width)
+  if type(x) == "table" and not x.indptr then x = check.as("inverse", T.tensor, x) end
+  local fits = T.is_tensor(x) and (x.ndim == 1 or x.ndim == 2)
+  if fits and x.ndim == 1 then x = x:unsqueeze(width == 1 and 2 or 1) end
+  check.that(
+    fits and x:size(2) == width,
+    "inverse",
+    "x",
+    ("a matrix of %d columns"):format(width),
+    x
+  )
+  if x:isnan():any() then check.fail("inverse", "x holds NaN") end
+  return x:rename()
+end
+
+---@param x any
+---@return userdata frame
+function methods:inverse(x)
+  local of, best, names, values = state_of("inverse", self).model, {}, {}, {}
+  local laid_out = layout.of("inverse", of)
+  x = as_matrix(x, laid_out.width)
+  for i, part in ipairs(of.parts) do
+    local rival = of.parts[best[part.column] or 0]
+    if part.kind.invert and (not rival or (rival.kind.is_lossy and not part.kind.is_lossy)) then
+      best[part.column] = i
+    end
+  end
+  for _, column in ipairs(of.columns) do
+    local part, feature = of.parts[best[column] or 0], laid_out[best[column] or 0]
+    if part then
+      local block = x[{ {}, { feature.offset + 1, feature.offset + feature.width } }]
+      names[#names + 1] = column.name
+      values[column.name] =
+        source.for_column({ operation = "inverse" }, column, part.kind.invert, part, block)
+    end
+  end
+  if #names == 0 then check.fail("inverse", "hashed columns cannot be recovered") end
+  return frame.from_columns(names, values, #x)
+end
+
+---@param of lutensor.Model
+---@return string
+local function unfitted_text(of)
+  local lines = { ("encoder of %d columns, not fitted"):format(#of.columns) }
+  for i, step in ipairs(of.steps) do
+    lines[i + 1] = "  " .. tostring(step)
+  end
+  return table.concat(lines, "\n")
+end
+
+function encoder.metatable:__tostring()
+  local MOST_PARTS, of = 40, state_of("tostring", self).model
+  if not of.rows then return unfitted_text(of) end
+  local laid_out, rows = layout.arrange("tostring", of), {}
+  for i = 1, math.min(#laid_out, MOST_PARTS) do
+    local feature, part = laid_out[i], of.parts[i]
+    local last = feature.width ~= 1 and (".." .. ("%.0f"):format(feature.offset + feature.width))
+      or ""
+    rows[i] = {
+      ("%.0f"):format(feature.offset + 1) .. last,
+      feature.step,
+      check.escape(feature.column),
+      part.kind.summary(part),
+    }
+  end
+  local lines = cells.table(rows)
+  local header = "encoder of %d columns into %.0f %s features, fitted on %.0f rows"
+  table.insert(lines, 1, header:format(#of.columns, laid_out.width, laid_out.dtype, of.rows))
+  lines[#lines + 1] = #laid_out > MOST_PARTS
+      and ("  ... and %d more"):format(#laid_out - MOST_PARTS)
+    or nil
+  return table.concat(lines, "\n")
+end

@@ -1,0 +1,27 @@
+-- T.features: the steps, the encoder that is made of them, and loading what was saved.
+local check = require "lutensor.check"
+local document = require "lutensor.features.document"
+local encoder = require "lutensor.features.encoder"
+local saved = require "lutensor.features.saved"
+local steps = require "lutensor.features.steps"
+local vocab = require "lutensor.features.vocab"
+
+require "lutensor.features.transform"
+require "lutensor.features.explain"
+
+local features = { encoder = encoder.new }
+
+for name in pairs(steps.kinds) do
+  features[name] = function(columns, options)
+    return steps.new(name, columns, options)
+  end
+end
+
+---@param path string
+---@return userdata encoder Or a vocabulary.
+function features.load(path, options)
+  check.options("load", options, "")
+  return document.read(path, { encoder = saved.restore, vocab = vocab.restore })
+end
+
+return features

@@ -1,0 +1,193 @@
+-- What an encoder knows: its steps, its columns' types, and statistics that grow and merge.
+local check = require "lutensor.check"
+local columns = require "lutensor.features.columns"
+local csv = require "lutensor.csv"
+local source = require "lutensor.features.source"
+local steps = require "lutensor.features.steps"
+
+local model = {}
+
+---One column, going through one step.
+---@class lutensor.Part
+---@field step lutensor.Step
+---@field kind lutensor.Kind
+---@field column lutensor.Column
+---@field stats table? Absent if it was saved without its state.
+---@field fitted table? Worked out from the statistics when it is first needed.
+
+---@class lutensor.Model
+---@field steps lutensor.Step[]
+---@field columns lutensor.Column[] Each once.
+---@field parts lutensor.Part[]
+---@field csv table? The options that read its files.
+---@field rows integer? How many it was fitted on.
+---@field layout lutensor.Layout? Worked out when it is first needed.
+
+---@param list lutensor.Step[]
+---@param csv_options table?
+---@return lutensor.Model
+function model.new(list, csv_options)
+  local new, by_name = { steps = list, columns = {}, parts = {}, csv = csv_options }, {}
+  for _, step in ipairs(list) do
+    local kind = steps.kinds[step.step]
+    for _, name in ipairs(step.columns) do
+      local column = by_name[name] or { name = name }
+      if not by_name[name] then
+        by_name[name], new.columns[#new.columns + 1] = column, column
+      end
+      column.needs_numbers = column.needs_numbers or kind.needs_numbers
+      column.is_split = column.is_split or step.step == "multi_hot"
+      table.insert(
+        new.parts,
+        { step = step, kind = kind, column = column, stats = kind.start(step.options) }
+      )
+    end
+  end
+  for _, column in ipairs(new.columns) do
+    column.is_split = column.is_split and not column.needs_numbers
+  end
+  return new
+end
+
+---How the C core is to read a part's values.
+---@param part lutensor.Part
+---@return table
+function model.rules_for(part)
+  local column = part.column
+  return {
+    step = part.step.step,
+    column = column.name,
+    is_text = column.type == "text" or not (column.type or column.needs_numbers),
+    dtype = columns.precision(column),
+    marks = column.marks,
+    split = part.step.options.split,
+  }
+end
+
+---@param learner lutensor.Model
+---@param chunk lutensor.Chunk
+local function add_chunk(learner, chunk)
+  learner.csv = learner.csv or (chunk.origin and chunk.origin.options)
+  for _, column in ipairs(learner.columns) do
+    column.type = chunk.types[column.name]
+    column.marks = column.marks
+      or column.type
+        and (chunk.origin and chunk.origin.marks[column.name] or csv.marks_of(learner.csv or {}))
+  end
+  for _, part in ipairs(learner.parts) do
+    local rules = { model.rules_for(part), missing = (learner.csv or {}).missing }
+    source.for_column(
+      chunk,
+      part.column,
+      part.kind.add,
+      part.stats,
+      part,
+      chunk.values[part.column.name],
+      rules
+    )
+  end
+  learner.rows = learner.rows + chunk.rows
+end
+
+---A new model of just this source, read by the rules that `like` has learnt.
+---@param operation string
+---@param like lutensor.Model
+---@param given any
+---@param watch fun(rows: integer)?
+---@return lutensor.Model
+function model.learn(operation, like, given, watch)
+  local learner = model.new(
+    like.steps,
+    like.csv or (type(given) == "string" and not given:lower():find "%.parquet$" and {} or nil)
+  )
+  learner.rows = 0
+  for i, column in ipairs(like.columns) do
+    learner.columns[i].type, learner.columns[i].marks = column.type, column.marks
+  end
+  source.each_chunk(operation, learner, given, function(chunk)
+    add_chunk(learner, chunk)
+    if watch then watch(chunk.rows) end
+  end)
+  return learner
+end
+
+---@param operation string
+---@param of lutensor.Model
+function model.check_state(operation, of)
+  if of.parts[1].stats then return end
+  check.fail(
+    operation,
+    "the encoder was saved with {state = false}; fit it again, and save it with its state"
+  )
+end
+
+---@param options table?
+---@return string
+local function missing_tokens(options)
+  local tokens = {}
+  for _, token in ipairs(options and options.missing or {}) do
+    tokens[("%q"):format(token)] = true
+  end
+  return "{" .. table.concat(check.keys_of(tokens), ", ") .. "}"
+end
+
+---@param a lutensor.Model
+---@param b lutensor.Model
+local function check_alike(a, b)
+  for i = 1, math.max(#a.steps, #b.steps) do
+    local mine, theirs = tostring(a.steps[i] or "absent"), tostring(b.steps[i] or "absent")
+    if mine ~= theirs then
+      check.fail(
+        "merge",
+        "the encoders differ: step %d is %s in one, and %s in the other; fit both with the same steps",
+        i,
+        mine,
+        theirs
+      )
+    end
+  end
+  if a.csv and b.csv and missing_tokens(a.csv) ~= missing_tokens(b.csv) then
+    local message =
+      "the encoders differ: the CSV option missing is %s in one, and %s in the other; fit both with the same"
+    check.fail("merge", message, missing_tokens(a.csv), missing_tokens(b.csv))
+  end
+end
+
+---Adds what `other` has learnt. Everything that can be refused is, before anything changes.
+---@param operation string
+---@param into lutensor.Model
+---@param other lutensor.Model
+function model.absorb(operation, into, other)
+  check_alike(into, other)
+  local united = {}
+  for i, column in ipairs(into.columns) do
+    united[i] = {
+      check.as(
+        operation .. ": column " .. check.show(column.name),
+        columns.unite,
+        column,
+        other.columns[i]
+      ),
+    }
+  end
+  for i, column in ipairs(into.columns) do
+    column.type, column.marks = united[i][1], united[i][2]
+  end
+  for i, part in ipairs(into.parts) do
+    part.kind.absorb(part.stats, other.parts[i].stats)
+    part.fitted = nil
+  end
+  into.csv, into.rows, into.layout = into.csv or other.csv, (into.rows or 0) + other.rows, nil
+end
+
+---Gives every part its `fitted`. Rare values are cut here, and so only after any merging.
+---@param operation string
+---@param of lutensor.Model
+function model.settle(operation, of)
+  if not of.rows then check.fail(operation, "the encoder is not fitted; call fit first") end
+  for _, part in ipairs(of.parts) do
+    part.fitted = part.fitted or part.kind.settle(part)
+  end
+end
+
+return model

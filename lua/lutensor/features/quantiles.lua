@@ -1,0 +1,148 @@
+-- Quantiles of a stream, in a form that merges. Up to EXACT distinct values are simply counted.
+--
+-- Beyond that, the counts are thinned to SAMPLE values at evenly spaced ranks, which moves a rank by
+-- at most 1 / (2 * SAMPLE) of what they stand for. Two samples are thinned into one only when their
+-- counts are within the same power of two, so no value is thinned more often than the data can double.
+-- That bounds the rank error by 0.1% for up to 2^48 values, in any order of updates and merges.
+local T = require("lutensor.core").public
+local document = require "lutensor.features.document"
+
+local quantiles = {}
+
+local EXACT, SAMPLE = 65536, 16384
+
+---Its tensors are never written to, so sketches may share them.
+---@class lutensor.Sketch
+---@field values any Distinct and sorted.
+---@field counts any
+---@field samples { count: number, values: any }[]
+
+---@return lutensor.Sketch
+function quantiles.start()
+  return { values = T.zeros { 0 }, counts = T.zeros { 0 }, samples = {} }
+end
+
+---The value at each rank, counted from 0, of sorted values with these weights.
+local function at_ranks(values, weights, ranks)
+  return values[weights:cumsum():searchsorted(ranks, { side = "right" }):clamp(1, #values)]
+end
+
+local function thinned(values, weights, count)
+  return {
+    count = count,
+    values = at_ranks(values, weights, (T.range(SAMPLE) - 0.5) * (count / SAMPLE)),
+  }
+end
+
+---Some counted values and some samples, as sorted values with weights.
+local function pooled(values, counts, samples)
+  local all, weights = { values }, { counts }
+  for i, sample in ipairs(samples) do
+    all[i + 1], weights[i + 1] =
+      sample.values, T.full({ #sample.values }, sample.count / #sample.values)
+  end
+  local order = T.cat(all):argsort()
+  return T.cat(all)[order], T.cat(weights)[order]
+end
+
+---@param count number
+---@return integer
+local function doublings(count)
+  return count < 2 and 0 or 1 + doublings(count / 2)
+end
+
+---@param sketch lutensor.Sketch
+local function add_sample(sketch, sample)
+  for i, other in ipairs(sketch.samples) do
+    if doublings(other.count) == doublings(sample.count) then
+      table.remove(sketch.samples, i)
+      local values, weights = pooled(T.zeros { 0 }, T.zeros { 0 }, { other, sample })
+      return add_sample(sketch, thinned(values, weights, other.count + sample.count))
+    end
+  end
+  table.insert(sketch.samples, sample)
+end
+
+---@param sketch lutensor.Sketch
+local function add_counts(sketch, values, counts)
+  if #sketch.values > 0 then
+    local all, weights = sketch.values .. values, sketch.counts .. counts
+    values = all:unique()
+    counts = T.zeros_like(values):scatter_add_(1, values:index_of(all), weights)
+  end
+  if #values > EXACT then
+    add_sample(sketch, thinned(values, counts, counts:sum()))
+    values, counts = T.zeros { 0 }, T.zeros { 0 }
+  end
+  sketch.values, sketch.counts = values, counts
+end
+
+---@param sketch lutensor.Sketch
+---@param x any A float64 vector with no NaN.
+function quantiles.add(sketch, x)
+  local values, counts = x:unique { counts = true }
+  add_counts(sketch, values:add_(0), counts:to "float64") -- the sum makes -0 into 0
+end
+
+---@param sketch lutensor.Sketch
+---@param other lutensor.Sketch
+function quantiles.absorb(sketch, other)
+  local values, counts, samples = other.values, other.counts, {}
+  for i, sample in ipairs(other.samples) do
+    samples[i] = sample -- the two may be one sketch
+  end
+  for _, sample in ipairs(samples) do
+    add_sample(sketch, sample)
+  end
+  add_counts(sketch, values, counts)
+end
+
+---The quantiles at k / n for k in 1 .. n - 1, as T.quantile gives them; or none, of no values.
+---@param sketch lutensor.Sketch
+---@param n integer
+---@return number[]
+function quantiles.cuts(sketch, n)
+  local values, weights = pooled(sketch.values, sketch.counts, sketch.samples)
+  if #values == 0 then return {} end
+  local places = T.range(n - 1) / n * (math.floor(weights:sum() + 0.5) - 1)
+  local ranks, cuts = places:floor(), {}
+  local below, above = at_ranks(values, weights, ranks), at_ranks(values, weights, ranks + 1)
+  for k = 1, n - 1 do
+    cuts[k] = T.quantile({ below[k], above[k] }, places[k] - ranks[k])
+  end
+  return cuts
+end
+
+---@param sketch lutensor.Sketch
+---@return table
+function quantiles.save(sketch)
+  local samples = {}
+  for i, sample in ipairs(sketch.samples) do
+    samples[i] = { count = sample.count, values = sample.values:totable() }
+  end
+  return { values = sketch.values:totable(), counts = sketch.counts:totable(), samples = samples }
+end
+
+local FORM = {
+  values = { "number" },
+  counts = { "count" },
+  samples = { { count = "count", values = { "number" } } },
+}
+
+---@param saved any
+---@return lutensor.Sketch
+function quantiles.restore(saved)
+  saved = document.take(saved, FORM, "quantiles")
+  document.expect(#saved.values == #saved.counts, "quantiles")
+  for _, sample in ipairs(saved.samples) do
+    document.expect(#sample.values > 0, "quantiles")
+    sample.values = T.tensor(sample.values)
+  end
+  return {
+    values = T.tensor(saved.values),
+    counts = T.tensor(saved.counts),
+    samples = saved.samples,
+  }
+end
+
+return quantiles

@@ -1,0 +1,49 @@
+-- What the steps that choose among slots share.
+local T = require("lutensor.core").public
+local check = require "lutensor.check"
+local text = require "lutensor.text"
+
+local slots = {}
+
+---What the C core takes in place of a slot, by the option `unknown`.
+slots.WITHOUT_A_SLOT = { zero = -1, error = -2 }
+
+---@param name string
+---@param options table
+function slots.check_unknown(name, options)
+  options.unknown = check.choice(name, options, "unknown", { "error", "zero", "slot" })
+end
+
+---For each row, its largest slot, from 1; or 0 for a row of zeros.
+---@param block any
+function slots.strongest(block)
+  return block:argmax(2, { empty = 0 }):masked_fill_(block:any(2):logical_not_(), 0)
+end
+
+---The entries of a column at these positions. One outside the column gives a gap.
+---@param entries any
+---@param positions any
+function slots.look_up(entries, positions)
+  local gaps = positions:lt(1):logical_or_(positions:gt(#entries))
+  if text.is_text(entries) then
+    local codes = entries.codes:pad(1, 0, 1)[positions:masked_fill(gaps, #entries + 1)]
+    return text.from_codes(entries.levels, codes)
+  end
+  if not gaps:any() then return entries[positions] end
+  return (entries:to "float64" .. T.full({ 1 }, 0 / 0))[positions:masked_fill(gaps, #entries + 1)]
+end
+
+---The first few, for a summary.
+---@param texts string[]
+---@return string
+function slots.some_of(texts)
+  local ROOM, shown, used = 36, {}, 0
+  for i, item in ipairs(texts) do
+    used = used + #item + 2
+    shown[i] = (used <= ROOM or i == 1) and item or "..."
+    if shown[i] ~= item then break end
+  end
+  return #shown > 0 and table.concat(shown, ", ") or "none"
+end
+
+return slots

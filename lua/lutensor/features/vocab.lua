@@ -1,0 +1,178 @@
+-- T.vocab: tokens to ids, and back.
+local check = require "lutensor.check"
+local core = require "lutensor.core"
+local document = require "lutensor.features.document"
+local T, private = core.public, core.private
+
+local vocab = {}
+
+local UNKNOWN = "<unk>"
+
+---@class lutensor.VocabState
+---@field tokens string[]
+---@field ids table<string, integer>
+
+local methods, metatable = {}, { __name = "vocabulary" }
+
+---@param name string The operation.
+---@param value any
+---@return lutensor.VocabState
+local function state_of(name, value)
+  local state = private.unwrap(metatable, value)
+  check.that(state, name, "the first argument", "a vocabulary", value)
+  return state
+end
+
+---@param tokens string[] Distinct.
+---@return userdata
+local function wrap(tokens)
+  local ids = {}
+  for id, token in ipairs(tokens) do
+    ids[token] = id
+  end
+  return private.wrap(metatable, { tokens = tokens, ids = ids })
+end
+
+---Calls `visit` on each token of a list, or of a list of lists.
+---@param name string The operation.
+---@param given any
+---@param visit fun(token: string)
+---@return integer[]? lengths Of the inner lists, if there are any.
+local function each_token(name, given, visit)
+  local count = check.list_length(name, "tokens", given)
+  local lengths = type(given[1]) == "table" and {} or nil
+  for i = 1, lengths and count or 1 do
+    local list = lengths and given[i] or not lengths and given
+    local length = lengths and check.list_length(name, "entry " .. i, list or given[i]) or count
+    for k = 1, length do
+      if type(list[k]) ~= "string" then
+        check.that(
+          false,
+          name,
+          lengths and ("token %d of list %d"):format(k, i) or "token " .. k,
+          "a string",
+          list[k]
+        )
+      end
+      visit(list[k])
+    end
+    if lengths then lengths[i] = length end
+  end
+  return lengths
+end
+
+---@param specials any
+---@return string[] tokens, table<string, boolean> taken
+local function first_tokens(specials)
+  local tokens, taken = { UNKNOWN }, { [UNKNOWN] = true }
+  for i = 1, check.list_length("vocab", "specials", specials) do
+    local token = specials[i]
+    check.that(type(token) == "string", "vocab", "each of specials", "a string", token)
+    if not taken[token] then
+      tokens[#tokens + 1], taken[token] = token, true
+    end
+  end
+  return tokens, taken
+end
+
+---@param given string[]|string[][]
+---@param options { min_count: integer?, max_size: integer?, specials: string[]? }?
+---@return userdata
+function vocab.new(given, options)
+  options = check.options("vocab", options, "min_count max_size specials")
+  local tokens, taken = first_tokens(options.specials == nil and {} or options.specials)
+  local least = check.count("vocab", options, "min_count", 0) or 1
+  local most, counts = check.count("vocab", options, "max_size", #tokens) or math.huge, {}
+  each_token("vocab", given, function(token)
+    counts[token] = (counts[token] or 0) + 1
+  end)
+  local sorted, frequencies = check.keys_of(counts), {}
+  for i, token in ipairs(sorted) do
+    frequencies[i] = counts[token]
+  end
+  for _, i in ipairs(T.argsort(frequencies, { descending = true }):totable()) do
+    if #tokens >= most or frequencies[i] < least then break end
+    if not taken[sorted[i]] then tokens[#tokens + 1] = sorted[i] end
+  end
+  return wrap(tokens)
+end
+
+---@param given string[]|string[][]
+function methods:encode(given)
+  local known, ids, count = state_of("encode", self).ids, {}, 0
+  local lengths = each_token("encode", given, function(token)
+    count = count + 1
+    ids[count] = known[token] or 1
+  end)
+  local flat = T.tensor(ids, { dtype = "int64" })
+  return lengths and T.batch_from_packed(flat, lengths) or flat
+end
+
+---@param tokens string[]
+---@param ids any
+---@param depth integer
+---@return table
+local function decoded(tokens, ids, depth)
+  local list = {}
+  for i = 1, check.list_length("decode", "ids", ids) do
+    local id = ids[i]
+    if type(id) == "table" and depth == 1 then
+      list[#list + 1] = decoded(tokens, id, 2)
+    elseif id ~= 0 then
+      list[#list + 1] = tokens[id or false]
+        or check.fail(
+          "decode",
+          "an id must be from 1 to %d, or 0 for padding, not %s",
+          #tokens,
+          check.show(id)
+        )
+    end
+  end
+  return list
+end
+
+---Padding is left out.
+---@param ids any
+---@return string[]|string[][]
+function methods:decode(ids)
+  local tokens = state_of("decode", self).tokens
+  return decoded(tokens, (T.is_tensor(ids) or T.is_batch(ids)) and ids:totable() or ids, 1)
+end
+
+---@param path string
+function methods:save(path, options)
+  check.options("save", options, "")
+  document.write(path, "vocab", { tokens = state_of("save", self).tokens })
+end
+
+---@param content table
+---@return userdata
+function vocab.restore(content)
+  local tokens = document.take(content.tokens, { "string" }, "tokens")
+  document.expect(tokens[1] == UNKNOWN and #first_tokens(tokens) == #tokens, "tokens")
+  return wrap(tokens)
+end
+
+---@param key any
+function metatable.__index(_, key)
+  return methods[key]
+    or check.no_such("index", "a vocabulary has no method", tostring(key), methods)
+end
+
+function metatable:__len()
+  return #state_of("#", self).tokens
+end
+
+function metatable:__tostring()
+  local SHOWN, tokens, shown = 8, state_of("tostring", self).tokens, {}
+  for id = 1, math.min(#tokens, SHOWN) do
+    shown[id] = check.show(tokens[id]:sub(1, 20))
+  end
+  return ("vocabulary of %d ids\n  %s%s"):format(
+    #tokens,
+    table.concat(shown, "  "),
+    #tokens > SHOWN and "  ..." or ""
+  )
+end
+
+return vocab
