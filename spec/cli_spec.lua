@@ -39,10 +39,11 @@ describe("the examples", function()
         select(2, shell.lutensor { "examples/preprocess.lua", expect.file(".csv", content), out }),
         0
       )
-      same(
-        T.load(out),
-        { { 0, 1, 1, 0, 0, 0, 0, 0, 0, 0 }, { 1, 0, 0, 0, 0, 0, 0, 0, 0, 1 }, T.zeros { 10 } }
-      )
+      same(T.load(out), {
+        { 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0 },
+        { 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0 },
+        { 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1 },
+      })
     end
   end)
 

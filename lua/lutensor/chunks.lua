@@ -12,7 +12,7 @@ chunks.compile = rawget(_G, "loadstring") or load
 local function with_traceback(fault)
   if fault == nil then return nil end -- as in lua, error() fails without a word
   local trace = debug.traceback("", 2):gsub("\n%s*%[C%]: in function 'xpcall'.*", "")
-  trace = trace:gsub("\n[^\n]*chunks%.lua[^\n]*", ""):gsub("\n%s*%[C%][^\n]*", "")
+  trace = trace:gsub("\n[^\n]*lutensor/[%w_/]+%.lua:[^\n]*", ""):gsub("\n%s*%[C%][^\n]*", "")
   local _, lines = trace:gsub("\n", "")
   return tostring(fault) .. (lines > 2 and trace or "") -- the message names one frame already
 end

@@ -126,7 +126,7 @@ end
 ---@param options table
 ---@return table
 function csv.rules_of(operation, options)
-  parser_options(operation, check.options(operation, options, OPTIONS .. " rows"))
+  parser_options(operation, options)
   local rules = check.deep_copy(options)
   rules.select, rules.rows = nil, nil
   rules.missing = string_list(operation, rules, "missing")
@@ -143,12 +143,18 @@ end
 ---How a frame's file was read. An encoder reads later text in the same way.
 ---@class lutensor.Origin
 ---@field options table
----@field marks table<string, string> For each column, its decimal mark and any thousands mark.
+---@field findings table<string, lutensor.Finding>
+
+---@class lutensor.Finding
+---@field doubt string?
+---@field marks string? Its decimal mark and any thousands mark, if the file shows them.
+---@field has_missing_words boolean
 
 ---What a reader inside the library knows beforehand.
 ---@class lutensor.Foreknowledge
 ---@field marks table<string, string>
 ---@field check_names fun(names: string[])
+---@field wants_evidence boolean Whether columns that are not selected count towards detecting marks.
 
 ---@class lutensor.CsvFile
 ---@field operation string
@@ -160,6 +166,21 @@ end
 ---@field has_own_header boolean
 ---@field title_lines integer
 ---@field origin lutensor.Origin
+---@field kept (string|false)[]
+
+---Where commas separate the fields, one column's marks do not follow another's.
+---@param file lutensor.CsvFile
+---@param known lutensor.Foreknowledge
+---@param has_commas boolean
+---@return (string|false)[] types, table<integer, string> marks
+local function apply_foreknowledge(file, known, has_commas)
+  local MOST_WITNESSES, types, marks = 128, {}, {}
+  for i, name in ipairs(file.names) do
+    local is_witness = known.wants_evidence and not has_commas and i <= MOST_WITNESSES
+    types[i], marks[i] = file.kept[i] or is_witness and "auto", known.marks[name]
+  end
+  return types, marks
+end
 
 ---@param operation string
 ---@param path string
@@ -172,33 +193,34 @@ local function open(operation, path, options, known)
   local selected = string_list(operation, options, "select")
   file.selected, file.has_own_header =
     selected and check.copy_of(selected), not given and options.header == nil
-  file.reader = check.as(operation, private.open_csv, path, function(header, title_lines)
-    file.names, file.title_lines = unique_names(given or header), title_lines
-    if known then known.check_names(file.names) end
-    local marks = {}
-    for i, name in ipairs(known and file.names or {}) do
-      marks[i] = known and known.marks[name]
-    end
-    return file.names,
-      column_types(operation, file.names, selected or file.names, options.types),
-      marks
-  end, file.parser)
-  file.origin = { options = csv.rules_of(operation, options), marks = {} }
+  file.origin = { options = csv.rules_of(operation, options), findings = {} }
+  file.reader = check.as(
+    operation,
+    private.open_csv,
+    path,
+    function(header, title_lines, has_commas)
+      file.names, file.title_lines = unique_names(given or header), title_lines
+      if known then known.check_names(file.names) end
+      file.kept = column_types(operation, file.names, selected or file.names, options.types)
+      if not known then return file.names, file.kept, {} end
+      return file.names, apply_foreknowledge(file, known, has_commas)
+    end,
+    file.parser
+  )
   return file
 end
 
 ---Calls the parser, and closes the file if that fails.
 ---@param file lutensor.CsvFile
 ---@param fn function
----@param rows integer?
-local function parse(file, fn, rows)
+---@param argument any
+local function parse(file, fn, argument)
   local function finish(ok, ...)
     if ok then return ... end
     file.reader:free()
     check.as(file.operation, error, (...), 0)
   end
-  if not rows then return finish(pcall(fn, file.path, file.reader, file.parser)) end
-  return finish(pcall(fn, file.path, file.reader, rows, file.parser))
+  return finish(pcall(fn, file.path, file.reader, argument, file.parser))
 end
 
 ---@param file lutensor.CsvFile
@@ -208,13 +230,11 @@ local function warn(file, message, ...)
 end
 
 ---@param file lutensor.CsvFile
----@param doubts table<integer, string>
----@param marks string[]
-local function note_findings(file, doubts, marks)
+---@param findings lutensor.Finding[]
+local function warn_of_doubts(file, findings)
   for i, name in ipairs(file.names) do
-    file.origin.marks[name] = marks[i]
-    if doubts[i] then
-      warn(file, "column %s %s; pass decimal or thousands", check.show(name), doubts[i])
+    if file.kept[i] and findings[i].doubt then
+      warn(file, "column %s %s; pass decimal or thousands", check.show(name), findings[i].doubt)
     end
   end
 end
@@ -244,7 +264,10 @@ end
 
 ---@param file lutensor.CsvFile
 ---@return userdata frame
-local function frame_of(file, vectors, levels, rows)
+local function frame_of(file, vectors, levels, rows, findings)
+  for i, name in ipairs(file.names) do
+    file.origin.findings[name] = findings[i]
+  end
   warn_of_header(file, vectors, levels)
   local result = frame.from_lists(file.names, vectors, levels, rows, file.selected)
   frame.state_of(file.operation, result).origin = file.origin
@@ -256,10 +279,10 @@ end
 ---@return userdata frame
 function csv.public.read_csv(path, options)
   local file = open("read_csv", path, check.options("read_csv", options, OPTIONS))
-  local vectors, levels, rows, doubts, marks = parse(file, private.read_csv)
+  local vectors, levels, rows, findings = parse(file, private.read_csv)
   file.reader:free()
-  note_findings(file, doubts, marks)
-  return frame_of(file, vectors, levels, rows)
+  warn_of_doubts(file, findings)
+  return frame_of(file, vectors, levels, rows, findings)
 end
 
 ---@param operation string
@@ -270,13 +293,13 @@ end
 function csv.scan(operation, path, options, known)
   local limit = frame.rows_option(operation, options)
   local file, done = open(operation, path, options, known), false
-  note_findings(file, parse(file, private.fix_csv_types))
+  warn_of_doubts(file, parse(file, private.fix_csv_types, file.kept))
   return function()
     if done then return nil end
-    local vectors, levels, rows = parse(file, private.read_csv, limit)
+    local vectors, levels, rows, findings = parse(file, private.read_csv, limit)
     done = rows < limit
     if done then file.reader:free() end
-    local part = frame_of(file, vectors, levels, rows)
+    local part = frame_of(file, vectors, levels, rows, findings)
     return rows > 0 and part or nil
   end,
     file.reader
@@ -305,5 +328,7 @@ function csv.public.write_csv(path, rows, options)
   local names, vectors, levels = frame.to_lists("write_csv", rows)
   private.write_csv(path, names, vectors, levels, options)
 end
+
+csv.OPTIONS = OPTIONS
 
 return csv

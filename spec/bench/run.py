@@ -132,6 +132,29 @@ def report_memory(arguments, make_csv):
     print(f"read_csv: peak {peak:.0f} MB resident (at most {allowed:.0f}, the frame and the file)")
 
 
+def peak_of(command):
+    """Resident megabytes. A small process starts it, since a child inherits its parent's peak."""
+    script = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    script += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+    return float(subprocess.check_output([sys.executable, "-S", "-c", script, *command]))
+
+
+def report_streaming(arguments, make_csv):
+    with make_csv() as sample, tempfile.TemporaryDirectory() as folder:
+        header, rows = sample.readline(), sample.read()
+        data, encoder = f"{folder}/rows.csv", f"{folder}/encoder.json"
+        with open(data, "wb") as file:
+            file.writelines([header] + [rows] * math.ceil(2e9 * arguments.scale / len(rows)))
+        size = os.path.getsize(data) / 1e9
+        for command in (
+            ["fit", HERE / "census_encoder.lua", data, "-o", encoder],
+            ["encode", encoder, data, "-o", f"{folder}/x.npy"],
+        ):
+            start, peak = time.perf_counter(), peak_of([arguments.lutensor, *command])
+            took = f"{size:.1f} GB in {time.perf_counter() - start:.0f} s"
+            print(f"lutensor {command[0]}: {took}, peak {peak:.0f} MB resident (at most 256)")
+
+
 def main():
     arguments = parse_arguments()
     if arguments.threads:  # the peers read these as they load
@@ -140,16 +163,18 @@ def main():
     import workloads
 
     workloads.configure(arguments.dtype, arguments.scale)
-    unknown = set(arguments.workloads) - set(workloads.TABLE) - {"memory"}
+    unknown = set(arguments.workloads) - set(workloads.TABLE) - {"memory", "streaming"}
     if unknown:
-        sys.exit(f"no workload {unknown.pop()}; there are: memory {' '.join(workloads.TABLE)}")
-    chosen = arguments.workloads or [*workloads.TABLE, "memory"]
+        sys.exit(f"no workload {unknown.pop()}; there are: memory streaming {' '.join(workloads.TABLE)}")
+    chosen = arguments.workloads or [*workloads.TABLE, "memory", "streaming"]
     print(workloads.versions(), "\n")
     table = {name: row for name, row in workloads.TABLE.items() if name in chosen}
     if table:
         compare_with_peers(table, arguments)
     if "memory" in chosen:
         report_memory(arguments, workloads.census_file)
+    if "streaming" in chosen:
+        report_streaming(arguments, workloads.census_file)
 
 
 main()

@@ -55,6 +55,26 @@ function workloads.read_csv(input)
   end
 end
 
+local function census_encoder()
+  return dofile "spec/bench/census_encoder.lua"
+end
+
+function workloads.encode(input)
+  local rows, encoder = T.read_csv(input.path:bytes()), census_encoder()
+  return function()
+    return encoder:fit(rows):transform(rows)
+  end
+end
+
+function workloads.encode_row(input)
+  local rows = T.read_csv(input.path:bytes())
+  local encoder, record = census_encoder():fit(rows), rows:row(1)
+  record.c1, record.c13 = 30.5, 30.5
+  return function()
+    return encoder:transform_row(record)
+  end
+end
+
 local function addition(input)
   local a, b = input.a, input.b
   return function()

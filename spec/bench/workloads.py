@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 import torch
 import torch.nn.functional as F
+from sklearn.compose import ColumnTransformer
+from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScaler
 
 TABLE = {}
 FLOAT, SCALE = np.float32, 1
@@ -159,6 +161,68 @@ def read_csv():
     file = census_file()
     path = np.frombuffer(file.name.encode(), np.uint8)
     return {"path": path}, {"polars": lambda: pl.read_csv(file.name)["c3"]}
+
+
+SCALED, BUCKETED = ["c1", "c3", "c5", "c11", "c12", "c13"], ["c1", "c13"]
+CATEGORIES = ["c2", "c4", "c6", "c7", "c8", "c9", "c10", "c14"]
+DECILES = np.arange(1, 10) / 10
+
+
+def encode_with_polars(frame):
+    """Ties go down, and repeated bounds do not occur in these columns."""
+    columns = [(pl.col(c) - pl.col(c).mean()) / pl.col(c).std(ddof=0) for c in SCALED]
+    for c in CATEGORIES:
+        columns += [(pl.col(c) == v).alias(f"{c}={v}") for v in sorted(frame[c].unique())]
+    for c in BUCKETED:
+        ranks = pl.lit(pl.Series(np.searchsorted(np.quantile(frame[c], DECILES), frame[c])))
+        columns += [(ranks == k).alias(f"{c} in {k}") for k in range(10)]
+    return frame.select(column.cast(pl.Float32) for column in columns).to_numpy()
+
+
+def encode_with_numpy(frame):
+    """From the dictionary codes of polars, which are sorted as lutensor's are."""
+    ranks = [frame[c].to_physical().to_numpy() for c in CATEGORIES]
+    ranks += [np.searchsorted(np.quantile(frame[c], DECILES), frame[c]) for c in BUCKETED]
+    starts = np.cumsum([len(SCALED)] + [int(rank.max()) + 1 for rank in ranks])
+    out = mark(np.stack(ranks, 1) + starts[:-1], starts[-1])
+    for k, c in enumerate(SCALED):
+        x = frame[c].to_numpy()
+        out[:, k] = (x - x.mean()) / x.std()
+    return out
+
+
+def census_inputs():
+    """The file, and its frame with the text dictionary-encoded already, as in lutensor."""
+    file = census_file()
+    frame = pl.read_csv(file.name)
+    frame = frame.cast({c: pl.Enum(sorted(frame[c].unique())) for c in CATEGORIES})
+    return file, frame, {"path": np.frombuffer(file.name.encode(), np.uint8)}
+
+
+@workload(4)
+def encode():
+    file, frame, inputs = census_inputs()
+    return inputs, {
+        "polars": lambda: file and encode_with_polars(frame),
+        "polars, NumPy": lambda: encode_with_numpy(frame),
+    }
+
+
+@workload(1000)
+def encode_row():
+    file, frame, inputs = census_inputs()
+    bins = KBinsDiscretizer(10, encode="onehot-dense", quantile_method="linear", subsample=None)
+    place = {name: k for k, name in enumerate(frame.columns)}
+    steps = [
+        ("scaled", StandardScaler(), [place[c] for c in SCALED]),
+        ("categories", OneHotEncoder(sparse_output=False), [place[c] for c in CATEGORIES]),
+        ("buckets", bins, [place[c] for c in BUCKETED]),
+    ]
+    rows = np.array(frame.rows(), dtype=object)
+    record = rows[:1].copy()
+    record[0, [place[c] for c in BUCKETED]] = 30.5  # on no bound: scikit-learn's ties go up
+    encoder = ColumnTransformer(steps).fit(rows)
+    return inputs, {"scikit-learn": lambda: file and encoder.transform(record)[0]}
 
 
 def addition(a, b):

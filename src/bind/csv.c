@@ -69,7 +69,8 @@ static void choose_columns(lt_call *call, lt_csv_reader *reader) {
   lua_pushvalue(L, 2);
   push_header(call, reader);
   lua_pushinteger(L, reader->title_lines);
-  lt_call_back(call, 2, 3);
+  lua_pushboolean(L, reader->window.text.dialect.separator == ',');
+  lt_call_back(call, 3, 3);
   const int marks = lua_gettop(L), types = marks - 1;
   for (int64_t k = 0; k < reader->window.width; k++, lua_settop(L, marks)) {
     lt_csv_column *column = &reader->columns[k];
@@ -101,23 +102,37 @@ static int open_csv(lt_call *call) {
   return 1;
 }
 
-// Gives the doubts about columns, and their number marks, by their place.
-static int push_findings(lua_State *L, const lt_csv_reader *reader) {
-  const int doubts = lt_push_list(L, 0), marks = lt_push_list(L, 0);
-  for (int64_t k = 0; k < reader->column_count; k++) {
-    const lt_csv_column *column = &reader->columns[k];
-    lua_pushstring(L, column->doubt);
-    lt_set_item(L, doubts, k + 1);
-    lua_pushstring(L, (char[]){column->numbers.decimal, column->numbers.thousands, '\0'});
-    lt_set_item(L, marks, k + 1);
-  }
-  return 2;
+// Its number marks, unless nothing has shown what they are.
+static void push_marks(lua_State *L, const lt_csv_column *column) {
+  const lt_number_style style = column->numbers;
+  const bool shown = column->saw_real || style.decimal != '.' || style.thousands;
+  lua_pushstring(L, shown ? (char[]){style.decimal, style.thousands, '\0'} : NULL);
 }
 
+// Gives, for each column, its doubt, its marks, and has_missing_words.
+static int push_findings(lua_State *L, const lt_csv_reader *reader) {
+  const int findings = lt_push_list(L, reader->column_count);
+  for (int64_t k = 0; k < reader->column_count; k++) {
+    lua_newtable(L);
+    lua_pushstring(L, reader->columns[k].doubt);
+    lua_setfield(L, -2, "doubt");
+    push_marks(L, &reader->columns[k]);
+    lua_setfield(L, -2, "marks");
+    lua_pushboolean(L, reader->columns[k].saw_missing_word);
+    lua_setfield(L, -2, "has_missing_words");
+    lt_set_item(L, findings, k + 1);
+  }
+  return 1;
+}
+
+// Columns that are false in the list were read only as evidence of number marks.
 static int fix_types(lt_call *call) {
   lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
   lt_csv_rules rules = read_rules(call);
   lt_check_file(call, lt_csv_fix_types(reader, &rules));
+  for (int64_t k = 0; lua_istable(call->L, 3) && k < reader->column_count; k++, lua_pop(call->L, 1))
+    if (!lua_toboolean(call->L, lt_push_item(call->L, 3, k + 1)))
+      lt_csv_column_reset(&reader->columns[k], LT_COLUMN_SKIPPED);
   return push_findings(call->L, reader);
 }
 
@@ -158,7 +173,7 @@ static int write_csv(lt_call *call) {
 
 const lt_function lt_csv_functions[] = {
     {"open_csv", "path, choose", OPTIONS, open_csv, PRIVATE, 0},
-    {"fix_csv_types", "path, reader", OPTIONS, fix_types, PRIVATE, 0},
+    {"fix_csv_types", "path, reader, kept", OPTIONS, fix_types, PRIVATE, 0},
     {"read_csv", "path, reader, [rows]", OPTIONS, read_csv, PRIVATE, 0},
     {"write_csv", "path, names, vectors, levels", "sep escape_formulas", write_csv, PRIVATE, 0},
     {0},

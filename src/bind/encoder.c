@@ -37,11 +37,12 @@ static lt_feature_input read_input(lt_call *call, const lt_encoding *encoding, i
 static void release_encoding(void *encoding) { lt_encoding_release(encoding); }
 
 // From the arguments: the encoder, a vector and any levels for each feature, rows, and first_row.
-static const lt_encoding *start_encoding(lt_call *call) {
+static const lt_encoding *start_encoding(lt_call *call, lt_dtype dtype) {
   const int top = lua_gettop(call->L);
   lt_encoding *encoding =
       lt_scratch_object(call, &(lt_encoding){0}, sizeof *encoding, release_encoding);
   encoding->encoder = lt_arg_encoder(call, 1);
+  encoding->dtype = dtype;
   encoding->rows = lt_arg_extent(call, 4).size;
   encoding->first_row = lt_arg_extent(call, 5).size;
   lt_feature_input *inputs = lt_scratch(call, encoding->encoder->count, sizeof *inputs);
@@ -53,8 +54,8 @@ static const lt_encoding *start_encoding(lt_call *call) {
 }
 
 static int encode_dense(lt_call *call) {
-  const lt_encoding *encoding = start_encoding(call);
   const lt_array *out = &lt_arg_target(call, 6)->array;
+  const lt_encoding *encoding = start_encoding(call, out->dtype);
   if (!lt_has_shape(out, 2, (int64_t[]){encoding->rows, encoding->encoder->width}) ||
       !lt_is_contiguous(out))
     lt_refuse_value(call, 6, "a contiguous matrix of the right shape");
@@ -63,12 +64,12 @@ static int encode_dense(lt_call *call) {
 }
 
 static int encode_sparse(lt_call *call) {
-  const lt_encoding *encoding = start_encoding(call);
+  const lt_encoding *encoding = start_encoding(call, lt_arg_dtype(call, 6));
   lt_sparse_rows out;
   out.starts = &lt_push_result(call)->array;
   out.indices = &lt_push_result(call)->array;
   out.values = &lt_push_result(call)->array;
-  lt_check(call, lt_encode_sparse(encoding, out, lt_arg_dtype(call, 6)));
+  lt_check(call, lt_encode_sparse(encoding, out));
   return 3;
 }
 
@@ -80,31 +81,28 @@ static int new_matrix(lt_call *call) {
 }
 
 // The value is on top of the stack. cjson.null and ngx.null are the null light userdata.
-static lt_field read_field(lt_call *call, const lt_feature *feature) {
+static void read_field(lt_call *call, const lt_feature *feature, lt_field *field) {
   lua_State *L = call->L;
   const int type = lua_type(L, -1);
-  lt_field field = {0};
+  field->text.bytes = NULL;
   if (type == LUA_TSTRING)
-    field.text.bytes = lua_tolstring(L, -1, &field.text.length);
+    field->text.bytes = lua_tolstring(L, -1, &field->text.length);
   else if (type == LUA_TNIL || (type == LUA_TLIGHTUSERDATA && !lua_touserdata(L, -1)))
-    field = LT_MISSING_FIELD;
-  else if (!lt_to_scalar(call, lua_gettop(L), &field.number))
+    *field = LT_MISSING_FIELD;
+  else if (!lt_to_scalar(call, lua_gettop(L), &field->number))
     lt_refuse(call, "column %s must be a string, a number, a boolean or nil, not %s",
               feature->name.chars, lt_value_text(call, lua_gettop(L)).chars);
-  return field;
 }
 
 // The record keeps its strings alive.
-static const lt_field *read_record(lt_call *call, const lt_encoder *encoder) {
+static void read_record(lt_call *call, const lt_encoder *encoder, lt_field *fields) {
   lua_State *L = call->L;
   if (!lua_istable(L, 3)) lt_refuse_value(call, 3, "a table by column name");
-  lt_field *fields = lt_scratch(call, encoder->count, sizeof *fields);
   for (int64_t k = 0; k < encoder->count; k++, lua_pop(L, 1)) {
     lt_push_item(L, 2, k + 1);
     lua_rawget(L, 3);
-    fields[k] = read_field(call, &encoder->features[k]);
+    read_field(call, &encoder->features[k], &fields[k]);
   }
-  return fields;
 }
 
 static const lt_array *arg_row_target(lt_call *call, int64_t width) {
@@ -120,7 +118,9 @@ static const lt_array *arg_row_target(lt_call *call, int64_t width) {
 // The fourth argument is a target, or the dtype of a new vector.
 static int transform_row(lt_call *call) {
   const lt_encoder *encoder = lt_arg_encoder(call, 1);
-  const lt_field *fields = read_record(call, encoder);
+  lt_field few[64], *fields = few;
+  if (encoder->count > LT_COUNT_OF(few)) fields = lt_scratch(call, encoder->count, sizeof *fields);
+  read_record(call, encoder, fields);
   if (lua_type(call->L, 4) == LUA_TSTRING) {
     lt_array *result = &lt_push_result(call)->array;
     lt_check(call, lt_vector_new(result, lt_arg_dtype(call, 4), encoder->width));
@@ -169,7 +169,7 @@ static int category_numbers(lt_call *call) {
   int64_t count;
   const lt_field *texts = read_levels(call, 1, &count);
   const lt_field_rules rules = {
-      .precision = LT_FLOAT64, LT_PLAIN_NUMBERS, .missing = &(lt_dictionary){0}};
+      .precision = LT_FLOAT64, LT_PLAIN_NUMBERS, .missing = &(lt_missing){.number_count = 0}};
   lt_scalar *numbers = lt_scratch(call, count, sizeof *numbers);
   lt_dtype dtype = LT_INT64;
   for (int64_t k = 0; k < count; k++) {
@@ -179,6 +179,14 @@ static int category_numbers(lt_call *call) {
   lt_array *result = &lt_push_result(call)->array;
   lt_check(call, lt_vector_new(result, dtype, count));
   for (int64_t k = 0; k < count; k++) lt_scalar_store(numbers[k], dtype, lt_element(result, k));
+  return 1;
+}
+
+// The numbers that an encoder's missing tokens stand for.
+static int missing_numbers(lt_call *call) {
+  const lt_missing *missing = &lt_push_encoder(call, 1)->missing;
+  lt_array numbers = lt_array_over(missing->numbers, LT_FLOAT64, 1, &missing->number_count);
+  lt_push_nested(call, &numbers);
   return 1;
 }
 
@@ -200,6 +208,7 @@ const lt_function lt_encoder_functions[] = {
     {"new_matrix", "rows, width, dtype", NULL, new_matrix, PRIVATE, 0},
     {"list_categories", "description, levels", NULL, list_categories, PRIVATE, 0},
     {"category_numbers", "categories", NULL, category_numbers, PRIVATE, 0},
+    {"missing_numbers", "description", NULL, missing_numbers, PRIVATE, 0},
     {"number_text", "x, [dtype]", NULL, number_text, PRIVATE, 0},
     {0},
 };

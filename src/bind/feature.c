@@ -119,7 +119,8 @@ lt_encoder *lt_push_encoder(lt_call *call, int index) {
   const int handle = lua_gettop(L);
   call->options = index;
   encoder->width = whole(call, "width", 1, 0, (int64_t)1 << 53);
-  add_strings(call, &encoder->missing, "missing");
+  add_strings(call, &encoder->missing.tokens, "missing");
+  lt_check(call, lt_missing_finish(&encoder->missing));
   const int64_t count = lt_list_length(L, index);
   lt_check(call, lt_resize(&encoder->features, 0, count, sizeof *encoder->features));
   while (encoder->count < count) {

@@ -21,10 +21,22 @@ static void load_padded(uint64_t *words, const char *text, uint32_t length) {
   words[1] &= mask[1];
 }
 
-// The same, for a string that cannot be read past.
+// Up to eight bytes, from loads that overlap: a copy of unknown length would stall the read of it.
+static uint64_t load_word(const char *text, uint32_t length) {
+  const uint8_t *bytes = (const uint8_t *)text;
+  if (length == 0) return 0;
+  if (length < 4)
+    return bytes[0] | bytes[length / 2] << length / 2 * 8 | bytes[length - 1] << (length - 1) * 8;
+  uint32_t low, high;
+  memcpy(&low, text, 4);
+  memcpy(&high, text + length - 4, 4);
+  return low | (uint64_t)high << (length - 4) * 8;
+}
+
+// As load_padded, for a string that cannot be read past.
 static void load_exactly(uint64_t *words, const char *text, uint32_t length) {
-  words[0] = words[1] = 0;
-  memcpy(words, text, lt_min(length, 16));
+  words[0] = load_word(text, lt_min(length, 8));
+  words[1] = length > 8 ? load_word(text + 8, lt_min(length - 8, 8)) : 0;
 }
 
 static uint64_t absorb(uint64_t hash, const uint64_t *words) {

@@ -15,4 +15,4 @@ typedef struct {
 } lt_sparse_rows;
 
 // Allocates the three, which the caller releases.
-lt_status lt_encode_sparse(const lt_encoding *encoding, lt_sparse_rows out, lt_dtype dtype);
+lt_status lt_encode_sparse(const lt_encoding *encoding, lt_sparse_rows out);

@@ -84,7 +84,7 @@ lt_status lt_encode_record(const lt_encoder *encoder, const lt_field *fields, co
   LT_ALLOC(numbers, encoder->count);
   for (int64_t k = 0; k < encoder->count; k++)
     LT_TRY(read_field(&inputs[k], &numbers[k], &encoder->features[k], &fields[k]));
-  LT_SCOPED_ENCODING lt_encoding encoding = {encoder, inputs, .rows = 1};
+  LT_SCOPED_ENCODING lt_encoding encoding = {encoder, inputs, out->dtype, .rows = 1};
   LT_TRY(lt_encoding_start(&encoding));
   return lt_encode_dense(&encoding, out);
 }

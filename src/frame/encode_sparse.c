@@ -80,7 +80,7 @@ static lt_status list_chunk(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
-lt_status lt_encode_sparse(const lt_encoding *encoding, lt_sparse_rows out, lt_dtype dtype) {
+lt_status lt_encode_sparse(const lt_encoding *encoding, lt_sparse_rows out) {
   const int64_t rows = encoding->rows, grain = lt_grain(4 * encoding->encoder->count);
   LT_TRY(lt_vector_new(out.starts, LT_INT64, rows + 1));
   LT_TRY(lt_parallel_for(rows, grain, list_chunk, &(sparse_job){encoding, out, true}));
@@ -88,6 +88,6 @@ lt_status lt_encode_sparse(const lt_encoding *encoding, lt_sparse_rows out, lt_d
   starts[0] = 0;
   for (int64_t row = 0; row < rows; row++) starts[row + 1] += starts[row];
   LT_TRY(lt_vector_new(out.indices, LT_INT64, starts[rows]));
-  LT_TRY(lt_vector_new(out.values, dtype, starts[rows]));
+  LT_TRY(lt_vector_new(out.values, encoding->dtype, starts[rows]));
   return lt_parallel_for(rows, grain, list_chunk, &(sparse_job){encoding, out, false});
 }

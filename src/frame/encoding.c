@@ -1,7 +1,7 @@
 // Builds the tables from codes to slots, and takes groups of rows through every feature.
 #include "frame/encoding.h"
 
-#include <string.h>
+#include <math.h>
 
 #include "kernel/kernel.h"
 
@@ -81,6 +81,17 @@ static void read_input(const lt_feature_input *input, int64_t row, int64_t n, lt
   lt_kernels.cast[input->dtype][dtype](out, from, n);
 }
 
+// A value that rounds to an infinity in the output is as bad as one that came so.
+static lt_status check_range(lt_dtype dtype, const double *values, int64_t n, int64_t *at) {
+  const double surely_fits = 65504;
+  for (*at = 0; *at < n; ++*at)
+    if (fabs(values[*at]) > surely_fits && isinf(lt_rounded_to(dtype, values[*at])))
+      return lt_fail(
+          "it gives %s, which is too large for %s; keep it in range with the step's min and max",
+          lt_scalar_text(lt_number(values[*at])).chars, lt_dtype_name(dtype));
+  return LT_OK;
+}
+
 static lt_status encode_numbers(const lt_encoding *e, int64_t k, int64_t row, int64_t n,
                                 lt_cell *cells) {
   const lt_feature *feature = &e->encoder->features[k];
@@ -92,6 +103,8 @@ static lt_status encode_numbers(const lt_encoding *e, int64_t k, int64_t row, in
   lt_status status = feature->kind == LT_FEATURE_NUMBER
                          ? lt_scale_numbers(feature, &cells->f, x, n, &at)
                          : lt_find_buckets(feature, &cells->i, x, n, &at);
+  if (status == LT_OK && feature->kind == LT_FEATURE_NUMBER)
+    status = check_range(e->dtype, &cells->f, n, &at);
   return status == LT_OK ? LT_OK : blame(e, k, row + at);
 }
 

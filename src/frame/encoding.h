@@ -13,10 +13,11 @@ typedef struct {
   int64_t level_count;
 } lt_feature_input;
 
-// Set the first four, and leave the rest 0.
+// Set the first five, and leave the rest 0.
 typedef struct {
   const lt_encoder *encoder;
   const lt_feature_input *inputs;
+  lt_dtype dtype; // of the output
   int64_t rows;
   int64_t first_row; // for messages, from 1; or 0 for a lone record
 

@@ -95,6 +95,6 @@ void lt_encoder_release(lt_encoder *encoder) {
     lt_dictionary_release(&f->categories);
   }
   lt_release(encoder->features);
-  lt_dictionary_release(&encoder->missing);
+  lt_missing_release(&encoder->missing);
   *encoder = (lt_encoder){0};
 }

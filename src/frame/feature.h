@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
   lt_feature *features;
   int64_t count, width;
-  lt_dictionary missing;
+  lt_missing missing;
 } lt_encoder;
 
 static inline bool lt_reads_categories(const lt_feature *feature) {

@@ -4,6 +4,24 @@
 #include <math.h>
 #include <string.h>
 
+lt_status lt_missing_finish(lt_missing *missing) {
+  const lt_dictionary *tokens = &missing->tokens;
+  LT_ALLOC(missing->numbers, tokens->count);
+  for (int64_t k = 0; k < tokens->count; k++) {
+    lt_scalar value;
+    if (lt_parse_number(&value, tokens->text + tokens->levels[k].start, tokens->levels[k].length,
+                        LT_PLAIN_NUMBERS, LT_FLOAT64) &&
+        fabs(lt_scalar_double(value)) < 0x1p53)
+      missing->numbers[missing->number_count++] = lt_scalar_double(value);
+  }
+  return LT_OK;
+}
+
+void lt_missing_release(lt_missing *missing) {
+  lt_dictionary_release(&missing->tokens);
+  lt_release(missing->numbers);
+}
+
 static bool is_space(char c) { return c == ' ' || c == '\t'; }
 
 static lt_string trimmed(lt_string text) {
@@ -13,7 +31,7 @@ static lt_string trimmed(lt_string text) {
 }
 
 static bool is_missing(const lt_field_rules *rules, lt_string text) {
-  return text.length == 0 || lt_dictionary_find(rules->missing, text.bytes, text.length);
+  return text.length == 0 || lt_dictionary_find(&rules->missing->tokens, text.bytes, text.length);
 }
 
 lt_phrase lt_quoted(lt_string text) {
@@ -46,6 +64,9 @@ lt_status lt_field_number(lt_scalar *number, const lt_field_rules *rules, lt_fie
   if (field.text.bytes) LT_TRY(parse(number, rules, trimmed(field.text)));
   if (rules->precision != LT_FLOAT64)
     *number = lt_number(lt_rounded_to(rules->precision, lt_scalar_double(*number)));
+  for (int64_t k = 0; k < rules->missing->number_count && number->dtype != LT_BOOL; k++)
+    if (lt_scalar_double(*number) == lt_rounded_to(rules->precision, rules->missing->numbers[k]))
+      *number = lt_number(NAN);
   return LT_OK;
 }
 

@@ -13,14 +13,26 @@ typedef struct {
 
 #define LT_MISSING_FIELD ((lt_field){.text = {"", 0}})
 
+// Further tokens that mean missing. One that is a number stands for that number too, however it
+// comes. Initialise to {0}.
+typedef struct {
+  lt_dictionary tokens;
+  double *numbers;
+  int64_t number_count;
+} lt_missing;
+
+// Call once the tokens are in.
+lt_status lt_missing_finish(lt_missing *missing);
+void lt_missing_release(lt_missing *missing);
+
 // How the column was read when it was fitted.
 typedef struct {
   bool is_text;
   lt_dtype precision; // the float dtype that numbers are rounded to
   lt_number_style marks;
-  bool trims;                   // text loses the spaces around it, as in a CSV file
-  const lt_dictionary *missing; // further tokens that mean missing
-  lt_string split;              // between several values in a field, or empty
+  bool trims; // text loses the spaces around it, as in a CSV file
+  const lt_missing *missing;
+  lt_string split; // between several values in a field, or empty
 } lt_field_rules;
 
 // NaN if the field is missing. A text that is no number is an error.

@@ -65,12 +65,14 @@ static inline value_kind classify(const adder *a, lt_csv_field field, lt_dtype d
   switch (lt_parse_number(value, token.bytes, token.length, a->column->numbers, dtype)) {
   case LT_PLAIN_INTEGER: return INTEGER;
   case LT_ODD_INTEGER: return ODD_INTEGER;
-  case LT_REAL_NUMBER: return REAL;
+  case LT_REAL_NUMBER: a->column->saw_real = true; return REAL;
   default: break;
   }
   *value = lt_boolean(lt_is_word(token.bytes, token.length, "true"));
   if (value->as.flag || lt_is_word(token.bytes, token.length, "false")) return BOOLEAN;
-  return lt_is_missing_word(token.bytes, token.length) ? GAP : WORD;
+  if (!lt_is_missing_word(token.bytes, token.length)) return WORD;
+  a->column->saw_missing_word = true;
+  return GAP;
 }
 
 static bool is_exact_in_a_double(int64_t integer) {

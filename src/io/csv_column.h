@@ -40,6 +40,8 @@ typedef struct {
   unsigned misfits;  // the kinds of value that a fixed column refuses, though its dtype holds them
   const char *doubt; // for a warning, or NULL
 
+  bool saw_real, saw_missing_word; // ever: a reset keeps these
+
   bool has_gaps;
   enum { LT_DOTS_NONE, LT_DOTS_EITHER, LT_DOTS_DECIMAL } dots; // EITHER, as in 1.234
   char *values;

@@ -1,5 +1,4 @@
 -- The type that an encoder has learnt for each column, and holding later data to it.
-local T = require("lutensor.core").public
 local check = require "lutensor.check"
 local text = require "lutensor.text"
 
@@ -8,7 +7,8 @@ local columns = {}
 ---@class lutensor.Column
 ---@field name string
 ---@field type string? "text", "bool", "number" or a narrower float dtype; nil until a value is met.
----@field marks string? Those of its numbers in the file.
+---@field marks string? Those of its numbers, once a file has shown them.
+---@field only_words boolean? It has had only such words as NA, which are missing unless it is text.
 ---@field needs_numbers boolean? Some step computes with it.
 ---@field is_split boolean? Some step splits its text.
 
@@ -44,33 +44,52 @@ local function are_long_integers(values)
   return values.dtype:find "int64" and values:to("float64"):abs():max() >= 2 ^ 53
 end
 
----The values, as the column's steps can take them.
+---Copies what is learnt from data.
+---@generic C
+---@param from lutensor.Column
+---@param to C
+---@return C
+function columns.learnt(from, to)
+  to.type, to.marks, to.only_words = from.type, from.marks, from.only_words
+  return to
+end
+
+---A whole number in a file reads the same as text, so a column of single tags may come as numbers.
+---@param values any
+---@param finding lutensor.Finding?
+local function can_pass_for_text(values, finding)
+  if values.dtype == "bool" or (finding and finding.marks) then return false end
+  return not values:to("float64"):mod(1):gt(0):any()
+end
+
+---What some values show of their column.
 ---@param column lutensor.Column
 ---@param values any
----@param is_raw boolean Whether text comes straight from a file, and so may stand for numbers.
----@return any values, string? type
-function columns.conform(column, values, is_raw)
-  local found, fitted = type_of(values), column.type
-  if not found then return T.full({ 1 }, 0 / 0):expand { #values }, fitted end
-  if found == "text" and column.needs_numbers then
+---@param finding lutensor.Finding?
+---@return lutensor.Column
+function columns.observe(column, values, finding)
+  local type = type_of(values)
+  if type == "text" and column.needs_numbers then
     error("a step needs numbers, but it is text; " .. REMEDY, 0)
+  elseif type and type ~= "text" and column.is_split then
+    if not can_pass_for_text(values, finding) then error("multi_hot needs text; " .. REMEDY, 0) end
+    type = "text"
+  elseif type == "number" and column.type == "text" and are_long_integers(values) then
+    type = "text"
   end
-  if column.is_split then return values, "text" end
-  if not fitted or found == fitted then return values, found end
-  if (found == "text" and is_raw) or (fitted == "text" and are_long_integers(values)) then
-    return values, fitted
+  local marks = type and type ~= "text" and finding and finding.marks or nil
+  local only_words = not type and #values > 0 and finding and finding.has_missing_words or nil
+  return { name = column.name, type = type, marks = marks, only_words = only_words }
+end
+
+---Refuses text for numbers, and numbers for text.
+---@param column lutensor.Column
+---@param seen lutensor.Column
+function columns.check_type(column, seen)
+  if column.type and seen.type and (column.type == "text") ~= (seen.type == "text") then
+    local message = "it was fitted on %s, but now has %s; %s"
+    error(message:format(described(column.type), described(seen.type), REMEDY), 0)
   end
-  if found == "text" or fitted == "text" then
-    error(
-      ("it was fitted on %s, but now has %s; %s"):format(
-        described(fitted),
-        described(found),
-        REMEDY
-      ),
-      0
-    )
-  end
-  return values, fitted == "bool" and "number" or fitted
 end
 
 ---The numbers that are not missing, as float64.
@@ -84,27 +103,47 @@ function columns.present_numbers(column, values)
   return gaps and gaps:any() and x[gaps:logical_not_()] or x
 end
 
----What two encoders have learnt of one column, together.
 ---@param a lutensor.Column
 ---@param b lutensor.Column
----@return string? type, string? marks
-function columns.unite(a, b)
-  if not (a.type and b.type) then return a.type or b.type, a.type and a.marks or b.marks end
-  local type = a.type
-  if a.type ~= b.type then
-    if
-      not ((a.type == "bool" and b.type == "number") or (a.type == "number" and b.type == "bool"))
-    then
-      local message = "one has %s, and the other %s; fit both with its type in the CSV option types"
-      error(message:format(described(a.type), described(b.type)), 0)
-    end
-    type = "number"
+---@return string?
+local function common_type(a, b)
+  if a.only_words and b.type == "text" or b.only_words and a.type == "text" then
+    error("words such as NA were missing in one part, but are text in another; " .. REMEDY, 0)
   end
-  if type == "text" or a.marks == b.marks or b.marks == "." then return type, a.marks end
-  if a.marks == "." then return type, b.marks end
+  if not (a.type and b.type) or a.type == b.type then return a.type or b.type end
+  local pair = { [a.type] = true, [b.type] = true }
+  if pair.bool and pair.number then return "number" end -- as a gap among booleans makes them
+  error(
+    ("one part has %s, and another %s; %s"):format(described(a.type), described(b.type), REMEDY),
+    0
+  )
+end
+
+---Marks agree if the decimal mark does, and at most one has a thousands mark of its own.
+---@param a string?
+---@param b string?
+---@return string?
+local function common_marks(a, b)
+  if not (a and b) or a:sub(1, #b) == b then return a or b end
+  if b:sub(1, #a) == a then return b end
   local message =
-    "its numbers have the marks %s in one, and %s in the other; fit both with the CSV options decimal and thousands"
-  error(message:format(check.show(a.marks), check.show(b.marks)), 0)
+    "its number marks are %s in one part, and %s in another; state the CSV options decimal and thousands"
+  error(message:format(check.show(a), check.show(b)), 0)
+end
+
+---What two parts of the data show of a column, together.
+---@param a lutensor.Column
+---@param b lutensor.Column
+---@return lutensor.Column
+function columns.unite(a, b)
+  local type = common_type(a, b)
+  local only_words = not type and (a.only_words or b.only_words) or nil
+  return {
+    name = a.name,
+    type = type,
+    marks = common_marks(a.marks, b.marks),
+    only_words = only_words,
+  }
 end
 
 return columns

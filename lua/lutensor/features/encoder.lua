@@ -14,17 +14,21 @@ local encoder = {}
 
 local methods, metatable = {}, { __name = "encoder" }
 
+---Finding a state here costs no call to C, which matters to transform_row.
+---@type table<any, lutensor.EncoderState>
+local states = setmetatable({}, { __mode = "k" })
+
 ---@param value any
 ---@return lutensor.EncoderState?
 function encoder.unwrap(value)
-  return private.unwrap(metatable, value)
+  return states[value]
 end
 
 ---@param name string The operation.
 ---@param value any
 ---@return lutensor.EncoderState
 function encoder.state_of(name, value)
-  return private.unwrap(metatable, value)
+  return states[value]
     or check.fail(
       name,
       "the first argument must be an encoder, not %s; write e:%s(...)",
@@ -36,16 +40,21 @@ end
 ---@param of lutensor.Model
 ---@return userdata
 function encoder.wrap(of)
-  return private.wrap(metatable, { model = of, csv = of.csv })
+  local e = private.wrap(metatable, {})
+  states[e] = { model = of, csv = of.csv }
+  return e
 end
 
 ---@param list lutensor.Step[]
 ---@param options { csv: table? }?
 ---@return userdata
 function encoder.new(list, options)
-  local given = check.options("encoder", options, "csv").csv
+  local NAME, given = "encoder: csv", check.options("encoder", options, "csv").csv
   return encoder.wrap(
-    model.new(steps.copy_all(list), given ~= nil and csv.rules_of("encoder: csv", given) or nil)
+    model.new(
+      steps.copy_all(list),
+      given ~= nil and csv.rules_of(NAME, check.options(NAME, given, csv.OPTIONS)) or nil
+    )
   )
 end
 

@@ -1,22 +1,52 @@
--- F.hashed: counts at hashed places. It learns nothing from the data but the columns' types.
+-- F.hashed: counts at hashed places. All that it learns is which values had spaces kept by
+-- quotes, since a record's text is otherwise trimmed.
 local check = require "lutensor.check"
+local document = require "lutensor.features.document"
 
-local hashed = { options = "size", shares_slots = true, FITTED = {} }
+local hashed = { options = "size", shares_slots = true, FITTED = { padded = { "string" } } }
 
 function hashed.check(name, options)
   options.size = check.count(name, options, "size", 1, 2 ^ 31 - 1)
     or check.fail(name, "it needs the number of slots, such as {size = 1024}")
 end
 
-local function nothing()
+function hashed.start()
   return {}
 end
 
-hashed.start, hashed.add, hashed.absorb = nothing, nothing, nothing
-hashed.save, hashed.restore, hashed.settle = nothing, nothing, nothing
+function hashed.add(stats, _, values)
+  for _, level in ipairs(values.dtype == "text" and values.levels or {}) do
+    local first, last = level:sub(1, 1), level:sub(-1)
+    if first == " " or first == "\t" or last == " " or last == "\t" then stats[level] = true end
+  end
+end
+
+function hashed.absorb(stats, other)
+  for level in pairs(other) do
+    stats[level] = true
+  end
+end
+
+function hashed.save(stats)
+  return { padded = check.keys_of(stats) }
+end
+
+function hashed.restore(saved)
+  local stats = {}
+  hashed.add(
+    stats,
+    nil,
+    { dtype = "text", levels = document.take(saved, hashed.FITTED, "state").padded }
+  )
+  return stats
+end
+
+function hashed.settle(part)
+  return hashed.save(part.stats)
+end
 
 function hashed.feature(part)
-  return { slots = part.step.options.size }
+  return { slots = part.step.options.size, rare = part.fitted.padded }
 end
 
 function hashed.names(part)

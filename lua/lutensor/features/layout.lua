@@ -25,7 +25,7 @@ function layout.arrange(operation, of)
   new.dtype = of.steps[1].step == "ids" and "int64" or "float32"
   for i, part in ipairs(of.parts) do
     local feature = part.kind.feature(part)
-    for key, value in pairs(model.rules_for(part)) do
+    for key, value in pairs(model.rules_for(of, part)) do
       feature[key] = value
     end
     feature.width, feature.trims = feature.width or feature.slots, of.csv ~= nil

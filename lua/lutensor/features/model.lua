@@ -21,6 +21,7 @@ local model = {}
 ---@field parts lutensor.Part[]
 ---@field csv table? The options that read its files.
 ---@field rows integer? How many it was fitted on.
+---@field is_learning boolean?
 ---@field layout lutensor.Layout? Worked out when it is first needed.
 
 ---@param list lutensor.Step[]
@@ -50,16 +51,17 @@ function model.new(list, csv_options)
 end
 
 ---How the C core is to read a part's values.
+---@param of lutensor.Model
 ---@param part lutensor.Part
 ---@return table
-function model.rules_for(part)
+function model.rules_for(of, part)
   local column = part.column
   return {
     step = part.step.step,
     column = column.name,
     is_text = column.type == "text" or not (column.type or column.needs_numbers),
     dtype = columns.precision(column),
-    marks = column.marks,
+    marks = column.marks or of.csv and csv.marks_of(of.csv),
     split = part.step.options.split,
   }
 end
@@ -69,13 +71,13 @@ end
 local function add_chunk(learner, chunk)
   learner.csv = learner.csv or (chunk.origin and chunk.origin.options)
   for _, column in ipairs(learner.columns) do
-    column.type = chunk.types[column.name]
-    column.marks = column.marks
-      or column.type
-        and (chunk.origin and chunk.origin.marks[column.name] or csv.marks_of(learner.csv or {}))
+    columns.learnt(
+      source.for_column(chunk, column, columns.unite, column, chunk.seen[column.name]),
+      column
+    )
   end
   for _, part in ipairs(learner.parts) do
-    local rules = { model.rules_for(part), missing = (learner.csv or {}).missing }
+    local rules = { model.rules_for(learner, part), missing = (learner.csv or {}).missing }
     source.for_column(
       chunk,
       part.column,
@@ -96,18 +98,17 @@ end
 ---@param watch fun(rows: integer)?
 ---@return lutensor.Model
 function model.learn(operation, like, given, watch)
-  local learner = model.new(
-    like.steps,
-    like.csv or (type(given) == "string" and not given:lower():find "%.parquet$" and {} or nil)
-  )
-  learner.rows = 0
+  local is_csv = type(given) == "string" and not source.is_parquet(given)
+  local learner = model.new(like.steps, like.csv or is_csv and {} or nil)
+  learner.rows, learner.is_learning = 0, true
   for i, column in ipairs(like.columns) do
-    learner.columns[i].type, learner.columns[i].marks = column.type, column.marks
+    columns.learnt(column, learner.columns[i])
   end
   source.each_chunk(operation, learner, given, function(chunk)
     add_chunk(learner, chunk)
     if watch then watch(chunk.rows) end
   end)
+  learner.is_learning = nil
   return learner
 end
 
@@ -161,17 +162,11 @@ function model.absorb(operation, into, other)
   check_alike(into, other)
   local united = {}
   for i, column in ipairs(into.columns) do
-    united[i] = {
-      check.as(
-        operation .. ": column " .. check.show(column.name),
-        columns.unite,
-        column,
-        other.columns[i]
-      ),
-    }
+    united[i] =
+      source.for_column({ operation = operation }, column, columns.unite, column, other.columns[i])
   end
   for i, column in ipairs(into.columns) do
-    column.type, column.marks = united[i][1], united[i][2]
+    columns.learnt(united[i], column)
   end
   for i, part in ipairs(into.parts) do
     part.kind.absorb(part.stats, other.parts[i].stats)

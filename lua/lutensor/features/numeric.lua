@@ -50,9 +50,9 @@ function numeric.add(stats, part, values)
   if #raw == 0 then return end
   local x = (options.min or options.max) and raw:clamp(options.min, options.max) or raw
   x = options.transform and x:log1p() or x
-  local moments =
-    { count = #x, mean = x:mean(), squares = x:var() * #x, min = x:min(), max = x:max() }
-  if not is_finite(moments.squares) then
+  local moments = { count = #x, mean = x:mean(), min = x:min(), max = x:max() }
+  moments.squares = options.scale == "standard" and x:var() * #x or 0
+  if not is_finite(moments.mean + moments.squares) then
     local worst = private.number_text(raw[x:abs():argmax()])
     local fault = x:isfinite():all() and "%s is too large to scale"
       or options.transform and "log1p of %s is not finite"
@@ -100,6 +100,14 @@ function numeric.settle(part)
   elseif options.scale == "minmax" then
     fitted.centre, fitted.spread = stats.min or 0, range
   end
+  local SMALLEST_VARIANCE = 2 ^ -960 -- below which squares have lost digits
+  if
+    options.scale == "standard"
+    and range > 0
+    and stats.squares / stats.count < SMALLEST_VARIANCE
+  then
+    fitted.spread = math.huge
+  end
   return fitted
 end
 
@@ -107,8 +115,7 @@ function numeric.feature(part)
   local fitted, options = part.fitted, part.step.options
   local fault = not fitted.fill
       and "fitting met no value to impute from; leave it out, or give impute a number"
-    or not is_finite(fitted.spread)
-      and "its values are too large to scale; give the step min and max"
+    or not is_finite(fitted.spread) and 'its variance is beyond float64; pass {scale = "minmax"}'
   return {
     slots = 1,
     fault = fault,

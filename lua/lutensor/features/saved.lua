@@ -33,7 +33,7 @@ local function restored_csv(given)
       options.types[entry.name] = entry.type
     end
   end
-  return csv.rules_of("csv", options)
+  return csv.rules_of("csv", check.options("csv", options, csv.OPTIONS))
 end
 
 ---@param path string
@@ -46,7 +46,7 @@ function encoder.methods:save(path, options)
   content.has_csv, content.csv = of.csv ~= nil, of.csv and saved_csv(of.csv)
   content.has_state = with_state and of.parts[1].stats ~= nil
   for i, column in ipairs(of.columns) do
-    content.columns[i] = { name = column.name, type = column.type, marks = column.marks }
+    content.columns[i] = columns.learnt(column, { name = column.name })
   end
   for i, part in ipairs(of.parts) do
     content.parts[i] =
@@ -60,7 +60,7 @@ local FORM = {
   has_csv = "boolean",
   has_state = "boolean",
   steps = { { step = "string", columns = { "string" }, options = {} } },
-  columns = { { name = "string", type = "string?", marks = "string?" } },
+  columns = { { name = "string", type = "string?", marks = "string?", only_words = "boolean?" } },
   parts = { {} },
 }
 
@@ -77,9 +77,9 @@ local function restored_model(content)
   for i, column in ipairs(of.columns) do
     local type, marks = content.columns[i].type, content.columns[i].marks
     document.expect(content.columns[i].name == column.name, "columns")
-    document.expect(not type or (columns.TYPES[type] and marks and marks ~= ""), "columns")
+    document.expect((not type or columns.TYPES[type]) and marks ~= "", "columns")
     document.expect(not (type == "text" and column.needs_numbers), "columns")
-    column.type, column.marks = type, marks
+    columns.learnt(content.columns[i], column)
   end
   return of
 end

@@ -1,16 +1,19 @@
 -- Reads a frame, a file or an iterator of frames, as an encoder's columns.
+local T = require("lutensor.core").public
 local check = require "lutensor.check"
 local columnar = require "lutensor.columnar"
 local columns = require "lutensor.features.columns"
 local csv = require "lutensor.csv"
 local frame = require "lutensor.frame"
+local private = require("lutensor.core").private
 
 local source = {}
 
 ---Some rows of a source.
 ---@class lutensor.Chunk
 ---@field values table<string, any>
----@field types table<string, string> What each column's type is, now that these have been seen.
+---@field seen table<string, lutensor.Column> What they show of each column.
+---@field is_raw boolean Whether text comes straight from a file, and so may stand for numbers.
 ---@field rows integer
 ---@field first_row integer
 ---@field origin lutensor.Origin?
@@ -26,26 +29,35 @@ local function check_names(operation, model, names)
   end
   for _, column in ipairs(model.columns) do
     if not present[column.name] then
-      local hint = check.suggestion(column.name, present)
-      local remedy = "; add it, or leave it out of the encoder's steps"
+      local message =
+        "the source has no column %s; add it, or leave it out of the encoder's steps%s"
       check.fail(
         operation,
-        "the source has no column %s%s",
+        message,
         check.show(column.name),
-        hint ~= "" and hint or remedy
+        check.suggestion(column.name, present)
       )
     end
   end
 end
 
----Categories are read as text, whatever they look like, so that no integer is rounded.
+---While a model learns, a file shows its own numbers, so that any conflict is seen. After that, its
+---categories are read as text, whatever they look like, so that no integer is rounded.
+---@param model lutensor.Model
 ---@param column lutensor.Column
----@param stated table<string, string>|string|nil
 ---@return string?
-local function type_to_read(column, stated)
-  if column.type then return column.needs_numbers and columns.precision(column) or "text" end
+local function type_to_read(model, column)
+  local stated, precision = (model.csv or {}).types, columns.precision(column)
   if type(stated) == "table" then stated = stated[column.name] end
-  return stated --[[@as string?]] or column.is_split and "text" or nil
+  if column.type == "text" or column.is_split then return "text" end
+  if not model.is_learning then return column.needs_numbers and precision or "text" end
+  return stated or precision ~= "float64" and precision or nil
+end
+
+---@param path string
+---@return boolean
+function source.is_parquet(path)
+  return path:lower():find "%.parquet$" ~= nil
 end
 
 ---@param operation string
@@ -55,15 +67,16 @@ end
 local function scan(operation, model, path)
   local options, marks, types, names = check.deep_copy(model.csv or {}), {}, {}, {}
   for i, column in ipairs(model.columns) do
-    names[i], marks[column.name] = column.name, column.marks
-    types[column.name] = type_to_read(column, options.types)
+    names[i], marks[column.name], types[column.name] =
+      column.name, column.marks, type_to_read(model, column)
   end
-  if path:lower():find "%.parquet$" then
-    return check.as(operation, columnar.scan_parquet, path, { select = names })
+  if source.is_parquet(path) then
+    return check.as(operation .. ": " .. path, columnar.scan_parquet, path, { select = names })
   end
   options.select, options.types = names, types
   return csv.scan(operation, path, options, {
     marks = marks,
+    wants_evidence = model.is_learning == true,
     check_names = function(found)
       check_names(operation .. ": " .. path, model, found)
     end,
@@ -98,18 +111,44 @@ function source.for_column(chunk, column, fn, ...)
   return check.as(chunk.operation .. ": column " .. check.show(column.name), fn, ...)
 end
 
+---A number is missing if a missing token is that number, as in frame/field.c.
+---@param values any
+---@param tokens string[]?
+local function without_missing_numbers(values, tokens)
+  if not tokens or values.dtype == "text" or values.dtype == "bool" then return values end
+  local gaps = values:isin(private.missing_numbers { missing = tokens })
+  if not gaps:any() then return values end
+  if not values.dtype:find "float" and values:to("float64"):abs():max() >= 2 ^ 53 then
+    error("it has gaps, and integers too long for float64; read it as text", 0)
+  end
+  return values
+    :to(values.dtype:find "float" and values.dtype or "float64")
+    :masked_fill_(gaps, 0 / 0)
+end
+
+---@param chunk lutensor.Chunk
+---@param model lutensor.Model
+---@param column lutensor.Column
+---@param values any
+local function add_column(chunk, model, column, values)
+  local rules = model.csv or model.is_learning and chunk.origin and chunk.origin.options or {}
+  values = without_missing_numbers(values, rules.missing)
+  local seen = columns.observe(column, values, chunk.origin and chunk.origin.findings[column.name])
+  if not chunk.is_raw then columns.check_type(column, seen) end
+  chunk.seen[column.name] = seen
+  chunk.values[column.name] = seen.type and values or T.full({ 1 }, 0 / 0):expand { #values }
+end
+
 ---@param chunk lutensor.Chunk
 ---@param model lutensor.Model
 ---@param part any
----@param is_raw boolean
-local function fill(chunk, model, part, is_raw)
+local function fill(chunk, model, part)
   check.that(frame.is_frame(part), chunk.operation, "what the iterator gives", "a frame", part)
   local state = frame.state_of(chunk.operation, part)
   check_names(chunk.operation, model, state.names)
-  chunk.rows, chunk.origin, chunk.values, chunk.types = state.rows, state.origin, {}, {}
+  chunk.rows, chunk.origin, chunk.values, chunk.seen = state.rows, state.origin, {}, {}
   for _, column in ipairs(model.columns) do
-    chunk.values[column.name], chunk.types[column.name] =
-      source.for_column(chunk, column, columns.conform, column, state.columns[column.name], is_raw)
+    source.for_column(chunk, column, add_column, chunk, model, column, state.columns[column.name])
   end
 end
 
@@ -124,8 +163,12 @@ function source.each_chunk(operation, model, given, visit)
   local function visit_all()
     local first_row = 1
     for part in frames do
-      local chunk = { operation = label, first_row = first_row }
-      fill(chunk, model, part, reader ~= nil)
+      local chunk = {
+        operation = label,
+        first_row = first_row,
+        is_raw = reader ~= nil and not model.is_learning,
+      }
+      fill(chunk, model, part)
       visit(chunk)
       first_row = first_row + chunk.rows
     end
