@@ -40,7 +40,8 @@ local function with_intercept(x)
   return x:to("float64"):pad(2, 0, 1, { value = 1 })
 end
 
--- Newton's method, with a ridge of 1, which also settles the one-hot columns that sum to a constant.
+-- Newton's method, with a ridge of 1, which also settles the one-hot columns that sum to a
+-- constant.
 local function train(x, y)
   local w, ridge = T.zeros { x:size(2) }, T.eye(x:size(2))
   for _ = 1, 25 do

@@ -115,7 +115,7 @@ end
 ---@return integer?
 function check.count(name, options, key, least, most)
   local value = options[key]
-  local fits = check.is_whole(value) and value >= least and value <= (most or 2 ^ 53)
+  local fits = check.is_whole(value) and value >= least and value <= (most or (2 ^ 53))
   local range = most and ("from %d to %d"):format(least, most) or ("of at least %d"):format(least)
   check.that(value == nil or fits, name, key, "a whole number " .. range, value)
   return value and math.floor(value)

@@ -154,7 +154,7 @@ end
 ---@class lutensor.Foreknowledge
 ---@field marks table<string, string>
 ---@field check_names fun(names: string[])
----@field wants_evidence boolean Whether columns that are not selected count towards detecting marks.
+---@field wants_evidence boolean Whether unselected columns count towards detecting marks.
 
 ---@class lutensor.CsvFile
 ---@field operation string

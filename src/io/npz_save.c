@@ -118,15 +118,21 @@ lt_status lt_npz_save(const char *path, const lt_bundle *bundle) {
   return lt_output_commit(&s.output);
 }
 
+// A stream with a descriptor of its own, or NULL.
+static FILE *read_from_start(int descriptor) {
+  int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  FILE *file = copy >= 0 && lseek(copy, 0, SEEK_SET) == 0 ? fdopen(copy, "rb") : NULL;
+  if (!file) lt_close_file(&copy);
+  return file;
+}
+
 lt_status lt_npz_wrap(const char *path, const char *key, int npy_file) {
   SCOPED_SINK sink s = {.output = LT_NO_OUTPUT};
   LT_SCOPED_ARCHIVE zip_t *archive = NULL;
   LT_TRY(lt_output_open(&s.output, path));
   LT_TRY(start_archive(&archive, &s));
-  LT_SCOPED_FILE int copy = fcntl(npy_file, F_DUPFD_CLOEXEC, 0);
-  FILE *file = lseek(copy, 0, SEEK_SET) == 0 ? fdopen(copy, "rb") : NULL;
+  FILE *file = read_from_start(npy_file);
   if (!file) return lt_fail_system("write it");
-  copy = -1;
   zip_source_t *source = zip_source_filep(archive, file, 0, -1);
   if (!source) fclose(file);
   LT_TRY(add_source(archive, key, source));

@@ -190,7 +190,15 @@ function one_hot.invert(part, block)
   return slots.look_up(values_of(part), slots.strongest(block))
 end
 
-local ids = setmetatable({ options = one_hot.options .. " base" }, { __index = one_hot })
+---@param option string One more that it takes.
+---@return table kind
+local function variant_of_one_hot(option)
+  local kind = check.deep_copy(one_hot) --[[@as table]]
+  kind.options = one_hot.options .. " " .. option
+  return kind
+end
+
+local ids = variant_of_one_hot "base"
 
 function ids.check(name, options)
   one_hot.check(name, options)
@@ -218,7 +226,7 @@ function ids.invert(part, block)
   return slots.look_up(values_of(part), given:to "int64" + (1 - base))
 end
 
-local multi_hot = setmetatable({ options = one_hot.options .. " split" }, { __index = one_hot })
+local multi_hot = variant_of_one_hot "split"
 
 function multi_hot.check(name, options)
   one_hot.check(name, options)

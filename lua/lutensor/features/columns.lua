@@ -44,11 +44,18 @@ local function are_long_integers(values)
   return values.dtype:find "int64" and values:to("float64"):abs():max() >= 2 ^ 53
 end
 
+---Calls fn, and names the operation and the column in its error.
+---@param operation string
+---@param column lutensor.Column
+---@param fn function
+function columns.blaming(operation, column, fn, ...)
+  return check.as(operation .. ": column " .. check.show(column.name), fn, ...)
+end
+
 ---Copies what is learnt from data.
----@generic C
 ---@param from lutensor.Column
----@param to C
----@return C
+---@param to lutensor.Column
+---@return lutensor.Column
 function columns.learnt(from, to)
   to.type, to.marks, to.only_words = from.type, from.marks, from.only_words
   return to
@@ -126,8 +133,8 @@ end
 local function common_marks(a, b)
   if not (a and b) or a:sub(1, #b) == b then return a or b end
   if b:sub(1, #a) == a then return b end
-  local message =
-    "its number marks are %s in one part, and %s in another; state the CSV options decimal and thousands"
+  local message = "its number marks are %s in one part, and %s in another; state the "
+    .. "CSV options decimal and thousands"
   error(message:format(check.show(a), check.show(b)), 0)
 end
 

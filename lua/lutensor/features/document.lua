@@ -57,7 +57,7 @@ end
 ---@param json string
 ---@param readers table<string, fun(content: table): userdata>
 local function interpret(json, readers)
-  local content = private.from_json((json:gsub("^\239\187\191", ""))) -- an editor may add a byte order mark
+  local content = private.from_json((json:gsub("^\239\187\191", ""))) -- a byte order mark
   local version = content.format_version
   if check.is_whole(version) and version > FORMAT_VERSION then
     local message = "it has format_version %.0f, and this lutensor reads up to %d; upgrade lutensor"

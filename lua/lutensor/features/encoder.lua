@@ -1,4 +1,5 @@
--- Encoders, and fitting them. lutensor.features.transform, .explain and .saved add the other methods.
+-- Encoders, and fitting them. lutensor.features.transform, .explain and .saved add the other
+-- methods.
 local check = require "lutensor.check"
 local csv = require "lutensor.csv"
 local model = require "lutensor.features.model"

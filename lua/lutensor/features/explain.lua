@@ -2,10 +2,10 @@
 local T = require("lutensor.core").public
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
+local columns = require "lutensor.features.columns"
 local encoder = require "lutensor.features.encoder"
 local frame = require "lutensor.frame"
 local layout = require "lutensor.features.layout"
-local source = require "lutensor.features.source"
 
 local methods, state_of = encoder.methods, encoder.state_of
 
@@ -63,8 +63,7 @@ function methods:inverse(x)
     if part then
       local block = x[{ {}, { feature.offset + 1, feature.offset + feature.width } }]
       names[#names + 1] = column.name
-      values[column.name] =
-        source.for_column({ operation = "inverse" }, column, part.kind.invert, part, block)
+      values[column.name] = columns.blaming("inverse", column, part.kind.invert, part, block)
     end
   end
   if #names == 0 then check.fail("inverse", "hashed columns cannot be recovered") end

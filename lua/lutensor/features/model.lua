@@ -72,14 +72,14 @@ local function add_chunk(learner, chunk)
   learner.csv = learner.csv or (chunk.origin and chunk.origin.options)
   for _, column in ipairs(learner.columns) do
     columns.learnt(
-      source.for_column(chunk, column, columns.unite, column, chunk.seen[column.name]),
+      columns.blaming(chunk.operation, column, columns.unite, column, chunk.seen[column.name]),
       column
     )
   end
   for _, part in ipairs(learner.parts) do
     local rules = { model.rules_for(learner, part), missing = (learner.csv or {}).missing }
-    source.for_column(
-      chunk,
+    columns.blaming(
+      chunk.operation,
       part.column,
       part.kind.add,
       part.stats,
@@ -140,7 +140,8 @@ local function check_alike(a, b)
     if mine ~= theirs then
       check.fail(
         "merge",
-        "the encoders differ: step %d is %s in one, and %s in the other; fit both with the same steps",
+        "the encoders differ: step %d is %s in one, and %s in the "
+          .. "other; fit both with the same steps",
         i,
         mine,
         theirs
@@ -148,8 +149,8 @@ local function check_alike(a, b)
     end
   end
   if a.csv and b.csv and missing_tokens(a.csv) ~= missing_tokens(b.csv) then
-    local message =
-      "the encoders differ: the CSV option missing is %s in one, and %s in the other; fit both with the same"
+    local message = "the encoders differ: the CSV option missing is %s in one, and %s "
+      .. "in the other; fit both with the same"
     check.fail("merge", message, missing_tokens(a.csv), missing_tokens(b.csv))
   end
 end
@@ -162,8 +163,7 @@ function model.absorb(operation, into, other)
   check_alike(into, other)
   local united = {}
   for i, column in ipairs(into.columns) do
-    united[i] =
-      source.for_column({ operation = operation }, column, columns.unite, column, other.columns[i])
+    united[i] = columns.blaming(operation, column, columns.unite, column, other.columns[i])
   end
   for i, column in ipairs(into.columns) do
     columns.learnt(united[i], column)

@@ -1,9 +1,10 @@
 -- Quantiles of a stream, in a form that merges. Up to EXACT distinct values are simply counted.
 --
--- Beyond that, the counts are thinned to SAMPLE values at evenly spaced ranks, which moves a rank by
--- at most 1 / (2 * SAMPLE) of what they stand for. Two samples are thinned into one only when their
--- counts are within the same power of two, so no value is thinned more often than the data can double.
--- That bounds the rank error by 0.1% for up to 2^48 values, in any order of updates and merges.
+-- Beyond that, the counts are thinned to SAMPLE values at evenly spaced ranks, which moves a rank
+-- by at most 1 / (2 * SAMPLE) of what they stand for. Two samples are thinned into one only when
+-- their counts are within the same power of two, so no value is thinned more often than the data
+-- can double. That bounds the rank error by 0.1% for up to 2^48 values, in any order of updates and
+-- merges.
 local T = require("lutensor.core").public
 local document = require "lutensor.features.document"
 

@@ -104,13 +104,6 @@ local function open(operation, model, given)
   end
 end
 
----@param chunk lutensor.Chunk
----@param column lutensor.Column
----@param fn function
-function source.for_column(chunk, column, fn, ...)
-  return check.as(chunk.operation .. ": column " .. check.show(column.name), fn, ...)
-end
-
 ---A number is missing if a missing token is that number, as in frame/field.c.
 ---@param values any
 ---@param tokens string[]?
@@ -148,7 +141,15 @@ local function fill(chunk, model, part)
   check_names(chunk.operation, model, state.names)
   chunk.rows, chunk.origin, chunk.values, chunk.seen = state.rows, state.origin, {}, {}
   for _, column in ipairs(model.columns) do
-    source.for_column(chunk, column, add_column, chunk, model, column, state.columns[column.name])
+    columns.blaming(
+      chunk.operation,
+      column,
+      add_column,
+      chunk,
+      model,
+      column,
+      state.columns[column.name]
+    )
   end
 end
 

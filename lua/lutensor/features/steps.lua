@@ -19,7 +19,7 @@ local steps = {}
 ---@field settle fun(part: lutensor.Part): table What transforming needs of the statistics.
 ---@field FITTED table The form of that.
 ---@field check_fitted fun(part: lutensor.Part)? What the form cannot say, for one that was loaded.
----@field feature fun(part: lutensor.Part): table Its fields for the C core, with its count of `slots`.
+---@field feature fun(part: lutensor.Part): table Its count of `slots`, and fields for the C core.
 ---@field names fun(part: lutensor.Part): string[]
 ---@field summary fun(part: lutensor.Part): string
 ---@field invert (fun(part: lutensor.Part, block: any): any)?

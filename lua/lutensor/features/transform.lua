@@ -84,7 +84,8 @@ local function refuse_size(laid_out, rows, bytes)
   for _, feature in ipairs(laid_out) do
     widest = feature.width > widest.width and feature or widest
   end
-  local message = "%.0f rows of %.0f features need %.1f GB, which is too much memory; column %s has %.0f of "
+  local message = "%.0f rows of %.0f features need %.1f GB, which is too much "
+    .. "memory; column %s has %.0f of "
     .. "them. Pass {sparse = true}, or give its step min_count, max_size or a smaller size"
   check.fail(
     "transform",
