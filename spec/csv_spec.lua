@@ -295,3 +295,18 @@ describe("write_csv", function()
     same(expect.read(path), "'@a,b\n'=1+1,-1.0\nok,2.0\n")
   end)
 end)
+
+describe("a scan of a long file", function()
+  it("holds a bounded window, even after a row that is longer than it", function()
+    local lines = ("1," .. ("x"):rep(97) .. "\n"):rep(2e5)
+    local path = expect.file(".csv", "a,b\n" .. lines .. "2," .. ("y"):rep(2 ^ 21) .. "\n" .. lines)
+    collectgarbage()
+    local before, most, total = T.memory().live, 0, 0
+    for part in T.scan_csv(path, { rows = 20000, select = "a" }) do
+      total = total + part.a:sum()
+      collectgarbage()
+      most = math.max(most, T.memory().live - before)
+    end
+    same({ total, most < 12e6 }, { 400002, true })
+  end)
+end)

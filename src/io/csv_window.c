@@ -151,11 +151,15 @@ static lt_status split_window(lt_csv_window *w) {
   return LT_OK;
 }
 
+// More is read only when it is needed, since a window that is mostly unread would have to grow.
 lt_status lt_csv_window_split(lt_csv_window *w) {
   w->rows = w->chunk_count = 0;
-  while (w->rows == 0 && !(w->text.is_last && w->at == w->text.size)) {
-    if (!w->text.is_last) LT_TRY(advance(w));
+  for (bool is_stuck = false; w->rows == 0 && !(w->text.is_last && w->at == w->text.size);) {
+    if (!w->text.is_last && (is_stuck || w->text.size - w->at <= WINDOW_BYTES / 2))
+      LT_TRY(advance(w));
+    const int64_t before = w->at;
     LT_TRY(split_window(w));
+    is_stuck = w->at == before;
   }
   return LT_OK;
 }
