@@ -110,7 +110,7 @@ test-interop:
 	  "$$(pkg-config --variable=libdir luajit)/libluajit-5.1.so"
 
 test-nginx test-spark: test-%:
-	@tools/install-packages build
+	@tools/install-packages build $*
 	@$(MAKE) all
 	@spec/$*/run $(BUILD)
 

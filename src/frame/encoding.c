@@ -72,7 +72,9 @@ static void read_input(const lt_feature_input *input, int64_t row, int64_t n, lt
                        void *out) {
   lt_cell packed[LT_FEATURE_GROUP];
   const char *from = input->data + row * input->step * lt_dtype_size(input->dtype);
-  __builtin_prefetch(from + 4 * n * input->step * lt_dtype_size(input->dtype));
+  // There are more columns than the processor can follow by itself.
+  for (int64_t size = n * lt_dtype_size(input->dtype), at = size; at < 2 * size; at += 64)
+    __builtin_prefetch(from + at);
   if (input->step != 1) {
     lt_kernels.move[input->dtype]((lt_grid){packed, 0, 1}, (lt_grid){(char *)from, 0, input->step},
                                   1, n);
@@ -83,9 +85,9 @@ static void read_input(const lt_feature_input *input, int64_t row, int64_t n, lt
 
 // A value that rounds to an infinity in the output is as bad as one that came so.
 static lt_status check_range(lt_dtype dtype, const double *values, int64_t n, int64_t *at) {
-  const double surely_fits = 65504;
-  for (*at = 0; *at < n; ++*at)
-    if (fabs(values[*at]) > surely_fits && isinf(lt_rounded_to(dtype, values[*at])))
+  const double surely_fits = dtype == LT_FLOAT16 ? 65504 : 1e38;
+  for (*at = lt_all_within(values, n, surely_fits) ? n : 0; *at < n; ++*at)
+    if (isinf(lt_rounded_to(dtype, values[*at])))
       return lt_fail(
           "it gives %s, which is too large for %s; keep it in range with the step's min and max",
           lt_scalar_text(lt_number(values[*at])).chars, lt_dtype_name(dtype));

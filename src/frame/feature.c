@@ -1,6 +1,7 @@
 // What each kind of feature makes of its values.
 #include "frame/feature.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -20,9 +21,12 @@ static lt_status refuse_not_finite(const lt_feature *feature, double x) {
 lt_status lt_scale_numbers(const lt_feature *feature, double *restrict out, const double *x,
                            int64_t n, int64_t *at) {
   const double low = feature->low, high = feature->high;
-  for (int64_t i = 0; i < n; i++) out[i] = x[i] < low ? low : x[i] > high ? high : x[i];
+  for (int64_t i = 0; i < n; i++) {
+    const double raised = low > x[i] ? low : x[i]; // which keeps a NaN
+    out[i] = high < raised ? high : raised;
+  }
   if (feature->takes_log) lt_kernels.map[LT_OP_log1p][LT_FLOAT64](out, (const void *[]){out}, n);
-  for (*at = 0; *at < n; ++*at) {
+  for (*at = lt_all_within(out, n, DBL_MAX) ? n : 0; *at < n; ++*at) {
     if (isfinite(out[*at])) continue;
     if (!isnan(x[*at])) return refuse_not_finite(feature, x[*at]);
     out[*at] = feature->fill;
@@ -35,7 +39,7 @@ lt_status lt_scale_numbers(const lt_feature *feature, double *restrict out, cons
 lt_status lt_find_buckets(const lt_feature *feature, int64_t *slots, const double *x, int64_t n,
                           int64_t *at) {
   lt_kernels.rank[LT_FLOAT64](slots, x, n, feature->bounds, feature->bound_count, LT_TIE_MIDDLE);
-  for (int64_t i = 0; i < n; i++) {
+  for (int64_t i = lt_all_within(x, n, INFINITY) ? n : 0; i < n; i++) {
     if (!isnan(x[i])) continue;
     *at = i;
     if (feature->missing_slot == LT_REFUSED) return refuse_missing();

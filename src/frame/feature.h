@@ -1,6 +1,8 @@
 // A fitted encoder, in the form that it runs in. lua/lutensor/features fits it, and lays it out.
 #pragma once
 
+#include <math.h>
+
 #include "frame/field.h"
 #include "frame/murmur.h"
 
@@ -46,6 +48,13 @@ typedef struct {
 
 static inline bool lt_reads_categories(const lt_feature *feature) {
   return feature->kind >= LT_FEATURE_ID;
+}
+
+// A quick way to learn that no value needs a closer look. NaN is not within any limit.
+static inline bool lt_all_within(const double *x, int64_t n, double limit) {
+  lt_cell outside = {.u = 0};
+  for (int64_t i = 0; i < n; i++) outside.u |= (lt_cell){.f = fabs(x[i]) <= limit ? 0.0 : 1.0}.u;
+  return outside.u == 0;
 }
 
 // The arithmetic of each kind, on up to LT_FEATURE_GROUP values. A refusal gives its place in `at`.

@@ -25,12 +25,12 @@ end
 ---The distinct values, and how often each occurs.
 local function tally(values)
   if not text.is_text(values) then return values:unique { counts = true } end
-  local codes, counts = values.codes:unique { counts = true }
-  local all, levels = values.levels, codes:totable()
-  for i, code in ipairs(levels) do
-    levels[i] = all[code] or ""
+  local all, levels = values.levels, {}
+  local counts = values.codes:bincount(#all + 1, { base = 0 })
+  for i, place in ipairs(counts:nonzero():flatten():totable()) do
+    levels[i] = all[place - 1] or ""
   end
-  return levels, counts
+  return levels, counts[counts:gt(0)]
 end
 
 function one_hot.add(stats, _, values, rules)

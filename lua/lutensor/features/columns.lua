@@ -26,7 +26,9 @@ end
 ---@param values any
 ---@return string? type Or nil, if all the values are missing.
 local function type_of(values)
-  if text.is_text(values) then return values.codes:any() and "text" or nil end
+  if text.is_text(values) then
+    return #values > 0 and (values[1] or values.codes:any()) and "text" or nil
+  end
   if #values == 0 or (values:select(1, 1):isnan():item() and values:isnan():all()) then
     return nil
   end
