@@ -7,7 +7,7 @@ CFLAGS ?= -g
 LIBFLAG ?= -shared
 
 LIBRARIES := openblas sleef zlib libzip jansson
-LIBRARY_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
+LIBRARY_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LIBRARIES) libedit)
 LIBRARY_LIBS ?= $(shell pkg-config --libs $(LIBRARIES))
 
 # The maths flags change no result: they only let loops with sqrt or a comparison be vectorised,
@@ -29,7 +29,9 @@ SOURCES := $(wildcard src/*/*.c)
 LOOPS := $(wildcard src/kernel/loops/*.c)
 OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa)/%.o)) \
   $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
-MODULE := $(BUILD)/lib/lutensor/core.so
+CORE := $(BUILD)/lib/lutensor/core.so
+EDITOR_SOURCE := src/bind/editor/editor.c
+MODULE := $(CORE) $(BUILD)/lib/lutensor/editor.so
 
 MAKEFLAGS += --no-print-directory
 ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
@@ -41,10 +43,15 @@ all: $(MODULE) $(BUILD)/lutensor
 module: $(MODULE)
 
 # nodelete: closing a Lua state must not unload the code that the pool's workers are running.
-$(MODULE): $(OBJECTS)
+$(CORE): $(OBJECTS)
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(CC) $(LIBFLAG) -Wl,-z,nodelete $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS) -pthread -lm -ldl
+
+$(BUILD)/lib/lutensor/editor.so: $(EDITOR_SOURCE:src/%.c=$(BUILD)/obj/%.o)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(CC) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $$(pkg-config --libs libedit)
 
 define compile
 @mkdir -p $(@D)
@@ -114,7 +121,7 @@ test-nginx test-spark: test-%:
 	@$(MAKE) all
 	@spec/$*/run $(BUILD)
 
-C_FILES = $(wildcard src/*/*.[ch] src/kernel/loops/*.[ch])
+C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch])
 LUA_FILES = bin/lutensor lua spec examples tools/checkout_paths.lua
 LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
 
@@ -126,7 +133,7 @@ lint:
 	luacheck --quiet $(LUA_FILES)
 	$(LINTERS) lua-language-server --check lua --checklevel Warning \
 	  --configpath "$(CURDIR)/.luarc.json" --logpath $(BUILD)/lint --metapath $(BUILD)/lint/meta
-	@$(MAKE) $(addprefix tidy/,$(SOURCES) $(LOOPS))
+	@$(MAKE) $(addprefix tidy/,$(SOURCES) $(LOOPS) $(EDITOR_SOURCE))
 
 tidy/%:
 	@clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -DLT_ISA=baseline -fno-caret-diagnostics

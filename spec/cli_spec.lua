@@ -27,7 +27,7 @@ describe("the command", function()
       {},
       { input = "x = T.range(2)\nx:sum() +\n1\nx[0]\nif x then\nprint 'a'\nend\nx\n" }
     )
-    assert.matches("^4\nlutensor: input:1: index: .*\na\nfloat64 {2}\n  1  2\n$", output)
+    assert.matches("^4\nlutensor: input%[3%]:1: index: .*\na\nfloat64 {2}\n  1  2\n$", output)
   end)
 end)
 

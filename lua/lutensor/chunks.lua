@@ -1,20 +1,57 @@
 -- Compiles and runs users' code for the command, and reports its errors.
+local check = require "lutensor.check"
+local private = require("lutensor.core").private
+local terminal = require "lutensor.terminal"
+
 local chunks = {}
 
 local unpack = rawget(_G, "unpack") or table.unpack
 
+local LIBRARY = debug.getinfo(1, "S").source:match "^(.*[/\\])chunks%.lua$"
+local MOST_FRAMES, DEEPEST_SEARCH = 12, 200
+
 ---@type fun(source: string, name: string): function?, string?
 chunks.compile = rawget(_G, "loadstring") or load
 
----The traceback, down to where the command called the user's code.
+---The user's own functions that are running, innermost first, down to where `run` called them.
+---@return string[]
+local function user_frames()
+  local frames = {}
+  for level = 3, DEEPEST_SEARCH do
+    local frame = debug.getinfo(level, "Slnf")
+    if not frame or frame.func == chunks.run then break end
+    if frame.currentline > 0 and frame.source:sub(1, #LIBRARY) ~= LIBRARY then
+      local place = frame.short_src .. ":" .. frame.currentline
+      if #frames == MOST_FRAMES then
+        place, frame.name = "...", nil
+      end
+      frames[#frames + 1] = "  " .. place .. (frame.name and " in " .. frame.name or "")
+      if #frames > MOST_FRAMES then break end
+    end
+  end
+  return frames
+end
+
+---For a name that Lua found to be nil.
+---@param message string
+---@return string
+local function suggestion_for(message)
+  local kind, name = message:match "attempt to %a+ .-(%a+) '([%w_]+)'"
+  if not (name and message:find "a nil value") then return "" end
+  if kind == "global" then return check.suggestion(name, _G) end
+  local T = package.loaded.lutensor
+  local is_member = T and (kind == "field" or kind == "method")
+  return is_member and not T[name] and check.suggestion(name, T, T.features, T.plot or {}) or ""
+end
+
 ---@param fault any
 ---@return string?
-local function with_traceback(fault)
+local function described(fault)
   if fault == nil then return nil end -- as in lua, error() fails without a word
-  local trace = debug.traceback("", 2):gsub("\n%s*%[C%]: in function 'xpcall'.*", "")
-  trace = trace:gsub("\n[^\n]*lutensor/[%w_/]+%.lua:[^\n]*", ""):gsub("\n%s*%[C%][^\n]*", "")
-  local _, lines = trace:gsub("\n", "")
-  return tostring(fault) .. (lines > 2 and trace or "") -- the message names one frame already
+  local message, frames = tostring(fault), user_frames()
+  local says_where = #frames == 1 and message:find(frames[1]:match "^  (.-:%d+)", 1, true)
+  message = message .. suggestion_for(message)
+  return (says_where or #frames == 0) and message or message .. "\n" .. table.concat(frames, "\n")
 end
 
 ---@param ok boolean
@@ -22,7 +59,12 @@ end
 local function report(ok, ...)
   if ok then return true, { n = select("#", ...), ... } end
   io.stdout:flush()
-  if ... then io.stderr:write("lutensor: ", tostring((...)), "\n") end
+  if not ... then return false end
+  local message = tostring((...)):gsub("[^\n\t]+", check.escape)
+  local label = terminal.has_colour(2) and terminal.paint("1;31", "lutensor:") or "lutensor:"
+  -- The terminal has echoed ^C.
+  local after_echo = message:find "^[^\n]*: interrupted" and private.is_terminal(2)
+  io.stderr:write(after_echo and "\n" or "", label, " ", message, "\n")
   return false
 end
 
@@ -33,9 +75,10 @@ end
 ---@return boolean ok, { n: integer }? results
 function chunks.run(chunk, fault, arguments)
   if not chunk then return report(false, fault) end
-  return report(xpcall(function()
+  local ok, results = report(xpcall(function()
     return chunk(unpack(arguments or {}))
-  end, with_traceback))
+  end, described))
+  return ok, results
 end
 
 return chunks

@@ -103,6 +103,7 @@ local function run(arguments)
     return 0
   end
   if command.prompt or command.code[1] then load_globals() end
+  if command.prompt then require("lutensor.repl").note_built_ins() end
   for _, code in ipairs(command.code) do
     if not chunks.run(chunks.compile(code, "=(command line)")) then return 1 end
   end

@@ -13,7 +13,8 @@ local frame = {}
 ---@field rows integer
 ---@field origin lutensor.Origin? If it came from a CSV file.
 
-local methods, metatable = {}, { __name = "frame" }
+local methods = {}
+local metatable = { __name = "frame", __methods = methods }
 
 ---@param value any
 ---@return boolean
@@ -305,7 +306,10 @@ end
 ---@param key any
 function metatable:__index(key)
   if type(key) ~= "string" then return take_rows(state_of("index", self), key) end
-  return methods[key] or methods.column(self, key)
+  local columns = state_of("index", self).columns
+  return methods[key]
+    or columns[key] and methods.column(self, key)
+    or check.no_such("column", "there is no column", key, columns, methods)
 end
 
 function metatable:__newindex()

@@ -10,7 +10,8 @@ local text = {}
 ---@field codes any
 ---@field listed string[]? The copy of the levels that users are given.
 
-local methods, metatable = {}, { __name = "text column, whose numbers are its .codes" }
+local methods = {}
+local metatable = { __name = "text column, whose numbers are its .codes", __methods = methods }
 
 ---@param value any
 ---@return boolean

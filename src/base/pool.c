@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/integer.h"
+#include "base/interrupt.h"
 
 // Waking a sleeping thread costs about this much, so a worker waits as long for the next job.
 #define LINGER_SECONDS 100e-6
@@ -65,7 +66,8 @@ static void work_on(job *j, int thread) {
     share *s = &j->shares[(thread + k) % j->threads];
     for (int64_t chunk; (chunk = s->next++) < s->end && chunk < j->failed_chunk;) {
       int64_t begin = chunk * j->grain;
-      lt_status status = j->task(j->argument, begin, lt_min(begin + j->grain, j->count));
+      lt_status status = lt_check_interrupt();
+      if (status == LT_OK) status = j->task(j->argument, begin, lt_min(begin + j->grain, j->count));
       if (status != LT_OK) record_failure(j, chunk, status);
     }
   }
@@ -151,9 +153,17 @@ static lt_status run_on_pool(int64_t count, int64_t grain, lt_task task, const v
 lt_status lt_parallel_for(int64_t count, int64_t grain, lt_task task, const void *job) {
   if (count > grain && pool.wanted > 1 && !atomic_exchange(&pool.taken, true))
     return run_on_pool(count, grain, task, job);
-  for (int64_t begin = 0; begin < count; begin += grain)
+  for (int64_t begin = 0; begin < count; begin += grain) {
+    if (begin > 0) LT_TRY(lt_check_interrupt());
     LT_TRY(task(job, begin, lt_min(begin + grain, count)));
+  }
   return LT_OK;
+}
+
+void lt_parallel_run(int64_t count, int64_t grain, lt_task task, const void *job) {
+  LT_UNINTERRUPTED;
+  lt_status cannot_fail = lt_parallel_for(count, grain, task, job);
+  (void)cannot_fail;
 }
 
 int lt_threads(void) { return pool.wanted; }

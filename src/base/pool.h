@@ -15,7 +15,12 @@ typedef lt_status (*lt_task)(const void *job, int64_t begin, int64_t end);
 // Runs `task` on 0..count in chunks of `grain`, which are the same on any number of threads.
 // If chunks fail, the status and message are those of the first in order. While the pool is taken,
 // by an enclosing call or by another thread, the caller runs the chunks itself.
-lt_status lt_parallel_for(int64_t count, int64_t grain, lt_task task, const void *job);
+// An interrupt fails it between chunks.
+LT_MUST_CHECK lt_status lt_parallel_for(int64_t count, int64_t grain, lt_task task,
+                                        const void *job);
+
+// The same for a task that cannot fail, and is then not interrupted either.
+void lt_parallel_run(int64_t count, int64_t grain, lt_task task, const void *job);
 
 // The grain for items that each take `work` simple element operations.
 static inline int64_t lt_grain(int64_t work) {

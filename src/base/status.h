@@ -10,6 +10,7 @@ typedef enum {
   LT_PER_EXAMPLE,
 } lt_status;
 
+#define LT_MUST_CHECK __attribute__((warn_unused_result))
 #define LT_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 
 void lt_set_message(const char *format, ...) LT_PRINTF(1);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/interrupt.h"
 #include "bind/lists.h"
 #include "bind/scope.h"
 #include "bind/values.h"
@@ -148,6 +149,7 @@ lt_tensor *lt_arg_target(lt_call *call, int index) {
     lt_refuse(
         call,
         "a batch from outside cond, while_loop or scan cannot be written to; return a new value");
+  call->holds_interrupts = call->holds_interrupts || lt_hold_interrupts();
   return &box->tensor;
 }
 

@@ -34,7 +34,7 @@ const lt_tensor *lt_arg_source(lt_call *call, int index, lt_dtype dtype);
 // Values to compare x with. Lua numbers take a float x's dtype, so that 0.1 equals its 0.1.
 const lt_tensor *lt_arg_keys(lt_call *call, int index, const lt_tensor *x);
 
-// A tensor or a batch that can be written to.
+// A tensor or a batch that can be written to. The call is then not interrupted half way.
 lt_tensor *lt_arg_target(lt_call *call, int index);
 
 const lt_tensor *lt_arg_batch(lt_call *call, int index);

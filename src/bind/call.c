@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/interrupt.h"
 #include "bind/arguments.h"
 #include "bind/options.h"
 #include "bind/scope.h"
@@ -81,8 +82,10 @@ void *lt_push_handle(lt_call *call, const void *initial, size_t size, void (*clo
 }
 
 void *lt_arg_handle(lt_call *call, int index, void (*close)(void *)) {
-  void *object = lt_arg_target(call, index)->array.storage;
-  if (!lt_closes_with(object, close)) lt_refuse_value(call, index, "a handle of the right kind");
+  const lt_box *box = lt_arg_box(call, index);
+  void *object = box ? box->tensor.array.storage : NULL;
+  if (!object || !lt_closes_with(object, close))
+    lt_refuse_value(call, index, "a handle of the right kind");
   return object;
 }
 
@@ -144,7 +147,9 @@ static int check_and_run(lt_call *call) {
 
 static int run_and_release(lt_call *call, int (*run)(lt_call *), int *count) {
   call->results = call->temporaries = NULL;
+  call->holds_interrupts = false;
   int outcome = attempt(call, run, count);
+  lt_end_hold(&call->holds_interrupts);
   release_boxes(&call->temporaries);
   if (outcome != LT_OK) release_boxes(&call->results);
   return outcome;
@@ -170,7 +175,8 @@ int lt_dispatch(lua_State *L) {
   if (outcome == LT_OK) return count;
   if (outcome == PASS_ERROR_ON) return lua_error(L);
   if (call.for_example) return lua_pushstring(L, lt_message()), lua_error(L);
-  lua_pushfstring(L, "%s: %s", call.entry->name, lt_message());
+  lua_pushfstring(L, "%s: %s", call.entry->name,
+                  lt_interrupts.requested ? "interrupted" : lt_message());
   return lt_raise(L, call.context);
 }
 

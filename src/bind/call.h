@@ -47,7 +47,8 @@ struct lt_call {
   int count;   // arguments, without them
   int options; // the index of their table, or 0
   bool for_example;
-  bool nested; // inside another call
+  bool nested;           // inside another call
+  bool holds_interrupts; // it writes to a tensor that the user has
   lt_box *results, *temporaries;
   int anchored; // temporaries, which a table just above the arguments keeps alive
 

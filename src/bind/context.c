@@ -48,14 +48,18 @@ void lt_pace_collector(lua_State *L, lt_context *context) {
   context->collection_budget = budget_for(heap_bytes(L));
 }
 
-int lt_raise(lua_State *L, const lt_context *context) {
+bool lt_is_library_source(lua_State *L, const lt_context *context, const char *source) {
   const char *library = lt_push_stored(L, context, LT_LIBRARY_SOURCE) ? lua_tostring(L, -1) : NULL;
+  lua_pop(L, 1);
+  return library && !strncmp(source, library, strlen(library));
+}
+
+int lt_raise(lua_State *L, const lt_context *context) {
   lua_Debug frame;
   int level = 1;
   while (lua_getstack(L, level, &frame) && lua_getinfo(L, "Sl", &frame) &&
-         (frame.currentline <= 0 || (library && !strncmp(frame.source, library, strlen(library)))))
+         (frame.currentline <= 0 || lt_is_library_source(L, context, frame.source)))
     level++;
-  lua_pop(L, 1);
   luaL_where(L, level);
   lua_insert(L, -2);
   lua_concat(L, 2);

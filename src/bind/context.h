@@ -58,5 +58,8 @@ lt_box *lt_to_box(lua_State *L, const lt_context *context, int index);
 // Runs the collector once tensors have taken enough memory to be worth its time.
 void lt_pace_collector(lua_State *L, lt_context *context);
 
+// Whether a chunk is one of our own Lua files.
+bool lt_is_library_source(lua_State *L, const lt_context *context, const char *source);
+
 // Raises the message on top of the stack, at the nearest line outside the library.
 int lt_raise(lua_State *L, const lt_context *context);

@@ -26,7 +26,7 @@ static const lt_field *read_levels(lt_call *call, int index, int64_t *count) {
 
 static lt_feature_input read_input(lt_call *call, const lt_encoding *encoding, int64_t k) {
   lua_State *L = call->L;
-  const lt_array *x = &lt_arg_target(call, lt_push_item(L, 2, k + 1))->array;
+  const lt_array *x = &lt_arg_tensor(call, lt_push_item(L, 2, k + 1))->array;
   if (!lt_has_shape(x, 1, &encoding->rows)) lt_refuse(call, "a column has the wrong length");
   lt_feature_input input = {x->data, x->strides[0], .dtype = x->dtype};
   if (lt_reads_categories(&encoding->encoder->features[k]))
@@ -54,7 +54,7 @@ static const lt_encoding *start_encoding(lt_call *call, lt_dtype dtype) {
 }
 
 static int encode_dense(lt_call *call) {
-  const lt_array *out = &lt_arg_target(call, 6)->array;
+  const lt_array *out = &lt_arg_tensor(call, 6)->array;
   const lt_encoding *encoding = start_encoding(call, out->dtype);
   if (!lt_has_shape(out, 2, (int64_t[]){encoding->rows, encoding->encoder->width}) ||
       !lt_is_contiguous(out))

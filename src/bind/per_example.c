@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "array/view.h"
+#include "base/interrupt.h"
 #include "bind/arguments.h"
 #include "bind/call.h"
 #include "bind/options.h"
@@ -108,6 +109,7 @@ static void adopt_results(lt_call *call, int index) {
 // Leaves the results on the stack, as a list.
 static void call_on_example(fallback *f, int64_t i) {
   lua_State *L = f->call->L;
+  if (i > 0) lt_check(f->call, lt_check_interrupt());
   int results = lt_push_list(L, 1);
   lua_pushvalue(L, f->function);
   for (int k = 1; k <= f->call->given; k++) push_substitute(f, k, i, 0);

@@ -98,7 +98,7 @@ static void rank(const lt_array *out, const lt_array *x, const lt_array *bounds,
   rank_job job = {.bounds = bounds, .tie = tie};
   lt_walk_init(&job.x, x);
   lt_walk_init(&job.out, out);
-  lt_parallel_for(lt_numel(x), lt_grain(8), rank_chunk, &job);
+  lt_parallel_run(lt_numel(x), lt_grain(8), rank_chunk, &job);
 }
 
 lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie) {

@@ -168,25 +168,22 @@ static void divide(fold_job *job) {
   job->segments = lt_max(1, lt_ceil_div(job->length, job->segment));
 }
 
-static void fold_segments(fold_job *job, lt_cell *totals) {
+static lt_status fold_segments(fold_job *job, lt_cell *totals) {
   int64_t work = (lt_min(job->length, job->segment) + 1) * lt_min(job->inner, TILE);
   job->totals = totals;
-  lt_parallel_for(job->outer * job->segments * job->tiles, lt_grain(work), fold_items, job);
+  return lt_parallel_for(job->outer * job->segments * job->tiles, lt_grain(work), fold_items, job);
 }
 
 static lt_status fold_and_merge(fold_job *job, lt_cell *totals) {
   LT_SCOPED_ARRAY lt_array partial = {0};
   LT_TRY(lt_array_new(&partial, job->total, 3, (int64_t[]){job->outer, job->segments, job->inner}));
-  fold_segments(job, partial.storage);
+  LT_TRY(fold_segments(job, partial.storage));
   return lt_fold_dims(lt_folds[job->fold].merge, &partial, job->total, lt_dim_bit(1), NULL, totals);
 }
 
 static lt_status fold_arranged(fold_job *job, lt_cell *totals) {
   divide(job);
-  if (job->segments == 1)
-    fold_segments(job, totals);
-  else
-    LT_TRY(fold_and_merge(job, totals));
+  LT_TRY(job->segments == 1 ? fold_segments(job, totals) : fold_and_merge(job, totals));
   for (int64_t i = 0; job->fold == LT_FOLD_find && i < job->outer * job->inner; i++)
     totals[i].i = totals[i].i == INT64_MAX ? -1 : totals[i].i / job->inner;
   return LT_OK;

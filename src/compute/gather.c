@@ -157,7 +157,7 @@ void lt_gather(const lt_array *out, const lt_selection *selection) {
   if (lt_numel(out) == 0) return;
   gather_job job = {selection, out, lt_numel(&selection->inner),
                     lt_is_contiguous(&selection->inner)};
-  lt_parallel_for(lt_numel(out) / job.slice, lt_grain(job.slice + 4), gather_chunk, &job);
+  lt_parallel_run(lt_numel(out) / job.slice, lt_grain(job.slice + 4), gather_chunk, &job);
 }
 
 static void add_to(const lt_walk *target, int64_t at, int64_t n, lt_dtype work, const void *terms) {

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "array/view.h"
-#include "base/pool.h"
 #include "compute/blas.h"
 #include "compute/fortran.h"
 #include "compute/map.h"
@@ -262,49 +261,4 @@ lt_status lt_check_lapack_size(int64_t rows, int64_t columns) {
   return lt_fail("a matrix of shape {%" PRId64 ", %" PRId64
                  "} is beyond the sizes that LAPACK can count",
                  rows, columns);
-}
-
-typedef struct {
-  lt_routine routine;
-  int leading, out_count, in_count;
-  const lt_array *out, *in;
-} matrix_job;
-
-static void take_cores(lt_array *cores, const lt_array *stacks, int count, int leading,
-                       int64_t index) {
-  for (int k = 0; k < count; k++) {
-    lt_array stack = lt_only_dims(&stacks[k], lt_all_dims(leading));
-    cores[k] = lt_only_dims(&stacks[k], ~lt_all_dims(leading));
-    cores[k].data = lt_element(&stack, lt_offset_of(&stack, index));
-  }
-}
-
-static lt_status run_matrices(const void *argument, int64_t begin, int64_t end) {
-  const matrix_job *job = argument;
-  lt_array out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
-  for (int64_t index = begin; index < end; index++) {
-    take_cores(out, job->out, job->out_count, job->leading, index);
-    take_cores(in, job->in, job->in_count, job->leading, index);
-    if (job->routine(out, in) == LT_OK) continue;
-    if (job->leading == 0) return LT_ERROR;
-    lt_array stack = lt_only_dims(job->in, lt_all_dims(job->leading));
-    return lt_fail("matrix %s: %s", lt_position_text(&stack, index).chars, lt_message());
-  }
-  return LT_OK;
-}
-
-// Small matrices are shared out on our pool. A large one has OpenBLAS's threads to itself.
-lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *out, int out_count,
-                             const lt_array *in, int in_count) {
-  enum { LARGE = 1 << 26, OVERHEAD = 2048 };
-  matrix_job job = {routine, leading, out_count, in_count, out, in};
-  int64_t count = lt_product(leading, in->shape), rows = in->shape[leading],
-          columns = in->shape[leading + 1];
-  int64_t work = rows * columns * lt_min(rows, columns);
-  if (lt_numel(out) == 0 && work == 0) return LT_OK;
-  if (work < LARGE) return lt_parallel_for(count, lt_grain(work + OVERHEAD), run_matrices, &job);
-  lt_blas_use_threads(lt_threads());
-  lt_status status = run_matrices(&job, 0, count);
-  lt_blas_use_threads(1);
-  return status;
 }

@@ -6,6 +6,7 @@
 #include "array/overlap.h"
 #include "array/view.h"
 #include "array/walk.h"
+#include "base/interrupt.h"
 #include "base/pool.h"
 
 typedef struct {
@@ -78,14 +79,14 @@ static void start_walks(map_job *job, const lt_array *out, const lt_array *const
   }
 }
 
-static void run_apart(map_job *job, const lt_array *out, const lt_array *const *in) {
+static lt_status run_apart(map_job *job, const lt_array *out, const lt_array *const *in) {
   int64_t count = lt_numel(out);
   job->stream = count * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
   for (int k = 0; k < job->count; k++)
     if (in[k]->data == out->data) job->stream = false; // those lines are in the cache already
   start_walks(job, out, in);
   choose_block(job);
-  lt_parallel_for(count, job->block * (LT_CHUNK_WORK / LT_BLOCK / 2), map_chunk, job);
+  return lt_parallel_for(count, job->block * (LT_CHUNK_WORK / LT_BLOCK / 2), map_chunk, job);
 }
 
 // Copies each element once, so a broadcast row stays a row.
@@ -108,8 +109,7 @@ static lt_status run(map_job *job, const lt_array *out, const lt_array **in) {
     for (int j = 0; j < job->count; j++) replaced[j] = j == k ? &copy : in[j];
     return run(job, out, replaced);
   }
-  if (lt_numel(out) > 0) run_apart(job, out, in);
-  return LT_OK;
+  return lt_numel(out) > 0 ? run_apart(job, out, in) : LT_OK;
 }
 
 lt_dtype lt_operand_dtype(lt_op op, int operand, lt_dtype dtype) {
@@ -204,7 +204,9 @@ void lt_fill(const lt_array *out, lt_dtype dtype, const void *element) {
   lt_cell cell;
   lt_kernels.cast[dtype][out->dtype](&cell, element, 1);
   lt_array repeated = lt_repeated(&cell, out->dtype, out);
-  lt_copy(out, &repeated); // only an overlap can make a copy fail
+  LT_UNINTERRUPTED;
+  lt_status cannot_fail = lt_copy(out, &repeated); // nothing overlaps
+  (void)cannot_fail;
 }
 
 void lt_fill_run(void *data, lt_dtype dtype, lt_cell element, int64_t count) {

@@ -9,13 +9,14 @@ lt_dtype lt_operand_dtype(lt_op op, int operand, lt_dtype dtype);
 lt_dtype lt_result_dtype(lt_op op, lt_dtype dtype);
 
 // Applies `op`, which must have a loop for `dtype`. On failure nothing has been written.
-lt_status lt_map(lt_op op, lt_dtype dtype, const lt_array *out, const lt_array *operands);
+LT_MUST_CHECK lt_status lt_map(lt_op op, lt_dtype dtype, const lt_array *out,
+                               const lt_array *operands);
 
 // A comparison of a uint64 with a signed integer, which have no exact common dtype.
 lt_status lt_compare_mixed(lt_op op, const lt_array *out, const lt_array *operands);
 
 // Both cast as x:to does.
-lt_status lt_copy(const lt_array *out, const lt_array *source);
+LT_MUST_CHECK lt_status lt_copy(const lt_array *out, const lt_array *source);
 void lt_fill(const lt_array *out, lt_dtype dtype, const void *element);
 
 // Fills contiguous memory on this thread. The cell's bytes past the element are zero.

@@ -154,7 +154,15 @@ static void stack_rows(lt_array *a, lt_array *b) {
   *b = lt_only_dims(b, ~lt_all_dims(leading));
 }
 
-static void multiply(const lt_array *out, lt_array a, lt_array b) {
+// Short enough for an interrupt to be seen soon, but not so short that BLAS spends its time
+// packing.
+static int64_t longest_panel(const product *p) {
+  const int64_t per_row = lt_min(p->m, p->n) * p->k;
+  return lt_is_float(p->dtype) ? lt_max(512, ((int64_t)1 << 33) / per_row)
+                               : lt_max(1, (1 << 28) / per_row);
+}
+
+static lt_status multiply(const lt_array *out, lt_array a, lt_array b) {
   stack_rows(&a, &b);
   int leading = a.ndim - 2;
   int64_t m = a.shape[leading], k = a.shape[leading + 1], n = b.shape[leading + 1];
@@ -164,9 +172,11 @@ static void multiply(const lt_array *out, lt_array a, lt_array b) {
   int64_t count = lt_numel(&job.a_stack), side = lt_max(m, n);
   int64_t work = lt_capped_mul(m * n, k) / MULTIPLIES_PER_OPERATION;
   int64_t wanted = lt_max(1, lt_min(lt_ceil_div(lt_threads(), count), work / LT_CHUNK_WORK));
+  wanted *= lt_ceil_div(side, lt_capped_mul(wanted, longest_panel(&job.first)));
   job.panel = lt_ceil_div(lt_ceil_div(side, wanted), PANEL_UNIT) * PANEL_UNIT;
   job.panels = lt_ceil_div(side, job.panel);
-  lt_parallel_for(count * job.panels, lt_grain(work / job.panels + 256), multiply_panels, &job);
+  return lt_parallel_for(count * job.panels, lt_grain(work / job.panels + 256), multiply_panels,
+                         &job);
 }
 
 lt_status lt_matmul(const lt_array *out, const lt_array *a, const lt_array *b) {
@@ -182,6 +192,6 @@ lt_status lt_matmul(const lt_array *out, const lt_array *a, const lt_array *b) {
   LT_TRY(prepare(&left, a, work));
   LT_TRY(prepare(&right, b, work));
   if (work != out->dtype) LT_TRY(lt_array_new(&wide, work, out->ndim, out->shape));
-  multiply(wide.storage ? &wide : out, left, right);
+  LT_TRY(multiply(wide.storage ? &wide : out, left, right));
   return wide.storage ? lt_copy(out, &wide) : LT_OK;
 }

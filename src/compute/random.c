@@ -90,7 +90,7 @@ static void draw(lt_generator *generator, const lt_array *out, random_job job) {
   int64_t count = lt_numel(out);
   job.generator = *generator;
   lt_walk_init(&job.out, out);
-  lt_parallel_for(count, (int64_t)16 * LT_BLOCK, draw_chunk, &job);
+  lt_parallel_run(count, (int64_t)16 * LT_BLOCK, draw_chunk, &job);
   generator->drawn += count + count % 2;
 }
 

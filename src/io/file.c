@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "array/foreign.h"
+#include "base/interrupt.h"
 #include "frame/number.h"
 
 lt_status lt_fail_system(const char *action) {
@@ -37,6 +38,7 @@ lt_status lt_open_regular(int *descriptor, int64_t *size, const char *path) {
 
 lt_status lt_read_bytes(int descriptor, void *buffer, int64_t size, int64_t *got) {
   for (*got = 0; *got < size;) {
+    LT_TRY(lt_check_interrupt());
     ssize_t count = read(descriptor, (char *)buffer + *got, lt_min(size - *got, LT_MOST_AT_ONCE));
     if (count == 0) break;
     if (count < 0 && errno != EINTR) return lt_fail_system("read it");

@@ -5,7 +5,7 @@
 
 #include "array/array.h"
 
-enum { LT_MOST_AT_ONCE = 1 << 30 }; // bytes for one system call
+enum { LT_MOST_AT_ONCE = 1 << 26 }; // bytes for one system call, between which an interrupt is seen
 
 // Fails with "cannot <action>: <what errno says>".
 lt_status lt_fail_system(const char *action);

@@ -1,6 +1,7 @@
 // A .npz file is a ZIP archive of .npy files. Our metadata is its comment, which NumPy ignores.
 #include <string.h>
 
+#include "base/interrupt.h"
 #include "io/bundle.h"
 #include "io/file.h"
 #include "io/npy.h"
@@ -22,7 +23,8 @@ static lt_status open_archive(zip_t **archive, const char *path) {
 static lt_status read_member(void *file, void *buffer, int64_t size, int64_t *got) {
   int64_t count = 1;
   for (*got = 0; *got < size && count > 0; *got += count) {
-    count = zip_fread(file, (char *)buffer + *got, lt_min(size - *got, 1 << 30));
+    LT_TRY(lt_check_interrupt());
+    count = zip_fread(file, (char *)buffer + *got, lt_min(size - *got, LT_MOST_AT_ONCE));
     if (count < 0) return lt_fail("it is damaged: %s", zip_file_strerror(file));
   }
   return LT_OK;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "array/walk.h"
+#include "base/interrupt.h"
 
 enum { WRITE_BUFFER = 1 << 20 };
 
@@ -74,6 +75,7 @@ lt_status lt_output_open(lt_output *output, const char *path) {
 
 lt_status lt_output_write(lt_output *output, const void *bytes, int64_t size) {
   for (int64_t done = 0; done < size;) {
+    LT_TRY(lt_check_interrupt());
     ssize_t count =
         write(output->descriptor, (const char *)bytes + done, lt_min(size - done, LT_MOST_AT_ONCE));
     if (count < 0 && errno != EINTR) return lt_fail_system("write it");

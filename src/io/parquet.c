@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/interrupt.h"
 #include "base/pool.h"
 #include "io/file.h"
 
@@ -148,6 +149,7 @@ static lt_status add_vector(lt_builder *column, void *vector, int64_t first, int
 }
 
 static lt_status next_chunk(lt_parquet_reader *reader) {
+  LT_TRY(lt_check_interrupt());
   lt_duckdb.destroy_data_chunk(&reader->chunk);
   reader->chunk = lt_duckdb.fetch_chunk(reader->result);
   reader->used = 0;

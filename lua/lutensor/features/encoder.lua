@@ -13,7 +13,8 @@ local encoder = {}
 ---@field csv table? The options that it was given.
 ---@field watch fun(rows: integer)? Told of each chunk that is fitted.
 
-local methods, metatable = {}, { __name = "encoder" }
+local methods = {}
+local metatable = { __name = "encoder", __methods = methods }
 
 ---Finding a state here costs no call to C, which matters to transform_row.
 ---@type table<any, lutensor.EncoderState>

@@ -12,7 +12,8 @@ local UNKNOWN = "<unk>"
 ---@field tokens string[]
 ---@field ids table<string, integer>
 
-local methods, metatable = {}, { __name = "vocabulary" }
+local methods = {}
+local metatable = { __name = "vocabulary", __methods = methods }
 
 ---@param name string The operation.
 ---@param value any

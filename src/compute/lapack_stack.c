@@ -1,0 +1,91 @@
+// Runs a LAPACK routine on each matrix of a stack.
+#include "array/view.h"
+#include "base/interrupt.h"
+#include "base/pool.h"
+#include "compute/blas.h"
+#include "compute/lapack.h"
+#include "compute/map.h"
+
+typedef struct {
+  lt_routine routine;
+  int leading, out_count, in_count;
+  const lt_array *out, *in;
+} matrix_job;
+
+static void take_cores(lt_array *cores, const lt_array *stacks, int count, int leading,
+                       int64_t index) {
+  for (int k = 0; k < count; k++) {
+    lt_array stack = lt_only_dims(&stacks[k], lt_all_dims(leading));
+    cores[k] = lt_only_dims(&stacks[k], ~lt_all_dims(leading));
+    cores[k].data = lt_element(&stack, lt_offset_of(&stack, index));
+  }
+}
+
+static lt_status run_matrices(const void *argument, int64_t begin, int64_t end) {
+  const matrix_job *job = argument;
+  lt_array out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
+  for (int64_t index = begin; index < end; index++) {
+    take_cores(out, job->out, job->out_count, job->leading, index);
+    take_cores(in, job->in, job->in_count, job->leading, index);
+    if (job->routine(out, in) == LT_OK) continue;
+    if (job->leading == 0) return LT_ERROR;
+    lt_array stack = lt_only_dims(job->in, lt_all_dims(job->leading));
+    return lt_fail("matrix %s: %s", lt_position_text(&stack, index).chars, lt_message());
+  }
+  return LT_OK;
+}
+
+static lt_status run_large(const matrix_job *job) {
+  lt_blas_use_threads(lt_threads());
+  lt_status status = run_matrices(job, 0, lt_product(job->leading, job->in->shape));
+  lt_blas_use_threads(1);
+  return status;
+}
+
+// Arrays like the results, one after another in `memory`. Gives the bytes that they take.
+static int64_t lay_out_results(lt_array *results, const matrix_job *job, char *memory) {
+  int64_t used = 0;
+  for (int k = 0; k < job->out_count; k++) {
+    const lt_array *out = &job->out[k];
+    results[k] = lt_array_over(memory ? memory + used : NULL, out->dtype, out->ndim, out->shape);
+    used += lt_numel(out) * lt_dtype_size(out->dtype);
+  }
+  return used;
+}
+
+static lt_status run_into(const void *argument, void *memory) {
+  matrix_job job = *(const matrix_job *)argument;
+  lt_array results[LT_MOST_FACTORS];
+  lay_out_results(results, &job, memory);
+  job.out = results;
+  return run_large(&job);
+}
+
+static lt_status copy_from(const void *argument, void *memory) {
+  const matrix_job *job = argument;
+  lt_array results[LT_MOST_FACTORS];
+  lay_out_results(results, job, memory);
+  for (int k = 0; k < job->out_count; k++) LT_TRY(lt_copy(&job->out[k], &results[k]));
+  return LT_OK;
+}
+
+static lt_status run_interruptibly(const matrix_job *job) {
+  lt_array results[LT_MOST_FACTORS];
+  bool ran;
+  LT_TRY(lt_run_killable(
+      &(lt_killable){run_into, copy_from, job, lay_out_results(results, job, NULL)}, &ran));
+  return ran ? LT_OK : run_large(job);
+}
+
+// Small matrices are shared out on our pool. A large one has OpenBLAS's threads to itself.
+lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *out, int out_count,
+                             const lt_array *in, int in_count) {
+  enum { LARGE = 1 << 26, SLOW = 1 << 30, OVERHEAD = 2048 };
+  matrix_job job = {routine, leading, out_count, in_count, out, in};
+  int64_t count = lt_product(leading, in->shape), rows = in->shape[leading],
+          columns = in->shape[leading + 1];
+  int64_t work = rows * columns * lt_min(rows, columns);
+  if (lt_numel(out) == 0 && work == 0) return LT_OK;
+  if (work < LARGE) return lt_parallel_for(count, lt_grain(work + OVERHEAD), run_matrices, &job);
+  return lt_capped_mul(count, work) < SLOW ? run_large(&job) : run_interruptibly(&job);
+}
