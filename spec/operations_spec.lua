@@ -38,6 +38,7 @@ local ELSEWHERE = {
   environment = "info memory set_threads free",
   frame = "frame text",
   vocab = "vocab",
+  fuse = "fuse explain",
   csv = "read_csv scan_csv write_csv",
   npy = "save load",
   parquet = "read_parquet scan_parquet",

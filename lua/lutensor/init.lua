@@ -11,7 +11,7 @@ core.private.set_hooks(hooks)
 ---@type table<string, any>
 local T = { version = "0.1.0" }
 
-for _, name in ipairs { "core", "iterate", "control", "csv", "files", "columnar" } do
+for _, name in ipairs { "core", "iterate", "control", "csv", "files", "columnar", "fuse" } do
   local module = require("lutensor." .. name)
   for key, fn in pairs(module.public or module) do
     T[key] = fn

@@ -26,10 +26,13 @@ local input = setmetatable({}, {
 })
 local fn = dofile(here .. "/workloads.lua")[name](input)
 
+local sink = {} -- luacheck: ignore 241
+-- LuaJIT would drop arithmetic whose result goes nowhere
 for calls in io.lines() do
   local start = now()
   for _ = 1, tonumber(calls) do
-    fn()
+    local result = fn()
+    if type(result) == "number" then sink[1] = result end
   end
   print(now() - start)
   io.stdout:flush()

@@ -84,6 +84,43 @@ end
 
 workloads.add_1m, workloads.add_16m, workloads.add_broadcast = addition, addition, addition
 
+workloads.add_tiny = addition
+
+function workloads.element_loop(input)
+  local x = input.x
+  return function()
+    local total = 0
+    for i = 1, #x do
+      total = total + x[i]
+    end
+    return total
+  end
+end
+
+function workloads.from_list(input)
+  local numbers = input.x:totable()
+  return function()
+    return T.tensor(numbers)
+  end
+end
+
+function workloads.fused_chain(input)
+  local chain, data =
+    T.fuse(function(x)
+      return ((x - 0.5) / 0.3 * x + 0.1):sigmoid()
+    end), input.x
+  return function()
+    return chain(data)
+  end
+end
+
+function workloads.transpose(input)
+  local x = input.x
+  return function()
+    return x:transpose():contiguous()
+  end
+end
+
 local function method(name, ...)
   local argument = ...
   return function(input)
@@ -132,5 +169,7 @@ function workloads.matmul(input)
     return a:matmul(b)
   end
 end
+
+workloads.matmul_small = workloads.matmul
 
 return workloads

@@ -229,6 +229,34 @@ def addition(a, b):
     return {"a": a, "b": b}, both(lambda a, b: a + b, a, b)
 
 
+@workload(1.5)
+def add_tiny():
+    return addition(uniform(4), uniform(4))
+
+
+@workload(10)
+def element_loop():
+    x = rng.random(sized(100_000))
+
+    def with_numpy():
+        total = 0.0
+        for i in range(len(x)):
+            total += x[i]
+        return total
+
+    return {"x": x}, {"NumPy": with_numpy}
+
+
+@workload(8)
+def from_list():
+    x = rng.random(sized(1_000_000))
+    numbers = x.tolist()
+    return {"x": x}, {
+        "NumPy": lambda: np.fromiter(numbers, np.float64, len(numbers)),
+        "PyTorch": lambda: torch.tensor(numbers, dtype=torch.float64),
+    }
+
+
 @workload(0.7)
 def add_1m():
     return addition(uniform(sized(2**20)), uniform(sized(2**20)))
@@ -249,6 +277,24 @@ def exp():
     x = uniform(sized(2**22))
     t = torch.from_numpy(x)
     return {"x": x}, {"NumPy": lambda: np.exp(x), "PyTorch": t.exp}
+
+
+@workload(5)
+def fused_chain():
+    x = uniform(sized(2**24))
+    t = torch.from_numpy(x)
+
+    def with_numpy():
+        y = x - 0.5
+        y /= -0.3
+        y *= x
+        y -= 0.1
+        np.exp(y, out=y)
+        y += 1
+        return np.reciprocal(y, out=y)
+
+    in_place = lambda: (t - 0.5).div_(0.3).mul_(t).add_(0.1).sigmoid_()
+    return {"x": x}, {"NumPy": with_numpy, "PyTorch": in_place}
 
 
 @workload(1)
@@ -272,6 +318,13 @@ def softmax():
     x = uniform(sized(4096), 1024)
     t = torch.from_numpy(x)
     return {"x": x}, {"PyTorch": lambda: t.softmax(1)}
+
+
+@workload(5)
+def transpose():
+    x = uniform(sized(4096), 4096)
+    t = torch.from_numpy(x)
+    return {"x": x}, {"NumPy": lambda: np.ascontiguousarray(x.T), "PyTorch": t.T.contiguous}
 
 
 @workload(1)
@@ -299,4 +352,10 @@ def lstm():
 @workload(0.9)
 def matmul():
     a, b = uniform(sized(1024), 1024), uniform(1024, 1024)
+    return {"a": a, "b": b}, both(lambda a, b: a @ b, a, b)
+
+
+@workload(1.5)
+def matmul_small():
+    a, b = uniform(sized(8192), 16, 16), uniform(sized(8192), 16, 16)
     return {"a": a, "b": b}, both(lambda a, b: a @ b, a, b)

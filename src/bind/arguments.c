@@ -7,6 +7,7 @@
 #include "bind/lists.h"
 #include "bind/scope.h"
 #include "bind/values.h"
+#include "tensor/defer.h"
 #include "tensor/index.h"
 #include "tensor/labels.h"
 
@@ -91,10 +92,24 @@ void lt_check_argument_count(lt_call *call) {
             options && *options ? " and a table of options: " : "", options ? options : "");
 }
 
-lt_box *lt_arg_box(lt_call *call, int index) {
+static lt_box *box_as_it_is(lt_call *call, int index) {
   lt_box *box = lt_to_box(call->L, call->context, index);
-  if (box && box->freed) lt_refuse(call, "this tensor was released by free()");
+  if (box && box->freed)
+    lt_refuse(call, box->abandoned
+                        ? "this tensor was never stored, since its fused function did not return it"
+                        : "this tensor was released by free()");
   return box && lt_is_batch(&box->tensor) ? lt_narrow_to_scope(call, index, box) : box;
+}
+
+lt_box *lt_arg_box(lt_call *call, int index) {
+  lt_box *box = box_as_it_is(call, index);
+  if (box && box->tensor.deferred) lt_check(call, lt_realise(&box->tensor));
+  return box;
+}
+
+const lt_tensor *lt_arg_deferred(lt_call *call, int index) {
+  const lt_box *box = box_as_it_is(call, index);
+  return box ? &box->tensor : lt_arg_operand(call, index);
 }
 
 static const lt_tensor *convert(lt_call *call, int index, lt_dtype list_dtype) {

@@ -25,6 +25,9 @@ const lt_tensor *lt_arg_tensor(lt_call *call, int index);
 // The same, or a batch. For operands only: the tensor of a Lua value has no storage to share.
 const lt_tensor *lt_arg_operand(lt_call *call, int index);
 
+// The same, but it may be deferred, and then has no elements.
+const lt_tensor *lt_arg_deferred(lt_call *call, int index);
+
 // A tensor or a batch, whose storage a result may share.
 const lt_tensor *lt_arg_shareable(lt_call *call, int index);
 

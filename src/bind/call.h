@@ -13,12 +13,14 @@
 typedef struct lt_call lt_call;
 
 enum {
-  LT_METHOD = 1 << 0,     // also x:name(...)
-  LT_PRIVATE = 1 << 1,    // only for lua/lutensor
-  LT_METAMETHOD = 1 << 2, // the name is the event, and then a colon and the name for errors
-  LT_IN_PLACE = 1 << 3,   // writes to its first argument
-  LT_VIEWS = 1 << 4,      // its results view its first argument, wherever only shapes put them
-  LT_ON_LISTS = 1 << 5,   // works on a batch as a list, and is never run on each example
+  LT_METHOD = 1 << 0,      // also x:name(...)
+  LT_PRIVATE = 1 << 1,     // only for lua/lutensor
+  LT_METAMETHOD = 1 << 2,  // the name is the event, and then a colon and the name for errors
+  LT_IN_PLACE = 1 << 3,    // writes to its first argument
+  LT_VIEWS = 1 << 4,       // its results view its first argument, wherever only shapes put them
+  LT_ON_LISTS = 1 << 5,    // works on a batch as a list, and is never run on each example
+  LT_ELEMENTWISE = 1 << 6, // its variant is an lt_op, and it gives a new tensor unless it has `out`
+  LT_EFFECTS = 1 << 7,     // depends on more than its arguments, or changes something
 };
 
 typedef struct {
@@ -69,6 +71,9 @@ void lt_register(lua_State *L, lt_context *context, const lt_function *functions
 
 // The body of every closure.
 int lt_dispatch(lua_State *L);
+
+// In place of that, while T.fuse records: hands the call to lua/lutensor/fuse.
+int lt_divert(lua_State *L, const lt_entry *entry);
 
 _Noreturn void lt_leave(lt_call *call, lt_status status);
 #define lt_refuse(call, ...) lt_leave(call, lt_fail(__VA_ARGS__))

@@ -21,11 +21,16 @@ typedef enum {
   LT_HOOK_COPY_NUMBERS,  // (list, first, count, pointer) gives how many were numbers
   LT_HOOK_MEASURE_ROWS,  // (list, count, lengths) gives whether every entry is a table
   LT_HOOK_COPY_ROWS, // (list, first, count, lengths, pointer) gives whether all were just numbers
+  LT_HOOK_RECORD,    // (function, name, kind, arguments...) makes the call
   LT_LIBRARY_SOURCE, // how the chunk name of each of our own Lua files starts
   LT_STORED_COUNT,
 } lt_stored;
 
+// Inside T.fuse, elementwise results are deferred; and while it traces, each call is recorded too.
+typedef enum { LT_EAGER, LT_DEFERRING, LT_RECORDING } lt_mode;
+
 typedef struct {
+  lt_mode mode;
   int stored[LT_STORED_COUNT]; // registry references
   const void *metatable;
   lt_generator generator;
@@ -37,6 +42,7 @@ typedef struct {
 typedef struct lt_box {
   lt_tensor tensor;
   bool freed;
+  bool abandoned;      // freed because it was still deferred when its fused function returned
   bool varies;         // stands for one example of a batch
   bool narrowed;       // a copy of the active examples of a batch from further out
   int64_t scope;       // in which a batch was made; see bind/scope.h

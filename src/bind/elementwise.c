@@ -8,7 +8,7 @@
 #include "tensor/reduce.h"
 
 static const lt_tensor *optional_operand(lt_call *call, int position) {
-  return lt_has_arg(call, position) ? lt_arg_operand(call, position) : NULL;
+  return lt_has_arg(call, position) ? lt_arg_deferred(call, position) : NULL;
 }
 
 static const lt_tensor *tolerance(lt_call *call, const char *key, double otherwise) {
@@ -19,7 +19,7 @@ static const lt_tensor *tolerance(lt_call *call, const char *key, double otherwi
 static void read_operands(lt_call *call, lt_op op, const lt_tensor **operands) {
   int given = op == LT_OP_isclose ? 2 : lt_ops[op].operands;
   for (int k = 0; k < given; k++)
-    operands[k] = op == LT_OP_clamp ? optional_operand(call, k + 1) : lt_arg_operand(call, k + 1);
+    operands[k] = op == LT_OP_clamp ? optional_operand(call, k + 1) : lt_arg_deferred(call, k + 1);
   if (op != LT_OP_isclose) return;
   operands[2] = tolerance(call, "rtol", 1e-5);
   operands[3] = tolerance(call, "atol", 1e-8);
@@ -29,16 +29,18 @@ static int elementwise(lt_call *call) {
   const lt_op op = call->variant;
   const lt_tensor *operands[LT_MAX_OPERANDS] = {0};
   read_operands(call, op, operands);
-  if (op != LT_OP_clamp) return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands));
-  const lt_tensor *x = lt_arg_operand(call, 1);
-  return lt_finish(call, lt_clamp(lt_push_target(call), x, operands[1], operands[2]));
+  const lt_timing timing = call->context->mode != LT_EAGER && !call->nested ? LT_LATER : LT_NOW;
+  if (op != LT_OP_clamp)
+    return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands, timing));
+  const lt_tensor *x = lt_arg_deferred(call, 1);
+  return lt_finish(call, lt_clamp(lt_push_target(call), x, operands[1], operands[2], timing));
 }
 
 static int allclose(lt_call *call) {
   const lt_tensor *operands[LT_MAX_OPERANDS];
   read_operands(call, LT_OP_isclose, operands);
   lt_tensor *close = lt_temporary(call);
-  lt_check(call, lt_elementwise(close, LT_OP_isclose, operands));
+  lt_check(call, lt_elementwise(close, LT_OP_isclose, operands, LT_NOW));
   lt_reduced_dims all = {.dims = lt_all_dims(lt_ndim(close)), .whole = true};
   return lt_finish(call, lt_reduce_tensor(lt_push_result(call), LT_REDUCE_all, close, all,
                                           &(lt_reduce_options){0}));
@@ -63,7 +65,7 @@ static int order(lt_call *call) {
                 "gt or ge",
                 lt_value_text(call, k + 1).chars);
   lt_tensor *answer = lt_temporary(call);
-  lt_check(call, lt_elementwise(answer, call->variant, operands));
+  lt_check(call, lt_elementwise(answer, call->variant, operands, LT_NOW));
   lua_pushboolean(call->L, *answer->array.data);
   return 1;
 }
@@ -93,13 +95,13 @@ static int concatenate(lt_call *call) {
 
 // Each row of the op table gives a function, and a form that writes to its first argument.
 #define OP_FUNCTIONS(name, operands, parameters, options, ...)                                     \
-  {#name, parameters, options "out", elementwise, LT_METHOD, LT_OP_##name},                        \
+  {#name, parameters, options "out", elementwise, LT_METHOD | LT_ELEMENTWISE, LT_OP_##name},       \
       {#name "_", parameters, options, elementwise, LT_METHOD | LT_IN_PLACE, LT_OP_##name},
 #define EXPANDED_ROW(...) OP_FUNCTIONS(__VA_ARGS__)
 #define ROW(name, form, ...) EXPANDED_ROW(name, LT_FORM_##form, 0)
 
 #define OPERATOR(event, name)                                                                      \
-  { "__" #event ":" #name, "a, b", NULL, elementwise, LT_METAMETHOD, LT_OP_##name }
+  { "__" #event ":" #name, "a, b", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE, LT_OP_##name }
 
 const lt_function lt_elementwise_functions[] = {
     // clang-format off
@@ -118,8 +120,9 @@ const lt_function lt_elementwise_functions[] = {
     OPERATOR(bxor, bitwise_xor),
     OPERATOR(shl, shift_left),
     OPERATOR(shr, shift_right),
-    {"__unm:neg", "x, [x]", NULL, elementwise, LT_METAMETHOD, LT_OP_neg},
-    {"__bnot:bitwise_not", "x, [x]", NULL, elementwise, LT_METAMETHOD, LT_OP_bitwise_not},
+    {"__unm:neg", "x, [x]", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE, LT_OP_neg},
+    {"__bnot:bitwise_not", "x, [x]", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE,
+     LT_OP_bitwise_not},
     {"__eq:==", "a, b", NULL, equal, LT_METAMETHOD, 0},
     {"__lt:<", "a, b", NULL, order, LT_METAMETHOD, LT_OP_lt},
     {"__le:<=", "a, b", NULL, order, LT_METAMETHOD, LT_OP_le},

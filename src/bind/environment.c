@@ -113,10 +113,10 @@ static int terminal_width(lt_call *call) {
 }
 
 const lt_function lt_environment_functions[] = {
-    {"info", "", NULL, info, 0, 0},
-    {"memory", "", NULL, memory, 0, 0},
-    {"set_threads", "n", NULL, set_threads, LT_ON_LISTS, 0},
-    {"free", "x", NULL, free_tensor, LT_METHOD, 0},
+    {"info", "", NULL, info, LT_EFFECTS, 0},
+    {"memory", "", NULL, memory, LT_EFFECTS, 0},
+    {"set_threads", "n", NULL, set_threads, LT_ON_LISTS | LT_EFFECTS, 0},
+    {"free", "x", NULL, free_tensor, LT_METHOD | LT_EFFECTS, 0},
     {"set_hooks", "hooks", NULL, set_hooks, LT_PRIVATE, 0},
     {"option_fault", "key, known", NULL, option_fault, LT_PRIVATE, 0},
     {"nearest_word", "word, words", NULL, nearest_word, LT_PRIVATE, 0},

@@ -92,10 +92,10 @@ static int from_arrow(lt_call *call) {
 }
 
 const lt_function lt_exchange_functions[] = {
-    {"pointer", "x", NULL, pointer, LT_METHOD | LT_ON_LISTS, 0},
-    {"from_pointer", "shape, ptr", "dtype names owner", from_pointer, LT_ON_LISTS, 0},
-    {"to_dlpack", "x", NULL, to_dlpack, LT_METHOD | LT_ON_LISTS, 0},
-    {"from_dlpack", "p", NULL, from_dlpack, LT_ON_LISTS, 0},
+    {"pointer", "x", NULL, pointer, LT_METHOD | LT_ON_LISTS | LT_EFFECTS, 0},
+    {"from_pointer", "shape, ptr", "dtype names owner", from_pointer, LT_ON_LISTS | LT_EFFECTS, 0},
+    {"to_dlpack", "x", NULL, to_dlpack, LT_METHOD | LT_ON_LISTS | LT_EFFECTS, 0},
+    {"from_dlpack", "p", NULL, from_dlpack, LT_ON_LISTS | LT_EFFECTS, 0},
     {"to_arrow", "stream, names, vectors, levels", NULL, to_arrow, LT_PRIVATE, 0},
     {"from_arrow", "stream", NULL, from_arrow, LT_PRIVATE, 0},
     {0},

@@ -7,7 +7,7 @@
 #define LT_FAMILIES(X) \
   X(constructor) X(random) X(query) X(elementwise) X(reduce) X(view) X(copy) X(index) X(onehot) \
   X(along) X(search) X(algebra) X(naming) X(batch) X(scope) X(text) X(csv) X(encoder) \
-  X(file) X(t7) X(json) X(parquet) X(exchange) X(object) X(environment) X(interrupt)
+  X(file) X(t7) X(json) X(parquet) X(exchange) X(object) X(environment) X(interrupt) X(fuse)
 // clang-format on
 
 #define LT_DECLARE_FAMILY(name) extern const lt_function lt_##name##_functions[];
@@ -17,6 +17,10 @@ LT_FAMILIES(LT_DECLARE_FAMILY)
 int lt_index_batch(lt_call *call, const lt_tensor *batch);
 void lt_assign_to_batch(lt_call *call, const lt_tensor *batch);
 int lt_push_property(lt_call *call, const lt_tensor *x, const char *key);
+
+// For T.fuse. They bypass the dispatcher, whose mode they deal with; their upvalue is the context.
+int lt_run_fused(lua_State *L);
+int lt_can_fuse(lua_State *L);
 
 // The generator that the options choose, or the default one.
 lt_generator *lt_option_generator(lt_call *call);

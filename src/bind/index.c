@@ -1,4 +1,6 @@
 // Brackets and fields.
+#include <string.h>
+
 #include "base/spelling.h"
 #include "bind/arguments.h"
 #include "bind/families.h"
@@ -31,9 +33,10 @@ static int push_indexed(lt_call *call, bool as_value) {
 }
 
 static int get(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1);
-  if (lua_type(call->L, 2) == LUA_TSTRING) {
-    const char *key = lt_arg_string(call, 2, NULL);
+  const char *key = lua_type(call->L, 2) == LUA_TSTRING ? lt_arg_string(call, 2, NULL) : NULL;
+  const lt_tensor *x =
+      (key && strcmp(key, "data") != 0 ? lt_arg_deferred : lt_arg_operand)(call, 1);
+  if (key) {
     if (!lt_push_property(call, x, key)) refuse_field(call, x, key);
     return 1;
   }
@@ -68,7 +71,8 @@ static int set(lt_call *call) {
 
 const lt_function lt_index_functions[] = {
     {"__index:index", "x, the index", NULL, get, LT_METAMETHOD, 0},
-    {"__newindex:assignment", "x, the index, the value", NULL, set, LT_METAMETHOD | LT_ON_LISTS, 0},
+    {"__newindex:assignment", "x, the index, the value", NULL, set,
+     LT_METAMETHOD | LT_ON_LISTS | LT_EFFECTS, 0},
     {"slice", "x, spec", NULL, slice, LT_METHOD | LT_VIEWS, 0},
     {"index_select", "x, dim, ids", "", index_select, LT_METHOD, 0},
     {0},

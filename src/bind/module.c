@@ -51,7 +51,8 @@ static int collect(lua_State *L) {
 static bool push_element(lua_State *L) {
   const lt_entry *entry = lua_touserdata(L, lua_upvalueindex(1));
   const lt_box *box = lua_type(L, 2) == LUA_TNUMBER ? lt_to_box(L, entry->context, 1) : NULL;
-  if (!box || box->freed || lt_is_batch(&box->tensor) || box->tensor.array.ndim != 1) return false;
+  if (!box || box->freed || entry->context->mode != LT_EAGER || box->tensor.deferred) return false;
+  if (lt_is_batch(&box->tensor) || box->tensor.array.ndim != 1) return false;
   const lt_array *x = &box->tensor.array;
   double position = lua_tonumber(L, 2);
   if (!(position >= 1 && position <= (double)x->shape[0]) || position != (double)(int64_t)position)
@@ -140,6 +141,8 @@ __attribute__((visibility("default"))) int luaopen_lutensor_core(lua_State *L) {
   LT_FAMILIES(REGISTER)
   finish_metatable(L, context);
   set_closure(L, context, "raise", raise_at_caller);
+  set_closure(L, context, "run_fused", lt_run_fused);
+  set_closure(L, context, "can_fuse", lt_can_fuse);
   lua_pushvalue(L, -1);
   lua_setfield(L, LUA_REGISTRYINDEX, module_key);
   return 1;

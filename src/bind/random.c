@@ -95,11 +95,11 @@ static int randperm(lt_call *call) {
 #define OPTIONS "dtype names generator"
 
 const lt_function lt_random_functions[] = {
-    {"seed", "n", NULL, seed, LT_ON_LISTS, 0},
-    {"generator", "n", NULL, generator, LT_ON_LISTS, 0},
-    {"rand", "shape", OPTIONS, random_floats, 0, UNIFORM},
-    {"randn", "shape", OPTIONS, random_floats, 0, NORMAL},
-    {"randint", "shape, lo, hi", OPTIONS, randint, 0, 0},
-    {"randperm", "n", OPTIONS, randperm, 0, 0},
+    {"seed", "n", NULL, seed, LT_ON_LISTS | LT_EFFECTS, 0},
+    {"generator", "n", NULL, generator, LT_ON_LISTS | LT_EFFECTS, 0},
+    {"rand", "shape", OPTIONS, random_floats, LT_EFFECTS, UNIFORM},
+    {"randn", "shape", OPTIONS, random_floats, LT_EFFECTS, NORMAL},
+    {"randint", "shape, lo, hi", OPTIONS, randint, LT_EFFECTS, 0},
+    {"randperm", "n", OPTIONS, randperm, LT_EFFECTS, 0},
     {0},
 };

@@ -124,6 +124,10 @@ lt_dtype lt_result_dtype(lt_op op, lt_dtype dtype) {
 }
 
 // Integers have no answer for a zero divisor or a negative exponent.
+bool lt_map_can_fail(lt_op op, lt_dtype dtype) {
+  return lt_is_integer(dtype) && (op == LT_OP_idiv || op == LT_OP_mod || op == LT_OP_pow);
+}
+
 static lt_status check_integer_operand(lt_op op, const lt_array *b) {
   bool divides = op == LT_OP_idiv || op == LT_OP_mod;
   if (!divides && !(op == LT_OP_pow && lt_dtype_kind(b->dtype) == LT_KIND_SIGNED)) return LT_OK;
@@ -149,8 +153,7 @@ static lt_status check_integer_operand(lt_op op, const lt_array *b) {
 }
 
 lt_status lt_map(lt_op op, lt_dtype dtype, const lt_array *out, const lt_array *operands) {
-  if (lt_is_integer(dtype) && lt_ops[op].operands == 2)
-    LT_TRY(check_integer_operand(op, &operands[1]));
+  if (lt_map_can_fail(op, dtype)) LT_TRY(check_integer_operand(op, &operands[1]));
   lt_dtype work = lt_computed_as(dtype);
   map_job job;
   job.loop = lt_kernels.map[op][work];

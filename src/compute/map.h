@@ -8,6 +8,9 @@
 lt_dtype lt_operand_dtype(lt_op op, int operand, lt_dtype dtype);
 lt_dtype lt_result_dtype(lt_op op, lt_dtype dtype);
 
+// Whether some values make the operation an error.
+bool lt_map_can_fail(lt_op op, lt_dtype dtype);
+
 // Applies `op`, which must have a loop for `dtype`. On failure nothing has been written.
 LT_MUST_CHECK lt_status lt_map(lt_op op, lt_dtype dtype, const lt_array *out,
                                const lt_array *operands);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "compute/map.h"
-#include "tensor/plan.h"
+#include "tensor/defer.h"
 #include "tensor/promote.h"
 
 typedef struct {
@@ -40,15 +40,18 @@ static lt_status add_operand(lt_plan *plan, const lt_tensor *operand, lt_dtype d
   return lt_scalar_store(lt_value_at(&operand->array, 0), dtype, &room->value);
 }
 
+// With `deferring`, which are the plan's own arguments, the result may be left to compute later.
 static lt_status execute(lt_plan *plan, lt_tensor *result, const lt_tensor *const *operands,
-                         const lt_dtype *dtypes, int count) {
+                         const lt_dtype *dtypes, int count, const map_args *deferring) {
   yielded rooms[LT_MAX_OPERANDS];
   lt_status status = LT_OK;
   for (int k = 0; k < count && status == LT_OK; k++)
     status = add_operand(plan, operands[k], dtypes[k], &rooms[k]);
   plan->writes = LT_WRITES_ANY;
   if (status == LT_OK) status = lt_plan_loop(plan);
-  if (status == LT_OK) status = lt_plan_execute(plan, result);
+  if (status == LT_OK)
+    status = deferring ? lt_defer(result, plan, deferring->op, deferring->dtype)
+                       : lt_plan_execute(plan, result);
   for (int k = 0; k < plan->count; k++)
     if (plan->operands[k] == &rooms[k].tensor) lt_tensor_release(&rooms[k].tensor);
   return status;
@@ -60,7 +63,8 @@ static bool squares_a_float(lt_op op, const lt_tensor *const *operands) {
          lt_scalar_double(lt_value_at(&operands[1]->array, 0)) == 2;
 }
 
-lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *operands) {
+lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *operands,
+                         lt_timing timing) {
   if (squares_a_float(op, operands)) op = LT_OP_square;
   lt_promotion promotion;
   LT_TRY(lt_promote_operands(&promotion, op, operands));
@@ -70,7 +74,11 @@ lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *op
                 lt_result_dtype(op, promotion.dtype));
   plan.weak = true;
   for (int k = 0; k < lt_ops[op].operands; k++) plan.weak &= operands[k]->weak;
-  return execute(&plan, result, operands, promotion.weak_as, lt_ops[op].operands);
+  const bool may_wait = timing == LT_LATER && !plan.weak && !promotion.mixed_signs &&
+                        !lt_map_can_fail(op, promotion.dtype) && !lt_is_target(result);
+  for (int k = 0; k < lt_ops[op].operands && !may_wait; k++) LT_TRY(lt_realise(operands[k]));
+  return execute(&plan, result, operands, promotion.weak_as, lt_ops[op].operands,
+                 may_wait ? &args : NULL);
 }
 
 // A bound that lies beyond every value of an integer dtype has no effect, so it need not fit.
@@ -82,7 +90,7 @@ static bool is_idle_bound(const lt_tensor *bound, const lt_tensor *x, double sid
 }
 
 lt_status lt_clamp(lt_tensor *result, const lt_tensor *x, const lt_tensor *low,
-                   const lt_tensor *high) {
+                   const lt_tensor *high, lt_timing timing) {
   if (low && is_idle_bound(low, x, -1)) low = NULL;
   if (high && is_idle_bound(high, x, 1)) high = NULL;
   const lt_tensor *operands[] = {x, low ? low : high ? high : x, high};
@@ -90,7 +98,7 @@ lt_status lt_clamp(lt_tensor *result, const lt_tensor *x, const lt_tensor *low,
                         !high ? LT_OP_maximum
                         : low ? LT_OP_clamp
                               : LT_OP_minimum,
-                        operands);
+                        operands, timing);
 }
 
 static lt_status run_assign(const void *args, const lt_array *out, const lt_array *operands) {
@@ -103,7 +111,7 @@ lt_status lt_assign(lt_tensor *target, const lt_tensor *source) {
   lt_plan plan;
   lt_plan_start(&plan, run_assign, NULL, dtype);
   return execute(&plan, target, (const lt_tensor *[]){target, source}, (lt_dtype[]){dtype, dtype},
-                 2);
+                 2, NULL);
 }
 
 lt_status lt_equal(bool *equal, const lt_tensor *a, const lt_tensor *b) {
@@ -113,7 +121,7 @@ lt_status lt_equal(bool *equal, const lt_tensor *a, const lt_tensor *b) {
   if (!*equal) return LT_OK;
   const lt_tensor left = {.array = a->array}, right = {.array = b->array};
   LT_SCOPED_TENSOR lt_tensor same = {0};
-  LT_TRY(lt_elementwise(&same, LT_OP_eq, (const lt_tensor *[]){&left, &right}));
+  LT_TRY(lt_elementwise(&same, LT_OP_eq, (const lt_tensor *[]){&left, &right}, LT_NOW));
   *equal = !memchr(same.array.data, 0, lt_numel(&same.array));
   return LT_OK;
 }

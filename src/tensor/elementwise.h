@@ -4,11 +4,15 @@
 #include "kernel/ops.h"
 #include "tensor/tensor.h"
 
-lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *operands);
+// Whether a result may be deferred. Operands may be deferred either way.
+typedef enum { LT_NOW, LT_LATER } lt_timing;
+
+lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *operands,
+                         lt_timing timing);
 
 // Either bound may be NULL.
 lt_status lt_clamp(lt_tensor *result, const lt_tensor *x, const lt_tensor *low,
-                   const lt_tensor *high);
+                   const lt_tensor *high, lt_timing timing);
 
 // Broadcasts the source into the target. A tensor is cast as x:to casts; a Lua value must fit.
 lt_status lt_assign(lt_tensor *target, const lt_tensor *source);

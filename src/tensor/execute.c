@@ -11,7 +11,7 @@ static bool has_batch(const lt_plan *plan) {
 }
 
 static lt_status align_operands(const lt_plan *plan, int64_t *shape, lt_array *operands) {
-  const int64_t *shapes[LT_MAX_OPERANDS];
+  const int64_t *shapes[LT_PLAN_OPERANDS];
   for (int k = 0; k < plan->count; k++) shapes[k] = plan->operands[k]->array.shape;
   LT_TRY(lt_plan_shape(plan, shapes, shape));
   for (int k = 0; k < plan->count; k++) {
@@ -25,11 +25,26 @@ static lt_status execute_new(const lt_plan *plan, lt_tensor *result) {
   result->weak = plan->weak;
   if (has_batch(plan)) return lt_plan_execute_batch(plan, result);
   int64_t shape[LT_MAX_DIMS];
-  lt_array operands[LT_MAX_OPERANDS];
+  lt_array operands[LT_PLAN_OPERANDS];
   LT_TRY(align_operands(plan, shape, operands));
   LT_TRY(lt_array_new(&result->array, plan->dtype, plan->ndim, shape));
   LT_TRY(lt_set_labels(result, plan->labels));
   return plan->run(plan->args, &result->array, operands);
+}
+
+lt_status lt_plan_describe(const lt_plan *plan, lt_tensor *result) {
+  if (has_batch(plan)) {
+    LT_TRY(lt_plan_batch_sizes(plan, &result->sizes));
+    result->array =
+        lt_array_over(NULL, plan->dtype, 1, &result->sizes->starts[result->sizes->count]);
+  } else {
+    int64_t shape[LT_MAX_DIMS];
+    lt_array operands[LT_PLAN_OPERANDS];
+    LT_TRY(align_operands(plan, shape, operands));
+    LT_TRY(lt_check_shape(plan->ndim, shape));
+    result->array = lt_array_over(NULL, plan->dtype, plan->ndim, shape);
+  }
+  return lt_set_labels(result, plan->labels);
 }
 
 static bool writes_directly(const lt_plan *plan, const lt_array *target, const lt_array *operands) {
@@ -42,7 +57,7 @@ static bool writes_directly(const lt_plan *plan, const lt_array *target, const l
 
 static lt_status write_plain(const lt_plan *plan, const lt_tensor *target) {
   int64_t shape[LT_MAX_DIMS];
-  lt_array operands[LT_MAX_OPERANDS];
+  lt_array operands[LT_PLAN_OPERANDS];
   LT_TRY(align_operands(plan, shape, operands));
   if (!lt_has_shape(&target->array, plan->ndim, shape))
     return lt_fail("the result has shape %s, but the target has %s",

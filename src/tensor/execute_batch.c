@@ -25,7 +25,7 @@ static lt_status count_examples(const lt_plan *plan, int64_t *count, bool *unifo
 }
 
 static lt_status uniform_sizes(const lt_plan *plan, int64_t count, lt_sizes **sizes) {
-  const int64_t *shapes[LT_MAX_OPERANDS];
+  const int64_t *shapes[LT_PLAN_OPERANDS];
   int64_t shape[LT_MAX_DIMS];
   for (int k = 0; k < plan->count; k++) shapes[k] = lt_sizes_of(plan->operands[k]);
   if (lt_plan_shape(plan, shapes, shape) != LT_OK) return LT_PER_EXAMPLE;
@@ -35,7 +35,7 @@ static lt_status uniform_sizes(const lt_plan *plan, int64_t count, lt_sizes **si
 static lt_status uneven_sizes(const lt_plan *plan, int64_t count, lt_sizes **sizes) {
   LT_TRY(lt_sizes_new(sizes, count, plan->ndim));
   for (int64_t i = 0; i < count; i++) {
-    const int64_t *shapes[LT_MAX_OPERANDS];
+    const int64_t *shapes[LT_PLAN_OPERANDS];
     for (int k = 0; k < plan->count; k++) {
       const lt_tensor *operand = plan->operands[k];
       shapes[k] = operand->sizes ? lt_example_shape(operand->sizes, i) : operand->array.shape;
@@ -55,7 +55,7 @@ static bool can_stack(const lt_plan *plan) {
 
 // Examples of one shape are one more loop dim.
 static lt_status run_stacked(const lt_plan *plan, const lt_tensor *result) {
-  lt_array out = lt_stacked(result), operands[LT_MAX_OPERANDS];
+  lt_array out = lt_stacked(result), operands[LT_PLAN_OPERANDS];
   for (int k = 0; k < plan->count; k++) {
     const lt_tensor *operand = plan->operands[k];
     lt_array first = lt_example(operand, 0);
@@ -86,7 +86,7 @@ static bool can_join_rows(const lt_plan *plan, const lt_sizes *result) {
 
 // Examples that differ only in their first loop dim are one long array of rows.
 static lt_status run_joined(const lt_plan *plan, const lt_tensor *result) {
-  lt_array out = lt_joined_rows(result), operands[LT_MAX_OPERANDS];
+  lt_array out = lt_joined_rows(result), operands[LT_PLAN_OPERANDS];
   for (int k = 0; k < plan->count; k++) {
     const lt_tensor *operand = plan->operands[k];
     lt_array rows = lt_is_batch(operand) ? lt_joined_rows(operand) : operand->array;
@@ -99,7 +99,7 @@ static lt_status run_joined(const lt_plan *plan, const lt_tensor *result) {
 static lt_status run_examples(const void *argument, int64_t begin, int64_t end) {
   const batch_job *job = argument;
   const lt_plan *plan = job->plan;
-  lt_array operands[LT_MAX_OPERANDS];
+  lt_array operands[LT_PLAN_OPERANDS];
   for (int64_t i = begin; i < end; i++) {
     lt_array out = lt_example(job->result, i);
     for (int k = 0; k < plan->count; k++) {
@@ -129,6 +129,13 @@ static lt_status run_each(const lt_plan *plan, const lt_tensor *result) {
   lt_task task = plan->run_many && !result->sizes->uneven ? run_many_examples : run_examples;
   return lt_parallel_for(result->sizes->count, lt_example_grain(largest->sizes, plan->cost), task,
                          &(batch_job){plan, result});
+}
+
+lt_status lt_plan_batch_sizes(const lt_plan *plan, lt_sizes **sizes) {
+  int64_t count;
+  bool uniform;
+  LT_TRY(count_examples(plan, &count, &uniform));
+  return (uniform ? uniform_sizes : uneven_sizes)(plan, count, sizes);
 }
 
 lt_status lt_plan_execute_batch(const lt_plan *plan, lt_tensor *result) {

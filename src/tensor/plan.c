@@ -1,6 +1,8 @@
 // Building a plan, and the broadcasting rules.
 #include "tensor/plan.h"
 
+#include <string.h>
+
 #include "array/view.h"
 
 void lt_plan_start(lt_plan *plan, lt_run run, const void *args, lt_dtype dtype) {
@@ -21,7 +23,8 @@ void lt_plan_operand(lt_plan *plan, const lt_tensor *operand, int core) {
 
 lt_status lt_plan_add(lt_plan *plan, lt_extent extent, const char *name) {
   LT_TRY(lt_check_rank(plan->ndim + 1));
-  plan->dims[plan->ndim] = (lt_plan_dim){{-1, -1, -1, -1}, extent.size};
+  memset(plan->dims[plan->ndim].from, -1, LT_PLAN_OPERANDS);
+  plan->dims[plan->ndim].size = extent.size;
   plan->labels[plan->ndim++] = (lt_label){name, extent.varies};
   return LT_OK;
 }

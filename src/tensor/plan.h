@@ -7,7 +7,6 @@
 // through as one array.
 #pragma once
 
-#include "kernel/ops.h"
 #include "tensor/labels.h"
 
 // Each operand has the output's loop dims, and then its own core dims. There may be more loop dims
@@ -26,12 +25,14 @@ typedef enum {
   LT_WRITES_ANY,        // any layout and any overlap
 } lt_writes;
 
+enum { LT_PLAN_OPERANDS = 8 }; // more than any operation has, for the sake of chains
+
 // For an operand that takes no part in the loop, and is passed as it is.
 enum { LT_WHOLE = -1 };
 
 typedef struct {
-  int8_t from[LT_MAX_OPERANDS]; // the dim of each operand that sizes this one, or -1
-  int64_t size;                 // if none does; otherwise it is added to theirs
+  int8_t from[LT_PLAN_OPERANDS]; // the dim of each operand that sizes this one, or -1
+  int64_t size;                  // if none does; otherwise it is added to theirs
 } lt_plan_dim;
 
 typedef struct {
@@ -43,8 +44,8 @@ typedef struct {
   int cost;  // simple operations for each element, to share a batch out by
   bool weak; // the result stands for a Lua value
   int count;
-  const lt_tensor *operands[LT_MAX_OPERANDS];
-  int core[LT_MAX_OPERANDS];
+  const lt_tensor *operands[LT_PLAN_OPERANDS];
+  int core[LT_PLAN_OPERANDS];
   int ndim, loop_dims;
   lt_plan_dim dims[LT_MAX_DIMS];
   lt_label labels[LT_MAX_DIMS];
@@ -68,6 +69,9 @@ lt_status lt_plan_pair(lt_plan *plan, int operand, int dim);
 // If `result` already holds a tensor, it is the target to write to.
 lt_status lt_plan_execute(const lt_plan *plan, lt_tensor *result);
 
+// Gives a new result its dtype, shape and labels, but no elements.
+lt_status lt_plan_describe(const lt_plan *plan, lt_tensor *result);
+
 static inline bool lt_is_target(const lt_tensor *result) { return result->array.storage != NULL; }
 
 // The rest is shared by plan.c, execute.c and execute_batch.c.
@@ -79,4 +83,5 @@ lt_status lt_plan_shape(const lt_plan *plan, const int64_t *const *shapes, int64
 void lt_plan_align(const lt_plan *plan, int operand, const lt_array *source, const int64_t *shape,
                    lt_array *view);
 
+lt_status lt_plan_batch_sizes(const lt_plan *plan, lt_sizes **sizes);
 lt_status lt_plan_execute_batch(const lt_plan *plan, lt_tensor *result);

@@ -5,13 +5,15 @@
 #include "tensor/sizes.h"
 
 typedef struct lt_names lt_names;
+typedef struct lt_deferred lt_deferred;
 
 // A function's `result` is a tensor initialised to {0}. Its owner releases it even after a failure.
 typedef struct {
   // A batch has no padding: this is a vector of its examples, each contiguous, one after another.
   lt_array array;
-  lt_names *names; // NULL unless some dim has a real name; only lt_set_labels writes it
-  lt_sizes *sizes; // NULL unless this is a batch
+  lt_names *names;       // NULL unless some dim has a real name; only lt_set_labels writes it
+  lt_sizes *sizes;       // NULL unless this is a batch
+  lt_deferred *deferred; // how to compute the elements, while there are none; see tensor/defer.h
   // The dims that may differ between examples. A plain tensor has some only while it stands for one
   // example of a batch, which is how an operation written for one example reports them.
   lt_dim_set dynamic;

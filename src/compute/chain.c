@@ -1,0 +1,118 @@
+// Gives each step a buffer, which a later step may take over, and runs the loops block by block.
+#include "compute/chain.h"
+
+#include <string.h>
+
+#include "array/walk.h"
+#include "base/pool.h"
+#include "compute/map.h"
+
+// Half the usual block, since several buffers must stay in the first-level cache together.
+enum { BLOCK = LT_BLOCK / 2, BLOCKS_IN_A_CHUNK = 32 };
+
+int lt_step_operand_count(const lt_step *step) {
+  return step->kind == LT_STEP_MAP ? lt_ops[step->op].operands : step->kind == LT_STEP_CAST;
+}
+
+int lt_chain_add(lt_chain *chain, lt_step step) {
+  for (int k = 0; k < chain->count; k++)
+    if (memcmp((const char *)&chain->steps[k], (const char *)&step, sizeof step) == 0) return k;
+  chain->steps[chain->count] = step;
+  return chain->count++;
+}
+
+typedef struct {
+  const lt_chain *chain;
+  const lt_array *out;
+  lt_walk inputs[LT_MOST_INPUTS];
+  int64_t block;
+  bool stream;
+  bool same_every_block[LT_MOST_STEPS];
+  int buffer_of[LT_MOST_STEPS], buffer_count;
+} chain_job;
+
+// As in compute/map.c, a block that is a multiple of an input's period needs reading only once.
+static void start_inputs(chain_job *job, const lt_array *inputs) {
+  const lt_chain *chain = job->chain;
+  int64_t periods[LT_MOST_STEPS] = {0}, unit = 1;
+  for (int k = 0; k < chain->count; k++) {
+    const lt_step *step = &chain->steps[k];
+    if (step->kind == LT_STEP_CONSTANT) periods[k] = 1;
+    if (step->kind != LT_STEP_INPUT) continue;
+    lt_walk_init(&job->inputs[step->operands[0]], &inputs[step->operands[0]]);
+    periods[k] = lt_walk_period(&job->inputs[step->operands[0]]);
+    if (periods[k] <= BLOCK) unit = lt_max(unit, periods[k]);
+  }
+  job->block = BLOCK / unit * unit;
+  for (int k = 0; k < chain->count; k++)
+    job->same_every_block[k] = periods[k] > 0 && job->block % periods[k] == 0;
+}
+
+static void assign_buffers(chain_job *job) {
+  const lt_chain *chain = job->chain;
+  int last_use[LT_MOST_STEPS] = {0}, busy_until[LT_MOST_STEPS];
+  for (int k = 0; k < chain->count; k++)
+    for (int j = 0; j < lt_step_operand_count(&chain->steps[k]); j++)
+      last_use[chain->steps[k].operands[j]] = k;
+  job->buffer_count = 0;
+  for (int k = 0; k < chain->count; k++) {
+    const bool lasts = job->same_every_block[k];
+    int buffer = lasts ? job->buffer_count : 0;
+    while (buffer < job->buffer_count && busy_until[buffer] >= k) buffer++;
+    job->buffer_count += buffer == job->buffer_count;
+    job->buffer_of[k] = buffer;
+    busy_until[buffer] = lasts ? LT_MOST_STEPS : last_use[k];
+  }
+}
+
+// Gives where the step's values are, which is `buffer` unless an input has them in place.
+static const void *run_step(const chain_job *job, const lt_step *step, const void *const *values,
+                            int64_t at, int64_t n, void *buffer) {
+  const void *in[LT_MAX_OPERANDS] = {0};
+  for (int j = 0; j < lt_step_operand_count(step); j++) in[j] = values[step->operands[j]];
+  switch (step->kind) {
+  case LT_STEP_INPUT:
+    return lt_walk_read(&job->inputs[step->operands[0]], at, n, step->dtype, buffer);
+  case LT_STEP_CONSTANT: lt_fill_run(buffer, step->dtype, step->constant, n); break;
+  case LT_STEP_CAST:
+    lt_kernels.cast[job->chain->steps[step->operands[0]].dtype][step->dtype](buffer, in[0], n);
+    break;
+  case LT_STEP_MAP: lt_kernels.map[step->op][step->work](buffer, in, n); break;
+  }
+  return buffer;
+}
+
+static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
+  const chain_job *job = argument;
+  const int last = job->chain->count - 1;
+  const int64_t room = lt_min(BLOCK, end - begin);
+  const void *values[LT_MOST_STEPS];
+  LT_SCOPED lt_cell *buffers = NULL;
+  LT_ALLOC(buffers, job->buffer_count * room);
+  for (int64_t at = begin; at < end; at += job->block) {
+    const int64_t n = lt_min(job->block, end - at);
+    char *out = lt_element(job->out, at);
+    for (int k = 0; k <= last; k++) {
+      if (at > begin && job->same_every_block[k]) continue;
+      void *buffer = k == last && !job->stream ? out : (char *)(buffers + job->buffer_of[k] * room);
+      values[k] = run_step(job, &job->chain->steps[k], values, at, n, buffer);
+    }
+    if (job->stream)
+      lt_kernels.stream(out, buffers + job->buffer_of[last] * room,
+                        n * lt_dtype_size(job->out->dtype));
+  }
+  if (job->stream) lt_kernels.stream_fence();
+  return LT_OK;
+}
+
+lt_status lt_chain_run(const lt_chain *chain, const lt_array *out, const lt_array *inputs) {
+  const int64_t count = lt_numel(out);
+  if (count == 0) return LT_OK;
+  chain_job job;
+  job.chain = chain;
+  job.out = out;
+  job.stream = count * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
+  start_inputs(&job, inputs);
+  assign_buffers(&job);
+  return lt_parallel_for(count, BLOCKS_IN_A_CHUNK * job.block, run_chunk, &job);
+}
