@@ -1,10 +1,100 @@
--- Text in columns.
+-- Text in columns. All of it is measured before it is coloured.
+local private = require("lutensor.core").private
+
 local cells = {}
 
+local ELLIPSIS = "..."
+
+---The columns that text takes on a terminal: 2 for a wide character, and none for a combining mark.
 ---@param text string
 ---@return integer
 function cells.width(text)
-  return select(2, text:gsub("[^\128-\191]", ""))
+  return (private.measure_text(text))
+end
+
+---@param texts string[]
+---@return integer
+function cells.widest(texts)
+  local widest = 0
+  for _, text in ipairs(texts) do
+    widest = math.max(widest, cells.width(text))
+  end
+  return widest
+end
+
+---The longest start of whole characters that fits.
+---@param text string
+---@param width integer
+---@return string
+function cells.cut(text, width)
+  return text:sub(1, (select(2, private.measure_text(text, width))))
+end
+
+---Text that is safe to show, with an ellipsis if it had to be cut to fit.
+---@param text string
+---@param width integer
+---@return string
+function cells.fit(text, width)
+  text = private.escape_text(cells.cut(text, width + 2)) -- enough to tell whether it overflows
+  if cells.width(text) <= width then return text end
+  local start = cells.cut(text, width - #ELLIPSIS):gsub("\\%d?%d?$", ""):gsub("\\u{?%x*$", "")
+  return start .. ELLIPSIS:sub(1, math.max(width, 0))
+end
+
+---The spaces that bring text up to a width.
+---@param text string
+---@param width integer
+---@return string
+function cells.padding(text, width)
+  return (" "):rep(width - cells.width(text))
+end
+
+---Items with a space between them, on as many lines as they need. Later lines are indented.
+---@param items string[]
+---@param width integer
+---@param indent string
+---@return string[]
+function cells.flow(items, width, indent)
+  local lines = {}
+  for _, item in ipairs(items) do
+    local joined = lines[1] and lines[#lines] .. " " .. item
+    if joined and cells.width(joined) <= width then
+      lines[#lines] = joined
+    else
+      lines[#lines + 1] = cells.fit((joined and indent or "") .. item, width)
+    end
+  end
+  return lines
+end
+
+---Breaks text between its words. Later lines are indented more than the first.
+---@param text string
+---@param width integer
+---@return string[]
+function cells.wrap(text, width)
+  local words, indent = {}, text:match "^ *"
+  for word in text:gmatch "[^ ]+" do
+    words[#words + 1] = (words[1] and "" or indent) .. word
+  end
+  return cells.flow(words, width, indent .. "  ")
+end
+
+---As many of a list's first items as fit on a line, and an ellipsis if there are more.
+---@param items string[]
+---@param total integer The length of the whole list.
+---@param separator string
+---@param width integer
+---@return string[]
+function cells.leading(items, total, separator, width)
+  local shown, used = {}, 0
+  for i, item in ipairs(items) do
+    local room = width - used - (i < total and #separator + #ELLIPSIS or 0)
+    if i > 1 and cells.width(item) > room then break end
+    shown[i] = cells.fit(item, room)
+    used = used + cells.width(shown[i]) + #separator
+  end
+  if #shown < total then shown[#shown + 1] = ELLIPSIS end
+  return shown
 end
 
 ---Indented lines, with each column as wide as its widest cell.
@@ -20,7 +110,7 @@ function cells.table(rows)
   for i, row in ipairs(rows) do
     local padded = {}
     for k, cell in ipairs(row) do
-      padded[k] = "  " .. cell .. (" "):rep(k < #row and widths[k] - cells.width(cell) or 0)
+      padded[k] = "  " .. cell .. (k < #row and cells.padding(cell, widths[k]) or "")
     end
     lines[i] = table.concat(padded)
   end

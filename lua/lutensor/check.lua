@@ -1,4 +1,5 @@
 -- Argument checks for the functions that are written in Lua. Errors blame the user's line.
+local cells = require "lutensor.cells"
 local core = require "lutensor.core"
 
 local check = {}
@@ -26,20 +27,19 @@ function check.as(name, fn, ...)
   return pass_on(name, pcall(fn, ...))
 end
 
----Makes control characters visible, so that data cannot steer a terminal.
+---Makes controls, changes of direction and invalid UTF-8 visible, so that data cannot steer a
+---terminal.
 ---@param text string
 ---@return string
 function check.escape(text)
-  return (text:gsub("[%z\1-\31\127]", function(c)
-    return ("\\%03d"):format(c:byte())
-  end))
+  return core.private.escape_text(text)
 end
 
 ---A value as a message shows it.
 ---@param value any
 ---@return string
 function check.show(value)
-  if type(value) == "string" then return '"' .. check.escape(value:sub(1, 60)) .. '"' end
+  if type(value) == "string" then return '"' .. check.escape(cells.cut(value, 60)) .. '"' end
   if core.public.is_tensor(value) then
     return ("a %s tensor of shape {%s}"):format(value.dtype, table.concat(value.shape, ", "))
   end

@@ -7,7 +7,8 @@
 #define LT_FAMILIES(X) \
   X(constructor) X(random) X(query) X(elementwise) X(reduce) X(view) X(copy) X(index) X(onehot) \
   X(along) X(search) X(algebra) X(naming) X(batch) X(scope) X(text) X(csv) X(encoder) \
-  X(file) X(t7) X(json) X(parquet) X(exchange) X(object) X(environment) X(interrupt) X(fuse)
+  X(file) X(t7) X(json) X(parquet) X(exchange) X(object) X(environment) X(interrupt) X(fuse) \
+  X(glyph)
 // clang-format on
 
 #define LT_DECLARE_FAMILY(name) extern const lt_function lt_##name##_functions[];
