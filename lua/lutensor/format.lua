@@ -1,12 +1,14 @@
 -- The printed form of tensors and batches: a line with the dtype, shape and names, then the values.
+local cells = require "lutensor.cells"
 local core = require "lutensor.core"
 local number_format = require "lutensor.number_format"
+local style = require "lutensor.style"
+local terminal = require "lutensor.terminal"
 local T = core.public
 
 local format = {}
 
 local GAP = "..."
-local WIDTH = 80
 local MOST_ROWS, MOST_SLICES, MOST_EXAMPLES = 10, 4, 6
 local MOST_LINES = 60
 
@@ -96,36 +98,67 @@ local function cells_of(lines, dtype, most)
   return rows, width
 end
 
+---The cells of as many elements of each vector as fit the terminal.
+---@param lines lutensor.Line[]
+---@param dtype string
+---@return table<integer, string[]> rows, integer width
+local function fitting_cells(lines, dtype)
+  local room, longest = terminal.width(), 0
+  for _, line in ipairs(lines) do
+    longest = math.max(longest, line.vector and #line.vector or 0)
+  end
+  local most = math.max(1, math.min(longest, math.floor(room / 3)))
+  while true do -- other elements may call for another style, and so another width
+    local rows, width = cells_of(lines, dtype, most)
+    local needed = most * (width + 2) + (most < longest and #GAP + 2 or 0)
+    if needed <= room or most == 1 then return rows, width end
+    most = math.max(1, math.floor((room - #GAP - 2) / (width + 2)))
+  end
+end
+
+---@param row string[]
+---@param width integer
+---@param look lutensor.Style
+---@return string
+local function row_text(row, width, look)
+  local padded = {}
+  for k, cell in ipairs(row) do
+    local padding = cell == GAP and "" or cells.padding(cell, width)
+    padded[k] = "  " .. padding .. (cell == "nan" and look.missing(cell) or cell)
+  end
+  return table.concat(padded)
+end
+
 ---@param header string
 ---@param lines lutensor.Line[]
 ---@param dtype string
+---@param look lutensor.Style
 ---@return string
-local function render(header, lines, dtype)
-  local most = math.floor(WIDTH / 3)
-  local rows, width = cells_of(lines, dtype, most)
-  local fitting = math.max(2, math.floor((WIDTH - #GAP - 2) / (width + 2)))
-  if fitting < most then
-    rows, width = cells_of(lines, dtype, fitting)
-  end
-  local out = { header }
+local function render(header, lines, dtype, look)
+  local rows, width = fitting_cells(lines, dtype)
+  local out = { style.paragraph(look.dtype, header) }
   for n, line in ipairs(lines) do
-    local cells = {}
-    for k, cell in ipairs(rows[n] or {}) do
-      cells[k] = (" "):rep(2 + (cell == GAP and 0 or width - #cell)) .. cell
-    end
-    out[n + 1] = line.text == GAP and "  " .. GAP or line.text or table.concat(cells)
+    out[n + 1] = line.text == GAP and "  " .. GAP
+      or line.text and style.paragraph(look.faint, line.text)
+      or row_text(rows[n], width, look)
   end
   return table.concat(out, "\n")
 end
 
 ---@param x any
 ---@return string
-local function tensor_text(x)
-  local header = x.dtype .. " " .. shape_text(x.shape, x.names)
-  if x.ndim == 0 then return header .. " " .. number_format.texts({ x }, x.dtype)[1] end
-  local lines = {}
+local function tensor_header(x)
+  return x.dtype .. " " .. shape_text(x.shape, x.names)
+end
+
+---@param x any
+---@param look lutensor.Style
+---@return string
+local function tensor_text(x, look)
+  local header, lines = tensor_header(x), {}
+  if x.ndim == 0 then return look.dtype(header) .. " " .. number_format.texts({ x }, x.dtype)[1] end
   if x:numel() > 0 then add_lines(x, "", lines, MOST_LINES) end
-  return render(header, lines, x.dtype)
+  return render(header, lines, x.dtype, look)
 end
 
 ---A dynamic dim shows the range of its sizes.
@@ -141,10 +174,11 @@ local function batch_header(b)
 end
 
 ---@param b any
+---@param look lutensor.Style
 ---@return string
-local function batch_text(b)
+local function batch_text(b, look)
   if b.ndim == 0 then
-    return render(batch_header(b), #b.sizes > 0 and { { vector = b.data } } or {}, b.dtype)
+    return render(batch_header(b), #b.sizes > 0 and { { vector = b.data } } or {}, b.dtype, look)
   end
   local lines = {}
   for _, i in ipairs(shown(#b.sizes, MOST_EXAMPLES)) do
@@ -155,14 +189,21 @@ local function batch_text(b)
       add_lines(example, "", lines, math.floor(MOST_LINES / MOST_EXAMPLES / 2))
     end
   end
-  return render(batch_header(b), lines, b.dtype)
+  return render(batch_header(b), lines, b.dtype, look)
+end
+
+---@param x any A tensor or a batch.
+---@param look lutensor.Style
+---@return string
+function format.draw(x, look)
+  if not pcall(T.has_names, x) then return "freed tensor" end
+  return T.is_batch(x) and batch_text(x, look) or tensor_text(x, look)
 end
 
 ---@param x any A tensor or a batch.
 ---@return string
-function format.tostring(x)
-  if not pcall(T.has_names, x) then return "freed tensor" end
-  return T.is_batch(x) and batch_text(x) or tensor_text(x)
+function format.header(x)
+  return T.is_batch(x) and batch_header(x) or tensor_header(x)
 end
 
 format.GAP, format.shown = GAP, shown

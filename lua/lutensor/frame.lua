@@ -2,6 +2,7 @@
 local check = require "lutensor.check"
 local core = require "lutensor.core"
 local format_frame = require "lutensor.format_frame"
+local style = require "lutensor.style"
 local text = require "lutensor.text"
 local T, private = core.public, core.private
 
@@ -321,9 +322,9 @@ function metatable:__len()
   return state_of("#", self).rows
 end
 
-function metatable:__tostring()
-  return format_frame(state_of("tostring", self))
-end
+style.attach(metatable, function(self, look)
+  return format_frame(state_of("tostring", self), look)
+end)
 
 -- For lutensor.frame_rows and lutensor.describe, which add methods.
 frame.methods, frame.state_of, frame.chosen_names = methods, state_of, chosen_names

@@ -27,6 +27,6 @@ T.features = require "lutensor.features"
 T.vocab = require("lutensor.features.vocab").new
 
 core.methods.rows = T.rows
-core.metatable.__tostring = format.tostring
+require("lutensor.style").attach(core.metatable, format.draw)
 
 return T

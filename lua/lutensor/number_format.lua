@@ -47,4 +47,12 @@ function number_format.texts(scalars, dtype)
   return texts
 end
 
+---Such as "1 row" or "2 rows".
+---@param count number
+---@param noun string
+---@return string
+function number_format.counted(count, noun)
+  return ("%.0f %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
 return number_format

@@ -1,6 +1,9 @@
 -- Text columns: sorted distinct levels, and an int32 code for each row, with 0 for missing.
+local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local core = require "lutensor.core"
+local style = require "lutensor.style"
+local terminal = require "lutensor.terminal"
 local T, private = core.public, core.private
 
 local text = {}
@@ -171,16 +174,19 @@ function metatable:__len()
   return #state_of("#", self).codes
 end
 
-function metatable:__tostring()
-  local SHOWN = 6
-  local state, cells = state_of("tostring", self), {}
-  for i = 1, math.min(#self, SHOWN) do
-    cells[i] = self[i] and check.show(self[i]) or "nil"
+style.attach(metatable, function(self, look)
+  local WIDEST, room = 30, terminal.width() - 2
+  local state, items = state_of("tostring", self), {}
+  for i = 1, math.min(#self, room) do
+    items[i] = self[i] and '"' .. cells.fit(self[i], WIDEST) .. '"' or "nil"
   end
-  if #self > SHOWN then cells[SHOWN + 1] = "..." end
-  local header = ("text {%d}, %d levels"):format(#self, #state.levels)
-  return #self == 0 and header or header .. "\n  " .. table.concat(cells, "  ")
-end
+  items = cells.leading(items, #self, "  ", room)
+  for i, item in ipairs(items) do
+    items[i] = item == "nil" and look.missing(item) or item
+  end
+  local header = style.paragraph(look.dtype, ("text {%d}, %d levels"):format(#self, #state.levels))
+  return #self == 0 and header or header .. "\n  " .. table.concat(items, "  ")
+end)
 
 -- For lutensor.describe, which adds one.
 text.methods = methods

@@ -1,4 +1,5 @@
 -- F.one_hot, F.ids and F.multi_hot. A category is a text; a number's is its shortest one.
+local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local columns = require "lutensor.features.columns"
 local core = require "lutensor.core"
@@ -167,7 +168,7 @@ end
 function one_hot.summary(part)
   local labels, shown = labels_of(part), {}
   for i = 1, math.min(#labels, 20) do
-    shown[i] = check.escape(labels[i]:sub(1, 30))
+    shown[i] = cells.fit(labels[i], 30)
   end
   local further = table.concat(further_slots(part), ", ")
   return ("%d: %s%s"):format(#labels, slots.some_of(shown), further ~= "" and "; " .. further or "")

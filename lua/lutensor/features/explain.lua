@@ -6,6 +6,8 @@ local columns = require "lutensor.features.columns"
 local encoder = require "lutensor.features.encoder"
 local frame = require "lutensor.frame"
 local layout = require "lutensor.features.layout"
+local style = require "lutensor.style"
+local terminal = require "lutensor.terminal"
 
 local methods, state_of = encoder.methods, encoder.state_of
 
@@ -71,35 +73,58 @@ function methods:inverse(x)
 end
 
 ---@param of lutensor.Model
+---@param look lutensor.Style
 ---@return string
-local function unfitted_text(of)
-  local lines = { ("encoder of %d columns, not fitted"):format(#of.columns) }
+local function unfitted_text(of, look)
+  local header = ("encoder of %d columns, not fitted"):format(#of.columns)
+  local lines = { style.paragraph(look.heading, header) }
   for i, step in ipairs(of.steps) do
-    lines[i + 1] = "  " .. tostring(step)
+    lines[i + 1] = style.paragraph(tostring, "  " .. tostring(step))
   end
   return table.concat(lines, "\n")
 end
 
-function encoder.metatable:__tostring()
-  local MOST_PARTS, of = 40, state_of("tostring", self).model
-  if not of.rows then return unfitted_text(of) end
-  local laid_out, rows = layout.arrange("tostring", of), {}
-  for i = 1, math.min(#laid_out, MOST_PARTS) do
-    local feature, part = laid_out[i], of.parts[i]
-    local last = feature.width ~= 1 and (".." .. ("%.0f"):format(feature.offset + feature.width))
-      or ""
-    rows[i] = {
-      ("%.0f"):format(feature.offset + 1) .. last,
-      feature.step,
-      check.escape(feature.column),
-      part.kind.summary(part),
-    }
+---@param feature table
+---@return string
+local function slot_range(feature)
+  local first = ("%.0f"):format(feature.offset + 1)
+  return feature.width == 1 and first or ("%s..%.0f"):format(first, feature.offset + feature.width)
+end
+
+---A line for each part. A summary that does not fit goes under it.
+---@param of lutensor.Model
+---@param laid_out table
+---@param count integer
+---@return string[]
+local function part_lines(of, laid_out, count)
+  local width, rows = terminal.width(), {}
+  local widest_name = math.max(16, math.floor(width / 3))
+  for i = 1, count do
+    local feature = laid_out[i]
+    rows[i] = { slot_range(feature), feature.step, cells.fit(feature.column, widest_name), "" }
   end
   local lines = cells.table(rows)
-  local header = "encoder of %d columns into %.0f %s features, fitted on %.0f rows"
-  table.insert(lines, 1, header:format(#of.columns, laid_out.width, laid_out.dtype, of.rows))
-  lines[#lines + 1] = #laid_out > MOST_PARTS
-      and ("  ... and %d more"):format(#laid_out - MOST_PARTS)
-    or nil
-  return table.concat(lines, "\n")
+  for i, start in ipairs(lines) do
+    local summary = of.parts[i].kind.summary(of.parts[i])
+    lines[i] = start .. summary
+    if cells.width(lines[i]) > width then
+      local below = style.paragraph(tostring, "      " .. summary)
+      lines[i] = cells.fit(start:match "^(.-) *$", width) .. "\n" .. below
+    end
+  end
+  return lines
 end
+
+style.attach(encoder.metatable, function(self, look)
+  local MOST_PARTS, of = 40, state_of("tostring", self).model
+  if not of.rows then return unfitted_text(of, look) end
+  local laid_out = layout.arrange("tostring", of)
+  local lines = part_lines(of, laid_out, math.min(#laid_out, MOST_PARTS))
+  local header = "encoder of %d columns into %.0f %s features, fitted on %.0f rows"
+  header = header:format(#of.columns, laid_out.width, laid_out.dtype, of.rows)
+  table.insert(lines, 1, style.paragraph(look.heading, header))
+  if #laid_out > MOST_PARTS then
+    lines[#lines + 1] = ("  ... and %d more"):format(#laid_out - MOST_PARTS)
+  end
+  return table.concat(lines, "\n")
+end)

@@ -1,5 +1,6 @@
 -- What the steps that choose among slots share.
 local T = require("lutensor.core").public
+local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local text = require "lutensor.text"
 
@@ -39,7 +40,7 @@ end
 function slots.some_of(texts)
   local ROOM, shown, used = 36, {}, 0
   for i, item in ipairs(texts) do
-    used = used + #item + 2
+    used = used + cells.width(item) + 2
     shown[i] = (used <= ROOM or i == 1) and item or "..."
     if shown[i] ~= item then break end
   end

@@ -1,7 +1,10 @@
 -- T.vocab: tokens to ids, and back.
+local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local core = require "lutensor.core"
 local document = require "lutensor.features.document"
+local style = require "lutensor.style"
+local terminal = require "lutensor.terminal"
 local T, private = core.public, core.private
 
 local vocab = {}
@@ -164,16 +167,14 @@ function metatable:__len()
   return #state_of("#", self).tokens
 end
 
-function metatable:__tostring()
-  local SHOWN, tokens, shown = 8, state_of("tostring", self).tokens, {}
-  for id = 1, math.min(#tokens, SHOWN) do
-    shown[id] = check.show(tokens[id]:sub(1, 20))
+style.attach(metatable, function(self, look)
+  local WIDEST, room = 20, terminal.width() - 2
+  local tokens, items = state_of("tostring", self).tokens, {}
+  for id = 1, math.min(#tokens, room) do
+    items[id] = '"' .. cells.fit(tokens[id], WIDEST) .. '"'
   end
-  return ("vocabulary of %d ids\n  %s%s"):format(
-    #tokens,
-    table.concat(shown, "  "),
-    #tokens > SHOWN and "  ..." or ""
-  )
-end
+  local header = style.paragraph(look.heading, ("vocabulary of %d ids"):format(#tokens))
+  return header .. "\n  " .. table.concat(cells.leading(items, #tokens, "  ", room), "  ")
+end)
 
 return vocab
