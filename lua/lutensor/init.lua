@@ -26,6 +26,14 @@ T.text = require("lutensor.text").new
 T.features = require "lutensor.features"
 T.vocab = require("lutensor.features.vocab").new
 
+-- Loaded on first use, to keep start-up short.
+T.plot = {}
+for _, name in ipairs { "hist", "line", "scatter", "heatmap" } do
+  T.plot[name] = function(...)
+    return require("lutensor.plot")[name](...)
+  end
+end
+
 core.methods.rows = T.rows
 require("lutensor.style").attach(core.metatable, format.draw)
 

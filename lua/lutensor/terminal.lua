@@ -9,6 +9,12 @@ function terminal.width()
   return private.terminal_width() or stated or 80
 end
 
+---@return integer
+function terminal.height()
+  local _, rows = private.terminal_width()
+  return rows and rows > 0 and rows or 24
+end
+
 ---@param descriptor integer 1 for standard output, or 2 for standard error.
 ---@return boolean
 function terminal.has_colour(descriptor)

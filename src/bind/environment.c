@@ -104,12 +104,13 @@ static int seconds(lt_call *call) {
   return 1;
 }
 
-// Gives nothing if standard output is no terminal.
+// Gives the columns and then the rows, or nothing if standard output is no terminal.
 static int terminal_width(lt_call *call) {
   struct winsize size;
   if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return 0;
   lua_pushinteger(call->L, size.ws_col);
-  return 1;
+  lua_pushinteger(call->L, size.ws_row);
+  return 2;
 }
 
 const lt_function lt_environment_functions[] = {
