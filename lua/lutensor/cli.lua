@@ -5,6 +5,7 @@ local cli = {}
 
 local USAGE = [=[
 usage: lutensor [-i] [-e CODE] [SCRIPT [ARG...]]
+       lutensor describe FILE
        lutensor fit SPEC.lua FILE... -o ENC.json
        lutensor merge ENC.json... -o ENC.json
        lutensor encode ENC.json FILE... -o OUT.npy      (or .npz, .safetensors)
@@ -80,7 +81,7 @@ local function misused(fault)
   return 2
 end
 
-local SUBCOMMANDS = { fit = true, merge = true, encode = true }
+local SUBCOMMANDS = { describe = true, fit = true, merge = true, encode = true }
 
 ---@param arguments string[]
 ---@return integer status

@@ -1,4 +1,4 @@
--- lutensor fit, merge and encode.
+-- lutensor describe, fit, merge and encode.
 local F = require("lutensor").features
 local check = require "lutensor.check"
 local encoder = require "lutensor.features.encoder"
@@ -55,15 +55,22 @@ local function encode(path, files, output)
   end)
 end
 
+---@param path string
+local function describe(path)
+  print(require "lutensor.summary"(path))
+end
+
 local COMMANDS = {
+  describe = { run = describe, operands = 1, needs = "one FILE", only_prints = true },
   fit = { run = fit, operands = 2, needs = "SPEC.lua and a FILE", saves_json = true },
   merge = { run = merge, operands = 1, needs = "an ENC.json", saves_json = true },
   encode = { run = encode, operands = 2, needs = "ENC.json and a FILE" },
 }
 
 ---@param arguments string[]
+---@param writes boolean Whether it takes -o.
 ---@return string[]? operands, string? output Or else the fault.
-local function split(arguments)
+local function split(arguments, writes)
   local operands, output, takes_options, i = {}, nil, true, 2
   while arguments[i] do
     local word = arguments[i]
@@ -71,29 +78,31 @@ local function split(arguments)
       operands[#operands + 1] = word
     elseif word == "--" then
       takes_options = false
-    elseif word == "-o" and not output then
+    elseif word == "-o" and writes and not output then
       output, i = arguments[i + 1], i + 1
     else
-      return nil, word == "-o" and "-o is given twice" or "unknown option " .. word
+      return nil, word == "-o" and writes and "-o is given twice" or "unknown option " .. word
     end
     i = i + 1
   end
-  if not output then return nil, arguments[1] .. " needs -o and the file to write" end
+  if writes and not output then return nil, arguments[1] .. " needs -o and the file to write" end
   return operands, output
 end
 
 ---@param arguments string[] The command's name, and then its own.
 ---@return function? job, string? fault
 function commands.parse(arguments)
-  local name, operands, output = arguments[1], split(arguments)
-  local command = COMMANDS[name]
-  if not (operands and output) then return nil, output end
-  if #operands < command.operands then return nil, name .. " needs " .. command.needs end
-  if command.saves_json and not output:lower():find "%.json$" then
+  local name, command = arguments[1], COMMANDS[arguments[1]]
+  local operands, output = split(arguments, not command.only_prints)
+  if not operands then return nil, output end
+  if #operands < command.operands or (command.only_prints and #operands > command.operands) then
+    return nil, name .. " needs " .. command.needs
+  end
+  if output and command.saves_json and not output:lower():find "%.json$" then
     return nil, name .. " writes a .json file, not " .. output -- which may well be the data
   end
   return function()
-    command.run(table.remove(operands, 1), operands, output)
+    command.run(table.remove(operands, 1), operands, output --[[@as string]])
   end
 end
 
