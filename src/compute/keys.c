@@ -1,23 +1,26 @@
-// Radix sort from the lowest byte, and radix selection from the highest.
+// Making keys and values from each other, and radix selection from the highest byte.
 #include "compute/keys.h"
 
 #include <math.h>
 
 #include "base/half.h"
+#include "compute/radix.h"
 
-enum { BUCKETS = 256, FEW = 48 };
+enum { BUCKETS = 256, FEW = 32 };
 
-static uint64_t key_of_float(float x) {
-  uint32_t bits = lt_float_bits(x + 0.0F);
-  return bits ^ ((uint32_t)((int32_t)bits >> 31) | 1U << 31);
+static inline uint32_t key_of_float(float x, uint32_t flip) {
+  const uint32_t bits = lt_float_bits(x + 0.0F);
+  return (bits ^ ((uint32_t)((int32_t)bits >> 31) | 1U << 31) ^ flip) | -(uint32_t)(x != x);
+}
+
+void lt_make_narrow_keys(uint32_t *keys, const float *x, int64_t n, bool descending) {
+  for (int64_t i = 0; i < n; i++) keys[i] = key_of_float(x[i], -(uint32_t)descending);
 }
 
 void lt_make_keys(uint64_t *keys, const void *values, lt_dtype dtype, int64_t n, bool descending) {
   const uint64_t flip = descending ? UINT64_MAX : 0;
   if (dtype == LT_FLOAT32) {
-    const float *x = values;
-    for (int64_t i = 0; i < n; i++)
-      keys[i] = isnan(x[i]) ? UINT32_MAX : (uint32_t)(key_of_float(x[i]) ^ flip);
+    for (int64_t i = 0; i < n; i++) keys[i] = key_of_float(((const float *)values)[i], flip);
   } else if (dtype == LT_FLOAT64) {
     const double *x = values;
     for (int64_t i = 0; i < n; i++)
@@ -28,51 +31,25 @@ void lt_make_keys(uint64_t *keys, const void *values, lt_dtype dtype, int64_t n,
   }
 }
 
-static void insertion_sort(lt_keyed *items, int64_t n) {
-  for (int64_t i = 1; i < n; i++) {
-    lt_keyed item = items[i];
-    int64_t at = i;
-    for (; at > 0 && items[at - 1].key > item.key; at--) items[at] = items[at - 1];
-    items[at] = item;
+// The highest key comes out as a NaN in either direction.
+void lt_unmake_keys(void *keys, lt_dtype dtype, int64_t n, bool descending) {
+  const uint64_t flip = descending ? UINT64_MAX : 0, sign = (uint64_t)(dtype == LT_INT64) << 63;
+  if (dtype == LT_FLOAT32) {
+    for (uint32_t *key = keys, *end = key + n; key < end; key++)
+      *key ^= (uint32_t)flip ^ ((uint32_t)((int32_t) ~(*key ^ flip) >> 31) | 1U << 31);
+  } else if (dtype == LT_FLOAT64) {
+    for (lt_cell *key = keys, *end = key + n; key < end; key++)
+      key->f = lt_double_of_key(key->u ^ flip);
+  } else {
+    for (uint64_t *key = keys, *end = key + n; key < end; key++) *key ^= sign ^ flip;
   }
-}
-
-static void distribute(lt_keyed *restrict to, const lt_keyed *from, int64_t n, uint64_t lowest,
-                       int shift) {
-  int64_t next[BUCKETS] = {0};
-  for (int64_t i = 0; i < n; i++) next[(from[i].key - lowest) >> shift & 0xff]++;
-  for (int64_t bucket = 0, start = 0; bucket < BUCKETS; bucket++) {
-    int64_t size = next[bucket];
-    next[bucket] = start;
-    start += size;
-  }
-  for (int64_t i = 0; i < n; i++) to[next[(from[i].key - lowest) >> shift & 0xff]++] = from[i];
-}
-
-// Keys count from the lowest, and a byte that they all share takes no pass.
-lt_keyed *lt_sort_keyed(lt_keyed *items, lt_keyed *spare, int64_t n) {
-  if (n <= FEW) {
-    insertion_sort(items, n);
-    return items;
-  }
-  uint64_t lowest = UINT64_MAX, used_bits = 0;
-  for (int64_t i = 0; i < n; i++) lowest = items[i].key < lowest ? items[i].key : lowest;
-  for (int64_t i = 0; i < n; i++) used_bits |= items[i].key - lowest;
-  for (int shift = 0; shift < 64; shift += 8) {
-    if (!(used_bits >> shift & 0xff)) continue;
-    distribute(spare, items, n, lowest, shift);
-    lt_keyed *sorted = spare;
-    spare = items;
-    items = sorted;
-  }
-  return items;
 }
 
 static uint64_t select_among_few(const uint64_t *keys, int64_t n, int64_t rank) {
-  lt_keyed items[FEW] = {0};
-  for (int64_t i = 0; i < n; i++) items[i].key = keys[i];
-  insertion_sort(items, n);
-  return items[rank].key;
+  uint64_t sorted[FEW], spare[FEW];
+  lt_radix_sort_wide(memcpy(sorted, keys, n * sizeof *keys), spare,
+                     n); // so few that it cannot fail
+  return sorted[rank];
 }
 
 // Each round keeps one of 256 equal parts of the keys' range, so there are at most eight.

@@ -1,5 +1,4 @@
-// Unsigned keys that are ordered as their values are, and sorting and selecting on them. Both go by
-// radix, so no input can make them slow.
+// Unsigned keys that are ordered as their values are, and selecting among them.
 #pragma once
 
 #include "array/array.h"
@@ -17,13 +16,10 @@ static inline double lt_double_of_key(uint64_t key) {
 // The values are of a dtype that lt_scanned_as gives. NaN comes last in either direction.
 void lt_make_keys(uint64_t *keys, const void *values, lt_dtype dtype, int64_t n, bool descending);
 
-typedef struct {
-  uint64_t key;
-  int64_t position;
-} lt_keyed;
+void lt_make_narrow_keys(uint32_t *keys, const float *x, int64_t n, bool descending);
 
-// Stable. Gives whichever of the two arrays the result is in.
-lt_keyed *lt_sort_keyed(lt_keyed *items, lt_keyed *spare, int64_t n);
+// Turns keys back into values, in place; for float32, narrow ones.
+void lt_unmake_keys(void *keys, lt_dtype dtype, int64_t n, bool descending);
 
 // The key that would be at `rank`, from 0, if they were sorted. `spare` has room for `n` keys.
 uint64_t lt_select_key(const uint64_t *keys, int64_t n, int64_t rank, uint64_t *spare);

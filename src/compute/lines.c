@@ -5,8 +5,9 @@
 #include "array/view.h"
 #include "array/walk.h"
 #include "base/pool.h"
+#include "kernel/kernel.h"
 
-enum { NEIGHBOURS = 16, STRIP = 256, LARGEST_GROUP = 1 << 22 };
+enum { NEIGHBOURS = 16, STRIP = 256, LARGEST_GROUP = 1 << 22, LONGEST_STREAMED = 1 << 15 };
 
 // One side's lines, one after another.
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
   const lt_line_function *function;
   side in, out;
   int64_t group;
+  bool stream;
 } line_job;
 
 // Gives the count of lines.
@@ -70,14 +72,22 @@ static lt_status apply_to_chunk(const void *argument, int64_t begin, int64_t end
     char *in, *out;
     LT_TRY(place_lines(&job->in, first, count, &in_buffer, &in));
     LT_TRY(place_lines(&job->out, first, count, &out_buffer, &out));
+    char *streamed_to = job->stream && out != out_buffer ? out : NULL;
+    if (streamed_to && !out_buffer)
+      LT_ALLOC(out_buffer, count * job->out.length * lt_dtype_size(job->out.dtype));
+    if (streamed_to) out = out_buffer;
     if (in == in_buffer) transfer(&job->in, first, count, in, false);
     for (int64_t k = 0; k < count; k++) {
       lt_line line = {line_in(&job->in, in, k), line_in(&job->out, out, k), job->in.length,
                       job->out.length, scratch};
-      job->function->apply(job->function->args, &line);
+      LT_TRY(job->function->apply(job->function->args, &line));
     }
-    if (out == out_buffer) transfer(&job->out, first, count, out, true);
+    if (streamed_to)
+      lt_kernels.stream(streamed_to, out, count * job->out.length * lt_dtype_size(job->out.dtype));
+    else if (out == out_buffer)
+      transfer(&job->out, first, count, out, true);
   }
+  if (job->stream) lt_kernels.stream_fence();
   return LT_OK;
 }
 
@@ -89,6 +99,10 @@ lt_status lt_for_each_line(const lt_line_function *function, const lt_array *out
   int64_t lines = start_side(&job.out, out, out_dims, function->write_as);
   int64_t length = lt_max(1, lt_max(job.in.length, job.out.length));
   int64_t shared = lt_min(lt_min(NEIGHBOURS, LARGEST_GROUP / length), lines / lt_threads());
+  job.stream = lt_numel(out) * lt_dtype_size(out->dtype) >= LT_STREAM_FROM &&
+               length <= LONGEST_STREAMED &&
+               lt_walk_span(&job.out.walk, 0, lt_numel(out), job.out.dtype);
+  if (job.stream && lt_walk_span(&job.in.walk, 0, lt_numel(x), x->dtype)) shared = 1;
   job.group = lt_max(lt_max(1, shared), LT_BLOCK / length);
   int64_t groups = lt_grain(lt_capped_mul(job.group * length, function->cost));
   return lt_parallel_for(lines, groups * job.group, apply_to_chunk, &job);

@@ -11,7 +11,7 @@ typedef struct {
 } lt_line;
 
 typedef struct {
-  void (*apply)(const void *args, const lt_line *line);
+  lt_status (*apply)(const void *args, const lt_line *line);
   const void *args;
   lt_dtype read_as, write_as;
   int64_t scratch_bytes; // for each element of a line

@@ -7,7 +7,7 @@
 
 // The total is kept in 8 bytes. Signed and unsigned integers wrap alike.
 #define DEFINE_CUMULATE(name, T, Total)                                                            \
-  static void name(const void *multiply, const lt_line *line) {                                    \
+  static lt_status name(const void *multiply, const lt_line *line) {                               \
     const T *x = line->in;                                                                         \
     T *out = line->out;                                                                            \
     Total total = out[0] = x[0];                                                                   \
@@ -15,6 +15,7 @@
       for (int64_t i = 1; i < line->length; i++) out[i] = (T)(total *= x[i]);                      \
     else                                                                                           \
       for (int64_t i = 1; i < line->length; i++) out[i] = (T)(total += x[i]);                      \
+    return LT_OK;                                                                                  \
   }
 
 DEFINE_CUMULATE(cumulate_float32, float, double)
@@ -39,9 +40,10 @@ typedef struct {
   bool logarithm;
 } softmax_args;
 
-static void softmax_line(const void *argument, const lt_line *line) {
+static lt_status softmax_line(const void *argument, const lt_line *line) {
   const softmax_args *args = argument;
   args->loop(line->out, line->in, line->length, args->logarithm);
+  return LT_OK;
 }
 
 lt_status lt_softmax(const lt_array *out, const lt_array *x, int dim, bool logarithm) {

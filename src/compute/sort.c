@@ -1,115 +1,167 @@
-// Sorting, and the selections that need only part of a sort.
+// Sorts each line by keys that are ordered as its values are.
 #include "compute/sort.h"
 
 #include <math.h>
 
+#include "array/walk.h"
+#include "base/pool.h"
 #include "compute/keys.h"
 #include "compute/lines.h"
+#include "compute/radix.h"
 #include "kernel/kernel.h"
-
-// The scratch of a line is two arrays of items. Keys borrow the second until the sort needs it.
-#define SCRATCH_BYTES ((int64_t)(2 * sizeof(lt_keyed)))
-
-static uint64_t *keys_in(const lt_line *line) {
-  return (uint64_t *)((lt_keyed *)line->scratch + line->length);
-}
-
-// Sorts the `wanted` lowest of the first `n` keys.
-static const lt_keyed *lowest_in_order(const lt_line *line, int64_t n, int64_t wanted) {
-  lt_keyed *items = line->scratch;
-  const uint64_t *keys = keys_in(line);
-  uint64_t limit = wanted < n ? lt_select_key(keys, n, wanted - 1, line->scratch) : UINT64_MAX;
-  int64_t ties = wanted, count = 0;
-  for (int64_t i = 0; i < n; i++) ties -= keys[i] < limit;
-  for (int64_t i = 0; i < n; i++)
-    if (keys[i] < limit || (keys[i] == limit && ties-- > 0))
-      items[count++] = (lt_keyed){keys[i], i};
-  return lt_sort_keyed(items, items + line->length, count);
-}
 
 typedef struct {
   lt_dtype dtype;
   bool descending, positions;
 } sort_args;
 
-static void sort_line(const void *argument, const lt_line *line) {
-  const sort_args *args = argument;
-  const int64_t count = line->out_length;
-  lt_make_keys(keys_in(line), line->in, args->dtype, line->length, args->descending);
-  const lt_keyed *order = lowest_in_order(line, line->length, count);
-  if (args->positions)
-    for (int64_t i = 0; i < count; i++) ((int64_t *)line->out)[i] = order[i].position + 1;
-  else if (args->dtype == LT_FLOAT32)
-    for (int64_t i = 0; i < count; i++)
+typedef struct {
+  sort_args args;
+  const lt_line *line;
+  void *items;
+} line_job;
+
+static lt_status in_parts(const line_job *job, int64_t count, lt_task task) {
+  return lt_parallel_for(count, LT_CHUNK_WORK, task, job);
+}
+
+static lt_status values_to_keys(const void *argument, int64_t begin, int64_t end) {
+  const line_job *job = argument;
+  if (job->args.dtype == LT_FLOAT32)
+    lt_make_narrow_keys((uint32_t *)job->items + begin, (const float *)job->line->in + begin,
+                        end - begin, job->args.descending);
+  else
+    lt_make_keys((uint64_t *)job->items + begin, (const lt_cell *)job->line->in + begin,
+                 job->args.dtype, end - begin, job->args.descending);
+  return LT_OK;
+}
+
+static lt_status keys_to_values(const void *argument, int64_t begin, int64_t end) {
+  const line_job *job = argument;
+  lt_unmake_keys((char *)job->items + begin * lt_dtype_size(job->args.dtype), job->args.dtype,
+                 end - begin, job->args.descending);
+  return LT_OK;
+}
+
+// Keys tell neither the two zeros apart nor one NaN from another, so those are copied in their
+// order.
+#define DEFINE_RESTORE(name, T)                                                                    \
+  static void name(T *out, const T *x, int64_t n, bool descending) {                               \
+    int64_t zero = 0, nan = n;                                                                     \
+    while (nan > 0 && isnan(out[nan - 1])) nan--;                                                  \
+    for (int64_t left = nan; left > 0; left /= 2)                                                  \
+      if (descending ? out[zero + left / 2] > 0 : out[zero + left / 2] < 0)                        \
+        zero += left - left / 2;                                                                   \
+    if (nan == n && (zero == n || out[zero] != 0)) return;                                         \
+    for (int64_t i = 0; i < n; i++)                                                                \
+      if (!(x[i] < 0 || x[i] > 0)) out[x[i] == 0 ? zero++ : nan++] = x[i];                         \
+  }
+
+DEFINE_RESTORE(restore_float32, float)
+DEFINE_RESTORE(restore_float64, double)
+
+// A key gives its value back, so nothing need be carried along.
+static lt_status sort_values(const void *argument, const lt_line *line) {
+  const line_job job = {*(const sort_args *)argument, line, line->out};
+  const int64_t n = line->length;
+  LT_TRY(in_parts(&job, n, values_to_keys));
+  LT_TRY(job.args.dtype == LT_FLOAT32 ? lt_radix_sort_narrow(line->out, line->scratch, n)
+                                      : lt_radix_sort_wide(line->out, line->scratch, n));
+  LT_TRY(in_parts(&job, n, keys_to_values));
+  if (job.args.dtype == LT_FLOAT32) restore_float32(line->out, line->in, n, job.args.descending);
+  if (job.args.dtype == LT_FLOAT64) restore_float64(line->out, line->in, n, job.args.descending);
+  return LT_OK;
+}
+
+static lt_status pack_with_positions(const void *argument, int64_t begin, int64_t end) {
+  const line_job *job = argument;
+  uint32_t keys[LT_BLOCK];
+  for (int64_t at = begin; at < end; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, end - at);
+    lt_make_narrow_keys(keys, (const float *)job->line->in + at, n, job->args.descending);
+    for (int64_t i = 0; i < n; i++)
+      ((uint64_t *)job->items)[at + i] = (uint64_t)keys[i] << 32 | (at + i + 1);
+  }
+  return LT_OK;
+}
+
+static lt_status unpack_positions(const void *argument, int64_t begin, int64_t end) {
+  uint64_t *items = ((const line_job *)argument)->items;
+  for (int64_t i = begin; i < end; i++) items[i] &= UINT32_MAX;
+  return LT_OK;
+}
+
+// A float32's key and its position fit in one word of the output.
+static lt_status sort_packed(const void *argument, const lt_line *line) {
+  const line_job job = {*(const sort_args *)argument, line, line->out};
+  LT_TRY(in_parts(&job, line->length, pack_with_positions));
+  LT_TRY(lt_radix_sort_packed(line->out, line->scratch, line->length));
+  return in_parts(&job, line->length, unpack_positions);
+}
+
+static lt_status pair_with_positions(const void *argument, int64_t begin, int64_t end) {
+  const line_job *job = argument;
+  const char *values = job->line->in;
+  uint64_t keys[LT_BLOCK];
+  for (int64_t at = begin; at < end; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, end - at);
+    lt_make_keys(keys, values + at * lt_dtype_size(job->args.dtype), job->args.dtype, n,
+                 job->args.descending);
+    for (int64_t i = 0; i < n; i++) ((lt_keyed *)job->items)[at + i] = (lt_keyed){keys[i], at + i};
+  }
+  return LT_OK;
+}
+
+// Pairs just the `wanted` lowest keys with their positions.
+static void pair_lowest(const line_job *job, int64_t wanted) {
+  const int64_t n = job->line->length;
+  lt_keyed *items = job->items;
+  uint64_t *keys = (uint64_t *)(items + n);
+  lt_make_keys(keys, job->line->in, job->args.dtype, n, job->args.descending);
+  const uint64_t limit = lt_select_key(keys, n, wanted - 1, job->items);
+  int64_t ties = wanted;
+  for (int64_t i = 0; i < n; i++) ties -= keys[i] < limit;
+  for (int64_t i = 0; i < n; i++)
+    if (keys[i] < limit || (keys[i] == limit && ties-- > 0)) *items++ = (lt_keyed){keys[i], i};
+}
+
+static lt_status write_in_order(const void *argument, int64_t begin, int64_t end) {
+  const line_job *job = argument;
+  const lt_keyed *order = job->items;
+  const lt_line *line = job->line;
+  if (job->args.positions)
+    for (int64_t i = begin; i < end; i++) ((int64_t *)line->out)[i] = order[i].position + 1;
+  else if (job->args.dtype == LT_FLOAT32)
+    for (int64_t i = begin; i < end; i++)
       ((float *)line->out)[i] = ((const float *)line->in)[order[i].position];
   else
-    for (int64_t i = 0; i < count; i++)
+    for (int64_t i = begin; i < end; i++)
       ((lt_cell *)line->out)[i] = ((const lt_cell *)line->in)[order[i].position];
+  return LT_OK;
+}
+
+// The general way, which can also stop after the first few.
+static lt_status sort_pairs(const void *argument, const lt_line *line) {
+  const line_job job = {*(const sort_args *)argument, line, line->scratch};
+  if (line->out_length < line->length)
+    pair_lowest(&job, line->out_length);
+  else
+    LT_TRY(in_parts(&job, line->length, pair_with_positions));
+  LT_TRY(lt_radix_sort_keyed(line->scratch, (lt_keyed *)line->scratch + line->length,
+                             line->out_length));
+  return in_parts(&job, line->out_length, write_in_order);
 }
 
 lt_status lt_sort(const lt_array *out, const lt_array *x, int dim, bool descending,
                   bool positions) {
-  sort_args args = {lt_scanned_as(x->dtype), descending, positions};
-  lt_line_function function = {
-      sort_line, &args, args.dtype, positions ? LT_INT64 : args.dtype, SCRATCH_BYTES, .cost = 32};
+  const sort_args args = {lt_scanned_as(x->dtype), descending, positions};
+  lt_line_function function = {sort_pairs,           &args,
+                               args.dtype,           positions ? LT_INT64 : args.dtype,
+                               2 * sizeof(lt_keyed), .cost = 32};
+  const bool can_pack = args.dtype == LT_FLOAT32 && x->shape[dim] < UINT32_MAX;
+  if (out->shape[dim] == x->shape[dim] && (!positions || can_pack)) {
+    function.apply = positions ? sort_packed : sort_values;
+    function.scratch_bytes = lt_dtype_size(function.write_as);
+  }
   return lt_for_each_line(&function, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
-}
-
-typedef struct {
-  const double *q;
-  bool skipnan;
-  double when_empty;
-} quantile_args;
-
-// From the nearer end, so that it is exact at both.
-static double interpolate(double low, double high, double t) {
-  if (t == 0 || low == high) return low;
-  if (!isfinite(high - low)) return low * (1 - t) + high * t;
-  return t < 0.5 ? low + (high - low) * t : high - (high - low) * (1 - t);
-}
-
-// The key at the rank after that of `key`.
-static uint64_t next_key(const uint64_t *keys, int64_t n, uint64_t key, int64_t rank) {
-  uint64_t next = UINT64_MAX;
-  int64_t reached = 0;
-  for (int64_t i = 0; i < n; i++) {
-    reached += keys[i] <= key;
-    next = keys[i] > key && keys[i] < next ? keys[i] : next;
-  }
-  return reached > rank + 1 ? key : next;
-}
-
-// `sorted` may be NULL, and then the two neighbours are selected.
-static double quantile_of(const lt_line *line, int64_t n, const lt_keyed *sorted, double q) {
-  double place = q * (double)(n - 1);
-  int64_t rank = (int64_t)place;
-  uint64_t low = sorted ? sorted[rank].key : lt_select_key(keys_in(line), n, rank, line->scratch);
-  if (place == (double)rank) return lt_double_of_key(low);
-  uint64_t high = sorted ? sorted[rank + 1].key : next_key(keys_in(line), n, low, rank);
-  return interpolate(lt_double_of_key(low), lt_double_of_key(high), place - (double)rank);
-}
-
-static void quantile_line(const void *argument, const lt_line *line) {
-  enum { WORTH_A_SORT = 6 };
-  const quantile_args *args = argument;
-  const double *x = line->in;
-  double *out = line->out;
-  uint64_t *keys = keys_in(line);
-  int64_t n = 0;
-  for (int64_t i = 0; i < line->length; i++) {
-    keys[n] = lt_key_of_double(x[i]);
-    n += !isnan(x[i]);
-  }
-  bool spoilt = n < line->length && !args->skipnan;
-  const lt_keyed *sorted = line->out_length >= WORTH_A_SORT ? lowest_in_order(line, n, n) : NULL;
-  for (int64_t k = 0; k < line->out_length; k++)
-    out[k] = spoilt ? NAN : n == 0 ? args->when_empty : quantile_of(line, n, sorted, args->q[k]);
-}
-
-lt_status lt_quantiles(const lt_array *out, const lt_array *x, lt_dim_set dims, const double *q,
-                       int64_t count, bool skipnan, double when_empty) {
-  quantile_args args = {q, skipnan, when_empty};
-  lt_line_function function = {quantile_line, &args,         LT_FLOAT64,
-                               LT_FLOAT64,    SCRATCH_BYTES, .cost = 16};
-  return lt_for_each_line(&function, out, count > 1 ? lt_dim_bit(0) : 0, x, dims);
 }
