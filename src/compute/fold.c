@@ -11,6 +11,7 @@ enum {
   TILE = 512, // totals that are kept in the first-level cache at once
   SHORT = 64, // below this length, totals are better found many at a time
   LEAF = 128, // rows that are added in sequence before halving takes over
+  WORTH_STREAMS = LT_CHUNK_WORK,
   SEGMENT_WORK = 4 * LT_CHUNK_WORK,
 };
 
@@ -33,6 +34,7 @@ typedef struct {
   int64_t origin; // where that outer position starts in the walk
   int64_t width, pitch;
   const lt_cell *centres;
+  int64_t gap; // as in lt_fold_block
 } strip;
 
 lt_dtype lt_total_dtype(lt_fold fold, lt_dtype read_as) {
@@ -57,7 +59,7 @@ static void merge(const fold_job *job, lt_cell *totals, const lt_cell *others, i
 static void add_rows(const strip *s, lt_cell *totals, int64_t first, int64_t rows) {
   const fold_job *job = s->job;
   lt_fold_loop loop = lt_kernels.fold[job->fold][job->read_as];
-  lt_fold_block block = {NULL, rows, s->width, s->pitch, first, s->centres};
+  lt_fold_block block = {NULL, rows, s->width, s->pitch, first, s->centres, s->gap};
   block.x =
       lt_walk_span(&job->walk, s->origin + first, (rows - 1) * s->pitch + s->width, job->read_as);
   if (block.x) {
@@ -76,17 +78,33 @@ static void add_rows(const strip *s, lt_cell *totals, int64_t first, int64_t row
 }
 
 static void fold_pairwise(const strip *s, lt_cell *totals, int64_t first, int64_t rows) {
-  if (rows <= LEAF) {
+  const int64_t leaf = s->gap ? LEAF / LT_FOLD_STREAMS : LEAF;
+  if (rows <= leaf) {
     const lt_cell start = s->job->start;
     for (int64_t j = 0; j < s->width; j++) totals[j] = start;
     if (rows > 0) add_rows(s, totals, first, rows);
     return;
   }
   lt_cell second_half[TILE];
-  int64_t half = lt_ceil_div(rows / 2, LEAF) * LEAF;
+  int64_t half = lt_ceil_div(rows / 2, leaf) * leaf;
   fold_pairwise(s, totals, first, half);
   fold_pairwise(s, second_half, first + half * s->pitch, rows - half);
   merge(s->job, totals, second_half, s->width);
+}
+
+// A long run of memory is read as several streams.
+static void fold_rows(const strip *s, lt_cell *totals, int64_t first, int64_t rows) {
+  const int64_t count = rows * s->pitch, each = rows / LT_FOLD_STREAMS;
+  if (count < WORTH_STREAMS || s->pitch != s->width ||
+      !lt_walk_span(&s->job->walk, s->origin + first, count, s->job->read_as)) {
+    fold_pairwise(s, totals, first, rows);
+    return;
+  }
+  strip streams = *s;
+  streams.gap = each * s->pitch;
+  fold_pairwise(&streams, totals, first, each);
+  if (rows % LT_FOLD_STREAMS)
+    add_rows(s, totals, first + LT_FOLD_STREAMS * streams.gap, rows % LT_FOLD_STREAMS);
 }
 
 static void fold_in_lanes(strip s, lt_cell *result, int64_t first, int64_t rows) {
@@ -98,7 +116,7 @@ static void fold_in_lanes(strip s, lt_cell *result, int64_t first, int64_t rows)
       centres[j] = j < inner ? s.centres[j] : centres[j - inner];
     s.centres = centres;
   }
-  fold_pairwise(&s, totals, first, rows / lanes);
+  fold_rows(&s, totals, first, rows / lanes);
   s.width = rows % lanes * inner;
   if (s.width > 0) add_rows(&s, totals, first + rows / lanes * s.pitch, 1);
   for (int64_t half = s.pitch / 2; half >= inner; half /= 2)
@@ -111,11 +129,15 @@ static lt_status fold_items(const void *argument, int64_t begin, int64_t end) {
   for (int64_t item = begin; item < end; item++) {
     int64_t column = item % job->tiles * TILE, part = item / job->tiles;
     int64_t outer = part / job->segments, row = part % job->segments * job->segment;
-    strip s = {job, outer * job->length * job->inner, lt_min(TILE, job->inner - column), job->inner,
-               job->centres ? job->centres + outer * job->inner + column : NULL};
+    strip s = {job,
+               outer * job->length * job->inner,
+               lt_min(TILE, job->inner - column),
+               job->inner,
+               job->centres ? job->centres + outer * job->inner + column : NULL,
+               0};
     lt_cell *totals = job->totals + part * job->inner + column;
     int64_t first = row * job->inner + column, rows = lt_min(job->segment, job->length - row);
-    job->lanes > 1 ? fold_in_lanes(s, totals, first, rows) : fold_pairwise(&s, totals, first, rows);
+    job->lanes > 1 ? fold_in_lanes(s, totals, first, rows) : fold_rows(&s, totals, first, rows);
   }
   return LT_OK;
 }

@@ -11,7 +11,7 @@
 #include "compute/ids.h"
 #include "compute/map.h"
 
-enum { PREFETCH_AHEAD = 8 };
+enum { PREFETCH_AHEAD = 8, CACHE_LINE = 64 };
 
 void lt_selection_release(lt_selection *selection) {
   lt_release(selection->offsets);
@@ -102,7 +102,7 @@ typedef struct {
   const lt_selection *selection;
   const lt_array *out;
   int64_t slice; // elements in each
-  bool contiguous;
+  bool contiguous, stream;
 } gather_job;
 
 // Inlined for each element size, so that a single element costs no call.
@@ -116,6 +116,22 @@ static inline void copy_slices(char *to, const char *origin, const int64_t *offs
     else
       memcpy(to, origin + offsets[i] * element_size, bytes);
   }
+}
+
+// For whole cache lines, in a result too large for the cache: they would only push out the source.
+static void stream_slices(char *to, const char *origin, const int64_t *offsets, int64_t n,
+                          int64_t element_size, int64_t bytes) {
+  for (int64_t i = 0; i < n; i++, to += bytes) {
+    const int64_t ahead = i + PREFETCH_AHEAD < n ? offsets[i + PREFETCH_AHEAD] : LT_NO_OFFSET;
+    for (int64_t at = 0; ahead != LT_NO_OFFSET && at < lt_min(bytes, 8 * CACHE_LINE);
+         at += CACHE_LINE)
+      __builtin_prefetch(origin + ahead * element_size + at);
+    if (offsets[i] == LT_NO_OFFSET)
+      memset(to, 0, bytes);
+    else
+      lt_kernels.stream(to, origin + offsets[i] * element_size, bytes);
+  }
+  lt_kernels.stream_fence();
 }
 
 static void copy_strided_slices(const gather_job *job, char *to, char *origin,
@@ -147,7 +163,8 @@ static lt_status gather_chunk(const void *argument, int64_t begin, int64_t end) 
     case 1: copy_slices(to, origin, offsets, n, size, 1); break;
     case 4: copy_slices(to, origin, offsets, n, size, 4); break;
     case 8: copy_slices(to, origin, offsets, n, size, 8); break;
-    default: copy_slices(to, origin, offsets, n, size, job->slice * size);
+    default:
+      (job->stream ? stream_slices : copy_slices)(to, origin, offsets, n, size, job->slice * size);
     }
   }
   return LT_OK;
@@ -156,7 +173,9 @@ static lt_status gather_chunk(const void *argument, int64_t begin, int64_t end) 
 void lt_gather(const lt_array *out, const lt_selection *selection) {
   if (lt_numel(out) == 0) return;
   gather_job job = {selection, out, lt_numel(&selection->inner),
-                    lt_is_contiguous(&selection->inner)};
+                    lt_is_contiguous(&selection->inner), false};
+  const int64_t size = lt_dtype_size(out->dtype);
+  job.stream = lt_numel(out) * size >= LT_STREAM_FROM && job.slice * size % CACHE_LINE == 0;
   lt_parallel_run(lt_numel(out) / job.slice, lt_grain(job.slice + 4), gather_chunk, &job);
 }
 

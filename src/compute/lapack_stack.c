@@ -35,10 +35,18 @@ static lt_status run_matrices(const void *argument, int64_t begin, int64_t end) 
   return LT_OK;
 }
 
+static lt_status run_small(const void *job, int64_t begin, int64_t end) {
+  lt_blas_enter(1);
+  lt_status status = run_matrices(job, begin, end);
+  lt_blas_leave(1);
+  return status;
+}
+
 static lt_status run_large(const matrix_job *job) {
-  lt_blas_use_threads(lt_threads());
+  const int threads = lt_threads();
+  lt_blas_enter(threads);
   lt_status status = run_matrices(job, 0, lt_product(job->leading, job->in->shape));
-  lt_blas_use_threads(1);
+  lt_blas_leave(threads);
   return status;
 }
 
@@ -86,6 +94,6 @@ lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *ou
           columns = in->shape[leading + 1];
   int64_t work = rows * columns * lt_min(rows, columns);
   if (lt_numel(out) == 0 && work == 0) return LT_OK;
-  if (work < LARGE) return lt_parallel_for(count, lt_grain(work + OVERHEAD), run_matrices, &job);
+  if (work < LARGE) return lt_parallel_for(count, lt_grain(work + OVERHEAD), run_small, &job);
   return lt_capped_mul(count, work) < SLOW ? run_large(&job) : run_interruptibly(&job);
 }

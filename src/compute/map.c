@@ -8,6 +8,7 @@
 #include "array/walk.h"
 #include "base/interrupt.h"
 #include "base/pool.h"
+#include "compute/transpose.h"
 
 typedef struct {
   lt_map_loop loop; // NULL to copy the one operand
@@ -99,10 +100,15 @@ static lt_status detach(lt_array *copy, const lt_array *operand) {
   return LT_OK;
 }
 
-// Replaces the first operand that writing could change by a copy, and starts again.
+// Replaces the first operand that writing could change, or that is better read by tiles, by a copy;
+// and starts again.
 static lt_status run(map_job *job, const lt_array *out, const lt_array **in) {
   for (int k = 0; k < job->count; k++) {
-    if (!lt_may_overlap(out, in[k]) || lt_same_elements(out, in[k])) continue;
+    const bool is_at_risk = lt_may_overlap(out, in[k]) && !lt_same_elements(out, in[k]);
+    const bool is_crosswise = lt_is_crosswise(in[k]) && lt_is_contiguous(out);
+    if (is_crosswise && !is_at_risk && !job->loop && in[k]->dtype == out->dtype)
+      return lt_copy_crosswise(out, in[k]);
+    if (!is_at_risk && !is_crosswise) continue;
     LT_SCOPED_ARRAY lt_array copy = {0};
     LT_TRY(detach(&copy, in[k]));
     const lt_array *replaced[LT_MAX_OPERANDS];

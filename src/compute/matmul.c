@@ -9,7 +9,7 @@
 #include "compute/blas.h"
 #include "compute/map.h"
 
-enum { MULTIPLIES_PER_OPERATION = 8, PANEL_UNIT = 16 };
+enum { MULTIPLIES_PER_OPERATION = 8, PANEL_UNIT = 16, SMALL = 32 };
 
 typedef struct {
   const char *data;
@@ -56,10 +56,22 @@ static void multiply_vector(lt_dtype dtype, matrix x, int64_t rows, int64_t colu
                 step, 1, y, 1);
 }
 
+static void multiply_small(const product *p) {
+  const lt_product_job job = {{p->c, p->c_stride, 1},
+                              {(char *)p->a.data, p->a.row_stride, p->a.column_stride},
+                              {(char *)p->b.data, p->b.row_stride, 1},
+                              p->m,
+                              p->k,
+                              p->n};
+  lt_kernels.product[p->dtype](&job);
+}
+
 static void multiply_floats(const product *p) {
   blas_layout a = layout_of(p->a, p->m, p->k), b = layout_of(p->b, p->k, p->n);
   int m = (int)p->m, n = (int)p->n, k = (int)p->k, c_stride = (int)p->c_stride;
-  if (m == 1)
+  if (m <= SMALL && n <= SMALL && k <= SMALL && (p->b.column_stride == 1 || n == 1))
+    multiply_small(p);
+  else if (m == 1)
     multiply_vector(p->dtype, flipped(p->b), n, k, p->a.data, p->a.column_stride, p->c);
   else if (c_stride == 1)
     multiply_vector(p->dtype, p->a, m, k, p->b.data, p->b.row_stride, p->c);
@@ -95,6 +107,7 @@ typedef struct {
 static lt_status multiply_panels(const void *argument, int64_t begin, int64_t end) {
   const matmul_job *job = argument;
   const int64_t size = lt_dtype_size(job->first.dtype);
+  lt_blas_enter(1);
   for (int64_t item = begin; item < end; item++) {
     int64_t index = item / job->panels, from = item % job->panels * job->panel;
     product p = job->first;
@@ -112,6 +125,7 @@ static lt_status multiply_panels(const void *argument, int64_t begin, int64_t en
     }
     lt_is_float(p.dtype) ? multiply_floats(&p) : multiply_integers(&p);
   }
+  lt_blas_leave(1);
   return LT_OK;
 }
 

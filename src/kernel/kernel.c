@@ -13,7 +13,7 @@ lt_kernel_table lt_kernels;
 
 // One for each source file in loops/.
 #define LOOP_FILES(X, isa)                                                                         \
-  X(map, isa) X(cast, isa) X(fold, isa) X(rank, isa) X(softmax, isa) X(move, isa)
+  X(map, isa) X(cast, isa) X(fold, isa) X(rank, isa) X(softmax, isa) X(move, isa) X(product, isa)
 
 #define INSTALL(file, isa)                                                                         \
   void lt_install_##file##_##isa(lt_kernel_table *table);                                          \

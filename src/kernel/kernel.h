@@ -21,9 +21,15 @@ typedef struct {
   int64_t pitch;       // elements from one row to the next, in memory and in position
   int64_t first;       // the position of the first element
   const void *centres; // one per column, if the fold uses them
+  // With a gap, as many rows again start there, and at its multiples, up to LT_FOLD_STREAMS sets.
+  // Memory comes a third faster when it is read in several places at once.
+  int64_t gap;
 } lt_fold_block;
 
-enum { LT_FOLD_STRIP = 32 }; // columns that keep the vector units busy
+enum {
+  LT_FOLD_STRIP = 32, // columns that keep the vector units busy
+  LT_FOLD_STREAMS = 4,
+};
 
 typedef void (*lt_fold_loop)(void *totals, const lt_fold_block *block);
 
@@ -34,6 +40,14 @@ typedef struct {
 } lt_grid;
 
 typedef void (*lt_move_loop)(lt_grid to, lt_grid from, int64_t rows, int64_t width);
+
+// out = a b. The rows of `b` and of `out` are contiguous.
+typedef struct {
+  lt_grid out, a, b;
+  int64_t rows, depth, width;
+} lt_product_job;
+
+typedef void (*lt_product_loop)(const lt_product_job *job);
 
 // Where a value goes among sorted bounds that it equals.
 typedef enum { LT_TIE_LOW, LT_TIE_HIGH, LT_TIE_MIDDLE } lt_tie;
@@ -53,6 +67,8 @@ typedef struct {
   lt_rank_loop rank[LT_DTYPE_COUNT];
   lt_softmax_loop softmax[LT_DTYPE_COUNT];
   lt_move_loop move[LT_DTYPE_COUNT];
+  lt_move_loop transpose[LT_DTYPE_COUNT]; // the rows of `from` become columns; both steps are 1
+  lt_product_loop product[LT_DTYPE_COUNT];
   // Converts doubles to int64. Gives false, with `out` undefined, unless all are whole and within
   // low..high, which lies within 2^51 of zero.
   bool (*whole_numbers)(int64_t *out, const double *x, int64_t n, double low, double high);

@@ -18,7 +18,7 @@
   X(reciprocal,  UNARY,  FLOAT,   REAL,    1 / a,                        "1 / x") \
   X(sqrt,        UNARY,  FLOAT,   REAL,    LIBM(sqrt)(a),                "the square root") \
   X(rsqrt,       UNARY,  FLOAT,   REAL,    1 / LIBM(sqrt)(a),            "1 / sqrt(x)") \
-  X(exp,         UNARY,  VECTOR,  REAL,    SLEEF(exp, u10)(a),           "e ^ x") \
+  X(exp,         UNARY,  VECTOR,  REAL,    EXP(a),                       "e ^ x") \
   X(expm1,       UNARY,  VECTOR,  REAL,    SLEEF(expm1, u10)(a),         "e ^ x - 1, accurate near 0") \
   X(log,         UNARY,  VECTOR,  REAL,    SLEEF(log, u10)(a),           "the natural logarithm") \
   X(log1p,       UNARY,  VECTOR,  REAL,    SLEEF_TO(1e37, log1p, a),     "log(1 + x), accurate near 0") \
@@ -34,7 +34,7 @@
   X(cosh,        UNARY,  VECTOR,  REAL,    SLEEF_TO(88, cosh, a),        "the hyperbolic cosine") \
   X(tanh,        UNARY,  VECTOR,  REAL,    SLEEF(tanh, u35)(a),          "the hyperbolic tangent") \
   X(erf,         UNARY,  VECTOR,  REAL,    SLEEF(erf, u10)(a),           "the error function") \
-  X(sigmoid,     UNARY,  VECTOR,  REAL,    1 / (1 + SLEEF(exp, u10)(-a)), "1 / (1 + e ^ -x)") \
+  X(sigmoid,     UNARY,  VECTOR,  REAL,    1 / (1 + EXP(-a)),            "1 / (1 + e ^ -x)") \
   X(relu,        UNARY,  NUMBER,  SUMMED,  MAXIMUM(a, 0),                "maximum(x, 0)") \
   X(floor,       UNARY,  ALL,     SAME,    WHOLE(floor, a),              "rounded down") \
   X(ceil,        UNARY,  ALL,     SAME,    WHOLE(ceil, a),               "rounded up") \

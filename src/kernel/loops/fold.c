@@ -8,22 +8,28 @@
 
 #define CENTRE (((const __typeof__(x) *)block->centres)[column + j])
 
+// As a loop it would become a memcpy, whose narrow stores stall the wide loads that follow.
+#define UNROLLED _Pragma("GCC unroll 32")
+
 #define TOTAL_WIDE(W) W
 #define TOTAL_INDEX(W) int64_t
 
 // Rows wider than a strip are taken a few at a time, so that memory is still read nearly in order.
-enum { ROWS_OF_WIDE_BLOCK = 8, BYTES_AHEAD = 16384 };
+enum { ROWS_AT_ONCE = 8, BYTES_AHEAD = 16384 };
 
 // How far to prefetch, in elements: some rows, and enough bytes to cover the wait for memory.
 static inline int64_t reach(const lt_fold_block *block, int64_t size) {
-  return lt_max(block->pitch * 2 * ROWS_OF_WIDE_BLOCK, BYTES_AHEAD / size);
+  if (block->gap) return 0; // the processor does better by itself
+  return lt_max(block->pitch * 2 * ROWS_AT_ONCE, BYTES_AHEAD / size);
 }
 
 // A strip of columns keeps its totals in registers. It is inlined for each width that it has.
 #define LOOP(id, T, W, name, total, body)                                                          \
   static inline __attribute__((always_inline)) void name##_strip_##id(                             \
-      total *restrict ts, const lt_fold_block *block, int64_t column, int width) {                 \
+      total *totals, const lt_fold_block *block, int64_t column, int width) {                      \
     const T *restrict xs = (const T *)block->x + column;                                           \
+    total ts[LT_FOLD_STRIP];                                                                       \
+    UNROLLED for (int j = 0; j < width; j++) ts[j] = totals[j];                                    \
     for (int64_t row = 0; row < block->rows; row++, xs += block->pitch) {                          \
       for (int j = 0; j < width; j += 64 / sizeof(T))                                              \
         __builtin_prefetch(xs + reach(block, sizeof(T)) + j);                                      \
@@ -36,19 +42,25 @@ static inline int64_t reach(const lt_fold_block *block, int64_t size) {
         ts[j] = body;                                                                              \
       }                                                                                            \
     }                                                                                              \
+    UNROLLED for (int j = 0; j < width; j++) totals[j] = ts[j];                                    \
+  }                                                                                                \
+  static inline void name##_rows_##id(total *totals, const lt_fold_block *part) {                  \
+    int64_t j = 0;                                                                                 \
+    for (; j + LT_FOLD_STRIP <= part->width; j += LT_FOLD_STRIP)                                   \
+      name##_strip_##id(totals + j, part, j, LT_FOLD_STRIP);                                       \
+    for (; j + 8 <= part->width; j += 8) name##_strip_##id(totals + j, part, j, 8);                \
+    for (; j < part->width; j++) name##_strip_##id(totals + j, part, j, 1);                        \
   }                                                                                                \
   static void name##_##id(void *totals, const lt_fold_block *block) {                              \
     lt_fold_block part = *block;                                                                   \
-    const int64_t at_once = part.pitch > LT_FOLD_STRIP ? ROWS_OF_WIDE_BLOCK : part.rows;           \
+    const int64_t at_once = part.gap || part.pitch > LT_FOLD_STRIP ? ROWS_AT_ONCE : part.rows;     \
     for (int64_t row = 0; row < block->rows; row += at_once) {                                     \
-      part.x = (const T *)block->x + row * part.pitch;                                             \
-      part.first = block->first + row * part.pitch;                                                \
       part.rows = lt_min(at_once, block->rows - row);                                              \
-      int64_t j = 0;                                                                               \
-      for (; j + LT_FOLD_STRIP <= part.width; j += LT_FOLD_STRIP)                                  \
-        name##_strip_##id((total *)totals + j, &part, j, LT_FOLD_STRIP);                           \
-      for (; j + 8 <= part.width; j += 8) name##_strip_##id((total *)totals + j, &part, j, 8);     \
-      for (; j < part.width; j++) name##_strip_##id((total *)totals + j, &part, j, 1);             \
+      for (int stream = 0; stream < (part.gap ? LT_FOLD_STREAMS : 1); stream++) {                  \
+        part.x = (const T *)block->x + row * part.pitch + stream * part.gap;                       \
+        part.first = block->first + row * part.pitch + stream * part.gap;                          \
+        name##_rows_##id(totals, &part);                                                           \
+      }                                                                                            \
     }                                                                                              \
   }
 

@@ -26,11 +26,13 @@
 
 #if !IS_BASELINE && defined(__AVX512F__)
 #define VECTOR_BYTES 64
+#define INTRINSIC(name) _mm512_##name
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f16_##error##avx512f
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d8_##error##avx512f
 #define STREAM_VECTOR(to, from) _mm512_stream_si512((void *)(to), _mm512_loadu_si512(from))
 #elif !IS_BASELINE
 #define VECTOR_BYTES 32
+#define INTRINSIC(name) _mm256_##name
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f8_##error##avx2
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d4_##error##avx2
 #define STREAM_VECTOR(to, from)                                                                    \
@@ -44,6 +46,16 @@
 #define VECTOR_BYTES 16
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error
+#endif
+
+// MIN and MAX give their second operand if either is NaN.
+#ifdef INTRINSIC
+#define FMA_FLOAT32 INTRINSIC(fmadd_ps)
+#define FMA_FLOAT64 INTRINSIC(fmadd_pd)
+#define MIN_FLOAT32 INTRINSIC(min_ps)
+#define MIN_FLOAT64 INTRINSIC(min_pd)
+#define MAX_FLOAT32 INTRINSIC(max_ps)
+#define MAX_FLOAT64 INTRINSIC(max_pd)
 #endif
 
 // In a body that is included once per dtype: `name`, made unique to the dtype ID.

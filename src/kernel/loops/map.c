@@ -3,7 +3,7 @@
 #include <sleef.h>
 #include <string.h>
 
-#include "kernel/loops/isa.h"
+#include "kernel/loops/exp.h"
 
 // For each rule: the C types of the result and of the first two operands.
 #define TYPES_SAME T, T, T

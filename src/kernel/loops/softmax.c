@@ -1,10 +1,9 @@
 // Softmax of one line, in three passes that stay in the cache.
 #include <math.h>
-#include <sleef.h>
 #include <string.h>
 
 #include "base/integer.h"
-#include "kernel/loops/isa.h"
+#include "kernel/loops/exp.h"
 
 // Terms that are added in their own precision, before their total moves to a wider one.
 enum { SUM_RUN = 512 };

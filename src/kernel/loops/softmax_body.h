@@ -12,28 +12,43 @@ static inline TYPED(vector) TYPED(load)(const T *x, int64_t left) {
   return v;
 }
 
+static inline TYPED(vector) TYPED(larger)(TYPED(vector) v, TYPED(vector) best) {
+  TYPED(mask) above = (TYPED(mask))(v > best);
+  return (TYPED(vector))((above & (TYPED(mask))v) | (~above & (TYPED(mask))best));
+}
+
 // NaN is passed over here. It reaches every result through the sum.
 static T TYPED(largest)(const T *x, int64_t n) {
-  TYPED(vector) best = TYPED(load)(x, 0);
-  for (int64_t i = 0; i < n; i += LANES) {
-    TYPED(vector) v = TYPED(load)(x + i, n - i);
-    TYPED(mask) above = (TYPED(mask))(v > best);
-    best = (TYPED(vector))((above & (TYPED(mask))v) | (~above & (TYPED(mask))best));
-  }
-  T largest = best[0];
-  for (int lane = 1; lane < LANES; lane++) largest = best[lane] > largest ? best[lane] : largest;
+  enum { AT_ONCE = 4 };
+  TYPED(vector) best[AT_ONCE];
+  int64_t i = 0;
+  for (int k = 0; k < AT_ONCE; k++) best[k] = TYPED(load)(x, 0);
+  for (; i + AT_ONCE * LANES <= n; i += AT_ONCE * LANES)
+    for (int k = 0; k < AT_ONCE; k++)
+      best[k] = TYPED(larger)(TYPED(load)(x + i + k * LANES, LANES), best[k]);
+  for (; i < n; i += LANES) best[0] = TYPED(larger)(TYPED(load)(x + i, n - i), best[0]);
+  for (int k = 1; k < AT_ONCE; k++) best[0] = TYPED(larger)(best[k], best[0]);
+  T largest = best[0][0];
+  for (int lane = 1; lane < LANES; lane++)
+    largest = best[0][lane] > largest ? best[0][lane] : largest;
   return largest;
 }
 
+// While it computes, it asks for the memory that follows the line, which is likely the next one.
 static long double TYPED(exponentiate)(T *out, const T *x, int64_t n, T shift) {
   long double total = 0;
-  for (int64_t run = 0; run < n; run += SUM_RUN) {
-    TYPED(vector) sums = {0};
-    for (int64_t i = run; i < lt_min(n, run + SUM_RUN); i += LANES) {
-      TYPED(vector) term = PASTE(SLEEF_, ID)(exp, u10)(TYPED(load)(x + i, n - i) - shift);
-      n - i >= LANES ? memcpy(out + i, &term, sizeof term)
-                     : memcpy(out + i, &term, (n - i) * sizeof(T));
-      sums += term;
+  for (int64_t i = 0; i < n;) {
+    TYPED(vector) sums = {0}, term;
+    const int64_t end = lt_min(n, i + SUM_RUN);
+    for (; i + LANES <= end; i += LANES, sums += term) {
+      __builtin_prefetch(x + n + i);
+      term = EXP(TYPED(load)(x + i, LANES) - shift);
+      memcpy(out + i, &term, sizeof term);
+    }
+    if (i < end) {
+      sums += term = EXP(TYPED(load)(x + i, end - i) - shift);
+      memcpy(out + i, &term, (end - i) * sizeof(T));
+      i = end;
     }
     double of_run = 0;
     for (int lane = 0; lane < LANES; lane++) of_run += sums[lane];
