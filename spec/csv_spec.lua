@@ -307,6 +307,7 @@ describe("a scan of a long file", function()
       collectgarbage()
       most = math.max(most, T.memory().live - before)
     end
-    same({ total, most < 12e6 }, { 400002, true })
+    same(total, 400002)
+    assert(most < 16e6, most) -- of a file of 42 MB
   end)
 end)

@@ -11,14 +11,19 @@ static uint64_t fold_multiply(uint64_t a, uint64_t b) {
   return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-// Sixteen bytes, or as many as there are followed by zeros.
+enum { HEAD = LT_TEXT_SLACK, WORDS = HEAD / 8 };
+
+// The first bytes, or as many as there are followed by zeros.
 static void load_padded(uint64_t *words, const char *text, uint32_t length) {
-  static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
-  uint64_t mask[2];
-  memcpy(mask, (const char *)ones_then_zeros + 16 - lt_min(length, 16), 16);
-  memcpy(words, text, 16);
-  words[0] &= mask[0];
-  words[1] &= mask[1];
+  static const uint64_t ones_then_zeros[2 * WORDS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
+                                                      UINT64_MAX};
+  const char *mask = (const char *)ones_then_zeros + HEAD - lt_min(length, HEAD);
+  for (int k = 0; k < WORDS; k++) {
+    uint64_t word, kept;
+    memcpy(&word, text + 8 * k, 8);
+    memcpy(&kept, mask + 8 * k, 8);
+    words[k] = word & kept;
+  }
 }
 
 // Up to eight bytes, from loads that overlap: a copy of unknown length would stall the read of it.
@@ -35,21 +40,21 @@ static uint64_t load_word(const char *text, uint32_t length) {
 
 // As load_padded, for a string that cannot be read past.
 static void load_exactly(uint64_t *words, const char *text, uint32_t length) {
-  words[0] = load_word(text, lt_min(length, 8));
-  words[1] = length > 8 ? load_word(text + 8, lt_min(length - 8, 8)) : 0;
+  for (uint32_t k = 0; k < WORDS; k++)
+    words[k] = length > 8 * k ? load_word(text + 8 * k, lt_min(length - 8 * k, 8)) : 0;
 }
 
 static uint64_t absorb(uint64_t hash, const uint64_t *words) {
   return fold_multiply(words[0] ^ 0x9e3779b97f4a7c15U, words[1] ^ hash ^ 0xbf58476d1ce4e5b9U) +
-         hash;
+         fold_multiply(words[2] ^ 0x94d049bb133111ebU, words[3] ^ 0xd6e8feb86659fd93U) + hash;
 }
 
 static inline lt_level describe(const char *text, uint32_t length,
                                 void (*load)(uint64_t *, const char *, uint32_t)) {
   lt_level level = {.length = length};
   load(level.head, text, length);
-  uint64_t hash = absorb(length, level.head), words[2];
-  for (uint32_t at = 16; at < length; at += 16) {
+  uint64_t hash = absorb(length, level.head), words[WORDS];
+  for (uint32_t at = HEAD; at < length; at += HEAD) {
     load(words, text + at, length - at);
     hash = absorb(hash, words);
   }
@@ -57,12 +62,13 @@ static inline lt_level describe(const char *text, uint32_t length,
   return level;
 }
 
-static bool matches(const lt_dictionary *d, const lt_level *known, const lt_level *wanted,
-                    const char *text) {
-  if ((known->head[0] ^ wanted->head[0]) | (known->head[1] ^ wanted->head[1]) |
-      (known->length ^ wanted->length) | (known->hash ^ wanted->hash))
-    return false;
-  return known->length <= 16 || memcmp(d->text + known->start, text, known->length) == 0;
+static inline bool matches(const lt_dictionary *d, const lt_level *known, const lt_level *wanted,
+                           const char *text) {
+  uint64_t difference = known->length ^ wanted->length;
+  for (int k = 0; k < WORDS; k++) difference |= known->head[k] ^ wanted->head[k];
+  if (difference) return false;
+  return known->length <= HEAD ||
+         (known->hash == wanted->hash && memcmp(d->text + known->start, text, known->length) == 0);
 }
 
 // A small table is kept sparse: each collision is a missed branch.

@@ -6,11 +6,11 @@
 #include "base/memory.h"
 
 // Bytes after a string that lt_dictionary_add may read, so that short ones need no loop.
-enum { LT_TEXT_SLACK = 16 };
+enum { LT_TEXT_SLACK = 32 };
 
 typedef struct {
-  uint64_t head[2]; // the first 16 bytes, padded with zeros
-  int64_t start;    // in `text`
+  uint64_t head[LT_TEXT_SLACK / 8]; // the first bytes, padded with zeros
+  int64_t start;                    // in `text`
   uint32_t length, hash;
 } lt_level;
 

@@ -1,11 +1,14 @@
 // Reading, spooling and inflating.
 #include "io/byte_input.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFLATED_SIZE = 1 << 16, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
+#include "base/pool.h"
+
+enum { SHARED_READ = 1 << 17, DEFLATED_SIZE = 1 << 16, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
 static lt_status add_to_spool(lt_byte_input *input, const char *bytes, int64_t size) {
   if (input->spooled + size > input->spool_capacity) {
@@ -15,6 +18,38 @@ static lt_status add_to_spool(lt_byte_input *input, const char *bytes, int64_t s
   if (size > 0) memcpy(input->spool + input->spooled, bytes, size);
   input->spooled += size;
   return LT_OK;
+}
+
+typedef struct {
+  int file;
+  int64_t position;
+  char *buffer;
+} read_job;
+
+static lt_status read_part(const void *argument, int64_t begin, int64_t end) {
+  const read_job *job = argument;
+  for (ssize_t count; begin < end; begin += lt_max(count, 0)) {
+    count = pread(job->file, job->buffer + begin, end - begin, job->position + begin);
+    if (count == 0) return lt_fail("it changed while it was being read");
+    if (count < 0 && errno != EINTR) return lt_fail_system("read it");
+  }
+  return LT_OK;
+}
+
+// Copying from the system's cache is a tenth of all the work of a CSV file, so the threads share
+// it.
+lt_status lt_bytes_peek(const lt_byte_input *input, char *buffer, int64_t size, int64_t *got) {
+  *got = input->deflated ? 0 : lt_max(0, lt_min(size, input->size - input->position));
+  if (*got < SHARED_READ) *got = 0; // some small files are not as long as they say
+  return lt_parallel_for(*got, SHARED_READ, read_part,
+                         &(read_job){input->file, input->position, buffer});
+}
+
+lt_status lt_bytes_skip(lt_byte_input *input, int64_t count) {
+  input->position += count;
+  return count == 0 || lseek(input->file, input->position, SEEK_SET) >= 0
+             ? LT_OK
+             : lt_fail_system("read it");
 }
 
 static lt_status read_raw(lt_byte_input *input, char *buffer, int64_t size, int64_t *got) {

@@ -26,5 +26,10 @@ lt_status lt_bytes_open(lt_byte_input *input, const char *path);
 // Gives fewer than `size` only at the end.
 lt_status lt_bytes_read(lt_byte_input *input, char *buffer, int64_t size, int64_t *got);
 
+// For a plain file, reads ahead without passing the bytes; otherwise it gives none. Skipping passes
+// some.
+lt_status lt_bytes_peek(const lt_byte_input *input, char *buffer, int64_t size, int64_t *got);
+lt_status lt_bytes_skip(lt_byte_input *input, int64_t count);
+
 lt_status lt_bytes_rewind(lt_byte_input *input);
 void lt_bytes_close(lt_byte_input *input);

@@ -60,24 +60,23 @@ static stop pass_utf8(lt_text_input *input, char **from, char **to, size_t *room
   return !is_all ? NO_ROOM : valid < offered ? CUT_CHARACTER : DRAINED;
 }
 
-// The quick way for UTF-8, with no copy: only what is not valid, or not yet whole, is staged.
+// The quick way for a plain file of UTF-8, with no copy. It stops at anything not valid, or not
+// whole.
 static lt_status read_in_place(lt_text_input *input, char **to, size_t *room) {
-  for (int64_t added = 1; added > 0 && *room >= STAGE_SIZE && input->staged_size == 0;) {
-    bool beyond_ascii = false;
-    LT_TRY(lt_bytes_read(&input->bytes, *to, STAGE_SIZE, &added));
-    size_t valid = lt_utf8_prefix(*to, added, &beyond_ascii);
-    if (beyond_ascii) input->form = LT_TEXT_UTF8;
-    input->staged_size = added - valid;
-    memcpy(input->staged, *to + valid, input->staged_size);
-    *to += valid, *room -= valid;
-  }
-  return LT_OK;
+  int64_t added;
+  bool beyond_ascii = false;
+  LT_TRY(lt_bytes_peek(&input->bytes, *to, (int64_t)*room, &added));
+  const size_t valid = lt_utf8_prefix(*to, added, &beyond_ascii);
+  if (beyond_ascii) input->form = LT_TEXT_UTF8;
+  *to += valid, *room -= valid;
+  return lt_bytes_skip(&input->bytes, (int64_t)valid);
 }
 
 lt_status lt_text_read(lt_text_input *input, char *buffer, int64_t size, int64_t *got) {
   size_t room = size;
   for (stop why = DRAINED; why != NO_ROOM;) {
-    if (input->form != LT_TEXT_DECODED) LT_TRY(read_in_place(input, &buffer, &room));
+    if (input->form != LT_TEXT_DECODED && input->staged_size == 0)
+      LT_TRY(read_in_place(input, &buffer, &room));
     if (room < STAGE_SIZE && room < (size_t)size) break;
     int64_t wanted = STAGE_SIZE - (int64_t)input->staged_size, added;
     LT_TRY(lt_bytes_read(&input->bytes, input->staged + input->staged_size, wanted, &added));
