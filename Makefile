@@ -12,7 +12,7 @@ LIBRARY_LIBS ?= $(shell pkg-config --libs $(LIBRARIES))
 
 # The maths flags change no result: they only let loops with sqrt or a comparison be vectorised,
 # and keep a * b + c the same on every instruction set.
-PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -pthread \
+PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -fno-plt -pthread \
   -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=off \
   $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(LIBRARY_CFLAGS))
 
@@ -106,7 +106,7 @@ test:
 bench:
 	@tools/install-packages build
 	@$(MAKE) all
-	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$$(tools/conda-tools peers)/python" \
+	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$$(tools/conda-tools peers)/python" -B \
 	  spec/bench/run.py $(BUILD)/lutensor $(BENCH)
 
 test-interop:

@@ -77,6 +77,17 @@ function hooks.copy_numbers(list, first, count, pointer)
   return count
 end
 
+---@param list table
+---@param first integer
+---@param count integer
+---@param pointer lightuserdata
+function hooks.set_numbers(list, first, count, pointer)
+  local numbers = cast(doubles, pointer)
+  for i = 0, count - 1 do
+    list[first + i] = numbers[i]
+  end
+end
+
 ---@param rows table
 ---@param count integer
 ---@param pointer lightuserdata Where the lengths go.
@@ -115,7 +126,7 @@ end
 
 -- Interpreted, these are slower than the C API.
 if not jit.status() then
-  hooks.copy_numbers, hooks.measure_rows, hooks.copy_rows = nil, nil, nil
+  hooks.copy_numbers, hooks.set_numbers, hooks.measure_rows, hooks.copy_rows = nil, nil, nil, nil
 end
 
 return hooks

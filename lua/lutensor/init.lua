@@ -11,7 +11,7 @@ core.private.set_hooks(hooks)
 ---@type table<string, any>
 local T = { version = "0.1.0" }
 
-for _, name in ipairs { "core", "iterate", "control", "csv", "files", "columnar", "fuse" } do
+for _, name in ipairs { "core", "iterate", "control", "csv", "files", "columnar" } do
   local module = require("lutensor." .. name)
   for key, fn in pairs(module.public or module) do
     T[key] = fn
@@ -19,20 +19,31 @@ for _, name in ipairs { "core", "iterate", "control", "csv", "files", "columnar"
 end
 
 require "lutensor.describe"
+require "lutensor.elements"
 require "lutensor.frame_rows"
 
 T.frame = require("lutensor.frame").new
 T.text = require("lutensor.text").new
-T.features = require "lutensor.features"
-T.vocab = require("lutensor.features.vocab").new
 
--- Loaded on first use, to keep start-up short.
-T.plot = {}
-for _, name in ipairs { "hist", "line", "scatter", "heatmap" } do
-  T.plot[name] = function(...)
-    return require("lutensor.plot")[name](...)
+---Adds functions whose module is loaded on first use, to keep start-up short and the Lua heap
+---small.
+---@param into table
+---@param module string
+---@param names string
+local function add_lazily(into, module, names)
+  for name in names:gmatch "%S+" do
+    into[name] = function(...)
+      return require(module)[name](...)
+    end
   end
+  return into
 end
+
+T.features =
+  add_lazily({}, "lutensor.features", "encoder numeric one_hot ids buckets multi_hot hashed load")
+T.plot = add_lazily({}, "lutensor.plot", "hist line scatter heatmap")
+add_lazily(T, "lutensor.features", "vocab")
+add_lazily(T, "lutensor.fuse", "fuse explain")
 
 core.methods.rows = T.rows
 require("lutensor.style").attach(core.metatable, format.draw)

@@ -159,9 +159,12 @@ int lt_dispatch(lua_State *L) {
   lt_call call;
   call.L = L;
   call.entry = lua_touserdata(L, lua_upvalueindex(1));
-  call.for_example = lua_toboolean(L, lua_upvalueindex(2));
   call.context = call.entry->context;
   if (call.context->mode == LT_RECORDING && !call.context->busy) return lt_divert(L, call.entry);
+  if (call.entry->function.flags & LT_ELEMENTWISE && !call.context->busy &&
+      lt_try_small(L, call.entry))
+    return 1;
+  call.for_example = lua_toboolean(L, lua_upvalueindex(2));
   call.variant = call.entry->function.variant;
   call.given = lua_gettop(L);
   luaL_checkstack(L, 4 * LT_MAX_DIMS, NULL);

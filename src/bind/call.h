@@ -72,7 +72,10 @@ void lt_register(lua_State *L, lt_context *context, const lt_function *functions
 // The body of every closure.
 int lt_dispatch(lua_State *L);
 
-// In place of that, while T.fuse records: hands the call to lua/lutensor/fuse.
+// Makes an elementwise call and pushes its result, if it is a small and simple one.
+bool lt_try_small(lua_State *L, const lt_entry *entry);
+
+// In place of the dispatcher, while T.fuse records: hands the call to lua/lutensor/fuse.
 int lt_divert(lua_State *L, const lt_entry *entry);
 
 _Noreturn void lt_leave(lt_call *call, lt_status status);

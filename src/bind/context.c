@@ -1,6 +1,7 @@
 // Boxes, the pace of the collector, and where errors are raised.
 #include "bind/context.h"
 
+#include <stddef.h>
 #include <string.h>
 
 bool lt_push_stored(lua_State *L, const lt_context *context, lt_stored which) {
@@ -13,25 +14,22 @@ void lt_store(lua_State *L, lt_context *context, lt_stored which) {
   context->stored[which] = luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
+// The sizes and strides are most of a box, and are not read until there are dims.
 lt_box *lt_push_box(lua_State *L, const lt_context *context) {
   lt_box *box = lua_newuserdata(L, sizeof *box);
-  *box = (lt_box){0};
-  lt_push_stored(L, context, LT_TENSOR_METATABLE);
+  const size_t head = offsetof(lt_box, tensor.array.shape), tail = offsetof(lt_box, tensor.names);
+  memset(box, 0, head);
+  memset((char *)box + tail, 0, sizeof *box - tail);
+  box->owner = context;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, context->stored[LT_TENSOR_METATABLE]);
   lua_setmetatable(L, -2);
   return box;
-}
-
-lt_box *lt_to_box(lua_State *L, const lt_context *context, int index) {
-  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) return NULL;
-  bool ours = lua_topointer(L, -1) == context->metatable;
-  lua_pop(L, 1);
-  return ours ? lua_touserdata(L, index) : NULL;
 }
 
 // A collection takes time in proportion to the Lua heap. So a small heap is collected often, which
 // lets blocks be reused while they are still in the cache, and a large one seldom.
 static int64_t budget_for(int64_t heap) {
-  enum { LEAST = 6 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 640 << 20 };
+  enum { LEAST = 10 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 640 << 20 };
   return lt_max(LEAST, heap + lt_min(PER_HEAP_BYTE * heap, MOST_EXTRA));
 }
 

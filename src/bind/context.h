@@ -19,6 +19,7 @@ typedef enum {
   LT_HOOK_INTEGER_DTYPE, // (cdata) gives "int64", "uint64" or nil
   LT_HOOK_BOX_INTEGER,   // (pointer, dtype) gives a cdata
   LT_HOOK_COPY_NUMBERS,  // (list, first, count, pointer) gives how many were numbers
+  LT_HOOK_SET_NUMBERS,   // (list, first, count, pointer), the other way
   LT_HOOK_MEASURE_ROWS,  // (list, count, lengths) gives whether every entry is a table
   LT_HOOK_COPY_ROWS, // (list, first, count, lengths, pointer) gives whether all were just numbers
   LT_HOOK_RECORD,    // (function, name, kind, arguments...) makes the call
@@ -26,13 +27,15 @@ typedef enum {
   LT_STORED_COUNT,
 } lt_stored;
 
+// From this length of list, a compiled Lua loop pays for the call that reaches it.
+enum { LT_WORTH_A_HOOK = 12 };
+
 // Inside T.fuse, elementwise results are deferred; and while it traces, each call is recorded too.
 typedef enum { LT_EAGER, LT_DEFERRING, LT_RECORDING } lt_mode;
 
 typedef struct {
   lt_mode mode;
   int stored[LT_STORED_COUNT]; // registry references
-  const void *metatable;
   lt_generator generator;
   int64_t live_after_collection, collection_budget;
   unsigned leases_swept;
@@ -41,6 +44,7 @@ typedef struct {
 
 typedef struct lt_box {
   lt_tensor tensor;
+  const lt_context *owner;
   bool freed;
   bool abandoned;      // freed because it was still deferred when its fused function returned
   bool varies;         // stands for one example of a batch
@@ -59,7 +63,11 @@ void lt_store(lua_State *L, lt_context *context, lt_stored which);
 lt_box *lt_push_box(lua_State *L, const lt_context *context);
 
 // The box at this index, or NULL if the value is something else.
-lt_box *lt_to_box(lua_State *L, const lt_context *context, int index);
+// Its size and its owner tell it in half the calls that its metatable would take.
+static inline lt_box *lt_to_box(lua_State *L, const lt_context *context, int index) {
+  lt_box *box = lua_touserdata(L, index);
+  return box && lua_rawlen(L, index) == sizeof *box && box->owner == context ? box : NULL;
+}
 
 // Runs the collector once tensors have taken enough memory to be worth its time.
 void lt_pace_collector(lua_State *L, lt_context *context);

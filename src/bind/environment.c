@@ -60,6 +60,7 @@ static int set_hooks(lt_call *call) {
   static const char *const keys[LT_STORED_COUNT] = {[LT_HOOK_INTEGER_DTYPE] = "integer_dtype",
                                                     [LT_HOOK_BOX_INTEGER] = "box_integer",
                                                     [LT_HOOK_COPY_NUMBERS] = "copy_numbers",
+                                                    [LT_HOOK_SET_NUMBERS] = "set_numbers",
                                                     [LT_HOOK_NARROW] = "narrow",
                                                     [LT_HOOK_OUTERMOST] = "outermost",
                                                     [LT_HOOK_MEASURE_ROWS] = "measure_rows",

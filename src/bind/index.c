@@ -1,4 +1,5 @@
 // Brackets and fields.
+#include <stddef.h>
 #include <string.h>
 
 #include "base/spelling.h"
@@ -69,7 +70,38 @@ static int set(lt_call *call) {
   return 0;
 }
 
+// For lua/lutensor/elements.lua: the FFI's view of a box, where the mode is, and the dtypes in
+// order.
+static int box_layout(lt_call *call) {
+#define FIELD(declaration, member)                                                                 \
+  { declaration, offsetof(lt_box, member) }
+  static const struct {
+    const char *declaration;
+    int offset;
+  } fields[] = {FIELD("char *data", tensor.array.data),
+                FIELD("int dtype", tensor.array.dtype),
+                FIELD("int ndim", tensor.array.ndim),
+                FIELD("int64_t length", tensor.array.shape),
+                FIELD("int64_t stride", tensor.array.strides),
+                FIELD("void *sizes", tensor.sizes),
+                FIELD("bool freed", freed)};
+  lua_pushliteral(call->L, "union {");
+  for (int k = 0; k < LT_COUNT_OF(fields); k++)
+    lua_pushfstring(call->L, "struct { char before%d[%d]; %s; };", k, fields[k].offset,
+                    fields[k].declaration);
+  lua_pushliteral(call->L, "} *");
+  lua_concat(call->L, LT_COUNT_OF(fields) + 2);
+  lua_pushlightuserdata(call->L, &call->context->mode);
+  const int dtypes = lt_push_list(call->L, LT_DTYPE_COUNT);
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
+    lua_pushstring(call->L, lt_dtype_name(dtype));
+    lt_set_item(call->L, dtypes, dtype + 1);
+  }
+  return 3;
+}
+
 const lt_function lt_index_functions[] = {
+    {"box_layout", "", NULL, box_layout, LT_PRIVATE, 0},
     {"__index:index", "x, the index", NULL, get, LT_METAMETHOD, 0},
     {"__newindex:assignment", "x, the index, the value", NULL, set,
      LT_METAMETHOD | LT_ON_LISTS | LT_EFFECTS, 0},

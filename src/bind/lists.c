@@ -9,9 +9,6 @@
 #include "compute/map.h"
 #include "tensor/labels.h"
 
-// From this length, a compiled Lua loop pays for the call that reaches it.
-enum { WORTH_THE_HOOK = 12 };
-
 lt_list_reader lt_list_reader_for(lt_call *call, lt_dtype dtype) {
   bool known = dtype != LT_NO_DTYPE;
   return (lt_list_reader){call, known ? dtype : LT_FLOAT64,
@@ -91,7 +88,7 @@ static int64_t copy_numbers(lt_call *call, int list, int64_t first, int64_t coun
   lua_State *L = call->L;
   int64_t copied = 0;
   int top = lua_gettop(L);
-  if (count >= WORTH_THE_HOOK && lt_push_stored(L, call->context, LT_HOOK_COPY_NUMBERS)) {
+  if (count >= LT_WORTH_A_HOOK && lt_push_stored(L, call->context, LT_HOOK_COPY_NUMBERS)) {
     lua_pushvalue(L, list);
     lua_pushinteger(L, first);
     lua_pushinteger(L, count);
@@ -129,7 +126,7 @@ static int64_t read_numbers(lt_list_reader *r, int list, int64_t length) {
 static void check_no_more(const lt_list_reader *r, int list, int64_t length, int depth) {
   lua_State *L = r->call->L;
   // A long list is in the array part of its table, so any other keys follow its last entry.
-  length >= WORTH_THE_HOOK ? lua_pushinteger(L, length) : lua_pushnil(L);
+  length >= LT_WORTH_A_HOOK ? lua_pushinteger(L, length) : lua_pushnil(L);
   for (; lua_next(L, list); lua_pop(L, 1)) {
     double key = lua_type(L, -2) == LUA_TNUMBER ? lua_tonumber(L, -2) : 0;
     bool is_count =

@@ -34,7 +34,7 @@ static int chosen_threads(void) {
 static void set_up_process(void) {
   lt_kernels_load(chosen_isa());
   lt_set_threads(chosen_threads());
-  lt_blas_use_threads(1);
+  lt_blas_set_up();
 }
 
 static int collect(lua_State *L) {
@@ -103,7 +103,6 @@ static void add_tables(lua_State *L, lt_context *context) {
   lua_getfield(L, -1, "methods");
   lt_store(L, context, LT_METHODS);
   lua_getfield(L, -1, "metatable");
-  context->metatable = lua_topointer(L, -1);
   lt_store(L, context, LT_TENSOR_METATABLE);
 }
 

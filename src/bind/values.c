@@ -1,6 +1,7 @@
 // Converting values for each version of Lua.
 #include "bind/values.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "array/walk.h"
@@ -83,14 +84,43 @@ typedef struct {
   const lt_array *array;
   lt_walk walk;
   int64_t next, count;
+  int64_t loaded, loaded_end; // the values that `block` has
 } value_stream;
 
 static lt_scalar next_value(value_stream *s) {
   lt_dtype dtype = lt_widest(s->array->dtype);
-  if (s->next % LT_BLOCK == 0)
-    lt_walk_get(&s->walk, s->next, lt_min(LT_BLOCK, s->count - s->next), dtype, &s->block);
-  lt_cell cell = s->block.cells[s->next++ % LT_BLOCK];
+  if (s->next >= s->loaded_end) {
+    s->loaded = s->next;
+    s->loaded_end = lt_min(s->next + LT_BLOCK, s->count);
+    lt_walk_get(&s->walk, s->next, s->loaded_end - s->next, dtype, &s->block);
+  }
+  lt_cell cell = s->block.cells[s->next++ - s->loaded];
   return s->array->dtype == LT_BOOL ? lt_boolean(cell.i) : (lt_scalar){dtype, cell};
+}
+
+// The quick way through an innermost list, while doubles hold its values. Gives how many it set.
+static int64_t set_numbers(lt_call *call, value_stream *s, int list, int64_t length) {
+  lua_State *L = call->L;
+  double numbers[LT_BLOCK];
+  int64_t done = 0;
+  for (int64_t n; done < length && lt_push_stored(L, call->context, LT_HOOK_SET_NUMBERS);
+       done += n, s->next += n) {
+    n = lt_min(LT_BLOCK, length - done);
+    lt_walk_get(&s->walk, s->next, n, LT_FLOAT64, numbers);
+    bool is_exact = true;
+    for (int64_t i = 0; i < n && lt_is_integer(s->array->dtype); i++)
+      is_exact &= fabs(numbers[i]) < 0x1p53;
+    if (!is_exact) break;
+    // LuaJIT keeps its other values in the bits of NaNs, so only the plain one may reach it.
+    for (int64_t i = 0; i < n; i++) numbers[i] = isnan(numbers[i]) ? NAN : numbers[i];
+    lua_pushvalue(L, list);
+    lua_pushinteger(L, done + 1);
+    lua_pushinteger(L, n);
+    lua_pushlightuserdata(L, numbers);
+    lt_call_back(call, 4, 0);
+  }
+  lua_settop(L, list);
+  return done;
 }
 
 static void push_dim(lt_call *call, value_stream *s, int dim) {
@@ -98,8 +128,11 @@ static void push_dim(lt_call *call, value_stream *s, int dim) {
     lt_push_value(call, next_value(s));
     return;
   }
-  int list = lt_push_list(call->L, s->array->shape[dim]);
-  for (int64_t i = 1; i <= s->array->shape[dim]; i++) {
+  const int64_t length = s->array->shape[dim];
+  const int list = lt_push_list(call->L, length);
+  const bool is_quick =
+      dim + 1 == s->array->ndim && length >= LT_WORTH_A_HOOK && s->array->dtype != LT_BOOL;
+  for (int64_t i = is_quick ? set_numbers(call, s, list, length) + 1 : 1; i <= length; i++) {
     push_dim(call, s, dim + 1);
     lt_set_item(call->L, list, i);
   }
@@ -111,7 +144,7 @@ void lt_push_nested(lt_call *call, const lt_array *array) {
       lt_refuse(call, "shape %s is too large for Lua lists", lt_shape_text(array).chars);
   value_stream s;
   s.array = array;
-  s.next = 0;
+  s.next = s.loaded_end = 0;
   s.count = lt_numel(array);
   lt_walk_init(&s.walk, array);
   push_dim(call, &s, 0);

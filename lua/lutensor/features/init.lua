@@ -9,7 +9,7 @@ local vocab = require "lutensor.features.vocab"
 require "lutensor.features.transform"
 require "lutensor.features.explain"
 
-local features = { encoder = encoder.new }
+local features = { encoder = encoder.new, vocab = vocab.new }
 
 for name in pairs(steps.kinds) do
   features[name] = function(columns, options)

@@ -27,7 +27,7 @@ local function describe(value, words)
     end
     words[#words + 1] = T.is_batch(value) and ")batch" or ")"
   elseif type(value) == "number" then
-    words[#words + 1] = ("%.17g %s"):format(value, tostring(value)) -- the second tells 1 from 1.0 on Lua 5.3+
+    words[#words + 1] = ("%.17g %s"):format(value, tostring(value)) -- 1 is not 1.0 on Lua 5.3+
   else
     words[#words + 1] = type(value) == "string" and ("%q"):format(value) or tostring(value)
   end

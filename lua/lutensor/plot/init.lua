@@ -13,7 +13,8 @@ local plot = {}
 local OPTIONS, LABELS = "title xlabel ylabel width height", { "title", "xlabel", "ylabel" }
 local MOST_BINS, MOST_LINES = 10000, 1000
 
-local methods, metatable = {}, { __name = "plot" }
+local methods = {}
+local metatable = { __name = "plot", __methods = methods }
 
 ---@param name string The operation.
 ---@param value any
