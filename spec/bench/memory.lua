@@ -1,5 +1,7 @@
--- Prints the peak resident megabytes of a loop that makes large tensors and never collects. Given a
--- CSV file, it prints those of reading it, and the megabytes of the frame.
+-- Prints the peak resident megabytes of some work that never collects, and one more figure.
+--
+--   memory.lua csv FILE                reading it; the megabytes of the frame
+--   memory.lua add ELEMENTS TABLES     300 rounds of c = a + b, with those alive; the seconds
 local T = require "lutensor"
 
 local function peak()
@@ -9,17 +11,22 @@ local function peak()
   return kilobytes / 1024
 end
 
-if arg[1] then
-  local rows = T.read_csv(arg[1])
+if arg[1] == "csv" then
+  local rows = T.read_csv(arg[2])
   print(peak(), T.memory().live / 2 ^ 20)
   assert(#rows > 0)
   return
 end
 
-local a, b = T.rand({ 2 ^ 24 }, { dtype = "float32" }), T.rand({ 2 ^ 24 }, { dtype = "float32" })
-local c
+local shape, alive = { tonumber(arg[2]) }, {}
+for i = 1, tonumber(arg[3]) do
+  alive[i] = { i }
+end
+local a, b = T.rand(shape, { dtype = "float32" }), T.rand(shape, { dtype = "float32" })
+local seconds = require("lutensor.core").private.seconds
+local start, c = seconds(), nil
 for _ = 1, 300 do
   c = a + b
 end
-assert(#c == #a)
-print(peak())
+print(peak(), seconds() - start)
+assert(#c == #a and #alive == tonumber(arg[3]))

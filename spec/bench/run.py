@@ -1,10 +1,14 @@
 """Times lutensor beside its peers on the same data, checks that they agree, and prints the ratios.
 
-    make bench BENCH="[--threads N] [--dtype float64] [--scale 0.5] [WORKLOAD...]"
+    make bench BENCH="[--threads N] [--dtype float64] [--scale 0.5] [--record] [WORKLOAD...]"
+
+With no arguments but --record, it runs everything in each of report.SETTINGS. --record puts those
+results in docs/performance.md.
 """
 
 import argparse
 import contextlib
+import json
 import math
 import os
 import pathlib
@@ -13,9 +17,13 @@ import sys
 import tempfile
 import time
 
+import process
+import report
+
 HERE = pathlib.Path(__file__).parent
 ROUNDS = 9
-ROUND_SECONDS = 0.08
+ROUND_SECONDS = 0.05
+THREAD_VARIABLES = "LUTENSOR_THREADS OMP_NUM_THREADS OPENBLAS_NUM_THREADS POLARS_MAX_THREADS"
 
 
 def parse_arguments():
@@ -25,6 +33,8 @@ def parse_arguments():
     parser.add_argument("--threads", type=int)
     parser.add_argument("--dtype", default="float32")
     parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--record", action="store_true")
+    parser.add_argument("--json", help="a file for the results")
     return parser.parse_intermixed_args()
 
 
@@ -43,11 +53,11 @@ def peer_timer(fn):
 @contextlib.contextmanager
 def lutensor_timer(command, name, folder):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([command, HERE / "time.lua", name, folder], **pipes) as process:
+    with subprocess.Popen([command, HERE / "time.lua", name, folder], **pipes) as child:
 
         def run(calls):
-            print(calls, file=process.stdin, flush=True)
-            return float(process.stdout.readline())
+            print(calls, file=child.stdin, flush=True)
+            return float(child.stdout.readline())
 
         yield run
 
@@ -64,7 +74,7 @@ def race(timers):
     calls = {side: calls_per_round(timer) for side, timer in timers.items()}
     best = dict.fromkeys(timers, math.inf)
     for _ in range(ROUNDS):
-        time.sleep(0.25)  # the peers' threads spin for a while after their last job
+        time.sleep(0.15)  # the peers' threads spin for a while after their last job
         for side, timer in timers.items():
             best[side] = min(best[side], timer(calls[side]) / calls[side])
     return best
@@ -102,79 +112,50 @@ def measure(name, make, arguments):
         return times.pop("lutensor"), min((seconds, peer) for peer, seconds in times.items())
 
 
-def duration(seconds):
-    return f"{seconds * 1e3:.3g} ms" if seconds >= 1e-5 else f"{seconds * 1e6:.3g} us"
-
-
-def print_row(name, ours, peer, ratio, target):
-    verdict = "" if target is None or ratio >= target else "  below target"
-    goal = "" if target is None else f"{target:g}x"
-    print(f"{name:<22}{ours:>10}  {peer:<22}{ratio:>7.2f}x{goal:>8}{verdict}", flush=True)
-
-
-def compare_with_peers(table, arguments):
-    print(f"{'workload':<22}{'lutensor':>10}  {'fastest peer':<22}{'speed-up':>8}{'target':>8}")
-    ratios = []
-    for name, (make, target) in table.items():
-        ours, (theirs, peer) = measure(name, make, arguments)
-        ratios.append(theirs / ours)
-        print_row(name, duration(ours), f"{peer} {duration(theirs)}", ratios[-1], target)
-    print_row("geometric mean", "", "", math.prod(ratios) ** (1 / len(ratios)), None)
-
-
-def report_memory(arguments, make_csv):
-    peak = float(subprocess.check_output([arguments.lutensor, HERE / "memory.lua"]))
-    print(f"\n300 rounds of c = a + b on 64 MB tensors: peak {peak:.0f} MB resident (at most 512)")
-    with make_csv() as file:
-        output = subprocess.check_output([arguments.lutensor, HERE / "memory.lua", file.name])
-        peak, frame = map(float, output.split())
-        allowed = frame + os.path.getsize(file.name) / 2**20
-    print(f"read_csv: peak {peak:.0f} MB resident (at most {allowed:.0f}, the frame and the file)")
-
-
-def peak_of(command):
-    """Resident megabytes. A small process starts it, since a child inherits its parent's peak."""
-    script = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-    script += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss / 1024)"
-    return float(subprocess.check_output([sys.executable, "-S", "-c", script, *command]))
-
-
-def report_streaming(arguments, make_csv):
-    with make_csv() as sample, tempfile.TemporaryDirectory() as folder:
-        header, rows = sample.readline(), sample.read()
-        data, encoder = f"{folder}/rows.csv", f"{folder}/encoder.json"
-        with open(data, "wb") as file:
-            file.writelines([header] + [rows] * math.ceil(2e9 * arguments.scale / len(rows)))
-        size = os.path.getsize(data) / 1e9
-        for command in (
-            ["fit", HERE / "census_encoder.lua", data, "-o", encoder],
-            ["encode", encoder, data, "-o", f"{folder}/x.npy"],
-        ):
-            start, peak = time.perf_counter(), peak_of([arguments.lutensor, *command])
-            took = f"{size:.1f} GB in {time.perf_counter() - start:.0f} s"
-            print(f"lutensor {command[0]}: {took}, peak {peak:.0f} MB resident (at most 256)")
-
-
-def main():
-    arguments = parse_arguments()
+def run_one_setting(arguments):
     if arguments.threads:  # the peers read these as they load
-        for name in "LUTENSOR_THREADS OMP_NUM_THREADS OPENBLAS_NUM_THREADS POLARS_MAX_THREADS".split():
+        for name in THREAD_VARIABLES.split():
             os.environ[name] = str(arguments.threads)
     import workloads
 
     workloads.configure(arguments.dtype, arguments.scale)
-    unknown = set(arguments.workloads) - set(workloads.TABLE) - {"memory", "streaming"}
-    if unknown:
-        sys.exit(f"no workload {unknown.pop()}; there are: memory streaming {' '.join(workloads.TABLE)}")
-    chosen = arguments.workloads or [*workloads.TABLE, "memory", "streaming"]
-    print(workloads.versions(), "\n")
-    table = {name: row for name, row in workloads.TABLE.items() if name in chosen}
-    if table:
-        compare_with_peers(table, arguments)
-    if "memory" in chosen:
-        report_memory(arguments, workloads.census_file)
-    if "streaming" in chosen:
-        report_streaming(arguments, workloads.census_file)
+    known = [*workloads.TABLE, *process.CHECKS]
+    for unknown in set(arguments.workloads) - set(known):
+        sys.exit(f"no workload {unknown}; there are: {' '.join(known)}")
+    results = {"versions": workloads.versions(), "rows": [], "checks": []}
+    print(f"\n{results['versions']}; {arguments.dtype}; sizes times {arguments.scale:g}\n")
+    for name in arguments.workloads or workloads.TABLE:
+        if name in process.CHECKS:
+            for check in process.CHECKS[name](arguments, workloads.census_file):
+                results["checks"].append(check)
+                print("{}: {}; the target is {}".format(*check), flush=True)
+            continue
+        make, target, description = workloads.TABLE[name]
+        ours, (theirs, peer) = measure(name, make, arguments)
+        results["rows"].append(report.Row(name, description, ours, peer, theirs, target))
+        report.print_row(results["rows"][-1])
+    report.print_mean(results["rows"])
+    if arguments.json:
+        pathlib.Path(arguments.json).write_text(json.dumps(results))
+
+
+def run_apart(lutensor, flags):
+    """Each setting has a process of its own, since the peers fix their threads as they load."""
+    with tempfile.NamedTemporaryFile() as file:
+        command = [sys.executable, "-B", __file__, lutensor, "--json", file.name, *flags]
+        subprocess.run(command, check=True)
+        results = json.load(file)
+    return {**results, "rows": [report.Row(*row) for row in results["rows"]]}
+
+
+def main():
+    arguments = parse_arguments()
+    if len(sys.argv) - arguments.record > 2:
+        return run_one_setting(arguments)
+    settings = [run_apart(arguments.lutensor, flags) for flags in report.SETTINGS.values()]
+    checks = run_apart(arguments.lutensor, process.CHECKS)["checks"]
+    if arguments.record:
+        report.record(HERE.parents[1] / "docs", settings, checks)
 
 
 main()

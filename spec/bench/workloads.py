@@ -29,15 +29,16 @@ def versions():
     return f"{peers}; {torch.get_num_threads()} threads"
 
 
-def workload(target):
+def workload(target, description):
     def enrol(make):
-        TABLE[make.__name__.rstrip("_")] = (make, target)
+        TABLE[make.__name__.rstrip("_")] = (make, target, description)
 
     return enrol
 
 
 def sized(n):
-    return max(1, round(n * SCALE))
+    """Any other size is odd."""
+    return n if SCALE == 1 else round(n * SCALE) | 1
 
 
 def uniform(*shape):
@@ -57,7 +58,7 @@ def mark(columns, width):
     return out
 
 
-@workload(2.5)
+@workload(2.5, "200,000 ids, 100 classes")
 def one_hot():
     ids = rng.integers(0, 100, sized(200_000))
     t, eye = torch.from_numpy(ids), np.eye(100, dtype=np.float32)
@@ -68,7 +69,7 @@ def one_hot():
     }
 
 
-@workload(8)
+@workload(8, "200,000 x 8 `int64`, 12 values each")
 def batch_one_hot():
     values = np.stack([rng.permutation(1000)[:12] for _ in range(8)])
     x = values[np.arange(8), rng.integers(0, 12, (sized(200_000), 8))]
@@ -80,7 +81,7 @@ def batch_one_hot():
     }
 
 
-@workload(12)
+@workload(12, "200,000 x 13, 9 bounds each")
 def batch_bucket_one_hot():
     x, bounds = uniform(sized(200_000), 13), np.sort(uniform(13, 9))
     tx, tb, starts = torch.from_numpy(x), torch.from_numpy(bounds), np.arange(13) * 10
@@ -96,7 +97,7 @@ def batch_bucket_one_hot():
     return {"x": x, "bounds": bounds}, {"NumPy": with_numpy, "PyTorch": with_torch}
 
 
-@workload(4)
+@workload(4, "4,096 lists of 1 to 100 ids, to data and mask")
 def batch_from_lists():
     lens = rng.integers(1, 101, sized(4096))
     ids = rng.integers(1, 50_000, lens.sum())
@@ -112,7 +113,7 @@ def batch_from_lists():
     return {"ids": ids, "lens": lens}, {"NumPy": with_numpy}
 
 
-@workload(4)
+@workload(4, "4,096 examples of 1 to 100 rows x 64, `mean(1)`")
 def batch_mean():
     lens = rng.integers(1, 101, sized(4096))
     rows, starts = uniform(lens.sum(), 64), lens.cumsum() - lens
@@ -125,7 +126,7 @@ def batch_mean():
     }
 
 
-@workload(2)
+@workload(2, "200,000 rows of a 50,000 x 64 table")
 def embedding():
     table, ids = uniform(50_000, 64), rng.integers(0, 50_000, sized(200_000))
     tt, ti = torch.from_numpy(table), torch.from_numpy(ids)
@@ -156,7 +157,7 @@ def census_file():
     return file
 
 
-@workload(1.2)
+@workload(1.2, "520,976 synthetic rows with the columns of UCI Adult")
 def read_csv():
     file = census_file()
     path = np.frombuffer(file.name.encode(), np.uint8)
@@ -199,7 +200,7 @@ def census_inputs():
     return file, frame, {"path": np.frombuffer(file.name.encode(), np.uint8)}
 
 
-@workload(4)
+@workload(4, "fit and transform that frame: 6 scaled, 8 one-hot, 2 in deciles")
 def encode():
     file, frame, inputs = census_inputs()
     return inputs, {
@@ -208,7 +209,7 @@ def encode():
     }
 
 
-@workload(1000)
+@workload(1000, "one record through that encoder")
 def encode_row():
     file, frame, inputs = census_inputs()
     bins = KBinsDiscretizer(10, encode="onehot-dense", quantile_method="linear", subsample=None)
@@ -229,12 +230,12 @@ def addition(a, b):
     return {"a": a, "b": b}, both(lambda a, b: a + b, a, b)
 
 
-@workload(1.5)
+@workload(1.5, "4 elements")
 def add_tiny():
     return addition(uniform(4), uniform(4))
 
 
-@workload(10)
+@workload(10, "sum 100,000 `float64` with `x[i]`")
 def element_loop():
     x = rng.random(sized(100_000))
 
@@ -247,7 +248,7 @@ def element_loop():
     return {"x": x}, {"NumPy": with_numpy}
 
 
-@workload(8)
+@workload(8, "1,000,000 Lua numbers")
 def from_list():
     x = rng.random(sized(1_000_000))
     numbers = x.tolist()
@@ -257,29 +258,29 @@ def from_list():
     }
 
 
-@workload(0.7)
+@workload(0.7, "2^20 elements")
 def add_1m():
     return addition(uniform(sized(2**20)), uniform(sized(2**20)))
 
 
-@workload(2)
+@workload(2, "2^24 elements")
 def add_16m():
     return addition(uniform(sized(2**24)), uniform(sized(2**24)))
 
 
-@workload(1.3)
+@workload(1.3, "400,000 x 10, plus 10")
 def add_broadcast():
     return addition(uniform(sized(400_000), 10), uniform(10))
 
 
-@workload(0.9)
+@workload(0.9, "2^22 elements")
 def exp():
     x = uniform(sized(2**22))
     t = torch.from_numpy(x)
     return {"x": x}, {"NumPy": lambda: np.exp(x), "PyTorch": t.exp}
 
 
-@workload(5)
+@workload(5, "`((x - 0.5) / 0.3 * x + 0.1):sigmoid()`, 2^24 elements")
 def fused_chain():
     x = uniform(sized(2**24))
     t = torch.from_numpy(x)
@@ -297,13 +298,13 @@ def fused_chain():
     return {"x": x}, {"NumPy": with_numpy, "PyTorch": in_place}
 
 
-@workload(1)
+@workload(1, "2^24 elements")
 def sum_():
     x = uniform(sized(2**24))
     return {"x": x}, both(lambda x: x.sum(), x)
 
 
-@workload(8)
+@workload(8, "1,000,000 x 16, `std(1)`")
 def column_std():
     x = uniform(sized(1_000_000), 16)
     t = torch.from_numpy(x)
@@ -313,34 +314,34 @@ def column_std():
     }
 
 
-@workload(1.1)
+@workload(1.1, "4,096 x 1,024")
 def softmax():
     x = uniform(sized(4096), 1024)
     t = torch.from_numpy(x)
     return {"x": x}, {"PyTorch": lambda: t.softmax(1)}
 
 
-@workload(5)
+@workload(5, "4,096 x 4,096, made contiguous")
 def transpose():
     x = uniform(sized(4096), 4096)
     t = torch.from_numpy(x)
     return {"x": x}, {"NumPy": lambda: np.ascontiguousarray(x.T), "PyTorch": t.T.contiguous}
 
 
-@workload(1)
+@workload(1, "2^22 elements")
 def sort():
     x = uniform(sized(2**22))
     return {"x": x}, {"NumPy": lambda: np.sort(x)}
 
 
-@workload(5)
+@workload(5, "2^21 elements, stable")
 def argsort():
     x = uniform(sized(2**21))
     t = torch.from_numpy(x)
     return {"x": x}, {"PyTorch": lambda: t.argsort(stable=True).add_(1)}
 
 
-@workload(4)
+@workload(4, "256 sequences of 1 to 50 steps, 128 wide, against a loop over them")
 def lstm():
     """Against lutensor itself: a peer that is a string is another workload of workloads.lua."""
     lens = rng.integers(1, 51, sized(256))
@@ -349,13 +350,13 @@ def lstm():
     return inputs, {"looped": "lstm_looped"}
 
 
-@workload(0.9)
+@workload(0.9, "1,024 x 1,024")
 def matmul():
     a, b = uniform(sized(1024), 1024), uniform(1024, 1024)
     return {"a": a, "b": b}, both(lambda a, b: a @ b, a, b)
 
 
-@workload(1.5)
+@workload(1.5, "8,192 products of 16 x 16")
 def matmul_small():
     a, b = uniform(sized(8192), 16, 16), uniform(sized(8192), 16, 16)
     return {"a": a, "b": b}, both(lambda a, b: a @ b, a, b)
