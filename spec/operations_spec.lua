@@ -37,6 +37,7 @@ local ELSEWHERE = {
   tensor = "is_tensor rows totable bytes",
   environment = "info memory set_threads free",
   frame = "frame text",
+  help = "help",
   vocab = "vocab",
   fuse = "fuse explain",
   csv = "read_csv scan_csv write_csv",

@@ -45,6 +45,11 @@ T.plot = add_lazily({}, "lutensor.plot", "hist line scatter heatmap")
 add_lazily(T, "lutensor.features", "vocab")
 add_lazily(T, "lutensor.fuse", "fuse explain")
 
+-- The help is loaded on first use, to keep start-up short.
+function T.help(name)
+  return require("lutensor.help").text(name)
+end
+
 core.methods.rows = T.rows
 require("lutensor.style").attach(core.metatable, format.draw)
 

@@ -188,7 +188,7 @@ style.attach(metatable, function(self, look)
   return #self == 0 and header or header .. "\n  " .. table.concat(items, "  ")
 end)
 
--- For lutensor.describe, which adds one.
-text.methods = methods
+-- For lutensor.describe, which adds a method, and for the help.
+text.methods, text.properties = methods, properties
 
 return text

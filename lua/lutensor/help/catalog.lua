@@ -1,0 +1,265 @@
+-- Reads the files in families/, which feed the help, the reference and the definitions for editors.
+-- After changing one, run `make docs`. Each file is one string of these lines:
+--
+--   # Title                         first; the text after it is about the whole family
+--   @ f:head(n, [from], {step}) -> Frame
+--                                   starts an entry. {step} is the option keys. The result is a
+--                                   Tensor unless it says otherwise; "A or B" is A when the
+--                                   optional arguments are left out. A property has no brackets,
+--                                   and nor has a C function, which declares its own. A backslash
+--                                   joins the next line on
+--   - step (integer): Text.         a parameter or option, of this entry or of the whole family.
+--                                   The text may be left out, or go on in indented lines
+--   > x = T.range(2)                a line of the example
+--   > x:sum() --> 3                 one that prints; the specs check the value
+--   Anything else                   the description, after the help line of a row of a C table
+--
+-- An in-place form needs no entry, if its operation's example ends in a call of the method.
+local T = require "lutensor"
+local core = require "lutensor.core"
+
+---@class lutensor.HelpNote
+---@field name string
+---@field type string
+---@field text string
+
+---@class lutensor.HelpFamily
+---@field name string
+---@field title string
+---@field text string
+---@field notes lutensor.HelpNote[]
+---@field entries lutensor.HelpEntry[]
+
+---@class lutensor.HelpEntry
+---@field id string Such as "T.sum" or "f:select".
+---@field prefix string Such as "T." or "f:".
+---@field name string
+---@field family lutensor.HelpFamily
+---@field parameters string[]? None for a property. An optional one is in square brackets.
+---@field options string[]
+---@field result string
+---@field text string
+---@field notes lutensor.HelpNote[]
+---@field example string[]
+---@field is_operation boolean? It is both a function of T and a method of tensors.
+---@field base lutensor.HelpEntry? What it is the in-place form of.
+
+local FAMILIES = [[
+  constructors queries elementwise reductions along searching views copies algebra naming onehot
+  batches control frames files sharing encoders plots environment
+]]
+
+local catalog = {
+  ---@type lutensor.HelpFamily[]
+  families = {},
+  ---@type lutensor.HelpEntry[]
+  entries = {},
+}
+
+---The prefixes under which the C core's functions and properties are listed.
+catalog.TENSOR_PREFIXES =
+  { ["T."] = true, ["x:"] = true, ["x."] = true, ["b:"] = true, ["b."] = true }
+
+---@param list string?
+---@return string[]
+local function split(list)
+  local items = {}
+  for item in (list or ""):gmatch "[^,%s]+" do
+    items[#items + 1] = item
+  end
+  return items
+end
+
+---@param text string
+---@param more string
+---@return string
+local function join(text, more)
+  return text == "" and more or text .. " " .. more
+end
+
+---Takes from C what it declares.
+---@param entry lutensor.HelpEntry
+local function add_declaration(entry)
+  local parameters, options, line = core.private.declaration(core.public[entry.name])
+  if not parameters then return end
+  entry.parameters, entry.options = split(parameters), split(options)
+  if entry.prefix ~= "T." then table.remove(entry.parameters, 1) end
+  if not line then return end
+  local is_elementwise = entry.family.name == "elementwise"
+  entry.text = (is_elementwise and "Elementwise: " .. line or line:gsub("^the", "The")) .. "."
+end
+
+---@param family lutensor.HelpFamily
+---@param heading string
+---@return lutensor.HelpEntry
+local function new_entry(family, heading)
+  local prefix, name = heading:match "^([%w.]+[.:])([%w_]+)"
+  local list = heading:match "^[%w_.:]+(%b())"
+  ---@type lutensor.HelpEntry
+  local entry = {
+    id = prefix .. name,
+    prefix = prefix,
+    name = name,
+    family = family,
+    parameters = list and split((list:sub(2, -2):gsub("%b{}", ""))),
+    options = split(list and list:match "{(.*)}"),
+    result = heading:match " %-> (.*)" or "Tensor",
+    text = "",
+    notes = {},
+    example = {},
+  }
+  if catalog.TENSOR_PREFIXES[prefix] then
+    entry.is_operation = core.methods[name] ~= nil
+    if not list then add_declaration(entry) end
+  end
+  return entry
+end
+
+---@param subject lutensor.HelpFamily|lutensor.HelpEntry
+---@param line string
+local function add_line(subject, line)
+  local notes = subject.notes
+  if line:find "^> " then
+    table.insert(subject.example, (line:sub(3):gsub("^(.*)( %-%-> )", "print(%1)%2")))
+  elseif line:find "^%- " then
+    local name, kind, text = line:match "^%- (%S+) (%b()):? ?(.*)"
+    notes[#notes + 1] = { name = name, type = kind:sub(2, -2), text = text }
+  elseif line:find "^  " then
+    notes[#notes].text = join(notes[#notes].text, line:sub(3))
+  else
+    subject.text = join(subject.text, line)
+  end
+end
+
+---@param name string
+---@return lutensor.HelpFamily
+local function read_family(name)
+  local title, body = require("lutensor.help.families." .. name):match "^# ([^\n]+)(.*)"
+  local family = { name = name, title = title, text = "", notes = {}, entries = {} }
+  for line in body:gsub("\\\n +", ""):gmatch "[^\n]+" do
+    if line:find "^@ " then
+      table.insert(family.entries, new_entry(family, line:sub(3)))
+    else
+      add_line(family.entries[#family.entries] or family, line)
+    end
+  end
+  return family
+end
+
+---@param base lutensor.HelpEntry
+---@return lutensor.HelpEntry
+local function in_place_form(base)
+  local entry = new_entry(base.family, "x:" .. base.name .. "_")
+  local pattern = "^print%((.*):" .. base.name .. "(%b())%) %-%-> (.*)"
+  local target, arguments, result = base.example[#base.example]:match(pattern)
+  assert(target, base.id .. ": the example must end in a call of the method, and its result")
+  entry.base, entry.notes = base, base.notes
+  entry.text = ("The in-place form of `%s`, which writes to `x` and returns it. %s"):format(
+    base.name,
+    base.text
+  )
+  entry.example = {
+    "x = " .. target,
+    entry.id .. arguments,
+    "print(x) --> " .. result:gsub("true", "1"):gsub("false", "0"), -- x keeps its dtype
+  }
+  return entry
+end
+
+---@param family lutensor.HelpFamily
+local function add_family(family)
+  local is_listed = {}
+  for _, entry in ipairs(family.entries) do
+    is_listed[entry.name] = true
+  end
+  for _, entry in ipairs(family.entries) do
+    table.insert(catalog.entries, entry)
+    if
+      entry.is_operation
+      and core.methods[entry.name .. "_"]
+      and not is_listed[entry.name .. "_"]
+    then
+      table.insert(catalog.entries, in_place_form(entry))
+    end
+  end
+  table.insert(catalog.families, family)
+end
+
+for name in FAMILIES:gmatch "%S+" do
+  add_family(read_family(name))
+end
+
+---What an entry, or else its family, says of a parameter or an option.
+---@param entry lutensor.HelpEntry
+---@param name string
+---@return lutensor.HelpNote?
+function catalog.note(entry, name)
+  for _, notes in ipairs { entry.notes, entry.family.notes } do
+    for _, note in ipairs(notes) do
+      if note.name == name then return note end
+    end
+  end
+end
+
+---The notes that have something to say, in the order of the signature.
+---@param entry lutensor.HelpEntry
+---@return lutensor.HelpNote[]
+function catalog.notes(entry)
+  local notes = {}
+  for _, names in ipairs { entry.parameters or {}, entry.options } do
+    for _, name in ipairs(names) do
+      local note = catalog.note(entry, name:match "[^%[%]]+")
+      if note and note.text ~= "" then notes[#notes + 1] = note end
+    end
+  end
+  return notes
+end
+
+---@param entry lutensor.HelpEntry
+---@return string
+function catalog.signature(entry)
+  local result = entry.result == "nil" and "" or " -> " .. entry.result
+  if not entry.parameters then return entry.id .. result end
+  local list = table.concat(entry.parameters, ", ")
+  if entry.options[1] then
+    list = (list == "" and "{" or list .. ", {") .. table.concat(entry.options, " =, ") .. " =}"
+  end
+  return ("%s(%s)%s"):format(entry.id, list, result)
+end
+
+---The other way to call an operation.
+---@param entry lutensor.HelpEntry
+---@return string?
+function catalog.other_form(entry)
+  if not entry.is_operation then return nil end
+  local has_more = entry.options[1] or entry.parameters[entry.prefix == "T." and 2 or 1]
+  if entry.prefix == "T." then
+    return ("%s:%s(%s)"):format(entry.parameters[1], entry.name, has_more and "..." or "")
+  end
+  return ("T.%s(%s%s)"):format(entry.name, entry.prefix:sub(1, 1), has_more and ", ..." or "")
+end
+
+---@param sample userdata
+---@return table<string, function>
+local function methods_of(sample)
+  return getmetatable(sample).__methods
+end
+
+---The tables that hold the public functions, by the prefix of their entries.
+---@return table<string, table<string, any>>
+function catalog.holders()
+  return {
+    ["T."] = T,
+    ["x:"] = core.methods,
+    ["b:"] = core.methods,
+    ["f:"] = methods_of(T.frame {}),
+    ["c:"] = methods_of(T.text {}),
+    ["F."] = T.features,
+    ["e:"] = methods_of(T.features.encoder { T.features.numeric "a" }),
+    ["v:"] = methods_of(T.vocab {}),
+    ["T.plot."] = T.plot,
+    ["plot:"] = methods_of(T.plot.line { 1 }),
+  }
+end
+
+return catalog

@@ -1,0 +1,70 @@
+-- lutensor.help.catalog describes the form of this text.
+return [==[
+# Linear algebra
+The solvers and factorisations take leading batch dims, and compute in `float64`. A matrix with NaN
+or an infinity is an error. So is a singular one, for `solve` and `inv`: one whose condition number
+is beyond 2^53 after its rows and columns are scaled. BLAS counts in 32 bits, so a product's sizes
+must be below 2^31, and a square matrix to factorise can have about 20,000 rows.
+
+@ T.matmul
+The matrix product, of any dtype. Leading dims broadcast, and either side may be a vector.
+- out (Tensor): A tensor to write the result to, which is then returned.
+> T.tensor{{1, 2}, {3, 4}}:matmul{1, 10} --> {21, 43}
+
+@ T.dot -> Number
+The inner product of two vectors, as a Lua value.
+> T.dot({1, 2}, {3, 4}) --> 11
+
+@ T.outer
+The outer product of two vectors.
+> T.outer({1, 2}, {3, 4}) --> {{3, 4}, {6, 8}}
+
+@ T.einsum
+Sums of products in NumPy's Einstein notation, for up to 32 operands.
+- spec (string)
+- ... (Operand)
+> T.einsum("ij,j->i", {{1, 2}, {3, 4}}, {1, 10}) --> {21, 43}
+
+@ T.contract
+Multiplies, and sums over the dim of that name. Any other name that both have is a batch dim.
+> x = T.tensor({{1, 2}, {3, 4}}, {names = {"row", "col"}})
+> x:contract(T.tensor({1, 10}, {names = {"row"}}), "row") --> {31, 42}
+
+@ T.solve
+The solution `x` of the linear system `a:matmul(x) == b`, for a square `a`. `b` is a vector only if
+it has one dim.
+> T.solve({{2, 0}, {1, 1}}, {4, 5}) --> {2, 3}
+
+@ T.lstsq
+The shortest least-squares solution `x` of `a:matmul(x) == b`, as in linear regression. `b` is a
+vector only if it has one dim.
+> T.lstsq({{1, 0}, {1, 1}, {1, 2}}, {1, 3, 5}) --> {1, 2}
+
+@ T.inv
+The inverse of a square matrix.
+> T.inv{{1, 2}, {0, 4}} --> {{1, -0.5}, {0, 0.25}}
+
+@ T.det -> Number
+The determinant. That of one matrix is a Lua value.
+> T.det{{1, 2}, {3, 4}} --> -2
+
+@ T.cholesky
+The lower Cholesky factor of a positive definite matrix. It reads only the lower triangle.
+> T.cholesky{{4, 2}, {2, 10}} --> {{2, 0}, {1, 3}}
+
+@ T.qr -> Tensor, Tensor
+The thin QR factorisation: `q` with orthonormal columns, and an upper triangular `r`.
+> q, r = T.qr{{1, 2}, {3, 4}}
+> q:matmul(r) --> {{1, 2}, {3, 4}}
+
+@ T.svd -> Tensor, Tensor, Tensor
+The thin singular value decomposition `u, s, vt`, with `s` falling.
+> u, s, vt = T.svd{{0, 2}, {3, 0}}
+> s, (u * s):matmul(vt) --> {3, 2}, {{0, 2}, {3, 0}}
+
+@ T.eigh -> Tensor, Tensor
+The rising eigenvalues of a symmetric matrix, and its eigenvectors as columns. It reads only the
+lower triangle.
+> values, vectors = T.eigh{{2, 1}, {1, 2}}
+> values --> {1, 3}
+]==]

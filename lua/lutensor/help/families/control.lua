@@ -1,0 +1,40 @@
+-- lutensor.help.catalog describes the form of this text.
+return [==[
+# Control flow that differs by example, and fusion
+Lua's own `if` and `while` cannot go two ways at once, so `cond`, `while_loop` and `scan` stand in
+for them on batches. Each also works on plain tensors and Lua values. A test is a boolean, a
+one-element bool tensor, or a batch of those.
+
+@ T.cond(test, f, g, ...) -> any ...
+For each example: `if test then return f(...) else return g(...) end`.
+- test (boolean|Tensor)
+> b = T.batch{{1, 2}, {-3}}
+> T.cond(T.gt(b:sum(), 0), T.square, T.neg, b) --> {{1, 4}, {3}}
+
+@ T.while_loop(test, body, ...) -> any ...
+For each example: `while test(...) do ... = body(...) end return ...`.
+- test (function)
+> function is_large(x) return T.gt(x:max(), 1) end
+> function halve(x) return x / 2 end
+> T.while_loop(is_large, halve, T.batch{{4, 2}, {2}}) --> {{1, 0.5}, {1}}
+
+@ T.scan(step, state, xs) -> any, any
+For each example, and each row `x = xs:select(1, i)`: `state, y = step(state, x)`. It gives the last
+state, and the stacked `y`s if there are any. `state` may be a list of tensors.
+- step (fun(state: any, x: Tensor): any, any)
+> function step(total, x) return total + x, total + x end
+> T.scan(step, 0, T.batch{{1, 2, 3}, {4}}) --> {6, 4}, {{1, 3, 6}, {4}}
+
+@ T.fuse(fn) -> function
+A function with the results of `fn`, on tensors and batches, that runs chains of elementwise
+operations in one pass, with no full-size temporaries. It traces `fn` once for each signature, so
+`fn` must depend only on its arguments.
+> fused = T.fuse(function(x, y) return (x * y + 1):sqrt() end)
+> fused(T.tensor{1, 2}, T.tensor{3, 4}) --> {2, 3}
+
+@ T.explain(fused, ...) -> string
+What a function from `T.fuse` runs for these arguments: its intermediate representation, as text.
+It is for people, and its form may change.
+> fused = T.fuse(function(x) return x * 2 + 1 end)
+> print(T.explain(fused, T.range(3)))
+]==]

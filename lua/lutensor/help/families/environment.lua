@@ -1,0 +1,40 @@
+-- lutensor.help.catalog describes the form of this text.
+return [==[
+# Threads, memory and help
+The variables `LUTENSOR_THREADS` and `LUTENSOR_ISA` (`baseline`, `avx2` or `avx512`) override the
+defaults when the library is loaded.
+
+@ T.version -> string
+The version of lutensor.
+> print(T.version)
+
+@ T.info -> {isa: string, blas: string, threads: integer}
+What the library runs on: the instruction set `isa`, OpenBLAS's kernel `blas`, and `threads`.
+> print(T.info().isa, T.info().threads)
+
+@ T.set_threads -> nil
+Sets the number of threads for the whole process, products included; at most 64. The default is the
+cores that affinity and any cgroup quota allow.
+> T.set_threads(2)
+> T.info().threads --> 2
+
+@ T.memory -> {live: integer, cached: integer, peak: integer}
+The bytes of tensor memory in the whole process: `live`, `cached` for reuse, and the `peak`.
+> x = T.zeros{1000}
+> T.memory().live >= 8000 --> true
+
+@ T.free -> nil
+Releases this handle now, without waiting for the garbage collector. Views stay valid, freeing twice
+is harmless, and other use is an error.
+> x = T.eye(2)
+> row = x[1]
+> x:free()
+> row --> {1, 0}
+
+@ T.help([name]) -> string
+The signature, description and example of a name, as text; or with no name, a list of the families.
+At the prompt, `?name` prints it, and `??word` searches names and descriptions.
+- name (string|function|table): Such as `"sum"`, `"f:select"` or `"F.one_hot"`; a family; or the
+  function itself.
+> print(T.help "sum")
+]==]

@@ -1,0 +1,225 @@
+-- The help, as text that fits the terminal: T.help, and the prompt's ?name and ??word.
+local T = require "lutensor"
+local catalog = require "lutensor.help.catalog"
+local check = require "lutensor.check"
+local terminal = require "lutensor.terminal"
+
+local help = {}
+
+local WIDEST_PROSE = 100
+
+---What people write before a name, and the owner that it stands for.
+local OWNERS = {
+  T = "T",
+  x = "T",
+  b = "T",
+  lutensor = "T",
+  tensor = "T",
+  batch = "T",
+  F = "F",
+  features = "F",
+  f = "f",
+  frame = "f",
+  c = "c",
+  text = "c",
+  e = "e",
+  encoder = "e",
+  v = "v",
+  vocab = "v",
+  plot = "plot",
+}
+
+---@type table<string, lutensor.HelpEntry[]>, table<string, lutensor.HelpFamily>
+local entries_named, family_named = {}, {}
+for _, entry in ipairs(catalog.entries) do
+  entries_named[entry.name] = entries_named[entry.name] or {}
+  table.insert(entries_named[entry.name], entry)
+end
+for _, family in ipairs(catalog.families) do
+  family_named[family.name] = family
+end
+entries_named.F = entries_named.features
+
+---@param entries lutensor.HelpEntry[]
+---@param test fun(entry: lutensor.HelpEntry): any
+---@return lutensor.HelpEntry[]
+local function filter(entries, test)
+  local kept = {}
+  for _, entry in ipairs(entries) do
+    if test(entry) then kept[#kept + 1] = entry end
+  end
+  return kept
+end
+
+---@param text string
+---@param lead string What starts the first line.
+---@param indent integer Of the other lines.
+---@return string
+local function wrap(text, lead, indent)
+  local width, lines, line = math.min(terminal.width(), WIDEST_PROSE), {}, nil
+  for word in text:gsub(" =", "\1="):gmatch "%S+" do -- an option stays with its sign
+    if line and #line + 1 + #word > width then
+      lines[#lines + 1], line = line, (" "):rep(indent) .. word
+    else
+      line = line and line .. " " .. word or lead .. word
+    end
+  end
+  lines[#lines + 1] = line
+  return (table.concat(lines, "\n"):gsub("\1", " "))
+end
+
+---@param notes lutensor.HelpNote[]
+---@return string
+local function notes_text(notes)
+  local longest, lines = 0, {}
+  for _, note in ipairs(notes) do
+    longest = math.max(longest, #note.name)
+  end
+  for i, note in ipairs(notes) do
+    lines[i] = wrap(note.text, ("  %-" .. longest .. "s  "):format(note.name), longest + 4)
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param entry lutensor.HelpEntry
+---@return string
+local function entry_text(entry)
+  local other, notes = catalog.other_form(entry), catalog.notes(entry)
+  local parts = {
+    wrap(catalog.signature(entry), "", 4) .. (other and "\n" .. other or ""),
+    wrap(("%s See also ?%s."):format(entry.text, entry.family.name), "  ", 2),
+  }
+  if notes[1] then parts[#parts + 1] = notes_text(notes) end
+  parts[#parts + 1] = "    " .. table.concat(entry.example, "\n    ")
+  return table.concat(parts, "\n\n")
+end
+
+---A line for each entry, with as much of its description as fits.
+---@param entries lutensor.HelpEntry[]
+---@return string
+local function listing(entries)
+  local width, longest, lines = terminal.width(), 0, {}
+  for _, entry in ipairs(entries) do
+    longest = math.max(longest, #entry.id)
+  end
+  for i, entry in ipairs(entries) do
+    local line = ("%-" .. longest .. "s  %s"):format(entry.id, (entry.text:gsub("`", "")))
+    lines[i] = #line <= width and line
+      or (line:sub(1, math.max(width - 3, 0)) .. "..."):sub(1, width)
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param family lutensor.HelpFamily
+---@return string
+local function family_text(family)
+  return ("%s\n\n%s\n\n%s"):format(family.title, wrap(family.text, "", 0), listing(family.entries))
+end
+
+---@return string
+local function overview()
+  local families = {}
+  for i, family in ipairs(catalog.families) do
+    families[i] = { name = family.name, text = family.title }
+  end
+  local usage = '?name, or T.help "name", explains a name or one of these families. '
+    .. "??word searches names and descriptions."
+  return wrap(usage, "", 0) .. "\n\n" .. notes_text(families)
+end
+
+---@param prefix string Such as "T.features." or "x:".
+---@return string?
+local function owner_of(prefix)
+  return OWNERS[prefix:match "([%w_]*)[.:]$"]
+end
+
+---A prefix only narrows the choice, since it may be the name of the user's own variable.
+---@param entries lutensor.HelpEntry[]
+---@param prefix string
+---@return lutensor.HelpEntry[]
+local function narrow(entries, prefix)
+  local owned = filter(entries, function(entry)
+    return owner_of(entry.prefix) == owner_of(prefix)
+  end)
+  local methods = filter(entries, function(entry)
+    return prefix:find ":$" and (entry.is_operation or entry.prefix:find ":$")
+  end)
+  return owned[1] and owned or methods[1] and methods or entries
+end
+
+---@param value function|table
+---@return lutensor.HelpEntry[]
+local function entries_of_value(value)
+  local holders = catalog.holders()
+  return filter(catalog.entries, function(entry)
+    return holders[entry.prefix] and rawequal(holders[entry.prefix][entry.name], value)
+  end)
+end
+
+---@param entries lutensor.HelpEntry[]
+---@return string
+local function entries_text(entries)
+  local texts = {}
+  for i, entry in ipairs(entries) do
+    texts[i] = entry_text(entry)
+  end
+  return table.concat(texts, "\n\n")
+end
+
+---@param query string
+---@return string
+local function text_of_name(query)
+  local path = query:gsub("%s", ""):gsub("%(%)$", "")
+  if path == "" or path == "T" then return overview() end
+  if family_named[path] then return family_text(family_named[path]) end
+  local prefix = path:match "^.*[.:]" or ""
+  local name = path:sub(#prefix + 1)
+  if not entries_named[name] then
+    check.no_such("help", "there is no help for", name, entries_named, family_named)
+  end
+  return entries_text(narrow(entries_named[name], prefix))
+end
+
+---The help for a name, a family or a function itself; or with none, an overview.
+---@param subject string|function|table|nil
+---@return string
+function help.text(subject)
+  if subject == nil or rawequal(subject, T) then return overview() end
+  if type(subject) == "string" then return text_of_name(subject) end
+  local entries = entries_of_value(subject)
+  check.that(entries[1], "help", "the subject", "a name, or a function of lutensor", subject)
+  return entries_text(entries)
+end
+
+---@param entry lutensor.HelpEntry
+---@return string
+local function description(entry)
+  local parts = { entry.text }
+  for _, note in ipairs(catalog.notes(entry)) do
+    parts[#parts + 1] = note.name .. " " .. note.text
+  end
+  return (table.concat(parts, "\n"):gsub("`", ""))
+end
+
+---A line for each entry that has the word, in any case. Those with it in their name come first.
+---@param word string
+---@return string
+function help.search(word)
+  check.that(type(word) == "string" and word:find "%S", "help", "the word", "some text", word)
+  local wanted, hits, is_hit = word:lower():match("%S.*"):match ".*%S", {}, {}
+  local function collect(text_of)
+    for _, entry in ipairs(catalog.entries) do
+      local is_new = not (is_hit[entry] or is_hit[entry.base]) -- an in-place form adds nothing
+      if is_new and text_of(entry):lower():find(wanted, 1, true) then
+        hits[#hits + 1], is_hit[entry] = entry, true
+      end
+    end
+  end
+  collect(function(entry)
+    return entry.id
+  end)
+  collect(description)
+  return hits[1] and listing(hits) or "nothing in the help has " .. check.show(wanted)
+end
+
+return help
