@@ -38,7 +38,7 @@ ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
-.PHONY: all libraries module install demo test test-interop test-nginx test-spark lint format bench clean
+.PHONY: all libraries module install demo docs test test-interop test-nginx test-spark lint format bench clean
 all: $(MODULE) $(BUILD)/lutensor
 module: $(MODULE)
 
@@ -98,6 +98,11 @@ demo:
 	@$(BUILD)/lutensor examples/preprocess.lua $(BUILD)/synthetic.csv $(BUILD)/synthetic.npy
 	@$(BUILD)/lutensor examples/batches.lua
 
+# The reference and the definitions for editors are written from the help.
+docs: all
+	@rm -rf docs/reference && mkdir -p docs/reference types
+	@$(BUILD)/lutensor tools/reference.lua .
+
 test:
 	@tools/install-packages build test
 	@$(MAKE) all
@@ -122,7 +127,7 @@ test-nginx test-spark: test-%:
 	@spec/$*/run $(BUILD)
 
 C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch])
-LUA_FILES = bin/lutensor lua spec examples tools/checkout_paths.lua
+LUA_FILES = bin/lutensor lua spec examples $(wildcard tools/*.lua tools/*/*.lua)
 LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
 
 lint:

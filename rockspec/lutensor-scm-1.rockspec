@@ -28,5 +28,6 @@ build = {
   type = "make",
   build_target = "module",
   variables = variables,
+  copy_directories = { "docs", "types" },
   install = { bin = { lutensor = "bin/lutensor" } },
 }
