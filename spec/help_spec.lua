@@ -7,12 +7,6 @@ local help = require "lutensor.help"
 local shell = require "spec.support.shell"
 local same = expect.same
 
--- The allowance for entries that come before their code. It lapses once T has the name.
-local function is_unbuilt(entry)
-  local name = entry.family.name == "plots" and "plot" or entry.id:match "^T%.(.*)"
-  return (name == "plot" or name == "fuse" or name == "explain") and T[name] == nil
-end
-
 local PARQUET = "spec/fixtures/pyarrow_types.parquet"
 
 local function lacks_duckdb(entry)
@@ -60,7 +54,7 @@ describe("the help's entries", function()
     local unlisted = public_names()
     for _, entry in ipairs(catalog.entries) do
       local key = key_of(entry.prefix, entry.name)
-      assert(unlisted[key] or is_unbuilt(entry), entry.id .. " is not public, or is listed twice")
+      assert(unlisted[key], entry.id .. " is not public, or is listed twice")
       unlisted[key] = nil
     end
     assert(
@@ -103,7 +97,7 @@ describe("the example of", function()
   end)
 
   for _, entry in ipairs(catalog.entries) do
-    local test = (is_unbuilt(entry) or lacks_duckdb(entry)) and pending or it
+    local test = lacks_duckdb(entry) and pending or it
     test(entry.id .. " gives what it shows", function()
       checked_keys = {}
       examples.run(table.concat(entry.example, "\n"), folder)

@@ -5,6 +5,7 @@ local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local inspect = require "lutensor.repl.inspect"
 local session = require "lutensor.repl.session"
+local terminal = require "lutensor.terminal"
 local text = require "lutensor.text"
 local T, private = core.public, core.private
 
@@ -135,7 +136,7 @@ function magics.commands.who()
           local bytes = bytes_of(value)
           rows[#rows + 1] = {
             check.escape(name),
-            summary_of(value),
+            cells.fit(summary_of(value), math.max(20, terminal.width() - 40)),
             bytes and scaled(bytes, 1000, { "B", "kB", "MB", "GB" }),
           }
         end
