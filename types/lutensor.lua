@@ -203,8 +203,7 @@ function Library.ones_like(x, options) end
 ---@return lutensor.Tensor
 function Library.full_like(x, value, options) end
 
----Calls `fn(i, j, ...)` for each element, in row-major order. The first value sets the default
----dtype. `T.fill(shape)(fn)` does the same.
+---Calls `fn(i, j, ...)` for each element, in row-major order. The first value sets the default dtype. `T.fill(shape)(fn)` does the same.
 --- - `dtype`: The dtype of the result.
 --- - `names`: A name for each dim, or `"*"` for none.
 ---```lua
@@ -217,8 +216,7 @@ function Library.full_like(x, value, options) end
 ---@overload fun(shape: lutensor.Whole[], options?: { dtype?: lutensor.Dtype, names?: string[] }): lutensor.Filler
 function Library.fill(shape, fn, options) end
 
----The values of a numeric `for`, with both ends included; `T.range(n)` runs from 1 to `n`. For an
----exact end with fractional steps, use `linspace`.
+---The values of a numeric `for`, with both ends included; `T.range(n)` runs from 1 to `n`. For an exact end with fractional steps, use `linspace`.
 --- - `dtype`: The dtype of the result.
 --- - `names`: A name for each dim, or `"*"` for none.
 ---```lua
@@ -399,8 +397,10 @@ function Library.is_batch(...) end
 function Library.item(x) end
 Tensor.item = Library.item
 
----The elements as nested Lua lists, or a Lua value at rank 0. A batch gives a list of its
----examples'. ```lua print(T.eye(2):totable()[2][2]) --> 1 ```
+---The elements as nested Lua lists, or a Lua value at rank 0. A batch gives a list of its examples'.
+---```lua
+---print(T.eye(2):totable()[2][2]) --> 1
+---```
 ---@param x lutensor.Operand
 ---@return any
 function Library.totable(x) end
@@ -415,9 +415,10 @@ Tensor.totable = Library.totable
 function Library.bytes(x) end
 Tensor.bytes = Library.bytes
 
----An iterator of each position along the first dim, and `x[i]`. A batch gives row `i` of every
----example, and they must have equally many. ```lua for i, row in T.eye(2):rows() do print(i, row)
----end ```
+---An iterator of each position along the first dim, and `x[i]`. A batch gives row `i` of every example, and they must have equally many.
+---```lua
+---for i, row in T.eye(2):rows() do print(i, row) end
+---```
 ---@param x lutensor.Operand
 ---@return fun(): integer, any
 function Library.rows(x) end
@@ -610,8 +611,12 @@ Library.exp_ = Tensor.exp_
 function Library.expm1(x, options) end
 Tensor.expm1 = Library.expm1
 
----The in-place form of `expm1`, which writes to `x` and returns it. Elementwise: e ^ x - 1,
----accurate near 0. ```lua x = T.tensor{0, 1} x:expm1_() print(x) --> {0, 1.7183} ```
+---The in-place form of `expm1`, which writes to `x` and returns it. Elementwise: e ^ x - 1, accurate near 0.
+---```lua
+---x = T.tensor{0, 1}
+---x:expm1_()
+---print(x) --> {0, 1.7183}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.expm1_(self) end
@@ -628,8 +633,12 @@ Library.expm1_ = Tensor.expm1_
 function Library.log(x, options) end
 Tensor.log = Library.log
 
----The in-place form of `log`, which writes to `x` and returns it. Elementwise: the natural
----logarithm. ```lua x = T.tensor{1, 2} x:log_() print(x) --> {0, 0.6931} ```
+---The in-place form of `log`, which writes to `x` and returns it. Elementwise: the natural logarithm.
+---```lua
+---x = T.tensor{1, 2}
+---x:log_()
+---print(x) --> {0, 0.6931}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.log_(self) end
@@ -646,8 +655,12 @@ Library.log_ = Tensor.log_
 function Library.log1p(x, options) end
 Tensor.log1p = Library.log1p
 
----The in-place form of `log1p`, which writes to `x` and returns it. Elementwise: log(1 + x),
----accurate near 0. ```lua x = T.tensor{0, 1} x:log1p_() print(x) --> {0, 0.6931} ```
+---The in-place form of `log1p`, which writes to `x` and returns it. Elementwise: log(1 + x), accurate near 0.
+---```lua
+---x = T.tensor{0, 1}
+---x:log1p_()
+---print(x) --> {0, 0.6931}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.log1p_(self) end
@@ -664,8 +677,12 @@ Library.log1p_ = Tensor.log1p_
 function Library.log2(x, options) end
 Tensor.log2 = Library.log2
 
----The in-place form of `log2`, which writes to `x` and returns it. Elementwise: the logarithm to
----base 2. ```lua x = T.tensor{1, 8} x:log2_() print(x) --> {0, 3} ```
+---The in-place form of `log2`, which writes to `x` and returns it. Elementwise: the logarithm to base 2.
+---```lua
+---x = T.tensor{1, 8}
+---x:log2_()
+---print(x) --> {0, 3}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.log2_(self) end
@@ -682,8 +699,12 @@ Library.log2_ = Tensor.log2_
 function Library.log10(x, options) end
 Tensor.log10 = Library.log10
 
----The in-place form of `log10`, which writes to `x` and returns it. Elementwise: the logarithm to
----base 10. ```lua x = T.tensor{1, 1000} x:log10_() print(x) --> {0, 3} ```
+---The in-place form of `log10`, which writes to `x` and returns it. Elementwise: the logarithm to base 10.
+---```lua
+---x = T.tensor{1, 1000}
+---x:log10_()
+---print(x) --> {0, 3}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.log10_(self) end
@@ -810,8 +831,12 @@ Library.acos_ = Tensor.acos_
 function Library.atan(x, options) end
 Tensor.atan = Library.atan
 
----The in-place form of `atan`, which writes to `x` and returns it. Elementwise: the inverse
----tangent. ```lua x = T.tensor{0, 1} x:atan_() print(x) --> {0, 0.7854} ```
+---The in-place form of `atan`, which writes to `x` and returns it. Elementwise: the inverse tangent.
+---```lua
+---x = T.tensor{0, 1}
+---x:atan_()
+---print(x) --> {0, 0.7854}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.atan_(self) end
@@ -828,8 +853,12 @@ Library.atan_ = Tensor.atan_
 function Library.sinh(x, options) end
 Tensor.sinh = Library.sinh
 
----The in-place form of `sinh`, which writes to `x` and returns it. Elementwise: the hyperbolic
----sine. ```lua x = T.tensor{0, 1} x:sinh_() print(x) --> {0, 1.1752} ```
+---The in-place form of `sinh`, which writes to `x` and returns it. Elementwise: the hyperbolic sine.
+---```lua
+---x = T.tensor{0, 1}
+---x:sinh_()
+---print(x) --> {0, 1.1752}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.sinh_(self) end
@@ -846,8 +875,12 @@ Library.sinh_ = Tensor.sinh_
 function Library.cosh(x, options) end
 Tensor.cosh = Library.cosh
 
----The in-place form of `cosh`, which writes to `x` and returns it. Elementwise: the hyperbolic
----cosine. ```lua x = T.tensor{0, 1} x:cosh_() print(x) --> {1, 1.5431} ```
+---The in-place form of `cosh`, which writes to `x` and returns it. Elementwise: the hyperbolic cosine.
+---```lua
+---x = T.tensor{0, 1}
+---x:cosh_()
+---print(x) --> {1, 1.5431}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.cosh_(self) end
@@ -864,8 +897,12 @@ Library.cosh_ = Tensor.cosh_
 function Library.tanh(x, options) end
 Tensor.tanh = Library.tanh
 
----The in-place form of `tanh`, which writes to `x` and returns it. Elementwise: the hyperbolic
----tangent. ```lua x = T.tensor{0, 1} x:tanh_() print(x) --> {0, 0.7616} ```
+---The in-place form of `tanh`, which writes to `x` and returns it. Elementwise: the hyperbolic tangent.
+---```lua
+---x = T.tensor{0, 1}
+---x:tanh_()
+---print(x) --> {0, 0.7616}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.tanh_(self) end
@@ -904,8 +941,12 @@ Library.erf_ = Tensor.erf_
 function Library.sigmoid(x, options) end
 Tensor.sigmoid = Library.sigmoid
 
----The in-place form of `sigmoid`, which writes to `x` and returns it. Elementwise: 1 / (1 + e ^
-----x). ```lua x = T.tensor{0, 1} x:sigmoid_() print(x) --> {0.5, 0.7311} ```
+---The in-place form of `sigmoid`, which writes to `x` and returns it. Elementwise: 1 / (1 + e ^ -x).
+---```lua
+---x = T.tensor{0, 1}
+---x:sigmoid_()
+---print(x) --> {0.5, 0.7311}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.sigmoid_(self) end
@@ -988,8 +1029,12 @@ Library.ceil_ = Tensor.ceil_
 function Library.round(x, options) end
 Tensor.round = Library.round
 
----The in-place form of `round`, which writes to `x` and returns it. Elementwise: rounded, with ties
----to even. ```lua x = T.tensor{0.5, 1.5, 2.6} x:round_() print(x) --> {0, 2, 3} ```
+---The in-place form of `round`, which writes to `x` and returns it. Elementwise: rounded, with ties to even.
+---```lua
+---x = T.tensor{0.5, 1.5, 2.6}
+---x:round_()
+---print(x) --> {0, 2, 3}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.round_(self) end
@@ -1006,8 +1051,12 @@ Library.round_ = Tensor.round_
 function Library.trunc(x, options) end
 Tensor.trunc = Library.trunc
 
----The in-place form of `trunc`, which writes to `x` and returns it. Elementwise: rounded towards
----zero. ```lua x = T.tensor{-1.5, 1.5} x:trunc_() print(x) --> {-1, 1} ```
+---The in-place form of `trunc`, which writes to `x` and returns it. Elementwise: rounded towards zero.
+---```lua
+---x = T.tensor{-1.5, 1.5}
+---x:trunc_()
+---print(x) --> {-1, 1}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.trunc_(self) end
@@ -1046,8 +1095,12 @@ Library.isnan_ = Tensor.isnan_
 function Library.isinf(x, options) end
 Tensor.isinf = Library.isinf
 
----The in-place form of `isinf`, which writes to `x` and returns it. Elementwise: whether x is
----infinite. ```lua x = T.tensor{1, -math.huge} x:isinf_() print(x) --> {0, 1} ```
+---The in-place form of `isinf`, which writes to `x` and returns it. Elementwise: whether x is infinite.
+---```lua
+---x = T.tensor{1, -math.huge}
+---x:isinf_()
+---print(x) --> {0, 1}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.isinf_(self) end
@@ -1064,8 +1117,12 @@ Library.isinf_ = Tensor.isinf_
 function Library.isfinite(x, options) end
 Tensor.isfinite = Library.isfinite
 
----The in-place form of `isfinite`, which writes to `x` and returns it. Elementwise: neither NaN nor
----infinite. ```lua x = T.tensor{1, 0 / 0, math.huge} x:isfinite_() print(x) --> {1, 0, 0} ```
+---The in-place form of `isfinite`, which writes to `x` and returns it. Elementwise: neither NaN nor infinite.
+---```lua
+---x = T.tensor{1, 0 / 0, math.huge}
+---x:isfinite_()
+---print(x) --> {1, 0, 0}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.isfinite_(self) end
@@ -1082,8 +1139,12 @@ Library.isfinite_ = Tensor.isfinite_
 function Library.logical_not(x, options) end
 Tensor.logical_not = Library.logical_not
 
----The in-place form of `logical_not`, which writes to `x` and returns it. Elementwise: whether x is
----zero. ```lua x = T.tensor{0, 2} x:logical_not_() print(x) --> {1, 0} ```
+---The in-place form of `logical_not`, which writes to `x` and returns it. Elementwise: whether x is zero.
+---```lua
+---x = T.tensor{0, 2}
+---x:logical_not_()
+---print(x) --> {1, 0}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
 function Tensor.logical_not_(self) end
@@ -1100,8 +1161,11 @@ Library.logical_not_ = Tensor.logical_not_
 function Library.bitwise_not(x, options) end
 Tensor.bitwise_not = Library.bitwise_not
 
----The in-place form of `bitwise_not`, which writes to `x` and returns it. Elementwise: every bit
----flipped. ```lua x = T.tensor({0, 15}, {dtype = "uint8"}) x:bitwise_not_() print(x) --> {255, 240}
+---The in-place form of `bitwise_not`, which writes to `x` and returns it. Elementwise: every bit flipped.
+---```lua
+---x = T.tensor({0, 15}, {dtype = "uint8"})
+---x:bitwise_not_()
+---print(x) --> {255, 240}
 ---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor
@@ -1168,8 +1232,11 @@ Library.sub_ = Tensor.sub_
 function Library.mul(a, b, options) end
 Tensor.mul = Library.mul
 
----The in-place form of `mul`, which writes to `x` and returns it. Elementwise: a * b. For the
----matrix product, see `matmul`. ```lua x = T.tensor{2, 3} x:mul_({10, 100}) print(x) --> {20, 300}
+---The in-place form of `mul`, which writes to `x` and returns it. Elementwise: a * b. For the matrix product, see `matmul`.
+---```lua
+---x = T.tensor{2, 3}
+---x:mul_({10, 100})
+---print(x) --> {20, 300}
 ---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
@@ -1213,9 +1280,12 @@ Library.div_ = Tensor.div_
 function Library.idiv(a, b, options) end
 Tensor.idiv = Library.idiv
 
----The in-place form of `idiv`, which writes to `x` and returns it. Elementwise: a / b, rounded
----down. For integers, division by zero is an error. ```lua x = T.tensor{7, -7} x:idiv_(2) print(x)
------> {3, -4} ```
+---The in-place form of `idiv`, which writes to `x` and returns it. Elementwise: a / b, rounded down. For integers, division by zero is an error.
+---```lua
+---x = T.tensor{7, -7}
+---x:idiv_(2)
+---print(x) --> {3, -4}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1234,9 +1304,12 @@ Library.idiv_ = Tensor.idiv_
 function Library.mod(a, b, options) end
 Tensor.mod = Library.mod
 
----The in-place form of `mod`, which writes to `x` and returns it. Elementwise: a % b, with the sign
----of b. For integers, division by zero is an error. ```lua x = T.tensor{7, -7} x:mod_(3) print(x)
------> {1, 2} ```
+---The in-place form of `mod`, which writes to `x` and returns it. Elementwise: a % b, with the sign of b. For integers, division by zero is an error.
+---```lua
+---x = T.tensor{7, -7}
+---x:mod_(3)
+---print(x) --> {1, 2}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1279,8 +1352,12 @@ Library.pow_ = Tensor.pow_
 function Library.atan2(a, b, options) end
 Tensor.atan2 = Library.atan2
 
----The in-place form of `atan2`, which writes to `x` and returns it. Elementwise: the angle of the
----point (b, a). ```lua x = T.tensor{0, 1} x:atan2_({-1, 1}) print(x) --> {3.1416, 0.7854} ```
+---The in-place form of `atan2`, which writes to `x` and returns it. Elementwise: the angle of the point (b, a).
+---```lua
+---x = T.tensor{0, 1}
+---x:atan2_({-1, 1})
+---print(x) --> {3.1416, 0.7854}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1299,8 +1376,12 @@ Library.atan2_ = Tensor.atan2_
 function Library.hypot(a, b, options) end
 Tensor.hypot = Library.hypot
 
----The in-place form of `hypot`, which writes to `x` and returns it. Elementwise: sqrt(a * a + b *
----b). ```lua x = T.tensor{3, 5} x:hypot_({4, 12}) print(x) --> {5, 13} ```
+---The in-place form of `hypot`, which writes to `x` and returns it. Elementwise: sqrt(a * a + b * b).
+---```lua
+---x = T.tensor{3, 5}
+---x:hypot_({4, 12})
+---print(x) --> {5, 13}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1319,8 +1400,12 @@ Library.hypot_ = Tensor.hypot_
 function Library.minimum(a, b, options) end
 Tensor.minimum = Library.minimum
 
----The in-place form of `minimum`, which writes to `x` and returns it. Elementwise: the smaller; NaN
----propagates. ```lua x = T.tensor{1, 5} x:minimum_(3) print(x) --> {1, 3} ```
+---The in-place form of `minimum`, which writes to `x` and returns it. Elementwise: the smaller; NaN propagates.
+---```lua
+---x = T.tensor{1, 5}
+---x:minimum_(3)
+---print(x) --> {1, 3}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1339,8 +1424,12 @@ Library.minimum_ = Tensor.minimum_
 function Library.maximum(a, b, options) end
 Tensor.maximum = Library.maximum
 
----The in-place form of `maximum`, which writes to `x` and returns it. Elementwise: the larger; NaN
----propagates. ```lua x = T.tensor{1, 5} x:maximum_(3) print(x) --> {3, 5} ```
+---The in-place form of `maximum`, which writes to `x` and returns it. Elementwise: the larger; NaN propagates.
+---```lua
+---x = T.tensor{1, 5}
+---x:maximum_(3)
+---print(x) --> {3, 5}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1359,8 +1448,12 @@ Library.maximum_ = Tensor.maximum_
 function Library.eq(a, b, options) end
 Tensor.eq = Library.eq
 
----The in-place form of `eq`, which writes to `x` and returns it. Elementwise: a == b. The operator
----`==` compares whole tensors instead. ```lua x = T.range(3) x:eq_(2) print(x) --> {0, 1, 0} ```
+---The in-place form of `eq`, which writes to `x` and returns it. Elementwise: a == b. The operator `==` compares whole tensors instead.
+---```lua
+---x = T.range(3)
+---x:eq_(2)
+---print(x) --> {0, 1, 0}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1499,8 +1592,12 @@ Library.ge_ = Tensor.ge_
 function Library.logical_and(a, b, options) end
 Tensor.logical_and = Library.logical_and
 
----The in-place form of `logical_and`, which writes to `x` and returns it. Elementwise: whether both
----are non-zero. ```lua x = T.tensor{0, 1, 1} x:logical_and_({0, 0, 1}) print(x) --> {0, 0, 1} ```
+---The in-place form of `logical_and`, which writes to `x` and returns it. Elementwise: whether both are non-zero.
+---```lua
+---x = T.tensor{0, 1, 1}
+---x:logical_and_({0, 0, 1})
+---print(x) --> {0, 0, 1}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1519,8 +1616,11 @@ Library.logical_and_ = Tensor.logical_and_
 function Library.logical_or(a, b, options) end
 Tensor.logical_or = Library.logical_or
 
----The in-place form of `logical_or`, which writes to `x` and returns it. Elementwise: whether
----either is non-zero. ```lua x = T.tensor{0, 1, 1} x:logical_or_({0, 0, 1}) print(x) --> {0, 1, 1}
+---The in-place form of `logical_or`, which writes to `x` and returns it. Elementwise: whether either is non-zero.
+---```lua
+---x = T.tensor{0, 1, 1}
+---x:logical_or_({0, 0, 1})
+---print(x) --> {0, 1, 1}
 ---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
@@ -1540,8 +1640,11 @@ Library.logical_or_ = Tensor.logical_or_
 function Library.logical_xor(a, b, options) end
 Tensor.logical_xor = Library.logical_xor
 
----The in-place form of `logical_xor`, which writes to `x` and returns it. Elementwise: whether just
----one is non-zero. ```lua x = T.tensor{0, 1, 1} x:logical_xor_({0, 0, 1}) print(x) --> {0, 1, 0}
+---The in-place form of `logical_xor`, which writes to `x` and returns it. Elementwise: whether just one is non-zero.
+---```lua
+---x = T.tensor{0, 1, 1}
+---x:logical_xor_({0, 0, 1})
+---print(x) --> {0, 1, 0}
 ---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
@@ -1561,8 +1664,11 @@ Library.logical_xor_ = Tensor.logical_xor_
 function Library.bitwise_and(a, b, options) end
 Tensor.bitwise_and = Library.bitwise_and
 
----The in-place form of `bitwise_and`, which writes to `x` and returns it. Elementwise: the bits set
----in both. ```lua x = T.tensor({12, 1}, {dtype = "uint8"}) x:bitwise_and_(10) print(x) --> {8, 0}
+---The in-place form of `bitwise_and`, which writes to `x` and returns it. Elementwise: the bits set in both.
+---```lua
+---x = T.tensor({12, 1}, {dtype = "uint8"})
+---x:bitwise_and_(10)
+---print(x) --> {8, 0}
 ---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
@@ -1582,9 +1688,12 @@ Library.bitwise_and_ = Tensor.bitwise_and_
 function Library.bitwise_or(a, b, options) end
 Tensor.bitwise_or = Library.bitwise_or
 
----The in-place form of `bitwise_or`, which writes to `x` and returns it. Elementwise: the bits set
----in either. ```lua x = T.tensor({12, 1}, {dtype = "uint8"}) x:bitwise_or_(10) print(x) --> {14,
----11} ```
+---The in-place form of `bitwise_or`, which writes to `x` and returns it. Elementwise: the bits set in either.
+---```lua
+---x = T.tensor({12, 1}, {dtype = "uint8"})
+---x:bitwise_or_(10)
+---print(x) --> {14, 11}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1603,9 +1712,12 @@ Library.bitwise_or_ = Tensor.bitwise_or_
 function Library.bitwise_xor(a, b, options) end
 Tensor.bitwise_xor = Library.bitwise_xor
 
----The in-place form of `bitwise_xor`, which writes to `x` and returns it. Elementwise: the bits set
----in just one. ```lua x = T.tensor({12, 1}, {dtype = "uint8"}) x:bitwise_xor_(10) print(x) --> {6,
----11} ```
+---The in-place form of `bitwise_xor`, which writes to `x` and returns it. Elementwise: the bits set in just one.
+---```lua
+---x = T.tensor({12, 1}, {dtype = "uint8"})
+---x:bitwise_xor_(10)
+---print(x) --> {6, 11}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1624,8 +1736,12 @@ Library.bitwise_xor_ = Tensor.bitwise_xor_
 function Library.shift_left(a, b, options) end
 Tensor.shift_left = Library.shift_left
 
----The in-place form of `shift_left`, which writes to `x` and returns it. Elementwise: a moved up by
----b bits. ```lua x = T.tensor({1, 3}, {dtype = "uint8"}) x:shift_left_(2) print(x) --> {4, 12} ```
+---The in-place form of `shift_left`, which writes to `x` and returns it. Elementwise: a moved up by b bits.
+---```lua
+---x = T.tensor({1, 3}, {dtype = "uint8"})
+---x:shift_left_(2)
+---print(x) --> {4, 12}
+---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -1644,8 +1760,11 @@ Library.shift_left_ = Tensor.shift_left_
 function Library.shift_right(a, b, options) end
 Tensor.shift_right = Library.shift_right
 
----The in-place form of `shift_right`, which writes to `x` and returns it. Elementwise: a moved down
----by b bits. ```lua x = T.tensor({4, 13}, {dtype = "uint8"}) x:shift_right_(2) print(x) --> {1, 3}
+---The in-place form of `shift_right`, which writes to `x` and returns it. Elementwise: a moved down by b bits.
+---```lua
+---x = T.tensor({4, 13}, {dtype = "uint8"})
+---x:shift_right_(2)
+---print(x) --> {1, 3}
 ---```
 ---@param self lutensor.Tensor
 ---@param b lutensor.Operand
@@ -1666,9 +1785,11 @@ Library.shift_right_ = Tensor.shift_right_
 function Library.where(cond, a, b, options) end
 Tensor.where = Library.where
 
----The in-place form of `where`. It writes to the condition `x`, and returns it, so the result must
----fit its dtype. To replace some values of a tensor, use `masked_fill_`. ```lua x = T.tensor{true,
----false} print(x:where_(false, true)) --> {false, true} ```
+---The in-place form of `where`. It writes to the condition `x`, and returns it, so the result must fit its dtype. To replace some values of a tensor, use `masked_fill_`.
+---```lua
+---x = T.tensor{true, false}
+---print(x:where_(false, true)) --> {false, true}
+---```
 ---@param self lutensor.Tensor
 ---@param a lutensor.Operand
 ---@param b lutensor.Operand
@@ -1689,8 +1810,11 @@ Library.where_ = Tensor.where_
 function Library.masked_fill(x, mask, value, options) end
 Tensor.masked_fill = Library.masked_fill
 
----The in-place form of `masked_fill`, which writes to `x` and returns it. Elementwise: value where
----mask holds. ```lua x = T.range(3) x:masked_fill_({true, false, true}, 0) print(x) --> {0, 2, 0}
+---The in-place form of `masked_fill`, which writes to `x` and returns it. Elementwise: value where mask holds.
+---```lua
+---x = T.range(3)
+---x:masked_fill_({true, false, true}, 0)
+---print(x) --> {0, 2, 0}
 ---```
 ---@param self lutensor.Tensor
 ---@param mask lutensor.Operand
@@ -1711,8 +1835,12 @@ Library.masked_fill_ = Tensor.masked_fill_
 function Library.fill_nan(x, value, options) end
 Tensor.fill_nan = Library.fill_nan
 
----The in-place form of `fill_nan`, which writes to `x` and returns it. Elementwise: value in place
----of NaN. ```lua x = T.tensor{1, 0 / 0} x:fill_nan_(0) print(x) --> {1, 0} ```
+---The in-place form of `fill_nan`, which writes to `x` and returns it. Elementwise: value in place of NaN.
+---```lua
+---x = T.tensor{1, 0 / 0}
+---x:fill_nan_(0)
+---print(x) --> {1, 0}
+---```
 ---@param self lutensor.Tensor
 ---@param value lutensor.Operand
 ---@return lutensor.Tensor
@@ -1734,9 +1862,12 @@ Library.fill_nan_ = Tensor.fill_nan_
 function Library.clamp(x, lo, hi, options) end
 Tensor.clamp = Library.clamp
 
----The in-place form of `clamp`, which writes to `x` and returns it. Elementwise: x kept within
----lo..hi. Either bound may be nil. ```lua x = T.tensor{-5, 0.5, 5} x:clamp_(0, 1) print(x) --> {0,
----0.5, 1} ```
+---The in-place form of `clamp`, which writes to `x` and returns it. Elementwise: x kept within lo..hi. Either bound may be nil.
+---```lua
+---x = T.tensor{-5, 0.5, 5}
+---x:clamp_(0, 1)
+---print(x) --> {0, 0.5, 1}
+---```
 ---@param self lutensor.Tensor
 ---@param lo? lutensor.Operand
 ---@param hi? lutensor.Operand
@@ -1756,8 +1887,12 @@ Library.clamp_ = Tensor.clamp_
 function Library.isin(x, values, options) end
 Tensor.isin = Library.isin
 
----The in-place form of `isin`, which writes to `x` and returns it. Elementwise: whether x is among
----`values`. ```lua x = T.range(3) x:isin_({1, 3}) print(x) --> {1, 0, 1} ```
+---The in-place form of `isin`, which writes to `x` and returns it. Elementwise: whether x is among `values`.
+---```lua
+---x = T.range(3)
+---x:isin_({1, 3})
+---print(x) --> {1, 0, 1}
+---```
 ---@param self lutensor.Tensor
 ---@param values lutensor.Operand
 ---@return lutensor.Tensor
@@ -1778,8 +1913,7 @@ Library.isin_ = Tensor.isin_
 function Library.isclose(a, b, options) end
 Tensor.isclose = Library.isclose
 
----The in-place form of `isclose`, which writes to `x` and returns it. Elementwise: |a - b| <= atol
----+ rtol * |b|.
+---The in-place form of `isclose`, which writes to `x` and returns it. Elementwise: |a - b| <= atol + rtol * |b|.
 --- - `rtol`: The relative tolerance; by default 1e-5.
 --- - `atol`: The absolute tolerance; by default 1e-8.
 ---```lua
@@ -1810,8 +1944,7 @@ Tensor.allclose = Library.allclose
 ---The total.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---x = T.tensor{{1, 2}, {3, 4}}
@@ -1829,8 +1962,7 @@ Tensor.sum = Library.sum
 ---The product.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.range(4):prod()) --> 24
@@ -1846,8 +1978,7 @@ Tensor.prod = Library.prod
 ---The arithmetic mean.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{{1, 2}, {3, 4}}:mean(2)) --> {1.5, 3.5}
@@ -1864,8 +1995,7 @@ Tensor.mean = Library.mean
 ---The variance.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 --- - `correction`: Divide by `n - correction`. The default is 0; a sample's estimate takes 1.
 ---```lua
@@ -1882,8 +2012,7 @@ Tensor.var = Library.var
 ---The standard deviation.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 --- - `correction`: Divide by `n - correction`. The default is 0; a sample's estimate takes 1.
 ---```lua
@@ -1900,8 +2029,7 @@ Tensor.std = Library.std
 ---The smallest value.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{{3, 1}, {2, 4}}:min(2)) --> {1, 2}
@@ -1917,8 +2045,7 @@ Tensor.min = Library.min
 ---The largest value.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{{3, 1}, {2, 4}}:max(2)) --> {3, 4}
@@ -1932,12 +2059,10 @@ Tensor.min = Library.min
 function Library.max(x, dims, options) end
 Tensor.max = Library.max
 
----The first position of the smallest value. Over several dims, it is a row-major position among
----those dims.
+---The first position of the smallest value. Over several dims, it is a row-major position among those dims.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{3, 1, 1}:argmin()) --> 2
@@ -1950,12 +2075,10 @@ Tensor.max = Library.max
 function Library.argmin(x, dims, options) end
 Tensor.argmin = Library.argmin
 
----The first position of the largest value. Over several dims, it is a row-major position among
----those dims.
+---The first position of the largest value. Over several dims, it is a row-major position among those dims.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{{3, 1}, {2, 4}}:argmax(2)) --> {1, 2}
@@ -1971,8 +2094,7 @@ Tensor.argmax = Library.argmax
 ---whether some value is not zero.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.range(3):gt(2):any()) --> true
@@ -1988,8 +2110,7 @@ Tensor.any = Library.any
 ---whether no value is zero.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.range(3):gt(2):all()) --> false
@@ -2005,8 +2126,7 @@ Tensor.all = Library.all
 ---how many values are not zero.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{0, 5, 7}:count_nonzero()) --> 2
@@ -2022,8 +2142,7 @@ Tensor.count_nonzero = Library.count_nonzero
 ---The Euclidean length.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{3, 4}:norm()) --> 5
@@ -2039,8 +2158,7 @@ Tensor.norm = Library.norm
 ---log(sum(exp(x))), without overflow.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{1000, 1000}:logsumexp() - 1000) --> 0.6931
@@ -2056,8 +2174,7 @@ Tensor.logsumexp = Library.logsumexp
 ---The middle value, or the mean of the middle two.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{9, 1, 2, 4}:median()) --> 3
@@ -2070,12 +2187,10 @@ Tensor.logsumexp = Library.logsumexp
 function Library.median(x, dims, options) end
 Tensor.median = Library.median
 
----The value below which the share `q` lies, interpolated linearly: a percentile, from 0 to 1. A
----list of `q` gives a tensor with a new first dim.
+---The value below which the share `q` lies, interpolated linearly: a percentile, from 0 to 1. A list of `q` gives a tensor with a new first dim.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
---- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it,
----`min`, `max` and their `arg` forms raise an error there.
+--- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.range(0, 10):quantile(0.25)) --> 2.5
@@ -2192,8 +2307,7 @@ Tensor.topk = Library.topk
 function Library.unique(x, options) end
 Tensor.unique = Library.unique
 
----The position at which each value of `x` would go into the vector `sorted`. One that is not sorted
----is an error.
+---The position at which each value of `x` would go into the vector `sorted`. One that is not sorted is an error.
 --- - `side`: Before equal values, which is `"left"` and the default, or after them, with `"right"`.
 ---```lua
 ---print(T.searchsorted({10, 20}, {5, 20, 25})) --> {1, 2, 3}
@@ -2238,16 +2352,20 @@ Tensor.nonzero = Library.nonzero
 function Library.bincount(ids, n, options) end
 Tensor.bincount = Library.bincount
 
----The count in each bin, and the edges of the bins. A bin holds its left edge, and the last holds
----both. ```lua print(T.histogram({0, 1, 2, 4}, 2)) --> {2, 2}, {0, 2, 4} ```
+---The count in each bin, and the edges of the bins. A bin holds its left edge, and the last holds both.
+---```lua
+---print(T.histogram({0, 1, 2, 4}, 2)) --> {2, 2}, {0, 2, 4}
+---```
 ---@param x lutensor.Operand
 ---@param bins lutensor.Operand A count of equal bins, or a list of edges.
 ---@return lutensor.Tensor, lutensor.Tensor
 function Library.histogram(x, bins) end
 Tensor.histogram = Library.histogram
 
----The same elements in another shape, in which one size may be -1. It copies if it must, and drops
----names. ```lua print(T.range(4):reshape{2, -1}) --> {{1, 2}, {3, 4}} ```
+---The same elements in another shape, in which one size may be -1. It copies if it must, and drops names.
+---```lua
+---print(T.range(4):reshape{2, -1}) --> {{1, 2}, {3, 4}}
+---```
 ---@param x lutensor.Operand
 ---@param shape lutensor.Whole[]
 ---@return lutensor.Tensor
@@ -2356,9 +2474,10 @@ Tensor.select = Library.select
 function Library.narrow(x, dim, from, length) end
 Tensor.narrow = Library.narrow
 
----`x[spec]`, but always a tensor; on a batch, it indexes each example. Each dim gets a position, or
----an inclusive range `{from, to, step = n}`, where `{}` is the whole dim. A tensor of ids, or a
----mask, gives a copy. ```lua print(T.tensor{{1, 2, 3}, {4, 5, 6}}:slice{2, {2, 3}}) --> {5, 6} ```
+---`x[spec]`, but always a tensor; on a batch, it indexes each example. Each dim gets a position, or an inclusive range `{from, to, step = n}`, where `{}` is the whole dim. A tensor of ids, or a mask, gives a copy.
+---```lua
+---print(T.tensor{{1, 2, 3}, {4, 5, 6}}:slice{2, {2, 3}}) --> {5, 6}
+---```
 ---@param x lutensor.Operand
 ---@param spec any
 ---@return lutensor.Tensor
@@ -2428,17 +2547,20 @@ Tensor.clone = Library.clone
 function Library.contiguous(x) end
 Tensor.contiguous = Library.contiguous
 
----Casts to a dtype, and always copies. Between integers it wraps. From floats to integers it
----truncates and saturates, with NaN to 0. ```lua print(T.tensor{1.9, -5, 300}:to "uint8") --> {1,
----0, 255} ```
+---Casts to a dtype, and always copies. Between integers it wraps. From floats to integers it truncates and saturates, with NaN to 0.
+---```lua
+---print(T.tensor{1.9, -5, 300}:to "uint8") --> {1, 0, 255}
+---```
 ---@param x lutensor.Operand
 ---@param dtype lutensor.Dtype
 ---@return lutensor.Tensor
 function Library.to(x, dtype) end
 Tensor.to = Library.to
 
----Concatenates a list of tensors along a dim that they have, by default the first, as `a .. b`
----does. ```lua print(T.cat{T.range(2), T.range(3)}) --> {1, 2, 1, 2, 3} ```
+---Concatenates a list of tensors along a dim that they have, by default the first, as `a .. b` does.
+---```lua
+---print(T.cat{T.range(2), T.range(3)}) --> {1, 2, 1, 2, 3}
+---```
 ---@param list lutensor.Operand[]
 ---@param dim? lutensor.Dim
 ---@return lutensor.Tensor
@@ -2491,8 +2613,9 @@ Tensor.pad = Library.pad
 function Library.roll(x, shift, dim) end
 Tensor.roll = Library.roll
 
----The lower triangle of the last two dims, with zeros above diagonal `k`. That is 0 for the main
----one, the default, and positive above it. ```lua print(T.ones{2, 2}:tril()) --> {{1, 0}, {1, 1}}
+---The lower triangle of the last two dims, with zeros above diagonal `k`. That is 0 for the main one, the default, and positive above it.
+---```lua
+---print(T.ones{2, 2}:tril()) --> {{1, 0}, {1, 1}}
 ---```
 ---@param x lutensor.Operand
 ---@param k? lutensor.Whole
@@ -2500,8 +2623,9 @@ Tensor.roll = Library.roll
 function Library.tril(x, k) end
 Tensor.tril = Library.tril
 
----The upper triangle of the last two dims, with zeros below diagonal `k`. That is 0 for the main
----one, the default, and positive above it. ```lua print(T.ones{2, 2}:triu(1)) --> {{0, 1}, {0, 0}}
+---The upper triangle of the last two dims, with zeros below diagonal `k`. That is 0 for the main one, the default, and positive above it.
+---```lua
+---print(T.ones{2, 2}:triu(1)) --> {{0, 1}, {0, 0}}
 ---```
 ---@param x lutensor.Operand
 ---@param k? lutensor.Whole
@@ -2541,8 +2665,10 @@ Tensor.map = Library.map
 function Library.index_select(x, dim, ids) end
 Tensor.index_select = Library.index_select
 
----Picks an element along a dim for each of `ids`, as NumPy's `take_along_axis` does: the other dims
----broadcast. ```lua print(T.tensor{{1, 2}, {3, 4}}:gather(2, {{2}, {1}})) --> {{2}, {3}} ```
+---Picks an element along a dim for each of `ids`, as NumPy's `take_along_axis` does: the other dims broadcast.
+---```lua
+---print(T.tensor{{1, 2}, {3, 4}}:gather(2, {{2}, {1}})) --> {{2}, {3}}
+---```
 ---@param x lutensor.Operand
 ---@param dim lutensor.Dim
 ---@param ids lutensor.Operand
@@ -2563,8 +2689,9 @@ Tensor.gather = Library.gather
 function Library.embedding(weights, ids, options) end
 Tensor.embedding = Library.embedding
 
----Writes `src` to the positions `ids` along a dim: the inverse of `gather`. Of two writes to one
----position, the last wins. ```lua print(T.zeros{3}:scatter_(1, {3, 1}, {10, 20})) --> {20, 0, 10}
+---Writes `src` to the positions `ids` along a dim: the inverse of `gather`. Of two writes to one position, the last wins.
+---```lua
+---print(T.zeros{3}:scatter_(1, {3, 1}, {10, 20})) --> {20, 0, 10}
 ---```
 ---@param self lutensor.Tensor
 ---@param dim lutensor.Dim
@@ -2662,17 +2789,20 @@ function Library.einsum(spec, a, ...) end
 function Library.contract(a, b, name) end
 Tensor.contract = Library.contract
 
----The solution `x` of the linear system `a:matmul(x) == b`, for a square `a`. `b` is a vector only
----if it has one dim. ```lua print(T.solve({{2, 0}, {1, 1}}, {4, 5})) --> {2, 3} ```
+---The solution `x` of the linear system `a:matmul(x) == b`, for a square `a`. `b` is a vector only if it has one dim.
+---```lua
+---print(T.solve({{2, 0}, {1, 1}}, {4, 5})) --> {2, 3}
+---```
 ---@param a lutensor.Operand
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
 function Library.solve(a, b) end
 Tensor.solve = Library.solve
 
----The shortest least-squares solution `x` of `a:matmul(x) == b`, as in linear regression. `b` is a
----vector only if it has one dim. ```lua print(T.lstsq({{1, 0}, {1, 1}, {1, 2}}, {1, 3, 5})) --> {1,
----2} ```
+---The shortest least-squares solution `x` of `a:matmul(x) == b`, as in linear regression. `b` is a vector only if it has one dim.
+---```lua
+---print(T.lstsq({{1, 0}, {1, 1}, {1, 2}}, {1, 3, 5})) --> {1, 2}
+---```
 ---@param a lutensor.Operand
 ---@param b lutensor.Operand
 ---@return lutensor.Tensor
@@ -2726,8 +2856,11 @@ Tensor.qr = Library.qr
 function Library.svd(a) end
 Tensor.svd = Library.svd
 
----The rising eigenvalues of a symmetric matrix, and its eigenvectors as columns. It reads only the
----lower triangle. ```lua values, vectors = T.eigh{{2, 1}, {1, 2}} print(values) --> {1, 3} ```
+---The rising eigenvalues of a symmetric matrix, and its eigenvectors as columns. It reads only the lower triangle.
+---```lua
+---values, vectors = T.eigh{{2, 1}, {1, 2}}
+---print(values) --> {1, 3}
+---```
 ---@param a lutensor.Operand
 ---@return lutensor.Tensor, lutensor.Tensor
 function Library.eigh(a) end
@@ -2763,9 +2896,11 @@ Tensor.rename = Library.rename
 function Library.refine_names(x, names) end
 Tensor.refine_names = Library.refine_names
 
----Puts the dims in the order of `names`, with size 1 for a name that `x` lacks. `"..."` stands for
----the other dims. ```lua x = T.zeros({2, 3}, {names = {"N", "C"}}) print(x:align_to{"C", "H",
----"N"}.shape) --> {3, 1, 2} ```
+---Puts the dims in the order of `names`, with size 1 for a name that `x` lacks. `"..."` stands for the other dims.
+---```lua
+---x = T.zeros({2, 3}, {names = {"N", "C"}})
+---print(x:align_to{"C", "H", "N"}.shape) --> {3, 1, 2}
+---```
 ---@param x lutensor.Operand
 ---@param names string[]
 ---@return lutensor.Tensor
@@ -2787,8 +2922,7 @@ Tensor.align_as = Library.align_as
 --- - `dtype`: That of the result; by default `float32`, or that of `out`.
 --- - `out`: A tensor to write the result to, which is then returned.
 --- - `base`: The first id; by default 1.
---- - `unknown`: An id out of range is an error with its value and position, or sets nothing with
----`"zero"`.
+--- - `unknown`: An id out of range is an error with its value and position, or sets nothing with `"zero"`.
 --- - `on`: The value at the id; by default 1.
 --- - `off`: The value elsewhere; by default 0.
 --- - `name`: The name of the new dim.
@@ -2807,8 +2941,10 @@ Tensor.one_hot = Library.one_hot
 --- - `dtype`: That of the result; by default `float32`, or that of `out`.
 --- - `out`: A tensor to write the result to, which is then returned.
 --- - `base`: The first id; by default 1.
---- - `unknown`: An id out of range is an error with its value and position, or sets nothing with
----`"zero"`. ```lua print(T.multi_hot({{1, 3}, {2, 2}}, 3)) --> {{1, 0, 1}, {0, 1, 0}} ```
+--- - `unknown`: An id out of range is an error with its value and position, or sets nothing with `"zero"`.
+---```lua
+---print(T.multi_hot({{1, 3}, {2, 2}}, 3)) --> {{1, 0, 1}, {0, 1, 0}}
+---```
 ---@param ids lutensor.Operand
 ---@param n lutensor.Whole
 ---@param options? { dtype?: lutensor.Dtype, out?: lutensor.Tensor, base?: 0|1, unknown?: "error"|"zero" }
@@ -2820,8 +2956,10 @@ Tensor.multi_hot = Library.multi_hot
 --- - `dtype`: That of the result; by default `float32`, or that of `out`.
 --- - `out`: A tensor to write the result to, which is then returned.
 --- - `base`: The first id; by default 1.
---- - `unknown`: An id out of range is an error with its value and position, or sets nothing with
----`"zero"`. ```lua print(T.segment_one_hot({2, 1}, {1, 3, 2}, 3)) --> {{1, 0, 1}, {0, 1, 0}} ```
+--- - `unknown`: An id out of range is an error with its value and position, or sets nothing with `"zero"`.
+---```lua
+---print(T.segment_one_hot({2, 1}, {1, 3, 2}, 3)) --> {{1, 0, 1}, {0, 1, 0}}
+---```
 ---@param lens lutensor.Operand
 ---@param ids lutensor.Operand
 ---@param n lutensor.Whole
@@ -2830,9 +2968,7 @@ Tensor.multi_hot = Library.multi_hot
 function Library.segment_one_hot(lens, ids, n, options) end
 Tensor.segment_one_hot = Library.segment_one_hot
 
----Compares column `d` of the `{N, D}` matrix `x` with its `lens[d]` entries of `vals`, and gives
----`{N, sum(lens)}` flags. An unknown value gives zeros, and repeated entries all fire. In place of
----`lens` and `vals`, it takes one list for each column.
+---Compares column `d` of the `{N, D}` matrix `x` with its `lens[d]` entries of `vals`, and gives `{N, sum(lens)}` flags. An unknown value gives zeros, and repeated entries all fire. In place of `lens` and `vals`, it takes one list for each column.
 --- - `dtype`: That of the result; by default `float32`, or that of `out`.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
@@ -2848,10 +2984,7 @@ Tensor.segment_one_hot = Library.segment_one_hot
 function Library.batch_one_hot(x, lens, vals, options) end
 Tensor.batch_one_hot = Library.batch_one_hot
 
----Flags the bucket of each value of the `{N, D}` matrix `x`, and gives `{N, sum(lens) + D}`. Column
----`d` has `lens[d] > 0` sorted bounds, and one bucket more. A tie goes down, and a doubled bound
----gives that value a bucket of its own. In place of `lens` and `bounds`, it takes one list for each
----column.
+---Flags the bucket of each value of the `{N, D}` matrix `x`, and gives `{N, sum(lens) + D}`. Column `d` has `lens[d] > 0` sorted bounds, and one bucket more. A tie goes down, and a doubled bound gives that value a bucket of its own. In place of `lens` and `bounds`, it takes one list for each column.
 --- - `dtype`: That of the result; by default `float32`, or that of `out`.
 --- - `out`: A tensor to write the result to, which is then returned.
 --- - `nan`: NaN is an error, or sets nothing with `"zero"`.
@@ -2881,10 +3014,8 @@ Tensor.batch_bucket_one_hot = Library.batch_bucket_one_hot
 function Library.bucketize(x, bounds, options) end
 Tensor.bucketize = Library.bucketize
 
----A batch from a list of tensors or nested lists, in which a bare `{}` is an example with no rows.
----Or from one tensor: each row is an example, and all dims are static.
---- - `dims`: Whether each dim is dynamic. By default the first is, and so is any other whose sizes
----differ.
+---A batch from a list of tensors or nested lists, in which a bare `{}` is an example with no rows. Or from one tensor: each row is an example, and all dims are static.
+--- - `dims`: Whether each dim is dynamic. By default the first is, and so is any other whose sizes differ.
 --- - `dtype`: The dtype of the examples.
 --- - `names`: A name for each dim of an example.
 ---```lua
@@ -2896,9 +3027,11 @@ Tensor.bucketize = Library.bucketize
 ---@return lutensor.Batch
 function Library.batch(list, options) end
 
----A batch from padded data. `mask` must be true on a leading box of each example; all false gives
----size 0 on each dynamic dim. ```lua mask = {{true, true}, {true, false}}
----print(T.batch_from_padded({{1, 2}, {3, 0}}, mask, {true})) --> {{1, 2}, {3}} ```
+---A batch from padded data. `mask` must be true on a leading box of each example; all false gives size 0 on each dynamic dim.
+---```lua
+---mask = {{true, true}, {true, false}}
+---print(T.batch_from_padded({{1, 2}, {3, 0}}, mask, {true})) --> {{1, 2}, {3}}
+---```
 ---@param data lutensor.Operand
 ---@param mask lutensor.Operand
 ---@param dims boolean[] Whether each dim of an example is dynamic.
@@ -2923,8 +3056,7 @@ function Library.batch_from_packed(values, lens) end
 function Tensor.examples(self) end
 Library.examples = Tensor.examples
 
----The data of a batch, padded along the examples' first dim, and a `{B, length}` mask that is true
----on real rows.
+---The data of a batch, padded along the examples' first dim, and a `{B, length}` mask that is true on real rows.
 --- - `value`: What the padding holds; by default 0.
 --- - `side`: Where it goes: `"right"`, the default, or `"left"`.
 --- - `length`: By default, that of the longest example. A longer example is an error.
@@ -2939,8 +3071,10 @@ Library.examples = Tensor.examples
 function Tensor.padded(self, options) end
 Library.padded = Tensor.padded
 
----The rows of all the examples of a batch, end to end, and the count of each one's. They may differ
----only in their first dim. ```lua print(T.batch{{1, 2}, {3}}:packed()) --> {1, 2, 3}, {2, 1} ```
+---The rows of all the examples of a batch, end to end, and the count of each one's. They may differ only in their first dim.
+---```lua
+---print(T.batch{{1, 2}, {3}}:packed()) --> {1, 2, 3}, {2, 1}
+---```
 ---@param self lutensor.Tensor
 ---@return lutensor.Tensor, lutensor.Tensor
 function Tensor.packed(self) end
@@ -2958,11 +3092,9 @@ Library.packed = Tensor.packed
 function Tensor.truncate(self, n, options) end
 Library.truncate = Tensor.truncate
 
----An iterator over a list, a tensor, a batch or a frame, `size` examples at a time. It gives each
----part, of the source's own kind, and the part's positions in the source.
+---An iterator over a list, a tensor, a batch or a frame, `size` examples at a time. It gives each part, of the source's own kind, and the part's positions in the source.
 --- - `shuffle`: Take the examples in random order.
---- - `by_length`: Put examples of like length together, which leaves little padding. With
----`shuffle`, the parts then come in random order.
+--- - `by_length`: Put examples of like length together, which leaves little padding. With `shuffle`, the parts then come in random order.
 --- - `generator`: From `T.generator`, in place of the default one.
 ---```lua
 ---for part, at in T.minibatches(T.range(5), 2) do print(part, at) end
@@ -2997,38 +3129,37 @@ function Library.cond(test, f, g, ...) end
 ---@return any ...
 function Library.while_loop(test, body, ...) end
 
----For each example, and each row `x = xs:select(1, i)`: `state, y = step(state, x)`. It gives the
----last state, and the stacked `y`s if there are any. `state` may be a list of tensors. ```lua
----function step(total, x) return total + x, total + x end print(T.scan(step, 0, T.batch{{1, 2, 3},
----{4}})) --> {6, 4}, {{1, 3, 6}, {4}} ```
+---For each example, and each row `x = xs:select(1, i)`: `state, y = step(state, x)`. It gives the last state, and the stacked `y`s if there are any. `state` may be a list of tensors.
+---```lua
+---function step(total, x) return total + x, total + x end
+---print(T.scan(step, 0, T.batch{{1, 2, 3}, {4}})) --> {6, 4}, {{1, 3, 6}, {4}}
+---```
 ---@param step fun(state: any, x: lutensor.Tensor): any, any
 ---@param state any
 ---@param xs lutensor.Operand
 ---@return any, any
 function Library.scan(step, state, xs) end
 
----A function with the results of `fn`, on tensors and batches, that runs chains of elementwise
----operations in one pass, with no full-size temporaries. It traces `fn` once for each signature, so
----`fn` must depend only on its arguments. A signature is their dtypes, ranks, names and dynamic
----dims, and the values of Lua numbers and strings. `fn` may branch on sizes and values; where those
----change between calls, or `fn` writes to a tensor or draws random numbers, it is traced on every
----call, and still fused. It cannot yield, and a tensor that it makes is of use only if it returns
----it. ```lua fused = T.fuse(function(x, y) return (x * y + 1):sqrt() end) print(fused(T.tensor{1,
----2}, T.tensor{3, 4})) --> {2, 3} ```
+---A function with the results of `fn`, on tensors and batches, that runs chains of elementwise operations in one pass, with no full-size temporaries. It traces `fn` once for each signature, so `fn` must depend only on its arguments. A signature is their dtypes, ranks, names and dynamic dims, and the values of Lua numbers and strings. `fn` may branch on sizes and values; where those change between calls, or `fn` writes to a tensor or draws random numbers, it is traced on every call, and still fused. It cannot yield, and a tensor that it makes is of use only if it returns it.
+---```lua
+---fused = T.fuse(function(x, y) return (x * y + 1):sqrt() end)
+---print(fused(T.tensor{1, 2}, T.tensor{3, 4})) --> {2, 3}
+---```
 ---@param fn function
 ---@return function
 function Library.fuse(fn) end
 
----What a function from `T.fuse` runs for these arguments: its intermediate representation, as text.
----It is for people, and its form may change. ```lua fused = T.fuse(function(x) return x * 2 + 1
----end) print(T.explain(fused, T.range(3))) ```
+---What a function from `T.fuse` runs for these arguments: its intermediate representation, as text. It is for people, and its form may change.
+---```lua
+---fused = T.fuse(function(x) return x * 2 + 1 end)
+---print(T.explain(fused, T.range(3)))
+---```
 ---@param fused function
 ---@param ... any
 ---@return string
 function Library.explain(fused, ...) end
 
----A frame from a table of lists, vectors or text columns, by name. A list with a string in it is
----text. Among numbers, nil is NaN, and an error beside a 64-bit integer of 2^53 or more.
+---A frame from a table of lists, vectors or text columns, by name. A list with a string in it is text. Among numbers, nil is NaN, and an error beside a 64-bit integer of 2^53 or more.
 --- - `columns`: The order of the columns; by default they are sorted by name.
 ---```lua
 ---f = T.frame{job = {"cook", "clerk"}, age = {50, 39}}
@@ -3047,9 +3178,10 @@ function Library.frame(data, options) end
 ---@return string[]
 function Frame.columns(self) end
 
----One column of a frame, as a vector or a text column. `f.name` is short for it, where no method
----has that name. An unknown name is an error. ```lua print(T.frame{row = {1, 2}}:column "row") -->
----{1, 2} ```
+---One column of a frame, as a vector or a text column. `f.name` is short for it, where no method has that name. An unknown name is an error.
+---```lua
+---print(T.frame{row = {1, 2}}:column "row") --> {1, 2}
+---```
 ---@param self lutensor.Frame
 ---@param name string
 ---@return any
@@ -3104,8 +3236,7 @@ function Frame.drop_missing(self, names) end
 ---@return lutensor.Frame
 function Frame.sort_by(self, names, options) end
 
----Deals the rows out at random into one frame for each share, as for training and testing. The
----shares add up to 1.
+---Deals the rows out at random into one frame for each share, as for training and testing. The shares add up to 1.
 --- - `generator`: From `T.generator`, in place of the default one.
 ---```lua
 ---train, test = T.frame{id = T.range(10)}:random_split{0.8, 0.2}
@@ -3117,10 +3248,12 @@ function Frame.sort_by(self, names, options) end
 ---@return lutensor.Frame ...
 function Frame.random_split(self, shares, options) end
 
----The distinct values of column `key`, in order of first appearance, and a batch with each group's
----values of column `name`, or its codes if it is text. ```lua f = T.frame{shop = {"b", "a", "b"},
----sale = {1, 2, 3}} shops, sales = f:group_by("shop", "sale") print(shops:totable(), sales:sum())
------> {"b", "a"}, {4, 2} ```
+---The distinct values of column `key`, in order of first appearance, and a batch with each group's values of column `name`, or its codes if it is text.
+---```lua
+---f = T.frame{shop = {"b", "a", "b"}, sale = {1, 2, 3}}
+---shops, sales = f:group_by("shop", "sale")
+---print(shops:totable(), sales:sum()) --> {"b", "a"}, {4, 2}
+---```
 ---@param self lutensor.Frame
 ---@param key string
 ---@param name string
@@ -3139,9 +3272,11 @@ function Frame.group_by(self, key, name) end
 ---@overload fun(self: lutensor.Frame, options?: { dtype?: lutensor.Dtype }): lutensor.Tensor
 function Frame.tensor(self, names, options) end
 
----A summary with a row for each column of a frame: `column`, `dtype`, `missing`, `distinct`,
----`mean`, `std`, `min`, `median` and `max`. ```lua summary = T.frame{a = {1, 0 / 0, 3}}:describe()
----print(summary.missing, summary.mean) --> {1}, {2} ```
+---A summary with a row for each column of a frame: `column`, `dtype`, `missing`, `distinct`, `mean`, `std`, `min`, `median` and `max`.
+---```lua
+---summary = T.frame{a = {1, 0 / 0, 3}}:describe()
+---print(summary.missing, summary.mean) --> {1}, {2}
+---```
 ---@param self lutensor.Frame
 ---@return lutensor.Frame
 function Frame.describe(self) end
@@ -3181,8 +3316,10 @@ function Text.isin(self, list) end
 ---@return lutensor.Tensor
 function Text.missing(self) end
 
----A text column of what `fn` gives. It is called once for each level, and nil makes that one
----missing. ```lua print(T.text{"Reed", "REED"}:map(string.lower).levels) --> {"reed"} ```
+---A text column of what `fn` gives. It is called once for each level, and nil makes that one missing.
+---```lua
+---print(T.text{"Reed", "REED"}:map(string.lower).levels) --> {"reed"}
+---```
 ---@param self lutensor.Text
 ---@param fn fun(level: string): string?
 ---@return lutensor.Text
@@ -3207,22 +3344,18 @@ function Text.counts(self) end
 ---@return string[]
 function Text.totable(self, options) end
 
----Reads a CSV file into a frame. The file may be gzip, and `"-"` is standard input. Each column is
----`bool`, `int64`, `float64` or text, by all of its values.
+---Reads a CSV file into a frame. The file may be gzip, and `"-"` is standard input. Each column is `bool`, `int64`, `float64` or text, by all of its values.
 --- - `sep`: The separator; by default it is detected.
 --- - `decimal`: The decimal mark in numbers; by default it is detected.
 --- - `thousands`: The mark between thousands; by default it is detected.
---- - `encoding`: Any name that iconv knows, such as `"windows-1252"` or `"utf-16"`; by default it
----is detected.
+--- - `encoding`: Any name that iconv knows, such as `"windows-1252"` or `"utf-16"`; by default it is detected.
 --- - `quote`: The quote, by default `"`; or `false` for none.
 --- - `comment`: What starts a line to skip; by default nothing does.
 --- - `skip`: Lines to skip at the start; by default 0.
---- - `header`: Whether the first row has the names; by default true, unless `column_names` is
----given. Without either, the names are `c1`, `c2` and so on.
+--- - `header`: Whether the first row has the names; by default true, unless `column_names` is given. Without either, the names are `c1`, `c2` and so on.
 --- - `column_names`: A name for each column.
 --- - `select`: The columns to keep, in this order; by default all.
---- - `types`: By name, a dtype or `"text"`; or one string for all. By default they are found from
----the values.
+--- - `types`: By name, a dtype or `"text"`; or one string for all. By default they are found from the values.
 --- - `missing`: More tokens that mean missing, in every column.
 ---```lua
 ---T.write_csv("example.csv", T.frame{id = {1, 2}, job = {"cook", "clerk"}})
@@ -3234,23 +3367,18 @@ function Text.totable(self, options) end
 ---@return lutensor.Frame
 function Library.read_csv(path, options) end
 
----An iterator of frames that streams a CSV file in bounded memory. The first 100,000 rows fix the
----types, with numbers as `float64`; a later misfit is an error that names its line and column. Each
----frame has its own text levels.
+---An iterator of frames that streams a CSV file in bounded memory. The first 100,000 rows fix the types, with numbers as `float64`; a later misfit is an error that names its line and column. Each frame has its own text levels.
 --- - `sep`: The separator; by default it is detected.
 --- - `decimal`: The decimal mark in numbers; by default it is detected.
 --- - `thousands`: The mark between thousands; by default it is detected.
---- - `encoding`: Any name that iconv knows, such as `"windows-1252"` or `"utf-16"`; by default it
----is detected.
+--- - `encoding`: Any name that iconv knows, such as `"windows-1252"` or `"utf-16"`; by default it is detected.
 --- - `quote`: The quote, by default `"`; or `false` for none.
 --- - `comment`: What starts a line to skip; by default nothing does.
 --- - `skip`: Lines to skip at the start; by default 0.
---- - `header`: Whether the first row has the names; by default true, unless `column_names` is
----given. Without either, the names are `c1`, `c2` and so on.
+--- - `header`: Whether the first row has the names; by default true, unless `column_names` is given. Without either, the names are `c1`, `c2` and so on.
 --- - `column_names`: A name for each column.
 --- - `select`: The columns to keep, in this order; by default all.
---- - `types`: By name, a dtype or `"text"`; or one string for all. By default they are found from
----the values.
+--- - `types`: By name, a dtype or `"text"`; or one string for all. By default they are found from the values.
 --- - `missing`: More tokens that mean missing, in every column.
 --- - `rows`: The rows in each frame; by default 65,536.
 ---```lua
@@ -3262,20 +3390,19 @@ function Library.read_csv(path, options) end
 ---@return fun(): lutensor.Frame
 function Library.scan_csv(path, options) end
 
----Writes a frame as UTF-8 CSV, or as gzip for a `.gz` path. Floats keep every bit, and missing
----values are empty.
+---Writes a frame as UTF-8 CSV, or as gzip for a `.gz` path. Floats keep every bit, and missing values are empty.
 --- - `sep`: The separator; by default a comma.
---- - `escape_formulas`: Put `'` before any text that starts with `=`, `+`, `-`, `@`, a tab or a CR,
----so that a spreadsheet does not run it. The mark stays when the file is read back. ```lua
----T.write_csv("example.csv", T.frame{a = {1.5}, b = {"x"}}, {sep = ";"}) print(io.lines
----"example.csv"()) --> "a;b" ```
+--- - `escape_formulas`: Put `'` before any text that starts with `=`, `+`, `-`, `@`, a tab or a CR, so that a spreadsheet does not run it. The mark stays when the file is read back.
+---```lua
+---T.write_csv("example.csv", T.frame{a = {1.5}, b = {"x"}}, {sep = ";"})
+---print(io.lines "example.csv"()) --> "a;b"
+---```
 ---@param path string
 ---@param frame lutensor.Frame
 ---@param options? { sep?: string, escape_formulas?: boolean }
 function Library.write_csv(path, frame, options) end
 
----Reads a Parquet file into a frame, through DuckDB's C library. Timestamps and dates are `int64`
----microseconds. A nested column is an error unless `select` leaves it out.
+---Reads a Parquet file into a frame, through DuckDB's C library. Timestamps and dates are `int64` microseconds. A nested column is an error unless `select` leaves it out.
 --- - `select`: The columns to keep, in this order; by default all.
 ---```lua
 ----- Given a file example.parquet, with a column "word":
@@ -3298,16 +3425,16 @@ function Library.read_parquet(path, options) end
 ---@return fun(): lutensor.Frame
 function Library.scan_parquet(path, options) end
 
----Writes a file that NumPy or PyTorch loads, by its extension: one tensor as `.npy`, or a table of
----tensors and batches by name as `.npz` or `.safetensors`, which keep named dims. The file appears
----whole or not at all. ```lua T.save("example.npz", {x = T.eye(2), words = T.batch{{1, 2}, {3}}})
----print(T.load "example.npz".words) --> {{1, 2}, {3}} ```
+---Writes a file that NumPy or PyTorch loads, by its extension: one tensor as `.npy`, or a table of tensors and batches by name as `.npz` or `.safetensors`, which keep named dims. The file appears whole or not at all.
+---```lua
+---T.save("example.npz", {x = T.eye(2), words = T.batch{{1, 2}, {3}}})
+---print(T.load "example.npz".words) --> {{1, 2}, {3}}
+---```
 ---@param path string
 ---@param value lutensor.Operand|table<string, lutensor.Operand>
 function Library.save(path, value) end
 
----Reads a tensor from `.npy`, a table of tensors and batches from `.npz` or `.safetensors`, or
----Torch7's tensors and plain tables from `.t7`. It never runs code.
+---Reads a tensor from `.npy`, a table of tensors and batches from `.npz` or `.safetensors`, or Torch7's tensors and plain tables from `.t7`. It never runs code.
 --- - `mmap`: Map the file into memory where its format allows. Writes never reach the file.
 ---```lua
 ---T.save("example.npy", T.range(3))
@@ -3342,9 +3469,10 @@ Tensor.pointer = Library.pointer
 ---@return lutensor.Tensor
 function Library.from_pointer(shape, ptr, options) end
 
----A DLPack `DLManagedTensor *` that shares the memory of `x`. The consumer calls its deleter, from
----any thread. A reversed view is refused. ```lua print(T.from_dlpack(T.range(2):to_dlpack())) -->
----{1, 2} ```
+---A DLPack `DLManagedTensor *` that shares the memory of `x`. The consumer calls its deleter, from any thread. A reversed view is refused.
+---```lua
+---print(T.from_dlpack(T.range(2):to_dlpack())) --> {1, 2}
+---```
 ---@param x lutensor.Operand
 ---@return lightuserdata
 function Library.to_dlpack(x) end
@@ -3360,38 +3488,43 @@ Tensor.to_dlpack = Library.to_dlpack
 ---@return lutensor.Tensor
 function Library.from_dlpack(p) end
 
----Fills an `ArrowArrayStream` with a frame, as one batch. Text is a dictionary, and NaN stays a
----value. ```lua stream = require "ffi".new "void *[5]" -- room for an ArrowArrayStream T.frame{a =
----{1, 2}}:to_arrow(stream) print(T.from_arrow(stream).a) --> {1, 2} ```
+---Fills an `ArrowArrayStream` with a frame, as one batch. Text is a dictionary, and NaN stays a value.
+---```lua
+---stream = require "ffi".new "void *[5]" -- room for an ArrowArrayStream
+---T.frame{a = {1, 2}}:to_arrow(stream)
+---print(T.from_arrow(stream).a) --> {1, 2}
+---```
 ---@param self lutensor.Frame
 ---@param stream lutensor.Pointer
 function Frame.to_arrow(self, stream) end
 
----Reads an `ArrowArrayStream` into a frame, and releases it. A numeric column is shared if it comes
----in one batch with no nulls, so writing to it changes the producer's data. ```lua stream = require
----"ffi".new "void *[5]" -- room for an ArrowArrayStream T.frame{job = {"cook"}}:to_arrow(stream)
----print(T.from_arrow(stream).job[1]) --> "cook" ```
+---Reads an `ArrowArrayStream` into a frame, and releases it. A numeric column is shared if it comes in one batch with no nulls, so writing to it changes the producer's data.
+---```lua
+---stream = require "ffi".new "void *[5]" -- room for an ArrowArrayStream
+---T.frame{job = {"cook"}}:to_arrow(stream)
+---print(T.from_arrow(stream).job[1]) --> "cook"
+---```
 ---@param stream lutensor.Pointer
 ---@return lutensor.Frame
 function Library.from_arrow(stream) end
 
 ---An encoder, not yet fitted, that lays out each step's columns in order.
---- - `csv`: Options of `read_csv` for every source; by default, those of the file or frame that it
----is fitted on. ```lua f = T.frame{age = {30, 50}, job = {"cook", "clerk"}} e = F.encoder{F.numeric
----"age", F.one_hot "job"}:fit(f) print(e:transform(f)) --> {{-1, 0, 1}, {1, 1, 0}} ```
+--- - `csv`: Options of `read_csv` for every source; by default, those of the file or frame that it is fitted on.
+---```lua
+---f = T.frame{age = {30, 50}, job = {"cook", "clerk"}}
+---e = F.encoder{F.numeric "age", F.one_hot "job"}:fit(f)
+---print(e:transform(f)) --> {{-1, 0, 1}, {1, 1, 0}}
+---```
 ---@param steps lutensor.Step[]
 ---@param options? { csv?: table }
 ---@return lutensor.Encoder
 function Features.encoder(steps, options) end
 
----A step that gives one number for each column: clamped, transformed, imputed and then scaled
----(standardised, by default). Statistics come from the values present, and a constant column scales
----to 0.
+---A step that gives one number for each column: clamped, transformed, imputed and then scaled (standardised, by default). Statistics come from the values present, and a constant column scales to 0.
 --- - `min`: The lower bound to clamp to.
 --- - `max`: The upper bound to clamp to.
 --- - `transform`: Only `"log1p"`.
---- - `impute`: What fills a gap: the `"mean"`, by default, the `"median"`, or a number, which is
----not transformed.
+--- - `impute`: What fills a gap: the `"mean"`, by default, the `"median"`, or a number, which is not transformed.
 --- - `scale`: `"standard"`, the default, `"minmax"` or `"none"`.
 ---```lua
 ---f = T.frame{age = {30, 0 / 0, 50}}
@@ -3403,27 +3536,24 @@ function Features.encoder(steps, options) end
 ---@return lutensor.Step
 function Features.numeric(cols, options) end
 
----A step that gives a slot to each of a column's sorted categories; then one for rare ones, if any
----were cut; one for missing, if fitting met any; and one for unknown ones, with `unknown = "slot"`.
+---A step that gives a slot to each of a column's sorted categories; then one for rare ones, if any were cut; one for missing, if fitting met any; and one for unknown ones, with `unknown = "slot"`.
 --- - `min_count`: Cut the categories that occur less often.
---- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort
----first.
---- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has
----a slot with `"slot"`. ```lua f = T.frame{job = {"cook", "clerk"}} e = F.encoder{F.one_hot("job",
----{unknown = "slot"})}:fit(f) print(e:transform_row{job = "pilot"}) --> {0, 0, 1} ```
+--- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort first.
+--- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has a slot with `"slot"`.
+---```lua
+---f = T.frame{job = {"cook", "clerk"}}
+---e = F.encoder{F.one_hot("job", {unknown = "slot"})}:fit(f)
+---print(e:transform_row{job = "pilot"}) --> {0, 0, 1}
+---```
 ---@param cols string|string[] A column's name, or a list of them.
 ---@param options? { min_count?: integer, max_size?: integer, unknown?: "error"|"zero"|"slot" }
 ---@return lutensor.Step
 function Features.one_hot(cols, options) end
 
----A step that gives the position of the slot that `F.one_hot` would set, as `int64`, for labels and
----embeddings. It mixes with no other step. `unknown = "zero"` gives the id 0, and so needs `base =
----1`.
+---A step that gives the position of the slot that `F.one_hot` would set, as `int64`, for labels and embeddings. It mixes with no other step. `unknown = "zero"` gives the id 0, and so needs `base = 1`.
 --- - `min_count`: Cut the categories that occur less often.
---- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort
----first.
---- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has
----a slot with `"slot"`.
+--- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort first.
+--- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has a slot with `"slot"`.
 --- - `base`: The first id; by default 1.
 ---```lua
 ---f = T.frame{label = {"yes", "no", "yes"}}
@@ -3434,13 +3564,10 @@ function Features.one_hot(cols, options) end
 ---@return lutensor.Step
 function Features.ids(cols, options) end
 
----A step with the slots of `F.one_hot`, for several values in a field. Each is trimmed, and a
----repeat counts once.
+---A step with the slots of `F.one_hot`, for several values in a field. Each is trimmed, and a repeat counts once.
 --- - `min_count`: Cut the categories that occur less often.
---- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort
----first.
---- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has
----a slot with `"slot"`.
+--- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort first.
+--- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has a slot with `"slot"`.
 --- - `split`: What separates the values; by default `"|"`.
 ---```lua
 ---f = T.frame{tags = {"a|c", "b"}}
@@ -3451,22 +3578,22 @@ function Features.ids(cols, options) end
 ---@return lutensor.Step
 function Features.multi_hot(cols, options) end
 
----A step that bins numbers into the buckets of `batch_bucket_one_hot`; then comes a slot for
----missing, if fitting met any or `unknown` is `"slot"`. It takes one of `quantiles`, `uniform` and
----`bounds`.
+---A step that bins numbers into the buckets of `batch_bucket_one_hot`; then comes a slot for missing, if fitting met any or `unknown` is `"slot"`. It takes one of `quantiles`, `uniform` and `bounds`.
 --- - `quantiles`: So many buckets, with equal shares of the values.
 --- - `uniform`: So many buckets, of equal width.
 --- - `bounds`: The sorted bounds themselves.
---- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has
----a slot with `"slot"`. ```lua f = T.frame{age = {20, 30, 40, 90}} e = F.encoder{F.buckets("age",
----{quantiles = 2})}:fit(f) print(e:transform(f)) --> {{1, 0}, {1, 0}, {0, 1}, {0, 1}} ```
+--- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has a slot with `"slot"`.
+---```lua
+---f = T.frame{age = {20, 30, 40, 90}}
+---e = F.encoder{F.buckets("age", {quantiles = 2})}:fit(f)
+---print(e:transform(f)) --> {{1, 0}, {1, 0}, {0, 1}, {0, 1}}
+---```
 ---@param cols string|string[] A column's name, or a list of them.
 ---@param options? { quantiles?: integer, uniform?: integer, bounds?: number[], unknown?: "error"|"zero"|"slot" }
 ---@return lutensor.Step
 function Features.buckets(cols, options) end
 
----A step that gives `size` counts for all its columns together. Each `column=value` goes where
----scikit-learn's `FeatureHasher(size, alternate_sign=False)` puts it, and a gap goes nowhere.
+---A step that gives `size` counts for all its columns together. Each `column=value` goes where scikit-learn's `FeatureHasher(size, alternate_sign=False)` puts it, and a gap goes nowhere.
 --- - `size`: The number of slots, which must be given.
 ---```lua
 ---f = T.frame{city = {"Oslo"}, job = {"cook"}}
@@ -3488,9 +3615,10 @@ function Features.hashed(cols, options) end
 ---@return lutensor.Encoder
 function Encoder.fit(self, source) end
 
----Adds data to a fit. The result is that of one fit on all of it, with moments to rounding and
----sketched quantiles to their error. Rare values are cut afterwards. ```lua e = F.encoder{F.one_hot
----"job"}:fit(T.frame{job = {"cook"}}) print(e:update(T.frame{job = {"clerk"}}):sizes().job) --> 2
+---Adds data to a fit. The result is that of one fit on all of it, with moments to rounding and sketched quantiles to their error. Rare values are cut afterwards.
+---```lua
+---e = F.encoder{F.one_hot "job"}:fit(T.frame{job = {"cook"}})
+---print(e:update(T.frame{job = {"clerk"}}):sizes().job) --> 2
 ---```
 ---@param self lutensor.Encoder
 ---@param source lutensor.Source A frame, the path of a CSV or Parquet file, or an iterator of frames.
@@ -3510,18 +3638,20 @@ function Encoder.merge(self, other) end
 
 ---Encodes the source as an unnamed matrix, with a row for each of its rows.
 --- - `dtype`: By default `float32`, or `int64` for `F.ids`.
---- - `sparse`: Give a table of `indptr`, `indices`, `data` and `shape` instead, in CSR form counted
----from 0. ```lua f = T.frame{job = {"cook", "clerk"}} e = F.encoder{F.one_hot "job"}:fit(f)
----print(e:transform(f)) --> {{0, 1}, {1, 0}} print(e:transform(f, {sparse = true}).indices) --> {1,
----0} ```
+--- - `sparse`: Give a table of `indptr`, `indices`, `data` and `shape` instead, in CSR form counted from 0.
+---```lua
+---f = T.frame{job = {"cook", "clerk"}}
+---e = F.encoder{F.one_hot "job"}:fit(f)
+---print(e:transform(f)) --> {{0, 1}, {1, 0}}
+---print(e:transform(f, {sparse = true}).indices) --> {1, 0}
+---```
 ---@param self lutensor.Encoder
 ---@param source lutensor.Source A frame, the path of a CSV or Parquet file, or an iterator of frames.
 ---@param options? { dtype?: lutensor.Dtype, sparse?: boolean }
 ---@return lutensor.Encoded
 function Encoder.transform(self, source, options) end
 
----Encodes one table by column name, bit for bit as `transform` would that row. Strings are read as
----the fields of the fitted file were.
+---Encodes one table by column name, bit for bit as `transform` would that row. Strings are read as the fields of the fitted file were.
 --- - `out`: A vector to write the result to, which is then returned.
 ---```lua
 ---e = F.encoder{F.numeric "age"}:fit(T.frame{age = {30, 50}})
@@ -3533,16 +3663,20 @@ function Encoder.transform(self, source, options) end
 ---@return lutensor.Tensor
 function Encoder.transform_row(self, record, options) end
 
----A name for each column of the output, such as `age`, `sex=Male`, `job=<rare>` or `age in (22,
----26]`. ```lua e = F.encoder{F.one_hot "job"}:fit(T.frame{job = {"cook", "clerk"}})
----print(e:feature_names()) --> {"job=clerk", "job=cook"} ```
+---A name for each column of the output, such as `age`, `sex=Male`, `job=<rare>` or `age in (22, 26]`.
+---```lua
+---e = F.encoder{F.one_hot "job"}:fit(T.frame{job = {"cook", "clerk"}})
+---print(e:feature_names()) --> {"job=clerk", "job=cook"}
+---```
 ---@param self lutensor.Encoder
 ---@return string[]
 function Encoder.feature_names(self) end
 
----Decodes a matrix into a frame. A bucket gives its interval, a slot that is no category gives a
----gap, and hashed columns are left out. ```lua e = F.encoder{F.one_hot "job"}:fit(T.frame{job =
----{"cook", "clerk"}}) print(e:inverse(T.tensor{{0, 1}}).job[1]) --> "cook" ```
+---Decodes a matrix into a frame. A bucket gives its interval, a slot that is no category gives a gap, and hashed columns are left out.
+---```lua
+---e = F.encoder{F.one_hot "job"}:fit(T.frame{job = {"cook", "clerk"}})
+---print(e:inverse(T.tensor{{0, 1}}).job[1]) --> "cook"
+---```
 ---@param self lutensor.Encoder
 ---@param x lutensor.Operand
 ---@return lutensor.Frame
@@ -3587,8 +3721,7 @@ function Encoder.save(self, path, options) end
 ---@return any
 function Features.load(path) end
 
----A vocabulary from a list of strings, or a list of such lists. Id 1 is `"<unk>"`; then come
----`specials`; then the rest, by falling count and then bytewise. 0 stays free for padding.
+---A vocabulary from a list of strings, or a list of such lists. Id 1 is `"<unk>"`; then come `specials`; then the rest, by falling count and then bytewise. 0 stays free for padding.
 --- - `min_count`: Leave out the tokens that occur less often.
 --- - `max_size`: A limit on `#v`, the count of all the ids.
 --- - `specials`: Tokens that get the ids from 2, whatever their counts.
@@ -3601,9 +3734,10 @@ function Features.load(path) end
 ---@return lutensor.Vocab
 function Library.vocab(tokens, options) end
 
----The ids of tokens: an `int64` vector for a list, and a batch for a list of lists. An unknown
----token gives 1. ```lua print(T.vocab{"to", "be", "to"}:encode{{"to", "be"}, {"or"}}) --> {{2, 3},
----{1}} ```
+---The ids of tokens: an `int64` vector for a list, and a batch for a list of lists. An unknown token gives 1.
+---```lua
+---print(T.vocab{"to", "be", "to"}:encode{{"to", "be"}, {"or"}}) --> {{2, 3}, {1}}
+---```
 ---@param self lutensor.Vocab
 ---@param tokens string[]|string[][]
 ---@return lutensor.Tensor
@@ -3627,15 +3761,12 @@ function Vocab.decode(self, ids) end
 ---@param path string
 function Vocab.save(self, path) end
 
----Plots a histogram of all the elements of `x`; or for a text column, the counts of its commonest
----values.
---- - `bins`: A count of equal bins, or a list of edges, up to 10,000. By default the edges are
----round numbers.
+---Plots a histogram of all the elements of `x`; or for a text column, the counts of its commonest values.
+--- - `bins`: A count of equal bins, or a list of edges, up to 10,000. By default the edges are round numbers.
 --- - `title`: A line above the plot.
 --- - `xlabel`: The label of the horizontal axis; by default a dim's name, and `""` for none.
 --- - `ylabel`: The same, for the vertical axis.
---- - `width`: The most characters to use across, labels included: 20 to 1,000. By default the plot
----fits the terminal.
+--- - `width`: The most characters to use across, labels included: 20 to 1,000. By default the plot fits the terminal.
 --- - `height`: The most lines to use, labels included: 10 to 500.
 ---```lua
 ---print(T.plot.hist(T.randn{1000}, {bins = 20, title = "Normal"}))
@@ -3645,13 +3776,11 @@ function Vocab.save(self, path) end
 ---@return lutensor.Plot
 function Plots.hist(x, options) end
 
----Plots a line through the values of `y`, against `x` or by default 1, 2, 3 and so on. A matrix
----gives a line for each column, up to 1,000, with the column's number at its end.
+---Plots a line through the values of `y`, against `x` or by default 1, 2, 3 and so on. A matrix gives a line for each column, up to 1,000, with the column's number at its end.
 --- - `title`: A line above the plot.
 --- - `xlabel`: The label of the horizontal axis; by default a dim's name, and `""` for none.
 --- - `ylabel`: The same, for the vertical axis.
---- - `width`: The most characters to use across, labels included: 20 to 1,000. By default the plot
----fits the terminal.
+--- - `width`: The most characters to use across, labels included: 20 to 1,000. By default the plot fits the terminal.
 --- - `height`: The most lines to use, labels included: 10 to 500.
 ---```lua
 ---x = T.linspace(0, 6, 50)
@@ -3668,8 +3797,7 @@ function Plots.line(x, y, options) end
 --- - `title`: A line above the plot.
 --- - `xlabel`: The label of the horizontal axis; by default a dim's name, and `""` for none.
 --- - `ylabel`: The same, for the vertical axis.
---- - `width`: The most characters to use across, labels included: 20 to 1,000. By default the plot
----fits the terminal.
+--- - `width`: The most characters to use across, labels included: 20 to 1,000. By default the plot fits the terminal.
 --- - `height`: The most lines to use, labels included: 10 to 500.
 ---```lua
 ---x = T.randn{200}
@@ -3685,8 +3813,7 @@ function Plots.scatter(x, y, options) end
 --- - `title`: A line above the plot.
 --- - `xlabel`: The label of the horizontal axis; by default a dim's name, and `""` for none.
 --- - `ylabel`: The same, for the vertical axis.
---- - `width`: The most characters to use across, labels included: 20 to 1,000. By default the plot
----fits the terminal.
+--- - `width`: The most characters to use across, labels included: 20 to 1,000. By default the plot fits the terminal.
 --- - `height`: The most lines to use, labels included: 10 to 500.
 ---```lua
 ---print(T.plot.heatmap(T.outer(T.range(8), T.range(8))))
@@ -3712,9 +3839,11 @@ function Plot.save(self, path) end
 ---@return {isa: string, blas: string, threads: integer}
 function Library.info() end
 
----Sets the number of threads for the whole process, products included; at most 64. The default is
----the cores that affinity and any cgroup quota allow. ```lua T.set_threads(2)
----print(T.info().threads) --> 2 ```
+---Sets the number of threads for the whole process, products included; at most 64. The default is the cores that affinity and any cgroup quota allow.
+---```lua
+---T.set_threads(2)
+---print(T.info().threads) --> 2
+---```
 ---@param n lutensor.Whole
 function Library.set_threads(n) end
 
@@ -3726,16 +3855,21 @@ function Library.set_threads(n) end
 ---@return {live: integer, cached: integer, peak: integer}
 function Library.memory() end
 
----Releases this handle now, without waiting for the garbage collector. Views stay valid, freeing
----twice is harmless, and other use is an error. ```lua x = T.eye(2) row = x[1] x:free() print(row)
------> {1, 0} ```
+---Releases this handle now, without waiting for the garbage collector. Views stay valid, freeing twice is harmless, and other use is an error.
+---```lua
+---x = T.eye(2)
+---row = x[1]
+---x:free()
+---print(row) --> {1, 0}
+---```
 ---@param x lutensor.Operand
 function Library.free(x) end
 Tensor.free = Library.free
 
----The signature, description and example of a name, as text; or with no name, a list of the
----families. At the prompt, `?name` prints it, and `??word` searches names and descriptions. ```lua
----print(T.help "sum") ```
+---The signature, description and example of a name, as text; or with no name, a list of the families. At the prompt, `?name` prints it, and `??word` searches names and descriptions.
+---```lua
+---print(T.help "sum")
+---```
 ---@param name? string|function|table Such as `"sum"`, `"f:select"` or `"F.one_hot"`; a family; or the function itself.
 ---@return string
 function Library.help(name) end
