@@ -5,6 +5,12 @@
 
 enum { ROWS_AT_ONCE = 4 };
 
+#ifdef FMA_FLOAT32
+#define MULTIPLY_ADD(id, a, b, c) FMA_##id(a, b, c)
+#else
+#define MULTIPLY_ADD(id, a, b, c) ((a) * (b) + (c))
+#endif
+
 // A block of the result stays in registers while the terms go by. It is inlined for each size.
 #define DEFINE_PRODUCT(id, T)                                                                      \
   typedef T vector_##id __attribute__((vector_size(VECTOR_BYTES)));                                \
@@ -16,7 +22,9 @@ enum { ROWS_AT_ONCE = 4 };
       for (int v = 0; v < vectors; v++)                                                            \
         memcpy(&terms[v], (const char *)b + v * VECTOR_BYTES, VECTOR_BYTES);                       \
       for (int i = 0; i < rows; i++)                                                               \
-        for (int v = 0; v < vectors; v++) sums[i][v] += a[i * p->a.pitch] * terms[v];              \
+        for (int v = 0; v < vectors; v++)                                                          \
+          sums[i][v] =                                                                             \
+              MULTIPLY_ADD(id, a[i * p->a.pitch] - (vector_##id){0}, terms[v], sums[i][v]);        \
     }                                                                                              \
     for (int i = 0; i < rows; i++)                                                                 \
       for (int v = 0; v < vectors; v++)                                                            \
