@@ -25,6 +25,7 @@ typedef struct {
   const lt_chain *chain;
   const lt_array *out;
   lt_walk inputs[LT_MOST_INPUTS];
+  int input_count, varying_steps;
   int64_t block;
   bool stream;
   bool same_every_block[LT_MOST_STEPS];
@@ -40,12 +41,15 @@ static void start_inputs(chain_job *job, const lt_array *inputs) {
     if (step->kind == LT_STEP_CONSTANT) periods[k] = 1;
     if (step->kind != LT_STEP_INPUT) continue;
     lt_walk_init(&job->inputs[step->operands[0]], &inputs[step->operands[0]]);
+    job->input_count = (int)lt_max(job->input_count, step->operands[0] + 1);
     periods[k] = lt_walk_period(&job->inputs[step->operands[0]]);
     if (periods[k] <= BLOCK) unit = lt_max(unit, periods[k]);
   }
   job->block = BLOCK / unit * unit;
-  for (int k = 0; k < chain->count; k++)
+  for (int k = 0; k < chain->count; k++) {
     job->same_every_block[k] = periods[k] > 0 && job->block % periods[k] == 0;
+    job->varying_steps += !job->same_every_block[k];
+  }
 }
 
 static void assign_buffers(chain_job *job) {
@@ -82,6 +86,17 @@ static const void *run_step(const chain_job *job, const lt_step *step, const voi
   return buffer;
 }
 
+// Asks for a step's share of an input's next block, which then arrives while the steps compute.
+static void prefetch_share(const chain_job *job, int step, int64_t next) {
+  for (int k = 0; k < job->input_count; k++) {
+    const lt_array *x = &job->inputs[k].merged;
+    if (x->ndim > 1 || x->strides[0] != 1) continue;
+    const int64_t share = job->block * lt_dtype_size(x->dtype) / job->varying_steps;
+    const char *from = lt_element(x, next) + step * share;
+    for (int64_t at = 0; at < share; at += 64) __builtin_prefetch(from + at);
+  }
+}
+
 static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
   const chain_job *job = argument;
   const int last = job->chain->count - 1;
@@ -92,8 +107,9 @@ static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
   for (int64_t at = begin; at < end; at += job->block) {
     const int64_t n = lt_min(job->block, end - at);
     char *out = lt_element(job->out, at);
-    for (int k = 0; k <= last; k++) {
+    for (int k = 0, varying = 0; k <= last; k++) {
       if (at > begin && job->same_every_block[k]) continue;
+      if (!job->same_every_block[k]) prefetch_share(job, varying++, at + n);
       void *buffer = k == last && !job->stream ? out : (char *)(buffers + job->buffer_of[k] * room);
       values[k] = run_step(job, &job->chain->steps[k], values, at, n, buffer);
     }
@@ -111,6 +127,7 @@ lt_status lt_chain_run(const lt_chain *chain, const lt_array *out, const lt_arra
   chain_job job;
   job.chain = chain;
   job.out = out;
+  job.input_count = job.varying_steps = 0;
   job.stream = count * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
   start_inputs(&job, inputs);
   assign_buffers(&job);

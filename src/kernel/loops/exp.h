@@ -23,10 +23,13 @@
     x = MIN_##id(zero + (T)(highest), MAX_##id(zero + (T)(lowest), x)); /* which keep a NaN */     \
     const V rounded = FMA_##id(x, zero + (T)1.4426950408889634, rounder), n = rounded - rounder;   \
     const V r = FMA_##id(n, zero - (T)(ln2_rest), FMA_##id(n, zero - (T)0.6931471805599453, x));   \
-    V p = zero + terms[0];                                                                         \
-    for (int k = 1; k < LT_COUNT_OF(terms); k++) p = FMA_##id(p, r, zero + terms[k]);              \
+    const V square = r * r;                                                                        \
+    V sums[2] = {zero + terms[0], zero + terms[1]}; /* alternate terms, which halves the wait */   \
+    for (int k = 2; k < LT_COUNT_OF(terms); k++)                                                   \
+      sums[k % 2] = FMA_##id(sums[k % 2], square, zero + terms[k]);                                \
+    const V p = FMA_##id(sums[LT_COUNT_OF(terms) % 2], r, sums[1 - LT_COUNT_OF(terms) % 2]);       \
     const B half = (B)rounded >> 1, one = (B)(zero + 1);                                           \
-    return (FMA_##id(r * r, p, r) + 1) * (V)((half << (mantissa)) + one) *                         \
+    return (FMA_##id(square, p, r) + 1) * (V)((half << (mantissa)) + one) *                        \
            (V)((((B)rounded - half) << (mantissa)) + one);                                         \
   }
 
