@@ -61,7 +61,10 @@ void *lt_retain(void *block) {
 void lt_release(void *block) {
   if (!block) return;
   header *head = header_of(block);
-  if (atomic_fetch_sub_explicit(&head->references, 1, memory_order_acq_rel) > 1) return;
+  // The only holder has nobody to race with, and most blocks have just one.
+  if (atomic_load_explicit(&head->references, memory_order_acquire) > 1 &&
+      atomic_fetch_sub_explicit(&head->references, 1, memory_order_acq_rel) > 1)
+    return;
   if (head->close) head->close(block);
   atomic_fetch_sub_explicit(&live, head->size, memory_order_relaxed);
   if (head->size < PAGES_FROM)

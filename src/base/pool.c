@@ -11,8 +11,9 @@
 #include "base/integer.h"
 #include "base/interrupt.h"
 
-// Waking a sleeping thread costs about this much, so a worker waits as long for the next job.
-#define LINGER_SECONDS 100e-6
+// How long a worker waits for the next job before it sleeps. Waking it is slow, so this outlasts
+// the collection of a small heap between two calls.
+#define LINGER_SECONDS 400e-6
 
 enum { WORKER_STACK = 2 << 20 };
 

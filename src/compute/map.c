@@ -36,8 +36,19 @@ static void write_block(const map_job *job, int64_t at, int64_t n, const void *c
     lt_walk_put(&job->out, at, n, job->gives, result);
 }
 
+// Where nothing needs a buffer, the loop takes a whole chunk at once.
+static bool map_in_place(const map_job *job, int64_t at, int64_t n) {
+  const void *in[LT_MAX_OPERANDS];
+  void *out = job->loop && !job->stream ? lt_walk_span(&job->out, at, n, job->gives) : NULL;
+  for (int k = 0; out && k < job->count; k++)
+    if (!(in[k] = lt_walk_span(&job->in[k], at, n, job->read_as[k]))) return false;
+  if (out) job->loop(out, in, n);
+  return out != NULL;
+}
+
 static lt_status map_chunk(const void *argument, int64_t begin, int64_t end) {
   const map_job *job = argument;
+  if (map_in_place(job, begin, end - begin)) return LT_OK;
   lt_block buffers[LT_MAX_OPERANDS];
   const void *in[LT_MAX_OPERANDS] = {0};
   for (int64_t at = begin; at < end; at += job->block) {
