@@ -30,7 +30,7 @@ static const char *next_word(const char *words) {
 
 lt_phrase lt_nearest_word(const char *word, const char *words) {
   int length = (int)strnlen(word, LONGEST);
-  int64_t best = 2 + length / 3;
+  int64_t best = lt_min(2 + length / 3, length); // some letter must be right
   lt_phrase nearest = {""};
   for (; *words; words = next_word(words)) {
     int size = (int)lt_min((int64_t)strcspn(words, " "), LONGEST);
