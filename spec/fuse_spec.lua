@@ -163,6 +163,46 @@ describe("fuse", function()
     identical(fused(held:add_(1), held), f(held, held))
   end)
 
+  it("gives the function the very tables that it was given", function()
+    local x, DOUBLE = sample(), {}
+    local state = { weights = x }
+    local step = T.fuse(function(s, mode)
+      s.weights = s.weights * (mode == DOUBLE and 2 or 3)
+    end)
+    step(state, DOUBLE)
+    step(state, DOUBLE)
+    step(state, {})
+    identical(state.weights, x * 2 * 2 * 3)
+    local parts = {}
+    for i = 1, 30 do
+      parts["w" .. i] = T.tensor { i }
+      agrees(function(named)
+        local list = {}
+        for _, part in pairs(named) do
+          list[#list + 1] = part
+        end
+        return T.cat(list)
+      end, { parts })
+    end
+  end)
+
+  it("keeps which arguments and results are one and the same", function()
+    local x, y = sample(), sample()
+    agrees(function(a, b)
+      return rawequal(a, b) and a * 2 or a - b
+    end, { x, x }, { x, y }, { y, y })
+    local first = T.fuse(function(a)
+      return a
+    end)
+    local twice = T.fuse(function(a)
+      local list = { a + 1 }
+      return list, list
+    end)
+    for _ = 1, 2 do
+      assert(rawequal(first(x), x) and rawequal(twice(x)))
+    end
+  end)
+
   it("sees values as they were before a write, and draws new random numbers", function()
     agrees(function(x)
       local y = x:flatten():clone()

@@ -78,7 +78,7 @@ static int alias(lt_call *call) {
 }
 
 const lt_function lt_fuse_functions[] = {
-    {"realise", "x", NULL, realise, LT_PRIVATE, 0},
+    {"realise:fuse", "x", NULL, realise, LT_PRIVATE, 0},
     {"abandon", "x", NULL, abandon, LT_PRIVATE, 0},
     {"alias", "x", NULL, alias, LT_PRIVATE, 0},
     {0},

@@ -7,31 +7,35 @@ local T = core.public
 
 local fuse = {}
 
-local MOST_SIGNATURES, MOST_ARGUMENTS = 64, 256
+local MOST_SIGNATURES = 64
 
 ---Numbers count by their values, since the function may branch on them.
----@param value any Plain.
----@param words string[]
-local function describe(value, words)
-  if type(value) == "table" then
-    words[#words + 1] = "{"
-    for key, item in next, value do
-      describe(key, words)
-      describe(item, words)
-    end
-    words[#words + 1] = "}"
-  elseif type(value) == "userdata" then
-    words[#words + 1] = value.dtype .. value.ndim .. "(" .. table.concat(value.names or {}, ",")
-    for _, is_dynamic in ipairs(T.is_batch(value) and value.dims or {}) do
-      words[#words + 1] = tostring(is_dynamic)
-    end
-    words[#words + 1] = T.is_batch(value) and ")batch" or ")"
-  elseif type(value) == "number" then
-    words[#words + 1] = ("%.17g %s"):format(value, tostring(value)) -- 1 is not 1.0 on Lua 5.3+
-  else
-    words[#words + 1] = type(value) == "string" and ("%q"):format(value) or tostring(value)
+---@param value any A tensor or a simple value.
+---@return string
+local function described(value)
+  if type(value) == "number" then
+    return ("%.17g %s"):format(value, tostring(value)) -- 1 is not 1.0 on Lua 5.3+
   end
-  return words
+  if type(value) == "string" then return ("%q"):format(value) end
+  if not values.is_tensor(value) then return tostring(value) end
+  local words = { value.dtype, value.ndim, described(table.concat(value.names or {}, ",")) }
+  for _, is_dynamic in ipairs(T.is_batch(value) and value.dims or {}) do
+    words[#words + 1] = tostring(is_dynamic)
+  end
+  return (T.is_batch(value) and "batch " or "tensor ") .. table.concat(words, " ")
+end
+
+---A tensor that comes twice counts as such, since the function can tell.
+---@param arguments table Packed and flat.
+---@return string
+local function signature_of(arguments)
+  local words, places = {}, {}
+  for k = 1, arguments.n do
+    local argument = arguments[k]
+    words[k] = places[argument] or described(argument)
+    if type(argument) == "userdata" then places[argument] = places[argument] or "as " .. k end
+  end
+  return table.concat(words, "; ")
 end
 
 ---@type table<function, function>
@@ -46,8 +50,7 @@ function fuse.fuse(fn, options)
   local function fused(...)
     if not core.can_fuse() then return fn(...) end
     local arguments = values.pack(...)
-    local signature = values.is_plain(arguments, MOST_ARGUMENTS)
-      and table.concat(describe(arguments, {}), " ")
+    local signature = values.is_flat(arguments) and signature_of(arguments)
     local known = signature and traces[signature]
     local results = known and trace.replay(known, arguments)
     if results then return values.unpack(results) end
@@ -72,9 +75,7 @@ function fuse.explain(fused, ...)
   if not core.can_fuse() then
     check.fail("explain", "it cannot run inside a fused function or a callback")
   end
-  local arguments = values.pack(...)
-  local _, recorded =
-    trace.record(originals[fused], arguments, values.is_plain(arguments, MOST_ARGUMENTS) ~= nil)
+  local _, recorded = trace.record(originals[fused], values.pack(...), true)
   return require "lutensor.fuse.listing"(recorded)
 end
 

@@ -30,14 +30,16 @@ local function pass_on(ok, ...)
   return ...
 end
 
----Tensors that the results hold are computed. The others that are still deferred never will be.
+---Tensors that the results or the arguments hold are computed. The others that are still deferred
+---never will be.
 ---@param made table<userdata, any>
+---@param arguments table
 ---@param ok boolean
 ---@param results any Or the error.
-local function settle(made, ok, results)
-  if ok then
-    local computed, fault = pcall(values.each_tensor, results, private.realise)
-    ok, results = computed, computed and results or fault
+local function settle(made, arguments, ok, results)
+  local computed, fault = pcall(values.each_tensor, { arguments, results }, private.realise)
+  if ok and not computed then
+    ok, results = false, fault
   end
   for tensor in pairs(made) do
     private.abandon(tensor)
@@ -133,32 +135,63 @@ local function note_last_uses(recorded)
   end
 end
 
+---@param recorder lutensor.Recorder
+---@param results table
+---@param is_flat boolean Whether the arguments are.
+local function conclude(recorder, results, is_flat)
+  if recorder.obstacle then return end
+  if not values.is_plain(results, MOST_VALUES) then
+    recorder.obstacle = "a result is no tensor, simple value or small table of those"
+    return
+  end
+  recorder.results = using(recorder, results)
+  note_last_uses(recorder)
+  if not is_flat then recorder.obstacle = "it could write to the table that it takes" end
+end
+
+---@param packed { n: integer }
+---@param replacements table<userdata, userdata>
+local function replace(packed, replacements)
+  for k = 1, packed.n do
+    packed[k] = replacements[packed[k]] or packed[k]
+  end
+end
+
+---Gives each tensor a new handle, so that it can be told from the same one held by the function.
+---@param arguments table Packed and flat.
+---@return table<userdata, userdata> originals By their new handles.
+local function disguise(arguments)
+  local aliases, originals = {}, {}
+  values.each_tensor(arguments, function(tensor)
+    aliases[tensor] = aliases[tensor] or private.alias(tensor)
+    originals[aliases[tensor]] = tensor
+  end)
+  replace(arguments, aliases)
+  return originals
+end
+
 ---@param fn function
 ---@param arguments table Packed.
----@param is_plain boolean Whether they are, and so can be told from tensors that fn holds itself.
+---@param keeps_calls boolean
 ---@return table results, lutensor.Trace
-function trace.record(fn, arguments, is_plain)
+function trace.record(fn, arguments, keeps_calls)
   local recorder = { calls = {}, ids = setmetatable({}, { __mode = "k" }), count = 0 }
-  local made = setmetatable({}, { __mode = "k" })
-  if is_plain then
-    arguments = values.map(arguments, private.alias)
+  local made, is_flat = setmetatable({}, { __mode = "k" }), values.is_flat(arguments)
+  local originals = keeps_calls and is_flat and disguise(arguments) or {}
+  if keeps_calls and values.is_plain(arguments, MOST_VALUES) then
     recorder.arguments = defining(recorder, arguments)
   else
     recorder.obstacle = "an argument is no tensor, simple value or small table of those"
   end
   local results = settle(
     made,
+    arguments,
     core.run_fused(hook_for(recorder, made), function()
       return values.pack(fn(values.unpack(arguments)))
     end)
   )
-  if not values.is_plain(results, MOST_VALUES) then
-    recorder.obstacle = recorder.obstacle
-      or "a result is no tensor, simple value or small table of those"
-  elseif not recorder.obstacle then
-    recorder.results = using(recorder, results)
-    note_last_uses(recorder)
-  end
+  conclude(recorder, results, is_flat)
+  replace(results, originals)
   return results, recorder
 end
 
@@ -189,7 +222,7 @@ end
 function trace.replay(recorded, arguments)
   local made = setmetatable({}, { __mode = "k" })
   local ok, results = core.run_fused(nil, run_calls, recorded, arguments, made)
-  return settle(made, true, ok and results or nil)
+  return settle(made, arguments, true, ok and results or nil)
 end
 
 return trace

@@ -3,8 +3,6 @@ local core = require "lutensor.core"
 
 local values = {}
 
-local DEEPEST = 8
-
 ---@class lutensor.Slot
 ---@field id integer
 local Slot = {}
@@ -39,18 +37,30 @@ end
 
 local SIMPLE = { ["nil"] = true, boolean = true, number = true, string = true }
 
----Whether it is made only of tensors, simple values and plain tables, so that a copy is as good.
+---Whether they are all tensors or simple values.
+---@param packed { n: integer }
+---@return boolean
+function values.is_flat(packed)
+  for k = 1, packed.n do
+    if not (SIMPLE[type(packed[k])] or values.is_tensor(packed[k])) then return false end
+  end
+  return true
+end
+
+---Whether it is a tree of tensors, simple values and plain tables, so that a copy is as good.
 ---@param value any
 ---@param budget integer For the count of values.
----@param depth integer?
+---@param seen table?
 ---@return integer? left Of the budget, or nil if it is not.
-function values.is_plain(value, budget, depth)
+function values.is_plain(value, budget, seen)
   if budget <= 0 then return nil end
   if SIMPLE[type(value)] or values.is_tensor(value) then return budget - 1 end
-  if type(value) ~= "table" or getmetatable(value) or depth == DEEPEST then return nil end
+  seen = seen or {}
+  if type(value) ~= "table" or getmetatable(value) or seen[value] then return nil end
+  seen[value] = true
   local left = budget - 1
   for key, item in next, value do
-    left = SIMPLE[type(key)] and values.is_plain(item, left, (depth or 0) + 1) --[[@as integer]]
+    left = SIMPLE[type(key)] and values.is_plain(item, left, seen) --[[@as integer]]
     if not left then return nil end
   end
   return left
@@ -94,18 +104,23 @@ function values.match(pattern, value, slots)
   return true
 end
 
----Visits each tensor in any tables at all.
----@param value any
+---Visits each tensor in any tables at all, however deep.
+---@param root table
 ---@param visit function
----@param seen table?
-function values.each_tensor(value, visit, seen)
-  if values.is_tensor(value) then return visit(value) end
-  seen = seen or {}
-  if type(value) ~= "table" or seen[value] then return end
-  seen[value] = true
-  for key, item in next, value do
-    values.each_tensor(key, visit, seen)
-    values.each_tensor(item, visit, seen)
+function values.each_tensor(root, visit)
+  local waiting, seen = { root }, {}
+  local function reach(value)
+    if type(value) == "table" and not seen[value] then
+      waiting[#waiting + 1], seen[value] = value, true
+    elseif values.is_tensor(value) then
+      visit(value)
+    end
+  end
+  while waiting[1] do
+    for key, item in next, table.remove(waiting) do
+      reach(key)
+      reach(item)
+    end
   end
 end
 

@@ -30,8 +30,9 @@ A function with the results of `fn`, on tensors and batches, that runs chains of
 operations in one pass, with no full-size temporaries. It traces `fn` once for each signature, so
 `fn` must depend only on its arguments. A signature is their dtypes, ranks, names and dynamic dims,
 and the values of Lua numbers and strings. `fn` may branch on sizes and values; where those change
-between calls, or `fn` writes to a tensor or draws random numbers, it is traced on every call, and
-still fused. It cannot yield, and a tensor that it makes is of use only if it returns it.
+between calls, or `fn` takes a table, writes to a tensor or draws random numbers, it is traced on
+every call, and still fused. It cannot yield, and must not write through a pointer. A tensor that it
+makes is of use only if it returns it, or puts it in a table that it was given.
 > fused = T.fuse(function(x, y) return (x * y + 1):sqrt() end)
 > fused(T.tensor{1, 2}, T.tensor{3, 4}) --> {2, 3}
 
