@@ -13,7 +13,7 @@ LIBRARY_LIBS ?= $(shell pkg-config --libs $(LIBRARIES))
 # The maths flags change no result: they only let loops with sqrt or a comparison be vectorised,
 # and keep a * b + c the same on every instruction set.
 PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -fno-plt -pthread \
-  -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=off \
+  -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=off $(if $(filter avx2,$(ISAS)),,-DLT_BASELINE_ONLY) \
   $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(LIBRARY_CFLAGS))
 
 # Arrays are passed by value, and on x86 gcc would copy them with an instruction that is slow to start.

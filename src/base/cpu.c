@@ -11,7 +11,7 @@
 const char *const lt_isa_names[LT_ISA_COUNT] = {"baseline", "avx2", "avx512"};
 
 lt_isa lt_cpu_best_isa(void) {
-#ifdef __x86_64__
+#ifdef LT_WIDE_KERNELS
 #define HAS(feature) __builtin_cpu_supports(feature)
   if (!(HAS("avx2") && HAS("fma") && HAS("bmi2"))) return LT_ISA_BASELINE;
   if (!(HAS("avx512f") && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl")))

@@ -1,6 +1,11 @@
 // What the processor offers.
 #pragma once
 
+// `make ISAS=baseline` leaves out the loops of the wider sets, for a quicker build.
+#if defined(__x86_64__) && !defined(LT_BASELINE_ONLY)
+#define LT_WIDE_KERNELS
+#endif
+
 // Each one includes those before it.
 typedef enum { LT_ISA_BASELINE, LT_ISA_AVX2, LT_ISA_AVX512, LT_ISA_COUNT } lt_isa;
 

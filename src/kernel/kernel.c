@@ -22,7 +22,7 @@ lt_kernel_table lt_kernels;
 void lt_kernels_load(lt_isa isa) {
   lt_kernels.isa = isa;
   LOOP_FILES(INSTALL, baseline)
-#ifdef __x86_64__
+#ifdef LT_WIDE_KERNELS
   if (isa == LT_ISA_AVX2) {
     LOOP_FILES(INSTALL, avx2)
   } else if (isa == LT_ISA_AVX512) {
