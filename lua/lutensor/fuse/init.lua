@@ -33,7 +33,7 @@ local function signature_of(arguments)
   for k = 1, arguments.n do
     local argument = arguments[k]
     words[k] = places[argument] or described(argument)
-    if type(argument) == "userdata" then places[argument] = places[argument] or "as " .. k end
+    if type(argument) == "userdata" then places[argument] = places[argument] or ("as " .. k) end
   end
   return table.concat(words, "; ")
 end
@@ -52,10 +52,9 @@ function fuse.fuse(fn, options)
     local arguments = values.pack(...)
     local signature = values.is_flat(arguments) and signature_of(arguments)
     local known = signature and traces[signature]
-    local results = known and trace.replay(known, arguments)
-    if results then return values.unpack(results) end
-    local recorded
-    results, recorded = trace.record(fn, arguments, signature and known == nil or false)
+    local replayed = known and trace.replay(known, arguments)
+    if replayed then return values.unpack(replayed) end
+    local results, recorded = trace.record(fn, arguments, signature and known == nil or false)
     if count == MOST_SIGNATURES then
       traces, count = {}, 0
     end
