@@ -4,6 +4,8 @@ local core = require "lutensor.core"
 
 local check = {}
 
+local DEEPEST_COPY = 6
+
 ---@param name string The operation.
 ---@param message string A format for the remaining arguments.
 ---@return any never
@@ -149,15 +151,16 @@ function check.copy_of(list)
   return copy
 end
 
----Of a value that has been checked, and so holds no cycle.
+---Tables below the deepest level are shared, so a cycle does no harm.
 ---@generic V
 ---@param value V
+---@param levels integer? By default, more than any valid options or statistics have.
 ---@return V
-function check.deep_copy(value)
-  if type(value) ~= "table" then return value end
+function check.deep_copy(value, levels)
+  if type(value) ~= "table" or levels == 0 then return value end
   local copy = {}
   for key, item in pairs(value) do
-    copy[key] = check.deep_copy(item)
+    copy[key] = check.deep_copy(item, (levels or DEEPEST_COPY) - 1)
   end
   return copy
 end

@@ -12,6 +12,7 @@ end
 
 ---The levels that occur, commonest first.
 function text.methods:counts()
+  text.state_of("counts", self)
   local counts = level_counts(self)
   local order = counts:argsort({ descending = true })[{ { 1, counts:count_nonzero() } }]
   local values = text.from_codes(self.levels, order:to "int32")

@@ -189,6 +189,6 @@ style.attach(metatable, function(self, look)
 end)
 
 -- For lutensor.describe, which adds a method, and for the help.
-text.methods, text.properties = methods, properties
+text.methods, text.properties, text.state_of = methods, properties, state_of
 
 return text
