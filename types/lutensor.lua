@@ -3140,7 +3140,7 @@ function Library.while_loop(test, body, ...) end
 ---@return any, any
 function Library.scan(step, state, xs) end
 
----A function with the results of `fn`, on tensors and batches, that runs chains of elementwise operations in one pass, with no full-size temporaries. It traces `fn` once for each signature, so `fn` must depend only on its arguments. A signature is their dtypes, ranks, names and dynamic dims, and the values of Lua numbers and strings. `fn` may branch on sizes and values; where those change between calls, or `fn` writes to a tensor or draws random numbers, it is traced on every call, and still fused. It cannot yield, and a tensor that it makes is of use only if it returns it.
+---A function with the results of `fn`, on tensors and batches, that runs chains of elementwise operations in one pass, with no full-size temporaries. It traces `fn` once for each signature, so `fn` must depend only on its arguments. A signature is their dtypes, ranks, names and dynamic dims, and the values of Lua numbers and strings. `fn` may branch on sizes and values; where those change between calls, or `fn` takes a table, writes to a tensor or draws random numbers, it is traced on every call, and still fused. It cannot yield, and must not write through a pointer. A tensor that it makes is of use only if it returns it, or puts it in a table that it was given.
 ---```lua
 ---fused = T.fuse(function(x, y) return (x * y + 1):sqrt() end)
 ---print(fused(T.tensor{1, 2}, T.tensor{3, 4})) --> {2, 3}
@@ -3478,7 +3478,7 @@ function Library.from_pointer(shape, ptr, options) end
 function Library.to_dlpack(x) end
 Tensor.to_dlpack = Library.to_dlpack
 
----Takes over a DLPack `DLManagedTensor *`, and calls its deleter when the last view goes.
+---Takes over a DLPack `DLManagedTensor *`, and calls its deleter when the last view goes. So a pointer can be taken only once; after an error, it is still yours.
 ---```lua
 ---x = T.zeros{2}
 ---T.from_dlpack(x:to_dlpack()):fill_(7)

@@ -23,7 +23,8 @@ thread. A reversed view is refused.
 > T.from_dlpack(T.range(2):to_dlpack()) --> {1, 2}
 
 @ T.from_dlpack
-Takes over a DLPack `DLManagedTensor *`, and calls its deleter when the last view goes.
+Takes over a DLPack `DLManagedTensor *`, and calls its deleter when the last view goes. So a pointer
+can be taken only once; after an error, it is still yours.
 > x = T.zeros{2}
 > T.from_dlpack(x:to_dlpack()):fill_(7)
 > x --> {7, 7}
