@@ -4,6 +4,11 @@ local expect = require "spec.support.expect"
 local lfs = require "lfs"
 local shell = require "spec.support.shell"
 
+-- Loaded from another folder, these would not be known for the library's own in an error.
+for name in ("features fuse help plot"):gmatch "%S+" do
+  require("lutensor." .. name)
+end
+
 local examples = {}
 
 -- Results are shown to four decimals.
@@ -36,7 +41,7 @@ local function list(...)
 end
 
 -- Examples write files, and modules that load on first use must still be found from there.
-local function call_in(folder, fn)
+function examples.call_in(folder, fn)
   local home, path = lfs.currentdir(), package.path
   package.path = path:gsub("[^;]+", function(template)
     return template:find "^/" and template or home .. "/" .. template
@@ -55,7 +60,7 @@ function examples.run(code, folder)
   local chunk =
     assert(load(with_checks(code), "=example", "t", setmetatable(env, { __index = _G })))
   local threads = T.info().threads
-  local ok, fault = call_in(folder, chunk)
+  local ok, fault = examples.call_in(folder, chunk)
   T.set_threads(threads)
   if not ok then error(("%s\n%s"):format(fault, code), 2) end
 end

@@ -41,7 +41,8 @@ function expect.same(got, want, tolerance)
   end
 end
 
-local function live_bytes()
+function expect.live_bytes()
+  if rawget(_G, "jit") then jit.flush() end -- a trace keeps the closures that it ran
   collectgarbage()
   collectgarbage()
   return T.memory().live
@@ -49,7 +50,7 @@ end
 
 -- The call must raise the library's own error with each of these texts in it, and leak nothing.
 function expect.raises(fn, ...)
-  local before = live_bytes()
+  local before = expect.live_bytes()
   local ok, message = pcall(fn)
   if ok then error("no error was raised", 2) end
   if message:find "attempt to" or message:find "lua/lutensor" then
@@ -58,7 +59,7 @@ function expect.raises(fn, ...)
   for _, text in ipairs { ... } do
     if not message:find(text, 1, true) then error(("%q lacks %q"):format(message, text), 2) end
   end
-  if live_bytes() > before then error("leaked: " .. message, 2) end
+  if expect.live_bytes() > before then error("leaked: " .. message, 2) end
 end
 
 -- Each row is some code, and the texts that its error must have. The code sees T and `values`.

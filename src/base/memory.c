@@ -21,7 +21,7 @@ typedef struct {
   void (*close)(void *);
 } header;
 
-static _Atomic int64_t live, peak;
+static _Atomic int64_t live, peak, until_failure;
 
 static header *header_of(const void *block) { return (header *)((char *)block - HEADER_SIZE); }
 
@@ -40,10 +40,18 @@ static char *heap_block(int64_t size) {
   return start ? (char *)start + HEADER_SIZE : NULL;
 }
 
+int64_t lt_fail_allocation(int64_t nth) { return lt_max(atomic_exchange(&until_failure, nth), 0); }
+
+static bool is_due_to_fail(void) {
+  return atomic_load_explicit(&until_failure, memory_order_relaxed) > 0 && --until_failure == 0;
+}
+
 void *lt_alloc(int64_t count, int64_t item_size) {
   int64_t size = lt_capped_mul(count, item_size);
   bool zeroed = false;
-  char *block = size < PAGES_FROM ? heap_block(size) : lt_pages_take(size, &zeroed);
+  char *block = NULL;
+  if (!is_due_to_fail())
+    block = size < PAGES_FROM ? heap_block(size) : lt_pages_take(size, &zeroed);
   if (!block) {
     lt_set_message("not enough memory for %.0f bytes", (double)count * (double)item_size);
     return NULL;

@@ -10,6 +10,10 @@
 // A block of `count` items with one reference, or NULL with the message set.
 void *lt_alloc(int64_t count, int64_t item_size);
 
+// For the specs: makes the nth allocation from now fail, or none for 0. Gives how many were left of
+// the count before.
+int64_t lt_fail_allocation(int64_t nth);
+
 // Both take NULL.
 void *lt_retain(void *block);
 void lt_release(void *block);

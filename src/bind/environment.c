@@ -40,6 +40,11 @@ static int memory(lt_call *call) {
   return 1;
 }
 
+static int fail_allocation(lt_call *call) {
+  lua_pushinteger(call->L, lt_fail_allocation(lt_arg_integer(call, 1)));
+  return 1;
+}
+
 static int set_threads(lt_call *call) {
   int64_t count = lt_arg_integer(call, 1);
   if (count < 1) lt_refuse_value(call, 1, "at least 1");
@@ -144,6 +149,7 @@ const lt_function lt_environment_functions[] = {
     {"memory", "", NULL, memory, LT_EFFECTS, 0},
     {"set_threads", "n", NULL, set_threads, LT_ON_LISTS | LT_EFFECTS, 0},
     {"free", "x", NULL, free_tensor, LT_METHOD | LT_EFFECTS, 0},
+    {"fail_allocation", "nth", NULL, fail_allocation, LT_PRIVATE, 0},
     {"set_hooks", "hooks", NULL, set_hooks, LT_PRIVATE, 0},
     {"declaration", "[fn]", NULL, declaration, LT_PRIVATE, 0},
     {"option_fault", "key, known", NULL, option_fault, LT_PRIVATE, 0},
