@@ -38,7 +38,7 @@ ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
-.PHONY: all libraries module install demo docs test test-interop test-nginx test-spark lint format bench clean
+.PHONY: all libraries module install demo docs test test-sanitize test-interop test-nginx test-spark lint format bench clean
 all: $(MODULE) $(BUILD)/lutensor
 module: $(MODULE)
 
@@ -121,12 +121,26 @@ test-interop:
 	@"$$(tools/conda-tools peers)/python" -B spec/interop/run.py $(BUILD) \
 	  "$$(pkg-config --variable=libdir luajit)/libluajit-5.1.so"
 
+# The sanitizers get the baseline kernels, which have the same source as the others.
+SANITIZED = ISAS=baseline OPTIMISE=-O1 CFLAGS="-g -fno-sanitize-recover=all -fsanitize=$(1)" \
+  LDFLAGS=-fsanitize=$(1) BUILD=$(BUILD)/$(2)
+ADDRESS := address,undefined,float-cast-overflow
+
+test-sanitize:
+	@tools/install-packages build test sanitize
+	@$(MAKE) all $(call SANITIZED,$(ADDRESS),asan)
+	@$(MAKE) module $(BUILD)/tsan/states LUA=lua5.4 $(call SANITIZED,thread,tsan)
+	@CC="$(CC)" spec/sanitize/run $(BUILD)
+
+$(BUILD)/states: spec/sanitize/states.c $(BUILD)/flags
+	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -o $@ $< $$(pkg-config --libs $(LUA))
+
 test-nginx test-spark: test-%:
 	@tools/install-packages build $*
 	@$(MAKE) all
 	@spec/$*/run $(BUILD)
 
-C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch])
+C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] spec/*/*.c)
 LUA_FILES = bin/lutensor lua spec examples $(wildcard tools/*.lua tools/*/*.lua)
 LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
 
