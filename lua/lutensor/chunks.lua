@@ -2,10 +2,9 @@
 local check = require "lutensor.check"
 local private = require("lutensor.core").private
 local terminal = require "lutensor.terminal"
+local unpack = require("lutensor.compat").unpack
 
 local chunks = {}
-
-local unpack = rawget(_G, "unpack") or table.unpack
 
 local LIBRARY = debug.getinfo(1, "S").source:match "^(.*[/\\])chunks%.lua$"
 local MOST_FRAMES, DEEPEST_SEARCH = 12, 200

@@ -4,6 +4,7 @@ local check = require "lutensor.check"
 local core = require "lutensor.core"
 local nested = require "lutensor.nested"
 local scope = require "lutensor.scope"
+local unpack = require("lutensor.compat").unpack
 local T, private = core.public, core.private
 
 local control = {}
@@ -11,7 +12,6 @@ local control = {}
 local no_parts, add_part, assemble = nested.no_parts, nested.add_part, nested.assemble
 local is_data, is_tensor_or_batch = nested.is_data, nested.is_tensor_or_batch
 local map_batches = nested.map_batches
-local unpack = rawget(_G, "unpack") or table.unpack
 
 ---@alias lutensor.Values { n: integer }
 

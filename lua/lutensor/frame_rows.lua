@@ -3,6 +3,7 @@ local T = require("lutensor.core").public
 local check = require "lutensor.check"
 local frame = require "lutensor.frame"
 local text = require "lutensor.text"
+local unpack = require("lutensor.compat").unpack
 
 local methods, state_of, chosen_names = frame.methods, frame.state_of, frame.chosen_names
 
@@ -61,7 +62,7 @@ function methods:random_split(shares, options)
   for k = 1, #ends do
     parts[k] = self[order[{ { ends[k - 1] + 1, ends[k] } }]]
   end
-  return (rawget(_G, "unpack") or table.unpack)(parts)
+  return unpack(parts)
 end
 
 ---For each row, the first row that has its key. Missing keys make one group.

@@ -1,5 +1,6 @@
 -- The values that pass through a fused function, and patterns of them in which a tensor is a slot.
 local core = require "lutensor.core"
+local unpack = require("lutensor.compat").unpack
 
 local values = {}
 
@@ -32,7 +33,7 @@ end
 
 ---@param packed { n: integer }
 function values.unpack(packed)
-  return (rawget(_G, "unpack") or table.unpack)(packed, 1, packed.n)
+  return unpack(packed, 1, packed.n)
 end
 
 local SIMPLE = { ["nil"] = true, boolean = true, number = true, string = true }

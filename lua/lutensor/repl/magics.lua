@@ -7,6 +7,7 @@ local inspect = require "lutensor.repl.inspect"
 local session = require "lutensor.repl.session"
 local terminal = require "lutensor.terminal"
 local text = require "lutensor.text"
+local unpack = require("lutensor.compat").unpack
 local T, private = core.public, core.private
 
 local magics = {}
@@ -166,7 +167,7 @@ function magics.commands.run(rest)
       local chunk, fault =
         session.compile_file(check.as("%run", private.read_text, words[0]), words[0])
       rawset(_G, "arg", words)
-      return (chunk or error(fault, 0))((rawget(_G, "unpack") or table.unpack)(words))
+      return (chunk or error(fault, 0))(unpack(words))
     end,
   }
 end
