@@ -48,7 +48,11 @@ function check.show(value)
   if core.public.is_batch(value) then
     return ("a %s batch of rank %d"):format(value.dtype, value.ndim)
   end
-  local simple = type(value) == "number" or type(value) == "boolean" or value == nil
+  if type(value) == "number" then
+    -- PUC Lua shows the sign of a NaN, and Lua 5.3+ ends a whole float with ".0".
+    return value ~= value and "nan" or (tostring(value):gsub("%.0$", ""))
+  end
+  local simple = type(value) == "boolean" or value == nil
   return simple and tostring(value) or "a " .. type(value)
 end
 
