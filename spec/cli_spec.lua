@@ -9,7 +9,7 @@ describe("the command", function()
   it("runs -e with T, and then a script with its arguments", function()
     local script = expect.file(".lua", "print(x, #arg, arg[1], ...)")
     same(
-      { shell.lutensor { "-e", "x = T.range(3):sum()", script, "-e", "b c" } },
+      { shell.lutensor { "-e", "x = #T.range(6)", script, "-e", "b c" } },
       { "6\t2\t-e\t-e\tb c\n", 0 }
     )
   end)
@@ -27,7 +27,7 @@ describe("the command", function()
       {},
       { input = "x = T.range(2)\nx:sum() +\n1\nx[0]\nif x then\nprint 'a'\nend\nx\n" }
     )
-    assert.matches("^4\nlutensor: input%[3%]:1: index: .*\na\nfloat64 {2}\n  1  2\n$", output)
+    assert.matches("^4[.0]*\nlutensor: input%[3%]:1: index: .*\na\nfloat64 {2}\n  1  2\n$", output)
   end)
 end)
 

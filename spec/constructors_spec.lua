@@ -1,7 +1,7 @@
 local T = require "lutensor"
 local expect = require "spec.support.expect"
 local same = expect.same
-local int64 = require("ffi").typeof "int64_t"
+local int64 = require("spec.support.dialect").int64
 
 describe("constructors", function()
   it("read nested lists, and choose their dtype", function()
@@ -12,7 +12,6 @@ describe("constructors", function()
     same(read { { 1, 2 }, { 3, 4 } }, { "float64", { 2, 2 } })
     same(read { true, false }, { "bool", { 2 } })
     same(read { true, 2 }, { "float64", { 2 } })
-    same(read { 1, int64(2) }, { "int64", { 2 } })
     same(read { {}, {} }, { "float64", { 2, 0 } })
     same(read(3), { "float64", {} })
     same(read { T.ones({ 3 }, { dtype = "int8" }) }, { "int8", { 1, 3 } })
@@ -24,10 +23,19 @@ describe("constructors", function()
       list[i] = i
     end
     same({ T.tensor(list):sum(), T.tensor(list, { dtype = "int16" }):sum() }, { 4501500, 4501500 })
-    list[2999] = int64(2 ^ 60) + 1
-    assert.is_true(T.tensor(list)[2999] == list[2999])
     list[2999] = "7"
     expect.refusals({ list = list }, { { "T.tensor(list)", "position 2999", '"7"' } })
+  end)
+
+  it("keep every bit of a 64-bit integer #int64", function()
+    local list, large = T.range(3000):totable(), int64(2 ^ 60) + 1
+    list[2999] = large
+    assert.is_true(T.tensor(list)[2999] == large)
+    assert.is_true(T.range(large - 1, large)[2] == large)
+  end)
+
+  it("take any 64-bit cdata for an integer #ffi", function()
+    same(T.tensor({ 1, int64(2) }).dtype, "int64")
   end)
 
   it("take the shape first", function()
@@ -71,7 +79,6 @@ describe("constructors", function()
       same(T.range(unpack(ends)), want, 1e-14)
       assert.is_false(T.range(unpack(ends)):gt(math.max(ends[1], ends[2])):any())
     end
-    assert.is_true(T.range(int64(2 ^ 60), int64(2 ^ 60) + 1)[2] == int64(2 ^ 60) + 1)
     same(
       { T.linspace(0, 1, 3), T.linspace(2, 5, 1), T.linspace(0.1, 0.7, 7)[7] },
       { { 0, 0.5, 1 }, { 2 }, 0.7 }

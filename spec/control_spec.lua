@@ -95,7 +95,7 @@ describe("while_loop", function()
     same({ result, result.dims }, { { { 1, 1 }, { 1, 1 } }, { true } })
   end)
 
-  it("keeps each coroutine's active examples apart", function()
+  it("keeps each coroutine's active examples apart #not_puc51", function()
     local b = T.batch { 1, 2, 3 }
     local paused = coroutine.wrap(function()
       return T.cond(b:gt(1), function()

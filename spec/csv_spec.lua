@@ -2,7 +2,7 @@ local T = require "lutensor"
 local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
 local same = expect.same
-local int64 = require("ffi").typeof "int64_t"
+local int64 = require("spec.support.dialect").int64
 
 teardown(expect.remove_files)
 
@@ -45,7 +45,8 @@ describe("read_csv", function()
   end)
 
   it("types a column by all its values, and alters none", function()
-    same(column_of { "1", "-9223372036854775807" }, { "int64", { 1, int64(-2 ^ 63) + 1 } })
+    local wide = csv("v\n1\n-9223372036854775807\n").v
+    same({ wide.dtype, wide[1], wide:sub(1):eq(-2 ^ 63) }, { "int64", 1, { false, true } })
     same(column_of { "1", "", "n/a" }, { "float64", { 1, nan, nan } })
     same(column_of { "1", "2.5e1", "-inf" }, { "float64", { 1, 25, -math.huge } })
     same(column_of { "TRUE", "false" }, { "bool", { true, false } })
@@ -235,7 +236,7 @@ describe("scan_csv", function()
     local parts, sizes = {}, {}
     for f in T.scan_csv(expect.file(".csv", table.concat(lines, "\n")), { rows = 70000 }) do
       parts[#parts + 1], sizes[#parts + 1] = f.n, #f
-      same({ f.flag.dtype, f.word[-1] }, { "bool", "w" .. (f.n[-1] - 0.5) % 7 })
+      same({ f.flag.dtype, f.word[-1] }, { "bool", ("w%d"):format((f.n[-1] - 0.5) % 7) })
     end
     same(sizes, { 70000, 70000, 10000 })
     assert.is_true(T.cat(parts) == T.range(150000) + 0.5)
@@ -273,8 +274,8 @@ describe("write_csv", function()
       float = { 0.1 + 0.2, -math.huge, nan },
       whole = { 1, 2, nan },
     }
-    local g =
-      T.frame { flag = { true, false }, big = { int64(2 ^ 62) + 1, 0 }, whole = { 1, 1e300 } }
+    local big = T.tensor({ int64 and 2 ^ 62 or 2 ^ 52, -1 }, { dtype = "int64" }) + 1
+    local g = T.frame { flag = { true, false }, big = big, whole = { 1, 1e300 } }
     local forms = { [".csv"] = {}, [".tsv"] = { sep = "\t" }, [".csv.gz"] = {} }
     for extension, options in pairs(forms) do
       for _, original in ipairs { f, g, f:select "float" } do

@@ -1,5 +1,6 @@
 -- Updating, merging and saving encoders, and the commands that do so.
 local T = require "lutensor"
+local dialect = require "spec.support.dialect"
 local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
 local F, same = T.features, expect.same
@@ -16,7 +17,7 @@ local SPEC = [[return F.encoder {
 }]]
 
 local function fresh()
-  return assert(load(SPEC, "=spec", "t", { F = F }))()
+  return assert(dialect.compile(SPEC, "=spec", { F = F }))()
 end
 
 local function sample(count)

@@ -41,7 +41,7 @@ describe("threads", function()
     end
   end)
 
-  it("start again after a fork", function()
+  it("start again after a fork #ffi", function()
     local code = [[
       local ffi = require "ffi"
       ffi.cdef "int fork(void); int wait(int *); unsigned alarm(unsigned);"
@@ -91,7 +91,7 @@ describe("memory", function()
     assert.is_true(tonumber(run(loop .. "io.write(T.memory().peak)")) < 40e6)
   end)
 
-  it("leaves a stopped collector stopped", function()
+  it("leaves a stopped collector stopped #not_puc51", function()
     local code =
       "collectgarbage 'stop' for _ = 1, 20 do T.ones { 2^17 } end io.write(T.memory().live)"
     assert.is_true(tonumber(run(code)) >= 20 * 2 ^ 20)

@@ -1,7 +1,7 @@
 -- These check lifetimes within lutensor. spec/interop/ checks the layouts against other libraries.
 local T = require "lutensor"
 local expect = require "spec.support.expect"
-local ffi = require "ffi"
+local ffi = require("spec.support.dialect").ffi
 local same = expect.same
 
 local function collect()
@@ -11,7 +11,7 @@ local function collect()
   return T.memory().live
 end
 
-describe("pointers", function()
+describe("pointers #ffi", function()
   it("share memory both ways", function()
     local x = T.tensor({ 1, 2, 3 }, { dtype = "int16" })
     x[{ { 2, 3 } }]:pointer()[1] = 9
@@ -43,7 +43,7 @@ it("DLPack shares a view, which outlives its source and is then released", funct
   same(collect(), before)
 end)
 
-it("Arrow carries a frame, shares its numbers, and releases them", function()
+it("Arrow carries a frame, shares its numbers, and releases them #ffi", function()
   local function round_trip()
     local stream = ffi.new "void *[5]"
     local f = T.frame { n = { 1, 2 }, flag = { false, true }, word = { "", "é" } }
@@ -61,11 +61,20 @@ it("Arrow carries a frame, shares its numbers, and releases them", function()
 end)
 
 it("what is no pointer, or cannot be shared, is refused", function()
-  expect.refusals({ ffi = ffi, bytes = ffi.new "char[16]" }, {
+  expect.refusals({}, {
     { "T.from_pointer({1}, 5)", "pointer" },
+    { "T.range(2):flip(1):to_dlpack()", "reversed" },
+  })
+end)
+
+it("a typed pointer is refused without the FFI #no_ffi", function()
+  expect.refusals({}, { { "T.range(2):pointer()", "LuaJIT's FFI" } })
+end)
+
+it("a pointer to nothing usable is refused #ffi", function()
+  expect.refusals({ ffi = ffi, bytes = ffi.new "char[16]" }, {
     { "T.from_pointer({1}, ffi.cast('void *', 0))", "NULL" },
     { "T.from_pointer({1}, bytes + 1, {dtype = 'int32'})", "aligned" },
-    { "T.range(2):flip(1):to_dlpack()", "reversed" },
     { "T.from_arrow(ffi.new 'void *[5]')", "released" },
   })
 end)

@@ -1,6 +1,5 @@
 local T = require "lutensor"
 local same = require("spec.support.expect").same
-local uint64 = require("ffi").typeof "uint64_t"
 
 describe("printing", function()
   it("shows dtype, shape and names over aligned values", function()
@@ -11,7 +10,8 @@ describe("printing", function()
   end)
 
   it("shows integers exactly, and never a fraction as whole or as zero", function()
-    same(tostring(T.tensor { uint64(0) - 1 }), "uint64 {1}\n  18446744073709551615")
+    local highest = T.tensor({ -1 }, { dtype = "int64" }):to "uint64"
+    same(tostring(highest), "uint64 {1}\n  18446744073709551615")
     same(tostring(T.tensor { 1.00001 }), "float64 {1}\n  1.0000")
     same(tostring(T.tensor { 1e-9 }), "float64 {1}\n  1.0000e-09")
   end)

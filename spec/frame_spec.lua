@@ -1,4 +1,5 @@
 local T = require "lutensor"
+local dialect = require "spec.support.dialect"
 local expect = require "spec.support.expect"
 local same = expect.same
 
@@ -41,8 +42,8 @@ describe("a frame", function()
     same({ f:columns(), f.size }, { { "kind", "row", "size" }, { 1, 2, 3 } })
   end)
 
-  it("refuses to round a 64-bit integer to make room for a missing value", function()
-    local large = require("ffi").new("int64_t", 2 ^ 53) + 1
+  it("refuses to round a 64-bit integer to make room for a missing value #int64", function()
+    local large = dialect.int64(2 ^ 53) + 1
     assert.is_true(T.frame({ id = { large } }).id[1] == large)
     for _, id in ipairs { large, -large } do
       expect.raises(function()

@@ -75,8 +75,8 @@ describe("names", function()
 
   it("that conflict or would repeat are refused", function()
     expect.refusals({ named = named, x = named { "N", "C" } }, {
-      { "named{'N', 'N'}", '"N"' },
-      { "named{'1st'}", "1st" },
+      { "T.ones({2, 2}, {names = {'N', 'N'}})", '"N"' },
+      { "T.ones({2}, {names = {'1st'}})", "1st" },
       { "x:sum 'Z'", '"Z"', "{N = 2, C = 2}" },
       { "x + named{'Z'}", '"C"', '"Z"' },
       { "named{'N', '*'} + named{'N'}", "both be named" },

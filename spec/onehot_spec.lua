@@ -1,7 +1,7 @@
 local T = require "lutensor"
 local expect = require "spec.support.expect"
 local same = expect.same
-local int64 = require("ffi").typeof "int64_t"
+local int64 = require("spec.support.dialect").int64
 
 describe("one-hot", function()
   it("finds the number of classes", function()
@@ -28,14 +28,15 @@ describe("one-hot", function()
     end
   end)
 
+  it("tells 64-bit integers apart #int64", function()
+    local large = int64(2 ^ 60) + 1
+    same(T.batch_one_hot({ large }, { { large - 1, large } }), { { 0, 1 } })
+    same(T.bucketize({ large }, { 2 ^ 60 }), { 2 })
+  end)
+
   it("compares values as numbers, exactly", function()
     same(T.batch_one_hot({ -0.0, 0 / 0 }, { { 0, 0 / 0 } }), { { 1, 0 }, { 0, 0 } })
-    same(
-      T.batch_one_hot({ int64(2 ^ 60) + 1 }, { { int64(2 ^ 60), int64(2 ^ 60) + 1 } }),
-      { { 0, 1 } }
-    )
     same(T.batch_one_hot(T.tensor({ 0.1 }, { dtype = "float32" }), { { 0.1 } }), { { 1 } })
-    same(T.bucketize({ int64(2 ^ 60) + 1 }, { 2 ^ 60 }), { 2 })
     same(T.bucketize(T.tensor({ 0.1 }, { dtype = "float16" }), { 0.1 }, { closed = "left" }), { 2 })
     same(T.batch_bucket_one_hot({ 0 / 0, 5 }, { { 1 } }, { nan = "zero" }), { { 0, 0 }, { 0, 1 } })
   end)

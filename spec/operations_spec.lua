@@ -63,6 +63,10 @@ local SHAPES = {
   { 3, 2, 4 },
 }
 local LARGE_SHAPES = { { 1025 }, { 300, 251 } }
+-- Vector widths and the thread pool are the same under every Lua, and take most of the time.
+if os.getenv "LUTENSOR_SPEC_QUICK" then
+  SHAPES, LARGE_SHAPES = { {}, { 0 }, { 1 }, { 8 }, { 3, 0 }, { 4, 4 }, { 3, 2, 4 } }, { { 1025 } }
+end
 local LARGE_DTYPES = { float32 = true, int32 = true }
 local BATCH_DTYPES = { float32 = true, int32 = true, bool = true, float16 = true }
 local BATCHES = {

@@ -189,7 +189,7 @@ describe("a saved plot", function()
   end)
 
   it("writes the number of a character that no font has", function()
-    same(require("lutensor.plot.fonts").drawable "aé\u{10FFFD}", [[aé\u{10FFFD}]])
+    same(require("lutensor.plot.fonts").drawable "aé\244\143\191\189", [[aé\u{10FFFD}]])
   end)
 
   it("goes to exactly the path that it is given", function()
@@ -210,9 +210,11 @@ describe("a saved plot", function()
 
   it("names the package if gnuplot is missing, and leaves the old file", function()
     local path = expect.file(".png", "old")
-    local code = "local ffi = require 'ffi' ffi.cdef 'int setenv(const char *, const char *, int);'"
-      .. ("ffi.C.setenv('PATH', '/nonexistent', 1) T.plot.hist {1}:save %q"):format(path)
-    local output, status = shell.lutensor { "-e", code }
+    local code = ("T.plot.hist {1}:save %q"):format(path)
+    -- The command's first line looks for its Lua on the PATH, so that is found beforehand.
+    local line = "lua=$(command -v $(sed -n '1s/.* //p' %s)) && PATH=/nonexistent $lua %s -e %s"
+    local command = shell.quote(shell.command)
+    local output, status = shell.start_line(line:format(command, command, shell.quote(code)))()
     same({ output:match "gnuplot%-nox", status, expect.read(path) }, { "gnuplot-nox", 1, "old" })
   end)
 end)

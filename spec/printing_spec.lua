@@ -11,9 +11,9 @@ describe("text for a terminal", function()
       abc = 3,
       ["日本"] = 4,
       ["ｱＡ"] = 3,
-      ["e\u{301}"] = 1,
-      ["\u{1F600}"] = 2,
-      ["\u{2764}\u{FE0F}"] = 2,
+      ["e\204\129"] = 1,
+      ["😀"] = 2,
+      ["\226\157\164\239\184\143"] = 2,
       ["█⣿─"] = 3,
     }
     for text, width in pairs(widths) do
@@ -24,21 +24,24 @@ describe("text for a terminal", function()
 
   it("shows controls, changes of direction and invalid UTF-8", function()
     same(check.escape "a\0\27\127é日", [[a\000\027\127é日]])
-    same(check.escape "\u{9B}\u{202E}\u{2066}\u{2028}", [[\u{9B}\u{202E}\u{2066}\u{2028}]])
+    same(
+      check.escape "\194\155\226\128\174\226\129\166\226\128\168",
+      [[\u{9B}\u{202E}\u{2066}\u{2028}]]
+    )
     same(check.escape "\255\192\128\237\160\128\230\151", [[\255\192\128\237\160\128\230\151]])
   end)
 
   it("is cut between characters, and never inside an escape", function()
     same(cells.fit("日本語の文", 8), "日本...")
     same(cells.fit("日本語の文", 10), "日本語の文")
-    same(cells.cut("e\u{301}e\u{301}", 1), "e\u{301}")
+    same(cells.cut("e\204\129e\204\129", 1), "e\204\129")
     same(cells.fit("ab\27\27cd", 8), "ab...")
     same(check.show("a" .. ("é"):rep(99)), '"a' .. ("é"):rep(59) .. '"')
   end)
 end)
 
 describe("printed data", function()
-  local long = ("日本\27[2J\u{1F600} "):rep(30)
+  local long = ("日本\27[2J😀 "):rep(30)
   local rows =
     T.frame { [long] = { long, "b", "" }, n = { 1e300, 0 / 0, -1 }, word = { "a", "b", "c" } }
   local steps = { F.one_hot { long, "word" }, F.buckets("n", { bounds = { 1, 2, 3 } }) }

@@ -1,8 +1,8 @@
 local T = require "lutensor"
 local expect = require "spec.support.expect"
+local maths = require "spec.support.maths"
 local same, raises = expect.same, expect.raises
-local int64 = require("ffi").typeof "int64_t"
-local uint64 = require("ffi").typeof "uint64_t"
+local int64 = require("spec.support.dialect").int64
 
 -- What numpy.result_type gives in NumPy 2.5, by kind and bytes. Rows and columns are in one order.
 local NUMPY = {
@@ -32,6 +32,8 @@ local function of(dtype, values)
   return T.tensor(values or { 1 }, { dtype = dtype })
 end
 
+local UINT64_MAX = of("int64", { -1 }):to "uint64"
+
 describe("promotion", function()
   it("is NumPy's between tensors", function()
     local order = dtypes_in(NUMPY[1])
@@ -59,14 +61,17 @@ describe("promotion", function()
 
   it("gives a Lua value for Lua values", function()
     same({ T.add(1, 2), T.gt(2, 1), T.bitwise_and(6, 3), T.pow(2, -1) }, { 3, true, 2, 0.5 })
+  end)
+
+  it("gives a 64-bit integer for 64-bit integers #int64", function()
     assert.is_true(T.add(int64(2 ^ 53) + 1, 2) == int64(2 ^ 53) + 3)
   end)
 
   it("compares integers exactly, whatever their range", function()
     same(of("uint8", { 0, 255 }):gt(-1), { true, true })
     same(of("int8"):eq(1e30), { false })
-    local big, signed =
-      of("uint64", { 2 ^ 62, uint64(0) - 1, 0 }), T.tensor { int64(2 ^ 62) + 1, -1, 0 }
+    local big = T.cat { of("uint64", { 2 ^ 62 }), UINT64_MAX, of("uint64", { 0 }) }
+    local signed = of("int64", { 2 ^ 62, -1, 0 }) + of("int64", { 1, 0, 0 })
     same(
       { big:lt(signed), signed:lt(big), big:eq(signed) },
       { { true, false, false }, { false, true, false }, { false, false, true } }
@@ -78,7 +83,7 @@ describe("casts", function()
   it("wrap between integers, and saturate from floats", function()
     same(of("int32", { 300, -1 }):to "uint8", { 44, 255 })
     same(T.tensor({ 0 / 0, 1e30, -1e30, -2.7 }):to "int16", { 0, 32767, -32768, -2 })
-    assert.is_true(T.tensor({ math.huge }):to("uint64")[1] == uint64(0) - 1)
+    assert.is_true(T.tensor({ math.huge }):to "uint64" == UINT64_MAX)
   end)
 
   it("round every float16 back to itself, and halfway cases to even", function()
@@ -103,7 +108,7 @@ end)
 
 describe("arithmetic at the edges", function()
   it("is defined for integers", function()
-    local lowest = T.tensor { int64(-2 ^ 63) }
+    local lowest = of("int64", { -2 ^ 63 })
     assert.is_true(lowest:idiv(-1) == lowest and lowest:abs() == lowest)
     same(
       { lowest % -1, of("int8", { -8 }):shift_right(100), of("int64"):shift_left(64) },
@@ -127,8 +132,8 @@ describe("arithmetic at the edges", function()
 
   it("follows libm for large arguments and special values", function()
     local inf, nan = math.huge, 0 / 0
-    same(T.tensor({ 710, -710 }):sinh(), { math.sinh(710), -math.sinh(710) }, 1e-14)
-    same(of("float32", { 89 }):cosh(), { math.cosh(89) }, 1e-6)
+    same(T.tensor({ 710, -710 }):sinh(), { maths.sinh(710), -maths.sinh(710) }, 1e-14)
+    same(of("float32", { 89 }):cosh(), { maths.cosh(89) }, 1e-6)
     same(T.tensor({ 1.7e308 }):log1p(), { math.log(1.7e308) }, 1e-14)
     same(T.tensor({ inf, -inf, nan }):tanh(), { 1, -1, nan })
     same(T.tensor({ 800, -800 }):sigmoid(), { 1, 0 })

@@ -1,21 +1,16 @@
 local T = require "lutensor"
 local expect = require "spec.support.expect"
 local same = expect.same
-local uint64 = require("ffi").typeof "uint64_t"
 
 describe("random numbers", function()
   before_each(function()
     T.seed(7)
   end)
 
-  it("are SplitMix64's", function()
+  it("are SplitMix64's #ffi", function()
     -- Its published first outputs from state 0, which seed 0 leads to.
-    local bits = T.randint(
-      { 2 },
-      0,
-      uint64(0) - 1,
-      { dtype = "uint64", generator = T.generator(0) }
-    )
+    local highest = require("ffi").new("uint64_t", 0) - 1
+    local bits = T.randint({ 2 }, 0, highest, { dtype = "uint64", generator = T.generator(0) })
     same({ bit.tohex(bits[1]), bit.tohex(bits[2]) }, { "e220a8397b1dcdaf", "6e789e6aa1b965f4" })
   end)
 

@@ -57,7 +57,7 @@ describe("piped input", function()
 }
 ]]
     )
-    assert.matches(" 40,%s+%.%.%. 99960 more,\n}\n$", (piped { "T.range(1e5):totable()" }))
+    assert.matches(" 40[.0]*,%s+%.%.%. 99960 more,\n}\n$", (piped { "T.range(1e5):totable()" }))
   end)
 
   it("shows an error with the user's frames alone, and fails at the end", function()

@@ -1,7 +1,7 @@
 local T = require "lutensor"
 local expect = require "spec.support.expect"
 local order = require "spec.support.order"
-local int64 = require("ffi").typeof "int64_t"
+local int64 = require("spec.support.dialect").int64
 local same = expect.same
 
 local inf, nan = math.huge, 0 / 0
@@ -61,6 +61,9 @@ describe("order", function()
         same(select(2, x:topk(100, { largest = descending })), { unpack(want, 1, 100) })
       end
     end
+  end)
+
+  it("orders 64-bit integers that one double stands for #int64", function()
     local big = int64(2 ^ 62)
     same(T.argsort { big + 1, -big, big }, { 2, 3, 1 })
     same(T.tensor({ big + 1, -big, big }):to("uint64"):argsort(), { 3, 1, 2 })

@@ -1,18 +1,16 @@
 local T = require "lutensor"
 local expect = require "spec.support.expect"
-local ffi = require "ffi"
 local same = expect.same
 
 teardown(expect.remove_files)
 
 -- Torch7's binary format, written out by hand.
-local function packed(ctype)
+local function packed(dtype)
   return function(...)
-    local array = ffi.new(ctype .. "[?]", select("#", ...), { ... })
-    return ffi.string(array, ffi.sizeof(array))
+    return T.tensor({ ... }, { dtype = dtype }):bytes()
   end
 end
-local int, long, double = packed "int32_t", packed "int64_t", packed "double"
+local int, long, double = packed "int32", packed "int64", packed "float64"
 
 local function text(value)
   return int(#value) .. value

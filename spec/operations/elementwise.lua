@@ -1,13 +1,10 @@
 local R = require "spec.support.reference"
-local bit = require "bit"
-local ffi = require "ffi"
-
-ffi.cdef "double erf(double), expm1(double), log1p(double), rint(double);"
+local dialect = require "spec.support.dialect"
+local maths = require "spec.support.maths"
 
 -- Most bodies are one expression, so they are written as text.
 local function formula(text)
-  local env = setmetatable({ bit = bit, C = ffi.C }, { __index = math })
-  return assert(load("local a, b, c = ...; return " .. text, text, "t", env))
+  return assert(dialect.compile("local a, b, c = ...; return " .. text, text, maths))
 end
 
 local function same(dtype)
@@ -33,9 +30,9 @@ local UNARY = {
   { "sqrt", R.ALL, R.real, "sqrt(a)" },
   { "rsqrt", R.ALL, R.real, "1 / sqrt(a)" },
   { "exp", R.ALL, R.real, "exp(a)" },
-  { "expm1", R.ALL, R.real, "C.expm1(a)" },
+  { "expm1", R.ALL, R.real, "exp(a) - 1" },
   { "log", R.ALL, R.real, "log(a)" },
-  { "log1p", R.ALL, R.real, "C.log1p(a)" },
+  { "log1p", R.ALL, R.real, "log(1 + a)" },
   { "log2", R.ALL, R.real, "log(a) / log(2)" },
   { "log10", R.ALL, R.real, "log10(a)" },
   { "sin", R.ALL, R.real, "sin(a)" },
@@ -47,12 +44,12 @@ local UNARY = {
   { "sinh", R.ALL, R.real, "sinh(a)" },
   { "cosh", R.ALL, R.real, "cosh(a)" },
   { "tanh", R.ALL, R.real, "tanh(a)" },
-  { "erf", R.ALL, R.real, "C.erf(a)" },
+  { "erf", R.ALL, R.real, "erf(a)" },
   { "sigmoid", R.ALL, R.real, "(tanh(a / 2) + 1) / 2" },
   { "relu", R.NUMBERS, same, "max(a, 0)" },
   { "floor", R.ALL, same, "floor(a)" },
   { "ceil", R.ALL, same, "ceil(a)" },
-  { "round", R.ALL, same, "C.rint(a)" },
+  { "round", R.ALL, same, "rint(a)" },
   { "trunc", R.ALL, same, "(modf(a))" },
   { "logical_not", R.ALL, bool, "a == 0" },
   { "bitwise_not", R.INTEGERS, same, "-a - 1" },
@@ -84,9 +81,9 @@ local BINARY = {
   { "logical_and", R.ALL, bool, "a ~= 0 and b ~= 0" },
   { "logical_or", R.ALL, bool, "a ~= 0 or b ~= 0" },
   { "logical_xor", R.ALL, bool, "(a ~= 0) ~= (b ~= 0)" },
-  { "bitwise_and", R.BITS, same, "bit.band(a, b)" },
-  { "bitwise_or", R.BITS, same, "bit.bor(a, b)" },
-  { "bitwise_xor", R.BITS, same, "bit.bxor(a, b)" },
+  { "bitwise_and", R.BITS, same, "band(a, b)" },
+  { "bitwise_or", R.BITS, same, "a + b - band(a, b)" },
+  { "bitwise_xor", R.BITS, same, "a + b - 2 * band(a, b)" },
   { "shift_left", R.BITS, counted, "a * 2 ^ b", 0, 9 },
   { "shift_right", R.BITS, counted, "floor(a / 2 ^ b)", 0, 9 },
   { "isclose", R.ALL, bool, "a == b" },

@@ -1,5 +1,6 @@
 -- Runs the code that the help and the manual show.
 local T = require "lutensor"
+local dialect = require "spec.support.dialect"
 local expect = require "spec.support.expect"
 local lfs = require "lfs"
 local shell = require "spec.support.shell"
@@ -58,7 +59,7 @@ function examples.run(code, folder)
   local env =
     { T = T, F = T.features, print = print_nowhere, check_shown = check_shown, list = list }
   local chunk =
-    assert(load(with_checks(code), "=example", "t", setmetatable(env, { __index = _G })))
+    assert(dialect.compile(with_checks(code), "=example", setmetatable(env, { __index = _G })))
   local threads = T.info().threads
   local ok, fault = examples.call_in(folder, chunk)
   T.set_threads(threads)

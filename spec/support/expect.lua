@@ -1,5 +1,6 @@
 -- Assertions and scratch files.
 local T = require "lutensor"
+local dialect = require "spec.support.dialect"
 
 local expect = {}
 
@@ -66,8 +67,8 @@ end
 function expect.refusals(values, rows)
   local env = setmetatable({ T = T }, { __index = setmetatable(values, { __index = _G }) })
   for _, row in ipairs(rows) do
-    local chunk = load("local _ = " .. row[1], "=code", "t", env)
-      or assert(load(row[1], "=code", "t", env))
+    local chunk = dialect.compile("local _ = " .. row[1], "=code", env)
+      or assert(dialect.compile(row[1], "=code", env))
     local ok, fault = pcall(expect.raises, chunk, "code:1: ", unpack(row, 2))
     if not ok then error(row[1] .. ": " .. fault, 2) end
   end

@@ -15,6 +15,11 @@ local function poisoned_batch(examples)
   return rebuilt == b and rebuilt or b -- a mask cannot tell {0, 3} from {0, 0}
 end
 
+-- Only LuaJIT has a value for every uint64.
+local function readable(x)
+  return x.dtype == "uint64" and x:to "int64" or x
+end
+
 local function compare_example(got, i, want)
   if type(want) == "table" then
     expect.same(#got, #want)
@@ -24,7 +29,7 @@ local function compare_example(got, i, want)
   elseif T.is_tensor(want) then
     local example = got:examples()[i]
     expect.same({ got.dtype, example.shape, got.names }, { want.dtype, want.shape, want.names })
-    expect.same(example, want, layouts.TOLERANCE[want.dtype])
+    expect.same(readable(example), readable(want), layouts.TOLERANCE[want.dtype])
   elseif T.is_batch(got) then
     expect.same(got[i], want, layouts.TOLERANCE[got.dtype])
   else

@@ -21,14 +21,14 @@ function shell.start_line(line)
   end
 end
 
--- The options are env, input, and a prefix of shell code.
+-- The options are env, input, a prefix of shell code, and the command of another build.
 function shell.start(arguments, options)
   options = options or {}
   local words = { options.prefix or "", "printf %s", shell.quote(options.input or ""), "|" }
   for name, value in pairs(options.env or {}) do
     words[#words + 1] = name .. "=" .. shell.quote(value)
   end
-  words[#words + 1] = shell.quote(shell.command)
+  words[#words + 1] = shell.quote(options.command or shell.command)
   for _, word in ipairs(arguments) do
     words[#words + 1] = shell.quote(word)
   end
