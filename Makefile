@@ -61,7 +61,8 @@ endef
 
 # A missing library is reported by its package's name, before the compiler trips over it.
 libraries:
-	@tools/install-packages --check $(if $(filter file,$(origin LUA_CFLAGS)),build,libraries)
+	@tools/install-packages --check libraries \
+	  $(if $(filter file,$(origin LUA_CFLAGS)),$(filter luajit lua5.%,$(LUA)))
 
 # Objects that were built for another Lua, or with other flags, are out of date.
 $(BUILD)/flags: libraries
@@ -107,6 +108,15 @@ test:
 	@tools/install-packages build test
 	@$(MAKE) all
 	@$(BUILD)/lutensor spec/run.lua
+
+# The kernels never see Lua, so one instruction set is enough here.
+LUAS := lua5.1 lua5.4 luajit
+.PHONY: test-luas
+test-luas:
+	@tools/install-packages build test $(LUAS)
+	@for lua in $(LUAS); do \
+	  $(MAKE) all LUA=$$lua BUILD=$(BUILD)/$$lua ISAS=baseline OPTIMISE=-O1 || exit; done
+	@$(BUILD)/luajit/lutensor spec/run.lua $(LUAS:%=$(BUILD)/%/lutensor)
 
 bench:
 	@tools/install-packages build

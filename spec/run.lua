@@ -1,4 +1,5 @@
 -- Runs the specs under each instruction set that this processor has, with 1 and with 3 threads.
+-- Given the commands of other builds, it runs them once under each of those instead.
 local shell = require "spec.support.shell"
 
 local passed, failed = 0, 0
@@ -22,14 +23,33 @@ local function report(run)
   passed, failed = passed + (good or 0), failed + faults
 end
 
-for _, isa in ipairs { "baseline", "avx2", "avx512" } do
-  if has_isa(isa) then
-    for _, run in ipairs { start(isa, 1), start(isa, 3) } do
-      report(run)
+local function run_isas()
+  for _, isa in ipairs { "baseline", "avx2", "avx512" } do
+    if has_isa(isa) then
+      for _, run in ipairs { start(isa, 1), start(isa, 3) } do
+        report(run)
+      end
+    else
+      print(isa .. ": not on this processor")
     end
-  else
-    print(isa .. ": not on this processor")
   end
+end
+
+local function run_builds(commands)
+  local runs = {}
+  for k, command in ipairs(commands) do
+    local options = { command = command, env = { LUTENSOR_SPEC_QUICK = 1 } }
+    runs[k] = { label = command, finish = shell.start({ "spec/busted.lua" }, options) }
+  end
+  for _, run in ipairs(runs) do
+    report(run)
+  end
+end
+
+if arg[1] then
+  run_builds(arg)
+else
+  run_isas()
 end
 
 print(("%d passed, %d failed"):format(passed, failed))
