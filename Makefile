@@ -91,6 +91,20 @@ install: $(MODULE)
 	install -m 755 $(MODULE) "$(INST_LIBDIR)/lutensor"
 	cp -R lua/lutensor "$(INST_LUADIR)"
 
+# The last commit, as a rockspec that names this checkout by its git URL, and as a source rock.
+ROCKSPEC := lutensor-scm-1.rockspec
+.PHONY: rockspec rock test-install
+rockspec:
+	@mkdir -p $(BUILD)
+	@sed 's|"git+file://\."|"git+file://$(CURDIR)"|' rockspec/$(ROCKSPEC) > $(BUILD)/$(ROCKSPEC)
+
+rock: rockspec
+	@cd $(BUILD) && luarocks pack $(ROCKSPEC)
+
+test-install:
+	@tools/install-packages build rock
+	@spec/install/run
+
 # The packages come first, in a make of their own, because the compiler's flags depend on them.
 demo:
 	@tools/install-packages build

@@ -2,6 +2,7 @@ rockspec_format = "3.0"
 package = "lutensor"
 version = "scm-1"
 
+-- `luarocks make` fetches nothing. `make rockspec` writes a copy with the checkout's full URL.
 source = { url = "git+file://." }
 
 description = {
