@@ -2,13 +2,28 @@
 
 BUILD ?= build
 LUA ?= luajit
-LUA_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LUA))
+LUA_CFLAGS ?= $(shell $(PKG_CONFIG) --silence-errors --cflags $(LUA))
 CFLAGS ?= -g
+
+# NODELETE: closing a Lua state must not unload the code that the pool's workers are running. macOS
+# has no such flag, and keeps loaded any library with thread-local variables, as the core is.
+ifeq ($(shell uname -s),Darwin)
+# Homebrew keeps these libraries off pkg-config's path. $(shell) does not see exported variables.
+KEGS := $(patsubst %,$(shell brew --prefix 2>/dev/null)/opt/%/lib/pkgconfig,openblas zlib libedit)
+export PKG_CONFIG_PATH := $(shell echo $(PKG_CONFIG_PATH) $(KEGS) | tr ' ' :)
+PKG_CONFIG := PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' pkg-config
+LIBFLAG ?= -bundle -undefined dynamic_lookup
+SYSTEM_LIBS := -liconv
+else
+PKG_CONFIG := pkg-config
 LIBFLAG ?= -shared
+NODELETE := -Wl,-z,nodelete
+SYSTEM_LIBS := -ldl
+endif
 
 LIBRARIES := openblas sleef zlib libzip jansson
-LIBRARY_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LIBRARIES) libedit)
-LIBRARY_LIBS ?= $(shell pkg-config --libs $(LIBRARIES))
+LIBRARY_CFLAGS ?= $(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES) libedit)
+LIBRARY_LIBS ?= $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
 
 # The maths flags change no result: they only let loops with sqrt or a comparison be vectorised,
 # and keep a * b + c the same on every instruction set.
@@ -42,11 +57,10 @@ endif
 all: $(MODULE) $(BUILD)/lutensor
 module: $(MODULE)
 
-# nodelete: closing a Lua state must not unload the code that the pool's workers are running.
 $(CORE): $(OBJECTS)
 	@mkdir -p $(@D)
 	@echo "LD $@"
-	@$(CC) $(LIBFLAG) -Wl,-z,nodelete $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS) -pthread -lm -ldl
+	@$(CC) $(LIBFLAG) $(NODELETE) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS) -pthread -lm $(SYSTEM_LIBS)
 
 $(BUILD)/lib/lutensor/editor.so: $(EDITOR_SOURCE:src/%.c=$(BUILD)/obj/%.o)
 	@mkdir -p $(@D)
@@ -82,7 +96,7 @@ $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 $(BUILD)/lutensor: bin/lutensor tools/checkout_paths.lua Makefile
 	@mkdir -p $(@D)
 	@{ echo '#!/usr/bin/env $(LUA)'; cat tools/checkout_paths.lua; sed 1d $<; } > $@
-	@ln -sfn "$$(realpath --relative-to=$(BUILD) lua)" $(BUILD)/lua
+	@ln -sfn "$$(realpath --relative-to=$(BUILD) lua 2>/dev/null || echo "$(CURDIR)/lua")" $(BUILD)/lua
 	@chmod +x $@
 
 # luarocks calls this, with the folders of the tree that it installs into.
