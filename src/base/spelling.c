@@ -30,12 +30,12 @@ static const char *next_word(const char *words) {
 
 lt_phrase lt_nearest_word(const char *word, const char *words) {
   int length = (int)strnlen(word, LONGEST);
-  int64_t best = lt_min(2 + length / 3, length); // some letter must be right
+  int64_t best = 2 + length / 3;
   lt_phrase nearest = {""};
   for (; *words; words = next_word(words)) {
     int size = (int)lt_min((int64_t)strcspn(words, " "), LONGEST);
     int64_t slips = distance(word, length, words, size);
-    if (slips >= best) continue;
+    if (slips >= lt_min(best, lt_max(length, size))) continue; // some letter must be right
     best = slips;
     nearest.chars[0] = '\0';
     lt_phrase_add(&nearest, "%.*s", size, words);
