@@ -68,6 +68,7 @@ describe("the library", function()
       show ".json"
       local encoder = F.load(path .. ".json")
       print(T.read_csv(path .. ".csv"), frame.x, encoder:transform_row { x = "0.75" })
+      print(encoder, T.plot.line(frame.x))
       print(table.concat(encoder:feature_names(), " "))]]
     local function run(locale)
       local setting = ("assert(os.setlocale %q) "):format(locale)

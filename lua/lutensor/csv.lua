@@ -239,12 +239,20 @@ local function warn_of_doubts(file, findings)
   end
 end
 
+---On Lua 5.1, tonumber would go by the locale.
+---@param name string
+---@return boolean
+local function is_decimal(name)
+  local mantissa = name:gsub("[eE][-+]?%d+$", "")
+  return mantissa:find "%d" ~= nil and mantissa:find "^[-+]?%d*%.?%d*$" ~= nil
+end
+
 ---@param file lutensor.CsvFile
 ---@param vectors any[]
 ---@param levels table<integer, string[]>
 local function warn_of_header(file, vectors, levels)
   for i, name in ipairs(file.has_own_header and file.names or {}) do
-    if vectors[i] and not levels[i] and name:find "^[-+.%d]" and tonumber(name) then
+    if vectors[i] and not levels[i] and is_decimal(name) then
       local advice = "pass {header = false} or column_names, or {header = true} if it is right"
       warn(file, "the header looks like data, with %s over numbers; %s", check.show(name), advice)
       break

@@ -1,5 +1,6 @@
 -- Writes numbers that are shown together in one style, so that their points line up.
 local core = require "lutensor.core"
+local float_text = require("lutensor.compat").float_text
 
 local number_format = {}
 
@@ -42,7 +43,7 @@ function number_format.texts(scalars, dtype)
   if not is_float then return texts end
   local pattern = pattern_for(texts)
   for i, value in ipairs(texts) do
-    texts[i] = special(value) or pattern:format(value)
+    texts[i] = special(value) or float_text(pattern, value)
   end
   return texts
 end

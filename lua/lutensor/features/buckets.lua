@@ -6,6 +6,7 @@ local document = require "lutensor.features.document"
 local quantiles = require "lutensor.features.quantiles"
 local slots = require "lutensor.features.slots"
 local text = require "lutensor.text"
+local float_text = require("lutensor.compat").float_text
 local T, private = core.public, core.private
 
 local buckets =
@@ -147,7 +148,7 @@ end
 function buckets.summary(part)
   local shown = {}
   for k, bound in ipairs(part.fitted.bounds) do
-    shown[k] = ("%.6g"):format(bound)
+    shown[k] = float_text("%.6g", bound)
   end
   return "cut at " .. slots.some_of(shown) .. (part.fitted.has_missing and "; missing" or "")
 end

@@ -4,6 +4,7 @@ local columns = require "lutensor.features.columns"
 local document = require "lutensor.features.document"
 local private = require("lutensor.core").private
 local quantiles = require "lutensor.features.quantiles"
+local float_text = require("lutensor.compat").float_text
 
 local numeric = { options = "scale impute min max transform", needs_numbers = true }
 
@@ -138,8 +139,12 @@ function numeric.summary(part)
   local x = options.transform and "log1p(x)" or "x"
   local scaled = fitted.spread == 0 and "constant"
     or options.scale == "none" and x
-    or ("(%s - %.6g) / %.6g"):format(x, fitted.centre, fitted.spread)
-  return ("%s, with %.6g for missing"):format(scaled, fitted.fill)
+    or ("(%s - %s) / %s"):format(
+      x,
+      float_text("%.6g", fitted.centre),
+      float_text("%.6g", fitted.spread)
+    )
+  return ("%s, with %s for missing"):format(scaled, float_text("%.6g", fitted.fill))
 end
 
 function numeric.invert(part, block)

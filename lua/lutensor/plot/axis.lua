@@ -1,4 +1,6 @@
 -- Axes: where a value falls, and which round numbers to mark.
+local float_text = require("lutensor.compat").float_text
+
 local axis = {}
 
 ---@class lutensor.Axis
@@ -80,7 +82,7 @@ end
 ---@return string
 local function significant(value, digits)
   local is_ordinary = math.abs(value) >= 10 ^ digits and math.abs(value) < 1e9
-  return (is_ordinary and "%.0f" or "%." .. digits .. "g"):format(value == 0 and 0 or value)
+  return float_text(is_ordinary and "%.0f" or "%." .. digits .. "g", value == 0 and 0 or value)
 end
 
 ---The two ends, with enough digits to tell them apart.
@@ -115,7 +117,7 @@ local function round_ticks(range, step)
   for k = math.floor(range.low / step.size), math.ceil(range.high / step.size) do
     local value = step.times(k)
     if value >= range.low and value <= range.high then
-      local label = value == 0 and pattern:find "e" and "0" or pattern:format(value)
+      local label = value == 0 and pattern:find "e" and "0" or float_text(pattern, value)
       ticks[#ticks + 1] = { at = axis.fraction(range, value), label = label }
     end
   end

@@ -4,6 +4,7 @@ local bins = require "lutensor.plot.bins"
 local bodies = require "lutensor.plot.bodies"
 local figures = require "lutensor.plot.figures"
 local text = require "lutensor.text"
+local float_text = require("lutensor.compat").float_text
 
 local profile = {}
 
@@ -27,7 +28,7 @@ local BARS, MOST_VALUES = 10, 40
 local function brief(value)
   local size = math.abs(value)
   if size == math.huge then return value > 0 and "inf" or "-inf" end
-  return (size >= 1e4 and size < 1e10 and "%.0f" or "%.4g"):format(size == 0 and 0 or value)
+  return float_text(size >= 1e4 and size < 1e10 and "%.0f" or "%.4g", size == 0 and 0 or value)
 end
 
 ---@param finite any
