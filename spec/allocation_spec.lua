@@ -89,7 +89,8 @@ describe("running out of memory is a clean error", function()
   end)
 
   for _, family in ipairs(catalog.families) do
-    it("in the examples of " .. family.name, function()
+    local tag = family.name == "sharing" and " #ffi" or ""
+    it("in the examples of " .. family.name .. tag, function()
       local failures = 0
       for _, entry in ipairs(family.entries) do
         local code = table.concat(entry.example, "\n")

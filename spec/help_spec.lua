@@ -99,13 +99,15 @@ describe("the example of", function()
   for _, entry in ipairs(catalog.entries) do
     local test = lacks_duckdb(entry) and pending or it
     local code = table.concat(entry.example, "\n")
-    local needs_ffi = code:find '"ffi"' or code:find ":pointer%("
-    test(entry.id .. " gives what it shows" .. (needs_ffi and " #ffi" or ""), function()
-      checked_keys = {}
-      examples.run(code, folder)
-      local keys = checked_keys[entry.name]
-      assert(not keys or keys[as_set(table.concat(entry.options, " "))], "it has other options")
-    end)
+    test(
+      entry.id .. " gives what it shows" .. (examples.needs_ffi(code) and " #ffi" or ""),
+      function()
+        checked_keys = {}
+        examples.run(code, folder)
+        local keys = checked_keys[entry.name]
+        assert(not keys or keys[as_set(table.concat(entry.options, " "))], "it has other options")
+      end
+    )
   end
 
   it("a wrong result fails", function()

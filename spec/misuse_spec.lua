@@ -2,6 +2,7 @@
 -- argument and option in turn, and then several at random.
 local T = require "lutensor"
 local catalog = require "lutensor.help.catalog"
+local dialect = require "spec.support.dialect"
 local examples = require "spec.support.examples"
 local expect = require "spec.support.expect"
 
@@ -33,7 +34,7 @@ local function odd_values()
     true, false, 0, -1, 1, 0.5, 17, 2 ^ 53, -2 ^ 63, 2 ^ 63, 1e300, 1 / 0, 0 / 0,
     "", "odd", "a\0b", "\255", ("long"):rep(2000), "...",
     {}, { {} }, { 0 }, { -1, -1 }, { 2 ^ 40, 2 ^ 40 }, { 0 / 0 }, { "odd" }, { 1, "a", {} },
-    { { 1, 2 }, { 3 } }, { odd = 1 }, cyclic(), io.stdout, coroutine.create(print),
+    { { 1, 2 }, { 3 } }, { odd = 1 }, cyclic(), io.stdout, coroutine.create(cyclic),
     T.tensor(2), T.zeros { 0 }, T.zeros { 2, 0, 2 }, T.tensor { true, false },
     T.tensor { 0 / 0, 1 / 0 }, T.frame {}, T.frame { a = { "x" } }, T.text { "x" },
     T.tensor({ -2 ^ 63, 2 ^ 62 }, { dtype = "int64" }), T.ones({ 2, 2 }, { dtype = "float16" }),
@@ -141,6 +142,7 @@ describe("misuse gives a result or a clear error, and leaks nothing,", function(
   local function misuse_entry(entry)
     local holder = holders[entry.prefix]
     if not (holder and entry.parameters) or UNCHECKABLE[entry.id] then return end
+    if examples.needs_ffi(table.concat(entry.example)) and not dialect.ffi then return end
     local call = call_in_example(entry, holder, folder)
       or entry.is_operation and call_in_example(entry, holders["x:"], folder)
     assert(call, entry.id .. " is not called in its example")

@@ -19,6 +19,10 @@ function examples.new_folder()
   return (shell.start_line "mktemp -d"():match "[^\n]+")
 end
 
+function examples.needs_ffi(code)
+  return code:find '"ffi"' or code:find ":pointer%("
+end
+
 function examples.remove_folder(folder)
   shell.start_line("rm -r " .. shell.quote(folder))()
 end
