@@ -85,6 +85,7 @@ static unsigned await_job(unsigned seen, bool linger) {
 
 static void *worker(void *argument) {
   int thread = (int)(intptr_t)argument;
+  lt_reserve_message();
   for (unsigned seen = 0;;) {
     seen = await_job(seen, thread < pool.wanted);
     pool.inside++;

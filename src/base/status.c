@@ -6,6 +6,8 @@
 
 static _Thread_local char message[1024];
 
+void lt_reserve_message(void) { message[0] = '\0'; }
+
 void lt_set_message_list(const char *format, va_list arguments) {
   char text[sizeof message]; // an argument may be the previous message
   vsnprintf(text, sizeof text, format, arguments);

@@ -17,6 +17,10 @@ void lt_set_message(const char *format, ...) LT_PRINTF(1);
 void lt_set_message_list(const char *format, va_list arguments);
 const char *lt_message(void);
 
+// For each thread to call early. The C library allocates a thread's message on first use, and
+// aborts if it cannot, which is just when "not enough memory" needs it.
+void lt_reserve_message(void);
+
 // A macro, so that the compiler sees that a failing path never gives LT_OK.
 #define lt_fail(...) (lt_set_message(__VA_ARGS__), LT_ERROR)
 

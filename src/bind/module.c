@@ -127,6 +127,7 @@ static void finish_metatable(lua_State *L, lt_context *context) {
 
 __attribute__((visibility("default"))) int luaopen_lutensor_core(lua_State *L) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
+  lt_reserve_message();
   pthread_once(&once, set_up_process);
   if (bad_setting) return luaL_error(L, "lutensor: %s", bad_setting);
   // A host that reloads its modules must still know the tensors that it made before.
