@@ -9,11 +9,11 @@
 enum { CHUNK_BYTES = 64 * 1024, WINDOW_BYTES = LT_CSV_CHUNKS * CHUNK_BYTES };
 
 static lt_status make_room(lt_csv_window *w, int64_t kept) {
-  if (w->buffer && kept <= w->capacity / 2) return LT_OK;
   if (kept > LT_CSV_LONGEST_RECORD)
     return lt_fail("line %" PRId64 " starts a row of over %d MB; is a quote left open?", w->line,
                    LT_CSV_LONGEST_RECORD >> 20);
-  int64_t capacity = lt_max(WINDOW_BYTES, 2 * kept);
+  int64_t capacity = lt_max(WINDOW_BYTES, lt_min(2 * kept, LT_CSV_LONGEST_RECORD + WINDOW_BYTES));
+  if (capacity <= w->capacity) return LT_OK;
   LT_TRY(lt_resize(&w->buffer, kept, capacity + 1 + LT_CSV_SLACK, 1));
   w->capacity = capacity;
   return LT_OK;
@@ -48,8 +48,10 @@ int64_t lt_csv_line_at(const lt_csv_window *w, int64_t place) {
   return w->line + lt_csv_count_lines(&w->text, w->at, place);
 }
 
+// A last line counts even if it has no line end, or going back to the next would read it again.
 void lt_csv_window_pass(lt_csv_window *w, int64_t end) {
-  w->line = lt_csv_line_at(w, end);
+  const bool is_unended = end > w->at && w->buffer[end - 1] != '\n' && w->buffer[end - 1] != '\r';
+  w->line = lt_csv_line_at(w, end) + is_unended;
   w->at = end;
 }
 
