@@ -83,7 +83,7 @@ static int decode(lt_call *call) {
   json_error_t error;
   json_t **value = new_holder(call);
   *value = json_loadb(text, length, JSON_ALLOW_NUL, &error);
-  if (!*value) lt_refuse(call, "the JSON is damaged: %s", error.text);
+  if (!*value) lt_refuse(call, "the JSON cannot be read: %s", lt_json_fault(&error));
   push_json(call, *value, 0);
   return 1;
 }

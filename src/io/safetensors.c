@@ -85,15 +85,16 @@ static lt_status read_header(json_t **header, source *s, int64_t file_size) {
   uint64_t length;
   int64_t got;
   LT_TRY(lt_read_bytes(s->file, &length, sizeof length, &got));
-  if (got < 8 || length > LONGEST_HEADER || (int64_t)length > file_size - 8)
+  if (got < 8 || length > (uint64_t)file_size - 8)
     return lt_fail("it is cut short, or not a .safetensors file");
+  if (length > LONGEST_HEADER) return lt_fail("its header is longer than %d bytes", LONGEST_HEADER);
   LT_SCOPED char *text = NULL;
   LT_ALLOC(text, (int64_t)length);
   LT_TRY(lt_read_bytes(s->file, text, (int64_t)length, &got));
   json_error_t error;
   *header = json_loadb(text, got, JSON_REJECT_DUPLICATES, &error);
-  if (!json_is_object(*header))
-    return lt_fail("its header is damaged: %s", *header ? "it is no object" : error.text);
+  if (!*header) return lt_fail("its header cannot be read: %s", lt_json_fault(&error));
+  if (!json_is_object(*header)) return lt_fail("its header is damaged: it is no object");
   s->start = 8 + got;
   s->size = file_size - s->start;
   return LT_OK;
