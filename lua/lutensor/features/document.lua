@@ -30,10 +30,11 @@ end
 local function unescaped(value)
   if type(value) == "number" then return value * 1.0 end
   if type(value) ~= "table" then return value end
-  if value.infinity == 1 or value.infinity == -1 then return value.infinity * math.huge end
-  if type(value.hex) == "string" then
+  local escape = next(value, (next(value))) == nil and value or {} -- which has only one key
+  if escape.infinity == 1 or escape.infinity == -1 then return escape.infinity * math.huge end
+  if type(escape.hex) == "string" then
     return (
-      value.hex:gsub("%x%x", function(digits)
+      escape.hex:gsub("%x%x", function(digits)
         return string.char(tonumber(digits, 16))
       end)
     )
@@ -92,7 +93,7 @@ function document.take(value, form, what)
   if type(form) == "string" then
     local wanted, optional = form:match "^(%a+)(%??)$"
     local fits = type(value) == wanted
-      or (wanted == "count" and check.is_whole(value) and value >= 0)
+      or (wanted == "count" and check.is_whole(value) and value >= 0 and value <= 2 ^ 53)
     document.expect(fits or (value == nil and optional ~= ""), what)
     return value
   end
