@@ -100,6 +100,7 @@ static lt_status mask_examples(const void *argument, int64_t begin, int64_t end)
   const pad_job *job = argument;
   const lt_array *mask = job->padded;
   const int64_t slab = slab_size(mask);
+  if (slab == 0) return LT_OK; // its other dims may be of any size
   memset(lt_element(mask, begin * slab), 0, (end - begin) * slab);
   for (int64_t i = begin; i < end; i++) {
     int64_t box[LT_MAX_DIMS] = {0};

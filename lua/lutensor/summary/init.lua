@@ -8,7 +8,7 @@ local profile = require "lutensor.summary.profile"
 local style = require "lutensor.style"
 local terminal = require "lutensor.terminal"
 
-local MOST_COLUMNS, MOST_ENTRIES = 100, 1000
+local MOST_COLUMNS, MOST_ENTRIES, DEEPEST = 100, 1000, 200
 
 ---@class lutensor.Summary
 ---@field headline string
@@ -69,16 +69,19 @@ local function path_to(path, key)
   return (path == "" and "" or path .. ".") .. check.escape(key)
 end
 
----Visits what nested tables hold. A table that is met again is not entered again.
+---Visits what nested tables hold. A table that is met again is not entered again. Nor is one that
+---is too deep, since shared tables can form a chain of any length.
 ---@param value any
 ---@param path string
 ---@param seen table<table, string>
 ---@param visit fun(path: string, value: any)
-local function walk(value, path, seen, visit)
-  if type(value) ~= "table" or next(value) == nil or seen[value] then return visit(path, value) end
+---@param depth integer
+local function walk(value, path, seen, visit, depth)
+  local is_leaf = type(value) ~= "table" or next(value) == nil or seen[value] or depth == DEEPEST
+  if is_leaf then return visit(path, value) end
   seen[value] = path
   for _, key in ipairs(ordered_keys(value)) do
-    walk(value[key], path_to(path, key), seen, visit)
+    walk(value[key], path_to(path, key), seen, visit, depth + 1)
   end
 end
 
@@ -92,7 +95,7 @@ local function of_entry(path, value, seen)
     return profile.of(name, format.header(value), value)
   end
   local shown = seen[value] and "the same as " .. (seen[value] == "" and "the file" or seen[value])
-    or type(value) == "table" and "{}"
+    or type(value) == "table" and (next(value) == nil and "{}" or "{...}")
     or tostring(value)
   return { name = name, kind = type(value), commonest = { { shown } }, total = 1 }
 end
@@ -106,7 +109,7 @@ local function of_loaded(loaded)
     walk(loaded, "", seen, function(path, value)
       count = count + 1
       if count <= MOST_ENTRIES then profiles[count] = of_entry(path, value, seen) end
-    end)
+    end, 0)
   end
   return {
     headline = counted(count, "item"),
