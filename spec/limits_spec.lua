@@ -1,0 +1,185 @@
+-- The rows of docs/limits.md. Each runs in a process that has little memory and little time.
+local T = require "lutensor"
+local expect = require "spec.support.expect"
+local shell = require "spec.support.shell"
+local same = expect.same
+
+teardown(expect.remove_files)
+
+local MB = 2 ^ 20
+
+local function little_endian(number, size)
+  if size == 0 then return "" end
+  return string.char(number % 256) .. little_endian(math.floor(number / 256), size - 1)
+end
+
+local function int(number)
+  return little_endian(number, 4)
+end
+
+-- A file of zeros between two texts, which takes no room on the disk.
+local function sparse_file(extension, head, zeros, tail)
+  local path = expect.file(extension)
+  local file = assert(io.open(path, "wb"))
+  file:write(head)
+  file:seek("cur", zeros)
+  file:write(tail)
+  file:close()
+  return path
+end
+
+local function npy(shape, length)
+  local header = "{'descr': '|u1', 'fortran_order': False, 'shape': (" .. shape .. ")}"
+  header = header .. (" "):rep((length or 0) - #header)
+  return expect.file(".npy", "\147NUMPY\2\0" .. int(#header) .. header .. "\7")
+end
+
+local function safetensors(header)
+  return expect.file(".safetensors", little_endian(#header, 8) .. header .. "\7")
+end
+
+local function safetensors_of_rank(rank)
+  local shape = ("1,"):rep(rank - 1) .. "1"
+  return safetensors('{"x":{"dtype":"U8","data_offsets":[0,1],"shape":[' .. shape .. "]}}")
+end
+
+local function t7_of_depth(depth)
+  local tables = {}
+  for k = 1, depth do
+    tables[k] = int(3) .. int(k) .. int(1) .. int(2) .. int(1) .. "k"
+  end
+  return expect.file(".t7", table.concat(tables) .. int(5) .. int(1))
+end
+
+local function vocabulary_of_depth(depth)
+  local start = '{"lutensor":"vocab","format_version":1,"tokens":["<unk>"],"spare":'
+  return expect.file(".json", start .. ("["):rep(depth - 1) .. ("]"):rep(depth - 1) .. "}")
+end
+
+local PRELUDE = [[
+local unpack = table.unpack or unpack
+local function copies(n, x) local t = {} for i = 1, n do t[i] = x end return t end
+local function nest(n) local t = 1 for _ = 1, n do t = { t } end return t end
+]]
+
+local function capped(code, megabytes)
+  return shell.lutensor({ "-e", PRELUDE .. code }, {
+    prefix = ("ulimit -v %d; ulimit -t 20;"):format((megabytes or 400) * 1024),
+    env = { LUTENSOR_THREADS = 1, OPENBLAS_NUM_THREADS = 1 },
+  })
+end
+
+local function accepts(expression, printed)
+  same({ capped(("io.write(tostring(%s))"):format(expression)) }, { printed, 0 })
+end
+
+local function refuses(code, text, megabytes)
+  local output, status = capped(code, megabytes)
+  assert(status == 1 and output:find(text, 1, true), output)
+end
+
+local function call(name, path)
+  return ("T.%s(%q)"):format(name, path)
+end
+
+describe("the limit #capped", function()
+  it("on dims holds in memory", function()
+    accepts("T.zeros(copies(16, 1)).ndim + T.batch{nest(15)}.ndim", "31")
+    refuses("T.zeros(copies(17, 1))", "16")
+    refuses("T.batch{nest(16)}", "the limit is 15")
+  end)
+
+  it("on dims holds in files", function()
+    accepts(call("load", npy(("1,"):rep(16))) .. ".ndim", "16")
+    refuses(call("load", npy(("1,"):rep(17))), "more than 16 dims")
+    accepts(call("load", safetensors_of_rank(16)) .. ".x.ndim", "16")
+    refuses(call("load", safetensors_of_rank(17)), "at most 16 sizes")
+    local tensor = int(4) .. int(1) .. int(16) .. "torch.ByteTensor" .. int(2 ^ 31 - 1)
+    refuses(call("load", expect.file(".t7", tensor)), "the limit is 16")
+  end)
+
+  it("on the depth of lists holds", function()
+    accepts("T.tensor(nest(16)).ndim", "16")
+    refuses("T.tensor(nest(17))", "more than 16 deep")
+    refuses("local t = {} t[1] = t T.tensor(t)", "more than 16 deep")
+  end)
+
+  it("on elements holds, even if there are none", function()
+    accepts("T.zeros{0, 2^28, 2^28}.ndim", "3")
+    refuses("T.zeros{0, 2^28, 2^28 + 1}", "too many elements")
+    refuses(call("load", npy "4294967296, 4294967296"), "too many elements")
+  end)
+
+  it("on the operands of einsum holds", function()
+    accepts("T.einsum((','):rep(31), unpack(copies(32, 2))):item() == 2^32", "true")
+    refuses("T.einsum((','):rep(32), unpack(copies(33, 2)))", "the limit is 32")
+  end)
+
+  it("on CSV columns holds", function()
+    local wide = expect.file(".csv", ("a,"):rep(19999) .. "a\n" .. ("1,"):rep(19999) .. "1\n")
+    accepts("#" .. call("read_csv", wide) .. ":columns()", "20000")
+    local too_wide = expect.file(".csv", ("a,"):rep(2 ^ 20) .. "a\n")
+    refuses(call("read_csv", too_wide), "more than 1048576 columns")
+  end)
+
+  it("on a CSV row holds", function()
+    local long = sparse_file(".csv", 'a,b\n1,"', 8 * MB - 1, 'x"\n')
+    accepts("#" .. call("read_csv", long) .. ".b[1]", "8388608")
+    local too_long = sparse_file(".csv", 'a,b\n1,"', 258 * MB, '"\n2,3\n')
+    refuses(call("read_csv", too_long), "line 2 starts a row of over 256 MB", 900)
+  end)
+
+  it("on missing tokens holds", function()
+    local read = ("T.read_csv(%q, {missing = copies(%%d, '-')})"):format(
+      expect.file(".csv", "a\n1")
+    )
+    accepts("#" .. read:format(1024), "1")
+    refuses(read:format(1025), "1024")
+  end)
+
+  it("on headers holds", function()
+    accepts(call("load", npy("1,", 65536)) .. "[1]", "7")
+    refuses(call("load", npy("1,", 65537)), "longer than 65536 bytes")
+    local long = sparse_file(".safetensors", little_endian(1e8 + 1, 8), 1e8, "}")
+    refuses(call("load", long), "longer than 100000000 bytes")
+  end)
+
+  it("on memory is reported by the JSON parser", function()
+    local dense = safetensors("[" .. ("{},"):rep(3e6) .. "{}]")
+    refuses(call("load", dense), "not enough memory")
+  end)
+
+  it("on memory is reported even if the very last of it has gone", function()
+    local wide = expect.file(".csv", (("x,"):rep(2 ^ 18) .. "x\n"):rep(2))
+    refuses(call("read_csv", wide), "not enough memory")
+  end)
+
+  it("on a .npz file's names holds", function()
+    local path = expect.file ".npz"
+    T.save(path, { x = T.zeros({ 1 }, { names = { ("n"):rep(65000) } }) })
+    same(#T.load(path).x.names[1], 65000)
+    refuses(
+      ("T.save(%q, {x = T.zeros({1}, {names = {('n'):rep(65536)}})})"):format(path),
+      "too many names"
+    )
+  end)
+
+  it("on the depth of .t7 tables holds", function()
+    accepts(("type(%s)"):format(call("load", t7_of_depth(200))), "table")
+    refuses(call("load", t7_of_depth(201)), "more than 200 deep")
+  end)
+
+  it("on the depth of JSON holds", function()
+    accepts("#" .. call("features.load", vocabulary_of_depth(16)), "1")
+    refuses(call("features.load", vocabulary_of_depth(17)), "more than 16 deep")
+    refuses(call("features.load", vocabulary_of_depth(1e6)), "depth")
+    refuses(call("load", safetensors(("["):rep(1e6))), "depth")
+  end)
+
+  it("on buckets and hashed slots holds", function()
+    accepts("T.features.buckets('a', {uniform = 2^20}).step", "buckets")
+    refuses("T.features.buckets('a', {uniform = 2^20 + 1})", "to 1048576")
+    accepts("T.features.hashed('a', {size = 2^31 - 1}).step", "hashed")
+    refuses("T.features.hashed('a', {size = 2^31})", "to 2147483647")
+  end)
+end)
