@@ -178,6 +178,22 @@ test-nginx test-spark: test-%:
 	@$(MAKE) all
 	@spec/$*/run $(BUILD)
 
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= csv npy safetensors t7 encoder einsum
+
+# On Lua 5.4, whose heap ASan can see.
+.PHONY: fuzz
+fuzz:
+	@tools/install-packages build fuzz
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang LUA=lua5.4 ISAS=baseline OPTIMISE=-O1 \
+	  CFLAGS='-g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all' $(BUILD)/fuzz/fuzzer
+	@spec/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+$(BUILD)/fuzzer: spec/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS))
+	@echo "LD $@"
+	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \
+	  $$(pkg-config --libs $(LUA)) -lm -ldl
+
 C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] spec/*/*.c)
 LUA_FILES = bin/lutensor lua spec examples $(wildcard tools/*.lua tools/*/*.lua)
 LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
