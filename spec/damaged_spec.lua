@@ -37,6 +37,15 @@ describe("a saved encoder", function()
     refuses('{"format_version":1,"lutensor":"vocab","infinity":1}', "damaged, at tokens")
   end)
 
+  it("has only numbers as the categories of a column of numbers", function()
+    local path = expect.file ".json"
+    T.features.encoder({ T.features.one_hot "n" }):fit(T.frame { n = { 7 } }):save(path)
+    for _, part in ipairs { "fitted", "state" } do
+      local json = expect.read(path):gsub('("' .. part .. '":{"categories":%[)"7"', '%1"c"')
+      refuses(json, "damaged, at categories")
+    end
+  end)
+
   it("has no count that merging could overflow", function()
     local whole = expect.read "spec/fixtures/encoder_v1.json"
     local sample = '%0"samples":[{"count":1e308,"values":[1]}],'

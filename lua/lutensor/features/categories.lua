@@ -117,6 +117,10 @@ function one_hot.check_fitted(part)
       seen[category] = true
     end
   end
+  if part.column.type == "text" then return end
+  for _, set in ipairs { seen, part.stats } do
+    document.expect((pcall(private.category_numbers, categories_of(set))), "categories")
+  end
 end
 
 ---The slots that follow the categories, in order.
