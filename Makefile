@@ -144,7 +144,7 @@ test-luas:
 	@tools/install-packages build test $(LUAS)
 	@for lua in $(LUAS); do \
 	  $(MAKE) all LUA=$$lua BUILD=$(BUILD)/$$lua ISAS=baseline OPTIMISE=-O1 || exit; done
-	@$(BUILD)/luajit/lutensor spec/run.lua $(LUAS:%=$(BUILD)/%/lutensor)
+	@$(BUILD)/$(firstword $(LUAS))/lutensor spec/run.lua $(LUAS:%=$(BUILD)/%/lutensor)
 
 bench:
 	@tools/install-packages build
@@ -206,7 +206,7 @@ lint:
 	luacheck --quiet $(LUA_FILES)
 	$(LINTERS) lua-language-server --check lua --checklevel Warning \
 	  --configpath "$(CURDIR)/.luarc.json" --logpath $(BUILD)/lint --metapath $(BUILD)/lint/meta
-	@$(MAKE) $(addprefix tidy/,$(SOURCES) $(LOOPS) $(EDITOR_SOURCE))
+	@$(MAKE) $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 tidy/%:
 	@clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -DLT_ISA=baseline -fno-caret-diagnostics
