@@ -8,8 +8,10 @@ local function has_isa(isa)
   return shell.lutensor({ "-e", "io.write(T.info().isa)" }, { env = { LUTENSOR_ISA = isa } }) == isa
 end
 
+-- Small shapes never reach the pool, so one count of threads is enough for most of them.
 local function start(isa, threads)
   local env = { LUTENSOR_ISA = isa, LUTENSOR_THREADS = threads }
+  env.LUTENSOR_SPEC_QUICK = threads == 1 and 1 or nil
   local label = ("%s, %d thread%s"):format(isa, threads, threads > 1 and "s" or "")
   return { label = label, finish = shell.start({ "spec/busted.lua" }, { env = env }) }
 end
@@ -23,33 +25,30 @@ local function report(run)
   passed, failed = passed + (good or 0), failed + faults
 end
 
-local function run_isas()
+local function start_isas()
+  local runs = {}
   for _, isa in ipairs { "baseline", "avx2", "avx512" } do
     if has_isa(isa) then
-      for _, run in ipairs { start(isa, 1), start(isa, 3) } do
-        report(run)
-      end
+      table.insert(runs, start(isa, 1))
+      table.insert(runs, start(isa, 3))
     else
       print(isa .. ": not on this processor")
     end
   end
+  return runs
 end
 
-local function run_builds(commands)
+local function start_builds(commands)
   local runs = {}
   for k, command in ipairs(commands) do
     local options = { command = command, env = { LUTENSOR_SPEC_QUICK = 1 } }
     runs[k] = { label = command, finish = shell.start({ "spec/busted.lua" }, options) }
   end
-  for _, run in ipairs(runs) do
-    report(run)
-  end
+  return runs
 end
 
-if arg[1] then
-  run_builds(arg)
-else
-  run_isas()
+for _, run in ipairs(arg[1] and start_builds(arg) or start_isas()) do
+  report(run)
 end
 
 print(("%d passed, %d failed"):format(passed, failed))
