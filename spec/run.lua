@@ -8,7 +8,7 @@ local function has_isa(isa)
   return shell.lutensor({ "-e", "io.write(T.info().isa)" }, { env = { LUTENSOR_ISA = isa } }) == isa
 end
 
--- Small shapes never reach the pool, so one count of threads is enough for most of them.
+-- Threads change no result, which a spec checks, so only one count of them gets every shape.
 local function start(isa, threads)
   local env = { LUTENSOR_ISA = isa, LUTENSOR_THREADS = threads }
   env.LUTENSOR_SPEC_QUICK = threads == 1 and 1 or nil
