@@ -1,9 +1,9 @@
 // Operations along a dim.
 #include "tensor/along.h"
 
-#include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/options.h"
+#include "bind/shapes.h"
 
 static int along(lt_call *call) {
   const lt_tensor *x = lt_arg_operand(call, 1);

@@ -1,4 +1,4 @@
-// Reading arguments, and the messages for wrong ones.
+// Reading tensors, lists and single values.
 #include "bind/arguments.h"
 
 #include <string.h>
@@ -9,88 +9,6 @@
 #include "bind/values.h"
 #include "tensor/defer.h"
 #include "tensor/index.h"
-#include "tensor/labels.h"
-
-static lt_phrase parameter_name(const lt_call *call, int position) {
-  const char *text = call->entry->function.parameters;
-  for (int k = 1; k < position && strchr(text, ','); k++) text = strchr(text, ',') + 1;
-  text += strspn(text, " [");
-  lt_phrase name = {""};
-  lt_phrase_add(&name, "%.*s", (int)strcspn(text, ",]"), text);
-  return *text == '.' ? (lt_phrase){"each operand"} : name;
-}
-
-static lt_phrase subject(const lt_call *call, int index) {
-  bool is_entry = index > call->given && call->list;
-  if (is_entry) index = call->list;
-  lt_phrase text = {""};
-  lt_phrase_add(&text, "%s%s", is_entry ? "each entry of " : "",
-                index <= call->given ? parameter_name(call, index).chars
-                : call->option       ? call->option
-                                     : "the value");
-  return text;
-}
-
-lt_phrase lt_value_text(lt_call *call, int index) {
-  lua_State *L = call->L;
-  lt_phrase text = {""};
-  lt_scalar value;
-  const lt_box *box = lt_to_box(L, call->context, index);
-  if (lt_to_scalar(call, index, &value)) return lt_scalar_text(value);
-  if (box && box->tensor.weak && !lt_is_batch(&box->tensor) && !box->freed)
-    return lt_scalar_text(lt_value_at(&box->tensor.array, 0));
-  if (box)
-    lt_phrase_add(&text, "a %s of shape %s", lt_is_batch(&box->tensor) ? "batch" : "tensor",
-                  lt_describe(&box->tensor).chars);
-  else if (lua_type(L, index) == LUA_TUSERDATA && luaL_getmetafield(L, index, "__name"))
-    lt_phrase_add(&text, "a %s", lua_tostring(L, -1));
-  else if (lua_type(L, index) == LUA_TSTRING)
-    lt_phrase_add(&text, "\"%.60s\"", lua_tostring(L, index));
-  else
-    lt_phrase_add(&text, lua_isnoneornil(L, index) ? "nil" : "a %s", luaL_typename(L, index));
-  return text;
-}
-
-void lt_refuse_value(lt_call *call, int index, const char *wanted) {
-  lt_refuse(call, "%s must be %s, not %s", subject(call, index).chars, wanted,
-            lt_value_text(call, index).chars);
-}
-
-// For sizes that were written one by one, as Torch7 takes them.
-static _Noreturn void suggest_braces(lt_call *call, int first) {
-  bool is_method = call->entry->function.flags & LT_METHOD;
-  lt_phrase sizes = {""};
-  for (int k = first; k <= call->count && lua_type(call->L, k) != LUA_TTABLE; k++)
-    lt_phrase_add(&sizes, "%s%s", k > first ? ", " : "", lt_value_text(call, k).chars);
-  if (first == call->entry->allowed && first == 1 + is_method)
-    lt_refuse(call, "%s must be one table; write %s%s{%s}", parameter_name(call, first).chars,
-              is_method ? "x:" : "T.", call->entry->name, sizes.chars);
-  lt_refuse(call, "%s must be one table, such as {2, 3}; the arguments are (%s)",
-            parameter_name(call, first).chars, call->entry->function.parameters);
-}
-
-static bool takes_a_list(const char *parameter) {
-  static const char *const lists[] = {"shape", "dims", "counts", "data"};
-  for (int k = 0; k < LT_COUNT_OF(lists); k++)
-    if (strcmp(parameter, lists[k]) == 0) return true;
-  return false;
-}
-
-void lt_check_argument_count(lt_call *call) {
-  const lt_entry *entry = call->entry;
-  if (call->count < entry->required)
-    lt_refuse(call, "%s is missing; the arguments are (%s)",
-              parameter_name(call, call->count + 1).chars, entry->function.parameters);
-  if (call->count <= entry->allowed) return;
-  int first = 1 + !!(entry->function.flags & LT_METHOD);
-  if (first == entry->allowed && lua_type(call->L, first) == LUA_TNUMBER &&
-      lua_type(call->L, first + 1) == LUA_TNUMBER &&
-      takes_a_list(parameter_name(call, first).chars))
-    suggest_braces(call, first);
-  const char *options = entry->function.options;
-  lt_refuse(call, "too many arguments; it takes (%s)%s%s", entry->function.parameters,
-            options && *options ? " and a table of options: " : "", options ? options : "");
-}
 
 static lt_box *box_as_it_is(lt_call *call, int index) {
   lt_box *box = lt_to_box(call->L, call->context, index);
@@ -180,11 +98,11 @@ int64_t lt_begin_list(lt_call *call, int index, const char *wanted, int64_t most
   int64_t length = lt_list_length(L, index);
   if (length > most)
     lt_refuse(call, "%s has %" PRId64 " entries, and the limit is %" PRId64,
-              subject(call, index).chars, length, most);
+              lt_subject(call, index).chars, length, most);
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
     if (lua_type(L, -2) != LUA_TNUMBER || lua_tonumber(L, -2) < 1 ||
         lua_tonumber(L, -2) > (double)length)
-      lt_refuse(call, "%s must be %s, but it has the key %s", subject(call, index).chars, wanted,
+      lt_refuse(call, "%s must be %s, but it has the key %s", lt_subject(call, index).chars, wanted,
                 lt_value_text(call, -2).chars);
   call->list = index;
   return length;
@@ -277,7 +195,7 @@ const char *lt_arg_string(lt_call *call, int index, size_t *length) {
   if (lua_type(call->L, index) != LUA_TSTRING) lt_refuse_value(call, index, "a string");
   const char *text = lua_tolstring(call->L, index, length);
   if (!length && strlen(text) != lua_rawlen(call->L, index))
-    lt_refuse(call, "%s has a zero byte in it", subject(call, index).chars);
+    lt_refuse(call, "%s has a zero byte in it", lt_subject(call, index).chars);
   return text;
 }
 
@@ -285,85 +203,4 @@ lt_dtype lt_arg_dtype(lt_call *call, int index) {
   lt_dtype dtype;
   lt_check(call, lt_dtype_parse(lt_arg_string(call, index, NULL), &dtype));
   return dtype;
-}
-
-lt_shape lt_arg_shape(lt_call *call, int index) {
-  if (index <= call->count && lua_type(call->L, index) == LUA_TNUMBER) suggest_braces(call, index);
-  lt_shape shape;
-  shape.ndim = (int)lt_begin_list(call, index, "a list of sizes, such as {2, 3}", LT_MAX_DIMS);
-  for (int d = 0; d < shape.ndim; d++) {
-    int item = lt_push_item(call->L, index, d + 1);
-    shape.sizes[d] = lt_arg_integer(call, item);
-    shape.labels[d] = (lt_label){NULL, lt_arg_varies(call, item)};
-    lua_pop(call->L, 1);
-  }
-  lt_end_list(call);
-  return shape;
-}
-
-const char *lt_arg_name(lt_call *call, int index) {
-  size_t length;
-  const char *text = lt_arg_string(call, index, &length), *name;
-  lt_check(call, lt_parse_name(&name, text, length));
-  return name;
-}
-
-void lt_arg_names(lt_call *call, int index, lt_label *labels, int ndim) {
-  int count = (int)lt_begin_list(call, index, "a list of names", LT_MAX_DIMS);
-  if (count != ndim)
-    lt_refuse(call, "got %d names for %d dims; write \"*\" for a dim with no name", count, ndim);
-  for (int d = 0; d < ndim; d++) {
-    labels[d].name = lt_arg_name(call, lt_push_item(call->L, index, d + 1));
-    lua_pop(call->L, 1);
-  }
-  lt_end_list(call);
-}
-
-static int read_dim(lt_call *call, int index, const lt_tensor *x, int places) {
-  int dim, type = lua_type(call->L, index);
-  if (type == LUA_TTABLE || type == LUA_TBOOLEAN || type == LUA_TNIL)
-    lt_refuse_value(call, index, "a number or a name");
-  lt_check(call, type == LUA_TSTRING
-                     ? lt_find_named_dim(&dim, x, lt_arg_string(call, index, NULL))
-                     : lt_find_numbered_dim(&dim, x, lt_arg_integer(call, index), places));
-  return dim;
-}
-
-int lt_arg_dim(lt_call *call, int index, const lt_tensor *x) {
-  return read_dim(call, index, x, lt_ndim(x));
-}
-
-int lt_arg_place(lt_call *call, int index, const lt_tensor *x) {
-  return read_dim(call, index, x, lt_ndim(x) + 1);
-}
-
-int lt_optional_dim(lt_call *call, int position, const lt_tensor *x, int otherwise) {
-  if (lt_has_arg(call, position)) return lt_arg_dim(call, position, x);
-  int dim;
-  lt_check(call, lt_find_numbered_dim(&dim, x, otherwise, lt_ndim(x)));
-  return dim;
-}
-
-int lt_arg_dims(lt_call *call, int index, const lt_tensor *x, int *dims) {
-  if (!lua_istable(call->L, index)) {
-    dims[0] = lt_arg_dim(call, index, x);
-    return 1;
-  }
-  int count = (int)lt_begin_list(call, index, "a list of dims", LT_MAX_DIMS);
-  for (int k = 0; k < count; k++) {
-    dims[k] = lt_arg_dim(call, lt_push_item(call->L, index, k + 1), x);
-    lua_pop(call->L, 1);
-    for (int before = 0; before < k; before++)
-      if (dims[before] == dims[k])
-        lt_refuse(call, "%s is listed twice", lt_dim_text(x, dims[k]).chars);
-  }
-  lt_end_list(call);
-  return count;
-}
-
-lt_dim_set lt_arg_dim_set(lt_call *call, int index, const lt_tensor *x) {
-  int dims[LT_MAX_DIMS];
-  lt_dim_set set = 0;
-  for (int k = lt_arg_dims(call, index, x, dims); k > 0; k--) set |= lt_dim_bit(dims[k - 1]);
-  return set;
 }

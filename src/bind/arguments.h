@@ -2,19 +2,11 @@
 // One that meets a batch which it cannot take has the call run on each example instead.
 #pragma once
 
-#include "bind/call.h"
-
-void lt_check_argument_count(lt_call *call);
+#include "bind/refusals.h"
 
 static inline bool lt_has_arg(const lt_call *call, int position) {
   return position <= call->count && !lua_isnil(call->L, position);
 }
-
-// A value as a message shows it: 2.5, "abc", a table.
-lt_phrase lt_value_text(lt_call *call, int index);
-
-// "dim must be <wanted>, not 2.5"
-_Noreturn void lt_refuse_value(lt_call *call, int index, const char *wanted);
 
 // The box at this index, or NULL if the value is something else. Refuses a freed one.
 lt_box *lt_arg_box(lt_call *call, int index);
@@ -69,21 +61,3 @@ lt_dtype lt_arg_dtype(lt_call *call, int index);
 // speak of its entries until lt_end_list.
 int64_t lt_begin_list(lt_call *call, int index, const char *wanted, int64_t most);
 static inline void lt_end_list(lt_call *call) { call->list = 0; }
-
-// Sizes may be negative, for the operation to judge.
-lt_shape lt_arg_shape(lt_call *call, int index);
-
-// NULL for the wildcard.
-const char *lt_arg_name(lt_call *call, int index);
-void lt_arg_names(lt_call *call, int index, lt_label *labels, int ndim);
-
-// A number or a name, as a dim from 0. A place is a dim, or the end: where a new dim can go.
-int lt_arg_dim(lt_call *call, int index, const lt_tensor *x);
-int lt_arg_place(lt_call *call, int index, const lt_tensor *x);
-
-// The dim at an argument position, or the one with number `otherwise` if none was given.
-int lt_optional_dim(lt_call *call, int position, const lt_tensor *x, int otherwise);
-
-// One dim or a list of different ones. Gives their count.
-int lt_arg_dims(lt_call *call, int index, const lt_tensor *x, int *dims);
-lt_dim_set lt_arg_dim_set(lt_call *call, int index, const lt_tensor *x);

@@ -175,7 +175,7 @@ const lt_function lt_batch_functions[] = {
     {"batch", "list", "dims dtype names", batch, LT_ON_LISTS, 0},
     {"batch_from_padded", "data, mask, dims", "", batch_from_padded, LT_ON_LISTS, 0},
     {"batch_from_packed", "values, lens", "", batch_from_packed, LT_ON_LISTS, 0},
-    {"batch_from_sizes", "data, sizes, dims", NULL, batch_from_sizes, LT_PRIVATE | LT_ON_LISTS, 0},
+    {"batch_from_sizes", "data, sizes, dims", NULL, batch_from_sizes, LT_PRIVATE, 0},
     {"examples", "b", NULL, examples, LT_METHOD | LT_ON_LISTS, 0},
     {"padded", "b", "value side length multiple_of", padded, LT_METHOD | LT_ON_LISTS, 0},
     {"packed", "b", "", packed, LT_METHOD | LT_ON_LISTS, 0},

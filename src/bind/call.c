@@ -1,9 +1,6 @@
 // The dispatcher: everything that happens before a binding runs, and after.
 #include "bind/call.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "base/interrupt.h"
 #include "bind/arguments.h"
 #include "bind/options.h"
@@ -23,70 +20,6 @@ void lt_pass_error_on(lt_call *call) { siglongjmp(call->exit, PASS_ERROR_ON); }
 
 void lt_call_back(lt_call *call, int arguments, int results) {
   if (lua_pcall(call->L, arguments, results, 0) != 0) lt_pass_error_on(call);
-}
-
-lt_tensor *lt_push_result(lt_call *call) {
-  lt_box *box = lt_push_box(call->L, call->context);
-  box->next = call->results;
-  call->results = box;
-  return &box->tensor;
-}
-
-lt_tensor *lt_push_target(lt_call *call) {
-  int index = call->entry->function.flags & LT_IN_PLACE ? 1 : lt_option(call, "out");
-  if (!index) return lt_push_result(call);
-  lt_tensor *target = lt_arg_target(call, index);
-  lua_pushvalue(call->L, index);
-  return target;
-}
-
-void lt_adopt(lt_call *call, lt_box *box) {
-  lua_State *L = call->L;
-  int anchor = call->given + 1;
-  if (call->anchored == 0) {
-    lua_newtable(L);
-    lua_replace(L, anchor);
-  }
-  lua_pushvalue(L, -1);
-  lua_rawseti(L, anchor, ++call->anchored);
-  box->next = call->temporaries;
-  call->temporaries = box;
-}
-
-lt_tensor *lt_temporary(lt_call *call) {
-  lt_box *box = lt_push_box(call->L, call->context);
-  lt_adopt(call, box);
-  lua_pop(call->L, 1);
-  return &box->tensor;
-}
-
-void *lt_scratch(lt_call *call, int64_t count, int64_t item_size) {
-  lt_tensor *holder = lt_temporary(call);
-  lt_check(call, lt_vector_new(&holder->array, LT_UINT8, lt_capped_mul(count, item_size)));
-  return holder->array.data;
-}
-
-static void *hold_object(lt_call *call, lt_tensor *holder, const void *initial, size_t size,
-                         void (*close)(void *)) {
-  lt_check(call, lt_vector_new(&holder->array, LT_UINT8, (int64_t)size));
-  lt_on_release(holder->array.storage, close);
-  return memcpy(holder->array.storage, initial, size);
-}
-
-void *lt_scratch_object(lt_call *call, const void *initial, size_t size, void (*close)(void *)) {
-  return hold_object(call, lt_temporary(call), initial, size, close);
-}
-
-void *lt_push_handle(lt_call *call, const void *initial, size_t size, void (*close)(void *)) {
-  return hold_object(call, lt_push_result(call), initial, size, close);
-}
-
-void *lt_arg_handle(lt_call *call, int index, void (*close)(void *)) {
-  const lt_box *box = lt_arg_box(call, index);
-  void *object = box ? box->tensor.array.storage : NULL;
-  if (!object || !lt_closes_with(object, close))
-    lt_refuse_value(call, index, "a handle of the right kind");
-  return object;
 }
 
 static void release_boxes(lt_box **list) {
@@ -182,40 +115,4 @@ int lt_dispatch(lua_State *L) {
   lua_pushfstring(L, "%s: %s", call.entry->name,
                   lt_interrupts.requested ? "interrupted" : lt_message());
   return lt_raise(L, call.context);
-}
-
-static void count_parameters(lt_entry *entry) {
-  const char *text = entry->function.parameters;
-  entry->required = entry->allowed = 0;
-  for (; *text; text += strspn(text, ", ")) {
-    entry->required += *text != '[' && *text != '.';
-    entry->allowed += *text == '.' ? LT_MAX_DIMS * LT_MAX_DIMS : 1;
-    text += strcspn(text, ",");
-  }
-}
-
-static void store_closure(lua_State *L, const char *table, const char *name, size_t length) {
-  lua_getfield(L, -2, table);
-  lua_pushlstring(L, name, length);
-  lua_pushvalue(L, -3);
-  lua_rawset(L, -3);
-  lua_pop(L, 1);
-}
-
-void lt_register(lua_State *L, lt_context *context, const lt_function *functions) {
-  for (const lt_function *f = functions; f->name; f++) {
-    size_t length = strcspn(f->name, ":");
-    lt_entry *entry = lua_newuserdata(L, sizeof *entry);
-    *entry = (lt_entry){.function = *f, .context = context};
-    snprintf(entry->name, sizeof entry->name, "%s", f->name + (f->name[length] ? length + 1 : 0));
-    count_parameters(entry);
-    lua_pushcclosure(L, lt_dispatch, 1);
-    if (f->flags & LT_METHOD) store_closure(L, "methods", f->name, length);
-    store_closure(L,
-                  f->flags & LT_METAMETHOD ? "metatable"
-                  : f->flags & LT_PRIVATE  ? "private"
-                                           : "public",
-                  f->name, length);
-    lua_pop(L, 1);
-  }
 }

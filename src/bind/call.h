@@ -14,7 +14,7 @@ typedef struct lt_call lt_call;
 
 enum {
   LT_METHOD = 1 << 0,      // also x:name(...)
-  LT_PRIVATE = 1 << 1,     // only for lua/lutensor
+  LT_PRIVATE = 1 << 1,     // only for lua/lutensor; it implies LT_ON_LISTS
   LT_METAMETHOD = 1 << 2,  // the name is the event, and then a colon and the name for errors
   LT_IN_PLACE = 1 << 3,    // writes to its first argument
   LT_VIEWS = 1 << 4,       // its results view its first argument, wherever only shapes put them

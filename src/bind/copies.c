@@ -1,8 +1,8 @@
 // Copies, casts, gathers and scatters.
 #include "array/walk.h"
-#include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/options.h"
+#include "bind/shapes.h"
 #include "bind/values.h"
 #include "compute/map.h"
 #include "tensor/elementwise.h"

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "bind/arguments.h"
+#include "bind/columns.h"
 #include "bind/families.h"
 #include "bind/options.h"
-#include "bind/text.h"
 #include "io/csv_write.h"
 
 static void close_reader(void *reader) { lt_csv_close(reader); }
@@ -169,12 +169,11 @@ static int write_csv(lt_call *call) {
 }
 
 #define OPTIONS "sep quote comment encoding skip header width decimal thousands missing"
-#define PRIVATE (LT_PRIVATE | LT_ON_LISTS)
 
 const lt_function lt_csv_functions[] = {
-    {"open_csv", "path, choose", OPTIONS, open_csv, PRIVATE, 0},
-    {"fix_csv_types", "path, reader, kept", OPTIONS, fix_types, PRIVATE, 0},
-    {"read_csv", "path, reader, [rows]", OPTIONS, read_csv, PRIVATE, 0},
-    {"write_csv", "path, names, vectors, levels", "sep escape_formulas", write_csv, PRIVATE, 0},
+    {"open_csv", "path, choose", OPTIONS, open_csv, LT_PRIVATE, 0},
+    {"fix_csv_types", "path, reader, kept", OPTIONS, fix_types, LT_PRIVATE, 0},
+    {"read_csv", "path, reader, [rows]", OPTIONS, read_csv, LT_PRIVATE, 0},
+    {"write_csv", "path, names, vectors, levels", "sep escape_formulas", write_csv, LT_PRIVATE, 0},
     {0},
 };

@@ -1,9 +1,9 @@
 // The C half of encoders: running one, and what fitting must ask of the same rules.
 #include "array/overlap.h"
 #include "bind/arguments.h"
+#include "bind/columns.h"
 #include "bind/families.h"
 #include "bind/feature.h"
-#include "bind/text.h"
 #include "bind/values.h"
 #include "compute/map.h"
 #include "frame/encode.h"
@@ -197,18 +197,17 @@ static int number_text(lt_call *call) {
   return 1;
 }
 
-#define PRIVATE (LT_PRIVATE | LT_ON_LISTS)
 #define ROWS "encoder, vectors, levels, rows, first_row"
 
 const lt_function lt_encoder_functions[] = {
-    {"compile_encoder", "description", NULL, compile, PRIVATE, 0},
-    {"encode_dense", ROWS ", out", NULL, encode_dense, PRIVATE, 0},
-    {"encode_sparse", ROWS ", dtype", NULL, encode_sparse, PRIVATE, 0},
-    {"transform_row", "encoder, names, record, out", NULL, transform_row, PRIVATE, 0},
-    {"new_matrix", "rows, width, dtype", NULL, new_matrix, PRIVATE, 0},
-    {"list_categories", "description, levels", NULL, list_categories, PRIVATE, 0},
-    {"category_numbers", "categories", NULL, category_numbers, PRIVATE, 0},
-    {"missing_numbers", "description", NULL, missing_numbers, PRIVATE, 0},
-    {"number_text", "x, [dtype]", NULL, number_text, PRIVATE, 0},
+    {"compile_encoder", "description", NULL, compile, LT_PRIVATE, 0},
+    {"encode_dense", ROWS ", out", NULL, encode_dense, LT_PRIVATE, 0},
+    {"encode_sparse", ROWS ", dtype", NULL, encode_sparse, LT_PRIVATE, 0},
+    {"transform_row", "encoder, names, record, out", NULL, transform_row, LT_PRIVATE, 0},
+    {"new_matrix", "rows, width, dtype", NULL, new_matrix, LT_PRIVATE, 0},
+    {"list_categories", "description, levels", NULL, list_categories, LT_PRIVATE, 0},
+    {"category_numbers", "categories", NULL, category_numbers, LT_PRIVATE, 0},
+    {"missing_numbers", "description", NULL, missing_numbers, LT_PRIVATE, 0},
+    {"number_text", "x, [dtype]", NULL, number_text, LT_PRIVATE, 0},
     {0},
 };

@@ -1,16 +1,10 @@
-// The library's own state, and the private functions that lua/lutensor is built on.
-#include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
+// The library's own state: its settings, its memory, and the hooks that lua/lutensor gives it.
 #include "base/clock.h"
 #include "base/pool.h"
-#include "base/spelling.h"
 #include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/lease.h"
 #include "compute/blas.h"
-#include "compute/reduce.h"
 #include "kernel/kernel.h"
 
 static void set_text(lua_State *L, const char *key, const char *value) {
@@ -85,63 +79,9 @@ static int set_hooks(lt_call *call) {
   return 0;
 }
 
-// The help line of an operation that is a row of a table, or NULL.
-static const char *help_line(const char *name) {
-#define ROW(name, result, options, help) {#name, help},
-  static const char *const reductions[][2] = {LT_REDUCTIONS(ROW)};
-  for (lt_op op = 0; op < LT_OP_COUNT; op++)
-    if (strcmp(name, lt_ops[op].name) == 0) return lt_ops[op].help;
-  for (int k = 0; k < LT_REDUCTION_COUNT; k++)
-    if (strcmp(name, reductions[k][0]) == 0) return reductions[k][1];
-  return NULL;
-}
-
-// Gives the parameters, option keys and help line of one of our C functions, or nothing.
-static int declaration(lt_call *call) {
-  lua_State *L = call->L;
-  if (lua_tocfunction(L, 1) != lt_dispatch) return 0;
-  lua_getupvalue(L, 1, 1);
-  const lt_entry *entry = lua_touserdata(L, -1);
-  lua_pushstring(L, entry->function.parameters);
-  lua_pushstring(L, entry->function.options);
-  lua_pushstring(L, help_line(entry->name));
-  return 3;
-}
-
-// Gives the message for an unknown option, or nothing.
-static int option_fault(lt_call *call) {
-  if (lt_check_option(lt_arg_string(call, 1, NULL), lt_arg_string(call, 2, NULL)) == LT_OK)
-    return 0;
-  lua_pushstring(call->L, lt_message());
-  return 1;
-}
-
-// The nearest of some words that are separated by spaces, or nothing.
-static int nearest_word(lt_call *call) {
-  size_t length;
-  lt_phrase nearest =
-      lt_nearest_word(lt_arg_string(call, 1, &length), lt_arg_string(call, 2, &length));
-  lua_pushstring(call->L, nearest.chars);
-  return nearest.chars[0] != '\0';
-}
-
-static int is_terminal(lt_call *call) {
-  lua_pushboolean(call->L, isatty((int)lt_arg_integer(call, 1)));
-  return 1;
-}
-
 static int seconds(lt_call *call) {
   lua_pushnumber(call->L, lt_seconds());
   return 1;
-}
-
-// Gives the columns and then the rows, or nothing if standard output is no terminal.
-static int terminal_width(lt_call *call) {
-  struct winsize size;
-  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return 0;
-  lua_pushinteger(call->L, size.ws_col);
-  lua_pushinteger(call->L, size.ws_row);
-  return 2;
 }
 
 const lt_function lt_environment_functions[] = {
@@ -151,11 +91,6 @@ const lt_function lt_environment_functions[] = {
     {"free", "x", NULL, free_tensor, LT_METHOD | LT_EFFECTS, 0},
     {"fail_allocation", "nth", NULL, fail_allocation, LT_PRIVATE, 0},
     {"set_hooks", "hooks", NULL, set_hooks, LT_PRIVATE, 0},
-    {"declaration", "[fn]", NULL, declaration, LT_PRIVATE, 0},
-    {"option_fault", "key, known", NULL, option_fault, LT_PRIVATE, 0},
-    {"nearest_word", "word, words", NULL, nearest_word, LT_PRIVATE, 0},
-    {"is_terminal", "descriptor", NULL, is_terminal, LT_PRIVATE, 0},
     {"seconds", "", NULL, seconds, LT_PRIVATE, 0},
-    {"terminal_width", "", NULL, terminal_width, LT_PRIVATE, 0},
     {0},
 };

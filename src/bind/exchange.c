@@ -1,10 +1,10 @@
 // Sharing memory with other libraries: raw pointers, DLPack and Arrow.
 #include "array/foreign.h"
-#include "bind/arguments.h"
+#include "bind/columns.h"
 #include "bind/families.h"
 #include "bind/lease.h"
 #include "bind/options.h"
-#include "bind/text.h"
+#include "bind/shapes.h"
 #include "io/arrow.h"
 #include "io/dlpack.h"
 #include "tensor/labels.h"

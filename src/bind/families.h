@@ -5,10 +5,10 @@
 
 // clang-format off
 #define LT_FAMILIES(X) \
-  X(constructor) X(random) X(query) X(elementwise) X(reduce) X(view) X(copy) X(index) X(onehot) \
-  X(along) X(search) X(algebra) X(naming) X(batch) X(scope) X(text) X(csv) X(encoder) \
+  X(constructor) X(sequence) X(random) X(query) X(elementwise) X(reduce) X(view) X(copy) X(index) \
+  X(onehot) X(along) X(search) X(algebra) X(naming) X(batch) X(scope) X(column) X(csv) X(encoder) \
   X(file) X(t7) X(json) X(parquet) X(exchange) X(object) X(environment) X(interrupt) X(fuse) \
-  X(glyph)
+  X(terminal) X(declaration)
 // clang-format on
 
 #define LT_DECLARE_FAMILY(name) extern const lt_function lt_##name##_functions[];
@@ -22,9 +22,3 @@ int lt_push_property(lt_call *call, const lt_tensor *x, const char *key);
 // For T.fuse. They bypass the dispatcher, whose mode they deal with; their upvalue is the context.
 int lt_run_fused(lua_State *L);
 int lt_can_fuse(lua_State *L);
-
-// The generator that the options choose, or the default one.
-lt_generator *lt_option_generator(lt_call *call);
-
-// A constructor's shape argument, with the names from the options.
-lt_shape lt_arg_new_shape(lt_call *call);

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "bind/arguments.h"
+#include "bind/columns.h"
 #include "bind/options.h"
-#include "bind/text.h"
 #include "io/bundle.h"
 
 static void close_encoder(void *encoder) { lt_encoder_release(encoder); }

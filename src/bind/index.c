@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/spelling.h"
-#include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/index_spec.h"
+#include "bind/shapes.h"
 
 static _Noreturn void refuse_field(lt_call *call, const lt_tensor *x, const char *key) {
   lua_State *L = call->L;

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "bind/arguments.h"
+#include "bind/shapes.h"
 #include "tensor/labels.h"
 
 // Ends are clamped, so any size will do, math.huge included.

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "bind/arguments.h"
 #include "bind/families.h"
+#include "bind/shapes.h"
 #include "tensor/labels.h"
 
 static void map_names(lt_call *call, const lt_tensor *x, lt_label *labels) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
-#include "bind/arguments.h"
+#include "bind/shapes.h"
 #include "tensor/labels.h"
 
 static void check_keys(lt_call *call) {

@@ -2,8 +2,8 @@
 #include "io/parquet.h"
 
 #include "bind/arguments.h"
+#include "bind/columns.h"
 #include "bind/families.h"
-#include "bind/text.h"
 
 static void close_reader(void *reader) { lt_parquet_close(reader); }
 
@@ -38,8 +38,7 @@ static int read_parquet(lt_call *call) {
 }
 
 const lt_function lt_parquet_functions[] = {
-    {"open_parquet", "path, choose", NULL, open_parquet, LT_PRIVATE | LT_ON_LISTS, 0},
-    {"read_parquet", "path, reader, names, [rows]", NULL, read_parquet, LT_PRIVATE | LT_ON_LISTS,
-     0},
+    {"open_parquet", "path, choose", NULL, open_parquet, LT_PRIVATE, 0},
+    {"read_parquet", "path, reader, names, [rows]", NULL, read_parquet, LT_PRIVATE, 0},
     {0},
 };

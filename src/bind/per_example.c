@@ -242,7 +242,8 @@ int lt_run_per_example(lt_call *call) {
   luaL_checkstack(L, call->given + 8 * LT_MAX_DIMS, NULL);
   fallback f = {call, .holders = lt_push_list(L, 0)};
   for (int k = 1; k <= call->given; k++) holds_batch(&f, k, 0);
-  if (f.batches == 0 || flags & LT_ON_LISTS) lt_refuse(call, "a batch cannot be used here");
+  if (f.batches == 0 || flags & (LT_ON_LISTS | LT_PRIVATE))
+    lt_refuse(call, "a batch cannot be used here");
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_pushboolean(L, true);
   lua_pushcclosure(L, lt_dispatch, 2);

@@ -1,9 +1,9 @@
 // Properties, questions, and getting values out.
 #include <string.h>
 
-#include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/scope.h"
+#include "bind/shapes.h"
 #include "bind/values.h"
 #include "compute/map.h"
 #include "tensor/batch.h"

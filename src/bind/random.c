@@ -1,11 +1,11 @@
 // Random constructors, and generators.
-#include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/options.h"
+#include "bind/shapes.h"
 
 static const char generator_type[] = "lutensor.generator";
 
-lt_generator *lt_option_generator(lt_call *call) {
+static lt_generator *option_generator(lt_call *call) {
   lua_State *L = call->L;
   int index = lt_option(call, "generator");
   if (!index) return &call->context->generator;
@@ -51,7 +51,7 @@ static int random_floats(lt_call *call) {
   if (!lt_is_float(dtype))
     lt_refuse(call, "dtype must be a float, not %s; for integers, use randint",
               lt_dtype_name(dtype));
-  lt_generator *source = lt_option_generator(call);
+  lt_generator *source = option_generator(call);
   (call->variant == NORMAL ? lt_random_normal : lt_random_uniform)(source,
                                                                    push_new(call, dtype, &shape));
   return 1;
@@ -76,7 +76,7 @@ static int randint(lt_call *call) {
   if (dtype == LT_UINT64 ? (uint64_t)low > (uint64_t)high : low > high)
     lt_refuse(call, "lo is %s, which is above hi, %s", lt_scalar_text(ends[0]).chars,
               lt_scalar_text(ends[1]).chars);
-  lt_generator *source = lt_option_generator(call);
+  lt_generator *source = option_generator(call);
   lt_random_integers(source, push_new(call, dtype, &shape), low, (uint64_t)high - (uint64_t)low);
   return 1;
 }
@@ -88,7 +88,7 @@ static int randperm(lt_call *call) {
   checked_end(call, lt_integer(lt_max(n.size - 1, 0)), dtype); // a float may hold only even ones
   lt_shape shape = {1, {n.size}, {{NULL, n.varies}}};
   lt_option_names(call, shape.labels, 1);
-  lt_generator *source = lt_option_generator(call);
+  lt_generator *source = option_generator(call);
   return lt_finish(call, lt_random_permutation(source, push_new(call, dtype, &shape)));
 }
 

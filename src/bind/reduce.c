@@ -1,9 +1,9 @@
 // Reductions.
 #include "tensor/reduce.h"
 
-#include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/options.h"
+#include "bind/shapes.h"
 
 static lt_reduced_dims arg_reduced_dims(lt_call *call, int position, const lt_tensor *x) {
   bool whole = !lt_has_arg(call, position);

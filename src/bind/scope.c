@@ -126,15 +126,13 @@ static int example(lt_call *call) {
   return 1;
 }
 
-#define PRIVATE (LT_PRIVATE | LT_ON_LISTS)
-
 const lt_function lt_scope_functions[] = {
-    {"set_scope", "[number]", NULL, set_scope, PRIVATE, 0},
-    {"take", "b, ids, count", NULL, take, PRIVATE, 0},
-    {"rows_at", "b, ids, row", NULL, rows_at, PRIVATE, 0},
-    {"merge", "values, ids, count", NULL, assemble, PRIVATE, false},
-    {"stack_steps", "values, ids, count", NULL, assemble, PRIVATE, true},
-    {"in_scope", "b", NULL, in_scope, PRIVATE, 0},
-    {"example", "b, i", NULL, example, PRIVATE, 0},
+    {"set_scope", "[number]", NULL, set_scope, LT_PRIVATE, 0},
+    {"take", "b, ids, count", NULL, take, LT_PRIVATE, 0},
+    {"rows_at", "b, ids, row", NULL, rows_at, LT_PRIVATE, 0},
+    {"merge", "values, ids, count", NULL, assemble, LT_PRIVATE, false},
+    {"stack_steps", "values, ids, count", NULL, assemble, LT_PRIVATE, true},
+    {"in_scope", "b", NULL, in_scope, LT_PRIVATE, 0},
+    {"example", "b, i", NULL, example, LT_PRIVATE, 0},
     {0},
 };

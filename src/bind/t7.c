@@ -103,6 +103,6 @@ static int load_t7(lt_call *call) {
 }
 
 const lt_function lt_t7_functions[] = {
-    {"load_t7", "path, [mmap]", NULL, load_t7, LT_PRIVATE | LT_ON_LISTS, 0},
+    {"load_t7", "path, [mmap]", NULL, load_t7, LT_PRIVATE, 0},
     {0},
 };

@@ -1,7 +1,7 @@
 // Views.
-#include "bind/arguments.h"
 #include "bind/families.h"
 #include "bind/options.h"
+#include "bind/shapes.h"
 #include "tensor/labels.h"
 #include "tensor/view.h"
 

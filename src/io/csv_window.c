@@ -34,7 +34,8 @@ static lt_status advance(lt_csv_window *w) {
   return LT_OK;
 }
 
-lt_status lt_csv_window_start(lt_csv_window *w) {
+// Goes to the start of the open input, and past any byte order mark.
+static lt_status rewind_window(lt_csv_window *w) {
   w->text.size = w->at = 0;
   w->line = 1;
   LT_TRY(lt_text_rewind(&w->input));
@@ -80,6 +81,13 @@ lt_status lt_csv_window_peek(lt_csv_window *w, lt_csv_record *record, lt_csv_fie
 lt_status lt_csv_window_skip_line(lt_csv_window *w) {
   while (lt_csv_next_line(&w->text, w->at) == w->text.size && !w->text.is_last) LT_TRY(advance(w));
   lt_csv_window_pass(w, lt_csv_next_line(&w->text, w->at));
+  return LT_OK;
+}
+
+lt_status lt_csv_window_go_to(lt_csv_window *w, int64_t line) {
+  LT_TRY(rewind_window(w));
+  while (w->line < line && !(w->text.is_last && w->at == w->text.size))
+    LT_TRY(lt_csv_window_skip_line(w));
   return LT_OK;
 }
 

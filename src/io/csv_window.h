@@ -34,8 +34,8 @@ typedef struct {
 #define LT_NO_CSV_WINDOW                                                                           \
   { .input = LT_NO_TEXT_INPUT }
 
-// Goes to the start of the open input, and past any byte order mark.
-lt_status lt_csv_window_start(lt_csv_window *window);
+// Reads the open input from its start, up to a line that counts from 1.
+lt_status lt_csv_window_go_to(lt_csv_window *window, int64_t line);
 
 // Reads the record at `at`, moving the window if it must, but does not pass it. At the end of the
 // file it is blank, and ends where it starts. A faulty one is an error.

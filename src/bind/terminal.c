@@ -1,8 +1,10 @@
-// Text as a terminal shows it: its width, where it can be cut, and what must not reach the screen.
+// The terminal's size, and text as it shows there: its width, and what must not reach the screen.
 #include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 #include <wchar.h>
 
 #include "bind/arguments.h"
@@ -117,7 +119,23 @@ static int escape_text(lt_call *call) {
   return 1;
 }
 
-const lt_function lt_glyph_functions[] = {
+static int is_terminal(lt_call *call) {
+  lua_pushboolean(call->L, isatty((int)lt_arg_integer(call, 1)));
+  return 1;
+}
+
+// Gives the columns and then the rows, or nothing if standard output is no terminal.
+static int terminal_width(lt_call *call) {
+  struct winsize size;
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return 0;
+  lua_pushinteger(call->L, size.ws_col);
+  lua_pushinteger(call->L, size.ws_row);
+  return 2;
+}
+
+const lt_function lt_terminal_functions[] = {
+    {"is_terminal", "descriptor", NULL, is_terminal, LT_PRIVATE, 0},
+    {"terminal_width", "", NULL, terminal_width, LT_PRIVATE, 0},
     {"measure_text", "text, [most]", NULL, measure_text, LT_PRIVATE, 0},
     {"escape_text", "text", NULL, escape_text, LT_PRIVATE, 0},
     {0},

@@ -1,5 +1,5 @@
 // The C half of frames and text columns.
-#include "bind/text.h"
+#include "bind/columns.h"
 
 #include "bind/arguments.h"
 #include "bind/families.h"
@@ -96,7 +96,7 @@ static int encode_text(lt_call *call) {
   return 2;
 }
 
-const lt_function lt_text_functions[] = {
-    {"encode_text", "list", NULL, encode_text, LT_PRIVATE | LT_ON_LISTS, 0},
+const lt_function lt_column_functions[] = {
+    {"encode_text", "list", NULL, encode_text, LT_PRIVATE, 0},
     {0},
 };
