@@ -21,7 +21,7 @@ lt_status lt_check_shape(int ndim, const int64_t *shape) {
   return lt_fail("shape %s has too many elements", lt_sizes_text(ndim, shape).chars);
 }
 
-void lt_set_contiguous_strides(lt_array *array) {
+static void set_contiguous_strides(lt_array *array) {
   int64_t stride = 1;
   for (int d = array->ndim; d > 0; d--) {
     array->strides[d - 1] = stride;
@@ -34,7 +34,7 @@ static void lay_out(lt_array *array, void *data, lt_dtype dtype, int ndim, const
   array->dtype = dtype;
   array->ndim = ndim;
   for (int d = 0; d < ndim; d++) array->shape[d] = shape[d];
-  lt_set_contiguous_strides(array);
+  set_contiguous_strides(array);
 }
 
 lt_status lt_array_new(lt_array *array, lt_dtype dtype, int ndim, const int64_t *shape) {

@@ -73,7 +73,6 @@ static inline char *lt_element(const lt_array *array, int64_t offset) {
 int64_t lt_offset_of(const lt_array *array, int64_t index);
 lt_scalar lt_value_at(const lt_array *array, int64_t index);
 
-void lt_set_contiguous_strides(lt_array *array);
 bool lt_is_contiguous(const lt_array *array);
 bool lt_has_shape(const lt_array *array, int ndim, const int64_t *shape);
 

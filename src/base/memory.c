@@ -103,6 +103,14 @@ lt_status lt_resize(void *variable, int64_t kept, int64_t count, int64_t item_si
   return LT_OK;
 }
 
+lt_status lt_copy_text(const char **copy, const char *text, int64_t length) {
+  char *bytes;
+  LT_ALLOC(bytes, length + 1);
+  bytes[length] = '\0';
+  *copy = memcpy(bytes, text, length);
+  return LT_OK;
+}
+
 bool lt_came_zeroed(const void *block) { return header_of(block)->zeroed; }
 
 int64_t lt_live_bytes(void) { return atomic_load_explicit(&live, memory_order_relaxed); }

@@ -26,6 +26,9 @@ bool lt_closes_with(const void *block, void (*close)(void *));
 // of `count` items. On failure the variable is as it was.
 lt_status lt_resize(void *variable, int64_t kept, int64_t count, int64_t item_size);
 
+// A block with the text, and a zero byte after it.
+lt_status lt_copy_text(const char **copy, const char *text, int64_t length);
+
 // Whether lt_alloc got this block straight from the system, which hands out zeros.
 bool lt_came_zeroed(const void *block);
 

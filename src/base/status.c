@@ -1,6 +1,7 @@
 // The calling thread's error message.
 #include "base/status.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -8,17 +9,13 @@ static _Thread_local char message[1024];
 
 void lt_reserve_message(void) { message[0] = '\0'; }
 
-void lt_set_message_list(const char *format, va_list arguments) {
-  char text[sizeof message]; // an argument may be the previous message
-  vsnprintf(text, sizeof text, format, arguments);
-  memcpy(message, text, strlen(text) + 1);
-}
-
 void lt_set_message(const char *format, ...) {
+  char text[sizeof message]; // an argument may be the previous message
   va_list arguments;
   va_start(arguments, format);
-  lt_set_message_list(format, arguments);
+  vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
+  memcpy(message, text, strlen(text) + 1);
 }
 
 const char *lt_message(void) { return message; }

@@ -1,8 +1,6 @@
 // How the core reports failure: a status to return, and a message kept for the calling thread.
 #pragma once
 
-#include <stdarg.h>
-
 typedef enum {
   LT_OK,
   LT_ERROR,
@@ -14,7 +12,6 @@ typedef enum {
 #define LT_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 
 void lt_set_message(const char *format, ...) LT_PRINTF(1);
-void lt_set_message_list(const char *format, va_list arguments);
 const char *lt_message(void);
 
 // For each thread to call early. The C library allocates a thread's message on first use, and

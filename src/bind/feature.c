@@ -8,7 +8,6 @@
 #include "bind/arguments.h"
 #include "bind/columns.h"
 #include "bind/options.h"
-#include "io/bundle.h"
 
 static void close_encoder(void *encoder) { lt_encoder_release(encoder); }
 

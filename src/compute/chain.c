@@ -92,8 +92,7 @@ static void prefetch_share(const chain_job *job, int step, int64_t next) {
     const lt_array *x = &job->inputs[k].merged;
     if (x->ndim > 1 || x->strides[0] != 1) continue;
     const int64_t share = job->block * lt_dtype_size(x->dtype) / job->varying_steps;
-    const char *from = lt_element(x, next) + step * share;
-    for (int64_t at = 0; at < share; at += 64) __builtin_prefetch(from + at);
+    lt_prefetch(lt_element(x, next) + step * share, share);
   }
 }
 

@@ -69,9 +69,8 @@ static void read_column(const columns *job, int64_t column, int64_t begin, int64
 // Asks for this column's share of the next group, which then arrives while this one is worked on.
 static void prefetch_share(const lt_array *x, int64_t next_row, int64_t column) {
   if (x->strides[1] != 1 || x->strides[0] != x->shape[1]) return;
-  const char *share = lt_element(x, next_row * x->shape[1] + column * GROUP);
-  for (int64_t at = 0; at < GROUP * lt_dtype_size(x->dtype); at += 64)
-    __builtin_prefetch(share + at);
+  lt_prefetch(lt_element(x, next_row * x->shape[1] + column * GROUP),
+              GROUP * lt_dtype_size(x->dtype));
 }
 
 // For each column, and each repeat in its run, GROUP places in that run.

@@ -11,7 +11,7 @@
 #include "compute/ids.h"
 #include "compute/map.h"
 
-enum { PREFETCH_AHEAD = 8, CACHE_LINE = 64 };
+enum { PREFETCH_AHEAD = 8 };
 
 void lt_selection_release(lt_selection *selection) {
   lt_release(selection->offsets);
@@ -123,9 +123,8 @@ static void stream_slices(char *to, const char *origin, const int64_t *offsets, 
                           int64_t element_size, int64_t bytes) {
   for (int64_t i = 0; i < n; i++, to += bytes) {
     const int64_t ahead = i + PREFETCH_AHEAD < n ? offsets[i + PREFETCH_AHEAD] : LT_NO_OFFSET;
-    for (int64_t at = 0; ahead != LT_NO_OFFSET && at < lt_min(bytes, 8 * CACHE_LINE);
-         at += CACHE_LINE)
-      __builtin_prefetch(origin + ahead * element_size + at);
+    if (ahead != LT_NO_OFFSET)
+      lt_prefetch(origin + ahead * element_size, lt_min(bytes, 8 * LT_CACHE_LINE));
     if (offsets[i] == LT_NO_OFFSET)
       memset(to, 0, bytes);
     else
@@ -175,7 +174,7 @@ void lt_gather(const lt_array *out, const lt_selection *selection) {
   gather_job job = {selection, out, lt_numel(&selection->inner),
                     lt_is_contiguous(&selection->inner), false};
   const int64_t size = lt_dtype_size(out->dtype);
-  job.stream = lt_numel(out) * size >= LT_STREAM_FROM && job.slice * size % CACHE_LINE == 0;
+  job.stream = lt_numel(out) * size >= LT_STREAM_FROM && job.slice * size % LT_CACHE_LINE == 0;
   lt_parallel_run(lt_numel(out) / job.slice, lt_grain(job.slice + 4), gather_chunk, &job);
 }
 
@@ -210,12 +209,7 @@ static void scatter_block(const lt_selection *s, lt_walk *target, int64_t index,
   }
 }
 
-lt_status lt_scatter(const lt_selection *selection, const lt_array *source, bool add) {
-  LT_SCOPED_ARRAY lt_array copy = {0};
-  if (source->storage == selection->outer.storage) {
-    LT_TRY(lt_array_clone(&copy, source, source->dtype));
-    source = &copy;
-  }
+void lt_scatter(const lt_selection *selection, const lt_array *source, bool add) {
   lt_dtype dtype = add ? lt_computed_as(selection->outer.dtype) : selection->outer.dtype;
   lt_walk from, target;
   lt_block block;
@@ -225,5 +219,4 @@ lt_status lt_scatter(const lt_selection *selection, const lt_array *source, bool
     int64_t n = lt_min(LT_BLOCK, count - at);
     scatter_block(selection, &target, at, n, dtype, lt_walk_read(&from, at, n, dtype, &block), add);
   }
-  return LT_OK;
 }

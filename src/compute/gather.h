@@ -37,5 +37,5 @@ lt_status lt_find_nonzero(int64_t **indices, int64_t *count, const lt_array *x);
 // `out` is contiguous and of the selection's dtype.
 void lt_gather(const lt_array *out, const lt_selection *selection);
 
-// Writes or adds `source`, which has as many elements and may overlap. The last write wins.
-lt_status lt_scatter(const lt_selection *selection, const lt_array *source, bool add);
+// Writes or adds `source`, which has as many elements and lies apart. The last write wins.
+void lt_scatter(const lt_selection *selection, const lt_array *source, bool add);

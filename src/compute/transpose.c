@@ -5,13 +5,13 @@
 #include "base/pool.h"
 #include "kernel/kernel.h"
 
-enum { TILE = 64, CACHE_LINE = 64, WORTH_TILES = 1 << 15, LEAST_SIDE = 8 };
+enum { TILE = 64, WORTH_TILES = 1 << 15, LEAST_SIDE = 8 };
 
 // The dim, other than the last, that runs through memory; or -1.
 static int dim_across(const lt_array *merged) {
   const int last = merged->ndim - 1;
   if (merged->shape[last] < LEAST_SIDE ||
-      lt_abs(merged->strides[last]) * lt_dtype_size(merged->dtype) < CACHE_LINE)
+      lt_abs(merged->strides[last]) * lt_dtype_size(merged->dtype) < LT_CACHE_LINE)
     return -1;
   for (int d = 0; d < last; d++)
     if (merged->strides[d] == 1 && merged->shape[d] >= LEAST_SIDE) return d;
@@ -78,7 +78,8 @@ lt_status lt_copy_crosswise(const lt_array *out, const lt_array *x) {
                         from.strides[last],
                         lt_ceil_div(rows, TILE),
                         lt_ceil_div(columns, TILE),
-                        lt_numel(out) * size >= LT_STREAM_FROM && columns * size % CACHE_LINE == 0};
+                        lt_numel(out) * size >= LT_STREAM_FROM &&
+                            columns * size % LT_CACHE_LINE == 0};
   return lt_parallel_for(lt_numel(&job.to) * job.row_tiles * job.column_tiles,
                          lt_grain(lt_min(TILE, rows) * lt_min(TILE, columns)), copy_tiles, &job);
 }

@@ -73,8 +73,7 @@ static void read_input(const lt_feature_input *input, int64_t row, int64_t n, lt
   lt_cell packed[LT_FEATURE_GROUP];
   const char *from = input->data + row * input->step * lt_dtype_size(input->dtype);
   // There are more columns than the processor can follow by itself.
-  for (int64_t size = n * lt_dtype_size(input->dtype), at = size; at < 2 * size; at += 64)
-    __builtin_prefetch(from + at);
+  lt_prefetch(from + n * lt_dtype_size(input->dtype), n * lt_dtype_size(input->dtype));
   if (input->step != 1) {
     lt_kernels.move[input->dtype]((lt_grid){packed, 0, 1}, (lt_grid){(char *)from, 0, input->step},
                                   1, n);

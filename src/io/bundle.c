@@ -10,14 +10,6 @@ lt_status lt_bundle_reserve(lt_bundle *bundle, int64_t count) {
   return LT_OK;
 }
 
-lt_status lt_copy_text(const char **copy, const char *text, int64_t length) {
-  char *bytes;
-  LT_ALLOC(bytes, length + 1);
-  bytes[length] = '\0';
-  *copy = memcpy(bytes, text, length);
-  return LT_OK;
-}
-
 void lt_bundle_release(lt_bundle *bundle) {
   for (int64_t k = 0; k < bundle->count; k++) {
     lt_release((void *)bundle->members[k].name);

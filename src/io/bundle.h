@@ -29,5 +29,4 @@ lt_status lt_safetensors_load(lt_bundle *bundle, const char *path, bool map);
 
 // For the loaders.
 lt_status lt_bundle_reserve(lt_bundle *bundle, int64_t count);
-lt_status lt_copy_text(const char **copy, const char *text, int64_t length);
 void lt_bundle_release(lt_bundle *bundle);

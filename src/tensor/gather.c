@@ -84,7 +84,7 @@ lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const l
   LT_TRY(lt_assign(&values, source));
   LT_TRY(select_along(&selection, &x->array, dim, &aligned, &values.array));
   LT_TRY(name_like_values(&renamed, x, dim, &values));
-  LT_TRY(lt_scatter(&selection, &values.array, add));
+  lt_scatter(&selection, &values.array, add);
   lt_swap_names(x, &renamed);
   return LT_OK;
 }

@@ -178,5 +178,6 @@ lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tenso
   LT_TRY(choose(&c, &s, index));
   LT_TRY(allocate_chosen(&target, &c));
   LT_TRY(assign(&target, value));
-  return lt_scatter(&c.selection, &target.array, false);
+  lt_scatter(&c.selection, &target.array, false);
+  return LT_OK;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-bool lt_same_name(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
+static bool same_name(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 
 static lt_status copy_names(lt_names **names, const lt_label *labels, int ndim) {
   int64_t size = 0;
@@ -11,7 +11,7 @@ static lt_status copy_names(lt_names **names, const lt_label *labels, int ndim) 
     if (!labels[d].name) continue;
     size += (int64_t)strlen(labels[d].name) + 1;
     for (int other = 0; other < d; other++)
-      if (lt_same_name(labels[other].name, labels[d].name))
+      if (same_name(labels[other].name, labels[d].name))
         return lt_fail("dims %d and %d would both be named \"%s\"; rename one", other + 1, d + 1,
                        labels[d].name);
   }
@@ -48,7 +48,7 @@ lt_status lt_parse_name(const char **name, const char *text, size_t length) {
 }
 
 bool lt_unify(lt_label *label, lt_label other) {
-  if (label->name && other.name && !lt_same_name(label->name, other.name)) return false;
+  if (label->name && other.name && !same_name(label->name, other.name)) return false;
   if (other.name) label->name = other.name;
   label->dynamic |= other.dynamic;
   return true;
@@ -70,7 +70,7 @@ bool lt_fully_named(const lt_tensor *t, int ndim) {
 
 int lt_dim_named(const lt_tensor *t, const char *name) {
   for (int d = 0; d < lt_ndim(t); d++)
-    if (lt_same_name(lt_label_of(t, d).name, name)) return d;
+    if (same_name(lt_label_of(t, d).name, name)) return d;
   return -1;
 }
 

@@ -26,8 +26,6 @@ static inline void lt_swap_names(lt_tensor *a, lt_tensor *b) {
 // Checks a user's text, and gives NULL for the wildcard "*".
 lt_status lt_parse_name(const char **name, const char *text, size_t length);
 
-bool lt_same_name(const char *a, const char *b);
-
 // Merges the labels of two dims that are paired. Their names must be equal, or one a wildcard.
 bool lt_unify(lt_label *label, lt_label other);
 

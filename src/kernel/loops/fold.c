@@ -31,7 +31,7 @@ static inline int64_t reach(const lt_fold_block *block, int64_t size) {
     total ts[LT_FOLD_STRIP];                                                                       \
     UNROLLED for (int j = 0; j < width; j++) ts[j] = totals[j];                                    \
     for (int64_t row = 0; row < block->rows; row++, xs += block->pitch) {                          \
-      for (int j = 0; j < width; j += 64 / sizeof(T))                                              \
+      for (int j = 0; j < width; j += LT_CACHE_LINE / sizeof(T))                                   \
         __builtin_prefetch(xs + reach(block, sizeof(T)) + j);                                      \
       LT_VECTORISE                                                                                 \
       for (int j = 0; j < width; j++) {                                                            \

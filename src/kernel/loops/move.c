@@ -4,7 +4,7 @@
 #include "base/integer.h"
 #include "kernel/loops/isa.h"
 
-enum { CACHE_LINE = 64, WORTH_A_MEMCPY = 128 };
+enum { WORTH_A_MEMCPY = 128 };
 
 #define DEFINE_MOVE(bits)                                                                          \
   static void move_##bits(lt_grid to, lt_grid from, int64_t rows, int64_t width) {                 \
@@ -39,7 +39,7 @@ DEFINE_MOVE(64)
       const T *restrict in = (T *)from.data + row * from.pitch;                                    \
       T *restrict out = (T *)to.data + row;                                                        \
       for (int k = 0; k < AT_ONCE; k++)                                                            \
-        for (int64_t i = 0; i < width; i += CACHE_LINE / sizeof(T))                                \
+        for (int64_t i = 0; i < width; i += LT_CACHE_LINE / sizeof(T))                             \
           __builtin_prefetch(in + k * from.pitch + width + i, 0, 2);                               \
       for (int64_t i = 0; i < width; i++)                                                          \
         for (int k = 0; k < AT_ONCE; k++) out[i * to.pitch + k] = in[k * from.pitch + i];          \
@@ -59,8 +59,8 @@ DEFINE_TRANSPOSE(64)
 static void stream(void *destination, const void *source, size_t size) {
   char *to = destination;
   const char *from = source;
-  size_t head = lt_min((int64_t)size, (int64_t)(-(uintptr_t)to % CACHE_LINE));
-  size_t end = head + (size - head) / CACHE_LINE * CACHE_LINE;
+  size_t head = lt_min((int64_t)size, (int64_t)(-(uintptr_t)to % LT_CACHE_LINE));
+  size_t end = head + (size - head) / LT_CACHE_LINE * LT_CACHE_LINE;
   if (head) memcpy(to, from, head);
   for (size_t i = head; i < end; i += VECTOR_BYTES) STREAM_VECTOR(to + i, from + i);
   if (end < size) memcpy(to + end, from + end, size - end);
