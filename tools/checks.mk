@@ -1,0 +1,94 @@
+# The specs, benchmarks, fuzzers and linters. Each target first installs the packages that it needs.
+# docs/testing.md says what they cover.
+
+.PHONY: test test-luas test-install test-aarch64 test-interop test-sanitize test-nginx test-spark \
+  bench fuzz lint format
+
+test:
+	@tools/install-packages build test
+	@$(MAKE) all
+	@$(BUILD)/lutensor spec/run.lua
+
+# The kernels never see Lua, so one instruction set is enough here.
+LUAS := lua5.1 lua5.4 luajit
+test-luas:
+	@tools/install-packages build test $(LUAS)
+	@for lua in $(LUAS); do \
+	  $(MAKE) all LUA=$$lua BUILD=$(BUILD)/$$lua ISAS=baseline OPTIMISE=-O1 || exit; done
+	@$(BUILD)/$(firstword $(LUAS))/lutensor spec/run.lua $(LUAS:%=$(BUILD)/%/lutensor)
+
+test-install:
+	@tools/install-packages build rock
+	@spec/install/run
+
+test-aarch64:
+	@tools/install-packages aarch64
+	@MAKE="$(MAKE)" spec/aarch64/run $(BUILD)/aarch64
+
+bench:
+	@tools/install-packages build
+	@$(MAKE) all
+	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$$(tools/conda-tools peers)/python" -B \
+	  spec/bench/run.py $(BUILD)/lutensor $(BENCH)
+
+test-interop:
+	@tools/install-packages build
+	@tools/conda-tools duckdb >/dev/null
+	@$(MAKE) all
+	@"$$(tools/conda-tools peers)/python" -B spec/interop/run.py $(BUILD) \
+	  "$$(pkg-config --variable=libdir luajit)/libluajit-5.1.so"
+
+# The sanitizers get the baseline kernels, which have the same source as the others.
+SANITIZED = ISAS=baseline OPTIMISE=-O1 CFLAGS="-g -fno-sanitize-recover=all -fsanitize=$(1)" \
+  LDFLAGS=-fsanitize=$(1) BUILD=$(BUILD)/$(2)
+ADDRESS := address,undefined,float-cast-overflow
+
+test-sanitize:
+	@tools/install-packages build test sanitize
+	@$(MAKE) all $(call SANITIZED,$(ADDRESS),asan)
+	@$(MAKE) module $(BUILD)/tsan/states LUA=lua5.4 $(call SANITIZED,thread,tsan)
+	@CC="$(CC)" spec/sanitize/run $(BUILD)
+
+$(BUILD)/states: spec/sanitize/states.c $(BUILD)/flags
+	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -o $@ $< $$(pkg-config --libs $(LUA))
+
+test-nginx test-spark: test-%:
+	@tools/install-packages build $*
+	@$(MAKE) all
+	@spec/$*/run $(BUILD)
+
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= csv npy npz safetensors t7 encoder einsum
+
+# On Lua 5.4, whose heap ASan can see.
+fuzz:
+	@tools/install-packages build fuzz
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang LUA=lua5.4 ISAS=baseline OPTIMISE=-O1 \
+	  CFLAGS='-g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all' $(BUILD)/fuzz/fuzzer
+	@spec/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+$(BUILD)/fuzzer: spec/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS))
+	@echo "LD $@"
+	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \
+	  $$(pkg-config --libs $(LUA)) -lm -ldl
+
+C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] spec/*/*.c)
+LUA_FILES = bin/lutensor lua spec examples $(wildcard tools/*.lua tools/*/*.lua)
+LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
+
+lint:
+	@tools/install-packages build lint
+	@echo clang-format
+	@clang-format --dry-run --Werror $(C_FILES)
+	$(LINTERS) stylua --check $(LUA_FILES)
+	luacheck --quiet $(LUA_FILES)
+	$(LINTERS) lua-language-server --check lua --checklevel Warning \
+	  --configpath "$(CURDIR)/.luarc.json" --logpath $(BUILD)/lint --metapath $(BUILD)/lint/meta
+	@$(MAKE) $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+tidy/%:
+	@clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -DLT_ISA=baseline -fno-caret-diagnostics
+
+format:
+	@clang-format -i $(C_FILES)
+	$(LINTERS) stylua $(LUA_FILES)
