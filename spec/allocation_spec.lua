@@ -26,6 +26,22 @@ local SAMPLES = {
   "b = T.batch { T.rand { 900, 40 }, T.rand { 3, 40 } } b:mean(1) b:sort() b:matmul(T.eye(40))",
 }
 
+-- What could not be taken over is still its owner's, so these hand it over again.
+local HAND_OVERS = {
+  DLPack = [[
+    local p = T.range(2):to_dlpack()
+    local ok, fault = pcall(T.from_dlpack, p)
+    if not ok then T.from_dlpack(p) error(fault, 0) end
+  ]],
+  Arrow = [[
+    local stream, RELEASE = require("ffi").new "void *[5]", 3
+    T.frame { n = { 1, 2 }, flag = { true, false }, word = { "a", "" } }:to_arrow(stream)
+    local ok, fault = pcall(T.from_arrow, stream)
+    if stream[RELEASE] ~= nil then T.from_arrow(stream) end
+    if not ok then error(fault, 0) end
+  ]],
+}
+
 -- A Torch7 file of one tensor with two elements.
 local function t7_file()
   local function packed(dtype, list)
@@ -71,7 +87,6 @@ local function fail_each(code, folder)
   end
 end
 
--- What could not be taken over through DLPack or Arrow is still its owner's to release.
 local function can_fail(code)
   local lacks_duckdb = code:find "parquet" and not pcall(T.read_parquet, PARQUET)
   return not (lacks_duckdb or code:find "dlpack" or code:find "to_arrow")
@@ -102,6 +117,12 @@ describe("running out of memory is a clean error", function()
 
   for _, code in ipairs(SAMPLES) do
     it("in " .. code, function()
+      assert(fail_each(code, folder) > 0)
+    end)
+  end
+
+  for name, code in pairs(HAND_OVERS) do
+    it("in a hand-over through " .. name .. " #ffi", function()
       assert(fail_each(code, folder) > 0)
     end)
   end

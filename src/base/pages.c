@@ -10,6 +10,16 @@
 #include "base/clock.h"
 #include "base/integer.h"
 
+// ASan knows nothing of mapped blocks, so it is told where each one ends, and when it is free.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 4096 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
+enum { RED_ZONE = 0 };
+#endif
+
 #define HUGE_PAGE ((int64_t)2 << 20)
 #define LARGEST_RUN ((int64_t)1 << 47)
 #define CACHE_LIMIT ((int64_t)1 << 30)
@@ -53,6 +63,8 @@ static int classify(int64_t size, int64_t *capacity) {
   return doubling * CLASSES_PER_DOUBLING + (int)(steps - CLASSES_PER_DOUBLING);
 }
 
+static char *data_of(run *r) { return (char *)r + page_size(); }
+
 static run *map_run(int64_t capacity) {
   int64_t page = page_size(), alignment = capacity >= HUGE_PAGE ? HUGE_PAGE : page;
   char *start =
@@ -79,6 +91,7 @@ static void trim_cache(int64_t limit) {
   for (run *r; (r = TAILQ_FIRST(&cache.by_age));) {
     if (cache.cached <= limit && r->freed_at > stale) break;
     remove_from_cache(r);
+    ASAN_UNPOISON_MEMORY_REGION(data_of(r), r->capacity);
     munmap(r, page_size() + r->capacity);
   }
 }
@@ -105,7 +118,7 @@ static run *cached_run(int size_class) {
 void *lt_pages_take(int64_t size, bool *zeroed) {
   if (size > LARGEST_RUN) return NULL;
   int64_t capacity;
-  int size_class = classify(size, &capacity);
+  int size_class = classify(size + RED_ZONE, &capacity);
   lock();
   run *r = cached_run(size_class);
   *zeroed = !r;
@@ -116,11 +129,15 @@ void *lt_pages_take(int64_t size, bool *zeroed) {
   if (r) cache.used += r->capacity;
   cache.most_used = lt_max(cache.most_used, cache.used);
   unlock();
-  return r ? (char *)r + page_size() : NULL;
+  if (!r) return NULL;
+  ASAN_POISON_MEMORY_REGION(data_of(r), r->capacity);
+  ASAN_UNPOISON_MEMORY_REGION(data_of(r), size);
+  return data_of(r);
 }
 
 void lt_pages_give_back(void *data) {
   run *r = (run *)((char *)data - page_size());
+  ASAN_POISON_MEMORY_REGION(data, r->capacity);
   r->freed_at = lt_seconds();
   lock();
   LIST_INSERT_HEAD(&cache.classes[r->size_class], r, in_class);
