@@ -1,5 +1,6 @@
 -- Each target has seeds(), run(input), and perhaps mutate(input). Whatever loads must also print.
 local T = require "lutensor"
+local expect = require "spec.support.expect"
 local tools = require "spec.fuzz.tools"
 local F, pack, try = T.features, string.pack, tools.try
 
@@ -12,7 +13,7 @@ local function grid(dtype)
 end
 
 local function fixture(name)
-  return tools.read("spec/fixtures/" .. name)
+  return expect.read("spec/fixtures/" .. name)
 end
 
 local function is_small(shape)
@@ -64,6 +65,24 @@ function targets.npy.seeds()
     seeds[#seeds + 1] = tools.saved("seed.npy", T.save, x)
   end
   return seeds
+end
+
+targets.npz = { run = loader "input.npz" }
+
+function targets.npz.seeds()
+  local batch = T.batch { T.ones { 0, 3 }, T.ones { 2, 1 } }
+  return {
+    fixture "metadata_v1.npz",
+    fixture "numpy_deflated.npz",
+    tools.saved("seed.npz", T.save, { b = batch, x = grid("int8"):rename { "row", "col" } }),
+  }
+end
+
+-- Our metadata is the archive's comment, which ends the file and follows its own length.
+function targets.npz.mutate(input)
+  local archive, comment = input:match "^(.*PK\5\6................)..(.*)$"
+  if not archive or math.random(2) == 1 then return nil end
+  return archive .. pack("<s2", tools.mutate_json(comment))
 end
 
 targets.safetensors = { run = loader "input.safetensors" }
@@ -126,7 +145,9 @@ local CSV_OPTIONS = {
   { column_names = { "a", "b" }, select = "b", types = { b = "uint64" } },
   { encoding = "utf-16", types = "text" },
 }
-local CSV_REPEATED = 255 -- as a first byte, repeats the file past the reader's first chunk
+
+-- As first bytes, these repeat the file past the reader's first chunk, and past its first window.
+local CSV_REPEATED = { [254] = 70e3, [255] = 1.2e6 }
 
 local function scanned_rows(path, options)
   local rows, in_parts = 0, { rows = 1000 }
@@ -139,15 +160,24 @@ local function scanned_rows(path, options)
   return rows
 end
 
+local function check_threads_agree(alone, path)
+  T.set_threads(3)
+  local shared = try(T.read_csv, path)
+  T.set_threads(1)
+  assert(tostring(shared) == tostring(alone), "threads give another frame")
+end
+
 targets.csv = {}
 
 function targets.csv.run(input)
   local choice, text = input:byte() or 0, input:sub(2)
-  if choice == CSV_REPEATED and text:find "\n" then text = text:rep(math.floor(70000 / #text)) end
-  local path, options = tools.write("input.csv", text), CSV_OPTIONS[choice % #CSV_OPTIONS + 1]
-  if choice == CSV_REPEATED then options = {} end
+  local size, options = CSV_REPEATED[choice], CSV_OPTIONS[choice % #CSV_OPTIONS + 1]
+  if size then options = {} end
+  if size and text:find "\n" then text = text:rep(math.floor(size / #text)) end
+  local path = tools.write("input.csv", text)
   local whole, rows = try(T.read_csv, path, options), try(scanned_rows, path, options)
   if not whole then return end
+  if size then check_threads_agree(whole, path) end
   assert(not rows or rows == #whole, "a scan gives another count of rows")
   tostring(whole)
 end
@@ -155,7 +185,7 @@ end
 function targets.csv.seeds()
   local rows =
     T.frame { a = { 1, 2 }, b = { 'x,"y"\n', "é" }, c = { 0.1, 0 / 0 }, d = { true, false } }
-  local seeds = { string.char(CSV_REPEATED) .. '1,"a\nb"\r\n' }
+  local seeds = { '\2541,"a\nb"\r\n', '\2551,"' .. ("é\n"):rep(99) .. '"\r\n' }
   for _, text in ipairs {
     tools.saved("seed.csv", T.write_csv, rows),
     tools.saved("seed.csv.gz", T.write_csv, rows),

@@ -1,15 +1,10 @@
 -- What the fuzz targets share.
+local expect = require "spec.support.expect"
+
 local tools = { input = "" }
 
 function tools.path(name)
   return os.getenv "FUZZ_FOLDER" .. "/" .. name
-end
-
-function tools.read(path)
-  local file = assert(io.open(path, "rb"))
-  local content = file:read "*a"
-  file:close()
-  return content
 end
 
 -- A new file each time, since an earlier one may still be mapped.
@@ -24,7 +19,7 @@ end
 -- The bytes that save(path, ...) writes.
 function tools.saved(name, save, ...)
   save(tools.path(name), ...)
-  return tools.read(tools.path(name))
+  return expect.read(tools.path(name))
 end
 
 local LUA_FAULTS = {
