@@ -83,6 +83,9 @@ static int decode(lt_call *call) {
   json_error_t error;
   json_t **value = new_holder(call);
   *value = json_loadb(text, length, JSON_ALLOW_NUL, &error);
+  if (!*value && error.text[0] && error.line > 0)
+    lt_refuse(call, "the JSON cannot be read at line %d, column %d: %s", error.line, error.column,
+              error.text);
   if (!*value) lt_refuse(call, "the JSON cannot be read: %s", lt_json_fault(&error));
   push_json(call, *value, 0);
   return 1;
