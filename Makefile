@@ -101,6 +101,7 @@ $(BUILD)/lutensor: bin/lutensor tools/checkout_paths.lua Makefile
 
 # luarocks calls this, with the folders of the tree that it installs into.
 install: $(MODULE)
+	$(if $(and $(INST_LIBDIR),$(INST_LUADIR)),,$(error install with luarocks; see docs/installing.md))
 	install -d "$(INST_LIBDIR)/lutensor" "$(INST_LUADIR)"
 	install -m 755 $(MODULE) "$(INST_LIBDIR)/lutensor"
 	cp -R lua/lutensor "$(INST_LUADIR)"
