@@ -5,6 +5,7 @@ local examples = require "spec.support.examples"
 local expect = require "spec.support.expect"
 local help = require "lutensor.help"
 local shell = require "spec.support.shell"
+local tables = require "lutensor.tables"
 local same = expect.same
 
 local PARQUET = "spec/fixtures/pyarrow_types.parquet"
@@ -38,7 +39,7 @@ local function as_set(words)
   for word in words:gmatch "%S+" do
     set[word] = true
   end
-  return table.concat(check.keys_of(set), " ")
+  return table.concat(tables.sorted_keys(set), " ")
 end
 
 local function signatures(subject)
@@ -59,7 +60,7 @@ describe("the help's entries", function()
     end
     assert(
       not next(unlisted),
-      "there is no help for " .. table.concat(check.keys_of(unlisted), " ")
+      "there is no help for " .. table.concat(tables.sorted_keys(unlisted), " ")
     )
   end)
 

@@ -23,12 +23,12 @@ describe("text for a terminal", function()
   end)
 
   it("shows controls, changes of direction and invalid UTF-8", function()
-    same(check.escape "a\0\27\127é日", [[a\000\027\127é日]])
+    same(cells.escape "a\0\27\127é日", [[a\000\027\127é日]])
     same(
-      check.escape "\194\155\226\128\174\226\129\166\226\128\168",
+      cells.escape "\194\155\226\128\174\226\129\166\226\128\168",
       [[\u{9B}\u{202E}\u{2066}\u{2028}]]
     )
-    same(check.escape "\255\192\128\237\160\128\230\151", [[\255\192\128\237\160\128\230\151]])
+    same(cells.escape "\255\192\128\237\160\128\230\151", [[\255\192\128\237\160\128\230\151]])
   end)
 
   it("is cut between characters, and never inside an escape", function()

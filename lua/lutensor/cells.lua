@@ -22,6 +22,14 @@ function cells.widest(texts)
   return widest
 end
 
+---Makes controls, changes of direction and invalid UTF-8 visible, so that data cannot steer a
+---terminal.
+---@param text string
+---@return string
+function cells.escape(text)
+  return private.escape_text(text)
+end
+
 ---The longest start of whole characters that fits.
 ---@param text string
 ---@param width integer
@@ -35,7 +43,7 @@ end
 ---@param width integer
 ---@return string
 function cells.fit(text, width)
-  text = private.escape_text(cells.cut(text, width + 2)) -- enough to tell whether it overflows
+  text = cells.escape(cells.cut(text, width + 2)) -- enough to tell whether it overflows
   if cells.width(text) <= width then return text end
   local start = cells.cut(text, width - #ELLIPSIS):gsub("\\%d?%d?$", ""):gsub("\\u{?%x*$", "")
   return start .. ELLIPSIS:sub(1, math.max(width, 0))

@@ -1,10 +1,9 @@
 -- Argument checks for the functions that are written in Lua. Errors blame the user's line.
 local cells = require "lutensor.cells"
 local core = require "lutensor.core"
+local tables = require "lutensor.tables"
 
 local check = {}
-
-local DEEPEST_COPY = 6
 
 ---@param name string The operation.
 ---@param message string A format for the remaining arguments.
@@ -29,19 +28,11 @@ function check.as(name, fn, ...)
   return pass_on(name, pcall(fn, ...))
 end
 
----Makes controls, changes of direction and invalid UTF-8 visible, so that data cannot steer a
----terminal.
----@param text string
----@return string
-function check.escape(text)
-  return core.private.escape_text(text)
-end
-
 ---A value as a message shows it.
 ---@param value any
 ---@return string
 function check.show(value)
-  if type(value) == "string" then return '"' .. check.escape(cells.cut(value, 60)) .. '"' end
+  if type(value) == "string" then return '"' .. cells.escape(cells.cut(value, 60)) .. '"' end
   if core.public.is_tensor(value) then
     return ("a %s tensor of shape {%s}"):format(value.dtype, table.concat(value.shape, ", "))
   end
@@ -144,50 +135,6 @@ function check.list_length(name, what, list)
   return last
 end
 
----A list that the user holds is copied, so that changing it later changes nothing here.
----@param list table
----@return table
-function check.copy_of(list)
-  local copy = {}
-  for i = 1, #list do
-    copy[i] = list[i]
-  end
-  return copy
-end
-
----Tables below the deepest level are shared, so a cycle does no harm.
----@generic V
----@param value V
----@param levels integer? By default, more than any valid options or statistics have.
----@return V
-function check.deep_copy(value, levels)
-  if type(value) ~= "table" or levels == 0 then return value end
-  local copy = {}
-  for key, item in pairs(value) do
-    copy[key] = check.deep_copy(item, (levels or DEEPEST_COPY) - 1)
-  end
-  return copy
-end
-
----@param set table<string, any>
----@return string[] keys Sorted bytewise.
-function check.keys_of(set)
-  local keys = {}
-  for key in pairs(set) do
-    keys[#keys + 1] = key
-  end
-  return check.sorted(keys)
-end
-
----Bytewise, where table.sort would go by the locale.
----@param strings string[] Distinct.
----@return string[]
-function check.sorted(strings)
-  local sorted = core.private.encode_text(strings)
-  if #sorted < #strings then table.insert(sorted, 1, "") end
-  return sorted
-end
-
 ---A question that offers the nearest key of the given tables, or "" if none is near.
 ---@param key string
 ---@param ... table<string, any>
@@ -200,7 +147,7 @@ function check.suggestion(key, ...)
     end
   end
   local nearest =
-    core.private.nearest_word(key:gsub(" ", "\1"), table.concat(check.keys_of(known), " "))
+    core.private.nearest_word(key:gsub(" ", "\1"), table.concat(tables.sorted_keys(known), " "))
   return nearest and "; did you mean " .. check.show((nearest:gsub("\1", " "))) .. "?" or ""
 end
 

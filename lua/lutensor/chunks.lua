@@ -1,8 +1,10 @@
 -- Compiles and runs users' code for the command, and reports its errors.
+local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local private = require("lutensor.core").private
+local compat = require "lutensor.compat"
 local terminal = require "lutensor.terminal"
-local unpack = require("lutensor.compat").unpack
+local pack, unpack = compat.pack, compat.unpack
 
 local chunks = {}
 
@@ -56,10 +58,10 @@ end
 ---@param ok boolean
 ---@return boolean ok, { n: integer }? results
 local function report(ok, ...)
-  if ok then return true, { n = select("#", ...), ... } end
+  if ok then return true, pack(...) end
   io.stdout:flush()
   if not ... then return false end
-  local message = tostring((...)):gsub("[^\n\t]+", check.escape)
+  local message = tostring((...)):gsub("[^\n\t]+", cells.escape)
   local label = terminal.has_colour(2) and terminal.paint("1;31", "lutensor:") or "lutensor:"
   -- The terminal has echoed ^C.
   local after_echo = message:find "^[^\n]*: interrupted" and private.is_terminal(2)

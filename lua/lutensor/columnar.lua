@@ -1,6 +1,7 @@
 -- Frames from Parquet files, and to and from Arrow streams.
 local check = require "lutensor.check"
 local frame = require "lutensor.frame"
+local tables = require "lutensor.tables"
 local private = require("lutensor.core").private
 
 local columnar = {}
@@ -26,7 +27,7 @@ local function choose(operation, names, selected)
     places[i] = place_of[chosen[i]]
       or check.no_such(operation, "select: there is no column", chosen[i], place_of)
   end
-  return places, check.copy_of(chosen --[[@as table]])
+  return places, tables.copy_list(chosen --[[@as table]])
 end
 
 ---Gives a function that reads up to some rows, or all, and closes the file at its end.

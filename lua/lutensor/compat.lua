@@ -4,6 +4,11 @@ local compat = {}
 ---@type fun(list: table, first: integer?, last: integer?): ...
 compat.unpack = rawget(_G, "unpack") or rawget(table, "unpack")
 
+---@return { n: integer }
+function compat.pack(...)
+  return { n = select("#", ...), ... }
+end
+
 ---Formats one number with a point, where PUC Lua would take the locale's decimal mark.
 ---@param pattern string A single conversion, such as "%.4g".
 ---@param value number

@@ -1,10 +1,11 @@
 -- cond, while_loop and scan. Each calls the user's functions on only the examples that are active,
 -- so one that has finished, or takes the other branch, can neither change nor raise.
 local check = require "lutensor.check"
+local compat = require "lutensor.compat"
 local core = require "lutensor.core"
 local nested = require "lutensor.nested"
 local scope = require "lutensor.scope"
-local unpack = require("lutensor.compat").unpack
+local pack, unpack = compat.pack, compat.unpack
 local T, private = core.public, core.private
 
 local control = {}
@@ -14,11 +15,6 @@ local is_data, is_tensor_or_batch = nested.is_data, nested.is_tensor_or_batch
 local map_batches = nested.map_batches
 
 ---@alias lutensor.Values { n: integer }
-
----@return lutensor.Values
-local function pack(...)
-  return { n = select("#", ...), ... }
-end
 
 ---Calls fn in a scope. Its results hold just that scope's examples, even if they came from outside.
 ---@param inner lutensor.Scope

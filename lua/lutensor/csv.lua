@@ -1,6 +1,7 @@
 -- CSV files: checks the options, and names and types the columns that the C parser fills.
 local check = require "lutensor.check"
 local frame = require "lutensor.frame"
+local tables = require "lutensor.tables"
 local private = require("lutensor.core").private
 
 local csv = { public = {} }
@@ -127,7 +128,7 @@ end
 ---@return table
 function csv.rules_of(operation, options)
   parser_options(operation, options)
-  local rules = check.deep_copy(options)
+  local rules = tables.deep_copy(options)
   rules.select, rules.rows = nil, nil
   rules.missing = string_list(operation, rules, "missing")
   return rules
@@ -192,7 +193,7 @@ local function open(operation, path, options, known)
   local given = string_list(operation, options, "column_names")
   local selected = string_list(operation, options, "select")
   file.selected, file.has_own_header =
-    selected and check.copy_of(selected), not given and options.header == nil
+    selected and tables.copy_list(selected), not given and options.header == nil
   file.origin = { options = csv.rules_of(operation, options), findings = {} }
   file.reader = check.as(
     operation,

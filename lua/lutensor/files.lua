@@ -2,6 +2,7 @@
 -- go in a JSON text of our own.
 local check = require "lutensor.check"
 local core = require "lutensor.core"
+local tables = require "lutensor.tables"
 local T, private = core.public, core.private
 
 local files = {}
@@ -70,7 +71,7 @@ function files.save(path, value, options)
   end
   check.that(type(value) == "table", "save", "value", "a table by name, such as {x = x}", value)
   local tensors, metadata = flatten(value)
-  local keys, list = check.keys_of(tensors), {}
+  local keys, list = tables.sorted_keys(tensors), {}
   for i, key in ipairs(keys) do
     list[i] = tensors[key]
   end

@@ -3,6 +3,7 @@ local check = require "lutensor.check"
 local core = require "lutensor.core"
 local format_frame = require "lutensor.format_frame"
 local style = require "lutensor.style"
+local tables = require "lutensor.tables"
 local text = require "lutensor.text"
 local T, private = core.public, core.private
 
@@ -111,7 +112,7 @@ local function chosen_names(operation, state, names)
   for i = 1, check.list_length(operation, "names", list) do
     column_of(operation, state, list[i])
   end
-  return check.copy_of(list --[[@as table]])
+  return tables.copy_list(list --[[@as table]])
 end
 
 local number_type = rawget(math, "type") or type
@@ -166,7 +167,7 @@ local function order_of(given, order)
     check.that(type(name) == "string", "frame", "a column's name", "a string", name)
     names[#names + 1], unlisted[name] = name, true
   end
-  if not order then return check.sorted(names) end
+  if not order then return tables.sorted(names) end
   for i = 1, check.list_length("frame", "columns", order) do
     if not unlisted[order[i]] then
       local fault = given[order[i] or false] and " twice" or ", which was not given"
@@ -177,7 +178,7 @@ local function order_of(given, order)
   if next(unlisted) then
     check.fail("frame", "columns leaves out %s", check.show((next(unlisted))))
   end
-  return check.copy_of(order)
+  return tables.copy_list(order)
 end
 
 ---@param given table<string, any>
@@ -205,7 +206,7 @@ end
 
 ---@return string[]
 function methods:columns()
-  return check.copy_of(state_of("columns", self).names)
+  return tables.copy_list(state_of("columns", self).names)
 end
 
 ---@param name string
@@ -270,7 +271,7 @@ end
 function methods:with(name, values)
   local state = state_of("with", self)
   check.that(type(name) == "string", "with", "a column's name", "a string", name)
-  local names, columns = check.copy_of(state.names), { [name] = as_column("with", name, values) }
+  local names, columns = tables.copy_list(state.names), { [name] = as_column("with", name, values) }
   if names[1] and #columns[name] ~= state.rows then
     check.fail(
       "with",

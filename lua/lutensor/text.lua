@@ -3,6 +3,7 @@ local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local core = require "lutensor.core"
 local style = require "lutensor.style"
+local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
 local T, private = core.public, core.private
 
@@ -151,7 +152,7 @@ end
 
 ---@param state lutensor.TextState
 function properties.levels(state)
-  state.listed = state.listed or check.copy_of(state.levels)
+  state.listed = state.listed or tables.copy_list(state.levels)
   return state.listed
 end
 

@@ -5,6 +5,7 @@ local core = require "lutensor.core"
 local document = require "lutensor.features.document"
 local quantiles = require "lutensor.features.quantiles"
 local slots = require "lutensor.features.slots"
+local tables = require "lutensor.tables"
 local text = require "lutensor.text"
 local float_text = require("lutensor.compat").float_text
 local T, private = core.public, core.private
@@ -33,7 +34,7 @@ local function checked_bounds(name, given)
       check.fail(name, "bounds must be sorted, but %s follows %s", bounds[i], bounds[i - 1])
     end
   end
-  return check.copy_of(bounds)
+  return tables.copy_list(bounds)
 end
 
 function buckets.check(name, options)
@@ -71,7 +72,7 @@ function buckets.absorb(stats, other)
 end
 
 function buckets.save(stats)
-  local saved = check.deep_copy(stats)
+  local saved = tables.deep_copy(stats)
   saved.quantiles = stats.quantiles and quantiles.save(stats.quantiles)
   return saved
 end

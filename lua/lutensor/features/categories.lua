@@ -5,6 +5,7 @@ local columns = require "lutensor.features.columns"
 local core = require "lutensor.core"
 local document = require "lutensor.features.document"
 local slots = require "lutensor.features.slots"
+local tables = require "lutensor.tables"
 local text = require "lutensor.text"
 local T, private = core.public, core.private
 
@@ -55,7 +56,7 @@ end
 ---@param stats table<string, integer>
 ---@return string[] categories Sorted bytewise.
 local function categories_of(stats)
-  local categories = check.keys_of(stats)
+  local categories = tables.sorted_keys(stats)
   if categories[1] == "" then table.remove(categories, 1) end
   return categories
 end
@@ -198,7 +199,7 @@ end
 ---@param option string One more that it takes.
 ---@return table kind
 local function variant_of_one_hot(option)
-  local kind = check.deep_copy(one_hot) --[[@as table]]
+  local kind = tables.deep_copy(one_hot) --[[@as table]]
   kind.options = one_hot.options .. " " .. option
   return kind
 end

@@ -2,6 +2,7 @@
 -- quotes, since a record's text is otherwise trimmed.
 local check = require "lutensor.check"
 local document = require "lutensor.features.document"
+local tables = require "lutensor.tables"
 
 local hashed = { options = "size", shares_slots = true, FITTED = { padded = { "string" } } }
 
@@ -28,7 +29,7 @@ function hashed.absorb(stats, other)
 end
 
 function hashed.save(stats)
-  return { padded = check.keys_of(stats) }
+  return { padded = tables.sorted_keys(stats) }
 end
 
 function hashed.restore(saved)

@@ -4,6 +4,7 @@ local columns = require "lutensor.features.columns"
 local csv = require "lutensor.csv"
 local source = require "lutensor.features.source"
 local steps = require "lutensor.features.steps"
+local tables = require "lutensor.tables"
 
 local model = {}
 
@@ -129,7 +130,7 @@ local function missing_tokens(options)
   for _, token in ipairs(options and options.missing or {}) do
     tokens[("%q"):format(token)] = true
   end
-  return "{" .. table.concat(check.keys_of(tokens), ", ") .. "}"
+  return "{" .. table.concat(tables.sorted_keys(tokens), ", ") .. "}"
 end
 
 ---@param a lutensor.Model

@@ -4,6 +4,7 @@ local columns = require "lutensor.features.columns"
 local document = require "lutensor.features.document"
 local private = require("lutensor.core").private
 local quantiles = require "lutensor.features.quantiles"
+local tables = require "lutensor.tables"
 local float_text = require("lutensor.compat").float_text
 
 local numeric = { options = "scale impute min max transform", needs_numbers = true }
@@ -70,7 +71,7 @@ function numeric.absorb(stats, other)
 end
 
 function numeric.save(stats)
-  local saved = check.deep_copy(stats)
+  local saved = tables.deep_copy(stats)
   saved.quantiles = stats.quantiles and quantiles.save(stats.quantiles)
   return saved
 end

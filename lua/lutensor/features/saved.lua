@@ -6,6 +6,7 @@ local document = require "lutensor.features.document"
 local encoder = require "lutensor.features.encoder"
 local model = require "lutensor.features.model"
 local steps = require "lutensor.features.steps"
+local tables = require "lutensor.tables"
 
 local saved = {}
 
@@ -13,10 +14,10 @@ local saved = {}
 ---@param options table
 ---@return table
 local function saved_csv(options)
-  local copy = check.deep_copy(options)
+  local copy = tables.deep_copy(options)
   if type(options.types) ~= "table" then return copy end
   copy.types = {}
-  for i, name in ipairs(check.keys_of(options.types)) do
+  for i, name in ipairs(tables.sorted_keys(options.types)) do
     copy.types[i] = { name = name, type = options.types[name] }
   end
   return copy

@@ -5,6 +5,7 @@ local columnar = require "lutensor.columnar"
 local columns = require "lutensor.features.columns"
 local csv = require "lutensor.csv"
 local frame = require "lutensor.frame"
+local tables = require "lutensor.tables"
 local private = require("lutensor.core").private
 
 local source = {}
@@ -65,7 +66,7 @@ end
 ---@param path string
 ---@return (fun(): userdata?) frames, userdata? reader
 local function scan(operation, model, path)
-  local options, marks, types, names = check.deep_copy(model.csv or {}), {}, {}, {}
+  local options, marks, types, names = tables.deep_copy(model.csv or {}), {}, {}, {}
   for i, column in ipairs(model.columns) do
     names[i], marks[column.name], types[column.name] =
       column.name, column.marks, type_to_read(model, column)

@@ -1,6 +1,8 @@
 -- Steps: which columns go through which kind of encoding, with what options.
 local categories = require "lutensor.features.categories"
+local cells = require "lutensor.cells"
 local check = require "lutensor.check"
+local tables = require "lutensor.tables"
 local private = require("lutensor.core").private
 
 local steps = {}
@@ -57,7 +59,7 @@ local function column_names(name, given)
     if seen[columns[i]] then check.fail(name, "%s is listed twice", check.show(columns[i])) end
     seen[columns[i]] = true
   end
-  return check.copy_of(columns)
+  return tables.copy_list(columns)
 end
 
 ---@param name string
@@ -109,10 +111,10 @@ end
 ---@param step lutensor.Step
 function metatable.__tostring(step)
   local options = {}
-  for i, key in ipairs(check.keys_of(step.options)) do
+  for i, key in ipairs(tables.sorted_keys(step.options)) do
     options[i] = key .. " = " .. literal(step.options[key])
   end
-  return check.escape(
+  return cells.escape(
     ("%s(%s, {%s})"):format(step.step, literal(step.columns), table.concat(options, ", "))
   )
 end

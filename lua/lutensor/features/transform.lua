@@ -5,6 +5,7 @@ local encoder = require "lutensor.features.encoder"
 local layout = require "lutensor.features.layout"
 local source = require "lutensor.features.source"
 local steps = require "lutensor.features.steps"
+local tables = require "lutensor.tables"
 local text = require "lutensor.text"
 local T, private = core.public, core.private
 
@@ -226,7 +227,7 @@ local function with_unknown_slots(of)
   local twin = { steps = of.steps, columns = of.columns, parts = {}, csv = of.csv, rows = of.rows }
   for _, part in ipairs(of.parts) do
     if part.step.options.unknown then
-      local step = check.deep_copy(part.step)
+      local step = tables.deep_copy(part.step)
       step.step, step.options.unknown = step.step == "ids" and "one_hot" or step.step, "slot"
       local kind = steps.kinds[step.step]
       table.insert(

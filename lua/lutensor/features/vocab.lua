@@ -4,6 +4,7 @@ local check = require "lutensor.check"
 local core = require "lutensor.core"
 local document = require "lutensor.features.document"
 local style = require "lutensor.style"
+local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
 local T, private = core.public, core.private
 
@@ -90,7 +91,7 @@ function vocab.new(given, options)
   each_token("vocab", given, function(token)
     counts[token] = (counts[token] or 0) + 1
   end)
-  local sorted, frequencies = check.keys_of(counts), {}
+  local sorted, frequencies = tables.sorted_keys(counts), {}
   for i, token in ipairs(sorted) do
     frequencies[i] = counts[token]
   end

@@ -1,6 +1,7 @@
 -- A trace as text, for T.explain.
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
+local tables = require "lutensor.tables"
 local values = require "lutensor.fuse.values"
 
 local ASKS_OF_SHAPE = { size = true, numel = true, ["#"] = true, is_tensor = true, is_batch = true }
@@ -17,7 +18,7 @@ local function written(pattern)
   for key, item in pairs(pattern) do
     if type(key) == "string" and key ~= "n" then named[key .. " = " .. written(item)] = true end
   end
-  for _, entry in ipairs(check.keys_of(named)) do
+  for _, entry in ipairs(tables.sorted_keys(named)) do
     entries[#entries + 1] = entry
   end
   return (pattern.n and "%s" or "{%s}"):format(table.concat(entries, ", "))

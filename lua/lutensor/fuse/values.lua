@@ -1,6 +1,7 @@
 -- The values that pass through a fused function, and patterns of them in which a tensor is a slot.
+local compat = require "lutensor.compat"
 local core = require "lutensor.core"
-local unpack = require("lutensor.compat").unpack
+local unpack = compat.unpack
 
 local values = {}
 
@@ -27,9 +28,7 @@ function values.is_slot(pattern)
   return getmetatable(pattern) == Slot
 end
 
-function values.pack(...)
-  return { n = select("#", ...), ... }
-end
+values.pack = compat.pack
 
 ---@param packed { n: integer }
 function values.unpack(packed)

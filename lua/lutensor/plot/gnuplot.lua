@@ -1,5 +1,6 @@
 -- Saves a figure through gnuplot. The user's path reaches neither gnuplot nor the shell: the image
 -- comes back through a pipe, and is written from here.
+local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local private = require("lutensor.core").private
 local script_of = require "lutensor.plot.script"
@@ -29,7 +30,7 @@ local function run(script, script_path, log_path)
   end
   if status ~= "0" or output == ending then
     local complaint = private.read_text(log_path):sub(-300):match "([^\n]*%S)%s*$" or "no image"
-    error("gnuplot failed, with " .. check.escape(complaint), 0)
+    error("gnuplot failed, with " .. cells.escape(complaint), 0)
   end
   return output:sub(1, -#ending - 1)
 end
@@ -41,7 +42,7 @@ return function(figure, path)
   local format = (path:match "%.(%w+)$" or ""):lower()
   if format ~= "png" and format ~= "svg" then
     local message = "%s: the extension chooses the format, and must be .png or .svg"
-    check.fail("save", message, check.escape(path))
+    check.fail("save", message, cells.escape(path))
   end
   local script, script_path, log_path = script_of(figure, format), os.tmpname(), os.tmpname()
   local ok, result = pcall(run, script, script_path, log_path)

@@ -1,10 +1,10 @@
 -- What Tab offers. It looks values up, but calls none of the user's functions.
 local cells = require "lutensor.cells"
-local check = require "lutensor.check"
 local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local magics = require "lutensor.repl.magics"
 local session = require "lutensor.repl.session"
+local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
 local text = require "lutensor.text"
 local tokens = require "lutensor.repl.tokens"
@@ -133,7 +133,7 @@ local function candidates_for(before)
   local is_question = before:find "^%s*%?"
   return add_words(
     is_question and entries_of(require "lutensor") or session.variables(),
-    is_question and "" or check.keys_of(tokens.KEYWORDS)
+    is_question and "" or tables.sorted_keys(tokens.KEYWORDS)
   ),
     typed
 end
@@ -157,7 +157,7 @@ end
 local function listing(matches, skipped)
   local shown, widest, rows = {}, 0, {}
   for i = 1, math.min(#matches, MOST_SHOWN) do
-    shown[i] = check.escape(matches[i]:sub(skipped + 1))
+    shown[i] = cells.escape(matches[i]:sub(skipped + 1))
     widest = math.max(widest, cells.width(shown[i]))
   end
   local height = math.ceil(#shown / math.max(1, math.floor(terminal.width() / (widest + 2))))
@@ -176,7 +176,7 @@ function complete.at(before)
   if before:find "^%s*$" or before:find "\n%s*$" then return "  " end
   local candidates, typed, quote = candidates_for(before)
   local is_code, matches = not (quote or before:find "^%s*%%run"), {}
-  for _, name in ipairs(check.keys_of(candidates)) do
+  for _, name in ipairs(tables.sorted_keys(candidates)) do
     local can_be_typed =
       name:find(is_code and "^[%a_][%w_]*$" or "^[^%c\\" .. (quote or " ") .. "]*$")
     if can_be_typed and name:sub(1, #typed) == typed then matches[#matches + 1] = name end

@@ -20,9 +20,9 @@ end
 ---@param value any
 ---@return string
 function inspect.brief(value)
-  if type(value) ~= "string" then return check.escape(tostring(value):match "[^\n]*") end
+  if type(value) ~= "string" then return cells.escape(tostring(value):match "[^\n]*") end
   local text = value:sub(1, LONGEST_STRING):gsub('["\\]', "\\%0"):gsub("\n", "\\n")
-  return '"' .. check.escape(text) .. (#value > LONGEST_STRING and '"...' or '"')
+  return '"' .. cells.escape(text) .. (#value > LONGEST_STRING and '"...' or '"')
 end
 
 ---Numbers first, then strings, then the rest.
@@ -109,7 +109,7 @@ end
 ---@param value any
 ---@return string
 function inspect.text(value)
-  if type(value) == "string" then return (value:gsub("[^\n\t]+", check.escape)) end
+  if type(value) == "string" then return (value:gsub("[^\n\t]+", cells.escape)) end
   if not is_plain_table(value) then return terminal.render(value) end
   return written(value, { open = {}, left = MOST_VALUES }, "", terminal.width())
 end

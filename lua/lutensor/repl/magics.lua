@@ -5,6 +5,7 @@ local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local inspect = require "lutensor.repl.inspect"
 local session = require "lutensor.repl.session"
+local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
 local text = require "lutensor.text"
 local unpack = require("lutensor.compat").unpack
@@ -131,12 +132,12 @@ function magics.commands.who()
   return {
     chunk = function()
       local variables, rows = session.variables(), {}
-      for _, name in ipairs(check.keys_of(variables)) do
+      for _, name in ipairs(tables.sorted_keys(variables)) do
         local value = variables[name]
         if not rawequal(value, built_in[name]) and name ~= "_" and name ~= "arg" then
           local bytes = bytes_of(value)
           rows[#rows + 1] = {
-            check.escape(name),
+            cells.escape(name),
             cells.fit(summary_of(value), math.max(20, terminal.width() - 40)),
             bytes and scaled(bytes, 1000, { "B", "kB", "MB", "GB" }),
           }
@@ -181,7 +182,7 @@ function magics.compile(source, name)
   return {
     fault = ("there is no %%%s; there are %%%s"):format(
       command,
-      table.concat(check.keys_of(magics.commands), ", %")
+      table.concat(tables.sorted_keys(magics.commands), ", %")
     ),
   }
 end

@@ -1,11 +1,13 @@
 -- lutensor describe: reads any file that the library reads, and summarises it.
 local T = require "lutensor"
+local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local counted = require("lutensor.number_format").counted
 local format = require "lutensor.format"
 local layout = require "lutensor.summary.layout"
 local profile = require "lutensor.summary.profile"
 local style = require "lutensor.style"
+local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
 
 local MOST_COLUMNS, MOST_ENTRIES, DEEPEST = 100, 1000, 200
@@ -22,7 +24,7 @@ local function of_frame(rows)
   local names, profiles = rows:columns(), {}
   for i, name in ipairs(names) do
     local column = rows:column(name)
-    profiles[i] = profile.of(check.escape(name), column.dtype, column)
+    profiles[i] = profile.of(cells.escape(name), column.dtype, column)
   end
   local headline = counted(#rows, "row") .. " and " .. counted(#names, "column")
   return { headline = headline, heading = "column", profiles = profiles }
@@ -53,7 +55,7 @@ local function ordered_keys(from)
     table.insert(type(key) == "number" and keys or type(key) == "string" and strings or others, key)
   end
   table.sort(keys)
-  for _, list in ipairs { check.sorted(strings), others } do
+  for _, list in ipairs { tables.sorted(strings), others } do
     for _, key in ipairs(list) do
       keys[#keys + 1] = key
     end
@@ -66,7 +68,7 @@ end
 ---@return string
 local function path_to(path, key)
   if type(key) ~= "string" then return ("%s[%s]"):format(path, check.show(key)) end
-  return (path == "" and "" or path .. ".") .. check.escape(key)
+  return (path == "" and "" or path .. ".") .. cells.escape(key)
 end
 
 ---Visits what nested tables hold. A table that is met again is not entered again. Nor is one that
@@ -132,7 +134,7 @@ local READERS = {
 ---@param path string
 local function read(reader, path)
   local ok, result = pcall(reader, path)
-  if not ok then check.as("describe", error, check.escape(tostring(result)), 0) end
+  if not ok then check.as("describe", error, cells.escape(tostring(result)), 0) end
   return result
 end
 
@@ -144,7 +146,7 @@ return function(path)
   local value, look = read(reader, path), style.of_output()
   if reader == T.features.load then return terminal.render(value) end
   local summary = (reader == T.load and of_loaded or of_frame)(value)
-  local name = path == "-" and "standard input" or check.escape(path:match "[^/]*$")
+  local name = path == "-" and "standard input" or cells.escape(path:match "[^/]*$")
   local lines = layout(summary.profiles, summary.heading, terminal.width(), look)
   table.insert(lines, 1, style.paragraph(look.heading, name .. ": " .. summary.headline))
   if summary.left_out then lines[#lines + 1] = look.faint("... and " .. summary.left_out) end

@@ -1,0 +1,51 @@
+-- Copying and sorting plain tables.
+local private = require("lutensor.core").private
+
+local tables = {}
+
+local DEEPEST_COPY = 6
+
+---@param list table
+---@return table
+function tables.copy_list(list)
+  local copy = {}
+  for i = 1, #list do
+    copy[i] = list[i]
+  end
+  return copy
+end
+
+---Tables below the deepest level are shared, so a cycle does no harm.
+---@generic V
+---@param value V
+---@param levels integer? By default, more than any valid options or statistics have.
+---@return V
+function tables.deep_copy(value, levels)
+  if type(value) ~= "table" or levels == 0 then return value end
+  local copy = {}
+  for key, item in pairs(value) do
+    copy[key] = tables.deep_copy(item, (levels or DEEPEST_COPY) - 1)
+  end
+  return copy
+end
+
+---@param set table<string, any>
+---@return string[] keys Sorted bytewise.
+function tables.sorted_keys(set)
+  local keys = {}
+  for key in pairs(set) do
+    keys[#keys + 1] = key
+  end
+  return tables.sorted(keys)
+end
+
+---Bytewise, where table.sort would go by the locale.
+---@param strings string[] Distinct.
+---@return string[]
+function tables.sorted(strings)
+  local sorted = private.encode_text(strings)
+  if #sorted < #strings then table.insert(sorted, 1, "") end
+  return sorted
+end
+
+return tables
