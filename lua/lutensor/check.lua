@@ -28,23 +28,40 @@ function check.as(name, fn, ...)
   return pass_on(name, pcall(fn, ...))
 end
 
+---@param noun string
+---@return string
+function check.with_article(noun)
+  return (noun:find "^[aeio]" and "an " or "a ") .. noun
+end
+
+---The user's code may have put anything at all in the place of a metatable.
+---@param value any
+---@param key string
+---@return any
+function check.metafield(value, key)
+  local metatable = getmetatable(value)
+  return type(metatable) == "table" and rawget(metatable, key) or nil
+end
+
 ---A value as a message shows it.
 ---@param value any
 ---@return string
 function check.show(value)
   if type(value) == "string" then return '"' .. cells.escape(cells.cut(value, 60)) .. '"' end
-  if core.public.is_tensor(value) then
-    return ("a %s tensor of shape {%s}"):format(value.dtype, table.concat(value.shape, ", "))
-  end
-  if core.public.is_batch(value) then
-    return ("a %s batch of rank %d"):format(value.dtype, value.ndim)
-  end
+  if type(value) == "boolean" or value == nil then return tostring(value) end
   if type(value) == "number" then
     -- PUC Lua shows the sign of a NaN, and Lua 5.3+ ends a whole float with ".0".
     return value ~= value and "nan" or (tostring(value):gsub("%.0$", ""))
   end
-  local simple = type(value) == "boolean" or value == nil
-  return simple and tostring(value) or "a " .. type(value)
+  local noun = type(value) ---@type string
+  if core.public.is_tensor(value) then
+    noun = ("%s tensor of shape {%s}"):format(value.dtype, table.concat(value.shape, ", "))
+  elseif core.public.is_batch(value) then
+    noun = ("%s batch of rank %d"):format(value.dtype, value.ndim)
+  elseif check.metafield(value, "__methods") then
+    noun = tostring(check.metafield(value, "__name")):match "[^,]*" -- without any hint after it
+  end
+  return check.with_article(noun)
 end
 
 ---@param ok any

@@ -1,11 +1,11 @@
 -- Frames: ordered sets of equally long columns, each a vector or a text column.
+local T = require("lutensor.core").public
 local check = require "lutensor.check"
-local core = require "lutensor.core"
+local class = require "lutensor.class"
 local format_frame = require "lutensor.format_frame"
 local style = require "lutensor.style"
 local tables = require "lutensor.tables"
 local text = require "lutensor.text"
-local T, private = core.public, core.private
 
 local frame = {}
 
@@ -15,22 +15,16 @@ local frame = {}
 ---@field rows integer
 ---@field origin lutensor.Origin? If it came from a CSV file.
 
-local methods = {}
-local metatable = { __name = "frame", __methods = methods }
+local Frame = class.new "frame"
+local methods, metatable = Frame.methods, Frame.metatable
+
+---@type fun(operation: string, value: any): lutensor.FrameState
+local state_of = Frame.state_of
 
 ---@param value any
 ---@return boolean
 function frame.is_frame(value)
-  return private.unwrap(metatable, value) ~= nil
-end
-
----@param name string The operation.
----@param value any
----@return lutensor.FrameState
-local function state_of(name, value)
-  local state = private.unwrap(metatable, value)
-  check.that(state, name, "the first argument", "a frame", value)
-  return state
+  return Frame.unwrap(value) ~= nil
 end
 
 ---@param names string[] Distinct.
@@ -39,7 +33,7 @@ end
 ---@param origin lutensor.Origin?
 ---@return userdata
 function frame.from_columns(names, columns, rows, origin)
-  return private.wrap(metatable, { names = names, columns = columns, rows = rows, origin = origin })
+  return Frame.wrap { names = names, columns = columns, rows = rows, origin = origin }
 end
 
 ---From the form in which the C core gives columns. One with no vector is left out.
@@ -314,8 +308,7 @@ function metatable:__index(key)
     or check.no_such("column", "there is no column", key, columns, methods)
 end
 
-function metatable:__newindex()
-  state_of("assignment", self)
+function metatable.__newindex()
   check.fail("assignment", "a frame cannot be changed; f:with(name, column) makes a new one")
 end
 

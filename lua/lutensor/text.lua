@@ -1,6 +1,7 @@
 -- Text columns: sorted distinct levels, and an int32 code for each row, with 0 for missing.
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
+local class = require "lutensor.class"
 local core = require "lutensor.core"
 local style = require "lutensor.style"
 local tables = require "lutensor.tables"
@@ -14,29 +15,24 @@ local text = {}
 ---@field codes any
 ---@field listed string[]? The copy of the levels that users are given.
 
-local methods = {}
-local metatable = { __name = "text column, whose numbers are its .codes", __methods = methods }
+local Text = class.new "text column"
+local methods, metatable = Text.methods, Text.metatable
+metatable.__name = "text column, whose numbers are its .codes" -- for where a tensor is wanted
+
+---@type fun(operation: string, value: any): lutensor.TextState
+local state_of = Text.state_of
 
 ---@param value any
 ---@return boolean
 function text.is_text(value)
-  return private.unwrap(metatable, value) ~= nil
-end
-
----@param name string The operation.
----@param column any
----@return lutensor.TextState
-local function state_of(name, column)
-  local state = private.unwrap(metatable, column)
-  check.that(state, name, "the first argument", "a text column", column)
-  return state
+  return Text.unwrap(value) ~= nil
 end
 
 ---@param levels string[] Distinct, and sorted bytewise.
 ---@param codes any
 ---@return userdata
 function text.from_codes(levels, codes)
-  return private.wrap(metatable, { levels = levels, codes = codes })
+  return Text.wrap { levels = levels, codes = codes }
 end
 
 ---A list may have gaps: nil, false, NaN and "" are missing.
@@ -166,8 +162,7 @@ function metatable:__index(key)
     or check.no_such("index", "a text column has no field", key, methods, properties)
 end
 
-function metatable:__newindex()
-  state_of("assignment", self)
+function metatable.__newindex()
   check.fail("assignment", "a text column cannot be changed; make a new one with T.text")
 end
 

@@ -1,9 +1,9 @@
 -- Encoders, and fitting them. lutensor.features.transform, .explain and .saved add the other
 -- methods.
 local check = require "lutensor.check"
+local class = require "lutensor.class"
 local csv = require "lutensor.csv"
 local model = require "lutensor.features.model"
-local private = require("lutensor.core").private
 local steps = require "lutensor.features.steps"
 
 local encoder = {}
@@ -13,37 +13,29 @@ local encoder = {}
 ---@field csv table? The options that it was given.
 ---@field watch fun(rows: integer)? Told of each chunk that is fitted.
 
-local methods = {}
-local metatable = { __name = "encoder", __methods = methods }
+local Encoder = class.new "encoder"
+local methods = Encoder.methods
 
 ---Finding a state here costs no call to C, which matters to transform_row.
 ---@type table<any, lutensor.EncoderState>
 local states = setmetatable({}, { __mode = "k" })
 
----@param value any
----@return lutensor.EncoderState?
-function encoder.unwrap(value)
-  return states[value]
-end
+---@type fun(value: any): lutensor.EncoderState?
+encoder.unwrap = Encoder.unwrap
 
 ---@param name string The operation.
 ---@param value any
 ---@return lutensor.EncoderState
 function encoder.state_of(name, value)
-  return states[value]
-    or check.fail(
-      name,
-      "the first argument must be an encoder, not %s; write e:%s(...)",
-      check.show(value),
-      name
-    )
+  return states[value] or Encoder.state_of(name, value)
 end
 
 ---@param of lutensor.Model
 ---@return userdata
 function encoder.wrap(of)
-  local e = private.wrap(metatable, {})
-  states[e] = { model = of, csv = of.csv }
+  local state = { model = of, csv = of.csv }
+  local e = Encoder.wrap(state)
+  states[e] = state
   return e
 end
 
@@ -92,11 +84,6 @@ function methods:merge(other)
   return self
 end
 
----@param key any
-function metatable.__index(_, key)
-  return methods[key] or check.no_such("index", "an encoder has no method", tostring(key), methods)
-end
-
-encoder.methods, encoder.metatable = methods, metatable
+encoder.methods, encoder.metatable = methods, Encoder.metatable
 
 return encoder

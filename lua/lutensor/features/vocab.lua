@@ -1,12 +1,12 @@
 -- T.vocab: tokens to ids, and back.
+local T = require("lutensor.core").public
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
-local core = require "lutensor.core"
+local class = require "lutensor.class"
 local document = require "lutensor.features.document"
 local style = require "lutensor.style"
 local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
-local T, private = core.public, core.private
 
 local vocab = {}
 
@@ -16,17 +16,11 @@ local UNKNOWN = "<unk>"
 ---@field tokens string[]
 ---@field ids table<string, integer>
 
-local methods = {}
-local metatable = { __name = "vocabulary", __methods = methods }
+local Vocab = class.new "vocabulary"
+local methods, metatable = Vocab.methods, Vocab.metatable
 
----@param name string The operation.
----@param value any
----@return lutensor.VocabState
-local function state_of(name, value)
-  local state = private.unwrap(metatable, value)
-  check.that(state, name, "the first argument", "a vocabulary", value)
-  return state
-end
+---@type fun(operation: string, value: any): lutensor.VocabState
+local state_of = Vocab.state_of
 
 ---@param tokens string[] Distinct.
 ---@return userdata
@@ -35,7 +29,7 @@ local function wrap(tokens)
   for id, token in ipairs(tokens) do
     ids[token] = id
   end
-  return private.wrap(metatable, { tokens = tokens, ids = ids })
+  return Vocab.wrap { tokens = tokens, ids = ids }
 end
 
 ---Calls `visit` on each token of a list, or of a list of lists.
@@ -156,12 +150,6 @@ function vocab.restore(content)
   local tokens = document.take(content.tokens, { "string" }, "tokens")
   document.expect(tokens[1] == UNKNOWN and #first_tokens(tokens) == #tokens, "tokens")
   return wrap(tokens)
-end
-
----@param key any
-function metatable.__index(_, key)
-  return methods[key]
-    or check.no_such("index", "a vocabulary has no method", tostring(key), methods)
 end
 
 function metatable:__len()

@@ -1,44 +1,29 @@
 -- The functions of T.plot: they check their arguments, and give a plot.
+local T = require("lutensor.core").public
 local check = require "lutensor.check"
-local core = require "lutensor.core"
+local class = require "lutensor.class"
 local draw = require "lutensor.plot.draw"
 local figures = require "lutensor.plot.figures"
 local save = require "lutensor.plot.gnuplot"
 local style = require "lutensor.style"
 local text = require "lutensor.text"
-local T, private = core.public, core.private
 
 local plot = {}
 
 local OPTIONS, LABELS = "title xlabel ylabel width height", { "title", "xlabel", "ylabel" }
 local MOST_BINS, MOST_LINES = 10000, 1000
 
-local methods = {}
-local metatable = { __name = "plot", __methods = methods }
-
----@param name string The operation.
----@param value any
----@return lutensor.Figure
-local function figure_of(name, value)
-  local figure = private.unwrap(metatable, value)
-  check.that(figure, name, "the first argument", "a plot", value)
-  return figure
-end
+local Plot = class.new "plot"
 
 ---@param path string
-function methods:save(path, options)
-  local figure = figure_of("save", self)
+function Plot.methods:save(path, options)
+  local figure = Plot.state_of("save", self)
   check.options("save", options, "")
   save(figure, path)
 end
 
----@param key any
-function metatable.__index(_, key)
-  return methods[key] or check.no_such("index", "a plot has no method", tostring(key), methods)
-end
-
-style.attach(metatable, function(self, look)
-  return draw(figure_of("tostring", self), look)
+style.attach(Plot.metatable, function(self, look)
+  return draw(Plot.state_of("tostring", self), look)
 end)
 
 ---@param name string The operation.
@@ -74,7 +59,7 @@ local function wrap(figure, options, defaults)
   end
   figure.width = options.width and math.floor(options.width)
   figure.height = options.height and math.floor(options.height)
-  return private.wrap(metatable, figure)
+  return Plot.wrap(figure)
 end
 
 ---@param name string The operation.
