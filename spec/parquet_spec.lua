@@ -52,6 +52,10 @@ describe("Parquet", function()
       { "T.read_parquet(path)", '"nested"', "select" },
       { "T.read_parquet(path, {select = {'huge'}})", '"huge"', "round" },
       { "T.read_parquet(path, {select = {'smal'}})", 'did you mean "small"' },
+      {
+        "T.read_parquet(path, {select = {'word', 'word'}})",
+        'read_parquet: select lists "word" twice',
+      },
       { "T.read_parquet(junk)", "Parquet" },
       { "T.read_parquet '/no/such.parquet'", "No such file" },
     })

@@ -12,13 +12,19 @@ function check.fail(name, message, ...)
   return core.raise(name .. ": " .. message:format(...))
 end
 
+---Raises an error that was caught again, under the name of this operation.
+---@param name string
+---@param fault any
+function check.blame(name, fault)
+  if type(fault) ~= "string" then error(fault, 0) end
+  check.fail(name, "%s", (fault:gsub("^[^\n]-:%d+: ", "", 1):gsub("^[%w_]+: ", "", 1)))
+end
+
 ---@param name string
 ---@param ok boolean
 local function pass_on(name, ok, ...)
   if ok then return ... end
-  if type((...)) ~= "string" then error((...), 0) end
-  local cause = (...):gsub("^[^\n]-:%d+: ", "", 1):gsub("^[%w_]+: ", "", 1)
-  check.fail(name, "%s", cause)
+  check.blame(name, (...))
 end
 
 ---Calls one of the library's own functions, and gives its error the name of this operation.
@@ -150,6 +156,19 @@ function check.list_length(name, what, list)
     last = math.max(last, key)
   end
   return last
+end
+
+---A copy of a list of strings, for which one string may also stand.
+---@param name string The operation.
+---@param what string The argument.
+---@param given any
+---@return string[]
+function check.strings(name, what, given)
+  if type(given) == "string" then return { given } end
+  for i = 1, check.list_length(name, what, given) do
+    check.that(type(given[i]) == "string", name, "each entry of " .. what, "a string", given[i])
+  end
+  return tables.copy_list(given)
 end
 
 ---A question that offers the nearest key of the given tables, or "" if none is near.

@@ -1,34 +1,10 @@
 -- Frames from Parquet files, and to and from Arrow streams.
 local check = require "lutensor.check"
 local frame = require "lutensor.frame"
-local tables = require "lutensor.tables"
+local reading = require "lutensor.reading"
 local private = require("lutensor.core").private
 
 local columnar = {}
-
----@param operation string
----@param names string[] Those in the file.
----@param selected string|string[]|nil
----@return integer[] places, string[] names
-local function choose(operation, names, selected)
-  local place_of, places = {}, {}
-  for place, name in ipairs(names) do
-    place_of[name] = place
-  end
-  local chosen = type(selected) == "string" and { selected } or selected or names
-  for i = 1, check.list_length(operation, "select", chosen) do
-    check.that(
-      type(chosen[i]) == "string",
-      operation,
-      "each entry of select",
-      "a string",
-      chosen[i]
-    )
-    places[i] = place_of[chosen[i]]
-      or check.no_such(operation, "select: there is no column", chosen[i], place_of)
-  end
-  return places, tables.copy_list(chosen --[[@as table]])
-end
 
 ---Gives a function that reads up to some rows, or all, and closes the file at its end.
 ---@param operation string
@@ -39,13 +15,13 @@ local function open(operation, path, options)
   local names
   local reader = check.as(operation, private.open_parquet, path, function(all)
     local places
-    places, names = choose(operation, all, options.select)
+    names, places = reading.selection(operation, options, all)
     return places
   end)
   return function(limit)
-    local ok, vectors, levels, rows = pcall(private.read_parquet, path, reader, names, limit)
-    if not (ok and rows == limit) then reader:free() end
-    if not ok then check.as(operation, error, vectors, 0) end
+    local vectors, levels, rows =
+      reading.call(operation, private.read_parquet, path, reader, names, limit)
+    if rows ~= limit then reader:free() end
     return frame.from_lists(names, vectors, levels, rows)
   end
 end
@@ -61,7 +37,7 @@ end
 ---@return fun(): any
 function columnar.scan_parquet(path, options)
   options = check.options("scan_parquet", options, "select rows")
-  local limit = frame.rows_option("scan_parquet", options)
+  local limit = reading.rows("scan_parquet", options)
   local read, done = open("scan_parquet", path, options), false
   return function()
     local part = not done and read(limit)

@@ -1,65 +1,12 @@
--- CSV files: checks the options, and names and types the columns that the C parser fills.
+-- CSV files: names and types the columns that the C parser fills.
 local check = require "lutensor.check"
+local csv_options = require "lutensor.csv_options"
 local frame = require "lutensor.frame"
+local reading = require "lutensor.reading"
 local tables = require "lutensor.tables"
 local private = require("lutensor.core").private
 
 local csv = { public = {} }
-
-local OPTIONS =
-  "sep decimal thousands encoding quote comment skip header column_names select types missing"
-
----@param operation string
----@param options table
----@param key string
-local function check_mark(operation, options, key)
-  local value = options[key]
-  local valid = value == nil
-    or (type(value) == "string" and value:find "^[\t -/:-@[-`{-~\1-\8\28-\31]$")
-  check.that(valid, operation, key, "one ASCII character that is no letter or digit", value)
-end
-
----@param operation string
----@param options table
----@param key string
----@return string[]?
-local function string_list(operation, options, key)
-  local list = type(options[key]) == "string" and { options[key] } or options[key]
-  for i = 1, list ~= nil and check.list_length(operation, key, list) or 0 do
-    check.that(type(list[i]) == "string", operation, "each entry of " .. key, "a string", list[i])
-  end
-  return list
-end
-
----The options as the parser takes them.
----@param operation string
----@param options table
----@return table
-local function parser_options(operation, options)
-  local given = { sep = options.sep, decimal = options.decimal, thousands = options.thousands }
-  given.quote = options.quote ~= true and options.quote or nil
-  for key in pairs(given) do
-    check_mark(operation, given, key)
-  end
-  given.decimal = given.decimal or (given.thousands and (given.thousands == "." and "," or "."))
-  if given.decimal and given.decimal == given.thousands then
-    check.fail(operation, "decimal and thousands must differ")
-  end
-  if (given.sep or ",") == (given.quote or '"') then
-    check.fail(operation, "sep and quote must differ")
-  end
-  if options.quote == false then given.quote = "" end
-
-  local comment, names = options.comment, string_list(operation, options, "column_names")
-  local is_short = type(comment) == "string" and #comment < 16 and comment:find "^[^\r\n]+$"
-  check.that(comment == nil or is_short, operation, "comment", "a string of 1 to 15 bytes", comment)
-  check.that(not names or #names > 0, operation, "column_names", "a list with some names", names)
-  given.header = options.header
-  if given.header == nil then given.header = not names end
-  given.comment, given.encoding, given.skip = comment, options.encoding, options.skip
-  given.width, given.missing = names and #names, string_list(operation, options, "missing")
-  return given
-end
 
 ---An empty name becomes c1, c2 and so on by its place. A repeated one gains _2, _3 and so on.
 ---@param header string[]
@@ -86,59 +33,24 @@ end
 ---For each column, its type or "auto"; or false to skip it.
 ---@param operation string
 ---@param names string[]
----@param selected string[]
+---@param places integer[] Of those that are selected.
 ---@param types table<string, string>|string|nil
 ---@return (string|false)[]
-local function column_types(operation, names, selected, types)
-  local places, chosen = {}, {}
-  for i, name in ipairs(names) do
-    places[name], chosen[i] = i, false
+local function column_types(operation, names, places, types)
+  local by_name, place_of, chosen =
+    type(types) == "table" and types or {}, tables.places_of(names), {}
+  for name in pairs(by_name) do
+    if not place_of[name] then
+      check.no_such(operation, "types: there is no column", name, place_of)
+    end
   end
-  local by_name = type(types) == "table" and types or {}
-  check.that(
-    types == nil or type(types) == "string" or types == by_name,
-    operation,
-    "types",
-    "a string or a table",
-    types
-  )
-  for name, dtype in pairs(by_name) do
-    check.that(type(name) == "string", operation, "each key of types", "a column's name", name)
-    check.that(
-      type(dtype) == "string",
-      operation,
-      "each entry of types",
-      'a dtype or "text"',
-      dtype
-    )
-    if not places[name] then check.no_such(operation, "types: there is no column", name, places) end
+  for place in ipairs(names) do
+    chosen[place] = false
   end
-  for _, name in ipairs(selected) do
-    local place = places[name]
-    if not place then check.no_such(operation, "select: there is no column", name, places) end
-    if chosen[place] then check.fail(operation, "select lists %s twice", check.show(name)) end
-    chosen[place] = by_name[name] or (type(types) == "string" and types) or "auto"
+  for _, place in ipairs(places) do
+    chosen[place] = by_name[names[place]] or (type(types) == "string" and types) or "auto"
   end
   return chosen
-end
-
----A checked copy of the options that would read another file like this one.
----@param operation string
----@param options table
----@return table
-function csv.rules_of(operation, options)
-  parser_options(operation, options)
-  local rules = tables.deep_copy(options)
-  rules.select, rules.rows = nil, nil
-  rules.missing = string_list(operation, rules, "missing")
-  return rules
-end
-
----The number marks that some options state, or else the plain ones.
----@param options table
----@return string
-function csv.marks_of(options)
-  return (parser_options("read_csv", options).decimal or ".") .. (options.thousands or "")
 end
 
 ---How a frame's file was read. An encoder reads later text in the same way.
@@ -163,8 +75,8 @@ end
 ---@field parser table Its options.
 ---@field reader any
 ---@field names string[]
----@field selected string[]?
----@field has_own_header boolean
+---@field selected string[]
+---@field guesses_header boolean Whether it takes the first row for names without being told to.
 ---@field title_lines integer
 ---@field origin lutensor.Origin
 ---@field kept (string|false)[]
@@ -189,39 +101,28 @@ end
 ---@param known lutensor.Foreknowledge?
 ---@return lutensor.CsvFile
 local function open(operation, path, options, known)
-  local file = { operation = operation, path = path, parser = parser_options(operation, options) }
-  local given = string_list(operation, options, "column_names")
-  local selected = string_list(operation, options, "select")
-  file.selected, file.has_own_header =
-    selected and tables.copy_list(selected), not given and options.header == nil
-  file.origin = { options = csv.rules_of(operation, options), findings = {} }
-  file.reader = check.as(
-    operation,
-    private.open_csv,
-    path,
-    function(header, title_lines, has_commas)
-      file.names, file.title_lines = unique_names(given or header), title_lines
-      if known then known.check_names(file.names) end
-      file.kept = column_types(operation, file.names, selected or file.names, options.types)
-      if not known then return file.names, file.kept, {} end
-      return file.names, apply_foreknowledge(file, known, has_commas)
-    end,
-    file.parser
-  )
+  local rules = csv_options.rules_of(operation, options)
+  local file = { operation = operation, path = path, parser = csv_options.for_parser(rules) }
+  file.guesses_header = not rules.column_names and rules.header == nil
+  file.origin = { options = rules, findings = {} }
+  local function choose_columns(header, title_lines, has_commas)
+    local places
+    file.names, file.title_lines = unique_names(rules.column_names or header), title_lines
+    if known then known.check_names(file.names) end
+    file.selected, places = reading.selection(operation, options, file.names)
+    file.kept = column_types(operation, file.names, places, rules.types)
+    if not known then return file.names, file.kept, {} end
+    return file.names, apply_foreknowledge(file, known, has_commas)
+  end
+  file.reader = check.as(operation, private.open_csv, path, choose_columns, file.parser)
   return file
 end
 
----Calls the parser, and closes the file if that fails.
 ---@param file lutensor.CsvFile
----@param fn function
+---@param fn function One of the parser's.
 ---@param argument any
 local function parse(file, fn, argument)
-  local function finish(ok, ...)
-    if ok then return ... end
-    file.reader:free()
-    check.as(file.operation, error, (...), 0)
-  end
-  return finish(pcall(fn, file.path, file.reader, argument, file.parser))
+  return reading.call(file.operation, fn, file.path, file.reader, argument, file.parser)
 end
 
 ---@param file lutensor.CsvFile
@@ -252,7 +153,7 @@ end
 ---@param vectors any[]
 ---@param levels table<integer, string[]>
 local function warn_of_header(file, vectors, levels)
-  for i, name in ipairs(file.has_own_header and file.names or {}) do
+  for i, name in ipairs(file.guesses_header and file.names or {}) do
     if vectors[i] and not levels[i] and is_decimal(name) then
       local advice = "pass {header = false} or column_names, or {header = true} if it is right"
       warn(file, "the header looks like data, with %s over numbers; %s", check.show(name), advice)
@@ -268,7 +169,7 @@ local function warn_of_header(file, vectors, levels)
     local advice = "if that is right, pass skip; if they are data, pass sep or {header = false}"
     warn(file, "%d leading lines were skipped as a title; %s", file.title_lines, advice)
   end
-  file.has_own_header, file.title_lines = false, 0
+  file.guesses_header, file.title_lines = false, 0
 end
 
 ---@param file lutensor.CsvFile
@@ -287,7 +188,7 @@ end
 ---@param options table?
 ---@return userdata frame
 function csv.public.read_csv(path, options)
-  local file = open("read_csv", path, check.options("read_csv", options, OPTIONS))
+  local file = open("read_csv", path, check.options("read_csv", options, csv_options.KEYS))
   local vectors, levels, rows, findings = parse(file, private.read_csv)
   file.reader:free()
   warn_of_doubts(file, findings)
@@ -300,25 +201,27 @@ end
 ---@param known lutensor.Foreknowledge?
 ---@return (fun(): userdata?) frames, userdata reader To free, if the frames are not all taken.
 function csv.scan(operation, path, options, known)
-  local limit = frame.rows_option(operation, options)
+  local limit = reading.rows(operation, options)
   local file, done = open(operation, path, options, known), false
   warn_of_doubts(file, parse(file, private.fix_csv_types, file.kept))
-  return function()
+  local function next_frame()
     if done then return nil end
     local vectors, levels, rows, findings = parse(file, private.read_csv, limit)
     done = rows < limit
     if done then file.reader:free() end
     local part = frame_of(file, vectors, levels, rows, findings)
     return rows > 0 and part or nil
-  end,
-    file.reader
+  end
+  return next_frame, file.reader
 end
 
 ---@param path string
 ---@param options table?
 ---@return fun(): userdata?
 function csv.public.scan_csv(path, options)
-  return (csv.scan("scan_csv", path, check.options("scan_csv", options, OPTIONS .. " rows")))
+  return (
+    csv.scan("scan_csv", path, check.options("scan_csv", options, csv_options.KEYS .. " rows"))
+  )
 end
 
 ---@param path string
@@ -326,18 +229,11 @@ end
 ---@param options { sep: string?, escape_formulas: boolean? }?
 function csv.public.write_csv(path, rows, options)
   options = check.options("write_csv", options, "sep escape_formulas")
-  check_mark("write_csv", options, "sep")
-  check.that(
-    not (options.sep or ""):find '["%.+-]',
-    "write_csv",
-    "sep",
-    "no part of a number, and no quote",
-    options.sep
-  )
+  csv_options.check_mark("write_csv", options, "sep")
+  local is_usable = not (options.sep or ""):find '["%.+-]'
+  check.that(is_usable, "write_csv", "sep", "no part of a number, and no quote", options.sep)
   local names, vectors, levels = frame.to_lists("write_csv", rows)
   private.write_csv(path, names, vectors, levels, options)
 end
-
-csv.OPTIONS = OPTIONS
 
 return csv

@@ -72,22 +72,6 @@ function frame.to_lists(operation, value)
   return state.names, vectors, levels
 end
 
----How many rows each frame of a scan has.
----@param operation string
----@param options table
----@return integer
-function frame.rows_option(operation, options)
-  local rows = options.rows or 65536
-  check.that(
-    check.is_whole(rows) and rows >= 1 and rows < 2 ^ 53,
-    operation,
-    "rows",
-    "a whole number, at least 1",
-    rows
-  )
-  return rows
-end
-
 ---@param operation string
 ---@param state lutensor.FrameState
 ---@param name any

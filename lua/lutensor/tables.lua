@@ -15,6 +15,16 @@ function tables.copy_list(list)
   return copy
 end
 
+---@param list any[]
+---@return table<any, integer> places Of each entry.
+function tables.places_of(list)
+  local places = {}
+  for place, item in ipairs(list) do
+    places[item] = place
+  end
+  return places
+end
+
 ---Tables below the deepest level are shared, so a cycle does no harm.
 ---@generic V
 ---@param value V

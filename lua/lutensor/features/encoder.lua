@@ -2,7 +2,7 @@
 -- methods.
 local check = require "lutensor.check"
 local class = require "lutensor.class"
-local csv = require "lutensor.csv"
+local csv_options = require "lutensor.csv_options"
 local model = require "lutensor.features.model"
 local steps = require "lutensor.features.steps"
 
@@ -43,13 +43,9 @@ end
 ---@param options { csv: table? }?
 ---@return userdata
 function encoder.new(list, options)
-  local NAME, given = "encoder: csv", check.options("encoder", options, "csv").csv
-  return encoder.wrap(
-    model.new(
-      steps.copy_all(list),
-      given ~= nil and csv.rules_of(NAME, check.options(NAME, given, csv.OPTIONS)) or nil
-    )
-  )
+  local given = check.options("encoder", options, "csv").csv
+  local rules = given ~= nil and csv_options.check("encoder: csv", given) or nil
+  return encoder.wrap(model.new(steps.copy_all(list), rules))
 end
 
 ---Forgets any earlier fit, unless this one fails.

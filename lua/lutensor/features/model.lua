@@ -1,7 +1,7 @@
 -- What an encoder knows: its steps, its columns' types, and statistics that grow and merge.
 local check = require "lutensor.check"
 local columns = require "lutensor.features.columns"
-local csv = require "lutensor.csv"
+local csv_options = require "lutensor.csv_options"
 local source = require "lutensor.features.source"
 local steps = require "lutensor.features.steps"
 local tables = require "lutensor.tables"
@@ -26,10 +26,10 @@ local model = {}
 ---@field layout lutensor.Layout? Worked out when it is first needed.
 
 ---@param list lutensor.Step[]
----@param csv_options table?
+---@param csv table?
 ---@return lutensor.Model
-function model.new(list, csv_options)
-  local new, by_name = { steps = list, columns = {}, parts = {}, csv = csv_options }, {}
+function model.new(list, csv)
+  local new, by_name = { steps = list, columns = {}, parts = {}, csv = csv }, {}
   for _, step in ipairs(list) do
     local kind = steps.kinds[step.step]
     for _, name in ipairs(step.columns) do
@@ -62,7 +62,7 @@ function model.rules_for(of, part)
     column = column.name,
     is_text = column.type == "text" or not (column.type or column.needs_numbers),
     dtype = columns.precision(column),
-    marks = column.marks or of.csv and csv.marks_of(of.csv),
+    marks = column.marks or of.csv and csv_options.number_marks(of.csv),
     split = part.step.options.split,
   }
 end

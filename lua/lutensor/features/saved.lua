@@ -1,7 +1,7 @@
 -- An encoder as a document. docs/preprocessing.md describes the format.
 local check = require "lutensor.check"
 local columns = require "lutensor.features.columns"
-local csv = require "lutensor.csv"
+local csv_options = require "lutensor.csv_options"
 local document = require "lutensor.features.document"
 local encoder = require "lutensor.features.encoder"
 local model = require "lutensor.features.model"
@@ -34,7 +34,7 @@ local function restored_csv(given)
       options.types[entry.name] = entry.type
     end
   end
-  return csv.rules_of("csv", check.options("csv", options, csv.OPTIONS))
+  return csv_options.check("csv", options)
 end
 
 ---@param path string

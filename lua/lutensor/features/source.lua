@@ -24,20 +24,13 @@ local source = {}
 ---@param model lutensor.Model
 ---@param names string[] Those in the source.
 local function check_names(operation, model, names)
-  local present = {}
-  for _, name in ipairs(names) do
-    present[name] = true
-  end
+  local present = tables.places_of(names)
   for _, column in ipairs(model.columns) do
     if not present[column.name] then
       local message =
         "the source has no column %s; add it, or leave it out of the encoder's steps%s"
-      check.fail(
-        operation,
-        message,
-        check.show(column.name),
-        check.suggestion(column.name, present)
-      )
+      local hint = check.suggestion(column.name, present)
+      check.fail(operation, message, check.show(column.name), hint)
     end
   end
 end

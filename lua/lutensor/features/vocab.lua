@@ -25,11 +25,7 @@ local state_of = Vocab.state_of
 ---@param tokens string[] Distinct.
 ---@return userdata
 local function wrap(tokens)
-  local ids = {}
-  for id, token in ipairs(tokens) do
-    ids[token] = id
-  end
-  return Vocab.wrap { tokens = tokens, ids = ids }
+  return Vocab.wrap { tokens = tokens, ids = tables.places_of(tokens) }
 end
 
 ---Calls `visit` on each token of a list, or of a list of lists.

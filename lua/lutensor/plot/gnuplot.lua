@@ -48,6 +48,6 @@ return function(figure, path)
   local ok, result = pcall(run, script, script_path, log_path)
   os.remove(script_path)
   os.remove(log_path)
-  if not ok then check.as("save", error, result, 0) end
+  if not ok then check.blame("save", result) end
   check.as("save", private.write_text, path, result)
 end

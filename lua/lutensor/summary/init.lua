@@ -134,7 +134,7 @@ local READERS = {
 ---@param path string
 local function read(reader, path)
   local ok, result = pcall(reader, path)
-  if not ok then check.as("describe", error, cells.escape(tostring(result)), 0) end
+  if not ok then check.blame("describe", cells.escape(tostring(result))) end
   return result
 end
 
