@@ -1,8 +1,9 @@
 -- Frames: ordered sets of equally long columns, each a vector or a text column.
 local T = require("lutensor.core").public
+local as_column = require "lutensor.frame_column"
 local check = require "lutensor.check"
 local class = require "lutensor.class"
-local format_frame = require "lutensor.format_frame"
+local draw = require "lutensor.frame_format"
 local style = require "lutensor.style"
 local tables = require "lutensor.tables"
 local text = require "lutensor.text"
@@ -93,47 +94,21 @@ local function chosen_names(operation, state, names)
   return tables.copy_list(list --[[@as table]])
 end
 
-local number_type = rawget(math, "type") or type
-
----Whether `value` is a 64-bit integer from the range in which float64 has gaps.
----@param value any
----@return boolean
-local function is_large_integer(value)
-  local exact = type(value) == "cdata" or number_type(value) == "integer"
-  return exact and math.abs((tonumber(value) or 0) + 0.0) >= 2 ^ 53
-end
-
----A list with a string in it is text. In any other, nil is a missing number.
 ---@param operation string
 ---@param name string
----@param values any
-local function as_column(operation, name, values)
-  if text.is_text(values) then return values end
-  local what = "column " .. check.show(name)
-  if type(values) == "table" then
-    local numbers, missing, large = {}, nil, nil
-    for i = 1, check.list_length(operation, what, values) do
-      if type(values[i]) == "string" then
-        return check.as(operation .. ": " .. what, text.new, values)
-      end
-      numbers[i] = values[i] == nil and 0 / 0 or values[i]
-      missing = missing or values[i] == nil and i
-      large = large or is_large_integer(values[i]) and i
-    end
-    if missing and large then
-      local message = "%s needs float64 for row %d's nil, which may round row %d's integer"
-      check.fail(operation, message, what, missing, large)
-    end
-    values = check.as(operation .. ": " .. what, T.tensor, numbers)
-  end
-  check.that(
-    T.is_tensor(values) and values.ndim == 1,
+---@param column any
+---@param other string What it must be as long as.
+---@param rows integer
+local function check_rows(operation, name, column, other, rows)
+  if #column == rows then return end
+  check.fail(
     operation,
-    what,
-    "a flat list or a vector",
-    values
+    "column %s has %d rows, but %s has %d",
+    check.show(name),
+    #column,
+    other,
+    rows
   )
-  return values:slice {} -- a handle of its own, in case the user frees theirs
 end
 
 ---@param given table<string, any>
@@ -167,17 +142,7 @@ function frame.new(given, options)
   local names, columns = order_of(given, check.options("frame", options, "columns").columns), {}
   for _, name in ipairs(names) do
     columns[name] = as_column("frame", name, given[name])
-    if #columns[name] ~= #columns[names[1]] then
-      local message = "column %s has %d rows, but %s has %d"
-      check.fail(
-        "frame",
-        message,
-        check.show(name),
-        #columns[name],
-        check.show(names[1]),
-        #columns[names[1]]
-      )
-    end
+    check_rows("frame", name, columns[name], check.show(names[1]), #columns[names[1]])
   end
   return frame.from_columns(names, columns, names[1] and #columns[names[1]] or 0)
 end
@@ -197,13 +162,8 @@ end
 ---@return table<string, any>
 function methods:row(i)
   local state, record = state_of("row", self), {}
-  check.that(
-    check.is_whole(i) and i ~= 0 and math.abs(i) <= state.rows,
-    "row",
-    "i",
-    "in 1.." .. state.rows,
-    i
-  )
+  local is_row = check.is_whole(i) and i ~= 0 and math.abs(i) <= state.rows
+  check.that(is_row, "row", "i", "in 1.." .. state.rows, i)
   for name, column in pairs(state.columns) do
     record[name] = column[i]
   end
@@ -221,14 +181,12 @@ function methods:tensor(names, options)
   for i, name in ipairs(chosen_names("tensor", state, names)) do
     local column = state.columns[name]
     if text.is_text(column) then
-      check.fail(
-        "tensor",
-        "column %s is text; leave it out, or one-hot encode its codes",
-        check.show(name)
-      )
+      local message = "column %s is text; leave it out, or one-hot encode its codes"
+      check.fail("tensor", message, check.show(name))
     end
     column = column:reshape { state.rows } -- without its name
-    vectors[i] = dtype and column.dtype ~= dtype and column:to(dtype) or column
+    vectors[i] = dtype and column.dtype ~= dtype and check.as("tensor", T.to, column, dtype)
+      or column
   end
   return vectors[1] and T.stack(vectors, 2) or T.zeros({ state.rows, 0 }, { dtype = dtype })
 end
@@ -250,15 +208,7 @@ function methods:with(name, values)
   local state = state_of("with", self)
   check.that(type(name) == "string", "with", "a column's name", "a string", name)
   local names, columns = tables.copy_list(state.names), { [name] = as_column("with", name, values) }
-  if names[1] and #columns[name] ~= state.rows then
-    check.fail(
-      "with",
-      "column %s has %d rows, but the frame has %d",
-      check.show(name),
-      #columns[name],
-      state.rows
-    )
-  end
+  if names[1] then check_rows("with", name, columns[name], "the frame", state.rows) end
   for other, column in pairs(state.columns) do
     columns[other] = columns[other] or column
   end
@@ -270,13 +220,8 @@ end
 ---@param index any A range, ids or a mask.
 local function take_rows(state, index)
   local chosen, columns = T.tensor(false):expand({ state.rows })[index], {}
-  check.that(
-    T.is_tensor(chosen) and chosen.ndim == 1,
-    "index",
-    "the index",
-    "a range, ids or a mask (for one row, use row)",
-    index
-  )
+  local wanted = "a range, ids or a mask (for one row, use row)"
+  check.that(T.is_tensor(chosen) and chosen.ndim == 1, "index", "the index", wanted, index)
   for name, column in pairs(state.columns) do
     columns[name] = column[index]
   end
@@ -301,10 +246,10 @@ function metatable:__len()
 end
 
 style.attach(metatable, function(self, look)
-  return format_frame(state_of("tostring", self), look)
+  return draw(state_of("tostring", self), look)
 end)
 
--- For lutensor.frame_rows and lutensor.describe, which add methods.
+-- For lutensor.frame_rows and lutensor.frame_describe, which add methods.
 frame.methods, frame.state_of, frame.chosen_names = methods, state_of, chosen_names
 
 return frame

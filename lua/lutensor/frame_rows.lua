@@ -46,13 +46,8 @@ function methods:random_split(shares, options)
   local NAME = "random_split"
   local rows, ends, total = state_of(NAME, self).rows, { [0] = 0 }, 0
   for k = 1, check.list_length(NAME, "shares", shares) do
-    check.that(
-      type(shares[k]) == "number" and shares[k] >= 0,
-      NAME,
-      "each share",
-      "0 or more",
-      shares[k]
-    )
+    local is_share = type(shares[k]) == "number" and shares[k] >= 0
+    check.that(is_share, NAME, "each share", "0 or more", shares[k])
     total = total + shares[k]
     ends[k] = math.floor(total * rows + 0.5)
   end

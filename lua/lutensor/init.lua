@@ -18,8 +18,8 @@ for _, name in ipairs { "core", "iterate", "control", "csv", "files", "columnar"
   end
 end
 
-require "lutensor.describe"
 require "lutensor.elements"
+require "lutensor.frame_describe"
 require "lutensor.frame_rows"
 
 T.frame = require("lutensor.frame").new

@@ -65,16 +65,11 @@ end
 ---@param column any
 ---@param index any
 ---@return userdata
-function text.take(column, index)
+local function take(column, index)
   local state = state_of("index", column)
   local codes = state.codes[index]
-  check.that(
-    T.is_tensor(codes) and codes.ndim == 1,
-    "index",
-    "the index",
-    "a range, ids or a mask",
-    index
-  )
+  local is_vector = T.is_tensor(codes) and codes.ndim == 1
+  check.that(is_vector, "index", "the index", "a range, ids or a mask", index)
   return text.from_codes(state.levels, codes)
 end
 
@@ -103,14 +98,9 @@ function methods:map(fn)
   local state, mapped = state_of("map", self), {}
   check.that(type(fn) == "function", "map", "fn", "a function", fn)
   for code, level in ipairs(state.levels) do
-    mapped[code + 1] = fn(level)
-    check.that(
-      not mapped[code + 1] or type(mapped[code + 1]) == "string",
-      "map",
-      "what fn gives",
-      "a string or nil",
-      mapped[code + 1]
-    )
+    local new = fn(level)
+    check.that(not new or type(new) == "string", "map", "what fn gives", "a string or nil", new)
+    mapped[code + 1] = new
   end
   local by_old_code = encode("map", mapped, #state.levels + 1)
   return by_old_code[state.codes + 1]
@@ -156,7 +146,7 @@ end
 function metatable:__index(key)
   local state = state_of("index", self)
   if type(key) == "number" then return state.levels[state.codes[key]] end
-  if type(key) ~= "string" then return text.take(self, key) end
+  if type(key) ~= "string" then return take(self, key) end
   if properties[key] then return properties[key](state) end
   return methods[key]
     or check.no_such("index", "a text column has no field", key, methods, properties)
@@ -184,7 +174,7 @@ style.attach(metatable, function(self, look)
   return #self == 0 and header or header .. "\n  " .. table.concat(items, "  ")
 end)
 
--- For lutensor.describe, which adds a method, and for the help.
+-- For lutensor.frame_describe, which adds a method, and for the help.
 text.methods, text.properties, text.state_of = methods, properties, state_of
 
 return text

@@ -2,6 +2,7 @@
 local T = require("lutensor.core").public
 local frame = require "lutensor.frame"
 local text = require "lutensor.text"
+local unpack = require("lutensor.compat").unpack
 
 local STATISTICS = { "mean", "std", "min", "median", "max" }
 
@@ -34,24 +35,28 @@ local function summarise(column)
   return summary
 end
 
+---The columns of a description, in order, and the dtypes of those that are not float64.
+local FIELDS = { "column", "dtype", "missing", "distinct", unpack(STATISTICS) }
+local DTYPES = { column = "text", dtype = "text", missing = "int64", distinct = "int64" }
+
+---@param summaries table<string, any>[]
+---@param field string
+local function gathered(summaries, field)
+  local values = {}
+  for i, summary in ipairs(summaries) do
+    values[i] = summary[field] or (0 / 0)
+  end
+  return DTYPES[field] == "text" and text.new(values) or T.tensor(values, { dtype = DTYPES[field] })
+end
+
 function frame.methods:describe()
-  local state, names =
-    frame.state_of("describe", self), { "column", "dtype", "missing", "distinct" }
-  local summaries, columns = {}, {}
+  local state, summaries, columns = frame.state_of("describe", self), {}, {}
   for i, name in ipairs(state.names) do
     summaries[i] = summarise(state.columns[name])
     summaries[i].column, summaries[i].dtype = name, state.columns[name].dtype
   end
-  for _, name in ipairs(STATISTICS) do
-    names[#names + 1] = name
+  for _, field in ipairs(FIELDS) do
+    columns[field] = gathered(summaries, field)
   end
-  for k, name in ipairs(names) do
-    local values = {}
-    for i, summary in ipairs(summaries) do
-      values[i] = summary[name] or (0 / 0)
-    end
-    columns[name] = k <= 2 and text.new(values)
-      or T.tensor(values, { dtype = k <= 4 and "int64" or nil })
-  end
-  return frame.from_columns(names, columns, #summaries)
+  return frame.from_columns(FIELDS, columns, #summaries)
 end
