@@ -1,8 +1,8 @@
 -- lutensor describe, fit, merge and encode.
 local F = require("lutensor").features
 local check = require "lutensor.check"
+local encode_files = require "lutensor.features.encode_files"
 local encoder = require "lutensor.features.encoder"
-local transform = require "lutensor.features.transform"
 local with_progress = require "lutensor.progress"
 
 local commands = {}
@@ -49,9 +49,9 @@ end
 ---@param files string[]
 ---@param output string
 local function encode(path, files, output)
-  local e = load_encoder("encode", path)
+  local state = encoder.state_of("encode", load_encoder("encode", path))
   with_progress("encode", function(watch)
-    transform.to_file(e, files, output, watch)
+    encode_files(state.model, files, output, watch)
   end)
 end
 

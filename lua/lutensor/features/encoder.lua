@@ -1,4 +1,4 @@
--- Encoders, and fitting them. lutensor.features.transform, .explain and .saved add the other
+-- Encoders, and fitting them. transform.lua, unknowns.lua, explain.lua and saved.lua add the other
 -- methods.
 local check = require "lutensor.check"
 local class = require "lutensor.class"

@@ -6,8 +6,9 @@ local saved = require "lutensor.features.saved"
 local steps = require "lutensor.features.steps"
 local vocab = require "lutensor.features.vocab"
 
-require "lutensor.features.transform"
 require "lutensor.features.explain"
+require "lutensor.features.transform"
+require "lutensor.features.unknowns"
 
 local features = { encoder = encoder.new, vocab = vocab.new }
 

@@ -4,6 +4,7 @@ local check = require "lutensor.check"
 local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local inspect = require "lutensor.repl.inspect"
+local memory = require "lutensor.memory"
 local session = require "lutensor.repl.session"
 local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
@@ -104,7 +105,7 @@ local function bytes_of(value)
     return nil
   end
   local count = T.is_batch(value) and value.sizes:prod(2):sum() or value:numel()
-  return tonumber(count) * #T.zeros({}, { dtype = value.dtype }):bytes()
+  return tonumber(count) * memory.element_size(value.dtype)
 end
 
 ---@param value any
