@@ -3,6 +3,7 @@ local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local class = require "lutensor.class"
 local core = require "lutensor.core"
+local counted = require("lutensor.number_format").counted
 local style = require "lutensor.style"
 local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
@@ -170,7 +171,8 @@ style.attach(metatable, function(self, look)
   for i, item in ipairs(items) do
     items[i] = item == "nil" and look.missing(item) or item
   end
-  local header = style.paragraph(look.dtype, ("text {%d}, %d levels"):format(#self, #state.levels))
+  local header = ("text {%d}, %s"):format(#self, counted(#state.levels, "level"))
+  header = style.paragraph(look.dtype, header)
   return #self == 0 and header or header .. "\n  " .. table.concat(items, "  ")
 end)
 

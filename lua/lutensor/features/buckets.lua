@@ -23,13 +23,8 @@ local function checked_bounds(name, given)
   local count = check.list_length(name, "bounds", bounds)
   if count == 0 then check.fail(name, "bounds needs at least one number") end
   for i = 1, count do
-    check.that(
-      type(bounds[i]) == "number" and bounds[i] == bounds[i],
-      name,
-      "each bound",
-      "a number",
-      bounds[i]
-    )
+    local is_number = type(bounds[i]) == "number" and bounds[i] == bounds[i]
+    check.that(is_number, name, "each bound", "a number", bounds[i])
     if i > 1 and bounds[i] < bounds[i - 1] then
       check.fail(name, "bounds must be sorted, but %s follows %s", bounds[i], bounds[i - 1])
     end
@@ -42,9 +37,8 @@ function buckets.check(name, options)
   options.quantiles = check.count(name, options, "quantiles", 2, MOST_BUCKETS)
   options.uniform = check.count(name, options, "uniform", 2, MOST_BUCKETS)
   if options.bounds ~= nil then options.bounds = checked_bounds(name, options.bounds) end
-  if
-    (options.quantiles and 1 or 0) + (options.uniform and 1 or 0) + (options.bounds and 1 or 0) ~= 1
-  then
+  local ways = (options.quantiles and 1 or 0) + (options.uniform and 1 or 0)
+  if ways + (options.bounds and 1 or 0) ~= 1 then
     check.fail(name, "it needs just one of {quantiles = n}, {uniform = n} and {bounds = list}")
   end
 end
@@ -71,11 +65,7 @@ function buckets.absorb(stats, other)
   if stats.quantiles then quantiles.absorb(stats.quantiles, other.quantiles) end
 end
 
-function buckets.save(stats)
-  local saved = tables.deep_copy(stats)
-  saved.quantiles = stats.quantiles and quantiles.save(stats.quantiles)
-  return saved
-end
+buckets.save = quantiles.save_within
 
 function buckets.restore(saved, options)
   saved = document.take(saved, { missing = "count", min = "number?", max = "number?" }, "state")
@@ -126,11 +116,8 @@ local function intervals(part)
   for k = 1, #bounds + 1 do
     ends[k] =
       private.number_text(part.fitted.bounds[k] or math.huge, columns.precision(part.column))
-    labels[k] = (homes[k - 1] == k and "[" or "(")
-      .. ends[k - 1]
-      .. ", "
-      .. ends[k]
-      .. (homes[k] == k and "]" or ")")
+    local opening, closing = homes[k - 1] == k and "[" or "(", homes[k] == k and "]" or ")"
+    labels[k] = opening .. ends[k - 1] .. ", " .. ends[k] .. closing
   end
   return labels
 end

@@ -61,8 +61,8 @@ local function categories_of(stats)
   return categories
 end
 
----@param keys any[]
 ---@param values table
+---@param keys any[]
 ---@return any[]
 local function pick(values, keys)
   local picked = {}
@@ -77,12 +77,10 @@ function one_hot.save(stats)
   return { categories = categories, counts = pick(stats, categories), missing = stats[""] }
 end
 
+local STATS = { categories = { "string" }, counts = { "count" }, missing = "count?" }
+
 function one_hot.restore(saved)
-  saved = document.take(
-    saved,
-    { categories = { "string" }, counts = { "count" }, missing = "count?" },
-    "state"
-  )
+  saved = document.take(saved, STATS, "state")
   document.expect(#saved.categories == #saved.counts, "counts")
   local stats = { [""] = saved.missing }
   for i, category in ipairs(saved.categories) do
@@ -237,14 +235,8 @@ local multi_hot = variant_of_one_hot "split"
 function multi_hot.check(name, options)
   one_hot.check(name, options)
   if options.split == nil then options.split = "|" end
-  local split = options.split
-  check.that(
-    type(split) == "string" and split ~= "",
-    name,
-    "split",
-    "a string that is not empty",
-    split
-  )
+  local is_mark = type(options.split) == "string" and options.split ~= ""
+  check.that(is_mark, name, "split", "a string that is not empty", options.split)
 end
 
 function multi_hot.invert(part, block)

@@ -54,11 +54,11 @@ function columns.blaming(operation, column, fn, ...)
   return check.as(operation .. ": column " .. check.show(column.name), fn, ...)
 end
 
----Copies what is learnt from data.
+---Copies the fields that are learnt from data, and gives `to`.
 ---@param from lutensor.Column
 ---@param to lutensor.Column
 ---@return lutensor.Column
-function columns.learnt(from, to)
+function columns.copy_learnt(from, to)
   to.type, to.marks, to.only_words = from.type, from.marks, from.only_words
   return to
 end
@@ -122,10 +122,8 @@ local function common_type(a, b)
   if not (a.type and b.type) or a.type == b.type then return a.type or b.type end
   local pair = { [a.type] = true, [b.type] = true }
   if pair.bool and pair.number then return "number" end -- as a gap among booleans makes them
-  error(
-    ("one part has %s, and another %s; %s"):format(described(a.type), described(b.type), REMEDY),
-    0
-  )
+  local message = "one part has %s, and another %s; %s"
+  error(message:format(described(a.type), described(b.type), REMEDY), 0)
 end
 
 ---Marks agree if the decimal mark does, and at most one has a thousands mark of its own.

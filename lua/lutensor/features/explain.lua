@@ -3,6 +3,7 @@ local T = require("lutensor.core").public
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local columns = require "lutensor.features.columns"
+local counted = require("lutensor.number_format").counted
 local encoder = require "lutensor.features.encoder"
 local frame = require "lutensor.frame"
 local layout = require "lutensor.features.layout"
@@ -37,13 +38,8 @@ local function as_matrix(x, width)
   if type(x) == "table" and not x.indptr then x = check.as("inverse", T.tensor, x) end
   local fits = T.is_tensor(x) and (x.ndim == 1 or x.ndim == 2)
   if fits and x.ndim == 1 then x = x:unsqueeze(width == 1 and 2 or 1) end
-  check.that(
-    fits and x:size(2) == width,
-    "inverse",
-    "x",
-    ("a matrix of %d columns"):format(width),
-    x
-  )
+  local wanted = "a matrix of " .. counted(width, "column")
+  check.that(fits and x:size(2) == width, "inverse", "x", wanted, x)
   if x:isnan():any() then check.fail("inverse", "x holds NaN") end
   return x:rename()
 end
@@ -76,7 +72,7 @@ end
 ---@param look lutensor.Style
 ---@return string
 local function unfitted_text(of, look)
-  local header = ("encoder of %d columns, not fitted"):format(#of.columns)
+  local header = ("encoder of %s, not fitted"):format(counted(#of.columns, "column"))
   local lines = { style.paragraph(look.heading, header) }
   for i, step in ipairs(of.steps) do
     lines[i + 1] = style.paragraph(tostring, "  " .. tostring(step))
@@ -120,8 +116,9 @@ style.attach(encoder.metatable, function(self, look)
   if not of.rows then return unfitted_text(of, look) end
   local laid_out = layout.arrange("tostring", of)
   local lines = part_lines(of, laid_out, math.min(#laid_out, MOST_PARTS))
-  local header = "encoder of %d columns into %.0f %s features, fitted on %.0f rows"
-  header = header:format(#of.columns, laid_out.width, laid_out.dtype, of.rows)
+  local features = counted(laid_out.width, laid_out.dtype .. " feature")
+  local header = "encoder of %s into %s, fitted on %s"
+  header = header:format(counted(#of.columns, "column"), features, counted(of.rows, "row"))
   table.insert(lines, 1, style.paragraph(look.heading, header))
   if #laid_out > MOST_PARTS then
     lines[#lines + 1] = ("  ... and %d more"):format(#laid_out - MOST_PARTS)

@@ -3,6 +3,7 @@
 local check = require "lutensor.check"
 local document = require "lutensor.features.document"
 local tables = require "lutensor.tables"
+local text = require "lutensor.text"
 
 local hashed = { options = "size", shares_slots = true, FITTED = { padded = { "string" } } }
 
@@ -15,11 +16,17 @@ function hashed.start()
   return {}
 end
 
-function hashed.add(stats, _, values)
-  for _, level in ipairs(values.dtype == "text" and values.levels or {}) do
+---@param stats table<string, boolean>
+---@param levels string[]
+local function add_padded(stats, levels)
+  for _, level in ipairs(levels) do
     local first, last = level:sub(1, 1), level:sub(-1)
     if first == " " or first == "\t" or last == " " or last == "\t" then stats[level] = true end
   end
+end
+
+function hashed.add(stats, _, values)
+  if text.is_text(values) then add_padded(stats, values.levels) end
 end
 
 function hashed.absorb(stats, other)
@@ -34,11 +41,7 @@ end
 
 function hashed.restore(saved)
   local stats = {}
-  hashed.add(
-    stats,
-    nil,
-    { dtype = "text", levels = document.take(saved, hashed.FITTED, "state").padded }
-  )
+  add_padded(stats, document.take(saved, hashed.FITTED, "state").padded)
   return stats
 end
 

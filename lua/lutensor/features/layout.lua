@@ -75,16 +75,10 @@ function layout.check_dtype(operation, of, dtype)
   for i, feature in ipairs(laid_out) do
     local largest = largest_of(of.parts[i], feature)
     local top = T.tensor { math.max(0, largest - 1), largest }
-    if
-      (feature.step == "numeric" and not dtype:find "float") or top:to(dtype):to "float64" ~= top
-    then
-      check.fail(
-        operation,
-        "%s cannot hold what column %s gives; use %s",
-        dtype,
-        check.show(feature.column),
-        laid_out.dtype
-      )
+    local needs_float = feature.step == "numeric" and not dtype:find "float"
+    if needs_float or top:to(dtype):to "float64" ~= top then
+      local message = "%s cannot hold what column %s gives; use %s"
+      check.fail(operation, message, dtype, check.show(feature.column), laid_out.dtype)
     end
   end
   laid_out.accepts[dtype] = true

@@ -39,10 +39,8 @@ function model.new(list, csv)
       end
       column.needs_numbers = column.needs_numbers or kind.needs_numbers
       column.is_split = column.is_split or step.step == "multi_hot"
-      table.insert(
-        new.parts,
-        { step = step, kind = kind, column = column, stats = kind.start(step.options) }
-      )
+      local stats = kind.start(step.options)
+      table.insert(new.parts, { step = step, kind = kind, column = column, stats = stats })
     end
   end
   for _, column in ipairs(new.columns) do
@@ -70,24 +68,16 @@ end
 ---@param learner lutensor.Model
 ---@param chunk lutensor.Chunk
 local function add_chunk(learner, chunk)
+  local operation = chunk.operation
   learner.csv = learner.csv or (chunk.origin and chunk.origin.options)
   for _, column in ipairs(learner.columns) do
-    columns.learnt(
-      columns.blaming(chunk.operation, column, columns.unite, column, chunk.seen[column.name]),
-      column
-    )
+    local seen = chunk.seen[column.name]
+    columns.copy_learnt(columns.blaming(operation, column, columns.unite, column, seen), column)
   end
   for _, part in ipairs(learner.parts) do
     local rules = { model.rules_for(learner, part), missing = (learner.csv or {}).missing }
-    columns.blaming(
-      chunk.operation,
-      part.column,
-      part.kind.add,
-      part.stats,
-      part,
-      chunk.values[part.column.name],
-      rules
-    )
+    local values = chunk.values[part.column.name]
+    columns.blaming(operation, part.column, part.kind.add, part.stats, part, values, rules)
   end
   learner.rows = learner.rows + chunk.rows
 end
@@ -103,7 +93,7 @@ function model.learn(operation, like, given, watch)
   local learner = model.new(like.steps, like.csv or is_csv and {} or nil)
   learner.rows, learner.is_learning = 0, true
   for i, column in ipairs(like.columns) do
-    columns.learnt(column, learner.columns[i])
+    columns.copy_learnt(column, learner.columns[i])
   end
   source.each_chunk(operation, learner, given, function(chunk)
     add_chunk(learner, chunk)
@@ -117,10 +107,8 @@ end
 ---@param of lutensor.Model
 function model.check_state(operation, of)
   if of.parts[1].stats then return end
-  check.fail(
-    operation,
-    "the encoder was saved with {state = false}; fit it again, and save it with its state"
-  )
+  local remedy = "fit it again, and save it with its state"
+  check.fail(operation, "the encoder was saved with {state = false}; %s", remedy)
 end
 
 ---@param options table?
@@ -133,26 +121,24 @@ local function missing_tokens(options)
   return "{" .. table.concat(tables.sorted_keys(tokens), ", ") .. "}"
 end
 
+---@param what string
+---@param mine string
+---@param theirs string
+local function refuse_unlike(what, mine, theirs)
+  local message =
+    "the encoders differ: %s is %s in one, and %s in the other; fit both with the same"
+  check.fail("merge", message, what, mine, theirs)
+end
+
 ---@param a lutensor.Model
 ---@param b lutensor.Model
 local function check_alike(a, b)
   for i = 1, math.max(#a.steps, #b.steps) do
     local mine, theirs = tostring(a.steps[i] or "absent"), tostring(b.steps[i] or "absent")
-    if mine ~= theirs then
-      check.fail(
-        "merge",
-        "the encoders differ: step %d is %s in one, and %s in the "
-          .. "other; fit both with the same steps",
-        i,
-        mine,
-        theirs
-      )
-    end
+    if mine ~= theirs then refuse_unlike("step " .. i, mine, theirs) end
   end
   if a.csv and b.csv and missing_tokens(a.csv) ~= missing_tokens(b.csv) then
-    local message = "the encoders differ: the CSV option missing is %s in one, and %s "
-      .. "in the other; fit both with the same"
-    check.fail("merge", message, missing_tokens(a.csv), missing_tokens(b.csv))
+    refuse_unlike("the CSV option missing", missing_tokens(a.csv), missing_tokens(b.csv))
   end
 end
 
@@ -167,7 +153,7 @@ function model.absorb(operation, into, other)
     united[i] = columns.blaming(operation, column, columns.unite, column, other.columns[i])
   end
   for i, column in ipairs(into.columns) do
-    columns.learnt(united[i], column)
+    columns.copy_learnt(united[i], column)
   end
   for i, part in ipairs(into.parts) do
     part.kind.absorb(part.stats, other.parts[i].stats)

@@ -4,7 +4,6 @@ local columns = require "lutensor.features.columns"
 local document = require "lutensor.features.document"
 local private = require("lutensor.core").private
 local quantiles = require "lutensor.features.quantiles"
-local tables = require "lutensor.tables"
 local float_text = require("lutensor.compat").float_text
 
 local numeric = { options = "scale impute min max transform", needs_numbers = true }
@@ -70,11 +69,7 @@ function numeric.absorb(stats, other)
   if stats.quantiles then quantiles.absorb(stats.quantiles, other.quantiles) end
 end
 
-function numeric.save(stats)
-  local saved = tables.deep_copy(stats)
-  saved.quantiles = stats.quantiles and quantiles.save(stats.quantiles)
-  return saved
-end
+numeric.save = quantiles.save_within
 
 local STATS =
   { count = "count", mean = "number", squares = "number", min = "number?", max = "number?" }
@@ -88,39 +83,46 @@ end
 
 numeric.FITTED = { fill = "number?", centre = "number", spread = "number" }
 
+local SMALLEST_VARIANCE = 2 ^ -960 -- below which squares have lost digits
+
+---Infinite if it cannot be trusted.
+---@return number
+local function deviation_of(stats)
+  local variance = stats.squares / stats.count
+  return variance < SMALLEST_VARIANCE and math.huge or math.sqrt(variance)
+end
+
 ---A constant column is known by its range, since its variance may be rounding alone.
 function numeric.settle(part)
   local stats, options = part.stats, part.step.options
   local range = stats.count > 0 and stats.max - stats.min or 0
   local mean = range > 0 and stats.mean or stats.min
-  local fitted =
-    { fill = type(options.impute) == "number" and options.impute or mean, centre = 0, spread = 1 }
-  if stats.quantiles then fitted.fill = quantiles.cuts(stats.quantiles, 2)[1] end
-  if options.scale == "standard" then
-    fitted.centre, fitted.spread =
-      mean or 0, range > 0 and math.sqrt(stats.squares / stats.count) or 0
-  elseif options.scale == "minmax" then
-    fitted.centre, fitted.spread = stats.min or 0, range
+  local fill = type(options.impute) == "number" and options.impute or mean
+  if stats.quantiles then fill = quantiles.cuts(stats.quantiles, 2)[1] end
+  if options.scale == "none" then return { fill = fill, centre = 0, spread = 1 } end
+  if options.scale == "minmax" then
+    return { fill = fill, centre = stats.min or 0, spread = range }
   end
-  local SMALLEST_VARIANCE = 2 ^ -960 -- below which squares have lost digits
-  if
-    options.scale == "standard"
-    and range > 0
-    and stats.squares / stats.count < SMALLEST_VARIANCE
-  then
-    fitted.spread = math.huge
+  return { fill = fill, centre = mean or 0, spread = range > 0 and deviation_of(stats) or 0 }
+end
+
+---@param part lutensor.Part
+---@return string? fault Why it cannot be run.
+local function fault_of(part)
+  if not part.fitted.fill then
+    return "fitting met no value to impute from; leave it out, or give impute a number"
   end
-  return fitted
+  if is_finite(part.fitted.spread) then return nil end
+  return part.step.options.scale == "minmax"
+      and "its range is beyond float64; narrow it with the step's min and max"
+    or 'its variance is beyond float64; pass {scale = "minmax"}'
 end
 
 function numeric.feature(part)
   local fitted, options = part.fitted, part.step.options
-  local fault = not fitted.fill
-      and "fitting met no value to impute from; leave it out, or give impute a number"
-    or not is_finite(fitted.spread) and 'its variance is beyond float64; pass {scale = "minmax"}'
   return {
     slots = 1,
-    fault = fault,
+    fault = fault_of(part),
     low = options.min,
     high = options.max,
     takes_log = options.transform == "log1p",
@@ -138,13 +140,10 @@ function numeric.summary(part)
   local fitted, options = part.fitted, part.step.options
   if not fitted.fill then return "no values" end
   local x = options.transform and "log1p(x)" or "x"
+  local centre, spread = float_text("%.6g", fitted.centre), float_text("%.6g", fitted.spread)
   local scaled = fitted.spread == 0 and "constant"
     or options.scale == "none" and x
-    or ("(%s - %s) / %s"):format(
-      x,
-      float_text("%.6g", fitted.centre),
-      float_text("%.6g", fitted.spread)
-    )
+    or ("(%s - %s) / %s"):format(x, centre, spread)
   return ("%s, with %s for missing"):format(scaled, float_text("%.6g", fitted.fill))
 end
 

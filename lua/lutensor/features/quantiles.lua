@@ -7,6 +7,7 @@
 -- merges.
 local T = require("lutensor.core").public
 local document = require "lutensor.features.document"
+local tables = require "lutensor.tables"
 
 local quantiles = {}
 
@@ -88,14 +89,10 @@ end
 ---@param sketch lutensor.Sketch
 ---@param other lutensor.Sketch
 function quantiles.absorb(sketch, other)
-  local values, counts, samples = other.values, other.counts, {}
-  for i, sample in ipairs(other.samples) do
-    samples[i] = sample -- the two may be one sketch
-  end
-  for _, sample in ipairs(samples) do
+  for _, sample in ipairs(tables.copy_list(other.samples)) do -- the two may be one sketch
     add_sample(sketch, sample)
   end
-  add_counts(sketch, values, counts)
+  add_counts(sketch, other.values, other.counts)
 end
 
 ---The quantiles at k / n for k in 1 .. n - 1, as T.quantile gives them; or none, of no values.
@@ -116,12 +113,21 @@ end
 
 ---@param sketch lutensor.Sketch
 ---@return table
-function quantiles.save(sketch)
+local function saved_form(sketch)
   local samples = {}
   for i, sample in ipairs(sketch.samples) do
     samples[i] = { count = sample.count, values = sample.values:totable() }
   end
   return { values = sketch.values:totable(), counts = sketch.counts:totable(), samples = samples }
+end
+
+---A step's statistics as they are saved, with any sketch that they have under `quantiles`.
+---@param stats table
+---@return table
+function quantiles.save_within(stats)
+  local saved = tables.deep_copy(stats)
+  saved.quantiles = stats.quantiles and saved_form(stats.quantiles)
+  return saved
 end
 
 local FORM = {

@@ -47,7 +47,7 @@ function encoder.methods:save(path, options)
   content.has_csv, content.csv = of.csv ~= nil, of.csv and saved_csv(of.csv)
   content.has_state = with_state and of.parts[1].stats ~= nil
   for i, column in ipairs(of.columns) do
-    content.columns[i] = columns.learnt(column, { name = column.name })
+    content.columns[i] = columns.copy_learnt(column, { name = column.name })
   end
   for i, part in ipairs(of.parts) do
     content.parts[i] =
@@ -80,7 +80,7 @@ local function restored_model(content)
     document.expect(content.columns[i].name == column.name, "columns")
     document.expect((not type or columns.TYPES[type]) and marks ~= "", "columns")
     document.expect(not (type == "text" and column.needs_numbers), "columns")
-    columns.learnt(content.columns[i], column)
+    columns.copy_learnt(content.columns[i], column)
   end
   return of
 end

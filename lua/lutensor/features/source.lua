@@ -84,13 +84,8 @@ end
 local function open(operation, model, given)
   if type(given) == "string" then return scan(operation, model, given) end
   if type(given) == "function" then return given end
-  check.that(
-    frame.is_frame(given),
-    operation,
-    "source",
-    "a frame, a path or an iterator of frames",
-    given
-  )
+  local wanted = "a frame, a path or an iterator of frames"
+  check.that(frame.is_frame(given), operation, "source", wanted, given)
   return function()
     local only = given
     given = nil
@@ -135,15 +130,8 @@ local function fill(chunk, model, part)
   check_names(chunk.operation, model, state.names)
   chunk.rows, chunk.origin, chunk.values, chunk.seen = state.rows, state.origin, {}, {}
   for _, column in ipairs(model.columns) do
-    columns.blaming(
-      chunk.operation,
-      column,
-      add_column,
-      chunk,
-      model,
-      column,
-      state.columns[column.name]
-    )
+    local values = state.columns[column.name]
+    columns.blaming(chunk.operation, column, add_column, chunk, model, column, values)
   end
 end
 

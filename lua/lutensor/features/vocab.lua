@@ -3,6 +3,7 @@ local T = require("lutensor.core").public
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local class = require "lutensor.class"
+local counted = require("lutensor.number_format").counted
 local document = require "lutensor.features.document"
 local style = require "lutensor.style"
 local tables = require "lutensor.tables"
@@ -28,30 +29,36 @@ local function wrap(tokens)
   return Vocab.wrap { tokens = tokens, ids = tables.places_of(tokens) }
 end
 
+---@param name string The operation.
+---@param list any
+---@param place integer? Of the list, among others.
+---@param visit fun(token: string)
+---@return integer length
+local function visit_list(name, list, place, visit)
+  local length = check.list_length(name, place and "entry " .. place or "tokens", list)
+  for k = 1, length do
+    if type(list[k]) ~= "string" then
+      local what = place and ("token %d of list %d"):format(k, place) or "token " .. k
+      check.that(false, name, what, "a string", list[k])
+    end
+    visit(list[k])
+  end
+  return length
+end
+
 ---Calls `visit` on each token of a list, or of a list of lists.
 ---@param name string The operation.
 ---@param given any
 ---@param visit fun(token: string)
 ---@return integer[]? lengths Of the inner lists, if there are any.
 local function each_token(name, given, visit)
-  local count = check.list_length(name, "tokens", given)
-  local lengths = type(given[1]) == "table" and {} or nil
-  for i = 1, lengths and count or 1 do
-    local list = lengths and given[i] or not lengths and given
-    local length = lengths and check.list_length(name, "entry " .. i, list or given[i]) or count
-    for k = 1, length do
-      if type(list[k]) ~= "string" then
-        check.that(
-          false,
-          name,
-          lengths and ("token %d of list %d"):format(k, i) or "token " .. k,
-          "a string",
-          list[k]
-        )
-      end
-      visit(list[k])
-    end
-    if lengths then lengths[i] = length end
+  if type(given) ~= "table" or type(given[1]) ~= "table" then
+    visit_list(name, given, nil, visit)
+    return nil
+  end
+  local lengths = {}
+  for i = 1, check.list_length(name, "tokens", given) do
+    lengths[i] = visit_list(name, given[i], i, visit)
   end
   return lengths
 end
@@ -114,13 +121,8 @@ local function decoded(tokens, ids, depth)
     if type(id) == "table" and depth == 1 then
       list[#list + 1] = decoded(tokens, id, 2)
     elseif id ~= 0 then
-      list[#list + 1] = tokens[id or false]
-        or check.fail(
-          "decode",
-          "an id must be from 1 to %d, or 0 for padding, not %s",
-          #tokens,
-          check.show(id)
-        )
+      local message = "an id must be from 1 to %d, or 0 for padding, not %s"
+      list[#list + 1] = tokens[id] or check.fail("decode", message, #tokens, check.show(id))
     end
   end
   return list
@@ -158,7 +160,7 @@ style.attach(metatable, function(self, look)
   for id = 1, math.min(#tokens, room) do
     items[id] = '"' .. cells.fit(tokens[id], WIDEST) .. '"'
   end
-  local header = style.paragraph(look.heading, ("vocabulary of %d ids"):format(#tokens))
+  local header = style.paragraph(look.heading, "vocabulary of " .. counted(#tokens, "id"))
   return header .. "\n  " .. table.concat(cells.leading(items, #tokens, "  ", room), "  ")
 end)
 
