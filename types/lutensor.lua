@@ -3515,7 +3515,7 @@ function Library.from_arrow(stream) end
 ---e = F.encoder{F.numeric "age", F.one_hot "job"}:fit(f)
 ---print(e:transform(f)) --> {{-1, 0, 1}, {1, 1, 0}}
 ---```
----@param steps lutensor.Step[]
+---@param steps lutensor.Step[] A list of what `F.numeric` and the other steps give, which have no fields.
 ---@param options? { csv?: table }
 ---@return lutensor.Encoder
 function Features.encoder(steps, options) end
@@ -3589,7 +3589,7 @@ function Features.multi_hot(cols, options) end
 ---print(e:transform(f)) --> {{1, 0}, {1, 0}, {0, 1}, {0, 1}}
 ---```
 ---@param cols string|string[] A column's name, or a list of them.
----@param options? { quantiles?: integer, uniform?: integer, bounds?: number[], unknown?: "error"|"zero"|"slot" }
+---@param options? { quantiles?: integer, uniform?: integer, bounds?: number[]|lutensor.Tensor, unknown?: "error"|"zero"|"slot" }
 ---@return lutensor.Step
 function Features.buckets(cols, options) end
 

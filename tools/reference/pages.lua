@@ -16,6 +16,8 @@ Every public name, by family. `T.help "name"`, or `?name` at the prompt, gives t
   `b` a batch, `f` a frame, `c` a text column, `e` an encoder and `v` a vocabulary.
 - `[dim]` may be left out. `{out =}` is the trailing table of options, which may be too.
 - `Number`, `Integer` and `Boolean` are Lua values; for a batch, they are batches of scalars.
+- Only these names are public. Any other module, such as `lutensor.core`, the metatables, and the
+  wording of messages and of printed forms may change in any release.
 - In an example, `-->` gives the value as Lua would write it, to four decimals. The specs check it.
 ]]
 

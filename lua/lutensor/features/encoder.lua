@@ -39,13 +39,13 @@ function encoder.wrap(of)
   return e
 end
 
----@param list lutensor.Step[]
+---@param list userdata[] Of steps.
 ---@param options { csv: table? }?
 ---@return userdata
 function encoder.new(list, options)
   local given = check.options("encoder", options, "csv").csv
   local rules = given ~= nil and csv_options.check("encoder: csv", given) or nil
-  return encoder.wrap(model.new(steps.copy_all(list), rules))
+  return encoder.wrap(model.new(steps.unwrap_all(list), rules))
 end
 
 ---Forgets any earlier fit, unless this one fails.

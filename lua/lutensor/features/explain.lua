@@ -7,6 +7,7 @@ local counted = require("lutensor.number_format").counted
 local encoder = require "lutensor.features.encoder"
 local frame = require "lutensor.frame"
 local layout = require "lutensor.features.layout"
+local steps = require "lutensor.features.steps"
 local style = require "lutensor.style"
 local terminal = require "lutensor.terminal"
 
@@ -75,7 +76,7 @@ local function unfitted_text(of, look)
   local header = ("encoder of %s, not fitted"):format(counted(#of.columns, "column"))
   local lines = { style.paragraph(look.heading, header) }
   for i, step in ipairs(of.steps) do
-    lines[i + 1] = style.paragraph(tostring, "  " .. tostring(step))
+    lines[i + 1] = style.paragraph(tostring, "  " .. steps.text(step))
   end
   return table.concat(lines, "\n")
 end

@@ -14,7 +14,7 @@ local features = { encoder = encoder.new, vocab = vocab.new }
 
 for name in pairs(steps.kinds) do
   features[name] = function(columns, options)
-    return steps.new(name, columns, options)
+    return steps.wrap(steps.new(name, columns, options))
   end
 end
 

@@ -124,21 +124,23 @@ end
 ---@param what string
 ---@param mine string
 ---@param theirs string
-local function refuse_unlike(what, mine, theirs)
-  local message =
-    "the encoders differ: %s is %s in one, and %s in the other; fit both with the same"
-  check.fail("merge", message, what, mine, theirs)
+---@param remedy string
+local function refuse_unlike(what, mine, theirs, remedy)
+  local message = "the encoders differ: %s is %s in one, and %s in the other; fit both with %s"
+  check.fail("merge", message, what, mine, theirs, remedy)
 end
 
 ---@param a lutensor.Model
 ---@param b lutensor.Model
 local function check_alike(a, b)
   for i = 1, math.max(#a.steps, #b.steps) do
-    local mine, theirs = tostring(a.steps[i] or "absent"), tostring(b.steps[i] or "absent")
-    if mine ~= theirs then refuse_unlike("step " .. i, mine, theirs) end
+    local mine = a.steps[i] and steps.text(a.steps[i]) or "absent"
+    local theirs = b.steps[i] and steps.text(b.steps[i]) or "absent"
+    if mine ~= theirs then refuse_unlike("step " .. i, mine, theirs, "the same steps") end
   end
-  if a.csv and b.csv and missing_tokens(a.csv) ~= missing_tokens(b.csv) then
-    refuse_unlike("the CSV option missing", missing_tokens(a.csv), missing_tokens(b.csv))
+  local mine, theirs = missing_tokens(a.csv), missing_tokens(b.csv)
+  if a.csv and b.csv and mine ~= theirs then
+    refuse_unlike("the CSV option missing", mine, theirs, "the same")
   end
 end
 

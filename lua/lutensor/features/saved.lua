@@ -72,8 +72,8 @@ local function restored_model(content)
     document.expect(steps.kinds[step.step], "steps")
     content.steps[i] = steps.new(step.step, step.columns, step.options)
   end
-  local of =
-    model.new(steps.copy_all(content.steps), content.has_csv and restored_csv(content.csv) or nil)
+  steps.check_together(content.steps)
+  local of = model.new(content.steps, content.has_csv and restored_csv(content.csv) or nil)
   document.expect(#content.columns == #of.columns and #content.parts == #of.parts, "columns")
   for i, column in ipairs(of.columns) do
     local type, marks = content.columns[i].type, content.columns[i].marks

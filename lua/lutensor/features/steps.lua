@@ -2,6 +2,7 @@
 local categories = require "lutensor.features.categories"
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
+local class = require "lutensor.class"
 local tables = require "lutensor.tables"
 local private = require("lutensor.core").private
 
@@ -42,7 +43,8 @@ steps.kinds = {
 ---@field columns string[]
 ---@field options table
 
-local metatable = {}
+---What users hold of a step.
+local Step = class.new "step"
 
 ---@param name string
 ---@param given any
@@ -53,8 +55,9 @@ local function column_names(name, given)
   if type(next(columns, #columns > 0 and #columns or nil)) == "string" then
     check.fail(name, 'the options are a table of their own: F.%s({"a", "b"}, {...})', name)
   end
-  if check.list_length(name, "columns", columns) == 0 then check.fail(name, "it has no columns") end
-  for i = 1, check.list_length(name, "columns", columns) do
+  local count = check.list_length(name, "columns", columns)
+  if count == 0 then check.fail(name, "it has no columns") end
+  for i = 1, count do
     check.that(type(columns[i]) == "string", name, "a column's name", "a string", columns[i])
     if seen[columns[i]] then check.fail(name, "%s is listed twice", check.show(columns[i])) end
     seen[columns[i]] = true
@@ -73,26 +76,38 @@ function steps.new(name, columns, given)
     options[key] = value
   end
   kind.check(name, options)
-  return setmetatable({ step = name, columns = columns, options = options }, metatable)
+  return { step = name, columns = columns, options = options }
 end
 
----Checked copies of a list of steps.
----@param list any
+---@type fun(step: lutensor.Step): userdata
+steps.wrap = Step.wrap
+
+---Refuses steps that cannot make an encoder.
+---@param list lutensor.Step[]
+function steps.check_together(list)
+  if #list == 0 then check.fail("encoder", "it needs at least one step") end
+  for _, step in ipairs(list) do
+    if (step.step == "ids") ~= (list[1].step == "ids") then
+      check.fail(
+        "encoder",
+        "ids gives int64, and takes no other steps; give it an encoder of its own"
+      )
+    end
+  end
+end
+
+---They are copies, so that a step that is listed twice is two steps.
+---@param given any What the user listed.
 ---@return lutensor.Step[]
-function steps.copy_all(list)
-  local NAME, copies, ids = "encoder", {}, 0
-  if getmetatable(list) == metatable then list = { list } end
-  for i = 1, check.list_length(NAME, "steps", list) do
-    local step = list[i]
-    check.that(getmetatable(step) == metatable, NAME, "each step", 'such as F.numeric "a"', step)
-    copies[i] = steps.new(step.step, step.columns, step.options)
-    ids = ids + (step.step == "ids" and 1 or 0)
+function steps.unwrap_all(given)
+  local list = {}
+  for i = 1, check.list_length("encoder", "steps", given) do
+    local step = Step.unwrap(given[i])
+    check.that(step, "encoder", "each step", 'such as F.numeric "a"', given[i])
+    list[i] = tables.deep_copy(step, 1)
   end
-  if #copies == 0 then check.fail(NAME, "it needs at least one step") end
-  if ids > 0 and ids < #copies then
-    check.fail(NAME, "ids gives int64, and takes no other steps; give it an encoder of its own")
-  end
-  return copies
+  steps.check_together(list)
+  return list
 end
 
 ---@param value any
@@ -109,7 +124,8 @@ end
 
 ---As it would be written. Two steps are alike if they read the same.
 ---@param step lutensor.Step
-function metatable.__tostring(step)
+---@return string
+function steps.text(step)
   local options = {}
   for i, key in ipairs(tables.sorted_keys(step.options)) do
     options[i] = key .. " = " .. literal(step.options[key])
@@ -117,6 +133,10 @@ function metatable.__tostring(step)
   return cells.escape(
     ("%s(%s, {%s})"):format(step.step, literal(step.columns), table.concat(options, ", "))
   )
+end
+
+function Step.metatable:__tostring()
+  return steps.text(Step.state_of("tostring", self))
 end
 
 return steps

@@ -20,7 +20,7 @@ The table of encoders and their steps, which the help calls `F`.
 
 @ F.encoder(steps, {csv}) -> Encoder
 An encoder, not yet fitted, that lays out each step's columns in order.
-- steps (Step[])
+- steps (Step[]): A list of what `F.numeric` and the other steps give, which have no fields.
 - csv (table): Options of `read_csv` for every source; by default, those of the file or frame that
   it is fitted on.
 > f = T.frame{age = {30, 50}, job = {"cook", "clerk"}}
@@ -67,7 +67,7 @@ A step that bins numbers into the buckets of `batch_bucket_one_hot`; then comes 
 if fitting met any or `unknown` is `"slot"`. It takes one of `quantiles`, `uniform` and `bounds`.
 - quantiles (integer): So many buckets, with equal shares of the values.
 - uniform (integer): So many buckets, of equal width.
-- bounds (number[]): The sorted bounds themselves.
+- bounds (number[]|Tensor): The sorted bounds themselves.
 > f = T.frame{age = {20, 30, 40, 90}}
 > e = F.encoder{F.buckets("age", {quantiles = 2})}:fit(f)
 > e:transform(f) --> {{1, 0}, {1, 0}, {0, 1}, {0, 1}}
