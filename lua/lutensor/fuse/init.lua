@@ -50,11 +50,12 @@ function fuse.fuse(fn, options)
   local function fused(...)
     if not core.can_fuse() then return fn(...) end
     local arguments = values.pack(...)
-    local signature = values.is_flat(arguments) and signature_of(arguments)
+    local is_flat = values.is_flat(arguments)
+    local signature = is_flat and signature_of(arguments)
     local known = signature and traces[signature]
     local replayed = known and trace.replay(known, arguments)
     if replayed then return values.unpack(replayed) end
-    local results, recorded = trace.record(fn, arguments, signature and known == nil or false)
+    local results, recorded = trace.record(fn, arguments, is_flat, is_flat and known == nil)
     if count == MOST_SIGNATURES then
       traces, count = {}, 0
     end
@@ -74,7 +75,8 @@ function fuse.explain(fused, ...)
   if not core.can_fuse() then
     check.fail("explain", "it cannot run inside a fused function or a callback")
   end
-  local _, recorded = trace.record(originals[fused], values.pack(...), true)
+  local arguments = values.pack(...)
+  local _, recorded = trace.record(originals[fused], arguments, values.is_flat(arguments), true)
   return require "lutensor.fuse.listing"(recorded)
 end
 

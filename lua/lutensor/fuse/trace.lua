@@ -24,27 +24,16 @@ local MOST_CALLS, MOST_VALUES = 2000, 1000
 ---@field results table?
 ---@field obstacle string? Why it cannot be run again.
 
----@param ok boolean
-local function pass_on(ok, ...)
-  if not ok then error((...), 0) end
-  return ...
-end
-
----Tensors that the results or the arguments hold are computed. The others that are still deferred
----never will be.
+---Computes the tensors that can still be reached. The others that are deferred never will be.
 ---@param made table<userdata, any>
----@param arguments table
----@param ok boolean
----@param results any Or the error.
-local function settle(made, arguments, ok, results)
-  local computed, fault = pcall(values.each_tensor, { arguments, results }, private.realise)
-  if ok and not computed then
-    ok, results = false, fault
-  end
+---@param kept table What outlives the function.
+---@return boolean ok, any fault
+local function settle(made, kept)
+  local ok, fault = pcall(values.each_tensor, kept, private.realise)
   for tensor in pairs(made) do
     private.abandon(tensor)
   end
-  return pass_on(ok, results)
+  return ok, fault
 end
 
 ---@class lutensor.Recorder: lutensor.Trace
@@ -172,24 +161,24 @@ end
 
 ---@param fn function
 ---@param arguments table Packed.
+---@param is_flat boolean Whether they are.
 ---@param keeps_calls boolean
 ---@return table results, lutensor.Trace
-function trace.record(fn, arguments, keeps_calls)
+function trace.record(fn, arguments, is_flat, keeps_calls)
   local recorder = { calls = {}, ids = setmetatable({}, { __mode = "k" }), count = 0 }
-  local made, is_flat = setmetatable({}, { __mode = "k" }), values.is_flat(arguments)
+  local made = setmetatable({}, { __mode = "k" })
   local originals = keeps_calls and is_flat and disguise(arguments) or {}
   if keeps_calls and values.is_plain(arguments, MOST_VALUES) then
     recorder.arguments = defining(recorder, arguments)
   else
     recorder.obstacle = "an argument is no tensor, simple value or small table of those"
   end
-  local results = settle(
-    made,
-    arguments,
-    core.run_fused(hook_for(recorder, made), function()
-      return values.pack(fn(values.unpack(arguments)))
-    end)
-  )
+  local ok, results = core.run_fused(hook_for(recorder, made), function()
+    return values.pack(fn(values.unpack(arguments)))
+  end)
+  local computed, fault = settle(made, { arguments, results })
+  if not ok then error(results, 0) end
+  if not computed then error(fault, 0) end
   conclude(recorder, results, is_flat)
   replace(results, originals)
   return results, recorder
@@ -222,7 +211,10 @@ end
 function trace.replay(recorded, arguments)
   local made = setmetatable({}, { __mode = "k" })
   local ok, results = core.run_fused(nil, run_calls, recorded, arguments, made)
-  return settle(made, arguments, true, ok and results or nil)
+  results = ok and results or nil
+  local computed, fault = settle(made, results or {})
+  if not computed then error(fault, 0) end
+  return results
 end
 
 return trace
