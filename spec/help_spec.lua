@@ -5,6 +5,7 @@ local examples = require "spec.support.examples"
 local expect = require "spec.support.expect"
 local help = require "lutensor.help"
 local shell = require "spec.support.shell"
+local signature = require "lutensor.help.signature"
 local tables = require "lutensor.tables"
 local same = expect.same
 
@@ -70,7 +71,7 @@ describe("the help's entries", function()
       local use = "[.:]" .. entry.name .. "%f[^%w_]"
       assert(table.concat(entry.example, "\n"):find(use), entry.id .. " is not in its example")
       for _, note in ipairs(entry.base and {} or entry.notes) do
-        local is_used = catalog.signature(entry):find(note.name, #entry.id, true)
+        local is_used = signature.text(entry):find(note.name, #entry.id, true)
         assert(is_used, entry.id .. " has no " .. note.name)
       end
     end

@@ -1,5 +1,6 @@
 -- The LuaCATS definitions. In the help's types, a word with a capital is declared here.
 local catalog = require "lutensor.help.catalog"
+local signature = require "lutensor.help.signature"
 
 local ALIASES = [[
 ---@meta lutensor
@@ -110,7 +111,7 @@ end
 -- Each field has a name, a type and some text, and may be optional.
 local function field_of(entry, written)
   local name = written:match "[^%[%]]+"
-  local note = catalog.note(entry, name) or { type = usual_type[name], text = "" }
+  local note = signature.note(entry, name) or { type = usual_type[name], text = "" }
   assert(note.type, ("%s: the help gives no type for %s"):format(entry.id, name))
   return { name = name, type = qualified(note.type), text = note.text, optional = name ~= written }
 end
@@ -118,7 +119,7 @@ end
 local function options_field(entry)
   local keys = {}
   for i, key in ipairs(entry.options) do
-    assert(catalog.note(entry, key), ("%s: the help has no note on %s"):format(entry.id, key))
+    assert(signature.note(entry, key), ("%s: the help has no note on %s"):format(entry.id, key))
     keys[i] = ("%s?: %s"):format(key, field_of(entry, key).type)
   end
   local kind = "{ " .. table.concat(keys, ", ") .. " }"

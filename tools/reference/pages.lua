@@ -1,6 +1,7 @@
 -- The reference, as Markdown: an index, and a page for each family.
 local catalog = require "lutensor.help.catalog"
 local core = require "lutensor.core"
+local signature = require "lutensor.help.signature"
 
 local pages = {}
 
@@ -54,7 +55,7 @@ local function add_notes(parts, notes)
 end
 
 local function calls(entry)
-  local text, other = ("`%s`"):format(catalog.signature(entry)), catalog.other_form(entry)
+  local text, other = ("`%s`"):format(signature.text(entry)), signature.other_form(entry)
   if not other then return text end
   text = ("%s, or `%s`"):format(text, other)
   return core.methods[entry.name .. "_"] and ("%s; in place, `%s_`"):format(text, entry.name)

@@ -174,11 +174,8 @@ local function add_family(family)
   end
   for _, entry in ipairs(family.entries) do
     table.insert(catalog.entries, entry)
-    if
-      entry.is_operation
-      and core.methods[entry.name .. "_"]
-      and not is_listed[entry.name .. "_"]
-    then
+    local in_place = entry.name .. "_"
+    if entry.is_operation and core.methods[in_place] and not is_listed[in_place] then
       table.insert(catalog.entries, in_place_form(entry))
     end
   end
@@ -187,56 +184,6 @@ end
 
 for name in FAMILIES:gmatch "%S+" do
   add_family(read_family(name))
-end
-
----What an entry, or else its family, says of a parameter or an option.
----@param entry lutensor.HelpEntry
----@param name string
----@return lutensor.HelpNote?
-function catalog.note(entry, name)
-  for _, notes in ipairs { entry.notes, entry.family.notes } do
-    for _, note in ipairs(notes) do
-      if note.name == name then return note end
-    end
-  end
-end
-
----The notes that have something to say, in the order of the signature.
----@param entry lutensor.HelpEntry
----@return lutensor.HelpNote[]
-function catalog.notes(entry)
-  local notes = {}
-  for _, names in ipairs { entry.parameters or {}, entry.options } do
-    for _, name in ipairs(names) do
-      local note = catalog.note(entry, name:match "[^%[%]]+")
-      if note and note.text ~= "" then notes[#notes + 1] = note end
-    end
-  end
-  return notes
-end
-
----@param entry lutensor.HelpEntry
----@return string
-function catalog.signature(entry)
-  local result = entry.result == "nil" and "" or " -> " .. entry.result
-  if not entry.parameters then return entry.id .. result end
-  local list = table.concat(entry.parameters, ", ")
-  if entry.options[1] then
-    list = (list == "" and "{" or list .. ", {") .. table.concat(entry.options, " =, ") .. " =}"
-  end
-  return ("%s(%s)%s"):format(entry.id, list, result)
-end
-
----The other way to call an operation.
----@param entry lutensor.HelpEntry
----@return string?
-function catalog.other_form(entry)
-  if not entry.is_operation then return nil end
-  local has_more = entry.options[1] or entry.parameters[entry.prefix == "T." and 2 or 1]
-  if entry.prefix == "T." then
-    return ("%s:%s(%s)"):format(entry.parameters[1], entry.name, has_more and "..." or "")
-  end
-  return ("T.%s(%s%s)"):format(entry.name, entry.prefix:sub(1, 1), has_more and ", ..." or "")
 end
 
 ---@param sample userdata

@@ -2,6 +2,7 @@
 local T = require "lutensor"
 local catalog = require "lutensor.help.catalog"
 local check = require "lutensor.check"
+local signature = require "lutensor.help.signature"
 local terminal = require "lutensor.terminal"
 
 local help = {}
@@ -84,9 +85,9 @@ end
 ---@param entry lutensor.HelpEntry
 ---@return string
 local function entry_text(entry)
-  local other, notes = catalog.other_form(entry), catalog.notes(entry)
+  local other, notes = signature.other_form(entry), signature.notes(entry)
   local parts = {
-    wrap(catalog.signature(entry), "", 4) .. (other and "\n" .. other or ""),
+    wrap(signature.text(entry), "", 4) .. (other and "\n" .. other or ""),
     wrap(("%s See also ?%s."):format(entry.text, entry.family.name), "  ", 2),
   }
   if notes[1] then parts[#parts + 1] = notes_text(notes) end
@@ -195,7 +196,7 @@ end
 ---@return string
 local function description(entry)
   local parts = { entry.text }
-  for _, note in ipairs(catalog.notes(entry)) do
+  for _, note in ipairs(signature.notes(entry)) do
     parts[#parts + 1] = note.name .. " " .. note.text
   end
   return (table.concat(parts, "\n"):gsub("`", ""))
