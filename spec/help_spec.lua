@@ -86,10 +86,10 @@ describe("the example of", function()
     folder = examples.new_folder()
     shell.start_line(("cp %s %s/example.parquet"):format(PARQUET, shell.quote(folder)))()
     -- A function in Lua declares its option keys only by checking them.
-    check.options = function(name, options, known)
+    check.options = function(name, options, known, ...)
       checked_keys[name] = checked_keys[name] or {}
       checked_keys[name][as_set(known)] = true
-      return check_options(name, options, known)
+      return check_options(name, options, known, ...)
     end
   end)
 

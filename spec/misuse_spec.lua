@@ -126,6 +126,17 @@ local function misuse(entry, fn, call)
   end
 end
 
+-- A call that ignores an argument today could never give it a meaning later.
+local function check_surplus(entry, fn, call)
+  local count = #entry.parameters + (entry.prefix:find ":$" and 1 or 0)
+  if entry.parameters[#entry.parameters] == "..." then return end
+  for _, surplus in ipairs { { "odd" }, { { odd = 1 } }, { {}, "odd" } } do
+    local arguments = { unpack(call, 1, math.min(count, call.n)) }
+    arguments[count + 1], arguments[count + 2] = surplus[1], surplus[2]
+    if pcall(fn, unpack(arguments, 1, count + 2)) then unclear[entry.id] = "ignores an argument" end
+  end
+end
+
 describe("misuse gives a result or a clear error, and leaks nothing,", function()
   local folder, threads
   local holders = catalog.holders()
@@ -147,6 +158,7 @@ describe("misuse gives a result or a clear error, and leaks nothing,", function(
       or entry.is_operation and call_in_example(entry, holders["x:"], folder)
     assert(call, entry.id .. " is not called in its example")
     local ok, fault = examples.call_in(folder, function()
+      check_surplus(entry, holder[entry.name], call)
       misuse(entry, holder[entry.name], call)
     end)
     assert(ok, fault)

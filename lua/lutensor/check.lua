@@ -85,19 +85,37 @@ function check.is_whole(value)
   return type(value) == "number" and value % 1 == 0
 end
 
+---As in the C core, a nil at the end counts as left out.
+---@param name string The operation.
+local function refuse_surplus(name, ...)
+  for k = 1, select("#", ...) do
+    local value = select(k, ...)
+    if value ~= nil then check.fail(name, "too many arguments, from %s on", check.show(value)) end
+  end
+end
+
 ---@param name string The operation.
 ---@param options any
 ---@param known string The keys, separated by spaces.
+---@param ... any Whatever followed the options.
 ---@return table options An empty table, if none were given.
-function check.options(name, options, known)
-  if options == nil then return {} end
-  check.that(type(options) == "table", name, "options", "a table", options)
-  for key in pairs(options) do
+function check.options(name, options, known, ...)
+  check.that(options == nil or type(options) == "table", name, "options", "a table", options)
+  for key in pairs(options or {}) do
     check.that(type(key) == "string", name, "an option's key", "a string", key)
     local fault = core.private.option_fault(key, known)
     if fault then check.fail(name, "%s", fault) end
   end
-  return options
+  refuse_surplus(name, ...)
+  return options or {}
+end
+
+---Checks what followed the arguments of a function that has no options.
+---@param name string The operation.
+---@param first any
+function check.no_more(name, first, ...)
+  if type(first) ~= "table" or first[1] ~= nil then return refuse_surplus(name, first, ...) end
+  check.options(name, first, "", ...)
 end
 
 ---An option that is true, false or absent.

@@ -28,15 +28,15 @@ end
 
 ---@param path string
 ---@param options { select: string[]? }?
-function columnar.read_parquet(path, options)
-  return open("read_parquet", path, check.options("read_parquet", options, "select"))()
+function columnar.read_parquet(path, options, ...)
+  return open("read_parquet", path, check.options("read_parquet", options, "select", ...))()
 end
 
 ---@param path string
 ---@param options { select: string[]?, rows: integer? }?
 ---@return fun(): any
-function columnar.scan_parquet(path, options)
-  options = check.options("scan_parquet", options, "select rows")
+function columnar.scan_parquet(path, options, ...)
+  options = check.options("scan_parquet", options, "select rows", ...)
   local limit = reading.rows("scan_parquet", options)
   local read, done = open("scan_parquet", path, options), false
   return function()
@@ -47,12 +47,14 @@ function columnar.scan_parquet(path, options)
 end
 
 ---@param stream any A pointer to an ArrowArrayStream.
-function columnar.from_arrow(stream)
+function columnar.from_arrow(stream, ...)
+  check.no_more("from_arrow", ...)
   return frame.from_lists(private.from_arrow(stream))
 end
 
 ---@param stream any A pointer to an ArrowArrayStream to fill.
-function frame.methods:to_arrow(stream)
+function frame.methods:to_arrow(stream, ...)
+  check.no_more("to_arrow", ...)
   private.to_arrow(stream, frame.to_lists("to_arrow", self))
 end
 

@@ -221,7 +221,8 @@ end
 ---@param state any
 ---@param xs any
 ---@return any state, any ys
-function control.scan(step, state, xs)
+function control.scan(step, state, xs, ...)
+  check.no_more("scan", ...)
   check_functions("scan", step)
   if type(xs) == "table" then xs = check.as("scan", T.tensor, xs) end
   check.that(

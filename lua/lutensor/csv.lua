@@ -187,8 +187,8 @@ end
 ---@param path string
 ---@param options table?
 ---@return userdata frame
-function csv.public.read_csv(path, options)
-  local file = open("read_csv", path, check.options("read_csv", options, csv_options.KEYS))
+function csv.public.read_csv(path, options, ...)
+  local file = open("read_csv", path, check.options("read_csv", options, csv_options.KEYS, ...))
   local vectors, levels, rows, findings = parse(file, private.read_csv)
   file.reader:free()
   warn_of_doubts(file, findings)
@@ -218,17 +218,17 @@ end
 ---@param path string
 ---@param options table?
 ---@return fun(): userdata?
-function csv.public.scan_csv(path, options)
+function csv.public.scan_csv(path, options, ...)
   return (
-    csv.scan("scan_csv", path, check.options("scan_csv", options, csv_options.KEYS .. " rows"))
+    csv.scan("scan_csv", path, check.options("scan_csv", options, csv_options.KEYS .. " rows", ...))
   )
 end
 
 ---@param path string
 ---@param rows userdata A frame.
 ---@param options { sep: string?, escape_formulas: boolean? }?
-function csv.public.write_csv(path, rows, options)
-  options = check.options("write_csv", options, "sep escape_formulas")
+function csv.public.write_csv(path, rows, options, ...)
+  options = check.options("write_csv", options, "sep escape_formulas", ...)
   csv_options.check_mark("write_csv", options, "sep")
   local is_usable = not (options.sep or ""):find '["%.+-]'
   check.that(is_usable, "write_csv", "sep", "no part of a number, and no quote", options.sep)

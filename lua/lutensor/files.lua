@@ -56,8 +56,8 @@ end
 
 ---@param path string
 ---@param value any
-function files.save(path, value, options)
-  check.options("save", options, "")
+function files.save(path, value, ...)
+  check.no_more("save", ...)
   local format = format_of("save", path)
   if format == "npy" then
     if T.is_batch(value) or (type(value) == "table" and type(next(value)) == "string") then
@@ -124,8 +124,8 @@ end
 ---@param path string
 ---@param options { mmap: boolean? }?
 ---@return any
-function files.load(path, options)
-  local mmap = check.flag("load", check.options("load", options, "mmap"), "mmap")
+function files.load(path, options, ...)
+  local mmap = check.flag("load", check.options("load", options, "mmap", ...), "mmap")
   local value, metadata = check.as("load", private["load_" .. format_of("load", path)], path, mmap)
   if metadata then check.as("load: " .. path .. ": its metadata", restore, value, metadata) end
   return value

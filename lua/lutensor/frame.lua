@@ -87,7 +87,8 @@ end
 ---@param names string|string[]|nil
 ---@return string[]
 local function chosen_names(operation, state, names)
-  local list = type(names) == "string" and { names } or names or state.names
+  if names == nil then return tables.copy_list(state.names) end
+  local list = type(names) == "string" and { names } or names
   for i = 1, check.list_length(operation, "names", list) do
     column_of(operation, state, list[i])
   end
@@ -137,9 +138,10 @@ end
 ---@param given table<string, any>
 ---@param options { columns: string[]? }?
 ---@return userdata
-function frame.new(given, options)
+function frame.new(given, options, ...)
   check.that(type(given) == "table", "frame", "the columns", "a table by name", given)
-  local names, columns = order_of(given, check.options("frame", options, "columns").columns), {}
+  local names, columns =
+    order_of(given, check.options("frame", options, "columns", ...).columns), {}
   for _, name in ipairs(names) do
     columns[name] = as_column("frame", name, given[name])
     check_rows("frame", name, columns[name], check.show(names[1]), #columns[names[1]])
@@ -148,19 +150,22 @@ function frame.new(given, options)
 end
 
 ---@return string[]
-function methods:columns()
+function methods:columns(...)
+  check.no_more("columns", ...)
   return tables.copy_list(state_of("columns", self).names)
 end
 
 ---@param name string
-function methods:column(name)
+function methods:column(name, ...)
+  check.no_more("column", ...)
   local column = column_of("column", state_of("column", self), name)
   return T.is_tensor(column) and column:slice {} or column
 end
 
 ---@param i integer
 ---@return table<string, any>
-function methods:row(i)
+function methods:row(i, ...)
+  check.no_more("row", ...)
   local state, record = state_of("row", self), {}
   local is_row = check.is_whole(i) and i ~= 0 and math.abs(i) <= state.rows
   check.that(is_row, "row", "i", "in 1.." .. state.rows, i)
@@ -172,12 +177,12 @@ end
 
 ---@param names string[]?
 ---@param options { dtype: string? }?
-function methods:tensor(names, options)
+function methods:tensor(names, options, ...)
   if options == nil and type(names) == "table" and #names == 0 then
     names, options = nil, names
   end
   local state, vectors = state_of("tensor", self), {}
-  local dtype = check.options("tensor", options, "dtype").dtype
+  local dtype = check.options("tensor", options, "dtype", ...).dtype
   for i, name in ipairs(chosen_names("tensor", state, names)) do
     local column = state.columns[name]
     if text.is_text(column) then
@@ -192,9 +197,11 @@ function methods:tensor(names, options)
 end
 
 ---@param names string|string[]
-function methods:select(names)
+function methods:select(names, ...)
+  check.no_more("select", ...)
   local state, columns = state_of("select", self), {}
-  names = chosen_names("select", state, names or {})
+  check.that(names, "select", "names", "a name or a list of them", names)
+  names = chosen_names("select", state, names)
   for _, name in ipairs(names) do
     if columns[name] then check.fail("select", "%s is listed twice", check.show(name)) end
     columns[name] = state.columns[name]
@@ -204,7 +211,8 @@ end
 
 ---@param name string
 ---@param values any
-function methods:with(name, values)
+function methods:with(name, values, ...)
+  check.no_more("with", ...)
   local state = state_of("with", self)
   check.that(type(name) == "string", "with", "a column's name", "a string", name)
   local names, columns = tables.copy_list(state.names), { [name] = as_column("with", name, values) }

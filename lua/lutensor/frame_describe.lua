@@ -1,5 +1,6 @@
 -- Summaries, as frames: f:describe() and c:counts().
 local T = require("lutensor.core").public
+local check = require "lutensor.check"
 local frame = require "lutensor.frame"
 local text = require "lutensor.text"
 local unpack = require("lutensor.compat").unpack
@@ -12,7 +13,8 @@ local function level_counts(column)
 end
 
 ---The levels that occur, commonest first.
-function text.methods:counts()
+function text.methods:counts(...)
+  check.no_more("counts", ...)
   text.state_of("counts", self)
   local counts = level_counts(self)
   local order = counts:argsort({ descending = true })[{ { 1, counts:count_nonzero() } }]
@@ -49,7 +51,8 @@ local function gathered(summaries, field)
   return DTYPES[field] == "text" and text.new(values) or T.tensor(values, { dtype = DTYPES[field] })
 end
 
-function frame.methods:describe()
+function frame.methods:describe(...)
+  check.no_more("describe", ...)
   local state, summaries, columns = frame.state_of("describe", self), {}, {}
   for i, name in ipairs(state.names) do
     summaries[i] = summarise(state.columns[name])

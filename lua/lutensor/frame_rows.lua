@@ -8,7 +8,8 @@ local unpack = require("lutensor.compat").unpack
 local methods, state_of, chosen_names = frame.methods, frame.state_of, frame.chosen_names
 
 ---@param names string|string[]|nil
-function methods:drop_missing(names)
+function methods:drop_missing(names, ...)
+  check.no_more("drop_missing", ...)
   local state = state_of("drop_missing", self)
   local kept = T.ones({ state.rows }, { dtype = "bool" })
   for _, name in ipairs(chosen_names("drop_missing", state, names)) do
@@ -27,9 +28,9 @@ end
 
 ---@param names string|string[]
 ---@param options { descending: boolean? }?
-function methods:sort_by(names, options)
+function methods:sort_by(names, options, ...)
   local state = state_of("sort_by", self)
-  options = check.options("sort_by", options, "descending")
+  options = check.options("sort_by", options, "descending", ...)
   check.that(names, "sort_by", "names", "a name or a list of them", names)
   local keys, order =
     chosen_names("sort_by", state, names), T.range(state.rows, { dtype = "int64" })
@@ -42,7 +43,7 @@ end
 ---@param shares number[]
 ---@param options { generator: userdata? }?
 ---@return userdata ...
-function methods:random_split(shares, options)
+function methods:random_split(shares, options, ...)
   local NAME = "random_split"
   local rows, ends, total = state_of(NAME, self).rows, { [0] = 0 }, 0
   for k = 1, check.list_length(NAME, "shares", shares) do
@@ -53,7 +54,7 @@ function methods:random_split(shares, options)
   end
   check.that(math.abs(total - 1) < 1e-9, NAME, "the sum of the shares", "1", total)
   local order, parts =
-    check.as(NAME, T.randperm, rows, check.options(NAME, options, "generator")), {}
+    check.as(NAME, T.randperm, rows, check.options(NAME, options, "generator", ...)), {}
   for k = 1, #ends do
     parts[k] = self[order[{ { ends[k - 1] + 1, ends[k] } }]]
   end
@@ -72,7 +73,8 @@ end
 ---@param key string
 ---@param name string
 ---@return any keys, any batch
-function methods:group_by(key, name)
+function methods:group_by(key, name, ...)
+  check.no_more("group_by", ...)
   local state = state_of("group_by", self)
   chosen_names("group_by", state, { key or false, name or false })
   local keys, values = state.columns[key], state.columns[name]

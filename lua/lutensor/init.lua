@@ -46,8 +46,8 @@ add_lazily(T, "lutensor.features", "vocab")
 add_lazily(T, "lutensor.fuse", "fuse explain")
 
 -- The help is loaded on first use, to keep start-up short.
-function T.help(name)
-  return require("lutensor.help").text(name)
+function T.help(...)
+  return require("lutensor.help").text(...)
 end
 
 core.methods.rows = T.rows

@@ -20,7 +20,8 @@ end
 ---For `for i, row in x:rows() do`. A batch gives row i of every example.
 ---@param x any
 ---@return fun(): integer?, any
-function iterate.rows(x)
+function iterate.rows(x, ...)
+  check.no_more("rows", ...)
   if type(x) == "table" then x = T.tensor(x) end
   local batched = T.is_batch(x)
   check.that((batched or T.is_tensor(x)) and x.ndim > 0, "rows", "x", "a tensor with a dim", x)
@@ -80,9 +81,9 @@ end
 ---@param size integer
 ---@param options { shuffle: boolean?, by_length: boolean?, generator: userdata? }?
 ---@return fun(): any, any
-function iterate.minibatches(source, size, options)
+function iterate.minibatches(source, size, options, ...)
   local NAME = "minibatches"
-  options = check.options(NAME, options, "shuffle by_length generator")
+  options = check.options(NAME, options, "shuffle by_length generator", ...)
   check.flag(NAME, options, "shuffle")
   check.flag(NAME, options, "by_length")
   check.that(check.is_whole(size) and size >= 1, NAME, "size", "a whole number, at least 1", size)

@@ -54,7 +54,8 @@ end
 
 ---@param list string[]
 ---@return userdata
-function text.new(list)
+function text.new(list, ...)
+  check.no_more("text", ...)
   if text.is_text(list) then
     return list --[[@as userdata]]
   end
@@ -75,7 +76,8 @@ local function take(column, index)
 end
 
 ---@param list string[]
-function methods:isin(list)
+function methods:isin(list, ...)
+  check.no_more("isin", ...)
   local state, wanted, codes = state_of("isin", self), {}, {}
   for i = 1, check.list_length("isin", "list", list) do
     check.that(type(list[i]) == "string", "isin", "entry " .. i, "a string", list[i])
@@ -88,14 +90,16 @@ function methods:isin(list)
 end
 
 ---@param value string
-function methods:eq(value)
+function methods:eq(value, ...)
+  check.no_more("eq", ...)
   check.that(type(value) == "string", "eq", "the value", "a string", value)
   return methods.isin(self, { value })
 end
 
 ---Calls fn once for each level. It may give nil, to make that level missing.
 ---@param fn fun(level: string): string?
-function methods:map(fn)
+function methods:map(fn, ...)
+  check.no_more("map", ...)
   local state, mapped = state_of("map", self), {}
   check.that(type(fn) == "function", "map", "fn", "a function", fn)
   for code, level in ipairs(state.levels) do
@@ -107,15 +111,16 @@ function methods:map(fn)
   return by_old_code[state.codes + 1]
 end
 
-function methods:missing()
+function methods:missing(...)
+  check.no_more("missing", ...)
   return state_of("missing", self).codes:eq(0)
 end
 
 ---@param options { missing: any }?
 ---@return string[]
-function methods:totable(options)
+function methods:totable(options, ...)
   local state = state_of("totable", self)
-  local filler = check.options("totable", options, "missing").missing
+  local filler = check.options("totable", options, "missing", ...).missing
   local list = state.codes:totable()
   for i, code in ipairs(list) do
     if code == 0 and filler == nil then

@@ -42,32 +42,33 @@ end
 ---@param list userdata[] Of steps.
 ---@param options { csv: table? }?
 ---@return userdata
-function encoder.new(list, options)
-  local given = check.options("encoder", options, "csv").csv
+function encoder.new(list, options, ...)
+  local given = check.options("encoder", options, "csv", ...).csv
   local rules = given ~= nil and csv_options.check("encoder: csv", given) or nil
   return encoder.wrap(model.new(steps.unwrap_all(list), rules))
 end
 
 ---Forgets any earlier fit, unless this one fails.
 ---@param source any
-function methods:fit(source, options)
+function methods:fit(source, ...)
   local state = encoder.state_of("fit", self)
-  check.options("fit", options, "")
+  check.no_more("fit", ...)
   state.model = model.learn("fit", model.new(state.model.steps, state.csv), source, state.watch)
   return self
 end
 
 ---@param source any
-function methods:update(source, options)
+function methods:update(source, ...)
   local state = encoder.state_of("update", self)
-  check.options("update", options, "")
+  check.no_more("update", ...)
   model.check_state("update", state.model)
   model.absorb("update", state.model, model.learn("update", state.model, source, state.watch))
   return self
 end
 
 ---@param other userdata
-function methods:merge(other)
+function methods:merge(other, ...)
+  check.no_more("merge", ...)
   local mine, theirs = encoder.state_of("merge", self).model, encoder.unwrap(other)
   check.that(theirs, "merge", "other", "an encoder", other)
   ---@cast theirs -nil

@@ -14,7 +14,8 @@ local terminal = require "lutensor.terminal"
 local methods, state_of = encoder.methods, encoder.state_of
 
 ---@return string[]
-function methods:feature_names()
+function methods:feature_names(...)
+  check.no_more("feature_names", ...)
   local of, names = state_of("feature_names", self).model, {}
   for i, feature in ipairs(layout.of("feature_names", of)) do
     for _, name in ipairs(feature.is_shared and {} or of.parts[i].kind.names(of.parts[i])) do
@@ -25,7 +26,8 @@ function methods:feature_names()
 end
 
 ---@return table<string, integer>
-function methods:sizes()
+function methods:sizes(...)
+  check.no_more("sizes", ...)
   local sizes = {}
   for _, feature in ipairs(layout.of("sizes", state_of("sizes", self).model)) do
     sizes[feature.column] = (sizes[feature.column] or 0) + feature.slots
@@ -47,7 +49,8 @@ end
 
 ---@param x any
 ---@return userdata frame
-function methods:inverse(x)
+function methods:inverse(x, ...)
+  check.no_more("inverse", ...)
   local of, best, names, values = state_of("inverse", self).model, {}, {}, {}
   local laid_out = layout.of("inverse", of)
   x = as_matrix(x, laid_out.width)

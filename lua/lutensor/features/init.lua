@@ -13,15 +13,15 @@ require "lutensor.features.unknowns"
 local features = { encoder = encoder.new, vocab = vocab.new }
 
 for name in pairs(steps.kinds) do
-  features[name] = function(columns, options)
-    return steps.wrap(steps.new(name, columns, options))
+  features[name] = function(...)
+    return steps.wrap(steps.new(name, ...))
   end
 end
 
 ---@param path string
 ---@return userdata encoder Or a vocabulary.
-function features.load(path, options)
-  check.options("load", options, "")
+function features.load(path, ...)
+  check.no_more("load", ...)
   return document.read(path, { encoder = saved.restore, vocab = vocab.restore })
 end
 

@@ -39,9 +39,10 @@ end
 
 ---@param path string
 ---@param options { state: boolean? }?
-function encoder.methods:save(path, options)
+function encoder.methods:save(path, options, ...)
   local of = encoder.state_of("save", self).model
-  local with_state = check.flag("save", check.options("save", options, "state"), "state") ~= false
+  local with_state = check.flag("save", check.options("save", options, "state", ...), "state")
+    ~= false
   model.settle("save", of)
   local content = { rows = of.rows, steps = of.steps, columns = {}, parts = {} }
   content.has_csv, content.csv = of.csv ~= nil, of.csv and saved_csv(of.csv)

@@ -69,10 +69,10 @@ end
 ---@param columns string|string[]
 ---@param given table?
 ---@return lutensor.Step
-function steps.new(name, columns, given)
+function steps.new(name, columns, given, ...)
   local kind, options = steps.kinds[name], {}
   columns = column_names(name, columns)
-  for key, value in pairs(check.options(name, given, kind.options)) do
+  for key, value in pairs(check.options(name, given, kind.options, ...)) do
     options[key] = value
   end
   kind.check(name, options)

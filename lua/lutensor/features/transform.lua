@@ -75,9 +75,9 @@ end
 
 ---@param given any
 ---@param options { dtype: string?, sparse: boolean? }?
-function methods:transform(given, options)
+function methods:transform(given, options, ...)
   local of = state_of("transform", self).model
-  options = check.options("transform", options, "dtype sparse")
+  options = check.options("transform", options, "dtype sparse", ...)
   local dtype = options.dtype == nil and layout.of("transform", of).dtype or options.dtype
   layout.check_dtype("transform", of, dtype)
   return (check.flag("transform", options, "sparse") and sparse or dense)(of, given, dtype)
@@ -115,8 +115,10 @@ end
 
 ---@param record table<string, any>
 ---@param options { out: any }?
-function methods:transform_row(record, options)
+---@param surplus nil Named, since `...` would slow every call.
+function methods:transform_row(record, options, surplus)
   local of = state_of("transform_row", self).model
+  if surplus ~= nil then check.options("transform_row", options, "out", surplus) end
   local laid_out = of.layout or layout.of("transform_row", of)
   local out = options ~= nil and target_of(of, options) or laid_out.dtype
   return (

@@ -1,5 +1,6 @@
 -- e:unknown_counts.
 local T = require("lutensor.core").public
+local check = require "lutensor.check"
 local encoder = require "lutensor.features.encoder"
 local input = require "lutensor.features.input"
 local layout = require "lutensor.features.layout"
@@ -26,7 +27,8 @@ end
 
 ---@param given any
 ---@return table<string, integer>
-function encoder.methods:unknown_counts(given)
+function encoder.methods:unknown_counts(given, ...)
+  check.no_more("unknown_counts", ...)
   local NAME, counts = "unknown_counts", {}
   local of = encoder.state_of(NAME, self).model
   layout.of(NAME, of)

@@ -80,8 +80,8 @@ end
 ---@param given string[]|string[][]
 ---@param options { min_count: integer?, max_size: integer?, specials: string[]? }?
 ---@return userdata
-function vocab.new(given, options)
-  options = check.options("vocab", options, "min_count max_size specials")
+function vocab.new(given, options, ...)
+  options = check.options("vocab", options, "min_count max_size specials", ...)
   local tokens, taken = first_tokens(options.specials == nil and {} or options.specials)
   local least = check.count("vocab", options, "min_count", 0) or 1
   local most, counts = check.count("vocab", options, "max_size", #tokens) or math.huge, {}
@@ -100,7 +100,8 @@ function vocab.new(given, options)
 end
 
 ---@param given string[]|string[][]
-function methods:encode(given)
+function methods:encode(given, ...)
+  check.no_more("encode", ...)
   local known, ids, count = state_of("encode", self).ids, {}, 0
   local lengths = each_token("encode", given, function(token)
     count = count + 1
@@ -131,14 +132,15 @@ end
 ---Padding is left out.
 ---@param ids any
 ---@return string[]|string[][]
-function methods:decode(ids)
+function methods:decode(ids, ...)
+  check.no_more("decode", ...)
   local tokens = state_of("decode", self).tokens
   return decoded(tokens, (T.is_tensor(ids) or T.is_batch(ids)) and ids:totable() or ids, 1)
 end
 
 ---@param path string
-function methods:save(path, options)
-  check.options("save", options, "")
+function methods:save(path, ...)
+  check.no_more("save", ...)
   document.write(path, "vocab", { tokens = state_of("save", self).tokens })
 end
 

@@ -43,9 +43,9 @@ local originals = setmetatable({}, { __mode = "kv" })
 
 ---@param fn function
 ---@return function
-function fuse.fuse(fn, options)
+function fuse.fuse(fn, ...)
   check.that(type(fn) == "function", "fuse", "fn", "a function", fn)
-  check.options("fuse", options, "")
+  check.no_more("fuse", ...)
   local traces, count = {}, 0 -- by signature; false once one has failed to hold
   local function fused(...)
     if not core.can_fuse() then return fn(...) end

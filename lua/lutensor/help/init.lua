@@ -184,7 +184,8 @@ end
 ---The help for a name, a family or a function itself; or with none, an overview.
 ---@param subject string|function|table|nil
 ---@return string
-function help.text(subject)
+function help.text(subject, ...)
+  check.no_more("help", ...)
   if subject == nil or rawequal(subject, T) then return overview() end
   if type(subject) == "string" then return text_of_name(subject) end
   local entries = entries_of_value(subject)

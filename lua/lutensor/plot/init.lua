@@ -16,9 +16,9 @@ local MOST_BINS, MOST_LINES = 10000, 1000
 local Plot = class.new "plot"
 
 ---@param path string
-function Plot.methods:save(path, options)
+function Plot.methods:save(path, ...)
   local figure = Plot.state_of("save", self)
-  check.options("save", options, "")
+  check.no_more("save", ...)
   save(figure, path)
 end
 
@@ -31,16 +31,10 @@ end)
 ---@param known string
 ---@return table
 local function options_of(name, given, known, ...)
-  if ... ~= nil then check.fail(name, "there are too many arguments; the options come last") end
-  local options = check.options(name, given, known)
+  local options = check.options(name, given, known, ...)
   for _, key in ipairs(LABELS) do
-    check.that(
-      options[key] == nil or type(options[key]) == "string",
-      name,
-      key,
-      "a string",
-      options[key]
-    )
+    local label = options[key]
+    check.that(label == nil or type(label) == "string", name, key, "a string", label)
   end
   check.count(name, options, "width", 20, 1000)
   check.count(name, options, "height", 10, 500)
