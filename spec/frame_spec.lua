@@ -3,6 +3,8 @@ local dialect = require "spec.support.dialect"
 local expect = require "spec.support.expect"
 local same = expect.same
 
+teardown(expect.remove_files)
+
 local function sample()
   return T.frame { size = { 1, 2, 3 }, kind = { "b", nil, "B" }, row = T.range(3):to "int8" }
 end
@@ -129,6 +131,17 @@ describe("a text column", function()
     )
     same({ c[1], c[2], c:missing():sum(), c:isin({ "a", "é", "z" }):sum() }, { "é", nil, 1, 3 })
     same(c:totable({ missing = "?" })[2], "?")
+  end)
+
+  it("keeps its values when the list of its levels is changed", function()
+    local f, path = T.frame { job = { "cook", "vet", "cook" } }, expect.file ".csv"
+    f.job.levels[1], f.job.levels[2] = "vet", "cook"
+    T.write_csv(path, f)
+    same(expect.read(path), "job\ncook\nvet\ncook\n")
+    same(f.job:counts():row(1), { value = "cook", count = 2 })
+    local e = T.features.encoder({ T.features.one_hot("job", { max_size = 1 }) }):fit(f)
+    same(e:feature_names(), { "job=cook", "job=<rare>" })
+    same(e:transform(f), { { 1, 0 }, { 0, 1 }, { 1, 0 } })
   end)
 
   it("maps each level once, and counts", function()

@@ -65,7 +65,7 @@ function frame.to_lists(operation, value)
   for i, name in ipairs(state.names) do
     local column = state.columns[name]
     if text.is_text(column) then
-      vectors[i], levels[i] = column.codes, column.levels
+      vectors[i], levels[i] = column.codes, text.levels_of(column)
     else
       vectors[i] = column
     end

@@ -9,7 +9,7 @@ local STATISTICS = { "mean", "std", "min", "median", "max" }
 
 ---@param column any A text column.
 local function level_counts(column)
-  return T.bincount(column.codes, #column.levels + 1, { base = 0 })[{ { 2, -1 } }]
+  return T.bincount(column.codes, #text.levels_of(column) + 1, { base = 0 })[{ { 2, -1 } }]
 end
 
 ---The levels that occur, commonest first.
@@ -18,7 +18,7 @@ function text.methods:counts(...)
   text.state_of("counts", self)
   local counts = level_counts(self)
   local order = counts:argsort({ descending = true })[{ { 1, counts:count_nonzero() } }]
-  local values = text.from_codes(self.levels, order:to "int32")
+  local values = text.from_codes(text.levels_of(self), order:to "int32")
   return frame.from_columns({ "value", "count" }, { value = values, count = counts[order] }, #order)
 end
 

@@ -36,6 +36,13 @@ function text.from_codes(levels, codes)
   return Text.wrap { levels = levels, codes = codes }
 end
 
+---The column's own levels. Users may sort or change the list that `.levels` gives them.
+---@param column any
+---@return string[]
+function text.levels_of(column)
+  return state_of("levels", column).levels
+end
+
 ---A list may have gaps: nil, false, NaN and "" are missing.
 ---@param name string The operation.
 ---@param list table

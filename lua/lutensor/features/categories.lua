@@ -27,7 +27,7 @@ end
 ---The distinct values, and how often each occurs.
 local function tally(values)
   if not text.is_text(values) then return values:unique { counts = true } end
-  local all, levels = values.levels, {}
+  local all, levels = text.levels_of(values), {}
   local counts = values.codes:bincount(#all + 1, { base = 0 })
   for i, place in ipairs(counts:nonzero():flatten():totable()) do
     levels[i] = all[place - 1] or ""

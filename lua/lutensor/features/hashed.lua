@@ -26,7 +26,7 @@ local function add_padded(stats, levels)
 end
 
 function hashed.add(stats, _, values)
-  if text.is_text(values) then add_padded(stats, values.levels) end
+  if text.is_text(values) then add_padded(stats, text.levels_of(values)) end
 end
 
 function hashed.absorb(stats, other)

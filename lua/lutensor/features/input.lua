@@ -18,7 +18,7 @@ function input.of(of, chunk)
   for i, part in ipairs(of.parts) do
     local values = chunk.values[part.column.name]
     if text.is_text(values) then
-      values, chunk.levels[i] = values.codes, values.levels
+      values, chunk.levels[i] = values.codes, text.levels_of(values)
     elseif not part.kind.needs_numbers then
       chunk.levels[i] = values:unique()
       values = chunk.levels[i]:index_of(values, { unknown = "zero" })

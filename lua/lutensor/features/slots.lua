@@ -28,7 +28,7 @@ function slots.look_up(entries, positions)
   local gaps = positions:lt(1):logical_or_(positions:gt(#entries))
   if text.is_text(entries) then
     local codes = entries.codes:pad(1, 0, 1)[positions:masked_fill(gaps, #entries + 1)]
-    return text.from_codes(entries.levels, codes)
+    return text.from_codes(text.levels_of(entries), codes)
   end
   if not gaps:any() then return entries[positions] end
   return (entries:to "float64" .. T.full({ 1 }, 0 / 0))[positions:masked_fill(gaps, #entries + 1)]

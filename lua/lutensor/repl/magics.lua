@@ -93,7 +93,7 @@ end
 ---@return number? bytes Of the elements that it shows.
 local function bytes_of(value)
   if type(value) == "string" then return #value end
-  if text.is_text(value) then return 4 * #value + #table.concat(value.levels) end
+  if text.is_text(value) then return 4 * #value + #table.concat(text.levels_of(value)) end
   if frame.is_frame(value) then
     local total = 0
     for _, name in ipairs(value:columns()) do

@@ -86,7 +86,7 @@ Always `"text"`, for a text column.
 
 @ c.levels -> string[]
 The distinct strings of a text column, sorted bytewise. Part of a frame keeps them all, so its codes
-match the whole's.
+match the whole's. Every use gives the same list, and changing it does not change the column.
 > T.text{"reed", "fern", "reed"}.levels --> {"fern", "reed"}
 
 @ c.codes -> Tensor
