@@ -31,6 +31,12 @@ describe("a frame", function()
     same(f[f.kind:eq "b"].kind.levels, { "B", "b" })
   end)
 
+  it("chooses rows whatever its columns call their dims", function()
+    local f = T.frame { a = T.range(3):rename { "i" }, b = T.range(4, 6):rename { "j" } }
+    local part = f[f.a:gt(1)]
+    same({ part.a, part.b, part.b.names }, { { 2, 3 }, { 5, 6 }, { "j" } })
+  end)
+
   it("gives new frames, and stays as it was", function()
     local f = sample()
     same(

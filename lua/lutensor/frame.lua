@@ -227,6 +227,7 @@ end
 ---@param state lutensor.FrameState
 ---@param index any A range, ids or a mask.
 local function take_rows(state, index)
+  if T.is_tensor(index) then index = index:rename() end -- each column may name its dim otherwise
   local chosen, columns = T.tensor(false):expand({ state.rows })[index], {}
   local wanted = "a range, ids or a mask (for one row, use row)"
   check.that(T.is_tensor(chosen) and chosen.ndim == 1, "index", "the index", wanted, index)
