@@ -14,6 +14,11 @@ describe("the command", function()
     )
   end)
 
+  it("takes -- as the end of its options, except as the code of -e", function()
+    same({ shell.lutensor { "-e", "--", "-e", "print(1)" } }, { "1\n", 0 })
+    assert.matches("cannot open %-i", (shell.lutensor { "--", "-i" }))
+  end)
+
   it("fails with the script's line, or with its usage", function()
     local script = expect.file(".lua", "local T = require 'lutensor'\nT.zeros(2)")
     local output, status = shell.lutensor { script }

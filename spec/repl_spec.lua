@@ -77,6 +77,18 @@ describe("piped input", function()
     same(status, 1)
   end)
 
+  it("times code that uses the last value", function()
+    assert.matches("per call", (piped { "T.range(3);", "%timeit _:sum()" }))
+  end)
+
+  it("keeps a constant #lua54", function()
+    same({ piped { "local k <const> = 5", "k + 1", "k + 2" } }, { "6\n7\n", 0 })
+  end)
+
+  it("suggests a global, whatever other keys the globals have", function()
+    assert.matches('did you mean "print"', (piped { "_G[1] = 1", "prnt()" }))
+  end)
+
   it("has %time, %timeit, %who and %run", function()
     local script =
       expect.file(".lua", "#!/usr/bin/env lutensor\nlocal kept = T.ones { 250, tonumber(arg[1]) }")

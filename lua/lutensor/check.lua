@@ -197,7 +197,7 @@ function check.suggestion(key, ...)
   local known = {}
   for _, set in ipairs { ... } do
     for word in pairs(set) do
-      known[word:gsub(" ", "\1")] = true
+      if type(word) == "string" then known[word:gsub(" ", "\1")] = true end
     end
   end
   local nearest =

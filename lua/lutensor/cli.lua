@@ -30,8 +30,9 @@ T, and T.features as F. SPEC.lua returns an encoder.
 ---@return lutensor.Command?, string? fault
 local function parse(arguments)
   local command, i = { code = {} }, 1
-  while arguments[i] and arguments[i]:find "^%-." and arguments[i - 1] ~= "--" do
-    local flag = arguments[i]
+  local flag
+  while arguments[i] and arguments[i]:find "^%-." and flag ~= "--" do
+    flag = arguments[i]
     if flag == "-e" then
       i = i + 1
       if not arguments[i] then return nil, "-e needs some code" end

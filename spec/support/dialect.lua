@@ -15,6 +15,7 @@ local HOLDS = {
   int64 = dialect.int64 ~= nil,
   no_int64 = dialect.int64 == nil,
   lua53 = tointeger ~= nil,
+  lua54 = _VERSION >= "Lua 5.4",
   capped = not os.getenv "ASAN_OPTIONS", -- ASan reserves more address space than any cap allows
   not_puc51 = dialect.int64 ~= nil,
 }

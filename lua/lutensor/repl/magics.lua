@@ -76,11 +76,11 @@ end
 
 ---The loop is compiled with the code, and its result is stored so that LuaJIT cannot drop the work.
 function magics.commands.timeit(rest, name)
-  local LOOP = "local __sink = {} for _ = 1, ... do %s\nend"
+  local LOOP = "do local __sink = {} for __call = 1, ... do %s\nend end"
   local compiled = session.compile(rest, name)
   if not compiled.chunk then return compiled end
-  local run = session.compile_block(("do " .. LOOP .. " end"):format("__sink[1] = " .. rest), name)
-    or session.compile_block(("do " .. LOOP .. " end"):format(rest), name)
+  local run = session.compile_block(LOOP:format("__sink[1] = " .. rest), name)
+    or session.compile_block(LOOP:format(rest), name)
   return {
     chunk = run and function()
       time_it(run)

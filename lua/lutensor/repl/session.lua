@@ -59,13 +59,14 @@ local function locals_named_in(source)
   return names
 end
 
----Lua 5.1 cannot share an upvalue, so there the value is copied.
+---The value is copied on Lua 5.1, which cannot share an upvalue, and for a constant of Lua 5.4,
+---which is none.
 ---@param fn function
 local function link(fn)
   for i = 1, math.huge do
     local name = debug.getupvalue(fn, i)
     if not name then return fn end
-    if cells[name] and rawget(debug, "upvaluejoin") then
+    if cells[name] and rawget(debug, "upvaluejoin") and debug.getupvalue(cells[name], 1) then
       debug.upvaluejoin(fn, i, cells[name], 1)
     elseif cells[name] then
       debug.setupvalue(fn, i, cells[name]())
