@@ -232,6 +232,16 @@ describe("fuse", function()
     end
   end)
 
+  it("passes on a userdata that hides its metatable", function()
+    local file = io.tmpfile()
+    local original = getmetatable(file)
+    debug.setmetatable(file, { __metatable = "hidden" })
+    local ok, result = pcall(T.fuse(type), file)
+    debug.setmetatable(file, original)
+    file:close()
+    same({ ok, result }, { true, "userdata" })
+  end)
+
   it("explains itself", function()
     local text = T.explain(
       T.fuse(function(x, k)

@@ -48,13 +48,8 @@ end
 local function verdict_of(name, test)
   if type(test) == "boolean" then return test end
   local is_bool = is_tensor_or_batch(test) and test.dtype == "bool"
-  check.that(
-    is_bool,
-    name,
-    "a test",
-    "a boolean, or a bool tensor or batch, as lt and eq give",
-    test
-  )
+  local wanted = "a boolean, or a bool tensor or batch, as lt and eq give"
+  check.that(is_bool, name, "a test", wanted, test)
   local value = check.as(name .. ": the test", T.item, test)
   if T.is_batch(value) then return value.data end
   return value
@@ -69,7 +64,7 @@ end
 local function check_functions(name, ...)
   for k = 1, select("#", ...) do
     local fn = select(k, ...)
-    local callable = type(fn) == "function" or (getmetatable(fn) or {}).__call
+    local callable = type(fn) == "function" or check.metafield(fn, "__call")
     check.that(callable, name, "what it calls", "a function", fn)
   end
 end
@@ -225,13 +220,8 @@ function control.scan(step, state, xs, ...)
   check.no_more("scan", ...)
   check_functions("scan", step)
   if type(xs) == "table" then xs = check.as("scan", T.tensor, xs) end
-  check.that(
-    is_tensor_or_batch(xs) and xs.ndim > 0,
-    "scan",
-    "xs",
-    "a tensor or a batch with rows",
-    xs
-  )
+  local has_rows = is_tensor_or_batch(xs) and xs.ndim > 0
+  check.that(has_rows, "scan", "xs", "a tensor or a batch with rows", xs)
   if T.is_batch(xs) then return scan_batch(step, state, private.in_scope(xs)) end
   return scan_plain(step, state, xs)
 end

@@ -1,4 +1,5 @@
 -- What the terminal offers. tostring never has colour, since its text may go anywhere.
+local check = require "lutensor.check"
 local private = require("lutensor.core").private
 
 local terminal = {}
@@ -33,8 +34,8 @@ end
 ---@param value any
 ---@return string
 function terminal.render(value)
-  local metatable = terminal.has_colour(1) and type(value) == "userdata" and getmetatable(value)
-  return (type(metatable) == "table" and metatable.__coloured or tostring)(value)
+  local is_coloured = terminal.has_colour(1) and type(value) == "userdata"
+  return (is_coloured and check.metafield(value, "__coloured") or tostring)(value)
 end
 
 return terminal

@@ -1,6 +1,7 @@
 -- The values that pass through a fused function, and patterns of them in which a tensor is a slot.
 local compat = require "lutensor.compat"
 local core = require "lutensor.core"
+local metafield = require("lutensor.check").metafield
 local unpack = compat.unpack
 
 local values = {}
@@ -12,8 +13,7 @@ local Slot = {}
 ---@param value any
 ---@return boolean
 function values.is_tensor(value)
-  return type(value) == "userdata"
-    and rawget(getmetatable(value) or Slot, "__add") == core.metatable.__add
+  return type(value) == "userdata" and metafield(value, "__add") == core.metatable.__add
 end
 
 ---@param id integer

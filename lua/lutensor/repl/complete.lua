@@ -1,5 +1,6 @@
 -- What Tab offers. It looks values up, but calls none of the user's functions.
 local cells = require "lutensor.cells"
+local check = require "lutensor.check"
 local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local magics = require "lutensor.repl.magics"
@@ -35,9 +36,7 @@ local function entries_of(value)
     for key, item in next, type(value) == "table" and value or {} do
       if type(key) == "string" and entries[key] == nil then entries[key] = item end
     end
-    local metatable = getmetatable(value)
-    value = type(metatable) == "table"
-      and (rawget(metatable, "__methods") or rawget(metatable, "__index"))
+    value = check.metafield(value, "__methods") or check.metafield(value, "__index")
     if type(value) ~= "table" then break end
   end
   return entries

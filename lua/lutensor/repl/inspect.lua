@@ -11,9 +11,7 @@ local MOST_ENTRIES, MOST_VALUES, DEEPEST, LONGEST_STRING, MOST_KEYS_SORTED = 40,
 ---@param value any
 ---@return boolean
 local function is_plain_table(value)
-  local metatable = getmetatable(value)
-  return type(value) == "table"
-    and not (type(metatable) == "table" and rawget(metatable, "__tostring"))
+  return type(value) == "table" and not check.metafield(value, "__tostring")
 end
 
 ---One line: a tensor or a frame gives its heading.
