@@ -38,20 +38,14 @@ local function flatten(given)
       add(key .. ".sizes", value.sizes)
       batches[key] = { dims = value.dims }
     else
-      add(
-        key,
-        T.is_tensor(value) and value or check.as("save: " .. check.show(key), T.tensor, value)
-      )
+      local what = "save: " .. check.show(key)
+      add(key, T.is_tensor(value) and value or check.as(what, T.tensor, value))
     end
     names[key] = type(value) == "userdata" and value.names or nil
   end
   if not (next(names) or next(batches)) then return tensors end
-  return tensors,
-    check.as(
-      "save",
-      private.to_json,
-      { lutensor = METADATA_VERSION, names = names, batches = batches }
-    )
+  local metadata = { lutensor = METADATA_VERSION, names = names, batches = batches }
+  return tensors, check.as("save", private.to_json, metadata)
 end
 
 ---@param path string
@@ -61,10 +55,8 @@ function files.save(path, value, ...)
   local format = format_of("save", path)
   if format == "npy" then
     if T.is_batch(value) or (type(value) == "table" and type(next(value)) == "string") then
-      check.fail(
-        "save",
-        "a .npy file holds one tensor; for a batch or several, save a table as .npz"
-      )
+      local remedy = "for a batch or several, save a table as .npz"
+      check.fail("save", "a .npy file holds one tensor; %s", remedy)
     end
     check.as("save", private.save_npy, path, value)
     return
@@ -98,13 +90,8 @@ end
 local function restore(tensors, json)
   local metadata, batches = private.from_json(json), {}
   if metadata.lutensor ~= METADATA_VERSION then
-    error(
-      ("it has version %s, and this lutensor reads version %d"):format(
-        check.show(metadata.lutensor),
-        METADATA_VERSION
-      ),
-      0
-    )
+    local message = "it has version %s, and this lutensor reads version %d"
+    error(message:format(check.show(metadata.lutensor), METADATA_VERSION), 0)
   end
   for key, batch in pairs(as_table(metadata.batches)) do
     batches[key] = private.batch_from_sizes(

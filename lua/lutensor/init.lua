@@ -45,7 +45,6 @@ T.plot = add_lazily({}, "lutensor.plot", "hist line scatter heatmap")
 add_lazily(T, "lutensor.features", "vocab")
 add_lazily(T, "lutensor.fuse", "fuse explain")
 
--- The help is loaded on first use, to keep start-up short.
 function T.help(...)
   return require("lutensor.help").text(...)
 end

@@ -22,7 +22,7 @@ end
 ---@return fun(): integer?, any
 function iterate.rows(x, ...)
   check.no_more("rows", ...)
-  if type(x) == "table" then x = T.tensor(x) end
+  if type(x) == "table" then x = check.as("rows", T.tensor, x) end
   local batched = T.is_batch(x)
   check.that((batched or T.is_tensor(x)) and x.ndim > 0, "rows", "x", "a tensor with a dim", x)
   local i, count = 0, batched and common_length(x) or #x
@@ -91,13 +91,8 @@ function iterate.minibatches(source, size, options, ...)
     or frame.is_frame(source)
     or text.is_text(source)
     or (T.is_tensor(source) and source.ndim > 0)
-  check.that(
-    has_rows or type(source) == "table",
-    NAME,
-    "source",
-    "a list, a tensor, a batch or a frame",
-    source
-  )
+  local wanted = "a list, a tensor, a batch or a frame"
+  check.that(has_rows or type(source) == "table", NAME, "source", wanted, source)
   local count = has_rows and #source or check.list_length(NAME, "source", source)
   local order, parts = arrange(source, count, size, options)
   local taken = 0

@@ -188,7 +188,7 @@ style.attach(metatable, function(self, look)
   return #self == 0 and header or header .. "\n  " .. table.concat(items, "  ")
 end)
 
--- For lutensor.frame_describe, which adds a method, and for the help.
+-- For lutensor.frame_describe, which adds a method, and for completion.
 text.methods, text.properties, text.state_of = methods, properties, state_of
 
 return text

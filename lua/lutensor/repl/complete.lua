@@ -14,14 +14,13 @@ local T = core.public
 local complete = {}
 
 local MOST_SHOWN = 120
+local TENSOR_FIELDS = { "shape", "strides", "dtype", "ndim", "names" }
+local BATCH_FIELDS = { "shape", "dtype", "ndim", "names", "data", "mask", "dims", "sizes" }
 
 ---@param set table<string, any>
----@param words string[]|string
+---@param words string[]
 local function add_words(set, words)
-  for _, word in ipairs(type(words) == "table" and words or {}) do
-    set[word] = true
-  end
-  for word in (type(words) == "string" and words or ""):gmatch "%S+" do
+  for _, word in ipairs(words) do
     set[word] = true
   end
   return set
@@ -46,9 +45,9 @@ end
 ---@return table<string, any>
 local function fields_of(value)
   if frame.is_frame(value) then return add_words({}, value:columns()) end
-  if T.is_tensor(value) then return add_words({}, "shape strides dtype ndim names") end
-  if T.is_batch(value) then return add_words({}, "shape dtype ndim names data mask dims sizes") end
-  if text.is_text(value) then return add_words({}, "dtype levels codes") end
+  if T.is_tensor(value) then return add_words({}, TENSOR_FIELDS) end
+  if T.is_batch(value) then return add_words({}, BATCH_FIELDS) end
+  if text.is_text(value) then return text.properties end
   return entries_of(value)
 end
 
@@ -129,12 +128,8 @@ local function candidates_for(before)
   local operator = list[mark] and list[mark].text
   if operator == "." then return fields_of(value_ending_at(list, mark - 1)), typed end
   if operator == ":" then return methods_of(value_ending_at(list, mark - 1)), typed end
-  local is_question = before:find "^%s*%?"
-  return add_words(
-    is_question and entries_of(require "lutensor") or session.variables(),
-    is_question and "" or tables.sorted_keys(tokens.KEYWORDS)
-  ),
-    typed
+  if before:find "^%s*%?" then return entries_of(require "lutensor"), typed end
+  return add_words(session.variables(), tables.sorted_keys(tokens.KEYWORDS)), typed
 end
 
 ---@param matches string[] Sorted.

@@ -11,6 +11,7 @@ local repl = { note_built_ins = magics.note_built_ins }
 ---@field read fun(prompt: string): string?
 ---@field remember fun(entry: string)
 
+local GREETING = "lutensor %s: T and F are loaded. ? gives help, and Ctrl-D leaves."
 local PASTE_MARKS_ON, PASTE_MARKS_OFF = "\27[?2004h", "\27[?2004l"
 
 local function write_now(...)
@@ -108,22 +109,22 @@ local function arm_interrupts()
   end)
 end
 
+---@param is_interactive boolean
+---@return lutensor.Reader
+local function best_reader(is_interactive)
+  if is_interactive and private.is_terminal(1) then
+    local can_edit, reader = pcall(editing_reader)
+    if can_edit then return reader end
+  end
+  return plain_reader(is_interactive)
+end
+
 ---Runs until the input ends.
 ---@return boolean ok False if input that was piped in had an error.
 function repl.run()
   local is_interactive, clean = private.is_terminal(0), true
-  local can_edit, reader = false, nil
-  if is_interactive and private.is_terminal(1) then
-    can_edit, reader = pcall(editing_reader)
-  end
-  reader = can_edit and reader or plain_reader(is_interactive)
-  if is_interactive then
-    print(
-      ("lutensor %s: T and F are loaded. ? gives help, and Ctrl-D leaves."):format(
-        require("lutensor").version
-      )
-    )
-  end
+  local reader = best_reader(is_interactive)
+  if is_interactive then print(GREETING:format(require("lutensor").version)) end
   for number = 1, math.huge do
     if is_interactive then arm_interrupts() end
     local compiled = read_whole(reader, ("=input[%d]"):format(number))

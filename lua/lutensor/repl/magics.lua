@@ -1,6 +1,7 @@
 -- The prompt's own commands, which start with %.
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
+local compat = require "lutensor.compat"
 local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local inspect = require "lutensor.repl.inspect"
@@ -9,7 +10,7 @@ local session = require "lutensor.repl.session"
 local tables = require "lutensor.tables"
 local terminal = require "lutensor.terminal"
 local text = require "lutensor.text"
-local unpack = require("lutensor.compat").unpack
+local pack, unpack = compat.pack, compat.unpack
 local T, private = core.public, core.private
 
 local magics = {}
@@ -35,23 +36,20 @@ local function duration(seconds)
   return scaled(seconds * 1e9, 1000, { "ns", "µs", "ms", "s" })
 end
 
+---@param code function
+local function run_timed(code)
+  local start, cpu = private.seconds(), os.clock()
+  local results = pack(code())
+  print(("wall %s, cpu %s"):format(duration(private.seconds() - start), duration(os.clock() - cpu)))
+  return unpack(results, 1, results.n)
+end
+
 function magics.commands.time(rest, name)
   local compiled = session.compile(rest, name)
   local code = compiled.chunk
-  compiled.chunk = code
-    and function()
-      local start, cpu = private.seconds(), os.clock()
-      local function finish(...)
-        print(
-          ("wall %s, cpu %s"):format(
-            duration(private.seconds() - start),
-            duration(os.clock() - cpu)
-          )
-        )
-        return ...
-      end
-      return finish(code())
-    end
+  compiled.chunk = code and function()
+    return run_timed(code)
+  end
   return compiled
 end
 
@@ -129,24 +127,24 @@ function magics.note_built_ins()
   built_in = session.variables()
 end
 
-function magics.commands.who()
-  return {
-    chunk = function()
-      local variables, rows = session.variables(), {}
-      for _, name in ipairs(tables.sorted_keys(variables)) do
-        local value = variables[name]
-        if not rawequal(value, built_in[name]) and name ~= "_" and name ~= "arg" then
-          local bytes = bytes_of(value)
-          rows[#rows + 1] = {
-            cells.escape(name),
-            cells.fit(summary_of(value), math.max(20, terminal.width() - 40)),
-            bytes and scaled(bytes, 1000, { "B", "kB", "MB", "GB" }),
-          }
-        end
-      end
-      print(rows[1] and table.concat(cells.table(rows), "\n") or "no variables")
-    end,
-  }
+local function list_variables()
+  local variables, rows = session.variables(), {}
+  for _, name in ipairs(tables.sorted_keys(variables)) do
+    local value = variables[name]
+    if not rawequal(value, built_in[name]) and name ~= "_" and name ~= "arg" then
+      local bytes = bytes_of(value)
+      rows[#rows + 1] = {
+        cells.escape(name),
+        cells.fit(summary_of(value), math.max(20, terminal.width() - 40)),
+        bytes and scaled(bytes, 1000, { "B", "kB", "MB", "GB" }),
+      }
+    end
+  end
+  print(rows[1] and table.concat(cells.table(rows), "\n") or "no variables")
+end
+
+function magics.commands.who(rest)
+  return rest:find "%S" and { fault = "%who takes nothing after it" } or { chunk = list_variables }
 end
 
 ---@param line string
@@ -180,12 +178,8 @@ end
 function magics.compile(source, name)
   local command, rest = source:match "^%s*%%(%S*)[ \t]*(.*)$"
   if magics.commands[command] then return magics.commands[command](rest, name) end
-  return {
-    fault = ("there is no %%%s; there are %%%s"):format(
-      command,
-      table.concat(tables.sorted_keys(magics.commands), ", %")
-    ),
-  }
+  local known = table.concat(tables.sorted_keys(magics.commands), ", %")
+  return { fault = ("there is no %%%s; there are %%%s"):format(command, known) }
 end
 
 return magics
