@@ -398,6 +398,17 @@ describe("misuse of an encoder", function()
       },
       { "F.encoder { F.ids 'c', F.numeric 'n' }", "no other steps" },
       { "F.encoder {}", "at least one step" },
+      { "F.encoder(F.numeric 'n')", "steps must be a list, not a step" },
+      { "F.numeric('n').options", "a step has no" },
+      { "e:merge(e, e)", "too many arguments" },
+      { "F.encoder({ F.numeric 'n' }, { csv = { types = { 'text' } } })", "each key of types" },
+      { "F.encoder({ F.numeric 'n' }, { csv = { skip = 'x' } })", "skip must be" },
+      {
+        "F.encoder({ F.numeric('n', { scale = 'minmax' }) })"
+          .. ":fit(T.frame { n = { -1e308, 1e308 } }):sizes()",
+        "its range",
+        "min and max",
+      },
       { "F.encoder { 'n' }", "each step" },
       { "F.encoder({ F.ids 'c' }, { csv = { spe = ',' } })", "sep" },
       { "F.numeric('n', { scale = 'max' })", '"standard", "minmax" or "none"' },

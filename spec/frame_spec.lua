@@ -174,7 +174,7 @@ it("misuse of a frame is explained at the caller's line", function()
     { "f:select('size', 'kind')", 'too many arguments, from "kind" on' },
     { "f:drop_missing(nil, {how = 'all'})", '"how"' },
     { "f:select()", "a name or a list of them" },
-    { "f.select 'size'", 'must be a frame, not "size"', "colon" },
+    { "f.select 'size'", 'must be a frame, not "size"', "write f:select(" },
     { "f:with('x', f)", "not a frame" },
     { "f:row(4)", "1..3" },
     { "f[2]", "use row" },

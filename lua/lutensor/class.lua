@@ -12,8 +12,9 @@ local class = {}
 ---@field state_of fun(operation: string, value: any): any The same, for a method's own object.
 
 ---@param noun string Such as "frame".
+---@param variable string What the help calls one, such as "f".
 ---@return lutensor.Class
-function class.new(noun)
+function class.new(noun, variable)
   local methods, wanted = {}, check.with_article(noun)
   local metatable = { __name = noun, __methods = methods }
   local new = { methods = methods, metatable = metatable }
@@ -27,9 +28,10 @@ function class.new(noun)
   end
 
   function new.state_of(operation, value)
-    local message = "the first argument must be %s, not %s; call a method with a colon"
-    return private.unwrap(metatable, value)
-      or check.fail(operation, message, wanted, check.show(value))
+    local state = private.unwrap(metatable, value)
+    if state then return state end
+    local message = "the first argument must be %s, not %s; write %s:%s(...)"
+    return check.fail(operation, message, wanted, check.show(value), variable, operation)
   end
 
   function metatable.__index(_, key)

@@ -16,7 +16,7 @@ local frame = {}
 ---@field rows integer
 ---@field origin lutensor.Origin? If it came from a CSV file.
 
-local Frame = class.new "frame"
+local Frame = class.new("frame", "f")
 local methods, metatable = Frame.methods, Frame.metatable
 
 ---@type fun(operation: string, value: any): lutensor.FrameState
@@ -102,14 +102,8 @@ end
 ---@param rows integer
 local function check_rows(operation, name, column, other, rows)
   if #column == rows then return end
-  check.fail(
-    operation,
-    "column %s has %d rows, but %s has %d",
-    check.show(name),
-    #column,
-    other,
-    rows
-  )
+  local message = "column %s has %d rows, but %s has %d"
+  check.fail(operation, message, check.show(name), #column, other, rows)
 end
 
 ---@param given table<string, any>
@@ -140,8 +134,8 @@ end
 ---@return userdata
 function frame.new(given, options, ...)
   check.that(type(given) == "table", "frame", "the columns", "a table by name", given)
-  local names, columns =
-    order_of(given, check.options("frame", options, "columns", ...).columns), {}
+  options = check.options("frame", options, "columns", ...)
+  local names, columns = order_of(given, options.columns), {}
   for _, name in ipairs(names) do
     columns[name] = as_column("frame", name, given[name])
     check_rows("frame", name, columns[name], check.show(names[1]), #columns[names[1]])

@@ -16,7 +16,7 @@ local text = {}
 ---@field codes any
 ---@field listed string[]? The copy of the levels that users are given.
 
-local Text = class.new "text column"
+local Text = class.new("text column", "c")
 local methods, metatable = Text.methods, Text.metatable
 metatable.__name = "text column, whose numbers are its .codes" -- for where a tensor is wanted
 
@@ -99,6 +99,7 @@ end
 ---@param value string
 function methods:eq(value, ...)
   check.no_more("eq", ...)
+  state_of("eq", self)
   check.that(type(value) == "string", "eq", "the value", "a string", value)
   return methods.isin(self, { value })
 end

@@ -13,7 +13,7 @@ local encoder = {}
 ---@field csv table? The options that it was given.
 ---@field watch fun(rows: integer)? Told of each chunk that is fitted.
 
-local Encoder = class.new "encoder"
+local Encoder = class.new("encoder", "e")
 local methods = Encoder.methods
 
 ---Finding a state here costs no call to C, which matters to transform_row.

@@ -38,16 +38,8 @@ function input.write_dense(from, laid_out, first, out)
   for i, vector in ipairs(from.vectors) do
     vectors[i] = vector:narrow(1, first, #out)
   end
-  check.as(
-    from.operation,
-    private.encode_dense,
-    laid_out.core,
-    vectors,
-    from.levels,
-    #out,
-    row,
-    out
-  )
+  local encode, core = private.encode_dense, laid_out.core
+  check.as(from.operation, encode, core, vectors, from.levels, #out, row, out)
 end
 
 ---@param from lutensor.Input
@@ -56,16 +48,8 @@ end
 ---@return any indptr, any indices, any data
 function input.to_sparse(from, laid_out, dtype)
   local encode, core = private.encode_sparse, laid_out.core
-  return check.as(
-    from.operation,
-    encode,
-    core,
-    from.vectors,
-    from.levels,
-    from.rows,
-    from.first_row,
-    dtype
-  )
+  local vectors, levels = from.vectors, from.levels
+  return check.as(from.operation, encode, core, vectors, levels, from.rows, from.first_row, dtype)
 end
 
 return input

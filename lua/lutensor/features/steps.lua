@@ -44,7 +44,7 @@ steps.kinds = {
 ---@field options table
 
 ---What users hold of a step.
-local Step = class.new "step"
+local Step = class.new("step", "step")
 
 ---@param name string
 ---@param given any

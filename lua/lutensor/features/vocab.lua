@@ -17,7 +17,7 @@ local UNKNOWN = "<unk>"
 ---@field tokens string[]
 ---@field ids table<string, integer>
 
-local Vocab = class.new "vocabulary"
+local Vocab = class.new("vocabulary", "v")
 local methods, metatable = Vocab.methods, Vocab.metatable
 
 ---@type fun(operation: string, value: any): lutensor.VocabState

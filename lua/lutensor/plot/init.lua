@@ -13,7 +13,7 @@ local plot = {}
 local OPTIONS, LABELS = "title xlabel ylabel width height", { "title", "xlabel", "ylabel" }
 local MOST_BINS, MOST_LINES = 10000, 1000
 
-local Plot = class.new "plot"
+local Plot = class.new("plot", "plot")
 
 ---@param path string
 function Plot.methods:save(path, ...)
