@@ -71,7 +71,7 @@ local Frame = {}
 ---@class lutensor.Text
 ---@field dtype "text" Always `"text"`, for a text column.
 ---@field levels string[] The distinct strings of a text column, sorted bytewise. Part of a frame keeps them all, so its codes match the whole's. Every use gives the same list, and changing it does not change the column.
----@field codes lutensor.Tensor For each row of a text column, its `int32` position in `levels`, or 0 for missing.
+---@field codes lutensor.Tensor For each row of a text column, its `int32` position in `levels`, or 0 for missing. It shares the column's memory.
 ---@field [integer] string?
 ---@field [table|lutensor.Tensor] lutensor.Text
 ---@operator len: integer

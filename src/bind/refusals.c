@@ -25,6 +25,11 @@ lt_phrase lt_subject(const lt_call *call, int index) {
   return text;
 }
 
+static void add_with_article(lt_phrase *text, const char *noun) {
+  if (!noun) noun = "userdata";
+  lt_phrase_add(text, "%s %s", *noun && strchr("aeio", *noun) ? "an" : "a", noun);
+}
+
 lt_phrase lt_value_text(lt_call *call, int index) {
   lua_State *L = call->L;
   lt_phrase text = {""};
@@ -37,7 +42,7 @@ lt_phrase lt_value_text(lt_call *call, int index) {
     lt_phrase_add(&text, "a %s of shape %s", lt_is_batch(&box->tensor) ? "batch" : "tensor",
                   lt_describe(&box->tensor).chars);
   else if (lua_type(L, index) == LUA_TUSERDATA && luaL_getmetafield(L, index, "__name"))
-    lt_phrase_add(&text, "a %s", lua_tostring(L, -1));
+    add_with_article(&text, lua_tostring(L, -1));
   else if (lua_type(L, index) == LUA_TSTRING)
     lt_phrase_add(&text, "\"%.60s\"", lua_tostring(L, index));
   else

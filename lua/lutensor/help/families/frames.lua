@@ -90,7 +90,8 @@ match the whole's. Every use gives the same list, and changing it does not chang
 > T.text{"reed", "fern", "reed"}.levels --> {"fern", "reed"}
 
 @ c.codes -> Tensor
-For each row of a text column, its `int32` position in `levels`, or 0 for missing.
+For each row of a text column, its `int32` position in `levels`, or 0 for missing. It shares the
+column's memory.
 > T.text{"reed", "", "fern"}.codes --> {2, 0, 1}
 
 @ c:eq(s)
