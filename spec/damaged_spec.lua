@@ -15,9 +15,10 @@ local function ints(first, ...)
   return first and little_endian(first, 4) .. ints(...) or ""
 end
 
-describe("a CSV file whose last line has no end", function()
+describe("a CSV file whose last line has no LF", function()
   it("does not have its header scanned as a row", function()
     assert.is_nil(T.scan_csv(expect.file(".csv", "a"))())
+    assert.is_nil(T.scan_csv(expect.file(".csv", "a\r"))())
   end)
 
   it("does not have a line that was skipped read as its header", function()

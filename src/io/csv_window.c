@@ -49,9 +49,10 @@ int64_t lt_csv_line_at(const lt_csv_window *w, int64_t place) {
   return w->line + lt_csv_count_lines(&w->text, w->at, place);
 }
 
-// A last line counts even if it has no line end, or going back to the next would read it again.
+// A last line must count, or going back to the next would read it again. It may have no line end;
+// or a CR, which the newline after the text makes into half of one.
 void lt_csv_window_pass(lt_csv_window *w, int64_t end) {
-  const bool is_unended = end > w->at && w->buffer[end - 1] != '\n' && w->buffer[end - 1] != '\r';
+  const bool is_unended = end > w->at && end == w->text.size && w->buffer[end - 1] != '\n';
   w->line = lt_csv_line_at(w, end) + is_unended;
   w->at = end;
 }
