@@ -193,6 +193,26 @@ describe("detection", function()
     assert.matches("warning: .* title", printed("name\nSmith, John\nDoe, Jane\n", "''"))
   end)
 
+  it("takes no header for a title without a word", function()
+    for _, content in ipairs {
+      "name,\nann,NA\nbob,2\n",
+      "name,,\nann,red,\nbob,blue,2\n",
+      "id,\n1,5\n2,6\n",
+    } do
+      assert.matches("warning: .* 1 leading line as a title", printed(content, "''"))
+    end
+    assert.is_nil(printed("Sizes,,\nname,size,\nann,2,\n", "''"):find "warning")
+  end)
+
+  it("reads back a first name that looks like a sep= line", function()
+    for _, name in ipairs { "sep=;", "SEP=x", "sep=" } do
+      local path = expect.file ".csv"
+      T.write_csv(path, T.frame { [name] = { 1, 2 }, z = { 3, 4 } })
+      local read = T.read_csv(path)
+      same({ read:columns(), read:column(name) }, { { name, "z" }, { 1, 2 } })
+    end
+  end)
+
   it("keeps dots as decimal points in a file of commas", function()
     same(csv('ids,lat\n"1,2",45.123\n').lat, { 45.123 })
   end)

@@ -1,5 +1,6 @@
 -- CSV files: names and types the columns that the C parser fills.
 local check = require "lutensor.check"
+local counted = require("lutensor.number_format").counted
 local csv_options = require "lutensor.csv_options"
 local frame = require "lutensor.frame"
 local reading = require "lutensor.reading"
@@ -77,6 +78,7 @@ end
 ---@field names string[]
 ---@field selected string[]
 ---@field guesses_header boolean Whether it takes the first row for names without being told to.
+---@field header string[] As it was written; or empty.
 ---@field title_lines integer
 ---@field origin lutensor.Origin
 ---@field kept (string|false)[]
@@ -108,6 +110,7 @@ local function open(operation, path, options, known)
   local function choose_columns(header, title_lines, has_commas)
     local places
     file.names, file.title_lines = unique_names(rules.column_names or header), title_lines
+    file.header = file.parser.header and header or {}
     if known then known.check_names(file.names) end
     file.selected, places = reading.selection(operation, options, file.names)
     file.kept = column_types(operation, file.names, places, rules.types)
@@ -152,22 +155,49 @@ end
 ---@param file lutensor.CsvFile
 ---@param vectors any[]
 ---@param levels table<integer, string[]>
-local function warn_of_header(file, vectors, levels)
+---@return string? name One that is a number, over a column of numbers.
+local function numeric_name(file, vectors, levels)
   for i, name in ipairs(file.guesses_header and file.names or {}) do
-    if vectors[i] and not levels[i] and is_decimal(name) then
-      local advice = "pass {header = false} or column_names, or {header = true} if it is right"
-      warn(file, "the header looks like data, with %s over numbers; %s", check.show(name), advice)
-      break
-    end
+    if vectors[i] and not levels[i] and is_decimal(name) then return name end
   end
-  -- With no numbers to tell them apart, the first values of a column look just like a title.
-  local all_text = true
+end
+
+---With no numbers to tell them apart, the first values of a column look just like a title.
+---@param vectors any[]
+---@param levels table<integer, string[]>
+---@return boolean
+local function is_all_text(vectors, levels)
   for i in pairs(vectors) do
-    all_text = all_text and levels[i] ~= nil
+    if not levels[i] then return false end
   end
-  if file.title_lines > 0 and all_text then
-    local advice = "if that is right, pass skip; if they are data, pass sep or {header = false}"
-    warn(file, "%d leading lines were skipped as a title; %s", file.title_lines, advice)
+  return true
+end
+
+---A header with a missing value may be the first row, under names that were taken for a title.
+---@param file lutensor.CsvFile
+---@param vectors any[]
+---@return boolean
+local function has_missing_name(file, vectors)
+  for i, name in ipairs(file.header) do
+    if vectors[i] and (name == "" or private.is_missing_word(name)) then return true end
+  end
+  return false
+end
+
+---@param file lutensor.CsvFile
+---@param vectors any[]
+---@param levels table<integer, string[]>
+local function warn_of_header(file, vectors, levels)
+  local name = numeric_name(file, vectors, levels)
+  if name then
+    local advice = "pass {header = false} or column_names, or {header = true} if it is right"
+    warn(file, "the header looks like data, with %s over numbers; %s", check.show(name), advice)
+  end
+  local lines = file.title_lines
+  if lines > 0 and (name or has_missing_name(file, vectors) or is_all_text(vectors, levels)) then
+    local advice = "if that is right, pass skip; for a header, pass skip and column_names; "
+      .. "for data, pass sep or {header = false}"
+    warn(file, "it skipped %s as a title; %s", counted(lines, "leading line"), advice)
   end
   file.guesses_header, file.title_lines = false, 0
 end

@@ -168,6 +168,13 @@ static int write_csv(lt_call *call) {
   return 0;
 }
 
+static int is_missing_word(lt_call *call) {
+  size_t length;
+  const char *text = lt_arg_string(call, 1, &length);
+  lua_pushboolean(call->L, lt_is_missing_word(text, length));
+  return 1;
+}
+
 #define OPTIONS "sep quote comment encoding skip header width decimal thousands missing"
 
 const lt_function lt_csv_functions[] = {
@@ -175,5 +182,6 @@ const lt_function lt_csv_functions[] = {
     {"fix_csv_types", "path, reader, kept", OPTIONS, fix_types, LT_PRIVATE, 0},
     {"read_csv", "path, reader, [rows]", OPTIONS, read_csv, LT_PRIVATE, 0},
     {"write_csv", "path, names, vectors, levels", "sep escape_formulas", write_csv, LT_PRIVATE, 0},
+    {"is_missing_word", "text", NULL, is_missing_word, LT_PRIVATE, 0},
     {0},
 };

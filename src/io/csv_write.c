@@ -6,6 +6,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "frame/number.h"
 #include "io/output.h"
 
 typedef struct {
@@ -18,8 +19,7 @@ static bool is_one_of(char c, const char *set) { return c && strchr(set, c); }
 // Any separator that a reader might detect needs quotes, not only ours.
 static bool needs_quotes(const writer *w, lt_string text) {
   if (text.length == 0 || text.bytes[0] == ' ' || text.bytes[text.length - 1] == ' ') return true;
-  if (text.bytes[0] == '\xef' || (text.length >= 4 && memcmp(text.bytes, "sep=", 4) == 0))
-    return true;
+  if (text.bytes[0] == '\xef') return true; // it may be a byte order mark
   for (size_t i = 0; i < text.length; i++)
     if (text.bytes[i] == w->style.separator || is_one_of(text.bytes[i], "\",;|\t\r\n")) return true;
   return false;
@@ -64,8 +64,14 @@ static void write_row(const writer *w, const lt_table *table, int64_t row) {
   gzputs(w->file, filled ? "\n" : "\"\"\n");
 }
 
+// Quoted or not, this would be obeyed on the first line.
+static bool names_a_separator(lt_string name) {
+  return name.length >= 4 && lt_is_word(name.bytes, 4, "sep=");
+}
+
 static bool write_table(const writer *w, const lt_table *table) {
   int error = Z_OK;
+  if (table->count > 0 && names_a_separator(table->columns[0].name)) gzputc(w->file, '\n');
   for (int64_t k = 0; k < table->count; k++) {
     write_text(w, table->columns[k].name);
     gzputc(w->file, k + 1 < table->count ? w->style.separator : '\n');
