@@ -7,6 +7,19 @@ local same = expect.same
 local inf, nan = math.huge, 0 / 0
 
 describe("reductions", function()
+  it("give a length whose squares float64 cannot hold", function()
+    local sizes = T.tensor { 2 ^ 1000, 2 ^ -1070, 1, 0 }
+    local x = T.outer(sizes, { 3, 4, nan })
+    assert.is_true(x:norm(2, { skipnan = true }) == sizes * 5)
+    local uneven = T.batch { { 3 * 2 ^ 1000, 4 * 2 ^ 1000 }, { inf }, { 2 ^ -1000 } }
+    assert.is_true(uneven:norm().data == T.tensor { 5 * 2 ^ 1000, inf, 2 ^ -1000 })
+  end)
+
+  it("say which result has nothing but NaN", function()
+    local x = T.tensor { { 1, nan }, { 2, nan } }
+    expect.refusals({ x = x }, { { "x:min(1, {skipnan = true})", "result 2 of 2" } })
+  end)
+
   it("stay accurate along every dim", function()
     local tenth = T.tensor(0.1, { dtype = "float32" })
     for dim, shape in ipairs { { 2e6, 3 }, { 3, 2e6 } } do

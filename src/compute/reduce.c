@@ -32,6 +32,7 @@ static lt_fold skipping_nan(lt_fold fold) {
   case LT_FOLD_min: return LT_FOLD_nan_min;
   case LT_FOLD_max: return LT_FOLD_nan_max;
   case LT_FOLD_squares: return LT_FOLD_nan_squares;
+  case LT_FOLD_scaled: return LT_FOLD_nan_scaled;
   case LT_FOLD_nonzero: return LT_FOLD_nan_nonzero;
   default: return fold;
   }
@@ -57,11 +58,6 @@ static lt_status fold_about_results(reduction *r, lt_fold fold, lt_dtype dtype) 
   LT_ALLOC(centres, r->count);
   for (int64_t i = 0; i < r->count; i++) centres[i] = r->results[i];
   return fold_as(r, fold, dtype, centres);
-}
-
-static lt_status take_roots(reduction *r) {
-  for (int64_t i = 0; i < r->count; i++) r->results[i].f = sqrt(r->results[i].f);
-  return LT_OK;
 }
 
 static lt_status reduce_sum(reduction *r) { return fold_exactly(r, LT_FOLD_sum); }
@@ -95,21 +91,42 @@ static lt_status reduce_var(reduction *r) {
 
 static lt_status reduce_std(reduction *r) {
   LT_TRY(reduce_var(r));
-  return take_roots(r);
+  for (int64_t i = 0; i < r->count; i++) r->results[i].f = sqrt(r->results[i].f);
+  return LT_OK;
 }
 
+// A power of 2 that brings the squares into range, given what they add up to unscaled.
+static double scale_for(double squares) {
+  return squares == INFINITY ? 0x1p-600 : squares < 0x1p-900 ? 0x1p600 : 1;
+}
+
+// Only the squares of doubles can leave a double's range, and then they are added again, scaled.
 static lt_status reduce_norm(reduction *r) {
-  for (int64_t i = 0; i < r->count; i++) r->results[i].f = 0;
-  LT_TRY(fold_about_results(r, LT_FOLD_squares, lt_real_dtype(r->x->dtype)));
-  return take_roots(r);
+  const lt_dtype dtype = lt_real_dtype(r->x->dtype);
+  LT_SCOPED lt_cell *scales = NULL;
+  LT_ALLOC(scales, r->count);
+  for (int64_t i = 0; i < r->count; i++) scales[i].f = 1;
+  LT_TRY(fold_as(r, LT_FOLD_scaled, dtype, scales));
+  bool again = false;
+  for (int64_t i = 0; r->x->dtype == LT_FLOAT64 && i < r->count; i++)
+    again |= (scales[i].f = scale_for(r->results[i].f)) != 1;
+  if (again) LT_TRY(fold_as(r, LT_FOLD_scaled, dtype, scales));
+  for (int64_t i = 0; i < r->count; i++) r->results[i].f = sqrt(r->results[i].f) / scales[i].f;
+  return LT_OK;
+}
+
+static lt_status refuse_nothing(const reduction *r, int64_t result) {
+  lt_phrase where = {""};
+  if (r->count > 1 && lt_numel(r->x) > 0)
+    lt_phrase_add(&where, " for result %" PRId64 " of %" PRId64, result + 1, r->count);
+  return lt_fail(
+      "there is nothing%s to reduce%s in shape %s; to give a result there, pass {empty = value}",
+      lt_numel(r->x) ? " but NaN" : "", where.chars, lt_shape_text(r->x).chars);
 }
 
 static lt_status find_extreme(reduction *r, lt_fold fold) {
   for (int64_t i = 0; !r->options->empty && i < r->count; i++)
-    if (r->taken[i].f == 0)
-      return lt_fail("there is nothing%s to reduce in shape %s; to give a result there, pass "
-                     "{empty = value}",
-                     lt_numel(r->x) ? " but NaN" : "", lt_shape_text(r->x).chars);
+    if (r->taken[i].f == 0) return refuse_nothing(r, i);
   return fold_exactly(r, fold);
 }
 

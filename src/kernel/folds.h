@@ -14,6 +14,7 @@
   X(min,         ALL,   WIDE,  HIGHEST, min,  ((x < t) | ISNAN(x)) ? x : t) \
   X(max,         ALL,   WIDE,  LOWEST,  max,  ((x > t) | ISNAN(x)) ? x : t) \
   X(squares,     FLOAT, WIDE,  ZERO,    sum,  t + (x - CENTRE) * (x - CENTRE)) \
+  X(scaled,      FLOAT, WIDE,  ZERO,    sum,  t + (x * CENTRE) * (x * CENTRE)) \
   X(nonzero,     ALL,   INDEX, ZERO,    sum,  t + (x != 0)) \
   X(find,        ALL,   INDEX, HIGHEST, min,  (MATCHES(x, CENTRE) & (at < t)) ? at : t) \
   X(nan_sum,     FLOAT, WIDE,  ZERO,    sum,  t + (ISNAN(x) ? 0 : x)) \
@@ -21,6 +22,7 @@
   X(nan_min,     FLOAT, WIDE,  HIGHEST, min,  x < t ? x : t) \
   X(nan_max,     FLOAT, WIDE,  LOWEST,  max,  x > t ? x : t) \
   X(nan_squares, FLOAT, WIDE,  ZERO,    sum,  t + (ISNAN(x) ? 0 : (x - CENTRE) * (x - CENTRE))) \
+  X(nan_scaled,  FLOAT, WIDE,  ZERO,    sum,  t + (ISNAN(x) ? 0 : (x * CENTRE) * (x * CENTRE))) \
   X(nan_nonzero, FLOAT, INDEX, ZERO,    sum,  t + ((x != 0) & !ISNAN(x))) \
   X(present,     FLOAT, INDEX, ZERO,    sum,  t + !ISNAN(x))
 // clang-format on
