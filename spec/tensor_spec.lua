@@ -124,6 +124,7 @@ it("misuse is explained at the caller's line", function()
     { "x:to('int8')[1] = 0.5", "int8", "0.5" },
     { "x.shape = {}", "cannot be set" },
     { "x:sume()", 'did you mean "sum"' },
+    { "x:cat{x}", "T.cat(" },
     { "x + T.ones{2}", "add: ", "{row = 2, col = 3} and {2}" },
     { "x + 'a'", "b must be a tensor" },
     { "x < x", "lt" },

@@ -35,7 +35,10 @@ lt_phrase lt_nearest_word(const char *word, const char *words) {
   for (; *words; words = next_word(words)) {
     int size = (int)lt_min((int64_t)strcspn(words, " "), LONGEST);
     int64_t slips = distance(word, length, words, size);
-    if (slips >= lt_min(best, lt_max(length, size))) continue; // some letter must be right
+    // On a tie the alphabet decides, since the words may come in a table's order.
+    const bool is_nearer =
+        slips < best || (slips == best && strncmp(words, nearest.chars, size) < 0);
+    if (!is_nearer || slips >= lt_max(length, size)) continue; // some letter must be right
     best = slips;
     nearest.chars[0] = '\0';
     lt_phrase_add(&nearest, "%.*s", size, words);

@@ -8,6 +8,7 @@
 // Lua values that the C code needs. The hooks are functions that lua/lutensor supplies.
 typedef enum {
   LT_TENSOR_METATABLE,
+  LT_FUNCTIONS,
   LT_METHODS,
   LT_SCOPES, // by coroutine, with weak keys
   LT_LEASES,

@@ -9,6 +9,9 @@
 
 static _Noreturn void refuse_field(lt_call *call, const lt_tensor *x, const char *key) {
   lua_State *L = call->L;
+  lt_push_stored(L, call->context, LT_FUNCTIONS);
+  lua_getfield(L, -1, key);
+  if (!lua_isnil(L, -1)) lt_refuse(call, "%s is not a method; write T.%s(...)", key, key);
   lt_push_stored(L, call->context, LT_METHODS);
   int methods = lua_gettop(L);
   lua_pushstring(L, lt_is_batch(x) ? "shape dtype ndim names data mask dims sizes"

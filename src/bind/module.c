@@ -100,6 +100,8 @@ static void add_tables(lua_State *L, lt_context *context) {
   lt_store(L, context, LT_SCOPES);
   lua_newtable(L);
   lt_store(L, context, LT_LEASES);
+  lua_getfield(L, -1, "public");
+  lt_store(L, context, LT_FUNCTIONS);
   lua_getfield(L, -1, "methods");
   lt_store(L, context, LT_METHODS);
   lua_getfield(L, -1, "metatable");
