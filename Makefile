@@ -31,8 +31,10 @@ PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -fPIC -fvisibility=h
   -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=off $(if $(filter avx2,$(ISAS)),,-DLT_BASELINE_ONLY) \
   $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(LIBRARY_CFLAGS))
 
+# A short loop that straddles 32 bytes is a tenth slower, so speed would depend on the order of linking.
 # Arrays are passed by value, and on x86 gcc would copy them with an instruction that is slow to start.
-OPTIMISE ?= -O3 $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && \
+OPTIMISE ?= -O3 -falign-loops=32 \
+  $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && \
   echo -mstringop-strategy=libcall)
 OPTIMISE := $(OPTIMISE)
 

@@ -24,6 +24,13 @@
 #define LT_VECTORISE _Pragma("GCC ivdep")
 #endif
 
+// clang unrolls by itself. The baseline has so many loops that it would slow the build.
+#if IS_BASELINE || defined(__clang__)
+#define LT_UNROLL
+#else
+#define LT_UNROLL _Pragma("GCC unroll 4")
+#endif
+
 #if !IS_BASELINE && defined(__AVX512F__)
 #define VECTOR_BYTES 64
 #define INTRINSIC(name) _mm512_##name

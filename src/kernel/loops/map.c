@@ -28,6 +28,7 @@
     const B *bs = OPERAND(1, operands);                                                            \
     const T *cs = OPERAND(2, operands), *ds = OPERAND(3, operands);                                \
     LT_VECTORISE                                                                                   \
+    LT_UNROLL                                                                                      \
     for (int64_t i = 0; i < n; i++) {                                                              \
       A a = as[i];                                                                                 \
       B b = bs[i];                                                                                 \
