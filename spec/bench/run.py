@@ -62,7 +62,17 @@ def lutensor_timer(command, name, folder):
         yield run
 
 
+def await_idle_peers():
+    """Their threads spin for about 0.2 s after a job, and would take a core from the next side."""
+    for _ in range(50):
+        before = time.process_time()
+        time.sleep(0.02)
+        if time.process_time() - before < 0.002:
+            return
+
+
 def calls_per_round(timer):
+    await_idle_peers()
     calls = 1
     while min(timer(calls), timer(calls)) < ROUND_SECONDS:
         calls *= 2
@@ -74,8 +84,8 @@ def race(timers):
     calls = {side: calls_per_round(timer) for side, timer in timers.items()}
     best = dict.fromkeys(timers, math.inf)
     for _ in range(ROUNDS):
-        time.sleep(0.15)  # the peers' threads spin for a while after their last job
         for side, timer in timers.items():
+            await_idle_peers()
             best[side] = min(best[side], timer(calls[side]) / calls[side])
     return best
 
