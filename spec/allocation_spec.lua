@@ -1,5 +1,6 @@
 -- Fails the first allocation of some code, then the second, and so on until it needs no more.
 local T = require "lutensor"
+local binary = require "spec.support.binary"
 local catalog = require "lutensor.help.catalog"
 local examples = require "spec.support.examples"
 local expect = require "spec.support.expect"
@@ -44,18 +45,8 @@ local HAND_OVERS = {
 
 -- A Torch7 file of one tensor with two elements.
 local function t7_file()
-  local function packed(dtype, list)
-    return T.tensor(list, { dtype = dtype }):bytes()
-  end
-  local function object(number, class)
-    return packed("int32", { 4, number, 3 }) .. "V 1" .. packed("int32", { #class }) .. class
-  end
-  return object(1, "torch.DoubleTensor")
-    .. packed("int32", { 1 })
-    .. packed("int64", { 2, 1, 1 })
-    .. object(2, "torch.DoubleStorage")
-    .. packed("int64", { 2 })
-    .. packed("float64", { 1, 2 })
+  local storage = binary.t7_object(2, "torch.DoubleStorage", binary.long(2) .. binary.double(1, 2))
+  return binary.t7_object(1, "torch.DoubleTensor", binary.int(1) .. binary.long(2, 1, 1) .. storage)
 end
 
 local function write_inputs(folder)
@@ -65,9 +56,7 @@ local function write_inputs(folder)
     ["a.t7"] = t7_file(),
     ["late_text.csv"] = "a,b\n" .. ("1,word\n"):rep(120000) .. "one,\n",
   } do
-    local file = assert(io.open(folder .. "/" .. name, "wb"))
-    file:write(content)
-    file:close()
+    expect.write(folder .. "/" .. name, content)
   end
 end
 
@@ -87,6 +76,7 @@ local function fail_each(code, folder)
   end
 end
 
+-- The examples of DLPack and Arrow would leak what was not taken over; HAND_OVERS covers those.
 local function can_fail(code)
   local lacks_duckdb = code:find "parquet" and not pcall(T.read_parquet, PARQUET)
   return not (lacks_duckdb or code:find "dlpack" or code:find "to_arrow")

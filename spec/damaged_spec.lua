@@ -1,19 +1,11 @@
 -- The smallest input for each kind of fault that `make fuzz`, or reading the parsers, has found.
 local T = require "lutensor"
+local binary = require "spec.support.binary"
 local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
-local same = expect.same
+local int, same = binary.int, expect.same
 
 teardown(expect.remove_files)
-
-local function little_endian(number, size)
-  if size == 0 then return "" end
-  return string.char(number % 256) .. little_endian(math.floor(number / 256), size - 1)
-end
-
-local function ints(first, ...)
-  return first and little_endian(first, 4) .. ints(...) or ""
-end
 
 describe("a CSV file whose last line has no LF", function()
   it("does not have its header scanned as a row", function()
@@ -67,15 +59,15 @@ describe("lutensor describe", function()
       .. [["{\"lutensor\":1,\"names\":{},\"batches\":{\"b\":{\"dims\":[true,true]}}}"},]]
       .. [["b.data":{"dtype":"U8","shape":[1,1099511627776,0],"data_offsets":[0,0]},]]
       .. [["b.sizes":{"dtype":"I64","shape":[1,2],"data_offsets":[0,16]}}]]
-    local content = ints(#header, 0) .. header .. little_endian(2 ^ 40, 8) .. ints(0, 0)
+    local content = int(#header, 0) .. header .. binary.long(2 ^ 40) .. int(0, 0)
     assert.matches("1 item", described(".safetensors", content))
   end)
 
   it("does not follow a chain of shared .t7 tables to its end", function()
     local LENGTH = 20000
-    local parts = { ints(3, 0, LENGTH) }
+    local parts = { int(3, 0, LENGTH) }
     for k = 1, LENGTH do -- table k holds table k - 1, and has a key that sorts before that one's
-      parts[k + 1] = ints(2, 5) .. ("%05d"):format(LENGTH - k) .. ints(3, k, 1, 5, 1, 3, k - 1)
+      parts[k + 1] = int(2, 5) .. ("%05d"):format(LENGTH - k) .. int(3, k, 1, 5, 1, 3, k - 1)
     end
     assert.matches("more items", described(".t7", table.concat(parts)))
   end)

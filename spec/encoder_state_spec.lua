@@ -140,9 +140,7 @@ describe("a saved encoder", function()
     local path, record = expect.file ".json", { n = 1, c = "a", tags = "a" }
     for from, to in text:gmatch "():[^,}]*()" do
       for _, junk in ipairs { ":null", ":-1", ':"x"', ":[[]]", ":1e300" } do
-        local file = assert(io.open(path, "w"))
-        file:write(text:sub(1, from - 1), junk, text:sub(to))
-        file:close()
+        expect.write(path, text:sub(1, from - 1) .. junk .. text:sub(to))
         local ok, fault = pcall(function()
           local e = F.load(path)
           return tostring(e),

@@ -1,21 +1,13 @@
 -- The rows of docs/limits.md. Each runs in a process that has little memory and little time.
 local T = require "lutensor"
+local binary = require "spec.support.binary"
 local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
-local same = expect.same
+local int, same = binary.int, expect.same
 
 teardown(expect.remove_files)
 
 local MB = 2 ^ 20
-
-local function little_endian(number, size)
-  if size == 0 then return "" end
-  return string.char(number % 256) .. little_endian(math.floor(number / 256), size - 1)
-end
-
-local function int(number)
-  return little_endian(number, 4)
-end
 
 -- A file of zeros between two texts, which takes no room on the disk.
 local function sparse_file(extension, head, zeros, tail)
@@ -35,7 +27,7 @@ local function npy(shape, length)
 end
 
 local function safetensors(header)
-  return expect.file(".safetensors", little_endian(#header, 8) .. header .. "\7")
+  return expect.file(".safetensors", binary.long(#header) .. header .. "\7")
 end
 
 local function safetensors_of_rank(rank)
@@ -140,7 +132,7 @@ describe("the limit #capped", function()
   it("on headers holds", function()
     accepts(call("load", npy("1,", 65536)) .. "[1]", "7")
     refuses(call("load", npy("1,", 65537)), "longer than 65536 bytes")
-    local long = sparse_file(".safetensors", little_endian(1e8 + 1, 8), 1e8, "}")
+    local long = sparse_file(".safetensors", binary.long(1e8 + 1), 1e8, "}")
     refuses(call("load", long), "longer than 100000000 bytes")
   end)
 

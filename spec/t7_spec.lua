@@ -1,24 +1,12 @@
 local T = require "lutensor"
+local binary = require "spec.support.binary"
 local expect = require "spec.support.expect"
 local same = expect.same
 
 teardown(expect.remove_files)
 
--- Torch7's binary format, written out by hand.
-local function packed(dtype)
-  return function(...)
-    return T.tensor({ ... }, { dtype = dtype }):bytes()
-  end
-end
-local int, long, double = packed "int32", packed "int64", packed "float64"
-
-local function text(value)
-  return int(#value) .. value
-end
-
-local function object(number, class, body)
-  return int(4, number) .. text "V 1" .. text(class) .. body
-end
+local int, long, double = binary.int, binary.long, binary.double
+local object, text = binary.t7_object, binary.t7_text
 
 local STORAGE = object(3, "torch.DoubleStorage", long(6) .. double(1, 2, 3, 4, 5, 6))
 

@@ -3,6 +3,7 @@ package.preload["lutensor.core"] = ...
 package.path = "lua/?.lua;lua/?/init.lua;./?.lua"
 
 local T = require "lutensor"
+local expect = require "spec.support.expect"
 local tools = require "spec.fuzz.tools"
 local target = assert(require("spec.fuzz.targets")[os.getenv "FUZZ_TARGET"], "no such target")
 
@@ -12,13 +13,7 @@ for i, seed in ipairs(target.seeds()) do
   tools.write("corpus/seed-" .. i, seed)
 end
 
-local function settled_bytes()
-  collectgarbage()
-  collectgarbage() -- what a finaliser lets go of takes another cycle
-  return T.memory().live
-end
-
-local baseline = settled_bytes()
+local baseline = expect.live_bytes()
 
 local function run(input)
   tools.input = input
@@ -26,7 +21,7 @@ local function run(input)
     target.run(input)
   end, debug.traceback))
   if T.memory().live > baseline then collectgarbage() end
-  if T.memory().live > baseline and settled_bytes() > baseline then
+  if T.memory().live > baseline and expect.live_bytes() > baseline then
     error(("%d bytes leaked"):format(T.memory().live - baseline))
   end
 end

@@ -10,9 +10,7 @@ end
 -- A new file each time, since an earlier one may still be mapped.
 function tools.write(name, content)
   os.remove(tools.path(name))
-  local file = assert(io.open(tools.path(name), "wb"))
-  assert(file:write(content))
-  file:close()
+  expect.write(tools.path(name), content)
   return tools.path(name)
 end
 

@@ -45,7 +45,7 @@ end
 function expect.live_bytes()
   if rawget(_G, "jit") then jit.flush() end -- a trace keeps the closures that it ran
   collectgarbage()
-  collectgarbage()
+  collectgarbage() -- what a finaliser lets go of takes another cycle
   return T.memory().live
 end
 
@@ -81,16 +81,18 @@ function expect.read(path)
   return content
 end
 
+function expect.write(path, content)
+  local file = assert(io.open(path, "wb"))
+  assert(file:write(content))
+  file:close()
+end
+
 local scratch = {}
 
 function expect.file(extension, content)
   local stem = os.tmpname()
   scratch[#scratch + 1], scratch[#scratch + 2] = stem, stem .. extension
-  if content then
-    local file = assert(io.open(stem .. extension, "wb"))
-    file:write(content)
-    file:close()
-  end
+  if content then expect.write(stem .. extension, content) end
   return stem .. extension
 end
 

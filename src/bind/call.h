@@ -103,6 +103,9 @@ void lt_call_back(lt_call *call, int arguments, int results);
 // Pushes an empty result. If it ends up plain and weak, the caller gets a Lua value instead.
 lt_tensor *lt_push_result(lt_call *call);
 
+// Pushes a result of this dtype and shape, whose elements are not yet written.
+lt_tensor *lt_push_new(lt_call *call, lt_dtype dtype, const lt_shape *shape);
+
 // Pushes the target of an in-place call or of `out`, and otherwise an empty result.
 lt_tensor *lt_push_target(lt_call *call);
 

@@ -47,8 +47,7 @@ static int from_bytes(lt_call *call) {
   if ((int64_t)length != needed)
     lt_refuse(call, "%s of shape %s needs %" PRId64 " bytes, but the string has %zu",
               lt_dtype_name(dtype), lt_sizes_text(shape.ndim, shape.sizes).chars, needed, length);
-  lt_tensor *result = lt_push_result(call);
-  lt_check(call, lt_tensor_new(result, dtype, &shape));
+  lt_tensor *result = lt_push_new(call, dtype, &shape);
   if (dtype == LT_BOOL)
     lt_kernels.cast[LT_UINT8][LT_BOOL](result->array.data, bytes, needed);
   else
@@ -70,8 +69,7 @@ static int constant(lt_call *call) {
   const lt_tensor *value = call->variant == FULL ? lt_arg_source(call, 2, dtype) : NULL;
   if (value && lt_is_batch(value)) lt_leave(call, LT_PER_EXAMPLE);
   if (dtype == LT_NO_DTYPE) dtype = value ? lt_dtype_of(value) : LT_FLOAT64;
-  lt_tensor *result = lt_push_result(call);
-  lt_check(call, lt_tensor_new(result, dtype, &shape));
+  lt_tensor *result = lt_push_new(call, dtype, &shape);
   return fill_constant(call, result, value);
 }
 
@@ -108,8 +106,7 @@ static int fill_now(lt_call *call) {
   lt_dtype chosen = lt_option_dtype(call, LT_NO_DTYPE);
   if (!lua_isfunction(call->L, 2))
     lt_refuse_value(call, 2, "a function; for a constant, use T.full");
-  lt_tensor *result = lt_push_result(call);
-  lt_check(call, lt_tensor_new(result, chosen == LT_NO_DTYPE ? LT_FLOAT64 : chosen, &shape));
+  lt_tensor *result = lt_push_new(call, chosen == LT_NO_DTYPE ? LT_FLOAT64 : chosen, &shape);
   lt_array *out = &result->array;
   int64_t position[LT_MAX_DIMS] = {0};
   for (int64_t i = 0, count = lt_numel(out); i < count; i++) {

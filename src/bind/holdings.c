@@ -11,6 +11,12 @@ lt_tensor *lt_push_result(lt_call *call) {
   return &box->tensor;
 }
 
+lt_tensor *lt_push_new(lt_call *call, lt_dtype dtype, const lt_shape *shape) {
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_tensor_new(result, dtype, shape));
+  return result;
+}
+
 lt_tensor *lt_push_target(lt_call *call) {
   int index = call->entry->function.flags & LT_IN_PLACE ? 1 : lt_option(call, "out");
   if (!index) return lt_push_result(call);

@@ -37,12 +37,6 @@ static int generator(lt_call *call) {
   return 1;
 }
 
-static const lt_array *push_new(lt_call *call, lt_dtype dtype, const lt_shape *shape) {
-  lt_tensor *result = lt_push_result(call);
-  lt_check(call, lt_tensor_new(result, dtype, shape));
-  return &result->array;
-}
-
 enum { UNIFORM, NORMAL };
 
 static int random_floats(lt_call *call) {
@@ -52,8 +46,8 @@ static int random_floats(lt_call *call) {
     lt_refuse(call, "dtype must be a float, not %s; for integers, use randint",
               lt_dtype_name(dtype));
   lt_generator *source = option_generator(call);
-  (call->variant == NORMAL ? lt_random_normal : lt_random_uniform)(source,
-                                                                   push_new(call, dtype, &shape));
+  const lt_array *out = &lt_push_new(call, dtype, &shape)->array;
+  (call->variant == NORMAL ? lt_random_normal : lt_random_uniform)(source, out);
   return 1;
 }
 
@@ -77,7 +71,8 @@ static int randint(lt_call *call) {
     lt_refuse(call, "lo is %s, which is above hi, %s", lt_scalar_text(ends[0]).chars,
               lt_scalar_text(ends[1]).chars);
   lt_generator *source = option_generator(call);
-  lt_random_integers(source, push_new(call, dtype, &shape), low, (uint64_t)high - (uint64_t)low);
+  lt_random_integers(source, &lt_push_new(call, dtype, &shape)->array, low,
+                     (uint64_t)high - (uint64_t)low);
   return 1;
 }
 
@@ -89,7 +84,7 @@ static int randperm(lt_call *call) {
   lt_shape shape = {1, {n.size}, {{NULL, n.varies}}};
   lt_option_names(call, shape.labels, 1);
   lt_generator *source = option_generator(call);
-  return lt_finish(call, lt_random_permutation(source, push_new(call, dtype, &shape)));
+  return lt_finish(call, lt_random_permutation(source, &lt_push_new(call, dtype, &shape)->array));
 }
 
 #define OPTIONS "dtype names generator"

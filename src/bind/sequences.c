@@ -9,9 +9,7 @@
 static lt_tensor *push_vector(lt_call *call, lt_dtype dtype, lt_extent length) {
   lt_shape shape = {1, {length.size}, {{NULL, length.varies}}};
   lt_option_names(call, shape.labels, 1);
-  lt_tensor *result = lt_push_result(call);
-  lt_check(call, lt_tensor_new(result, dtype, &shape));
-  return result;
+  return lt_push_new(call, dtype, &shape);
 }
 
 static double arg_finite(lt_call *call, int index) {

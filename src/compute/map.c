@@ -40,10 +40,11 @@ static void write_block(const map_job *job, int64_t at, int64_t n, const void *c
 static bool map_in_place(const map_job *job, int64_t at, int64_t n) {
   const void *in[LT_MAX_OPERANDS];
   void *out = job->loop && !job->stream ? lt_walk_span(&job->out, at, n, job->gives) : NULL;
-  for (int k = 0; out && k < job->count; k++)
+  if (!out) return false;
+  for (int k = 0; k < job->count; k++)
     if (!(in[k] = lt_walk_span(&job->in[k], at, n, job->read_as[k]))) return false;
-  if (out) job->loop(out, in, n);
-  return out != NULL;
+  job->loop(out, in, n);
+  return true;
 }
 
 static lt_status map_chunk(const void *argument, int64_t begin, int64_t end) {

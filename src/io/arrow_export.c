@@ -7,7 +7,7 @@
 #include "io/arrow.h"
 
 typedef struct {
-  char *name;
+  const char *name;
   lt_array values; // for bool, the bits; for text, indices from 0
   const char *format;
   uint8_t *validity;
@@ -27,7 +27,7 @@ static void close_exported(void *block) {
   exported *e = block;
   for (column *c = e->columns; c < e->columns + e->count; c++) {
     lt_array_release(&c->values);
-    lt_release(c->name);
+    lt_release((void *)c->name);
     lt_release(c->validity);
     lt_release(c->offsets);
     lt_release(c->text);
@@ -68,8 +68,7 @@ static lt_status stage_text(column *c, const lt_column *source) {
 
 static lt_status stage(column *c, const lt_column *source) {
   const lt_dtype dtype = source->values.dtype == LT_BFLOAT16 ? LT_FLOAT32 : source->values.dtype;
-  LT_ALLOC(c->name, (int64_t)source->name.length + 1);
-  memcpy(c->name, source->name.bytes, source->name.length + 1);
+  LT_TRY(lt_copy_text(&c->name, source->name.bytes, (int64_t)source->name.length));
   c->format = lt_arrow_formats[dtype];
   if (source->is_text) {
     LT_TRY(stage_text(c, source));
