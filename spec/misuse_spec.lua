@@ -148,6 +148,7 @@ describe("misuse gives a result or a clear error, and leaks nothing,", function(
   teardown(function()
     examples.remove_folder(folder)
     T.set_threads(threads)
+    T.on_warning(nil)
   end)
 
   local function misuse_entry(entry)

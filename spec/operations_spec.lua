@@ -36,6 +36,7 @@ local ELSEWHERE = {
   control = "cond while_loop scan",
   tensor = "is_tensor rows totable bytes",
   environment = "info memory set_threads free",
+  warning = "on_warning",
   frame = "frame text",
   help = "help",
   vocab = "vocab",

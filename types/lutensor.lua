@@ -3866,6 +3866,17 @@ function Library.memory() end
 function Library.free(x) end
 Tensor.free = Library.free
 
+---Sends every later warning to `fn(message)`, and returns the handler that it replaces. `nil` restores the default, which writes to standard error, and `error` makes every warning an error.
+---```lua
+---before = T.on_warning(error)
+---ok = pcall(T.sub, T.zeros({1}, {dtype = "uint8"}), 1)
+---T.on_warning(before)
+---print(ok) --> false
+---```
+---@param fn? fun(message: string)
+---@return fun(message: string)
+function Library.on_warning(fn) end
+
 ---The signature, description and example of a name, as text; or with no name, a list of the families. At the prompt, `?name` prints it, and `??word` searches names and descriptions.
 ---```lua
 ---print(T.help "sum")

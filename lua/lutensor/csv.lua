@@ -5,6 +5,7 @@ local csv_options = require "lutensor.csv_options"
 local frame = require "lutensor.frame"
 local reading = require "lutensor.reading"
 local tables = require "lutensor.tables"
+local warning = require "lutensor.warning"
 local private = require("lutensor.core").private
 
 local csv = { public = {} }
@@ -131,7 +132,7 @@ end
 ---@param file lutensor.CsvFile
 ---@param message string
 local function warn(file, message, ...)
-  io.stderr:write(("%s: warning: %s: %s\n"):format(file.operation, file.path, message:format(...)))
+  warning.issue(file.operation, file.path .. ": " .. message:format(...))
 end
 
 ---@param file lutensor.CsvFile
@@ -233,13 +234,14 @@ end
 function csv.scan(operation, path, options, known)
   local limit = reading.rows(operation, options)
   local file, done = open(operation, path, options, known), false
-  warn_of_doubts(file, parse(file, private.fix_csv_types, file.kept))
+  local first_findings = parse(file, private.fix_csv_types, file.kept)
+  reading.guard(file.reader, warn_of_doubts, file, first_findings)
   local function next_frame()
     if done then return nil end
     local vectors, levels, rows, findings = parse(file, private.read_csv, limit)
     done = rows < limit
     if done then file.reader:free() end
-    local part = frame_of(file, vectors, levels, rows, findings)
+    local part = reading.guard(file.reader, frame_of, file, vectors, levels, rows, findings)
     return rows > 0 and part or nil
   end
   return next_frame, file.reader

@@ -2,10 +2,12 @@
 local core = require "lutensor.core"
 local format = require "lutensor.format"
 local scope = require "lutensor.scope"
+local warning = require "lutensor.warning"
 
 local hooks = require "lutensor.hooks"
 hooks.library_source = debug.getinfo(1, "S").source:match "^(.*[/\\])init%.lua$"
 hooks.narrow, hooks.outermost = scope.narrow, scope.outermost
+hooks.warn = warning.issue
 core.private.set_hooks(hooks)
 
 ---@type table<string, any>
@@ -22,6 +24,7 @@ require "lutensor.elements"
 require "lutensor.frame_describe"
 require "lutensor.frame_rows"
 
+T.on_warning = warning.on_warning
 T.frame = require("lutensor.frame").new
 T.text = require("lutensor.text").new
 

@@ -32,22 +32,28 @@ function reading.selection(operation, options, names)
   return selected, places
 end
 
----@param operation string
 ---@param reader any
 ---@param ok boolean
-local function finish(operation, reader, ok, ...)
+local function finish(reader, ok, ...)
   if ok then return ... end
   reader:free()
-  check.blame(operation, (...))
+  error((...), 0)
 end
 
----Calls one of the C core's functions on a reader, and closes the file if that fails.
+---Calls a function, and closes the reader's file if that raises.
+---@param reader any
+---@param fn function
+function reading.guard(reader, fn, ...)
+  return finish(reader, pcall(fn, ...))
+end
+
+---The same for one of the C core's functions, whose error takes the name of this operation.
 ---@param operation string
 ---@param fn function
 ---@param path string
 ---@param reader any
 function reading.call(operation, fn, path, reader, ...)
-  return finish(operation, reader, pcall(fn, path, reader, ...))
+  return reading.guard(reader, check.as, operation, fn, path, reader, ...)
 end
 
 return reading

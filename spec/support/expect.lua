@@ -63,6 +63,28 @@ function expect.raises(fn, ...)
   if expect.live_bytes() > before then error("leaked: " .. message, 2) end
 end
 
+-- Gives the warnings of a call, one a line, and then its result.
+function expect.warnings(fn, ...)
+  local messages = {}
+  local before = T.on_warning(function(message)
+    messages[#messages + 1] = message
+  end)
+  local ok, result = pcall(fn, ...)
+  T.on_warning(before)
+  if not ok then error(result, 0) end
+  return table.concat(messages, "\n"), result
+end
+
+-- The call must give one warning, with each of these texts in it. Gives its result.
+function expect.warns(fn, ...)
+  local said, result = expect.warnings(fn)
+  if said == "" or said:find "\n" then error(("not one warning, but %q"):format(said), 2) end
+  for _, text in ipairs { ... } do
+    if not said:find(text, 1, true) then error(("%q lacks %q"):format(said, text), 2) end
+  end
+  return result
+end
+
 -- Each row is some code, and the texts that its error must have. The code sees T and `values`.
 function expect.refusals(values, rows)
   local env = setmetatable({ T = T }, { __index = setmetatable(values, { __index = _G }) })

@@ -1,6 +1,9 @@
 // The dispatcher: everything that happens before a binding runs, and after.
 #include "bind/call.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "base/interrupt.h"
 #include "bind/arguments.h"
 #include "bind/options.h"
@@ -20,6 +23,18 @@ void lt_pass_error_on(lt_call *call) { siglongjmp(call->exit, PASS_ERROR_ON); }
 
 void lt_call_back(lt_call *call, int arguments, int results) {
   if (lua_pcall(call->L, arguments, results, 0) != 0) lt_pass_error_on(call);
+}
+
+void lt_warn(lt_call *call, const char *format, ...) {
+  char text[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  lt_push_stored(call->L, call->context, LT_HOOK_WARN);
+  lua_pushstring(call->L, call->entry->name);
+  lua_pushstring(call->L, text);
+  lt_call_back(call, 2, 0);
 }
 
 static void release_boxes(lt_box **list) {

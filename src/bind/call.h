@@ -100,6 +100,9 @@ _Noreturn void lt_pass_error_on(lt_call *call);
 // Calls a user's function. Its error passes through unchanged.
 void lt_call_back(lt_call *call, int arguments, int results);
 
+// Gives a warning. The user's handler may turn it into an error, so warn before writing anything.
+void lt_warn(lt_call *call, const char *format, ...) LT_PRINTF(2);
+
 // Pushes an empty result. If it ends up plain and weak, the caller gets a Lua value instead.
 lt_tensor *lt_push_result(lt_call *call);
 

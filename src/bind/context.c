@@ -52,13 +52,17 @@ bool lt_is_library_source(lua_State *L, const lt_context *context, const char *s
   return library && !strncmp(source, library, strlen(library));
 }
 
-int lt_raise(lua_State *L, const lt_context *context) {
+void lt_push_callers_place(lua_State *L, const lt_context *context) {
   lua_Debug frame;
   int level = 1;
   while (lua_getstack(L, level, &frame) && lua_getinfo(L, "Sl", &frame) &&
          (frame.currentline <= 0 || lt_is_library_source(L, context, frame.source)))
     level++;
   luaL_where(L, level);
+}
+
+int lt_raise(lua_State *L, const lt_context *context) {
+  lt_push_callers_place(L, context);
   lua_insert(L, -2);
   lua_concat(L, 2);
   return lua_error(L);

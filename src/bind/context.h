@@ -24,6 +24,7 @@ typedef enum {
   LT_HOOK_MEASURE_ROWS,  // (list, count, lengths) gives whether every entry is a table
   LT_HOOK_COPY_ROWS, // (list, first, count, lengths, pointer) gives whether all were just numbers
   LT_HOOK_RECORD,    // (function, name, kind, arguments...) makes the call
+  LT_HOOK_WARN,      // (operation, text)
   LT_LIBRARY_SOURCE, // how the chunk name of each of our own Lua files starts
   LT_STORED_COUNT,
 } lt_stored;
@@ -76,5 +77,8 @@ void lt_pace_collector(lua_State *L, lt_context *context);
 // Whether a chunk is one of our own Lua files.
 bool lt_is_library_source(lua_State *L, const lt_context *context, const char *source);
 
-// Raises the message on top of the stack, at the nearest line outside the library.
+// Pushes the nearest line outside the library, as "file:line: ", or "" if there is none.
+void lt_push_callers_place(lua_State *L, const lt_context *context);
+
+// Raises the message on top of the stack, at that line.
 int lt_raise(lua_State *L, const lt_context *context);

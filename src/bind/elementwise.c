@@ -25,10 +25,23 @@ static void read_operands(lt_call *call, lt_op op, const lt_tensor **operands) {
   operands[3] = tolerance(call, "atol", 1e-8);
 }
 
+// x - x:mean() is a float, unless the mean happens to be whole. Then it keeps an unsigned dtype.
+static void warn_of_wrapping(lt_call *call, const lt_tensor *const *operands) {
+  bool wraps;
+  lt_check(call, lt_difference_wraps(&wraps, operands));
+  if (!wraps) return;
+  const lt_tensor *x = operands[0]->weak ? operands[1] : operands[0];
+  lt_warn(call,
+          "a difference is below zero, so it wraps around in %s; convert to a float first, with "
+          "x:to \"float64\"",
+          lt_dtype_name(lt_dtype_of(x)));
+}
+
 static int elementwise(lt_call *call) {
   const lt_op op = call->variant;
   const lt_tensor *operands[LT_MAX_OPERANDS] = {0};
   read_operands(call, op, operands);
+  if (op == LT_OP_sub) warn_of_wrapping(call, operands);
   const lt_timing timing = call->context->mode != LT_EAGER && !call->nested ? LT_LATER : LT_NOW;
   if (op != LT_OP_clamp)
     return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands, timing));

@@ -69,6 +69,7 @@ static int set_hooks(lt_call *call) {
                                                     [LT_HOOK_ADDRESS] = "address",
                                                     [LT_HOOK_POINTER] = "pointer",
                                                     [LT_HOOK_POINTED_DTYPE] = "pointed_dtype",
+                                                    [LT_HOOK_WARN] = "warn",
                                                     [LT_LIBRARY_SOURCE] = "library_source"};
   if (!lua_istable(call->L, 1)) lt_refuse_value(call, 1, "a table");
   for (lt_stored which = 0; which < LT_STORED_COUNT; which++) {

@@ -78,6 +78,11 @@ static int raise_at_caller(lua_State *L) {
   return lt_raise(L, lua_touserdata(L, lua_upvalueindex(1)));
 }
 
+static int callers_place(lua_State *L) {
+  lt_push_callers_place(L, lua_touserdata(L, lua_upvalueindex(1)));
+  return 1;
+}
+
 static lt_context *new_context(lua_State *L) {
   lt_context *context = lua_newuserdata(L, sizeof *context);
   *context = (lt_context){.generator = lt_generator_from_entropy()};
@@ -143,6 +148,7 @@ __attribute__((visibility("default"))) int luaopen_lutensor_core(lua_State *L) {
   LT_FAMILIES(REGISTER)
   finish_metatable(L, context);
   set_closure(L, context, "raise", raise_at_caller);
+  set_closure(L, context, "callers_place", callers_place);
   set_closure(L, context, "run_fused", lt_run_fused);
   set_closure(L, context, "can_fuse", lt_can_fuse);
   lua_pushvalue(L, -1);

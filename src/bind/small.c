@@ -49,6 +49,8 @@ bool lt_try_small(lua_State *L, const lt_entry *entry) {
       number = k;
   }
   if (!like || lt_numel(like) > MOST_ELEMENTS || !is_direct(op, like->dtype)) return false;
+  const bool may_warn = number && op == LT_OP_sub && lt_dtype_kind(like->dtype) == LT_KIND_UNSIGNED;
+  if (may_warn) return false;
   lt_cell repeated[MOST_ELEMENTS];
   if (number && !repeat_number(L, number, like, repeated)) return false;
   if (number) operands[number - 1] = repeated;

@@ -101,6 +101,25 @@ lt_status lt_clamp(lt_tensor *result, const lt_tensor *x, const lt_tensor *low,
                         operands, timing);
 }
 
+static bool is_unsigned_with_a_number(const lt_tensor *const *operands) {
+  if (operands[0]->weak == operands[1]->weak) return false;
+  const lt_tensor *number = operands[0]->weak ? operands[0] : operands[1];
+  const lt_dtype dtype = lt_dtype_of(operands[0]->weak ? operands[1] : operands[0]);
+  if (lt_dtype_kind(dtype) != LT_KIND_UNSIGNED) return false;
+  if (lt_common_dtype(operands, 2) != dtype) return false;
+  // A number that does not fit is an error, and needs no warning too.
+  return lt_is_batch(number) || lt_scalar_fits(lt_value_at(&number->array, 0), dtype);
+}
+
+lt_status lt_difference_wraps(bool *wraps, const lt_tensor *const *operands) {
+  *wraps = false;
+  if (!is_unsigned_with_a_number(operands)) return LT_OK;
+  LT_SCOPED_TENSOR lt_tensor is_less = {0};
+  LT_TRY(lt_elementwise(&is_less, LT_OP_lt, operands, LT_NOW));
+  *wraps = memchr(is_less.array.data, true, lt_numel(&is_less.array)) != NULL;
+  return LT_OK;
+}
+
 static lt_status run_assign(const void *args, const lt_array *out, const lt_array *operands) {
   (void)args;
   return lt_copy(out, &operands[1]);

@@ -14,6 +14,9 @@ lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *op
 lt_status lt_clamp(lt_tensor *result, const lt_tensor *x, const lt_tensor *low,
                    const lt_tensor *high, lt_timing timing);
 
+// Whether a - b, between an unsigned tensor and a Lua number, would go below zero and wrap.
+lt_status lt_difference_wraps(bool *wraps, const lt_tensor *const *operands);
+
 // Broadcasts the source into the target. A tensor is cast as x:to casts; a Lua value must fit.
 lt_status lt_assign(lt_tensor *target, const lt_tensor *source);
 

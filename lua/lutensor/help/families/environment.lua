@@ -1,6 +1,6 @@
 -- lutensor.help.catalog describes the form of this text.
 return [==[
-# Threads, memory and help
+# Threads, memory, warnings and help
 The variables `LUTENSOR_THREADS` and `LUTENSOR_ISA` (`baseline`, `avx2` or `avx512`) override the
 defaults when the library is loaded.
 
@@ -30,6 +30,15 @@ is harmless, and other use is an error.
 > row = x[1]
 > x:free()
 > row --> {1, 0}
+
+@ T.on_warning([fn]) -> fun(message: string)
+Sends every later warning to `fn(message)`, and returns the handler that it replaces. `nil` restores
+the default, which writes to standard error, and `error` makes every warning an error.
+- fn (fun(message: string))
+> before = T.on_warning(error)
+> ok = pcall(T.sub, T.zeros({1}, {dtype = "uint8"}), 1)
+> T.on_warning(before)
+> ok --> false
 
 @ T.help([name]) -> string
 The signature, description and example of a name, as text; or with no name, a list of the families.
