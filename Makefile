@@ -21,9 +21,7 @@ NODELETE := -Wl,-z,nodelete
 SYSTEM_LIBS := -ldl
 endif
 
-LIBRARIES := openblas sleef zlib libzip jansson
-LIBRARY_CFLAGS ?= $(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES) libedit)
-LIBRARY_LIBS ?= $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
+include tools/libraries.mk
 
 # The maths flags change no result: they only let loops with sqrt or a comparison be vectorised,
 # and keep a * b + c the same on every instruction set.
@@ -48,7 +46,8 @@ OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa
   $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
 CORE := $(BUILD)/lib/lutensor/core.so
 EDITOR_SOURCE := src/bind/editor/editor.c
-MODULE := $(CORE) $(BUILD)/lib/lutensor/editor.so
+OPENBLAS_SOURCE := src/compute/openblas/functions.c
+MODULE := $(CORE) $(BUILD)/lib/lutensor/editor.so $(BUILD)/lib/lutensor/openblas.so
 
 MAKEFLAGS += --no-print-directory
 ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
@@ -67,7 +66,12 @@ $(CORE): $(OBJECTS)
 $(BUILD)/lib/lutensor/editor.so: $(EDITOR_SOURCE:src/%.c=$(BUILD)/obj/%.o)
 	@mkdir -p $(@D)
 	@echo "LD $@"
-	@$(CC) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $$(pkg-config --libs libedit)
+	@$(CC) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,EDIT)
+
+$(BUILD)/lib/lutensor/openblas.so: $(OPENBLAS_SOURCE:src/%.c=$(BUILD)/obj/%.o)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(CC) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,OPENBLAS)
 
 define compile
 @mkdir -p $(@D)
@@ -77,13 +81,15 @@ endef
 
 # A missing library is reported by its package's name, before the compiler trips over it.
 libraries:
+	@$(foreach library,$(LIBRARIES),$(call check_folder,$(library)))
 	@tools/install-packages --check libraries \
 	  $(if $(filter file,$(origin LUA_CFLAGS)),$(filter luajit lua5.%,$(LUA)))
 
 # Objects that were built for another Lua, or with other flags, are out of date.
 $(BUILD)/flags: libraries
 	@mkdir -p $(@D)
-	@flags='$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE)'; [ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || echo "$$flags" > $@
+	@flags='$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) $(call libs_of,$(LIBRARIES))'; \
+	  [ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || echo "$$flags" > $@
 
 $(BUILD)/obj/%.o: src/%.c $(BUILD)/flags
 	$(call compile)
@@ -134,4 +140,4 @@ clean:
 	rm -rf $(BUILD)
 
 include tools/checks.mk
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(patsubst src/%.c,$(BUILD)/obj/%.d,$(EDITOR_SOURCE) $(OPENBLAS_SOURCE))

@@ -16,11 +16,33 @@ description = {
 
 dependencies = { "lua >= 5.1, < 5.5" }
 
+-- No headers are named, because luarocks does not look where Debian keeps some of them.
+external_dependencies = {
+  OPENBLAS = { library = "openblas" },
+  SLEEF = { library = "sleef" },
+  ZLIB = { library = "z" },
+  ZIP = { library = "zip" },
+  JANSSON = { library = "jansson" },
+  EDIT = { library = "edit" },
+}
+
 local variables = {
   BUILD = "build/rock",
   CFLAGS = "$(CFLAGS)",
   LIBFLAG = "$(LIBFLAG)",
   LUA_CFLAGS = "-I$(LUA_INCDIR)",
+  OPENBLAS_INCDIR = "$(OPENBLAS_INCDIR)",
+  OPENBLAS_LIBDIR = "$(OPENBLAS_LIBDIR)",
+  SLEEF_INCDIR = "$(SLEEF_INCDIR)",
+  SLEEF_LIBDIR = "$(SLEEF_LIBDIR)",
+  ZLIB_INCDIR = "$(ZLIB_INCDIR)",
+  ZLIB_LIBDIR = "$(ZLIB_LIBDIR)",
+  ZIP_INCDIR = "$(ZIP_INCDIR)",
+  ZIP_LIBDIR = "$(ZIP_LIBDIR)",
+  JANSSON_INCDIR = "$(JANSSON_INCDIR)",
+  JANSSON_LIBDIR = "$(JANSSON_LIBDIR)",
+  EDIT_INCDIR = "$(EDIT_INCDIR)",
+  EDIT_LIBDIR = "$(EDIT_LIBDIR)",
   INST_LIBDIR = "$(LIBDIR)",
   INST_LUADIR = "$(LUADIR)",
 }

@@ -57,7 +57,7 @@ local function nest(n) local t = 1 for _ = 1, n do t = { t } end return t end
 local function capped(code, megabytes)
   return shell.lutensor({ "-e", PRELUDE .. code }, {
     prefix = ("ulimit -v %d; ulimit -t 20;"):format((megabytes or 400) * 1024),
-    env = { LUTENSOR_THREADS = 1, OPENBLAS_NUM_THREADS = 1 },
+    env = { LUTENSOR_THREADS = 1 },
   })
 end
 

@@ -1,5 +1,6 @@
 local T = require "lutensor"
 local expect = require "spec.support.expect"
+local shell = require "spec.support.shell"
 local same = expect.same
 
 describe("random numbers", function()
@@ -56,5 +57,34 @@ describe("random numbers", function()
       { "T.rand({2}, {generator = 5})", "T.generator" },
       { "T.seed(0.5)", "whole" },
     })
+  end)
+end)
+
+describe("the children of a fork #ffi", function()
+  local function draws(start)
+    local code = start
+      .. [[
+      local ffi = require "ffi"
+      ffi.cdef "int fork(void); int wait(int *);"
+      local function show() print(T.rand { 1 }[1]) io.flush() end
+      T.rand { 1 }
+      for _ = 1, 2 do
+        if ffi.C.fork() == 0 then show() os.exit(0) end
+        ffi.C.wait(nil)
+      end
+      show()]]
+    return shell.lutensor({ "-e", code }):match "^(%S+)\n(%S+)\n(%S+)\n$"
+  end
+
+  it("draw numbers of their own from an unseeded generator", function()
+    local first, second, parent = draws ""
+    assert(first and first ~= second and first ~= parent and second ~= parent)
+  end)
+
+  it("go on with a seeded one", function()
+    local generator = T.generator(5)
+    T.rand({ 1 }, { generator = generator })
+    local want = tostring(T.rand({ 1 }, { generator = generator })[1])
+    assert.same({ want, want, want }, { draws "T.seed(5) " })
   end)
 end)

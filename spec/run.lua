@@ -11,6 +11,7 @@ end
 -- Threads change no result, which a spec checks, so only one count of them gets every shape.
 local function start(isa, threads)
   local env = { LUTENSOR_ISA = isa, LUTENSOR_THREADS = threads }
+  env.LUTENSOR_SPEC_AGAIN = (isa ~= "baseline" or threads > 1) and 1 or nil
   env.LUTENSOR_SPEC_QUICK = threads == 1 and 1 or nil
   local label = ("%s, %d thread%s"):format(isa, threads, threads > 1 and "s" or "")
   return { label = label, finish = shell.start({ "spec/busted.lua" }, { env = env }) }
@@ -41,7 +42,8 @@ end
 local function start_builds(commands)
   local runs = {}
   for k, command in ipairs(commands) do
-    local options = { command = command, env = { LUTENSOR_SPEC_QUICK = 1 } }
+    local options =
+      { command = command, env = { LUTENSOR_SPEC_QUICK = 1, LUTENSOR_SPEC_AGAIN = 1 } }
     runs[k] = { label = command, finish = shell.start({ "spec/busted.lua" }, options) }
   end
   return runs

@@ -88,7 +88,8 @@ describe("an unsigned difference with a Lua number", function()
   end)
 
   it("does not warn otherwise", function()
-    for _, operands in ipairs { { x, 1 }, { x, 2.5 }, { 3, x }, { x, bytes(2) }, { x:to "int8", 2 } } do
+    local safe = { { x, 1 }, { x, 2.5 }, { 3, x }, { x, bytes(2) }, { x:to "int8", 2 } }
+    for _, operands in ipairs(safe) do
       same(expect.warnings(T.sub, operands[1], operands[2]), "")
     end
   end)

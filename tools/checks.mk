@@ -1,7 +1,7 @@
 # The specs, benchmarks, fuzzers and linters. Each target first installs the packages that it needs.
 # docs/testing.md says what they cover.
 
-.PHONY: test test-luas test-install test-aarch64 test-interop test-sanitize test-nginx test-spark \
+.PHONY: test test-luas test-blas test-install test-aarch64 test-interop test-sanitize test-nginx test-spark \
   bench fuzz lint format
 
 test:
@@ -16,6 +16,14 @@ test-luas:
 	@for lua in $(LUAS); do \
 	  $(MAKE) all LUA=$$lua BUILD=$(BUILD)/$$lua ISAS=baseline OPTIMISE=-O1 || exit; done
 	@$(BUILD)/$(firstword $(LUAS))/lutensor spec/run.lua $(LUAS:%=$(BUILD)/%/lutensor)
+
+test-blas:
+	@tools/install-packages build test blas
+	@$(MAKE) all $(BUILD)/neighbour.so
+	@MAKE="$(MAKE)" spec/blas/run $(BUILD) $(MULTIARCH)
+
+$(BUILD)/neighbour.so: spec/blas/neighbour.c $(BUILD)/flags
+	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -fvisibility=default $(LIBFLAG) -o $@ $< $(call libs_of,OPENBLAS)
 
 test-install:
 	@tools/install-packages build rock
@@ -67,8 +75,10 @@ fuzz:
 	  CFLAGS='-g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all' $(BUILD)/fuzz/fuzzer
 	@spec/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-$(BUILD)/fuzzer: spec/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS))
+$(BUILD)/fuzzer: spec/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS)) \
+  | $(BUILD)/lib/lutensor/openblas.so
 	@echo "LD $@"
+	@cp $| $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \
 	  $$(pkg-config --libs $(LUA)) -lm -ldl
 

@@ -3457,7 +3457,7 @@ function Library.pointer(x) end
 Tensor.pointer = Library.pointer
 
 ---A contiguous tensor over memory that something else owns.
---- - `dtype`: By default, that of a typed pointer's elements, or else `float64`.
+--- - `dtype`: By default, that of the elements of a typed pointer or array. Otherwise it is `float64`, with a warning for a struct.
 --- - `names`: A name for each dim.
 --- - `owner`: What stays alive while any view does; by default `ptr`.
 ---```lua
@@ -3470,15 +3470,17 @@ Tensor.pointer = Library.pointer
 function Library.from_pointer(shape, ptr, options) end
 
 ---A DLPack `DLManagedTensor *` that shares the memory of `x`. The consumer calls its deleter, from any thread. A reversed view is refused.
+--- - `versioned`: Give a `DLManagedTensorVersioned *`, which can say that it is read-only.
 ---```lua
 ---print(T.from_dlpack(T.range(2):to_dlpack())) --> {1, 2}
 ---```
 ---@param x lutensor.Operand
+---@param options? { versioned?: boolean }
 ---@return lightuserdata
-function Library.to_dlpack(x) end
+function Library.to_dlpack(x, options) end
 Tensor.to_dlpack = Library.to_dlpack
 
----Takes over a DLPack `DLManagedTensor *`, and calls its deleter when the last view goes. So a pointer can be taken only once; after an error, it is still yours.
+---Takes over a DLPack `DLManagedTensor *` or `DLManagedTensorVersioned *`, and calls its deleter when the last view goes. So a pointer can be taken only once; after an error, it is still yours.
 ---```lua
 ---x = T.zeros{2}
 ---T.from_dlpack(x:to_dlpack()):fill_(7)
@@ -3488,7 +3490,7 @@ Tensor.to_dlpack = Library.to_dlpack
 ---@return lutensor.Tensor
 function Library.from_dlpack(p) end
 
----Fills an `ArrowArrayStream` with a frame, as one batch. Text is a dictionary, and NaN stays a value.
+---Fills an `ArrowArrayStream` with a frame, as one batch. NaN stays a value. Text is a dictionary of strings, or of binary values if any of it is not UTF-8.
 ---```lua
 ---stream = require "ffi".new "void *[5]" -- room for an ArrowArrayStream
 ---T.frame{a = {1, 2}}:to_arrow(stream)

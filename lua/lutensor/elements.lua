@@ -9,7 +9,7 @@ local cast, getmetatable, tonumber, type = ffi.cast, getmetatable, tonumber, typ
 
 local band, copy, NAN = require("bit").band, ffi.copy, 0 / 0
 
-local declaration, mode_address, dtypes = core.private.box_layout()
+local declaration, mode_address, dtypes, GUARD = core.private.box_layout()
 local box_of, mode = ffi.typeof(declaration), cast("const int *", mode_address)
 
 -- A host may load this file again, and must not wrap the wrappers.
@@ -43,10 +43,10 @@ for number, dtype in ipairs(dtypes) do
     }
 end
 
----A pointer to element i of a plain vector, and its kind; or nothing.
+---A pointer to element i of a plain vector, its kind and its box; or nothing.
 ---@param x any
 ---@param i number
----@return any, any
+---@return any, any, any
 local function locate(x, i)
   if getmetatable(x) ~= metatable or mode[0] ~= 0 then return end
   ---@type any
@@ -55,7 +55,7 @@ local function locate(x, i)
   if not kind or box.ndim ~= 1 or box.freed or box.sizes ~= nil or box.data == nil then return end
   if box.stride == 0 then return end -- whose elements cannot be written to
   if not (i >= 1 and i <= tonumber(box.length) and i % 1 == 0) then return end
-  return cast(kind.pointer, box.data) + (i - 1) * box.stride, kind
+  return cast(kind.pointer, box.data) + (i - 1) * box.stride, kind, box
 end
 
 ---@type any
@@ -87,8 +87,9 @@ end
 
 function metatable.__newindex(x, key, value)
   if type(key) ~= "number" then return assign(x, key, value) end
-  local element, kind = locate(x, key)
+  local element, kind, box = locate(x, key)
   if not element or type(value) ~= kind.type then return assign(x, key, value) end
+  if box.storage[GUARD] then return assign(x, key, value) end -- it may be read-only
   if kind.low and not (value >= kind.low and value <= kind.high and value % 1 == 0) then
     return assign(x, key, value)
   end

@@ -38,18 +38,26 @@ function hooks.pointer(address, dtype)
   return cast((ELEMENTS[dtype] or dtype .. "_t") .. " *", address)
 end
 
+local ELEMENT_DTYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64"
+
+---By the name that LuaJIT prints for a C type, such as "unsigned short".
+local dtype_of_element = { void = "float64", ["signed char"] = "int8", ["unsigned char"] = "uint8" }
+for dtype in ELEMENT_DTYPES:gmatch "%S+" do
+  local element = ffi.typeof(ELEMENTS[dtype] or dtype .. "_t")
+  dtype_of_element[tostring(element):match "^ctype<(.*)>$"] = dtype
+end
+
+---What a pointer, an array or a reference to one holds. LuaJIT tells that only by printing its
+---type: a struct's array, for example, is "ctype<const float (&)[4]>".
 ---@param value ffi.cdata*
----@return string
-function hooks.pointed_dtype(value)
-  local element = tostring(ffi.typeof(value)):gsub("const ", ""):match "^ctype<([%w_ ]-) ?[*[]"
-  for dtype in ("bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32"):gmatch "%S+" do
-    if
-      tostring(ffi.typeof(ELEMENTS[dtype] or dtype .. "_t")) == "ctype<" .. (element or "") .. ">"
-    then
-      return dtype
-    end
-  end
-  return "float64"
+---@return string? dtype Or nil, if the elements are not numbers of any dtype.
+---@return integer? bytes If it is an array of its own, whose end is therefore known.
+function hooks.pointed_type(value)
+  local name = tostring(ffi.typeof(value)):match "^ctype<(.*)>$"
+  local bare = name:gsub("%f[%w]const ?", ""):gsub("%f[%w]volatile ?", "")
+  local element, declarator = bare:match "^([%w_ ]-) ?([*&([].*)$"
+  if not element or declarator:find "^%*." then return nil end -- no pointer, or one to pointers
+  return dtype_of_element[element], declarator:find "^%[" and ffi.sizeof(value) or nil
 end
 
 ---Stores the address that a pointer, an array or a struct stands for. Anything else is left alone.

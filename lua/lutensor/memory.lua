@@ -1,5 +1,6 @@
 -- How much memory elements take, and how much there is.
-local T = require("lutensor.core").public
+local core = require "lutensor.core"
+local T, private = core.public, core.private
 
 local memory = {}
 
@@ -9,24 +10,24 @@ function memory.element_size(dtype)
   return #T.zeros({}, { dtype = dtype }):bytes()
 end
 
----@param path string
----@param pattern string
----@return number
-local function number_in(path, pattern)
-  local file = io.open(path)
-  local content = file and file:read "*a"
-  if file then file:close() end
-  return tonumber((content or ""):match(pattern) or "") or math.huge
+---@return number bytes
+local function available()
+  local file = io.open "/proc/meminfo"
+  if not file then return math.huge end
+  local kilobytes = file:read("*a"):match "MemAvailable:%s*(%d+)"
+  file:close()
+  return (tonumber(kilobytes or "") or math.huge) * 1024 + T.memory().cached
 end
 
 ---Linux lends more memory than it has, and kills the process that uses it.
 ---@param bytes number
 ---@return boolean
 function memory.has_room(bytes)
-  if bytes < 2 ^ 29 then return true end
-  local use = T.memory()
-  local free = number_in("/proc/meminfo", "MemAvailable:%s*(%d+)") * 1024 + use.cached
-  return bytes <= math.min(free, number_in("/sys/fs/cgroup/memory.max", "^%d+"))
+  local _, quota = private.quota()
+  if bytes > quota then return false end
+  if bytes < 2 ^ 29 or bytes <= available() then return true end
+  private.collect_garbage()
+  return bytes <= available()
 end
 
 return memory

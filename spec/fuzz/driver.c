@@ -25,6 +25,8 @@ void *lt_pages_take(int64_t size, bool *zeroed) {
 
 void lt_pages_give_back(void *data) { free((char *)data - HEADROOM); }
 int64_t lt_pages_cached(void) { return 0; }
+void lt_pages_drop_cache(void) {}
+bool lt_pages_have_room(int64_t size) { return size >= 0; }
 
 // Much of the checking is in Lua, so its lines guide the search as the edges of C do.
 __attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t lines[1 << 14];

@@ -17,6 +17,7 @@ local HOLDS = {
   lua53 = tointeger ~= nil,
   lua54 = _VERSION >= "Lua 5.4",
   capped = not os.getenv "ASAN_OPTIONS", -- ASan reserves more address space than any cap allows
+  once = not os.getenv "LUTENSOR_SPEC_AGAIN", -- for slow specs that no kernel or Lua bears on
   not_puc51 = dialect.int64 ~= nil,
 }
 

@@ -18,11 +18,15 @@ static offset_range offsets_of(const lt_array *array) {
   return range;
 }
 
+lt_byte_span lt_span_of(const lt_array *array) {
+  if (lt_numel(array) == 0) return (lt_byte_span){NULL, NULL};
+  const offset_range range = offsets_of(array);
+  return (lt_byte_span){lt_element(array, range.first), lt_element(array, range.last + 1)};
+}
+
 bool lt_may_overlap(const lt_array *a, const lt_array *b) {
-  if (lt_numel(a) == 0 || lt_numel(b) == 0) return false;
-  offset_range in_a = offsets_of(a), in_b = offsets_of(b);
-  return (uintptr_t)lt_element(a, in_a.first) < (uintptr_t)lt_element(b, in_b.last + 1) &&
-         (uintptr_t)lt_element(b, in_b.first) < (uintptr_t)lt_element(a, in_a.last + 1);
+  const lt_byte_span in_a = lt_span_of(a), in_b = lt_span_of(b);
+  return (uintptr_t)in_a.start < (uintptr_t)in_b.end && (uintptr_t)in_b.start < (uintptr_t)in_a.end;
 }
 
 bool lt_same_elements(const lt_array *a, const lt_array *b) {

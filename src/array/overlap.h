@@ -3,6 +3,13 @@
 
 #include "array/array.h"
 
+// From an array's lowest byte to just past its highest; or two NULLs, if it has no elements.
+typedef struct {
+  char *start, *end;
+} lt_byte_span;
+
+lt_byte_span lt_span_of(const lt_array *array);
+
 // Compares address ranges, so views that interleave count as overlapping.
 bool lt_may_overlap(const lt_array *a, const lt_array *b);
 

@@ -2,11 +2,10 @@
 #include "base/cpu.h"
 
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/integer.h"
+#include "base/quota.h"
 
 const char *const lt_isa_names[LT_ISA_COUNT] = {"baseline", "avx2", "avx512"};
 
@@ -30,15 +29,4 @@ static int64_t cores_in_affinity(void) {
   return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-// The file holds a quota and a period, or "max" and a period.
-static int64_t cores_in_quota(void) {
-  FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-  if (!file) return INT64_MAX;
-  char line[64] = "", *rest = line;
-  int64_t quota = fgets(line, sizeof line, file) ? strtoll(line, &rest, 10) : 0;
-  int64_t period = strtoll(rest, NULL, 10);
-  fclose(file);
-  return quota > 0 && period > 0 ? lt_ceil_div(quota, period) : INT64_MAX;
-}
-
-int lt_cpu_cores(void) { return (int)lt_max(1, lt_min(cores_in_affinity(), cores_in_quota())); }
+int lt_cpu_cores(void) { return (int)lt_max(1, lt_min(cores_in_affinity(), lt_own_quota().cores)); }

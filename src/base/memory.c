@@ -17,27 +17,36 @@ enum {
 typedef struct {
   atomic_long references;
   int64_t size;
-  bool zeroed;
+  bool zeroed, guarded;
   void (*close)(void *);
 } header;
 
-static _Atomic int64_t live, peak, until_failure;
+static _Atomic int64_t live, borrowed, peak, until_failure;
 
 static header *header_of(const void *block) { return (header *)((char *)block - HEADER_SIZE); }
 
-static void count_allocation(int64_t size) {
+void lt_count_borrowed(int64_t size) { borrowed += size; }
+
+void lt_count_live(int64_t size) {
   int64_t now = atomic_fetch_add_explicit(&live, size, memory_order_relaxed) + size;
   int64_t highest = atomic_load_explicit(&peak, memory_order_relaxed);
   while (now > highest && !atomic_compare_exchange_weak(&peak, &highest, now)) continue;
 }
 
-static char *heap_block(int64_t size) {
+static char *try_heap(int64_t size) {
   void *start = NULL;
   if (size < ALIGNED_FROM)
     start = malloc(HEADER_SIZE + size);
   else if (posix_memalign(&start, HEADER_SIZE, HEADER_SIZE + size) != 0)
     return NULL;
   return start ? (char *)start + HEADER_SIZE : NULL;
+}
+
+static char *heap_block(int64_t size) {
+  char *block = try_heap(size);
+  if (block) return block;
+  lt_pages_drop_cache();
+  return try_heap(size);
 }
 
 int64_t lt_fail_allocation(int64_t nth) { return lt_max(atomic_exchange(&until_failure, nth), 0); }
@@ -53,11 +62,11 @@ void *lt_alloc(int64_t count, int64_t item_size) {
   if (!is_due_to_fail())
     block = size < PAGES_FROM ? heap_block(size) : lt_pages_take(size, &zeroed);
   if (!block) {
-    lt_set_message("not enough memory for %.0f bytes", (double)count * (double)item_size);
+    lt_set_message(LT_NO_MEMORY " for %.0f bytes", (double)count * (double)item_size);
     return NULL;
   }
   *header_of(block) = (header){.references = 1, .size = size, .zeroed = zeroed};
-  count_allocation(size);
+  lt_count_live(size);
   return block;
 }
 
@@ -111,9 +120,18 @@ lt_status lt_copy_text(const char **copy, const char *text, int64_t length) {
   return LT_OK;
 }
 
+bool lt_has_room(int64_t size) { return lt_pages_have_room(size); }
+
 bool lt_came_zeroed(const void *block) { return header_of(block)->zeroed; }
 
-int64_t lt_live_bytes(void) { return atomic_load_explicit(&live, memory_order_relaxed); }
+void lt_set_guard(void *block, bool guarded) { header_of(block)->guarded = guarded; }
+bool lt_is_guarded(const void *block) { return header_of(block)->guarded; }
+int lt_guard_offset(void) { return (int)offsetof(header, guarded) - HEADER_SIZE; }
+
+int64_t lt_held_bytes(void) {
+  return atomic_load_explicit(&live, memory_order_relaxed) +
+         atomic_load_explicit(&borrowed, memory_order_relaxed);
+}
 
 lt_memory_use lt_memory(void) {
   return (lt_memory_use){.live = live, .cached = lt_pages_cached(), .peak = peak};

@@ -29,8 +29,17 @@ lt_status lt_resize(void *variable, int64_t kept, int64_t count, int64_t item_si
 // A block with the text, and a zero byte after it.
 lt_status lt_copy_text(const char **copy, const char *text, int64_t length);
 
+// Whether another library could map this many bytes now. The cache is given up if that makes room.
+bool lt_has_room(int64_t size);
+
 // Whether lt_alloc got this block straight from the system, which hands out zeros.
 bool lt_came_zeroed(const void *block);
+
+// A guarded block needs a check before it is written to; see array/foreign.h. The offset is that of
+// the flag from the block, for lua/lutensor/elements.lua.
+void lt_set_guard(void *block, bool guarded);
+bool lt_is_guarded(const void *block);
+int lt_guard_offset(void);
 
 // Allocates `count` of what `pointer` points to, or returns LT_ERROR from the calling function.
 #define LT_ALLOC(pointer, count)                                                                   \
@@ -48,4 +57,11 @@ typedef struct {
 } lt_memory_use;
 
 lt_memory_use lt_memory(void);
-int64_t lt_live_bytes(void);
+
+// For memory that is not in a block: that which is ours, and that which we only keep from being
+// freed. A negative size takes it off again.
+void lt_count_live(int64_t size);
+void lt_count_borrowed(int64_t size);
+
+// Live and borrowed bytes together, which is what a collection might release.
+int64_t lt_held_bytes(void);

@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/integer.h"
+#include "base/quota.h"
 
 // ASan knows nothing of mapped blocks, so it is told where each one ends, and when it is free.
 #ifdef __SANITIZE_ADDRESS__
@@ -42,6 +43,7 @@ static struct {
   LIST_HEAD(, run) classes[CLASS_COUNT]; // newest first: the likeliest to be in the CPU's cache
   TAILQ_HEAD(, run) by_age;              // oldest first
   int64_t cached, used, most_used;
+  int64_t most_cached;
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER, .by_age = TAILQ_HEAD_INITIALIZER(cache.by_age)};
 
 static void lock(void) { pthread_mutex_lock(&cache.lock); }
@@ -97,6 +99,8 @@ static void trim_cache(int64_t limit) {
 }
 
 static run *new_run(int64_t capacity, int size_class) {
+  // Under a limit, Lua and the host need the room more than the cache does.
+  cache.most_cached = lt_min(CACHE_LIMIT, lt_memory_limit() / 8);
   // Room is made first, so that the cache never takes the process far past its own peak.
   trim_cache(cache.most_used + HEADROOM - cache.used - capacity);
   run *r = map_run(capacity);
@@ -144,7 +148,7 @@ void lt_pages_give_back(void *data) {
   TAILQ_INSERT_TAIL(&cache.by_age, r, by_age);
   cache.used -= r->capacity;
   cache.cached += r->capacity;
-  trim_cache(CACHE_LIMIT);
+  trim_cache(cache.most_cached);
   unlock();
 }
 
@@ -153,4 +157,30 @@ int64_t lt_pages_cached(void) {
   int64_t cached = cache.cached;
   unlock();
   return cached;
+}
+
+void lt_pages_drop_cache(void) {
+  lock();
+  trim_cache(0);
+  unlock();
+}
+
+static bool can_map(int64_t size) {
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (start == MAP_FAILED) return false;
+  munmap(start, size);
+  return true;
+}
+
+// The lock keeps our other threads from failing for want of the room that the trial takes.
+bool lt_pages_have_room(int64_t size) {
+  lock();
+  bool has_room = can_map(size);
+  if (!has_room && cache.cached > 0 && (size <= cache.cached || can_map(size - cache.cached))) {
+    trim_cache(0);
+    has_room = can_map(size);
+  }
+  unlock();
+  return has_room;
 }

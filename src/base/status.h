@@ -18,6 +18,9 @@ const char *lt_message(void);
 // aborts if it cannot, which is just when "not enough memory" needs it.
 void lt_reserve_message(void);
 
+// Every message about a lack of memory has these words, by which the dispatcher knows it.
+#define LT_NO_MEMORY "not enough memory"
+
 // A macro, so that the compiler sees that a failing path never gives LT_OK.
 #define lt_fail(...) (lt_set_message(__VA_ARGS__), LT_ERROR)
 

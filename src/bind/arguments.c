@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "array/foreign.h"
 #include "base/interrupt.h"
 #include "bind/lists.h"
 #include "bind/scope.h"
@@ -82,6 +83,7 @@ lt_tensor *lt_arg_target(lt_call *call, int index) {
     lt_refuse(
         call,
         "a batch from outside cond, while_loop or scan cannot be written to; return a new value");
+  lt_check(call, lt_prepare_write(&box->tensor.array));
   call->holds_interrupts = call->holds_interrupts || lt_hold_interrupts();
   return &box->tensor;
 }

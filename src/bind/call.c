@@ -3,9 +3,11 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/interrupt.h"
 #include "bind/arguments.h"
+#include "bind/collector.h"
 #include "bind/options.h"
 #include "bind/scope.h"
 #include "bind/values.h"
@@ -23,6 +25,11 @@ void lt_pass_error_on(lt_call *call) { siglongjmp(call->exit, PASS_ERROR_ON); }
 
 void lt_call_back(lt_call *call, int arguments, int results) {
   if (lua_pcall(call->L, arguments, results, 0) != 0) lt_pass_error_on(call);
+}
+
+void lt_call_user(lt_call *call, int arguments, int results) {
+  call->context->effects++;
+  lt_call_back(call, arguments, results);
 }
 
 void lt_warn(lt_call *call, const char *format, ...) {
@@ -103,6 +110,30 @@ static int run_and_release(lt_call *call, int (*run)(lt_call *), int *count) {
   return outcome;
 }
 
+static int run_whole_or_per_example(lt_call *call, int *count) {
+  const int outcome = run_and_release(call, check_and_run, count);
+  return outcome == LT_PER_EXAMPLE ? run_and_release(call, lt_run_per_example, count) : outcome;
+}
+
+// A stream gets no second try, so it collects first, unless any garbage is little beside the room.
+static int run_stream(lt_call *call, int *count) {
+  enum { ROOM_PER_HELD_BYTE = 16 };
+  lt_collect_unless_room(call->L, call->context, ROOM_PER_HELD_BYTE * lt_held_bytes());
+  return run_whole_or_per_example(call, count);
+}
+
+// Tensors that nothing refers to may be holding the memory that the call lacks.
+static int run_with_second_try(lt_call *call, int *count) {
+  const unsigned effects = call->context->effects;
+  const int outcome = run_whole_or_per_example(call, count);
+  if (outcome != LT_ERROR || call->context->effects != effects) return outcome;
+  if (!strstr(lt_message(), LT_NO_MEMORY)) return outcome;
+  lua_settop(call->L, call->given);
+  lua_pushstring(call->L, lt_message()); // a finaliser may set another
+  if (lt_collect_garbage(call->L, call->context)) return run_whole_or_per_example(call, count);
+  return lt_fail("%s", lua_tostring(call->L, -1));
+}
+
 int lt_dispatch(lua_State *L) {
   lt_call call;
   call.L = L;
@@ -120,8 +151,11 @@ int lt_dispatch(lua_State *L) {
 
   call.nested = call.context->busy;
   call.context->busy = true;
-  int count = 0, outcome = run_and_release(&call, check_and_run, &count);
-  if (outcome == LT_PER_EXAMPLE) outcome = run_and_release(&call, lt_run_per_example, &count);
+  int count = 0, outcome;
+  if (call.entry->function.flags & LT_STREAMS)
+    outcome = run_stream(&call, &count);
+  else
+    outcome = run_with_second_try(&call, &count);
   call.context->busy = call.nested;
 
   if (outcome == LT_OK) return count;

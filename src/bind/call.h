@@ -3,6 +3,7 @@
 // A binding reads its arguments, pushes an empty result, and passes the core's status to lt_check.
 // Any of those steps may leave the binding early. The dispatcher then releases whatever the call
 // made, and only after that raises the error, or runs the function on each example of its batches.
+// A call that lacked memory is made once more, after a collection.
 #pragma once
 
 #include <setjmp.h>
@@ -21,6 +22,7 @@ enum {
   LT_ON_LISTS = 1 << 5,    // works on a batch as a list, and is never run on each example
   LT_ELEMENTWISE = 1 << 6, // its variant is an lt_op, and it gives a new tensor unless it has `out`
   LT_EFFECTS = 1 << 7,     // depends on more than its arguments, or changes something
+  LT_STREAMS = 1 << 8,     // takes input or gives output that is gone if it fails half way
 };
 
 typedef struct {
@@ -97,8 +99,11 @@ static inline int lt_finish(lt_call *call, lt_status status) {
 // Leaves with the error that is on top of the stack.
 _Noreturn void lt_pass_error_on(lt_call *call);
 
-// Calls a user's function. Its error passes through unchanged.
+// Calls a Lua function. Its error passes through unchanged.
 void lt_call_back(lt_call *call, int arguments, int results);
+
+// The same for a user's function, after which the call is not made again for lack of memory.
+void lt_call_user(lt_call *call, int arguments, int results);
 
 // Gives a warning. The user's handler may turn it into an error, so warn before writing anything.
 void lt_warn(lt_call *call, const char *format, ...) LT_PRINTF(2);

@@ -88,7 +88,7 @@ static lt_scalar value_for_position(lt_call *call, const lt_shape *shape, const 
   lua_State *L = call->L;
   lua_pushvalue(L, 2);
   for (int d = 0; d < shape->ndim; d++) lua_pushinteger(L, position[d] + 1);
-  lt_call_back(call, shape->ndim, 1);
+  lt_call_user(call, shape->ndim, 1);
   return lt_pop_returned_value(call);
 }
 

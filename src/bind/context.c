@@ -1,4 +1,4 @@
-// Boxes, the pace of the collector, and where errors are raised.
+// Boxes, and where errors are raised.
 #include "bind/context.h"
 
 #include <stddef.h>
@@ -24,26 +24,6 @@ lt_box *lt_push_box(lua_State *L, const lt_context *context) {
   lua_rawgeti(L, LUA_REGISTRYINDEX, context->stored[LT_TENSOR_METATABLE]);
   lua_setmetatable(L, -2);
   return box;
-}
-
-// A collection takes time in proportion to the Lua heap. So a small heap is collected often, which
-// lets blocks be reused while they are still in the cache, and a large one seldom.
-static int64_t budget_for(int64_t heap) {
-  enum { LEAST = 10 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 640 << 20 };
-  return lt_max(LEAST, heap + lt_min(PER_HEAP_BYTE * heap, MOST_EXTRA));
-}
-
-static int64_t heap_bytes(lua_State *L) { return (int64_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024; }
-
-void lt_pace_collector(lua_State *L, lt_context *context) {
-  int64_t growth = lt_live_bytes() - context->live_after_collection;
-  if (growth < 0) context->live_after_collection += growth;
-  if (growth < context->collection_budget) return;
-  context->collection_budget = budget_for(heap_bytes(L));
-  if (growth < context->collection_budget || lua_gc(L, LT_GC_IS_RUNNING, 0) == 0) return;
-  lua_gc(L, LUA_GCCOLLECT, 0);
-  context->live_after_collection = lt_live_bytes();
-  context->collection_budget = budget_for(heap_bytes(L));
 }
 
 bool lt_is_library_source(lua_State *L, const lt_context *context, const char *source) {

@@ -14,7 +14,7 @@ typedef enum {
   LT_LEASES,
   LT_HOOK_ADDRESS,       // (cdata, where to store its address)
   LT_HOOK_POINTER,       // (address, dtype) gives a typed cdata
-  LT_HOOK_POINTED_DTYPE, // (cdata) gives a dtype
+  LT_HOOK_POINTED_TYPE,  // (cdata) gives a dtype or nil, and its size in bytes or nil
   LT_HOOK_NARROW,        // (batch, its scope) gives its active examples
   LT_HOOK_OUTERMOST,     // (example) gives its number outside every scope
   LT_HOOK_INTEGER_DTYPE, // (cdata) gives "int64", "uint64" or nil
@@ -37,9 +37,12 @@ typedef enum { LT_EAGER, LT_DEFERRING, LT_RECORDING } lt_mode;
 
 typedef struct {
   lt_mode mode;
-  int stored[LT_STORED_COUNT]; // registry references
-  lt_generator generator;
-  int64_t live_after_collection, collection_budget;
+  int stored[LT_STORED_COUNT];                      // registry references
+  lt_generator generator;                           // the default one
+  bool is_seeded;                                   // by the user
+  unsigned generator_forks;                         // the count of forks when it last seeded itself
+  int64_t held_after_collection, collection_budget; // in bytes
+  unsigned effects; // counts what a call must not do twice, such as running a user's function
   unsigned leases_swept;
   bool busy; // a call is running, and so is borrowing its arguments
 } lt_context;
@@ -70,9 +73,6 @@ static inline lt_box *lt_to_box(lua_State *L, const lt_context *context, int ind
   lt_box *box = lua_touserdata(L, index);
   return box && lua_rawlen(L, index) == sizeof *box && box->owner == context ? box : NULL;
 }
-
-// Runs the collector once tensors have taken enough memory to be worth its time.
-void lt_pace_collector(lua_State *L, lt_context *context);
 
 // Whether a chunk is one of our own Lua files.
 bool lt_is_library_source(lua_State *L, const lt_context *context, const char *source);

@@ -83,7 +83,7 @@ static int map(lt_call *call) {
   for (int64_t i = 0, count = lt_numel(&copy->array); i < count; i++) {
     lua_pushvalue(call->L, 2);
     lt_push_value(call, lt_scalar_load(copy->array.dtype, lt_element(&copy->array, i)));
-    lt_call_back(call, 1, 1);
+    lt_call_user(call, 1, 1);
     if (lt_scalar_store(lt_pop_returned_value(call), dtype, lt_element(&result->array, i)) != LT_OK)
       lt_refuse(call, "position %s: %s; pass a dtype", lt_position_text(&copy->array, i).chars,
                 lt_message());

@@ -178,10 +178,11 @@ static int is_missing_word(lt_call *call) {
 #define OPTIONS "sep quote comment encoding skip header width decimal thousands missing"
 
 const lt_function lt_csv_functions[] = {
-    {"open_csv", "path, choose", OPTIONS, open_csv, LT_PRIVATE, 0},
-    {"fix_csv_types", "path, reader, kept", OPTIONS, fix_types, LT_PRIVATE, 0},
-    {"read_csv", "path, reader, [rows]", OPTIONS, read_csv, LT_PRIVATE, 0},
-    {"write_csv", "path, names, vectors, levels", "sep escape_formulas", write_csv, LT_PRIVATE, 0},
+    {"open_csv", "path, choose", OPTIONS, open_csv, LT_PRIVATE | LT_STREAMS, 0},
+    {"fix_csv_types", "path, reader, kept", OPTIONS, fix_types, LT_PRIVATE | LT_STREAMS, 0},
+    {"read_csv", "path, reader, [rows]", OPTIONS, read_csv, LT_PRIVATE | LT_STREAMS, 0},
+    {"write_csv", "path, names, vectors, levels", "sep escape_formulas", write_csv,
+     LT_PRIVATE | LT_STREAMS, 0},
     {"is_missing_word", "text", NULL, is_missing_word, LT_PRIVATE, 0},
     {0},
 };

@@ -1,7 +1,11 @@
 // The library's own state: its settings, its memory, and the hooks that lua/lutensor gives it.
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/pool.h"
+#include "base/quota.h"
 #include "bind/arguments.h"
+#include "bind/collector.h"
 #include "bind/families.h"
 #include "bind/lease.h"
 #include "compute/blas.h"
@@ -32,6 +36,24 @@ static int memory(lt_call *call) {
   set_integer(call->L, "cached", use.cached);
   set_integer(call->L, "peak", use.peak);
   return 1;
+}
+
+static void push_limit(lua_State *L, int64_t limit) {
+  lua_pushnumber(L, limit == INT64_MAX ? INFINITY : (double)limit);
+}
+
+// Gives the cores and the bytes that the cgroups allow. The specs pass a root of their own.
+static int quota(lt_call *call) {
+  const lt_quota found =
+      lt_has_arg(call, 1) ? lt_read_quota(lt_arg_string(call, 1, NULL)) : lt_own_quota();
+  push_limit(call->L, found.cores);
+  push_limit(call->L, found.bytes);
+  return 2;
+}
+
+static int collect_garbage(lt_call *call) {
+  lt_collect_garbage(call->L, call->context);
+  return 0;
 }
 
 static int fail_allocation(lt_call *call) {
@@ -68,7 +90,7 @@ static int set_hooks(lt_call *call) {
                                                     [LT_HOOK_COPY_ROWS] = "copy_rows",
                                                     [LT_HOOK_ADDRESS] = "address",
                                                     [LT_HOOK_POINTER] = "pointer",
-                                                    [LT_HOOK_POINTED_DTYPE] = "pointed_dtype",
+                                                    [LT_HOOK_POINTED_TYPE] = "pointed_type",
                                                     [LT_HOOK_WARN] = "warn",
                                                     [LT_LIBRARY_SOURCE] = "library_source"};
   if (!lua_istable(call->L, 1)) lt_refuse_value(call, 1, "a table");
@@ -90,6 +112,8 @@ const lt_function lt_environment_functions[] = {
     {"memory", "", NULL, memory, LT_EFFECTS, 0},
     {"set_threads", "n", NULL, set_threads, LT_ON_LISTS | LT_EFFECTS, 0},
     {"free", "x", NULL, free_tensor, LT_METHOD | LT_EFFECTS, 0},
+    {"quota", "[root]", NULL, quota, LT_PRIVATE, 0},
+    {"collect_garbage", "", NULL, collect_garbage, LT_PRIVATE, 0},
     {"fail_allocation", "nth", NULL, fail_allocation, LT_PRIVATE, 0},
     {"set_hooks", "hooks", NULL, set_hooks, LT_PRIVATE, 0},
     {"seconds", "", NULL, seconds, LT_PRIVATE, 0},

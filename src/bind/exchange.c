@@ -23,7 +23,9 @@ static void *arg_pointer(lt_call *call, int index) {
 }
 
 static int pointer(lt_call *call) {
-  const lt_tensor *x = lt_arg_target(call, 1);
+  const lt_box *box = lt_arg_box(call, 1);
+  if (!box) lt_refuse_value(call, 1, "a tensor");
+  const lt_tensor *x = &box->tensor;
   if (lt_is_batch(x)) lt_refuse(call, "a batch has no one layout; use its data");
   if (!lt_push_stored(call->L, call->context, LT_HOOK_POINTER))
     lt_refuse(call, "this needs LuaJIT's FFI");
@@ -33,38 +35,63 @@ static int pointer(lt_call *call) {
   return 1;
 }
 
-// That of a typed pointer's elements, or else float64.
-static lt_dtype pointed_dtype(lt_call *call, int index) {
+// What a pointer's C type says of the memory.
+typedef struct {
+  lt_dtype dtype; // float64 if it has no type, and LT_NO_DTYPE if that is no number's
+  int64_t size;   // in bytes, or INT64_MAX if that is not known
+} pointed_type;
+
+static pointed_type arg_pointed_type(lt_call *call, int index) {
   lua_State *L = call->L;
+  pointed_type type = {LT_FLOAT64, INT64_MAX};
   if (lua_type(L, index) != LT_TYPE_CDATA ||
-      !lt_push_stored(L, call->context, LT_HOOK_POINTED_DTYPE))
-    return LT_FLOAT64;
+      !lt_push_stored(L, call->context, LT_HOOK_POINTED_TYPE))
+    return type;
   lua_pushvalue(L, index);
-  lt_call_back(call, 1, 1);
-  return lt_arg_dtype(call, lua_gettop(L));
+  lt_call_back(call, 1, 2);
+  type.dtype = lua_isnil(L, -2) ? LT_NO_DTYPE : lt_arg_dtype(call, lua_gettop(L) - 1);
+  if (!lua_isnil(L, -1)) type.size = lua_tointeger(L, -1);
+  return type;
+}
+
+static lt_array arg_pointed_array(lt_call *call, const lt_shape *shape) {
+  const void *data = arg_pointer(call, 2);
+  const pointed_type type = arg_pointed_type(call, 2);
+  lt_dtype dtype = lt_option_dtype(call, type.dtype);
+  if (dtype == LT_NO_DTYPE) {
+    lt_warn(call, "the pointer's type is no dtype's, so it is read as float64; pass dtype");
+    dtype = LT_FLOAT64;
+  }
+  lt_check(call, lt_check_shape(shape->ndim, shape->sizes));
+  const lt_array view = lt_array_over(data, dtype, shape->ndim, shape->sizes);
+  const int64_t size = lt_numel(&view) * lt_dtype_size(dtype);
+  if (size > type.size)
+    lt_refuse(call, "%s %s takes %" PRId64 " bytes, but the array has only %" PRId64,
+              lt_dtype_name(dtype), lt_shape_text(&view).chars, size, type.size);
+  return view;
 }
 
 static int from_pointer(lt_call *call) {
-  lt_shape shape = lt_arg_new_shape(call);
-  lt_array view = lt_array_over(arg_pointer(call, 2), lt_option_dtype(call, pointed_dtype(call, 2)),
-                                shape.ndim, shape.sizes);
+  const lt_shape shape = lt_arg_new_shape(call);
+  const lt_array view = arg_pointed_array(call, &shape);
   int owner = lt_option(call, "owner");
   lt_tensor *result = lt_push_result(call);
   lt_lease *lease = lt_lease_value(call, owner ? owner : 2);
-  lt_check(call, lt_array_adopt(&result->array, &view, lease, lt_end_lease));
+  lt_check(call, lt_array_adopt(&result->array, &view, (lt_foreign){LT_LENT, lease, lt_end_lease}));
   lt_begin_lease(lease);
   return lt_finish(call, lt_set_labels(result, shape.labels));
 }
 
 static int to_dlpack(lt_call *call) {
-  lt_dl_managed *managed;
-  lt_check(call, lt_dlpack_export(&managed, &lt_arg_tensor(call, 1)->array));
+  const lt_array *x = &lt_arg_tensor(call, 1)->array;
+  void *managed;
+  lt_check(call, lt_dlpack_export(&managed, x, lt_option_flag(call, "versioned", false)));
   lua_pushlightuserdata(call->L, managed);
   return 1;
 }
 
 static int from_dlpack(lt_call *call) {
-  lt_dl_managed *managed = arg_pointer(call, 1);
+  void *managed = arg_pointer(call, 1);
   return lt_finish(call, lt_dlpack_import(&lt_push_result(call)->array, managed));
 }
 
@@ -94,9 +121,9 @@ static int from_arrow(lt_call *call) {
 const lt_function lt_exchange_functions[] = {
     {"pointer", "x", NULL, pointer, LT_METHOD | LT_ON_LISTS | LT_EFFECTS, 0},
     {"from_pointer", "shape, ptr", "dtype names owner", from_pointer, LT_ON_LISTS | LT_EFFECTS, 0},
-    {"to_dlpack", "x", NULL, to_dlpack, LT_METHOD | LT_ON_LISTS | LT_EFFECTS, 0},
+    {"to_dlpack", "x", "versioned", to_dlpack, LT_METHOD | LT_ON_LISTS | LT_EFFECTS, 0},
     {"from_dlpack", "p", NULL, from_dlpack, LT_ON_LISTS | LT_EFFECTS, 0},
     {"to_arrow", "stream, names, vectors, levels", NULL, to_arrow, LT_PRIVATE, 0},
-    {"from_arrow", "stream", NULL, from_arrow, LT_PRIVATE, 0},
+    {"from_arrow", "stream", NULL, from_arrow, LT_PRIVATE | LT_STREAMS, 0},
     {0},
 };

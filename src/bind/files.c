@@ -91,16 +91,17 @@ static int write_matrix(lt_call *call) {
 }
 
 const lt_function lt_file_functions[] = {
-    {"save_npy", "path, value", NULL, save_npy, LT_PRIVATE, 0},
+    {"save_npy", "path, value", NULL, save_npy, LT_PRIVATE | LT_STREAMS, 0},
     {"load_npy", "path, [mmap]", NULL, load_npy, LT_PRIVATE, 0},
-    {"save_npz", "path, keys, tensors, [metadata]", NULL, save_bundle, LT_PRIVATE, NPZ},
+    {"save_npz", "path, keys, tensors, [metadata]", NULL, save_bundle, LT_PRIVATE | LT_STREAMS,
+     NPZ},
     {"load_npz", "path, [mmap]", NULL, load_bundle, LT_PRIVATE, NPZ},
-    {"save_safetensors", "path, keys, tensors, [metadata]", NULL, save_bundle, LT_PRIVATE,
-     SAFETENSORS},
+    {"save_safetensors", "path, keys, tensors, [metadata]", NULL, save_bundle,
+     LT_PRIVATE | LT_STREAMS, SAFETENSORS},
     {"load_safetensors", "path, [mmap]", NULL, load_bundle, LT_PRIVATE, SAFETENSORS},
     {"read_text", "path", NULL, read_text, LT_PRIVATE, 0},
-    {"write_text", "path, text", NULL, write_text, LT_PRIVATE, 0},
+    {"write_text", "path, text", NULL, write_text, LT_PRIVATE | LT_STREAMS, 0},
     {"open_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE, 0},
-    {"write_matrix", "path, file, [rows]", NULL, write_matrix, LT_PRIVATE, 0},
+    {"write_matrix", "path, file, [rows]", NULL, write_matrix, LT_PRIVATE | LT_STREAMS, 0},
     {0},
 };

@@ -73,21 +73,19 @@ static int set(lt_call *call) {
   return 0;
 }
 
-// For lua/lutensor/elements.lua: the FFI's view of a box, where the mode is, and the dtypes in
-// order.
+// For lua/lutensor/elements.lua: the FFI's view of a box, where the mode is, the dtypes in
+// order, and where a storage's guard is.
 static int box_layout(lt_call *call) {
 #define FIELD(declaration, member)                                                                 \
   { declaration, offsetof(lt_box, member) }
   static const struct {
     const char *declaration;
     int offset;
-  } fields[] = {FIELD("char *data", tensor.array.data),
-                FIELD("int dtype", tensor.array.dtype),
-                FIELD("int ndim", tensor.array.ndim),
-                FIELD("int64_t length", tensor.array.shape),
-                FIELD("int64_t stride", tensor.array.strides),
-                FIELD("void *sizes", tensor.sizes),
-                FIELD("bool freed", freed)};
+  } fields[] = {
+      FIELD("bool *storage", tensor.array.storage), FIELD("char *data", tensor.array.data),
+      FIELD("int dtype", tensor.array.dtype),       FIELD("int ndim", tensor.array.ndim),
+      FIELD("int64_t length", tensor.array.shape),  FIELD("int64_t stride", tensor.array.strides),
+      FIELD("void *sizes", tensor.sizes),           FIELD("bool freed", freed)};
   lua_pushliteral(call->L, "union {");
   for (int k = 0; k < LT_COUNT_OF(fields); k++)
     lua_pushfstring(call->L, "struct { char before%d[%d]; %s; };", k, fields[k].offset,
@@ -100,7 +98,8 @@ static int box_layout(lt_call *call) {
     lua_pushstring(call->L, lt_dtype_name(dtype));
     lt_set_item(call->L, dtypes, dtype + 1);
   }
-  return 3;
+  lua_pushinteger(call->L, lt_guard_offset());
+  return 4;
 }
 
 const lt_function lt_index_functions[] = {

@@ -7,7 +7,7 @@
 #include "bind/families.h"
 #include "bind/lease.h"
 #include "bind/values.h"
-#include "compute/blas.h"
+#include "compute/openblas.h"
 #include "kernel/kernel.h"
 
 static const char module_key[] = "lutensor.core";
@@ -34,7 +34,7 @@ static int chosen_threads(void) {
 static void set_up_process(void) {
   lt_kernels_load(chosen_isa());
   lt_set_threads(chosen_threads());
-  lt_blas_set_up();
+  lt_openblas_locate();
 }
 
 static int collect(lua_State *L) {
@@ -85,7 +85,7 @@ static int callers_place(lua_State *L) {
 
 static lt_context *new_context(lua_State *L) {
   lt_context *context = lua_newuserdata(L, sizeof *context);
-  *context = (lt_context){.generator = lt_generator_from_entropy()};
+  *context = (lt_context){.mode = LT_EAGER};
   for (lt_stored which = 0; which < LT_STORED_COUNT; which++) context->stored[which] = LUA_NOREF;
   luaL_ref(L, LUA_REGISTRYINDEX); // for as long as the state lives
   return context;

@@ -39,6 +39,6 @@ static int read_parquet(lt_call *call) {
 
 const lt_function lt_parquet_functions[] = {
     {"open_parquet", "path, choose", NULL, open_parquet, LT_PRIVATE, 0},
-    {"read_parquet", "path, reader, names, [rows]", NULL, read_parquet, LT_PRIVATE, 0},
+    {"read_parquet", "path, reader, names, [rows]", NULL, read_parquet, LT_PRIVATE | LT_STREAMS, 0},
     {0},
 };

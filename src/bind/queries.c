@@ -1,6 +1,7 @@
 // Properties, questions, and getting values out.
 #include <string.h>
 
+#include "bind/collector.h"
 #include "bind/families.h"
 #include "bind/scope.h"
 #include "bind/shapes.h"
@@ -118,7 +119,10 @@ static int item(lt_call *call) {
 }
 
 static int totable(lt_call *call) {
+  enum { BYTES_PER_ENTRY = 16 };
   const lt_tensor *x = lt_arg_operand(call, 1);
+  // When Lua itself lacks memory, it raises at once.
+  lt_collect_unless_room(call->L, call->context, BYTES_PER_ENTRY * lt_numel(&x->array));
   if (!lt_is_batch(x)) {
     lt_push_nested(call, &x->array);
     return 1;
@@ -139,6 +143,7 @@ static int bytes(lt_call *call) {
   if (LUA_VERSION_NUM == 501 && size > LT_LONGEST_LIST - 256)
     lt_refuse(call, "%" PRId64 " bytes are too many for a Lua string; use T.save", size);
   lt_check(call, lt_array_packed(packed, x, x->dtype));
+  lt_collect_unless_room(call->L, call->context, size);
   lua_pushlstring(call->L, packed->data, size);
   return 1;
 }

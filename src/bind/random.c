@@ -1,14 +1,35 @@
 // Random constructors, and generators.
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include "bind/families.h"
 #include "bind/options.h"
 #include "bind/shapes.h"
 
 static const char generator_type[] = "lutensor.generator";
 
+static atomic_uint forks = 1; // differs between a process and each of its ancestors
+
+static void count_fork(void) { forks++; }
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+  pthread_atfork(NULL, NULL, count_fork);
+}
+
+// Unless the user has seeded it, each process seeds it afresh, so that forked workers differ.
+static lt_generator *default_generator(lt_context *context) {
+  if (!context->is_seeded && context->generator_forks != forks) {
+    context->generator = lt_generator_from_entropy();
+    context->generator_forks = forks;
+  }
+  return &context->generator;
+}
+
 static lt_generator *option_generator(lt_call *call) {
   lua_State *L = call->L;
   int index = lt_option(call, "generator");
-  if (!index) return &call->context->generator;
+  if (call->for_example) call->context->effects++; // earlier examples would draw again
+  if (!index) return default_generator(call->context);
   luaL_getmetatable(L, generator_type);
   if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index) ||
       !lua_rawequal(L, -1, -2))
@@ -25,6 +46,7 @@ static lt_generator arg_seeded(lt_call *call) {
 
 static int seed(lt_call *call) {
   call->context->generator = arg_seeded(call);
+  call->context->is_seeded = true;
   return 0;
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "bind/call.h"
+#include "bind/collector.h"
 #include "compute/map.h"
 
 enum { MOST_ELEMENTS = 256 };

@@ -2,28 +2,33 @@
 // Each character argument has a hidden length, after all the others.
 #pragma once
 
+#include <cblas.h>
 #include <stddef.h>
 
-void dgeequb_(const int *m, const int *n, const double *a, const int *lda, double *r, double *c,
-              double *rowcnd, double *colcnd, double *amax, int *info);
-double dlange_(const char *norm, const int *m, const int *n, const double *a, const int *lda,
-               double *work, size_t);
-void dgetrf_(const int *m, const int *n, double *a, const int *lda, int *ipiv, int *info);
-void dgecon_(const char *norm, const int *n, const double *a, const int *lda, const double *anorm,
-             double *rcond, double *work, int *iwork, int *info, size_t);
-void dgetrs_(const char *trans, const int *n, const int *nrhs, const double *a, const int *lda,
-             const int *ipiv, double *b, const int *ldb, int *info, size_t);
-void dgelsd_(const int *m, const int *n, const int *nrhs, double *a, const int *lda, double *b,
-             const int *ldb, double *s, const double *rcond, int *rank, double *work,
-             const int *lwork, int *iwork, int *info);
-void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *info, size_t);
-void dgeqrf_(const int *m, const int *n, double *a, const int *lda, double *tau, double *work,
-             const int *lwork, int *info);
-void dorgqr_(const int *m, const int *n, const int *k, double *a, const int *lda, const double *tau,
-             double *work, const int *lwork, int *info);
-void dgesdd_(const char *jobz, const int *m, const int *n, double *a, const int *lda, double *s,
-             double *u, const int *ldu, double *vt, const int *ldvt, double *work, const int *lwork,
-             int *iwork, int *info, size_t);
-void dsyevd_(const char *jobz, const char *uplo, const int *n, double *a, const int *lda, double *w,
-             double *work, const int *lwork, int *iwork, const int *liwork, int *info, size_t,
+void dgeequb_(const blasint *m, const blasint *n, const double *a, const blasint *lda, double *r,
+              double *c, double *rowcnd, double *colcnd, double *amax, blasint *info);
+double dlange_(const char *norm, const blasint *m, const blasint *n, const double *a,
+               const blasint *lda, double *work, size_t);
+void dgetrf_(const blasint *m, const blasint *n, double *a, const blasint *lda, blasint *ipiv,
+             blasint *info);
+void dgecon_(const char *norm, const blasint *n, const double *a, const blasint *lda,
+             const double *anorm, double *rcond, double *work, blasint *iwork, blasint *info,
              size_t);
+void dgetrs_(const char *trans, const blasint *n, const blasint *nrhs, const double *a,
+             const blasint *lda, const blasint *ipiv, double *b, const blasint *ldb, blasint *info,
+             size_t);
+void dgelsd_(const blasint *m, const blasint *n, const blasint *nrhs, double *a, const blasint *lda,
+             double *b, const blasint *ldb, double *s, const double *rcond, blasint *rank,
+             double *work, const blasint *lwork, blasint *iwork, blasint *info);
+void dpotrf_(const char *uplo, const blasint *n, double *a, const blasint *lda, blasint *info,
+             size_t);
+void dgeqrf_(const blasint *m, const blasint *n, double *a, const blasint *lda, double *tau,
+             double *work, const blasint *lwork, blasint *info);
+void dorgqr_(const blasint *m, const blasint *n, const blasint *k, double *a, const blasint *lda,
+             const double *tau, double *work, const blasint *lwork, blasint *info);
+void dgesdd_(const char *jobz, const blasint *m, const blasint *n, double *a, const blasint *lda,
+             double *s, double *u, const blasint *ldu, double *vt, const blasint *ldvt,
+             double *work, const blasint *lwork, blasint *iwork, blasint *info, size_t);
+void dsyevd_(const char *jobz, const char *uplo, const blasint *n, double *a, const blasint *lda,
+             double *w, double *work, const blasint *lwork, blasint *iwork, const blasint *liwork,
+             blasint *info, size_t, size_t);

@@ -6,7 +6,6 @@
 
 #include "array/view.h"
 #include "compute/blas.h"
-#include "compute/fortran.h"
 #include "compute/map.h"
 
 // A zeroed float64 matrix in Fortran order.
@@ -59,8 +58,8 @@ static void clear_triangle(const lt_array *matrix, bool upper) {
 // A routine is called twice: with sizes of -1, it only says how much room it wants.
 typedef struct {
   double *reals;
-  int *integers;
-  int real_count, integer_count, info;
+  blasint *integers;
+  blasint real_count, integer_count, info;
 } workspace;
 
 static void release_workspace(workspace *w) {
@@ -112,24 +111,27 @@ static void scale_columns(const lt_array *matrix, const double *factors) {
 // and columns are first scaled by powers of 2, so that mere units never make a matrix look
 // singular.
 static lt_status solve_in_place(const lt_array *a, const lt_array *b) {
-  const int n = rows_of(a), columns = columns_of(b);
+  const blasint n = rows_of(a), columns = columns_of(b);
   if (n == 0) return LT_OK;
   SCOPED_WORKSPACE workspace w = {0};
   LT_TRY(reserve(&w, 6 * (int64_t)n, 2 * (int64_t)n));
   double *of_rows = w.reals, *of_columns = of_rows + n, *work = of_columns + n, *lu = at(a, 0, 0);
   double unused[3], norm = 0, condition = 0;
-  dgeequb_(&n, &n, lu, &n, of_rows, of_columns, &unused[0], &unused[1], &unused[2], &w.info);
+  lt_openblas.dgeequb_(&n, &n, lu, &n, of_rows, of_columns, &unused[0], &unused[1], &unused[2],
+                       &w.info);
   if (w.info == 0) {
     scale_rows(a, of_rows);
     scale_columns(a, of_columns);
-    norm = dlange_("1", &n, &n, lu, &n, work, 1);
-    dgetrf_(&n, &n, lu, &n, w.integers, &w.info);
+    norm = lt_openblas.dlange_("1", &n, &n, lu, &n, work, 1);
+    lt_openblas.dgetrf_(&n, &n, lu, &n, w.integers, &w.info);
   }
-  if (w.info == 0) dgecon_("1", &n, lu, &n, &norm, &condition, work, w.integers + n, &w.info, 1);
+  if (w.info == 0)
+    lt_openblas.dgecon_("1", &n, lu, &n, &norm, &condition, work, w.integers + n, &w.info, 1);
   if (!(condition >= DBL_EPSILON / 2))
     return lt_fail("the matrix is singular; for a least-squares answer, use lstsq");
   scale_rows(b, of_rows);
-  if (columns > 0) dgetrs_("N", &n, &columns, lu, &n, w.integers, at(b, 0, 0), &n, &w.info, 1);
+  if (columns > 0)
+    lt_openblas.dgetrs_("N", &n, &columns, lu, &n, w.integers, at(b, 0, 0), &n, &w.info, 1);
   scale_rows(b, of_columns);
   return LT_OK;
 }
@@ -153,18 +155,19 @@ lt_status lt_invert(const lt_array *inverse, const lt_array *a) {
 
 // As in NumPy, singular values that rounding could explain count as zero.
 lt_status lt_least_squares(const lt_array *x, const lt_array *a_b) {
-  const int m = rows_of(a_b), n = columns_of(a_b), k = columns_of(&a_b[1]),
-            tall = (int)lt_max(m, n);
+  const blasint m = rows_of(a_b), n = columns_of(a_b), k = columns_of(&a_b[1]),
+                tall = (int)lt_max(m, n);
   const double cutoff = DBL_EPSILON * tall;
   LT_SCOPED_ARRAY lt_array a = {0}, b = {0}, singular = {0};
   SCOPED_WORKSPACE workspace w = {0};
   LT_TRY(load(&a, &a_b[0]));
   LT_TRY(load_padded(&b, &a_b[1], tall));
   LT_TRY(new_matrix(&singular, lt_min(m, n), 1));
-  for (int round = 0, rank; round < 2 && m > 0 && n > 0 && k > 0; round++) {
+  blasint rank;
+  for (int round = 0; round < 2 && m > 0 && n > 0 && k > 0; round++) {
     LT_TRY(prepare(&w, round, 0));
-    dgelsd_(&m, &n, &k, at(&a, 0, 0), &m, at(&b, 0, 0), &tall, at(&singular, 0, 0), &cutoff, &rank,
-            w.reals, &w.real_count, w.integers, &w.info);
+    lt_openblas.dgelsd_(&m, &n, &k, at(&a, 0, 0), &m, at(&b, 0, 0), &tall, at(&singular, 0, 0),
+                        &cutoff, &rank, w.reals, &w.real_count, w.integers, &w.info);
   }
   LT_TRY(converged(&w));
   return store(x, &b);
@@ -172,12 +175,12 @@ lt_status lt_least_squares(const lt_array *x, const lt_array *a_b) {
 
 // The exponent is kept apart, so that only a result that is out of range can overflow.
 lt_status lt_determinant(const lt_array *value, const lt_array *a) {
-  const int n = rows_of(a);
+  const blasint n = rows_of(a);
   LT_SCOPED_ARRAY lt_array lu = {0};
   SCOPED_WORKSPACE workspace w = {0};
   LT_TRY(load(&lu, a));
   LT_TRY(reserve(&w, 0, n));
-  if (n > 0) dgetrf_(&n, &n, at(&lu, 0, 0), &n, w.integers, &w.info);
+  if (n > 0) lt_openblas.dgetrf_(&n, &n, at(&lu, 0, 0), &n, w.integers, &w.info);
   double fraction = 1;
   int exponent = 0;
   for (int i = 0, gained; i < n; i++, exponent += gained)
@@ -187,38 +190,41 @@ lt_status lt_determinant(const lt_array *value, const lt_array *a) {
 }
 
 lt_status lt_cholesky(const lt_array *lower, const lt_array *a) {
-  int n = rows_of(a), info = 0;
+  blasint n = rows_of(a), info = 0;
   LT_SCOPED_ARRAY lt_array matrix = {0};
   LT_TRY(load(&matrix, a));
-  if (n > 0) dpotrf_("L", &n, at(&matrix, 0, 0), &n, &info, 1);
-  if (info != 0) return lt_fail("the matrix is not positive definite, from its row %d on", info);
+  if (n > 0) lt_openblas.dpotrf_("L", &n, at(&matrix, 0, 0), &n, &info, 1);
+  if (info != 0)
+    return lt_fail("the matrix is not positive definite, from its row %d on", (int)info);
   clear_triangle(&matrix, true);
   return store(lower, &matrix);
 }
 
 lt_status lt_qr(const lt_array *q_r, const lt_array *a) {
-  const int m = rows_of(a), n = columns_of(a), k = (int)lt_min(m, n);
+  const blasint m = rows_of(a), n = columns_of(a), k = (int)lt_min(m, n);
   LT_SCOPED_ARRAY lt_array matrix = {0}, scales = {0}, r = {0};
   SCOPED_WORKSPACE workspace w = {0};
   LT_TRY(load(&matrix, a));
   LT_TRY(new_matrix(&scales, k, 1));
   for (int round = 0; round < 2 && k > 0; round++) {
     LT_TRY(prepare(&w, round, 0));
-    dgeqrf_(&m, &n, at(&matrix, 0, 0), &m, at(&scales, 0, 0), w.reals, &w.real_count, &w.info);
+    lt_openblas.dgeqrf_(&m, &n, at(&matrix, 0, 0), &m, at(&scales, 0, 0), w.reals, &w.real_count,
+                        &w.info);
   }
   lt_array top = corner(&matrix, &q_r[1]);
   LT_TRY(load(&r, &top));
   clear_triangle(&r, false);
   for (int round = 0; round < 2 && k > 0; round++) {
     LT_TRY(prepare(&w, round, 0));
-    dorgqr_(&m, &k, &k, at(&matrix, 0, 0), &m, at(&scales, 0, 0), w.reals, &w.real_count, &w.info);
+    lt_openblas.dorgqr_(&m, &k, &k, at(&matrix, 0, 0), &m, at(&scales, 0, 0), w.reals,
+                        &w.real_count, &w.info);
   }
   LT_TRY(store(&q_r[0], &matrix));
   return store(&q_r[1], &r);
 }
 
 lt_status lt_svd(const lt_array *u_s_vt, const lt_array *a) {
-  const int m = rows_of(a), n = columns_of(a), k = (int)lt_min(m, n);
+  const blasint m = rows_of(a), n = columns_of(a), k = (int)lt_min(m, n);
   LT_SCOPED_ARRAY lt_array matrix = {0}, u = {0}, s = {0}, vt = {0};
   SCOPED_WORKSPACE workspace w = {0};
   LT_TRY(load(&matrix, a));
@@ -227,8 +233,8 @@ lt_status lt_svd(const lt_array *u_s_vt, const lt_array *a) {
   LT_TRY(new_matrix(&vt, k, n));
   for (int round = 0; round < 2 && k > 0; round++) {
     LT_TRY(prepare(&w, round, 8 * (int64_t)k));
-    dgesdd_("S", &m, &n, at(&matrix, 0, 0), &m, at(&s, 0, 0), at(&u, 0, 0), &m, at(&vt, 0, 0), &k,
-            w.reals, &w.real_count, w.integers, &w.info, 1);
+    lt_openblas.dgesdd_("S", &m, &n, at(&matrix, 0, 0), &m, at(&s, 0, 0), at(&u, 0, 0), &m,
+                        at(&vt, 0, 0), &k, w.reals, &w.real_count, w.integers, &w.info, 1);
   }
   LT_TRY(converged(&w));
   LT_TRY(store(&u_s_vt[0], &u));
@@ -237,15 +243,15 @@ lt_status lt_svd(const lt_array *u_s_vt, const lt_array *a) {
 }
 
 lt_status lt_eigh(const lt_array *values_vectors, const lt_array *a) {
-  const int n = rows_of(a);
+  const blasint n = rows_of(a);
   LT_SCOPED_ARRAY lt_array matrix = {0}, values = {0};
   SCOPED_WORKSPACE workspace w = {0};
   LT_TRY(load(&matrix, a));
   LT_TRY(new_matrix(&values, n, 1));
   for (int round = 0; round < 2 && n > 0; round++) {
     LT_TRY(prepare(&w, round, 0));
-    dsyevd_("V", "L", &n, at(&matrix, 0, 0), &n, at(&values, 0, 0), w.reals, &w.real_count,
-            w.integers, &w.integer_count, &w.info, 1, 1);
+    lt_openblas.dsyevd_("V", "L", &n, at(&matrix, 0, 0), &n, at(&values, 0, 0), w.reals,
+                        &w.real_count, w.integers, &w.integer_count, &w.info, 1, 1);
   }
   LT_TRY(converged(&w));
   LT_TRY(store(&values_vectors[0], &values));

@@ -21,8 +21,7 @@ static void take_cores(lt_array *cores, const lt_array *stacks, int count, int l
   }
 }
 
-static lt_status run_matrices(const void *argument, int64_t begin, int64_t end) {
-  const matrix_job *job = argument;
+static lt_status run_matrices(const matrix_job *job, int64_t begin, int64_t end) {
   lt_array out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
   for (int64_t index = begin; index < end; index++) {
     take_cores(out, job->out, job->out_count, job->leading, index);
@@ -35,19 +34,31 @@ static lt_status run_matrices(const void *argument, int64_t begin, int64_t end) 
   return LT_OK;
 }
 
-static lt_status run_small(const void *job, int64_t begin, int64_t end) {
-  lt_blas_enter(1);
-  lt_status status = run_matrices(job, begin, end);
-  lt_blas_leave(1);
+// A generous bound on a routine's copies of its inputs, its results and its workspace.
+static int64_t scratch_of(const matrix_job *job) {
+  enum { COPIES = 10, LEAST_WORKSPACE = 1 << 20 };
+  int64_t elements = 0;
+  for (int k = 0; k < job->in_count; k++) {
+    const lt_array *in = &job->in[k];
+    elements += lt_product(in->ndim - job->leading, in->shape + job->leading);
+  }
+  return LEAST_WORKSPACE + COPIES * elements * (int64_t)sizeof(double);
+}
+
+static lt_status run_in_blas(const matrix_job *job, int64_t begin, int64_t end, int threads) {
+  lt_blas_visit visit = {.threads = threads, .scratch = scratch_of(job)};
+  lt_blas_enter(&visit);
+  const lt_status status = run_matrices(job, begin, end);
+  lt_blas_leave(&visit);
   return status;
 }
 
+static lt_status run_small(const void *job, int64_t begin, int64_t end) {
+  return run_in_blas(job, begin, end, 1);
+}
+
 static lt_status run_large(const matrix_job *job) {
-  const int threads = lt_threads();
-  lt_blas_enter(threads);
-  lt_status status = run_matrices(job, 0, lt_product(job->leading, job->in->shape));
-  lt_blas_leave(threads);
-  return status;
+  return run_in_blas(job, 0, lt_product(job->leading, job->in->shape), lt_threads());
 }
 
 // Arrays like the results, one after another in `memory`. Gives the bytes that they take.
@@ -94,6 +105,7 @@ lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *ou
           columns = in->shape[leading + 1];
   int64_t work = rows * columns * lt_min(rows, columns);
   if (lt_numel(out) == 0 && work == 0) return LT_OK;
+  LT_TRY(lt_blas_prepare());
   if (work < LARGE) return lt_parallel_for(count, lt_grain(work + OVERHEAD), run_small, &job);
   return lt_capped_mul(count, work) < SLOW ? run_large(&job) : run_interruptibly(&job);
 }

@@ -1,7 +1,6 @@
 // Floats go to OpenBLAS, in panels that the pool shares out. Integers have a loop of their own.
 #include "compute/matmul.h"
 
-#include <cblas.h>
 #include <string.h>
 
 #include "array/view.h"
@@ -49,11 +48,11 @@ static void multiply_vector(lt_dtype dtype, matrix x, int64_t rows, int64_t colu
   int step = columns == 1 ? 1 : (int)v_stride;
   memset(y, 0, rows * lt_dtype_size(dtype)); // some kernels scale what is there, NaN included
   if (dtype == LT_FLOAT32)
-    cblas_sgemv(CblasRowMajor, layout.transpose, m, n, 1, (const float *)x.data, layout.leading, v,
-                step, 1, y, 1);
+    lt_openblas.cblas_sgemv(CblasRowMajor, layout.transpose, m, n, 1, (const float *)x.data,
+                            layout.leading, v, step, 1, y, 1);
   else
-    cblas_dgemv(CblasRowMajor, layout.transpose, m, n, 1, (const double *)x.data, layout.leading, v,
-                step, 1, y, 1);
+    lt_openblas.cblas_dgemv(CblasRowMajor, layout.transpose, m, n, 1, (const double *)x.data,
+                            layout.leading, v, step, 1, y, 1);
 }
 
 static void multiply_small(const product *p) {
@@ -66,21 +65,28 @@ static void multiply_small(const product *p) {
   lt_kernels.product[p->dtype](&job);
 }
 
+// For these, our own loop is quicker than a call to OpenBLAS.
+static bool is_small(const product *p) {
+  return p->m <= SMALL && p->n <= SMALL && p->k <= SMALL && (p->b.column_stride == 1 || p->n == 1);
+}
+
 static void multiply_floats(const product *p) {
   blas_layout a = layout_of(p->a, p->m, p->k), b = layout_of(p->b, p->k, p->n);
   int m = (int)p->m, n = (int)p->n, k = (int)p->k, c_stride = (int)p->c_stride;
-  if (m <= SMALL && n <= SMALL && k <= SMALL && (p->b.column_stride == 1 || n == 1))
+  if (is_small(p))
     multiply_small(p);
   else if (m == 1)
     multiply_vector(p->dtype, flipped(p->b), n, k, p->a.data, p->a.column_stride, p->c);
   else if (c_stride == 1)
     multiply_vector(p->dtype, p->a, m, k, p->b.data, p->b.row_stride, p->c);
   else if (p->dtype == LT_FLOAT32)
-    cblas_sgemm(CblasRowMajor, a.transpose, b.transpose, m, n, k, 1, (const float *)p->a.data,
-                a.leading, (const float *)p->b.data, b.leading, 0, (float *)p->c, c_stride);
+    lt_openblas.cblas_sgemm(CblasRowMajor, a.transpose, b.transpose, m, n, k, 1,
+                            (const float *)p->a.data, a.leading, (const float *)p->b.data,
+                            b.leading, 0, (float *)p->c, c_stride);
   else
-    cblas_dgemm(CblasRowMajor, a.transpose, b.transpose, m, n, k, 1, (const double *)p->a.data,
-                a.leading, (const double *)p->b.data, b.leading, 0, (double *)p->c, c_stride);
+    lt_openblas.cblas_dgemm(CblasRowMajor, a.transpose, b.transpose, m, n, k, 1,
+                            (const double *)p->a.data, a.leading, (const double *)p->b.data,
+                            b.leading, 0, (double *)p->c, c_stride);
 }
 
 // The low bits of a wrapping product are the same in every width and either sign.
@@ -107,7 +113,6 @@ typedef struct {
 static lt_status multiply_panels(const void *argument, int64_t begin, int64_t end) {
   const matmul_job *job = argument;
   const int64_t size = lt_dtype_size(job->first.dtype);
-  lt_blas_enter(1);
   for (int64_t item = begin; item < end; item++) {
     int64_t index = item / job->panels, from = item % job->panels * job->panel;
     product p = job->first;
@@ -125,8 +130,15 @@ static lt_status multiply_panels(const void *argument, int64_t begin, int64_t en
     }
     lt_is_float(p.dtype) ? multiply_floats(&p) : multiply_integers(&p);
   }
-  lt_blas_leave(1);
   return LT_OK;
+}
+
+static lt_status multiply_panels_in_blas(const void *job, int64_t begin, int64_t end) {
+  lt_blas_visit visit = {.threads = 1};
+  lt_blas_enter(&visit);
+  const lt_status status = multiply_panels(job, begin, end);
+  lt_blas_leave(&visit);
+  return status;
 }
 
 static matrix matrix_of(const lt_array *x) {
@@ -189,8 +201,11 @@ static lt_status multiply(const lt_array *out, lt_array a, lt_array b) {
   wanted *= lt_ceil_div(side, lt_capped_mul(wanted, longest_panel(&job.first)));
   job.panel = lt_ceil_div(lt_ceil_div(side, wanted), PANEL_UNIT) * PANEL_UNIT;
   job.panels = lt_ceil_div(side, job.panel);
-  return lt_parallel_for(count * job.panels, lt_grain(work / job.panels + 256), multiply_panels,
-                         &job);
+  const int64_t items = count * job.panels, grain = lt_grain(work / job.panels + 256);
+  if (!lt_is_float(out->dtype) || is_small(&job.first))
+    return lt_parallel_for(items, grain, multiply_panels, &job);
+  LT_TRY(lt_blas_prepare());
+  return lt_parallel_for(items, grain, multiply_panels_in_blas, &job);
 }
 
 lt_status lt_matmul(const lt_array *out, const lt_array *a, const lt_array *b) {

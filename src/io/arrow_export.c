@@ -151,7 +151,7 @@ static int get_next(lt_arrow_stream *stream, lt_arrow_array *out) {
 
 static const char *get_last_error(lt_arrow_stream *stream) {
   (void)stream;
-  return "not enough memory";
+  return LT_NO_MEMORY;
 }
 
 static void release_stream(lt_arrow_stream *stream) {

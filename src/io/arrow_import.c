@@ -105,7 +105,7 @@ static lt_status share(lt_builder *column, lt_arrow_array *array, int64_t first,
   LT_SCOPED lt_arrow_array *moved = NULL;
   LT_ALLOC(moved, 1);
   *moved = *array;
-  LT_TRY(lt_array_adopt(&column->values, &view, moved, release_moved));
+  LT_TRY(lt_array_adopt(&column->values, &view, (lt_foreign){LT_IMPORTED, moved, release_moved}));
   moved = NULL;
   array->release = NULL;
   return LT_OK;

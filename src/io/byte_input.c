@@ -102,8 +102,7 @@ lt_status lt_bytes_open(lt_byte_input *input, const char *path) {
   LT_TRY(read_raw(input, magic, sizeof magic, &got));
   if (got == 2 && memcmp(magic, "\x1f\x8b", 2) == 0) {
     LT_ALLOC(input->deflated, DEFLATED_SIZE);
-    if (inflateInit2(&input->inflater, GZIP_WINDOW_BITS) != Z_OK)
-      return lt_fail("not enough memory");
+    if (inflateInit2(&input->inflater, GZIP_WINDOW_BITS) != Z_OK) return lt_fail(LT_NO_MEMORY);
   }
   return lt_bytes_rewind(input);
 }

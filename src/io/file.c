@@ -13,7 +13,7 @@
 #include "frame/number.h"
 
 lt_status lt_fail_system(const char *action) {
-  return lt_fail("cannot %s: %s", action, strerror(errno));
+  return lt_fail("cannot %s: %s", action, errno == ENOMEM ? LT_NO_MEMORY : strerror(errno));
 }
 
 bool lt_has_extension(const char *path, const char *extension) {
@@ -64,7 +64,7 @@ static lt_status map_array(lt_array *array, const lt_array *form, int descriptor
   if (m->start == MAP_FAILED) return lt_fail_system("map it");
   lt_on_release(m, unmap);
   lt_array view = lt_array_over((char *)m->start + skipped, form->dtype, form->ndim, form->shape);
-  LT_TRY(lt_array_adopt(array, &view, m, lt_release));
+  LT_TRY(lt_array_adopt(array, &view, (lt_foreign){LT_MAPPED, m, lt_release}));
   m = NULL;
   return LT_OK;
 }

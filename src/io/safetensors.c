@@ -63,7 +63,7 @@ lt_status lt_safetensors_save(const char *path, const lt_bundle *bundle) {
   }
   if (bundle->metadata && json_object_set_new(header, metadata_key,
                                               json_pack("{ss}", "lutensor", bundle->metadata)) != 0)
-    return lt_fail("not enough memory");
+    return lt_fail(LT_NO_MEMORY);
   LT_SCOPED_OUTPUT lt_output output = LT_NO_OUTPUT;
   LT_TRY(lt_output_open(&output, path));
   LT_TRY(write_header(&output, header));

@@ -1,0 +1,124 @@
+// Loads OpenBLAS, through the openblas.so that is installed beside the core.
+#include "compute/openblas.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+lt_openblas_api lt_openblas;
+
+static char path[PATH_MAX + sizeof "/openblas.so"];
+
+void lt_openblas_locate(void) {
+  Dl_info core;
+  char folder[PATH_MAX];
+  if (!dladdr(&lt_openblas, &core) || !realpath(core.dli_fname, folder)) return;
+  *strrchr(folder, '/') = '\0';
+  snprintf(path, sizeof path, "%s/openblas.so", folder);
+}
+
+// As it loads, OpenBLAS starts a thread, with a buffer, for each processor that the loading thread
+// may run on. We want none yet. Its variable for that cannot be set safely in a host with threads.
+static void *open_on_one_processor(void) {
+#ifdef __linux__
+  cpu_set_t allowed, only;
+  const int current = sched_getcpu();
+  if (current >= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    CPU_ZERO(&only);
+    CPU_SET(current, &only);
+    sched_setaffinity(0, sizeof only, &only);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+    return library;
+  }
+#endif
+  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+static _Noreturn void try_loading(int report) {
+  const struct rlimit one_second = {1, 1};
+  setrlimit(RLIMIT_CPU, &one_second);
+  open_on_one_processor();
+  _exit(write(report, "", 1) == 1 ? 0 : 1);
+}
+
+// The answer comes through a pipe, because a host may reap the child before we can.
+static bool child_can_load(void) {
+  int ends[2];
+  if (pipe(ends) != 0) return false;
+  const pid_t child = fork();
+  if (child == 0) try_loading(ends[1]);
+  close(ends[1]);
+  char byte;
+  ssize_t count;
+  do {
+    count = read(ends[0], &byte, 1);
+  } while (count < 0 && errno == EINTR);
+  close(ends[0]);
+  if (child > 0) waitpid(child, NULL, 0);
+  return count == 1;
+}
+
+// The OpenMP build maps a buffer for every processor as it loads, whichever it may run on. Nothing
+// tells that build beforehand, so where there is no room for them all, a child tries first.
+static bool loading_will_end(void) {
+  const int64_t buffers = sysconf(_SC_NPROCESSORS_CONF) + 1; // one more for the library's own code
+  return lt_has_room(buffers * LT_OPENBLAS_BUFFER) || child_can_load();
+}
+
+static lt_status refuse_for_room(void) {
+  return lt_fail(LT_NO_MEMORY " for OpenBLAS, which maps %d MB to work in, and as much for each "
+                              "processor if it was built with OpenMP; raise any `ulimit -v`",
+                 (int)(LT_OPENBLAS_BUFFER >> 20));
+}
+
+// A host, or the system's choice among builds, may give us another library than we were built for.
+static lt_status check_build(void) {
+  const int bits = strstr(lt_openblas.openblas_get_config(), "USE64BITINT") ? 64 : 32;
+  const int our_bits = 8 * (int)sizeof(blasint);
+  if (bits != our_bits)
+    return lt_fail("the OpenBLAS in this process has %d-bit integers, but lutensor was built for "
+                   "%d-bit ones; build lutensor against this OpenBLAS",
+                   bits, our_bits);
+  if (lt_openblas.openblas_get_parallel() == OPENBLAS_OPENMP && !lt_openblas.omp_set_num_threads)
+    return lt_fail("OpenBLAS was built with OpenMP, but omp_set_num_threads is not to be found; "
+                   "use its pthread build");
+  return LT_OK;
+}
+
+static lt_status open_library(void) {
+  if (!lt_has_room(LT_OPENBLAS_BUFFER) || !loading_will_end()) return refuse_for_room();
+  void *library = open_on_one_processor();
+  const lt_openblas_api *functions = library ? dlsym(library, "lt_openblas_functions") : NULL;
+  if (!functions) return lt_fail("cannot load OpenBLAS: %s", dlerror());
+  lt_openblas = *functions;
+  *(void **)&lt_openblas.omp_get_max_threads = dlsym(library, "omp_get_max_threads");
+  *(void **)&lt_openblas.omp_set_num_threads = dlsym(library, "omp_set_num_threads");
+  return LT_OK;
+}
+
+// Even the smallest factorisation takes a buffer, which later calls then reuse.
+static lt_status map_first_buffer(void) {
+  if (!lt_has_room(LT_OPENBLAS_BUFFER)) return refuse_for_room();
+  const blasint one = 1;
+  blasint pivot, info;
+  double matrix = 1;
+  lt_openblas.dgetrf_(&one, &one, &matrix, &one, &pivot, &info);
+  return LT_OK;
+}
+
+lt_status lt_openblas_load(void) {
+  if (!lt_openblas.openblas_get_config) LT_TRY(open_library());
+  LT_TRY(check_build());
+  return map_first_buffer();
+}

@@ -1,0 +1,37 @@
+// The part of OpenBLAS that we use. It is loaded on first use, so a program that does no algebra
+// pays for neither its start-up, its threads nor its buffers. Call it only as compute/blas.h says.
+#pragma once
+
+#include <cblas.h>
+
+#include "base/status.h"
+#include "compute/fortran.h"
+
+// clang-format off
+#define LT_OPENBLAS_FUNCTIONS(X) \
+  X(openblas_get_config) X(openblas_get_corename) X(openblas_get_parallel) \
+  X(openblas_get_num_threads) X(openblas_set_num_threads) \
+  X(cblas_sgemv) X(cblas_dgemv) X(cblas_sgemm) X(cblas_dgemm) \
+  X(dgeequb_) X(dlange_) X(dgetrf_) X(dgecon_) X(dgetrs_) X(dgelsd_) X(dpotrf_) X(dgeqrf_) \
+  X(dorgqr_) X(dgesdd_) X(dsyevd_)
+// clang-format on
+
+#define LT_OPENBLAS_FIELD(name) __typeof__(name) *name;
+typedef struct {
+  LT_OPENBLAS_FUNCTIONS(LT_OPENBLAS_FIELD)
+  // Only the OpenMP build has these.
+  int (*omp_get_max_threads)(void);
+  void (*omp_set_num_threads)(int);
+} lt_openblas_api;
+
+extern lt_openblas_api lt_openblas;
+
+// The address space that OpenBLAS maps for each thread that is inside it, with some to spare. It
+// keeps such a buffer for reuse. If it cannot map one, it tries again for ever.
+#define LT_OPENBLAS_BUFFER ((int64_t)132 << 20)
+
+// Notes where the library's files are, before the host can change its working directory.
+void lt_openblas_locate(void);
+
+// Fills lt_openblas, and has OpenBLAS map its first buffer. One thread at a time may call this.
+lt_status lt_openblas_load(void);
