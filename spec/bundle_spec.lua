@@ -1,4 +1,5 @@
 local T = require "lutensor"
+local binary = require "spec.support.binary"
 local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
 local same = expect.same
@@ -76,6 +77,21 @@ describe("files that others wrote", function()
       local ok, loaded = pcall(T.load, path)
       same(ok and loaded.grid or GRID, GRID)
     end
+  end)
+
+  it("may not have tensors that overlap, though an empty one may lie anywhere", function()
+    local function with_second(begin, size)
+      local entry = '"%s":{"dtype":"U8","shape":[%d],"data_offsets":[%d,%d]}'
+      local first, second = entry:format("x", 3, 1, 4), entry:format("y", size, begin, begin + size)
+      local header = "{" .. first .. "," .. second .. "}"
+      return expect.file(".safetensors", binary.long(#header) .. header .. "\1\2\3\4\5\6\7\8")
+    end
+    same(T.load(with_second(0, 1)), { x = { 2, 3, 4 }, y = { 1 } })
+    same(T.load(with_second(2, 0)).y, {})
+    expect.refusals({ with_second = with_second }, {
+      { "T.load(with_second(3, 2))", '"x" and "y" overlap' },
+      { "T.load(with_second(0, 2), {mmap = true})", "overlap" },
+    })
   end)
 
   it("are checked before they are believed", function()

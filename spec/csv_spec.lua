@@ -332,3 +332,38 @@ describe("a scan of a long file", function()
     assert(most < 16e6, most) -- of a file of 42 MB
   end)
 end)
+
+describe("the bytes of a file", function()
+  it("may be gzip that is padded with zeros, but not with anything else", function()
+    local path = expect.file ".csv.gz"
+    T.write_csv(path, T.frame { a = { 1, 2 } })
+    local member = expect.read(path)
+    same(csv(member .. ("\0"):rep(100000)).a, { 1, 2 })
+    same(#csv(member .. "\0\0\0" .. member .. "\0"), 5)
+    expect.refusals({ csv = csv, member = member }, { { "csv(member .. '\\0junk')", "damaged" } })
+  end)
+
+  it("are decoded to the very last, which some encodings hold back", function()
+    same(csv("a\nxe", { encoding = "windows-1258" }).a[1], "xe")
+    same(csv("a\n\224\225", { encoding = "windows-1255" }).a[1], "\215\144\215\145")
+  end)
+end)
+
+describe("a missing token that is a number", function()
+  local CONTENT = "n,word\n1,a\n-999,-999\n-999.0,-999.0\n-9.99e2,b\n"
+
+  it("stands for that number however it is written, but only among numbers", function()
+    for _, types in ipairs { {}, { n = "float32" } } do
+      local f = csv(CONTENT, { missing = "-999", types = types })
+      same({ f.n, f.word:missing() }, { { 1, nan, nan, nan }, { false, true, false, false } })
+    end
+  end)
+
+  it("means the same to a scan and to an encoder", function()
+    local path, options = expect.file(".csv", CONTENT), { missing = "-999" }
+    same(T.scan_csv(path, options)().n, { 1, nan, nan, nan })
+    local steps = { T.features.numeric("n", { impute = 0, scale = "none" }) }
+    local encoder = T.features.encoder(steps, { csv = options }):fit(path)
+    same(encoder:transform(path):flatten(), { 1, 0, 0, 0 })
+  end)
+end)

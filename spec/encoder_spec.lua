@@ -428,3 +428,48 @@ describe("misuse of an encoder", function()
     same(out, { 7, 7 })
   end)
 end)
+
+describe("a few rows of a column with many levels", function()
+  local LEVELS, all, few, e = 100000, nil, nil, nil
+
+  setup(function()
+    local ids = {}
+    for i = 1, LEVELS do
+      ids[i] = i == 3 and "" or ("u%06d"):format(i)
+    end
+    all = T.frame { id = ids }
+    few, e = all[T.tensor { LEVELS, 3, 2, 2 }], F.encoder({ F.ids "id" }):fit(all)
+  end)
+
+  teardown(function()
+    all, few, e = nil, nil, nil -- which would slow every later collection
+  end)
+
+  it("give what the same rows give alone", function()
+    same(e:transform(few):flatten(), { LEVELS - 1, LEVELS, 2, 2 })
+    same(
+      e:inverse(e:transform(few)).id:totable { missing = "" },
+      { "u100000", "", "u000002", "u000002" }
+    )
+    same(F.encoder({ F.ids "id" }):fit(few):unknown_counts(all), { id = LEVELS - 3 })
+    same(few.id:eq "u000002", { false, false, true, true })
+    same(
+      { few.id:counts().value:totable(), #few.id.levels },
+      { { "u000002", "u100000" }, LEVELS - 1 }
+    )
+  end)
+
+  it("cost memory by the rows, and not by the levels #not_puc51", function()
+    for _, call in ipairs { e.transform, e.unknown_counts } do
+      call(e, few) -- which may build tables to keep
+      collectgarbage "stop"
+      local heap, peak = collectgarbage "count", T.memory().peak
+      local filler = T.zeros({ peak - T.memory().live }, { dtype = "uint8" })
+      call(e, few)
+      local growth = (collectgarbage "count" - heap) * 1024 + T.memory().peak - peak
+      filler:free()
+      collectgarbage "restart"
+      assert(growth < LEVELS, growth)
+    end
+  end)
+end)

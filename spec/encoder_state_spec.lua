@@ -201,3 +201,24 @@ describe("the commands", function()
     end
   end)
 end)
+
+it("an encoder is fitted and runs with the same bits on every instruction set #once", function()
+  local code = [[
+    T.seed(1)
+    local f = T.frame { v = T.range(5000) / 3000 .. T.rand { 5000 } * 1e6 .. { 1e308 } }
+    local steps = {
+      F.numeric("v", { transform = "log1p", impute = "median" }),
+      F.numeric("v", { transform = "log1p", scale = "none" }),
+      F.buckets("v", { quantiles = 5 }),
+    }
+    local e = F.encoder(steps):fit(f)
+    local x = e:transform(f, { dtype = "float64" })
+    assert(math.abs(x[{ -1, 2 }] - math.log(1e308)) < 1e-12)
+    e:save "-"
+    io.write(x:bytes())]]
+  local want = { shell.lutensor({ "-e", code }, { env = { LUTENSOR_ISA = "baseline" } }) }
+  same(want[2], 0)
+  for _, isa in ipairs { "avx2", "avx512" } do
+    assert(shell.lutensor({ "-e", code }, { env = { LUTENSOR_ISA = isa } }) == want[1], isa)
+  end
+end)

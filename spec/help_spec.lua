@@ -186,6 +186,13 @@ describe("searching the help", function()
     assert.matches("T.sum ", help.search "keepdim")
   end)
 
+  it("matches whole words, or else the start of one", function()
+    assert.matches("^T.sin [^\n]*$", help.search "sin")
+    assert.matches("^T.cumsum [^\n]*\nT.cumprod [^\n]*$", help.search "cum")
+    assert.matches("T.eigh ", help.search "eigenvalue")
+    assert.matches("^nothing", help.search "oftma")
+  end)
+
   it("takes the word as plain text", function()
     assert.matches("^T.mod [^\n]*$", help.search "a % b")
     same(help.search "[z", 'nothing in the help has "[z"')

@@ -1,6 +1,7 @@
 -- The routes that only large tensors take, and those that only small ones do.
 local T = require "lutensor"
 local expect = require "spec.support.expect"
+local shell = require "spec.support.shell"
 local same = expect.same
 
 local NAN = 0 / 0
@@ -34,6 +35,8 @@ describe("a long sort", function()
       T.rand { N } * 1e-9 + T.range(N):eq(5):to "float64" * 1e30 + 1,
       T.range(N):flip(1),
       T.full({ N }, 3),
+      T.rand({ N }):clamp(0, 0.01),
+      T.randn({ N }):relu(),
       T.where(T.rand({ N }):lt(0.5), special[T.randint({ N }, 1, #special)], T.randn { N }),
     } do
       check_sorted(x, k % 2 == 0)
@@ -45,6 +48,31 @@ describe("a long sort", function()
         dtype ~= "int64"
       )
     end
+  end)
+end)
+
+describe("work that once grew with the square of its size #once", function()
+  -- Each takes a fraction of a second. The limit on processor time is only there to end a failure.
+  local function run(code)
+    return { shell.lutensor({ "-e", code }, { prefix = "ulimit -t 20;" }) }
+  end
+
+  it("sorts data with a very common value in little memory", function()
+    local code = [[
+      for _, x in ipairs { T.rand { 3e5 }:clamp(0, 0.5), -T.randn { 3e5 }:relu() } do
+        assert(x:sort()[-1] == x:max() and x[x:argsort()[1] ] == x:min())
+      end
+      io.write(tostring(T.memory().peak < 4e7))]]
+    same(run(code), { "true", 0 })
+  end)
+
+  it("looks up evenly spaced keys, whatever their stride", function()
+    local code = [[
+      for _, stride in ipairs { 102334155, 1134903170, 2 ^ 32 } do
+        local keys = T.range(5e5, { dtype = "int64" }) * stride
+        assert(keys:index_of(keys) == T.range(5e5))
+      end]]
+    same(run(code), { "", 0 })
   end)
 end)
 

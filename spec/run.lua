@@ -1,4 +1,5 @@
--- Runs the specs under each instruction set that this processor has, with 1 and with 3 threads.
+-- Runs all the specs with 1 thread on the baseline kernels, and with 3 on the widest that this
+-- processor has. Any other instruction set gets the specs that kernels bear on.
 -- Given the commands of other builds, it runs them once under each of those instead.
 local shell = require "spec.support.shell"
 
@@ -8,13 +9,18 @@ local function has_isa(isa)
   return shell.lutensor({ "-e", "io.write(T.info().isa)" }, { env = { LUTENSOR_ISA = isa } }) == isa
 end
 
+local KERNEL_SPECS =
+  "operations large extremes algebra onehot statistics promotion batch fuse encoder"
+
 -- Threads change no result, which a spec checks, so only one count of them gets every shape.
-local function start(isa, threads)
-  local env = { LUTENSOR_ISA = isa, LUTENSOR_THREADS = threads }
-  env.LUTENSOR_SPEC_AGAIN = (isa ~= "baseline" or threads > 1) and 1 or nil
-  env.LUTENSOR_SPEC_QUICK = threads == 1 and 1 or nil
+local function start(isa, threads, names)
+  local env, arguments = { LUTENSOR_ISA = isa, LUTENSOR_THREADS = threads }, { "spec/busted.lua" }
+  env[threads == 1 and "LUTENSOR_SPEC_QUICK" or "LUTENSOR_SPEC_AGAIN"] = 1
+  for name in (names or ""):gmatch "%S+" do
+    table.insert(arguments, ("spec/%s_spec.lua"):format(name))
+  end
   local label = ("%s, %d thread%s"):format(isa, threads, threads > 1 and "s" or "")
-  return { label = label, finish = shell.start({ "spec/busted.lua" }, { env = env }) }
+  return { label = label, finish = shell.start(arguments, { env = env }) }
 end
 
 local function report(run)
@@ -27,11 +33,11 @@ local function report(run)
 end
 
 local function start_isas()
-  local runs = {}
-  for _, isa in ipairs { "baseline", "avx2", "avx512" } do
+  local runs, names = { start("baseline", 1) }, nil
+  for _, isa in ipairs { "avx512", "avx2", "baseline" } do
     if has_isa(isa) then
-      table.insert(runs, start(isa, 1))
-      table.insert(runs, start(isa, 3))
+      table.insert(runs, start(isa, 3, names))
+      names = KERNEL_SPECS
     else
       print(isa .. ": not on this processor")
     end

@@ -30,6 +30,18 @@ describe(".t7", function()
     assert.is_true(rawequal(loaded.self, loaded) and loaded[1])
   end)
 
+  it("loads a file whose longs have 4 bytes, and says so", function()
+    local longs = object(3, "torch.LongStorage", int(3, 7, -8, 9))
+    for content, want in pairs {
+      [tensor(int(1, 2, 1, 1), object(3, "torch.DoubleStorage", int(2) .. double(5, 6)))] = { 5, 6 },
+      [object(2, "torch.LongTensor", int(1, 2, 1, 2) .. longs)] = { -8, 9 },
+    } do
+      local said, loaded = expect.warnings(T.load, file(content))
+      assert.matches("4-byte longs", said, 1, true)
+      same(loaded, want)
+    end
+  end)
+
   it("refuses code, classes, and sizes that the file cannot back", function()
     local deep = {}
     for k = 1, 500 do

@@ -3390,7 +3390,7 @@ function Library.read_csv(path, options) end
 ---@return fun(): lutensor.Frame
 function Library.scan_csv(path, options) end
 
----Writes a frame as UTF-8 CSV, or as gzip for a `.gz` path. Floats keep every bit, and missing values are empty.
+---Writes a frame as UTF-8 CSV, or as gzip for a `.gz` path; `"-"` is standard output. Floats keep every bit, and missing values are empty.
 --- - `sep`: The separator; by default a comma.
 --- - `escape_formulas`: Put `'` before any text that starts with `=`, `+`, `-`, `@`, a tab or a CR, so that a spreadsheet does not run it. The mark stays when the file is read back.
 ---```lua

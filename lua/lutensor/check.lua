@@ -205,6 +205,26 @@ function check.suggestion(key, ...)
   return nearest and "; did you mean " .. check.show((nearest:gsub("\1", " "))) .. "?" or ""
 end
 
+---What to write for another library's name, as the end of a message; or nil if it is none.
+---@param owner string Such as "tensor" or "frame".
+---@param key string
+---@return string?
+function check.alias_hint(owner, key)
+  local hint = (require("lutensor.help.aliases")[owner] or {})[key]
+  return hint and "; write " .. hint
+end
+
+---Refuses a field that an object lacks. The hint is for another library's name, or else a spelling.
+---@param name string The operation.
+---@param message string
+---@param owner string
+---@param key string
+---@param ... table<string, any>
+function check.no_field(name, message, owner, key, ...)
+  local hint = check.alias_hint(owner, key) or check.suggestion(key, ...)
+  check.fail(name, "%s %s%s", message, check.show(key), hint)
+end
+
 ---Refuses a key, and suggests the nearest of those in the given tables.
 ---@param name string The operation.
 ---@param message string

@@ -42,7 +42,8 @@ local function suggestion_for(message)
   if kind == "global" then return check.suggestion(name, _G) end
   local T = package.loaded.lutensor
   local is_member = T and (kind == "field" or kind == "method")
-  return is_member and not T[name] and check.suggestion(name, T, T.features, T.plot or {}) or ""
+  if not is_member or T[name] then return "" end
+  return check.alias_hint("T", name) or check.suggestion(name, T, T.features, T.plot or {})
 end
 
 ---@param fault any

@@ -36,7 +36,7 @@ function class.new(noun, variable)
 
   function metatable.__index(_, key)
     return methods[key]
-      or check.no_such("index", wanted .. " has no method", tostring(key), methods)
+      or check.no_field("index", wanted .. " has no method", noun, tostring(key), methods)
   end
 
   function metatable.__newindex()

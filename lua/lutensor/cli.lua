@@ -1,5 +1,6 @@
 -- The lutensor command: its arguments work as lua's do.
 local chunks = require "lutensor.chunks"
+local private = require("lutensor.core").private
 
 local cli = {}
 
@@ -116,7 +117,9 @@ end
 
 ---@param arguments string[]
 function cli.main(arguments)
-  os.exit(run(arguments), true)
+  local status = run(arguments)
+  if status == 0 and not chunks.run(private.flush_output) then status = 1 end
+  os.exit(status, true)
 end
 
 return cli

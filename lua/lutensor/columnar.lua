@@ -55,7 +55,7 @@ end
 ---@param stream any A pointer to an ArrowArrayStream to fill.
 function frame.methods:to_arrow(stream, ...)
   check.no_more("to_arrow", ...)
-  private.to_arrow(stream, frame.to_lists("to_arrow", self))
+  private.to_arrow(stream, frame.to_lists("to_arrow", self, true))
 end
 
 return columnar

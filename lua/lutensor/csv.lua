@@ -2,6 +2,7 @@
 local check = require "lutensor.check"
 local counted = require("lutensor.number_format").counted
 local csv_options = require "lutensor.csv_options"
+local extensions = require "lutensor.extensions"
 local frame = require "lutensor.frame"
 local reading = require "lutensor.reading"
 local tables = require "lutensor.tables"
@@ -257,6 +258,16 @@ function csv.public.scan_csv(path, options, ...)
 end
 
 ---@param path string
+---@param sep string?
+local function warn_of_name(path, sep)
+  local extension = extensions.of((path:lower():gsub("%.gz$", "")))
+  extensions.warn_unless_fit("write_csv", path, extension, "CSV")
+  if extension == "tsv" and not sep then
+    warning.issue("write_csv", path .. ': it will hold commas; for tabs, pass {sep = "\\t"}')
+  end
+end
+
+---@param path string
 ---@param rows userdata A frame.
 ---@param options { sep: string?, escape_formulas: boolean? }?
 function csv.public.write_csv(path, rows, options, ...)
@@ -265,6 +276,8 @@ function csv.public.write_csv(path, rows, options, ...)
   local is_usable = not (options.sep or ""):find '["%.+-]'
   check.that(is_usable, "write_csv", "sep", "no part of a number, and no quote", options.sep)
   local names, vectors, levels = frame.to_lists("write_csv", rows)
+  check.that(type(path) == "string", "write_csv", "path", "a string", path)
+  warn_of_name(path, options.sep)
   private.write_csv(path, names, vectors, levels, options)
 end
 

@@ -2,20 +2,46 @@
 -- go in a JSON text of our own.
 local check = require "lutensor.check"
 local core = require "lutensor.core"
+local extensions = require "lutensor.extensions"
 local tables = require "lutensor.tables"
+local warning = require "lutensor.warning"
 local T, private = core.public, core.private
 
 local files = {}
 
 local METADATA_VERSION = 1
 
----@param operation string
+---A .t7 file does not say how long a C long was where it was written. That is 4 bytes on Windows
+---and on 32-bit systems, which is tried if the usual 8 do not account for the whole file.
+---@param path string
+local function load_t7(path)
+  local ok, value, is_whole = pcall(private.parse_t7, path, false)
+  if ok and is_whole then return value end
+  local short_ok, short_value, short_is_whole = pcall(private.parse_t7, path, true)
+  if short_ok and short_is_whole then
+    warning.issue("load", path .. ": it was read with 4-byte longs, as Windows writes them")
+    return short_value
+  end
+  if ok then return value end
+  -- Each way may fail by misreading the sizes, but only the right way gets as far as a class
+  -- or a function that follows a tensor.
+  error(not short_ok and short_value:find ": it holds an? " and short_value or value, 0)
+end
+
+local FORMATS = {
+  npy = { load = private.load_npy, save = private.save_npy },
+  npz = { load = private.load_npz, save = private.save_npz },
+  safetensors = { load = private.load_safetensors, save = private.save_safetensors },
+  t7 = { load = load_t7 },
+}
+
+---@param operation "load"|"save"
 ---@param path any
 ---@return string
 local function format_of(operation, path)
   check.that(type(path) == "string", operation, "path", "a string", path)
-  local extension = (path:match "%.(%w+)$" or ""):lower()
-  if private[operation .. "_" .. extension] then return extension end
+  local extension = extensions.of(path)
+  if FORMATS[extension] and FORMATS[extension][operation] then return extension end
   local known = operation == "load" and ".npy, .npz, .safetensors or .t7"
     or ".npy, .npz or .safetensors"
   return check.fail(operation, "%s: the extension chooses the format, and must be %s", path, known)
@@ -58,7 +84,7 @@ function files.save(path, value, ...)
       local remedy = "for a batch or several, save a table as .npz"
       check.fail("save", "a .npy file holds one tensor; %s", remedy)
     end
-    check.as("save", private.save_npy, path, value)
+    check.as("save", FORMATS.npy.save, path, value)
     return
   end
   check.that(type(value) == "table", "save", "value", "a table by name, such as {x = x}", value)
@@ -67,7 +93,7 @@ function files.save(path, value, ...)
   for i, key in ipairs(keys) do
     list[i] = tensors[key]
   end
-  check.as("save", private["save_" .. format], path, keys, list, metadata)
+  check.as("save", FORMATS[format].save, path, keys, list, metadata)
 end
 
 ---@param tensors table<string, any>
@@ -113,7 +139,7 @@ end
 ---@return any
 function files.load(path, options, ...)
   local mmap = check.flag("load", check.options("load", options, "mmap", ...), "mmap")
-  local value, metadata = check.as("load", private["load_" .. format_of("load", path)], path, mmap)
+  local value, metadata = check.as("load", FORMATS[format_of("load", path)].load, path, mmap)
   if metadata then check.as("load: " .. path .. ": its metadata", restore, value, metadata) end
   return value
 end

@@ -58,13 +58,15 @@ end
 
 ---@param operation string
 ---@param value any
+---@param keeps_levels boolean? Whether a text column needs even those that no row uses.
 ---@return string[] names, any[] vectors, table<integer, string[]> levels
-function frame.to_lists(operation, value)
+function frame.to_lists(operation, value, keeps_levels)
   check.that(frame.is_frame(value), operation, "frame", "a frame", value)
   local state, vectors, levels = state_of(operation, value), {}, {}
   for i, name in ipairs(state.names) do
     local column = state.columns[name]
     if text.is_text(column) then
+      if not keeps_levels then column = text.without_spare_levels(column) end
       vectors[i], levels[i] = column.codes, text.levels_of(column)
     else
       vectors[i] = column
@@ -237,7 +239,7 @@ function metatable:__index(key)
   local columns = state_of("index", self).columns
   return methods[key]
     or columns[key] and methods.column(self, key)
-    or check.no_such("column", "there is no column", key, columns, methods)
+    or check.no_field("column", "there is no column", "frame", key, columns, methods)
 end
 
 function metatable.__newindex()

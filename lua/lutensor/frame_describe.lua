@@ -8,17 +8,21 @@ local unpack = require("lutensor.compat").unpack
 local STATISTICS = { "mean", "std", "min", "median", "max" }
 
 ---@param column any A text column.
-local function level_counts(column)
-  return T.bincount(column.codes, #text.levels_of(column) + 1, { base = 0 })[{ { 2, -1 } }]
+---@return any codes Those that occur, in order.
+---@return any counts
+local function count_codes(column)
+  local codes, counts = column.codes:unique { counts = true }
+  local is_level = codes:gt(0)
+  return codes[is_level], counts[is_level]
 end
 
 ---The levels that occur, commonest first.
 function text.methods:counts(...)
   check.no_more("counts", ...)
   text.state_of("counts", self)
-  local counts = level_counts(self)
-  local order = counts:argsort({ descending = true })[{ { 1, counts:count_nonzero() } }]
-  local values = text.from_codes(text.levels_of(self), order:to "int32")
+  local codes, counts = count_codes(self)
+  local order = counts:argsort { descending = true }
+  local values = text.from_codes(text.levels_of(self), codes[order])
   return frame.from_columns({ "value", "count" }, { value = values, count = counts[order] }, #order)
 end
 
@@ -26,7 +30,7 @@ end
 ---@return table<string, any>
 local function summarise(column)
   if text.is_text(column) then
-    return { missing = column:missing():sum(), distinct = level_counts(column):count_nonzero() }
+    return { missing = column:missing():sum(), distinct = #count_codes(column) }
   end
   local present = column[column:isnan():logical_not()]
   local summary = { missing = #column - #present, distinct = #present:unique() }

@@ -65,7 +65,7 @@ end
 ---@param slot lightuserdata
 function hooks.address(value, slot)
   pcall(function()
-    cast("const void **", slot)[0] = value
+    cast("const volatile void **", slot)[0] = value
   end)
 end
 

@@ -7,7 +7,7 @@ local warning = require "lutensor.warning"
 local hooks = require "lutensor.hooks"
 hooks.library_source = debug.getinfo(1, "S").source:match "^(.*[/\\])init%.lua$"
 hooks.narrow, hooks.outermost = scope.narrow, scope.outermost
-hooks.warn = warning.issue
+hooks.warn, hooks.alias_hint = warning.issue, require("lutensor.check").alias_hint
 core.private.set_hooks(hooks)
 
 ---@type table<string, any>

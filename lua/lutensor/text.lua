@@ -43,6 +43,21 @@ function text.levels_of(column)
   return state_of("levels", column).levels
 end
 
+---The same rows, for work that goes through the levels. A few rows of a large column keep all its
+---levels, so where those outnumber the rows, the unused ones are left out.
+---@param column any
+---@return any
+function text.without_spare_levels(column)
+  local state = state_of("levels", column)
+  if #state.levels <= #state.codes then return column end
+  local used, levels = state.codes:unique(), {}
+  used = used[used:gt(0)]
+  for i, code in ipairs(used:totable()) do
+    levels[i] = state.levels[code]
+  end
+  return text.from_codes(levels, used:index_of(state.codes, { unknown = "zero" }):to "int32")
+end
+
 ---A list may have gaps: nil, false, NaN and "" are missing.
 ---@param name string The operation.
 ---@param list table
@@ -85,7 +100,8 @@ end
 ---@param list string[]
 function methods:isin(list, ...)
   check.no_more("isin", ...)
-  local state, wanted, codes = state_of("isin", self), {}, {}
+  state_of("isin", self)
+  local state, wanted, codes = state_of("isin", text.without_spare_levels(self)), {}, {}
   for i = 1, check.list_length("isin", "list", list) do
     check.that(type(list[i]) == "string", "isin", "entry " .. i, "a string", list[i])
     wanted[list[i]] = true
@@ -163,7 +179,14 @@ function metatable:__index(key)
   if type(key) ~= "string" then return take(self, key) end
   if properties[key] then return properties[key](state) end
   return methods[key]
-    or check.no_such("index", "a text column has no field", key, methods, properties)
+    or check.no_field(
+      "index",
+      "a text column has no field",
+      "text column",
+      key,
+      methods,
+      properties
+    )
 end
 
 function metatable.__newindex()

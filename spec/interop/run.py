@@ -61,13 +61,14 @@ python = C.pythonapi
 python.PyCapsule_New.restype = C.py_object
 python.PyCapsule_GetPointer.restype = C.c_void_p
 FRESH, USED = b"dltensor", b"used_dltensor"
+VERSIONED, USED_VERSIONED = b"dltensor_versioned", b"used_dltensor_versioned"
 
 
 class Exported:
     """What from_dlpack takes, around a pointer from lutensor."""
 
-    def __init__(self, pointer):
-        self.capsule = python.PyCapsule_New(C.c_void_p(pointer), FRESH, None)
+    def __init__(self, pointer, name=FRESH):
+        self.capsule = python.PyCapsule_New(C.c_void_p(pointer), name, None)
 
     def __dlpack__(self, **_):
         return self.capsule
@@ -157,6 +158,36 @@ class Interop(unittest.TestCase):
         self.assertEqual((source[1], sys.getrefcount(source)), (5, references + 1))
         lua("x:free()")
         self.assertEqual(sys.getrefcount(source), references)
+
+    def test_versioned_dlpack(self):
+        theirs = np.from_dlpack(Exported(lua("return grid('int32'):to_dlpack{versioned = true}"), VERSIONED))
+        np.testing.assert_array_equal(theirs, GRID.astype("int32"), strict=True)
+        self.assertTrue(theirs.flags.writeable)
+        for source in np.array(GRID), np.broadcast_to(GRID, GRID.shape), torch_grid("int64"):
+            capsule = source.__dlpack__(max_version=(1, 0))
+            pointer = python.PyCapsule_GetPointer(C.py_object(capsule), VERSIONED)
+            python.PyCapsule_SetName(C.py_object(capsule), USED_VERSIONED)
+            writable = not isinstance(source, np.ndarray) or source.flags.writeable
+            lua(f"x = T.from_dlpack(...) is_grid(x, 'int64') same(pcall(T.add_, x, 0), {str(writable).lower()})", pointer)
+            back = np.from_dlpack(Exported(lua("return x:to_dlpack{versioned = true}"), VERSIONED))
+            self.assertEqual(back.flags.writeable, writable)
+            lua("x:free()")
+
+    def test_awkward_arrow(self):
+        stream = C.create_string_buffer(40)
+        address, path = C.addressof(stream), self.folder / "mapped"
+        path.write_bytes(np.arange(3.0).tobytes())
+        mapped = pa.Array.from_buffers(pa.float64(), 3, [None, pa.memory_map(str(path)).read_buffer()])
+        times = pa.array([1999, 0, None], pa.timestamp("ns"))
+        table = pa.table({"n": mapped, "t": times, "b": [b"\xff", b"a", None]})
+        table.to_reader()._export_to_c(address)
+        lua("""local said, f = require('spec.support.expect').warnings(T.from_arrow, ...)
+            same({f.t, said:match 'nanoseconds'}, {{1, 0, 0 / 0}, 'nanoseconds'})
+            same(select(2, pcall(T.add_, f.n, 1)):match 'read%-only', 'read-only')
+            f:to_arrow(...)""", address)
+        back = pa.RecordBatchReader._import_from_c(address).read_all()
+        back.validate(full=True)
+        self.assertEqual(back["b"].to_pylist(), table["b"].to_pylist())
 
     def test_arrow(self):
         table, stream = arrow_table(), C.create_string_buffer(40)

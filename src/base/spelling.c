@@ -46,10 +46,36 @@ lt_phrase lt_nearest_word(const char *word, const char *words) {
   return nearest;
 }
 
+static bool is_among(const char *key, const char *words) {
+  const size_t length = strlen(key);
+  for (const char *word = words; *word; word = next_word(word))
+    if (strcspn(word, " ") == length && memcmp(word, key, length) == 0) return true;
+  return false;
+}
+
+// NumPy, PyTorch and pandas have other names for some of our options.
+static const char *our_option(const char *key, const char *known) {
+  static const char *const pairs[][2] = {
+      {"keepdims", "keepdim"},        {"ddof", "correction"},        {"unbiased", "correction"},
+      {"skipna", "skipnan"},          {"ascending", "descending"},   {"return_counts", "counts"},
+      {"delimiter", "sep"},           {"separator", "sep"},          {"na_values", "missing"},
+      {"null_values", "missing"},     {"usecols", "select"},         {"columns", "select"},
+      {"skiprows", "skip"},           {"skip_rows", "skip"},         {"names", "column_names"},
+      {"has_header", "header"},       {"quotechar", "quote"},        {"dtype", "types"},
+      {"chunksize", "rows"},          {"mmap_mode", "mmap"},         {"handle_unknown", "unknown"},
+      {"min_frequency", "min_count"}, {"max_categories", "max_size"}};
+  for (int k = 0; k < LT_COUNT_OF(pairs); k++)
+    if (strcmp(key, pairs[k][0]) == 0 && is_among(pairs[k][1], known)) return pairs[k][1];
+  return NULL;
+}
+
 lt_status lt_check_option(const char *key, const char *known) {
-  size_t length = strlen(key);
-  for (const char *word = known; *word; word = next_word(word))
-    if (strcspn(word, " ") == length && memcmp(word, key, length) == 0) return LT_OK;
+  if (is_among(key, known)) return LT_OK;
+  if (strcmp(key, "axis") == 0 || strcmp(key, "dim") == 0)
+    return lt_fail("unknown option \"%s\"; a dim is an argument, counted from 1, as in x:sum(2)",
+                   key);
+  const char *ours = our_option(key, known);
+  if (ours) return lt_fail("unknown option \"%s\"; did you mean \"%s\"?", key, ours);
   lt_phrase nearest = lt_nearest_word(key, known);
   if (nearest.chars[0])
     return lt_fail("unknown option \"%.80s\"; did you mean \"%s\"?", key, nearest.chars);

@@ -131,5 +131,8 @@ void *lt_arg_handle(lt_call *call, int index, void (*close)(void *));
 // Makes the box on top of the stack a temporary, and leaves it there.
 void lt_adopt(lt_call *call, lt_box *box);
 
+// Does what x:free() does.
+void lt_free_box(const lt_call *call, lt_box *box);
+
 // Runs the call on each example of its batches, and gives the count of results.
 int lt_run_per_example(lt_call *call);

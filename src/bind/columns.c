@@ -3,6 +3,8 @@
 
 #include "bind/arguments.h"
 #include "bind/families.h"
+#include "bind/options.h"
+#include "frame/field.h"
 
 static void push_levels(lua_State *L, const lt_dictionary *dictionary) {
   int list = lt_push_list(L, dictionary->count);
@@ -34,6 +36,17 @@ lt_string lt_string_at(lt_call *call, int list, int64_t place) {
   return string;
 }
 
+void lt_option_strings(lt_call *call, const char *key, int64_t most, lt_dictionary *dictionary) {
+  const int list = lt_option(call, key);
+  const int64_t count = list ? lt_begin_list(call, list, "a list of strings", most) : 0;
+  for (int64_t k = 0; k < count; k++) {
+    lt_string string = lt_string_at(call, list, k);
+    if (!lt_dictionary_add_unpadded(dictionary, string.bytes, string.length))
+      lt_leave(call, LT_ERROR);
+  }
+  lt_end_list(call);
+}
+
 lt_number_style lt_arg_marks(lt_call *call, int index) {
   const char *marks = lt_arg_string(call, index, NULL);
   if (!*marks) lt_refuse_value(call, index, "a decimal mark");
@@ -45,6 +58,11 @@ int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, 
   for (int64_t k = 0; k < count; k++) {
     if (lt_builder_finish(&columns[k]) != LT_OK)
       lt_refuse(call, "column \"%.80s\": %s", lt_string_at(call, names, k).bytes, lt_message());
+    if (columns[k].warning && !columns[k].has_warned) {
+      columns[k].has_warned = true;
+      lt_warn(call, "column %s %s", lt_quoted(lt_string_at(call, names, k)).chars,
+              columns[k].warning);
+    }
     lt_set_column(call, lists, k, &columns[k].values,
                   columns[k].is_text ? &columns[k].dictionary : NULL);
   }

@@ -24,3 +24,6 @@ lt_string lt_string_at(lt_call *call, int list, int64_t place);
 
 // Reads three arguments: the names, and then those two.
 lt_table lt_arg_table(lt_call *call, int index);
+
+// Adds the strings of an option that is a list of at most `most`, if it was given.
+void lt_option_strings(lt_call *call, const char *key, int64_t most, lt_dictionary *dictionary);

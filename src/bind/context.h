@@ -22,10 +22,11 @@ typedef enum {
   LT_HOOK_COPY_NUMBERS,  // (list, first, count, pointer) gives how many were numbers
   LT_HOOK_SET_NUMBERS,   // (list, first, count, pointer), the other way
   LT_HOOK_MEASURE_ROWS,  // (list, count, lengths) gives whether every entry is a table
-  LT_HOOK_COPY_ROWS, // (list, first, count, lengths, pointer) gives whether all were just numbers
-  LT_HOOK_RECORD,    // (function, name, kind, arguments...) makes the call
-  LT_HOOK_WARN,      // (operation, text)
-  LT_LIBRARY_SOURCE, // how the chunk name of each of our own Lua files starts
+  LT_HOOK_COPY_ROWS,  // (list, first, count, lengths, pointer) gives whether all were just numbers
+  LT_HOOK_RECORD,     // (function, name, kind, arguments...) makes the call
+  LT_HOOK_ALIAS_HINT, // (owner, another library's name) gives the end of a message, or nil
+  LT_HOOK_WARN,       // (operation, text)
+  LT_LIBRARY_SOURCE,  // how the chunk name of each of our own Lua files starts
   LT_STORED_COUNT,
 } lt_stored;
 

@@ -9,6 +9,7 @@
 #include "bind/columns.h"
 #include "bind/families.h"
 #include "bind/options.h"
+#include "frame/field.h"
 #include "io/csv_write.h"
 
 static void close_reader(void *reader) { lt_csv_close(reader); }
@@ -36,19 +37,14 @@ static lt_csv_layout read_layout(lt_call *call) {
   return layout;
 }
 
-static lt_csv_rules read_rules(lt_call *call) {
-  lt_csv_rules rules = {0};
-  int list = lt_option(call, "missing");
-  if (!list) return rules;
-  rules.missing_count = lt_begin_list(call, list, "a list of strings", 1024);
-  lt_string *tokens = lt_scratch(call, rules.missing_count, sizeof *tokens);
-  for (int64_t k = 0; k < rules.missing_count; k++) {
-    tokens[k].bytes = lt_arg_string(call, lt_push_item(call->L, list, k + 1), &tokens[k].length);
-    lua_pop(call->L, 1);
-  }
-  lt_end_list(call);
-  rules.missing = tokens;
-  return rules;
+static void release_missing(void *missing) { lt_missing_release(missing); }
+
+static const lt_missing *option_missing(lt_call *call) {
+  enum { MOST_TOKENS = 1024 };
+  lt_missing *missing = lt_scratch_object(call, &(lt_missing){0}, sizeof *missing, release_missing);
+  lt_option_strings(call, "missing", MOST_TOKENS, &missing->tokens);
+  lt_check(call, lt_missing_finish(missing));
+  return missing;
 }
 
 static void push_header(lt_call *call, const lt_csv_reader *reader) {
@@ -128,8 +124,8 @@ static int push_findings(lua_State *L, const lt_csv_reader *reader) {
 // Columns that are false in the list were read only as evidence of number marks.
 static int fix_types(lt_call *call) {
   lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
-  lt_csv_rules rules = read_rules(call);
-  lt_check_file(call, lt_csv_fix_types(reader, &rules));
+  const lt_missing *missing = option_missing(call);
+  lt_check_file(call, lt_csv_fix_types(reader, missing));
   for (int64_t k = 0; lua_istable(call->L, 3) && k < reader->column_count; k++, lua_pop(call->L, 1))
     if (!lua_toboolean(call->L, lt_push_item(call->L, 3, k + 1)))
       lt_csv_column_reset(&reader->columns[k], LT_COLUMN_SKIPPED);
@@ -140,11 +136,11 @@ static int fix_types(lt_call *call) {
 // rows, and the findings.
 static int read_csv(lt_call *call) {
   lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
-  lt_csv_rules rules = read_rules(call);
+  const lt_missing *missing = option_missing(call);
   int64_t rows;
   lt_check_file(call, lt_has_arg(call, 3)
-                          ? lt_csv_read_some(reader, &rules, lt_arg_extent(call, 3).size, &rows)
-                          : lt_csv_read(reader, &rules, &rows));
+                          ? lt_csv_read_some(reader, missing, lt_arg_extent(call, 3).size, &rows)
+                          : lt_csv_read(reader, missing, &rows));
   int lists = lt_push_column_lists(call);
   for (int64_t k = 0; k < reader->column_count; k++) {
     const lt_csv_column *column = &reader->columns[k];
@@ -164,6 +160,11 @@ static int write_csv(lt_call *call) {
   lt_csv_style style = {*option_text(call, "sep", ","),
                         lt_option_flag(call, "escape_formulas", false),
                         lt_has_extension(path, ".gz")};
+  for (int64_t k = 0; k < table.count; k++)
+    if (!lt_levels_are_utf8(&table.columns[k]))
+      lt_warn(call,
+              "%.400s: column %s has bytes that are not UTF-8, and will not read back as they are",
+              path, lt_quoted(table.columns[k].name).chars);
   lt_check_file(call, lt_csv_write(path, &table, style));
   return 0;
 }

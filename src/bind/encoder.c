@@ -190,6 +190,15 @@ static int missing_numbers(lt_call *call) {
   return 1;
 }
 
+// For fitting, which must see the values that the fitted encoder will compute.
+static int portable_log1p(lt_call *call) {
+  const lt_array *x = &lt_arg_tensor(call, 1)->array;
+  lt_array *result = &lt_push_result(call)->array;
+  lt_check(call, lt_array_clone(result, x, LT_FLOAT64));
+  lt_kernels.portable_log1p(result->data, (const void *[]){result->data}, lt_numel(result));
+  return 1;
+}
+
 static int number_text(lt_call *call) {
   const lt_dtype precision = lt_has_arg(call, 2) ? lt_arg_dtype(call, 2) : LT_FLOAT64;
   lua_pushstring(call->L,
@@ -208,6 +217,7 @@ const lt_function lt_encoder_functions[] = {
     {"list_categories", "description, levels", NULL, list_categories, LT_PRIVATE, 0},
     {"category_numbers", "categories", NULL, category_numbers, LT_PRIVATE, 0},
     {"missing_numbers", "description", NULL, missing_numbers, LT_PRIVATE, 0},
+    {"portable_log1p", "x", NULL, portable_log1p, LT_PRIVATE, 0},
     {"number_text", "x, [dtype]", NULL, number_text, LT_PRIVATE, 0},
     {0},
 };

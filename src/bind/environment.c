@@ -68,13 +68,10 @@ static int set_threads(lt_call *call) {
   return 0;
 }
 
-// From a callback or a finaliser, an enclosing call may still be using the tensor. The handle is
-// then dead at once, but its memory is left to the collector.
 static int free_tensor(lt_call *call) {
   lt_box *box = lt_to_box(call->L, call->context, 1);
   if (!box) lt_refuse_value(call, 1, "a tensor or a batch");
-  box->freed = true;
-  if (!call->nested) lt_tensor_release(&box->tensor);
+  lt_free_box(call, box);
   lt_sweep_leases(call->L, call->context);
   return 0;
 }
@@ -91,6 +88,7 @@ static int set_hooks(lt_call *call) {
                                                     [LT_HOOK_ADDRESS] = "address",
                                                     [LT_HOOK_POINTER] = "pointer",
                                                     [LT_HOOK_POINTED_TYPE] = "pointed_type",
+                                                    [LT_HOOK_ALIAS_HINT] = "alias_hint",
                                                     [LT_HOOK_WARN] = "warn",
                                                     [LT_LIBRARY_SOURCE] = "library_source"};
   if (!lua_istable(call->L, 1)) lt_refuse_value(call, 1, "a table");

@@ -31,17 +31,6 @@ static lt_string text(lt_call *call, const char *key) {
   return string;
 }
 
-static void add_strings(lt_call *call, lt_dictionary *dictionary, const char *key) {
-  const int list = lt_option(call, key);
-  const int64_t count = list ? lt_begin_list(call, list, "a list of strings", LT_LONGEST_LIST) : 0;
-  for (int64_t k = 0; k < count; k++) {
-    lt_string string = lt_string_at(call, list, k);
-    if (!lt_dictionary_add_unpadded(dictionary, string.bytes, string.length))
-      lt_leave(call, LT_ERROR);
-  }
-  lt_end_list(call);
-}
-
 static void read_rules(lt_call *call, lt_field_rules *rules) {
   const int marks = lt_option(call, "marks");
   rules->marks = marks ? lt_arg_marks(call, marks) : LT_PLAIN_NUMBERS;
@@ -77,9 +66,9 @@ static void read_slots(lt_call *call, lt_feature *feature) {
   feature->missing_slot = whole(call, "missing_slot", LT_NO_SLOT, LT_REFUSED, slots - 1);
   feature->unknown_slot = whole(call, "unknown_slot", LT_NO_SLOT, LT_REFUSED, slots - 1);
   feature->base = whole(call, "base", 0, 0, 1);
-  add_strings(call, &feature->categories, "categories");
+  lt_option_strings(call, "categories", LT_LONGEST_LIST, &feature->categories);
   feature->kept = feature->categories.count;
-  add_strings(call, &feature->categories, "rare");
+  lt_option_strings(call, "rare", LT_LONGEST_LIST, &feature->categories);
   if (feature->kept + (feature->categories.count > feature->kept) > slots)
     lt_refuse(call, "the encoder has more categories than slots");
 }
@@ -118,7 +107,7 @@ lt_encoder *lt_push_encoder(lt_call *call, int index) {
   const int handle = lua_gettop(L);
   call->options = index;
   encoder->width = whole(call, "width", 1, 0, (int64_t)1 << 53);
-  add_strings(call, &encoder->missing.tokens, "missing");
+  lt_option_strings(call, "missing", LT_LONGEST_LIST, &encoder->missing.tokens);
   lt_check(call, lt_missing_finish(&encoder->missing));
   const int64_t count = lt_list_length(L, index);
   lt_check(call, lt_resize(&encoder->features, 0, count, sizeof *encoder->features));

@@ -1,6 +1,7 @@
 // The C half of T.fuse: the modes of the dispatcher, and what becomes of deferred tensors.
 #include "bind/arguments.h"
 #include "bind/families.h"
+#include "tensor/labels.h"
 
 static const char *kind_of(const lt_function *function) {
   if (function->flags & (LT_PRIVATE | LT_IN_PLACE | LT_EFFECTS)) return "effect";
@@ -77,9 +78,26 @@ static int alias(lt_call *call) {
   return 1;
 }
 
+// A write to one of two such handles may have given it names, or it may have been freed.
+static int reconcile(lt_call *call) {
+  lt_box *a = lt_to_box(call->L, call->context, 1), *b = lt_to_box(call->L, call->context, 2);
+  if (!a || !b) lt_refuse(call, "both handles must be tensors or batches");
+  if (a->freed || b->freed) {
+    lt_free_box(call, a);
+    lt_free_box(call, b);
+    return 0;
+  }
+  lt_shape shape = lt_shape_of(&a->tensor);
+  lt_check(call, lt_unify_all(shape.labels, &b->tensor));
+  lt_check(call, lt_set_labels(&a->tensor, shape.labels));
+  lt_check(call, lt_set_labels(&b->tensor, lt_shape_of(&a->tensor).labels));
+  return 0;
+}
+
 const lt_function lt_fuse_functions[] = {
     {"realise:fuse", "x", NULL, realise, LT_PRIVATE, 0},
     {"abandon", "x", NULL, abandon, LT_PRIVATE, 0},
     {"alias", "x", NULL, alias, LT_PRIVATE, 0},
+    {"reconcile", "alias, original", NULL, reconcile, LT_PRIVATE, 0},
     {0},
 };

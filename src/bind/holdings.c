@@ -73,3 +73,10 @@ void *lt_arg_handle(lt_call *call, int index, void (*close)(void *)) {
     lt_refuse_value(call, index, "a handle of the right kind");
   return object;
 }
+
+// From a callback or a finaliser, an enclosing call may still be using the tensor. The handle is
+// then dead at once, but its memory is left to the collector.
+void lt_free_box(const lt_call *call, lt_box *box) {
+  box->freed = true;
+  if (!call->nested) lt_tensor_release(&box->tensor);
+}

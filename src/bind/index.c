@@ -7,23 +7,37 @@
 #include "bind/index_spec.h"
 #include "bind/shapes.h"
 
-static _Noreturn void refuse_field(lt_call *call, const lt_tensor *x, const char *key) {
+// What to write instead, if another library has a method of this name; or NULL.
+static const char *alias_hint(lt_call *call, const char *key) {
+  lt_push_stored(call->L, call->context, LT_HOOK_ALIAS_HINT);
+  lua_pushliteral(call->L, "tensor");
+  lua_pushstring(call->L, key);
+  lt_call_back(call, 2, 1);
+  return lua_tostring(call->L, -1);
+}
+
+static lt_phrase nearest_field(lt_call *call, const lt_tensor *x, const char *key) {
   lua_State *L = call->L;
-  lt_push_stored(L, call->context, LT_FUNCTIONS);
-  lua_getfield(L, -1, key);
-  if (!lua_isnil(L, -1)) lt_refuse(call, "%s is not a method; write T.%s(...)", key, key);
   lt_push_stored(L, call->context, LT_METHODS);
-  int methods = lua_gettop(L);
+  const int methods = lua_gettop(L), words = methods + 1;
   lua_pushstring(L, lt_is_batch(x) ? "shape dtype ndim names data mask dims sizes"
                                    : "shape dtype ndim names strides");
   for (lua_pushnil(L); lua_next(L, methods); lua_pop(L, 1)) {
-    lua_pushfstring(L, "%s %s", lua_tostring(L, methods + 1), lua_tostring(L, -2));
-    lua_replace(L, methods + 1);
+    lua_pushfstring(L, "%s %s", lua_tostring(L, words), lua_tostring(L, -2));
+    lua_replace(L, words);
   }
-  lt_phrase nearest = lt_nearest_word(key, lua_tostring(L, methods + 1));
-  lt_refuse(call, "a %s has no field \"%.80s\"%s%s%s", lt_is_batch(x) ? "batch" : "tensor", key,
-            nearest.chars[0] ? "; did you mean \"" : "", nearest.chars,
-            nearest.chars[0] ? "\"?" : "");
+  return lt_nearest_word(key, lua_tostring(L, words));
+}
+
+static _Noreturn void refuse_field(lt_call *call, const lt_tensor *x, const char *key) {
+  const char *noun = lt_is_batch(x) ? "batch" : "tensor", *hint = alias_hint(call, key);
+  if (hint) lt_refuse(call, "a %s has no field \"%s\"%s", noun, key, hint);
+  lt_push_stored(call->L, call->context, LT_FUNCTIONS);
+  lua_getfield(call->L, -1, key);
+  if (!lua_isnil(call->L, -1)) lt_refuse(call, "%s is not a method; write T.%s(...)", key, key);
+  const lt_phrase nearest = nearest_field(call, x, key);
+  if (!nearest.chars[0]) lt_refuse(call, "a %s has no field \"%.80s\"", noun, key);
+  lt_refuse(call, "a %s has no field \"%.80s\"; did you mean \"%s\"?", noun, key, nearest.chars);
 }
 
 static int push_indexed(lt_call *call, bool as_value) {

@@ -94,7 +94,7 @@ static int decode(lt_call *call) {
 static int is_utf8(lt_call *call) {
   size_t length;
   const char *text = lt_arg_string(call, 1, &length);
-  lua_pushboolean(call->L, lt_utf8_prefix(text, length, &(bool){false}) == length);
+  lua_pushboolean(call->L, lt_is_utf8(text, length));
   return 1;
 }
 

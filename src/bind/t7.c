@@ -94,15 +94,19 @@ static void push_value(loader *l, int depth) {
   }
 }
 
-static int load_t7(lt_call *call) {
+// Gives the first value, and whether that was the whole file.
+static int parse_t7(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
   lt_array *bytes = &lt_temporary(call)->array;
   lt_check_file(call, lt_read_file(bytes, path));
-  push_value(&(loader){call, {bytes->data, bytes->shape[0]}, lt_push_list(call->L, 0)}, 0);
-  return 1;
+  const lt_t7 file = {bytes->data, bytes->shape[0], lt_arg_flag(call, 2) ? 4 : 8};
+  loader l = {call, file, lt_push_list(call->L, 0)};
+  push_value(&l, 0);
+  lua_pushboolean(call->L, l.file.left == 0);
+  return 2;
 }
 
 const lt_function lt_t7_functions[] = {
-    {"load_t7", "path, [mmap]", NULL, load_t7, LT_PRIVATE, 0},
+    {"parse_t7", "path, has_short_longs", NULL, parse_t7, LT_PRIVATE, 0},
     {0},
 };

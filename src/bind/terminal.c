@@ -10,6 +10,7 @@
 #include "bind/arguments.h"
 #include "bind/families.h"
 #include "frame/utf8.h"
+#include "io/file.h"
 
 enum { INVALID = -1, EMOJI_SELECTOR = 0xfe0f };
 
@@ -133,7 +134,15 @@ static int terminal_width(lt_call *call) {
   return 2;
 }
 
+// Lua's print ignores a failed write, but the C library remembers it.
+static int flush_output(lt_call *call) {
+  if (fflush(stdout) != 0) lt_leave(call, lt_fail_system("write to standard output"));
+  if (ferror(stdout)) lt_refuse(call, "cannot write to standard output");
+  return 0;
+}
+
 const lt_function lt_terminal_functions[] = {
+    {"flush_output:output", "", NULL, flush_output, LT_PRIVATE, 0},
     {"is_terminal", "descriptor", NULL, is_terminal, LT_PRIVATE, 0},
     {"terminal_width", "", NULL, terminal_width, LT_PRIVATE, 0},
     {"measure_text", "text, [most]", NULL, measure_text, LT_PRIVATE, 0},

@@ -2,6 +2,7 @@
 #include "compute/count.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "array/view.h"
 #include "array/walk.h"
@@ -20,6 +21,19 @@ static lt_status sort_flat(lt_array *sorted, const lt_array *x) {
   return lt_sort(sorted, &flat, 0, false, false);
 }
 
+// NaN comes last. Gives the count of the values, if there is none.
+static int64_t first_nan(const lt_array *sorted) {
+  int64_t low = 0, high = sorted->shape[0];
+  while (low < high) {
+    const int64_t middle = low + (high - low) / 2;
+    if (isnan(lt_scalar_double(lt_value_at(sorted, middle))))
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return low;
+}
+
 // True where a sorted value differs from the one before it, unless that one is NaN already.
 static lt_status mark_firsts(lt_array *firsts, const lt_array *sorted) {
   const int64_t count = sorted->shape[0];
@@ -29,8 +43,8 @@ static lt_status mark_firsts(lt_array *firsts, const lt_array *sorted) {
   lt_array pairs[] = {lt_narrowed(sorted, 0, 1, count - 1), lt_narrowed(sorted, 0, 0, count - 1)};
   firsts->data[0] = true;
   LT_TRY(lt_map(LT_OP_ne, sorted->dtype, &rest, pairs));
-  for (int64_t i = count - 1; i > 0 && isnan(lt_scalar_double(lt_value_at(sorted, i - 1))); i--)
-    firsts->data[i] = false;
+  const int64_t repeats_from = first_nan(sorted) + 1;
+  if (repeats_from < count) memset(firsts->data + repeats_from, false, count - repeats_from);
   return LT_OK;
 }
 

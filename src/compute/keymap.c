@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "base/hash.h"
+
 enum { SMALL = 64, TRIES = 16 };
 
 static int bits_for(int64_t count) {
@@ -13,8 +15,12 @@ static int bits_for(int64_t count) {
   return bits;
 }
 
-static inline uint64_t home_of(const lt_keymap *map, uint64_t key) {
+static inline uint64_t small_home_of(const lt_keymap *map, uint64_t key) {
   return key * map->multiplier >> map->shift;
+}
+
+static inline uint64_t home_of(const lt_keymap *map, uint64_t key) {
+  return map->is_small ? small_home_of(map, key) : lt_hash_word(key) >> map->shift;
 }
 
 static inline lt_key_slot *slot_of(const lt_keymap *map, uint64_t key) {
@@ -34,7 +40,7 @@ static lt_key_slot *claim_slot(lt_keymap *map, uint64_t key) {
 // `copies` counts, for each position, the equal values from there on.
 static void fill(lt_keymap *map, const lt_array *values, int64_t *copies) {
   for (uint64_t at = 0; at <= UINT64_MAX >> map->shift; at++) map->slots[at] = (lt_key_slot){0, -1};
-  map->is_perfect = true;
+  map->is_perfect = map->is_small;
   for (int64_t i = lt_numel(values) - 1; i >= 0; i--) {
     lt_scalar value = lt_value_at(values, i);
     if (!lt_scalar_fits(value, map->key_dtype) || isnan(lt_scalar_double(value))) continue;
@@ -51,15 +57,15 @@ static void fill(lt_keymap *map, const lt_array *values, int64_t *copies) {
 }
 
 lt_status lt_keymap_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype) {
-  const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
   const int64_t count = lt_numel(values);
-  *map = (lt_keymap){key_dtype, .multiplier = 1, .shift = 64 - bits_for(count)};
+  *map = (lt_keymap){key_dtype, .multiplier = 1, .shift = 64 - bits_for(count),
+                     .is_small = count <= SMALL};
   LT_SCOPED int64_t *copies = NULL;
   LT_ALLOC(copies, count);
   LT_ALLOC(map->slots, (int64_t)1 << bits_for(count));
   LT_ALLOC(map->next, count);
-  for (int tries = count <= SMALL ? TRIES : 1; tries > 0 && !map->is_perfect; tries--) {
-    map->multiplier *= golden_ratio;
+  for (int tries = map->is_small ? TRIES : 1; tries > 0 && !map->is_perfect; tries--) {
+    map->multiplier *= LT_GOLDEN_RATIO;
     fill(map, values, copies);
   }
   return LT_OK;
@@ -74,7 +80,7 @@ void lt_keymap_find(const lt_keymap *map, const lt_cell *values, int64_t step, i
   }
 #pragma GCC unroll 4
   for (int64_t i = 0; i < n; i++) {
-    const lt_key_slot slot = local.slots[home_of(&local, values[i * step].u)];
+    const lt_key_slot slot = local.slots[small_home_of(&local, values[i * step].u)];
     positions[i] = slot.key == values[i * step].u ? slot.position : -1;
   }
 }

@@ -15,7 +15,8 @@ typedef struct {
   int64_t most_repeats;
   uint64_t multiplier;
   int shift;
-  bool is_perfect; // every key is in the first slot that it tries
+  bool is_small;   // so it is hashed by `multiplier` alone
+  bool is_perfect; // it is small, and every key is in the first slot that it tries
 } lt_keymap;
 
 // Values are looked up as 8-byte `key_dtype`s. Those that it cannot hold, and NaN, are left out:

@@ -52,6 +52,29 @@ static uint64_t select_among_few(const uint64_t *keys, int64_t n, int64_t rank) 
   return sorted[rank];
 }
 
+typedef struct {
+  uint64_t lowest;
+  int shift;
+} partition;
+
+static inline uint64_t bucket_of(partition p, uint64_t key) { return (key - p.lowest) >> p.shift; }
+
+// Finds the bucket that holds `*rank`, and makes that a rank within it. Neighbouring keys are
+// counted apart, or else each count of a common key would wait for the one before.
+static uint64_t find_bucket(const uint64_t *keys, int64_t n, partition p, int64_t *rank) {
+  enum { MOST_WAYS = 4, WORTH_MORE_WAYS = 4096 };
+  const int ways = n < WORTH_MORE_WAYS ? 1 : MOST_WAYS;
+  int64_t sizes[MOST_WAYS][BUCKETS];
+  memset(sizes, 0, ways * sizeof *sizes);
+  for (int64_t i = 0; i < n; i++) sizes[i & (ways - 1)][bucket_of(p, keys[i])]++;
+  for (uint64_t bucket = 0;; bucket++) {
+    int64_t size = 0;
+    for (int way = 0; way < ways; way++) size += sizes[way][bucket];
+    if (*rank < size) return bucket;
+    *rank -= size;
+  }
+}
+
 // Each round keeps one of 256 equal parts of the keys' range, so there are at most eight.
 uint64_t lt_select_key(const uint64_t *keys, int64_t n, int64_t rank, uint64_t *spare) {
   if (n <= FEW) return select_among_few(keys, n, rank);
@@ -61,14 +84,13 @@ uint64_t lt_select_key(const uint64_t *keys, int64_t n, int64_t rank, uint64_t *
     highest = keys[i] > highest ? keys[i] : highest;
   }
   if (lowest == highest) return lowest;
-  const int shift = (int)lt_max(0, 56 - __builtin_clzll(highest - lowest));
-  int64_t sizes[BUCKETS] = {0}, kept = 0;
-  for (int64_t i = 0; i < n; i++) sizes[(keys[i] - lowest) >> shift]++;
-  uint64_t bucket = 0;
-  for (; rank >= sizes[bucket]; bucket++) rank -= sizes[bucket];
+  const partition p = {lowest, (int)lt_max(0, 56 - __builtin_clzll(highest - lowest))};
+  const uint64_t bucket = find_bucket(keys, n, p, &rank);
+  int64_t kept = 0;
   for (int64_t i = 0; i < n; i++) {
-    uint64_t key = spare[kept] = keys[i];
-    kept += (key - lowest) >> shift == bucket;
+    const uint64_t key = keys[i];
+    spare[kept] = key;
+    kept += bucket_of(p, key) == bucket;
   }
   return lt_select_key(spare, kept, rank, spare);
 }

@@ -5,15 +5,18 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/pool.h"
 
 enum {
-  FEW = 32,            // for which insertion is quicker
-  IN_CACHE = 1 << 17,  // items that need no dealing first
-  BUCKET = 1 << 13,    // the least that a bucket is filled to
-  MOST_BUCKETS = 1024, // beyond which there are too many places to write to at once
-  BIN_BITS = 15,       // of the histogram that buckets are made from
+  FEW = 32,           // for which insertion is quicker
+  IN_CACHE = 1 << 17, // items that need no dealing first
+  BUCKET = 1 << 13,   // the least that a bucket is filled to
+  FULL_BUCKETS = 512, // beyond which there are too many places to write to at once
+  BIN_BITS = 15,      // of the histogram that buckets are made from
   BINS = 1 << BIN_BITS,
+  WIDEST_BUCKET = BINS / 16,
+  MOST_BUCKETS = 2 * FULL_BUCKETS + BINS / WIDEST_BUCKET, // a crowded bin ends two of them
   DIGIT_BITS = 11,
   MOST_DIGITS = 3,
   SPARE_BITS = 7, // beyond those that count the items, so that few of them tie
@@ -38,15 +41,23 @@ typedef struct {
   uint32_t sampled[BINS];
 } dealer;
 
-// Neighbouring bins join into buckets of about equal size, going by a sample.
+// Neighbouring bins join into buckets of about equal size, going by a sample. A crowded bin
+// gets a bucket to itself, so a very common key is soon alone, and needs no sorting.
+// Whatever the sample missed, no bucket spans more than WIDEST_BUCKET bins. So each round narrows
+// the range of the keys, and there can be only a few rounds.
 static void choose_buckets(dealer *d, int64_t sample_size) {
-  const int64_t wanted =
-      lt_max(1, lt_max(BUCKET * sample_size / d->n, lt_ceil_div(sample_size, MOST_BUCKETS / 2)));
+  const int64_t least = BUCKET * sample_size / d->n;
+  const int64_t wanted = lt_max(least, lt_ceil_div(sample_size, FULL_BUCKETS));
   int bucket = 0;
-  for (int64_t bin = 0, filled = 0; bin < BINS; filled += d->sampled[bin++]) {
-    // The lowest and highest keys never share a bucket, so each is smaller than the whole.
-    if ((filled >= wanted || bin == 1) && bucket < MOST_BUCKETS) bucket++, filled = 0;
+  int64_t filled = 0;
+  for (int64_t bin = 0; bin < BINS; bin++) {
+    const bool is_crowded = d->sampled[bin] >= wanted;
+    if (bin > 0 && (filled >= wanted || is_crowded || bin % WIDEST_BUCKET == 0)) {
+      bucket++;
+      filled = 0;
+    }
     d->bucket_of[bin] = (uint16_t)bucket;
+    filled += d->sampled[bin];
   }
   d->bucket_count = bucket + 1;
 }

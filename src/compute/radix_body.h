@@ -81,13 +81,15 @@ static lt_status TYPED(find_range)(const void *job, int64_t begin, int64_t end) 
 }
 
 static void TYPED(sample)(dealer *d) {
-  enum { STEP = 61 };
+  enum { LEAST_STEP = 64 };
   const ITEM *items = d->items;
-  const int64_t step = lt_max(STEP, d->n >> 20 | 1);
+  const int64_t step = lt_max(LEAST_STEP, d->n >> 20), count = d->n / step;
   memset(d->sampled, 0, sizeof d->sampled);
-  for (int64_t i = 0; i < d->n; i += step)
+  for (int64_t k = 0; k < count; k++) {
+    const int64_t i = k * step + (int64_t)(lt_hash_word(k) >> 58); // so that no period can hide
     d->sampled[(KEY(items[i]) - d->range.lowest) >> d->shift]++;
-  choose_buckets(d, lt_ceil_div(d->n, step));
+  }
+  choose_buckets(d, count);
 }
 
 // Counts a part's items in each bucket; or with `to`, moves them there.
@@ -117,7 +119,8 @@ static lt_status TYPED(deal_part)(const void *job, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
-static lt_status TYPED(sort_buckets)(const void *job, int64_t begin, int64_t end) {
+// Sorts the buckets that fit the cache, and only moves the others back.
+static lt_status TYPED(sort_small_buckets)(const void *job, int64_t begin, int64_t end) {
   const dealer *d = *(dealer *const *)job;
   for (int64_t bucket = begin; bucket < end; bucket++) {
     const int64_t start = d->starts[bucket], n = d->starts[bucket + 1] - start;
@@ -125,7 +128,17 @@ static lt_status TYPED(sort_buckets)(const void *job, int64_t begin, int64_t end
     if (n <= IN_CACHE)
       TYPED(sort_in_cache)(items, spare, spare, n);
     else
-      LT_TRY(TYPED(lt_radix_sort)(memcpy(items, spare, n * sizeof *items), spare, n));
+      memcpy(items, spare, n * sizeof *items);
+  }
+  return LT_OK;
+}
+
+// One after another, each on all threads, since one of them may hold nearly all the items.
+static lt_status TYPED(sort_large_buckets)(const dealer *d) {
+  for (int bucket = 0; bucket < d->bucket_count; bucket++) {
+    const int64_t start = d->starts[bucket], n = d->starts[bucket + 1] - start;
+    if (n > IN_CACHE)
+      LT_TRY(TYPED(lt_radix_sort)((ITEM *)d->items + start, (ITEM *)d->spare + start, n));
   }
   return LT_OK;
 }
@@ -148,7 +161,8 @@ lt_status TYPED(lt_radix_sort)(ITEM *items, ITEM *spare, int64_t n) {
   LT_TRY(lt_parallel_for(n, d->part_size, TYPED(count_part), &d));
   place_buckets(d);
   LT_TRY(lt_parallel_for(n, d->part_size, TYPED(deal_part), &d));
-  return lt_parallel_for(d->bucket_count, 1, TYPED(sort_buckets), &d);
+  LT_TRY(lt_parallel_for(d->bucket_count, 1, TYPED(sort_small_buckets), &d));
+  return TYPED(sort_large_buckets)(d);
 }
 
 #undef ID

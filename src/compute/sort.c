@@ -44,17 +44,26 @@ static lt_status keys_to_values(const void *argument, int64_t begin, int64_t end
 }
 
 // Keys tell neither the two zeros apart nor one NaN from another, so those are copied in their
-// order.
+// order. Each value is stored where the next such one belongs, and stays only if it is one: a
+// branch would be missed all the time on data that is half zeros.
 #define DEFINE_RESTORE(name, T)                                                                    \
   static void name(T *out, const T *x, int64_t n, bool descending) {                               \
-    int64_t zero = 0, nan = n;                                                                     \
+    int64_t nan = n;                                                                               \
     while (nan > 0 && isnan(out[nan - 1])) nan--;                                                  \
+    int64_t zero = 0;                                                                              \
     for (int64_t left = nan; left > 0; left /= 2)                                                  \
       if (descending ? out[zero + left / 2] > 0 : out[zero + left / 2] < 0)                        \
         zero += left - left / 2;                                                                   \
-    if (nan == n && (zero == n || out[zero] != 0)) return;                                         \
-    for (int64_t i = 0; i < n; i++)                                                                \
-      if (!(x[i] < 0 || x[i] > 0)) out[x[i] == 0 ? zero++ : nan++] = x[i];                         \
+    int64_t zeros_end = zero;                                                                      \
+    while (zeros_end < nan && out[zeros_end] == 0) zeros_end++;                                    \
+    for (int64_t i = 0; zero < zeros_end; i++) {                                                   \
+      out[zero] = x[i];                                                                            \
+      zero += x[i] == 0;                                                                           \
+    }                                                                                              \
+    for (int64_t i = 0; nan < n; i++) {                                                            \
+      out[nan] = x[i];                                                                             \
+      nan += x[i] != x[i];                                                                         \
+    }                                                                                              \
   }
 
 DEFINE_RESTORE(restore_float32, float)
@@ -121,8 +130,14 @@ static void pair_lowest(const line_job *job, int64_t wanted) {
   const uint64_t limit = lt_select_key(keys, n, wanted - 1, job->items);
   int64_t ties = wanted;
   for (int64_t i = 0; i < n; i++) ties -= keys[i] < limit;
-  for (int64_t i = 0; i < n; i++)
-    if (keys[i] < limit || (keys[i] == limit && ties-- > 0)) *items++ = (lt_keyed){keys[i], i};
+  int64_t i = 0;
+  for (; ties > 0; i++) {
+    if (keys[i] > limit) continue;
+    ties -= keys[i] == limit;
+    *items++ = (lt_keyed){keys[i], i};
+  }
+  for (; i < n; i++)
+    if (keys[i] < limit) *items++ = (lt_keyed){keys[i], i};
 }
 
 static lt_status write_in_order(const void *argument, int64_t begin, int64_t end) {

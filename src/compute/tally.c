@@ -5,6 +5,7 @@
 
 #include "array/view.h"
 #include "array/walk.h"
+#include "base/hash.h"
 #include "compute/keys.h"
 #include "compute/map.h"
 
@@ -13,7 +14,7 @@ enum { MOST_DISTINCT = 1 << 16, REPEATS_THAT_PAY = 8, LONGEST_PROBE = 64 };
 // NULL if so many keys collide that sorting is the safer way.
 static inline lt_tally_slot *slot_of(lt_tally tally, uint64_t key) {
   const uint64_t last = ((uint64_t)1 << tally.bits) - 1;
-  uint64_t at = (key ^ key >> 32) * 0x9e3779b97f4a7c15U >> (64 - tally.bits);
+  uint64_t at = lt_hash_word(key) >> (64 - tally.bits);
   for (int probes = 0; probes < LONGEST_PROBE; probes++, at = (at + 1) & last)
     if (tally.slots[at].key == key || tally.slots[at].count == 0) return &tally.slots[at];
   return NULL;

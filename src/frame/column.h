@@ -18,22 +18,29 @@ typedef struct {
   int64_t level_count;
 } lt_column;
 
+bool lt_levels_are_utf8(const lt_column *column);
+
 typedef struct {
   const lt_column *columns;
   int64_t count, rows;
 } lt_table;
 
-// Set `dtype`, or `is_text`, and leave the rest 0.
+// Set `dtype` or `is_text`, and `is_time` if it applies. Leave the rest 0.
 typedef struct {
   lt_dtype dtype;
   bool is_text;
-  lt_array values; // once finished
+  bool is_time;        // its int64s are microseconds
+  const char *warning; // of what was lost, to follow the column's name; or NULL
+  bool has_warned;     // a scan warns only once
+  lt_array values;     // once finished
   lt_dictionary dictionary;
   char *data;
   bool *gaps;
   bool has_gaps;
   int64_t rows, capacity;
 } lt_builder;
+
+typedef enum { LT_DAYS, LT_SECONDS, LT_MILLISECONDS, LT_MICROSECONDS, LT_NANOSECONDS } lt_time_unit;
 
 // Bit i of a validity map is set if value i is present. With no map, all are.
 static inline bool lt_is_valid(const void *validity, int64_t i) {
@@ -47,7 +54,13 @@ lt_status lt_builder_add(lt_builder *builder, const void *values, const void *va
 // An empty string is missing.
 lt_status lt_builder_add_text(lt_builder *builder, lt_string text);
 
-// Integers and booleans with gaps become float64, unless that would round one.
+// Adds a count of units since 1970, as microseconds.
+lt_status lt_builder_add_time(lt_builder *builder, int64_t count, lt_time_unit unit);
+
+lt_status lt_builder_add_gap(lt_builder *builder);
+
+// Integers and booleans with gaps become float64. If that rounds one, it is an error; or for a
+// time, which is then centuries away and off by microseconds, a warning.
 lt_status lt_builder_finish(lt_builder *builder);
 
 // Leaves it ready for more rows of the same type.

@@ -4,12 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/integer.h"
-
-static uint64_t fold_multiply(uint64_t a, uint64_t b) {
-  __uint128_t product = (__uint128_t)a * b;
-  return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
 
 enum { HEAD = LT_TEXT_SLACK, WORDS = HEAD / 8 };
 
@@ -45,8 +41,8 @@ static void load_exactly(uint64_t *words, const char *text, uint32_t length) {
 }
 
 static uint64_t absorb(uint64_t hash, const uint64_t *words) {
-  return fold_multiply(words[0] ^ 0x9e3779b97f4a7c15U, words[1] ^ hash ^ 0xbf58476d1ce4e5b9U) +
-         fold_multiply(words[2] ^ 0x94d049bb133111ebU, words[3] ^ 0xd6e8feb86659fd93U) + hash;
+  return lt_fold_multiply(words[0] ^ 0x9e3779b97f4a7c15U, words[1] ^ hash ^ 0xbf58476d1ce4e5b9U) +
+         lt_fold_multiply(words[2] ^ 0x94d049bb133111ebU, words[3] ^ 0xd6e8feb86659fd93U) + hash;
 }
 
 static inline lt_level describe(const char *text, uint32_t length,

@@ -25,7 +25,7 @@ lt_status lt_scale_numbers(const lt_feature *feature, double *restrict out, cons
     const double raised = low > x[i] ? low : x[i]; // which keeps a NaN
     out[i] = high < raised ? high : raised;
   }
-  if (feature->takes_log) lt_kernels.map[LT_OP_log1p][LT_FLOAT64](out, (const void *[]){out}, n);
+  if (feature->takes_log) lt_kernels.portable_log1p(out, (const void *[]){out}, n);
   for (*at = lt_all_within(out, n, DBL_MAX) ? n : 0; *at < n; ++*at) {
     if (isfinite(out[*at])) continue;
     if (!isnan(x[*at])) return refuse_not_finite(feature, x[*at]);

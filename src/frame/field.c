@@ -4,34 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-lt_status lt_missing_finish(lt_missing *missing) {
-  const lt_dictionary *tokens = &missing->tokens;
-  LT_ALLOC(missing->numbers, tokens->count);
-  for (int64_t k = 0; k < tokens->count; k++) {
-    lt_scalar value;
-    if (lt_parse_number(&value, tokens->text + tokens->levels[k].start, tokens->levels[k].length,
-                        LT_PLAIN_NUMBERS, LT_FLOAT64) &&
-        fabs(lt_scalar_double(value)) < 0x1p53)
-      missing->numbers[missing->number_count++] = lt_scalar_double(value);
-  }
-  return LT_OK;
-}
-
-void lt_missing_release(lt_missing *missing) {
-  lt_dictionary_release(&missing->tokens);
-  lt_release(missing->numbers);
-}
-
 static bool is_space(char c) { return c == ' ' || c == '\t'; }
 
 static lt_string trimmed(lt_string text) {
   while (text.length > 0 && is_space(text.bytes[text.length - 1])) text.length--;
   for (; text.length > 0 && is_space(*text.bytes); text.length--) text.bytes++;
   return text;
-}
-
-static bool is_missing(const lt_field_rules *rules, lt_string text) {
-  return text.length == 0 || lt_dictionary_find(&rules->missing->tokens, text.bytes, text.length);
 }
 
 lt_phrase lt_quoted(lt_string text) {
@@ -47,7 +25,7 @@ lt_phrase lt_quoted(lt_string text) {
 
 static lt_status parse(lt_scalar *number, const lt_field_rules *rules, lt_string text) {
   *number = lt_number(NAN);
-  if (is_missing(rules, text)) return LT_OK;
+  if (lt_is_missing_text(rules->missing, text)) return LT_OK;
   if (lt_parse_number(number, text.bytes, text.length, rules->marks, rules->precision))
     return LT_OK;
   const bool is_true = lt_is_word(text.bytes, text.length, "true");
@@ -64,9 +42,7 @@ lt_status lt_field_number(lt_scalar *number, const lt_field_rules *rules, lt_fie
   if (field.text.bytes) LT_TRY(parse(number, rules, trimmed(field.text)));
   if (rules->precision != LT_FLOAT64)
     *number = lt_number(lt_rounded_to(rules->precision, lt_scalar_double(*number)));
-  for (int64_t k = 0; k < rules->missing->number_count && number->dtype != LT_BOOL; k++)
-    if (lt_scalar_double(*number) == lt_rounded_to(rules->precision, rules->missing->numbers[k]))
-      *number = lt_number(NAN);
+  if (lt_is_missing_number(rules->missing, *number, rules->precision)) *number = lt_number(NAN);
   return LT_OK;
 }
 
@@ -85,7 +61,7 @@ static lt_status visit_pieces(const lt_field_rules *rules, lt_string text,
     const char *mark = memmem(at, end - at, rules->split.bytes, rules->split.length);
     lt_string piece = trimmed((lt_string){at, (mark ? mark : end) - at});
     at = mark ? mark + rules->split.length : end;
-    if (is_missing(rules, piece)) continue;
+    if (lt_is_missing_text(rules->missing, piece)) continue;
     any = true;
     LT_TRY(visit(visitor, piece));
   }
@@ -104,6 +80,6 @@ lt_status lt_each_category(const lt_field_rules *rules, const lt_dictionary *kno
   if (text.length < field.text.length &&
       lt_dictionary_find(known, field.text.bytes, field.text.length))
     text = field.text;
-  if (is_missing(rules, text)) text.length = 0;
+  if (lt_is_missing_text(rules->missing, text)) text.length = 0;
   return rules->split.length ? visit_pieces(rules, text, visit, visitor) : visit(visitor, text);
 }

@@ -2,7 +2,7 @@
 // here, which is why they agree.
 #pragma once
 
-#include "frame/column.h"
+#include "frame/missing.h"
 #include "frame/number.h"
 
 // A text, or else a number. An empty text and NaN are missing.
@@ -12,18 +12,6 @@ typedef struct {
 } lt_field;
 
 #define LT_MISSING_FIELD ((lt_field){.text = {"", 0}})
-
-// Further tokens that mean missing. One that is a number stands for that number too, however it
-// comes. Initialise to {0}.
-typedef struct {
-  lt_dictionary tokens;
-  double *numbers;
-  int64_t number_count;
-} lt_missing;
-
-// Call once the tokens are in.
-lt_status lt_missing_finish(lt_missing *missing);
-void lt_missing_release(lt_missing *missing);
 
 // How the column was read when it was fitted.
 typedef struct {

@@ -1,6 +1,7 @@
 // Short numbers are exact in integer arithmetic and one division. The C library takes the rest.
 #include "frame/number.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,13 +94,18 @@ static bool is_float32_tie(double x) {
   return (bits & 0x1fffffff) == 0x10000000;
 }
 
+// Whether its digits and its power of ten are both exact in a double.
+static bool is_quick(const scanner *s) {
+  const int64_t exponent = s->exponent - s->fraction_count;
+  return !s->overflowed && s->digits <= (uint64_t)1 << 53 && lt_abs(exponent) < EXACT_POWERS;
+}
+
 static double convert(const scanner *s, const char *text, lt_dtype rounded_for) {
   static const double powers[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   int64_t exponent = s->exponent - s->fraction_count;
-  if (s->overflowed || s->digits > (uint64_t)1 << 53 || lt_abs(exponent) >= EXACT_POWERS)
-    return convert_slowly(s, text, rounded_for);
+  if (!is_quick(s)) return convert_slowly(s, text, rounded_for);
   double digits = (double)(int64_t)s->digits;
   double x = exponent < 0 ? digits / powers[-exponent] : digits * powers[exponent];
   return rounded_for == LT_FLOAT32 && is_float32_tie(x) ? convert_slowly(s, text, rounded_for) : x;
@@ -157,6 +163,19 @@ lt_number_form lt_parse_number(lt_scalar *value, const char *text, size_t length
   // A code such as 12e4567 is no number that a float can keep.
   bool lost = isinf(magnitude) && rounded_for == LT_FLOAT64;
   return lost ? LT_NOT_A_NUMBER : LT_REAL_NUMBER;
+}
+
+double lt_scaled_integer(__int128_t integer, int exponent) {
+  const __uint128_t magnitude = integer < 0 ? -(__uint128_t)integer : (__uint128_t)integer;
+  const uint64_t half_of_the_digits = 10000000000000000000U;
+  scanner s = {.digits = (uint64_t)magnitude, .overflowed = magnitude >> 64, .exponent = exponent};
+  char text[48] = "";
+  if (!is_quick(&s))
+    s.count = snprintf(text, sizeof text, "%" PRIu64 "%019" PRIu64,
+                       (uint64_t)(magnitude / half_of_the_digits),
+                       (uint64_t)(magnitude % half_of_the_digits));
+  const double nearest = convert(&s, text, LT_FLOAT64);
+  return integer < 0 ? -nearest : nearest;
 }
 
 bool lt_is_word(const char *text, size_t length, const char *word) {

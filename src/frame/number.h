@@ -24,6 +24,9 @@ typedef enum {
 lt_number_form lt_parse_number(lt_scalar *value, const char *text, size_t length,
                                lt_number_style style, lt_dtype rounded_for);
 
+// The double nearest to integer * 10^exponent.
+double lt_scaled_integer(__int128_t integer, int exponent);
+
 // Whether the text is this lower-case word, in any case.
 bool lt_is_word(const char *text, size_t length, const char *word);
 

@@ -6,3 +6,8 @@
 
 // How many bytes are whole, valid characters. Sets `*beyond_ascii` if any of those is.
 size_t lt_utf8_prefix(const char *text, size_t length, bool *beyond_ascii);
+
+static inline bool lt_is_utf8(const char *text, size_t length) {
+  bool beyond_ascii = false;
+  return lt_utf8_prefix(text, length, &beyond_ascii) == length;
+}

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "compute/map.h"
+#include "frame/field.h"
+#include "frame/utf8.h"
 #include "io/arrow.h"
 
 typedef struct {
   const char *name;
   lt_array values; // for bool, the bits; for text, indices from 0
-  const char *format;
+  const char *format, *level_format;
   uint8_t *validity;
   int64_t nulls, level_count, *offsets;
   char *text;
@@ -61,6 +63,8 @@ static lt_status stage_text(column *c, const lt_column *source) {
   LT_ALLOC(c->text, c->offsets[c->level_count]);
   for (int64_t k = 0; k < c->level_count; k++)
     memcpy(c->text + c->offsets[k], source->levels[k].bytes, source->levels[k].length);
+  c->level_format =
+      lt_levels_are_utf8(source) ? "U" : "Z"; // consumers trust that strings are valid
   c->level_buffers[1] = c->offsets;
   c->level_buffers[2] = c->text;
   return LT_OK;
@@ -68,6 +72,10 @@ static lt_status stage_text(column *c, const lt_column *source) {
 
 static lt_status stage(column *c, const lt_column *source) {
   const lt_dtype dtype = source->values.dtype == LT_BFLOAT16 ? LT_FLOAT32 : source->values.dtype;
+  if (!lt_is_utf8(source->name.bytes, source->name.length) ||
+      memchr(source->name.bytes, '\0', source->name.length))
+    return lt_fail("the name %s is not UTF-8, or has a zero byte, so Arrow cannot take it",
+                   lt_quoted(source->name).chars);
   LT_TRY(lt_copy_text(&c->name, source->name.bytes, (int64_t)source->name.length));
   c->format = lt_arrow_formats[dtype];
   if (source->is_text) {
@@ -121,8 +129,8 @@ static int get_schema(lt_arrow_stream *stream, lt_arrow_schema *out) {
     *child = (lt_arrow_schema){c->format, c->name, NULL,           NULLABLE,    0,
                                NULL,      levels,  release_schema, lt_retain(f)};
     if (levels)
-      *levels =
-          (lt_arrow_schema){"U", "", NULL, NULLABLE, 0, NULL, NULL, release_schema, lt_retain(f)};
+      *levels = (lt_arrow_schema){c->level_format, "",          NULL, NULLABLE, 0, NULL, NULL,
+                                  release_schema,  lt_retain(f)};
   }
   *out = (lt_arrow_schema){"+s", "", NULL, 0, e->count, f->children, NULL, release_schema, f};
   return 0;

@@ -16,24 +16,28 @@ static lt_dtype plain_dtype(const char *format) {
   return dtype;
 }
 
-// Microseconds in a unit of a timestamp or a date, or units in a microsecond if negative; or 0.
-static int64_t time_scale(const char *format) {
+// Gives false unless the format is a timestamp's or a date's.
+static bool find_time_unit(lt_time_unit *unit, const char *format) {
   static const struct {
     const char *prefix;
-    int64_t scale;
-  } units[] = {{"tss", 1000000}, {"tsm", 1000},        {"tsu", 1},
-               {"tsn", -1000},   {"tdD", 86400000000}, {"tdm", 1000}};
-  for (int k = 0; k < LT_COUNT_OF(units); k++)
-    if (strncmp(format, units[k].prefix, 3) == 0) return units[k].scale;
-  return 0;
+    lt_time_unit unit;
+  } units[] = {{"tss", LT_SECONDS},     {"tsm", LT_MILLISECONDS}, {"tsu", LT_MICROSECONDS},
+               {"tsn", LT_NANOSECONDS}, {"tdD", LT_DAYS},         {"tdm", LT_MILLISECONDS}};
+  for (int k = 0; k < LT_COUNT_OF(units); k++) {
+    *unit = units[k].unit;
+    if (strncmp(format, units[k].prefix, 3) == 0) return true;
+  }
+  return false;
 }
 
 static lt_status choose_type(lt_builder *column, const lt_arrow_schema *field) {
   const char *format = field->dictionary ? field->dictionary->format : field->format;
-  *column = (lt_builder){time_scale(format)     ? LT_INT64
-                         : !strcmp(format, "n") ? LT_FLOAT64
-                                                : plain_dtype(format),
-                         .is_text = is_text(format)};
+  lt_time_unit unit;
+  *column = (lt_builder){.dtype = plain_dtype(format),
+                         .is_text = is_text(format),
+                         .is_time = find_time_unit(&unit, format)};
+  if (column->is_time) column->dtype = LT_INT64;
+  if (strcmp(format, "n") == 0) column->dtype = LT_FLOAT64;
   if (column->is_text || (column->dtype != LT_NO_DTYPE && !field->dictionary)) return LT_OK;
   return lt_fail(
       "column \"%.80s\" has the Arrow type \"%.20s\"; leave it out, or cast it to numbers or text",
@@ -69,26 +73,29 @@ static lt_scalar value_at(const lt_arrow_array *array, lt_dtype dtype, int64_t i
 static lt_status add_text(lt_builder *column, const lt_arrow_schema *field,
                           const lt_arrow_array *array, int64_t i) {
   if (!field->dictionary) return lt_builder_add_text(column, text_at(field->format, array, i));
-  if (!lt_is_valid(validity_of(array), array->offset + i))
-    return lt_builder_add_text(column, (lt_string){"", 0});
   int64_t level = value_at(array, plain_dtype(field->format), i).as.i;
   if (level < 0 || level >= array->dictionary->length)
     return lt_fail("a dictionary index is out of range");
   return lt_builder_add_text(column, text_at(field->dictionary->format, array->dictionary, level));
 }
 
-// For the types whose values are not stored as ours are.
-static lt_status add_converted(lt_builder *column, const char *format, const lt_arrow_array *array,
-                               int64_t i) {
-  const uint8_t present = *format != 'n' && lt_is_valid(validity_of(array), array->offset + i);
-  const int64_t scale = time_scale(format);
-  lt_cell value = {.u = 0};
-  if (present && *format == 'b') value.flag = lt_is_valid(array->buffers[1], array->offset + i);
-  if (present && scale) {
-    int64_t units = value_at(array, strcmp(format, "tdD") ? LT_INT64 : LT_INT32, i).as.i;
-    value.i = scale > 0 ? lt_capped_mul(units, scale) : units / -scale;
+static bool is_present(const lt_arrow_array *array, int64_t i) {
+  return lt_is_valid(validity_of(array), array->offset + i);
+}
+
+// Adds element i of the array, which is not null.
+static lt_status add_value(lt_builder *column, const lt_arrow_schema *field,
+                           const lt_arrow_array *array, int64_t i) {
+  if (column->is_text) return add_text(column, field, array, i);
+  lt_time_unit unit;
+  if (column->is_time && find_time_unit(&unit, field->format)) {
+    const lt_scalar count = value_at(array, unit == LT_DAYS ? LT_INT32 : LT_INT64, i);
+    return lt_builder_add_time(column, count.as.i, unit);
   }
-  return lt_builder_add(column, &value, &present, 0, 1);
+  if (column->dtype != LT_BOOL)
+    return lt_builder_add(column, array->buffers[1], NULL, array->offset + i, 1);
+  const bool flag = lt_is_valid(array->buffers[1], array->offset + i); // they are bits too
+  return lt_builder_add(column, &flag, NULL, 0, 1);
 }
 
 static void release_moved(void *moved) {
@@ -111,19 +118,30 @@ static lt_status share(lt_builder *column, lt_arrow_array *array, int64_t first,
   return LT_OK;
 }
 
+// A row that is null in the batch itself is a gap in every column, whatever that holds there.
+static lt_status add_row_by_row(lt_builder *column, const lt_arrow_schema *field,
+                                const lt_arrow_array *batch, const lt_arrow_array *array) {
+  const bool is_all_null = strcmp(field->format, "n") == 0; // and has no buffers
+  for (int64_t row = 0; row < batch->length; row++) {
+    const int64_t i = batch->offset + row;
+    if (!is_all_null && is_present(batch, row) && is_present(array, i))
+      LT_TRY(add_value(column, field, array, i));
+    else
+      LT_TRY(lt_builder_add_gap(column));
+  }
+  return LT_OK;
+}
+
 static lt_status add_column(lt_builder *column, const lt_arrow_schema *field,
                             const lt_arrow_array *batch, lt_arrow_array *array, bool is_all) {
   const int64_t first = batch->offset, rows = batch->length;
-  if (!column->is_text && column->dtype != LT_BOOL && plain_dtype(field->format) != LT_NO_DTYPE) {
-    bool aligned = (uintptr_t)array->buffers[1] % lt_dtype_size(column->dtype) == 0;
-    if (is_all && aligned && !validity_of(array)) return share(column, array, first, rows);
-    return lt_builder_add(column, array->buffers[1], validity_of(array), array->offset + first,
-                          rows);
-  }
-  for (int64_t i = first; i < first + rows; i++)
-    LT_TRY(column->is_text ? add_text(column, field, array, i)
-                           : add_converted(column, field->format, array, i));
-  return LT_OK;
+  if (array->length < first + rows) return lt_fail("it is shorter than its batch");
+  const bool is_stored_as_ours =
+      !column->is_text && column->dtype != LT_BOOL && plain_dtype(field->format) != LT_NO_DTYPE;
+  if (!is_stored_as_ours || validity_of(batch)) return add_row_by_row(column, field, batch, array);
+  const bool aligned = (uintptr_t)array->buffers[1] % lt_dtype_size(column->dtype) == 0;
+  if (is_all && aligned && !validity_of(array)) return share(column, array, first, rows);
+  return lt_builder_add(column, array->buffers[1], validity_of(array), array->offset + first, rows);
 }
 
 static lt_status check_stream(lt_arrow_stream *stream, int code) {
@@ -143,9 +161,12 @@ static lt_status read_batches(lt_arrow_import *import, lt_arrow_stream *stream) 
     LT_TRY(check_stream(stream, stream->get_next(stream, &next)));
     if (batch.n_children != import->count)
       return lt_fail("a batch does not fit the stream's schema");
-    for (int64_t k = 0; k < import->count; k++)
-      LT_TRY(add_column(&import->columns[k], import->schema.children[k], &batch, batch.children[k],
-                        import->rows == 0 && !next.release));
+    const bool is_all = import->rows == 0 && !next.release;
+    for (int64_t k = 0; k < import->count; k++) {
+      const lt_arrow_schema *field = import->schema.children[k];
+      if (add_column(&import->columns[k], field, &batch, batch.children[k], is_all) != LT_OK)
+        return lt_fail("column \"%.80s\": %s", field->name ? field->name : "", lt_message());
+    }
     import->rows += batch.length;
     batch.release(&batch);
   }

@@ -62,7 +62,7 @@ static lt_status read_raw(lt_byte_input *input, char *buffer, int64_t size, int6
   return LT_OK;
 }
 
-// A gzip file may be several members, one after another.
+// A gzip file may be several members, one after another, and tapes and tar pad them with zeros.
 static lt_status read_inflated(lt_byte_input *input, char *buffer, int64_t size, int64_t *got) {
   z_stream *z = &input->inflater;
   z->next_out = (Bytef *)buffer;
@@ -74,6 +74,11 @@ static lt_status read_inflated(lt_byte_input *input, char *buffer, int64_t size,
       z->avail_in = *got;
     }
     if (z->avail_in == 0 && !input->within_member) break;
+    if (!input->within_member && *z->next_in == 0) {
+      z->next_in++;
+      z->avail_in--;
+      continue;
+    }
     int code = inflate(z, Z_NO_FLUSH);
     if (code != Z_OK && code != Z_STREAM_END)
       return lt_fail("its gzip data is %s", code == Z_BUF_ERROR ? "cut short" : "damaged");

@@ -9,7 +9,7 @@ enum { ROWS_THAT_FIX_TYPES = 100000 };
 typedef struct {
   lt_csv_rows next;
   lt_csv_column *columns;
-  const lt_csv_rules *rules;
+  const lt_missing *missing;
   int64_t rows, expected_rows;
 } column_job;
 
@@ -19,7 +19,7 @@ static lt_status add_to_columns(const void *argument, int64_t begin, int64_t end
   for (int64_t k = begin; k < end; k++) {
     if (job->columns[k].rows != job->rows) continue;
     lt_csv_column column = job->columns[k]; // neighbours would fight over its cache line
-    lt_status status = lt_csv_column_add(&column, k, job->next, job->rules, job->expected_rows);
+    lt_status status = lt_csv_column_add(&column, k, job->next, job->missing, job->expected_rows);
     job->columns[k] = column;
     LT_TRY(status);
   }
@@ -38,7 +38,7 @@ static int64_t expect_rows(const lt_byte_input *input, int64_t rows) {
   return (int64_t)(1.1 * (double)rows * (double)input->size / (double)input->position) + 1;
 }
 
-static lt_status read_rows(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+static lt_status read_rows(lt_csv_reader *reader, const lt_missing *missing, int64_t limit,
                            int64_t *rows) {
   lt_csv_window *w = &reader->window;
   for (*rows = 0; *rows < limit && w->width > 0;) {
@@ -50,7 +50,7 @@ static lt_status read_rows(lt_csv_reader *reader, const lt_csv_rules *rules, int
     lt_csv_rows next = {w, reader->used, lt_min(w->rows - reader->used, limit - *rows)};
     int64_t expected = limit < INT64_MAX ? 2 * (*rows + next.count)
                                          : expect_rows(&w->input.bytes, *rows + next.count);
-    column_job job = {next, reader->columns, rules, *rows, lt_min(limit, expected)};
+    column_job job = {next, reader->columns, missing, *rows, lt_min(limit, expected)};
     LT_TRY(lt_parallel_for(w->width, lt_grain(16 * next.count), add_to_columns, &job));
     reader->used += next.count;
     *rows += next.count;
@@ -64,7 +64,7 @@ static lt_status restart(lt_csv_reader *reader) {
 }
 
 // Reads again for any column that has been reset, or has turned out to be text.
-static lt_status catch_up(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+static lt_status catch_up(lt_csv_reader *reader, const lt_missing *missing, int64_t limit,
                           int64_t rows) {
   bool behind = false;
   for (lt_csv_column *column = reader->columns; column < reader->columns + reader->column_count;
@@ -75,8 +75,8 @@ static lt_status catch_up(lt_csv_reader *reader, const lt_csv_rules *rules, int6
   if (!behind) return LT_OK;
   int64_t again;
   LT_TRY(restart(reader));
-  LT_TRY(read_rows(reader, rules, limit, &again));
-  return again == rows ? catch_up(reader, rules, limit, rows)
+  LT_TRY(read_rows(reader, missing, limit, &again));
+  return again == rows ? catch_up(reader, missing, limit, rows)
                        : lt_fail("it changed while it was being read");
 }
 
@@ -91,14 +91,14 @@ static void drop_spare_columns(lt_csv_reader *reader) {
   }
 }
 
-static lt_status infer(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+static lt_status infer(lt_csv_reader *reader, const lt_missing *missing, int64_t limit,
                        int64_t *rows) {
-  LT_TRY(read_rows(reader, rules, limit, rows));
-  LT_TRY(catch_up(reader, rules, limit, *rows));
+  LT_TRY(read_rows(reader, missing, limit, rows));
+  LT_TRY(catch_up(reader, missing, limit, *rows));
   if (!reader->numbers.thousands)
     lt_detect_number_styles(reader->columns, reader->column_count, reader->numbers.decimal,
                             reader->window.text.dialect.separator);
-  LT_TRY(catch_up(reader, rules, limit, *rows));
+  LT_TRY(catch_up(reader, missing, limit, *rows));
   drop_spare_columns(reader);
   return LT_OK;
 }
@@ -108,24 +108,24 @@ static lt_status finish(const lt_csv_reader *reader, int64_t rows) {
                          &(column_job){.columns = reader->columns});
 }
 
-lt_status lt_csv_read(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t *rows) {
-  LT_TRY(infer(reader, rules, INT64_MAX, rows));
+lt_status lt_csv_read(lt_csv_reader *reader, const lt_missing *missing, int64_t *rows) {
+  LT_TRY(infer(reader, missing, INT64_MAX, rows));
   return finish(reader, *rows);
 }
 
-lt_status lt_csv_fix_types(lt_csv_reader *reader, const lt_csv_rules *rules) {
+lt_status lt_csv_fix_types(lt_csv_reader *reader, const lt_missing *missing) {
   int64_t rows;
-  LT_TRY(infer(reader, rules, ROWS_THAT_FIX_TYPES, &rows));
+  LT_TRY(infer(reader, missing, ROWS_THAT_FIX_TYPES, &rows));
   for (int64_t k = 0; k < reader->column_count; k++) lt_csv_column_fix(&reader->columns[k]);
   reader->window.input.bytes.is_last_pass = true;
   return restart(reader);
 }
 
-lt_status lt_csv_read_some(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+lt_status lt_csv_read_some(lt_csv_reader *reader, const lt_missing *missing, int64_t limit,
                            int64_t *rows) {
   for (int64_t k = 0; k < reader->column_count; k++)
     lt_csv_column_reset(&reader->columns[k], reader->columns[k].kind);
-  LT_TRY(read_rows(reader, rules, limit, rows));
+  LT_TRY(read_rows(reader, missing, limit, rows));
   return finish(reader, *rows);
 }
 

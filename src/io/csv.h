@@ -33,12 +33,12 @@ typedef struct {
 lt_status lt_csv_open(lt_csv_reader *reader, const char *path, const lt_csv_layout *layout);
 
 // Reads every row, and finishes the columns. Trailing ones with no name and no value are skipped.
-lt_status lt_csv_read(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t *rows);
+lt_status lt_csv_read(lt_csv_reader *reader, const lt_missing *missing, int64_t *rows);
 
 // In place of that: fixes the types from the first rows, and then reads up to `limit` rows at a
 // time.
-lt_status lt_csv_fix_types(lt_csv_reader *reader, const lt_csv_rules *rules);
-lt_status lt_csv_read_some(lt_csv_reader *reader, const lt_csv_rules *rules, int64_t limit,
+lt_status lt_csv_fix_types(lt_csv_reader *reader, const lt_missing *missing);
+lt_status lt_csv_read_some(lt_csv_reader *reader, const lt_missing *missing, int64_t limit,
                            int64_t *rows);
 
 void lt_csv_close(lt_csv_reader *reader);

@@ -9,7 +9,7 @@
 typedef struct {
   lt_csv_column *column;
   const lt_csv_window *window;
-  const lt_csv_rules *rules;
+  const lt_missing *missing;
 } adder;
 
 static lt_string text_of(const adder *a, lt_csv_field field) {
@@ -19,14 +19,6 @@ static lt_string text_of(const adder *a, lt_csv_field field) {
 // A column's fields are a row apart, at distances that the processor cannot predict.
 static void prefetch_ahead(const adder *a, const lt_csv_field *fields, int64_t i, int64_t count) {
   __builtin_prefetch(a->window->text.bytes + fields[lt_min(i + 12, count - 1)].start);
-}
-
-static bool is_missing(const lt_csv_rules *rules, lt_string token) {
-  for (int64_t k = 0; k < rules->missing_count; k++)
-    if (rules->missing[k].length == token.length &&
-        memcmp(rules->missing[k].bytes, token.bytes, token.length) == 0)
-      return true;
-  return token.length == 0;
 }
 
 static lt_status add_text(const adder *a, const lt_csv_field *fields, int64_t count) {
@@ -40,9 +32,9 @@ static lt_status add_text(const adder *a, const lt_csv_field *fields, int64_t co
       LT_TRY(lt_resize(&unescaped, 0, fields[i].length + LT_TEXT_SLACK, 1));
       token = (lt_string){unescaped, lt_csv_unescape(&a->window->text, fields[i], unescaped)};
     }
-    bool missing = is_missing(a->rules, token);
-    codes[i] = missing ? 0 : lt_dictionary_add(&column->dictionary, token.bytes, token.length);
-    if (!missing && codes[i] == 0) return LT_ERROR;
+    bool is_gap = lt_is_missing_text(a->missing, token);
+    codes[i] = is_gap ? 0 : lt_dictionary_add(&column->dictionary, token.bytes, token.length);
+    if (!is_gap && codes[i] == 0) return LT_ERROR;
   }
   column->rows += count;
   return LT_OK;
@@ -60,9 +52,13 @@ static lt_string trimmed(lt_string token) {
 static inline value_kind classify(const adder *a, lt_csv_field field, lt_dtype dtype,
                                   lt_scalar *value) {
   lt_string token = text_of(a, field);
-  if (is_missing(a->rules, token)) return GAP;
+  if (lt_is_missing_text(a->missing, token)) return GAP;
   if (field.quoted) token = trimmed(token);
-  switch (lt_parse_number(value, token.bytes, token.length, a->column->numbers, dtype)) {
+  const lt_number_form form =
+      lt_parse_number(value, token.bytes, token.length, a->column->numbers, dtype);
+  const bool may_be_token = a->missing->number_count > 0 && form != LT_NOT_A_NUMBER;
+  if (may_be_token && lt_is_missing_number(a->missing, *value, lt_real_dtype(dtype))) return GAP;
+  switch (form) {
   case LT_PLAIN_INTEGER: return INTEGER;
   case LT_ODD_INTEGER: return ODD_INTEGER;
   case LT_REAL_NUMBER: a->column->saw_real = true; return REAL;
@@ -178,11 +174,11 @@ static lt_status resize(lt_csv_column *column, int64_t capacity) {
 }
 
 lt_status lt_csv_column_add(lt_csv_column *column, int64_t field, lt_csv_rows rows,
-                            const lt_csv_rules *rules, int64_t expected_rows) {
+                            const lt_missing *missing, int64_t expected_rows) {
   if (column->kind == LT_COLUMN_SKIPPED || column->kind == LT_COLUMN_LATE_TEXT) return LT_OK;
   const bool is_first = column->rows == 0;
   if (column->rows + rows.count > column->capacity) LT_TRY(resize(column, expected_rows));
-  const adder a = {column, rows.window, rules};
+  const adder a = {column, rows.window, missing};
   const lt_csv_chunk *chunk = rows.window->chunks;
   for (int64_t skip = rows.first, left = rows.count; left > 0;
        skip = lt_max(0, skip - chunk++->rows)) {
@@ -196,7 +192,7 @@ lt_status lt_csv_column_add(lt_csv_column *column, int64_t field, lt_csv_rows ro
       LT_TRY((column->kind == LT_COLUMN_TEXT ? add_text : add_fixed)(&a, fields, count));
     } else if (!add_inferred(&a, fields, count)) {
       lt_csv_column_reset(column, is_first ? LT_COLUMN_TEXT : LT_COLUMN_LATE_TEXT);
-      return lt_csv_column_add(column, field, rows, rules, expected_rows);
+      return lt_csv_column_add(column, field, rows, missing, expected_rows);
     }
   }
   return LT_OK;

@@ -1,14 +1,9 @@
 // Turns one column's fields into values, and finds its type as they go by.
 #pragma once
 
-#include "frame/column.h"
+#include "frame/missing.h"
 #include "frame/number.h"
 #include "io/csv_window.h"
-
-typedef struct {
-  const lt_string *missing; // in any column
-  int64_t missing_count;
-} lt_csv_rules;
 
 // Some of the rows that a window has split.
 typedef struct {
@@ -51,7 +46,7 @@ typedef struct {
 
 // Adds field `field` of the rows. If it must grow, it grows to `expected_rows`.
 lt_status lt_csv_column_add(lt_csv_column *column, int64_t field, lt_csv_rows rows,
-                            const lt_csv_rules *rules, int64_t expected_rows);
+                            const lt_missing *missing, int64_t expected_rows);
 
 // Turns what the values so far suggest into a fixed type, with numbers as float64, and resets it.
 void lt_csv_column_fix(lt_csv_column *column);

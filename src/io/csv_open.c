@@ -3,6 +3,7 @@
 
 #include "io/csv.h"
 #include "io/csv_detect.h"
+#include "io/signature.h"
 
 // A title is at most this many lines. So a file of one column is known for one without reading it
 // all.
@@ -70,6 +71,12 @@ static lt_status settle_separator(lt_csv_window *w, const lt_csv_layout *layout)
   return LT_OK;
 }
 
+static lt_status refuse_other_text(const lt_csv_window *w) {
+  const int64_t size = lt_min(w->text.size - w->at, LT_SIGNATURE_BYTES);
+  const char *kind = lt_text_kind(w->text.bytes + w->at, size);
+  return kind ? lt_fail("it is %s", kind) : LT_OK;
+}
+
 static lt_status make_columns(lt_csv_reader *reader, int64_t named) {
   lt_number_style numbers = {reader->numbers.decimal ? reader->numbers.decimal : '.',
                              reader->numbers.thousands};
@@ -87,6 +94,8 @@ lt_status lt_csv_open(lt_csv_reader *reader, const char *path, const lt_csv_layo
   reader->numbers = layout->numbers;
   LT_TRY(lt_text_open(&w->input, path, layout->encoding));
   LT_TRY(lt_csv_window_go_to(w, lt_capped_add(layout->skip, 1)));
+  const bool is_said_to_be_csv = layout->dialect.separator || !layout->dialect.quote;
+  if (!is_said_to_be_csv) LT_TRY(refuse_other_text(w));
   LT_TRY(settle_separator(w, layout));
   LT_TRY(layout->width == 1 ? peek_filled(w, &first) : pass_title(reader, layout->header, &first));
   LT_TRY(choose_width(w, layout, first));

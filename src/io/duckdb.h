@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "base/status.h"
 
@@ -10,7 +11,12 @@ typedef struct {
   uint64_t opaque[6];
 } lt_duck_result;
 
-// A string's bytes follow its length if there are at most 12, and otherwise lie at `pointer`.
+typedef struct {
+  uint64_t lower, upper;
+} lt_duck_hugeint;
+
+// A short string's bytes follow its length, and a longer one's lie at `pointer`.
+enum { LT_DUCK_LONGEST_INLINE = 12 };
 typedef struct {
   uint32_t length;
   char prefix[4];
@@ -27,11 +33,12 @@ typedef struct {
   X(void, close, (void **)) \
   X(int, connect, (void *, void **)) \
   X(void, disconnect, (void **)) \
+  X(int, query, (void *, const char *, lt_duck_result *)) \
   X(int, prepare, (void *, const char *, void **)) \
   X(const char *, prepare_error, (void *)) \
   X(void, destroy_prepare, (void **)) \
   X(int, bind_varchar, (void *, uint64_t, const char *)) \
-  X(int, execute_prepared_streaming, (void *, lt_duck_result *)) \
+  X(int, execute_prepared, (void *, lt_duck_result *)) \
   X(const char *, result_error, (lt_duck_result *)) \
   X(void, destroy_result, (lt_duck_result *)) \
   X(uint64_t, column_count, (lt_duck_result *)) \
@@ -52,5 +59,30 @@ typedef struct {
 
 extern lt_duckdb_api lt_duckdb;
 
-// Fills lt_duckdb, or says how to install the library.
-lt_status lt_duckdb_load(void);
+// A private database with one file to read, and the result of its last query. Initialise with
+// LT_NO_DUCK_SESSION, and close even after a failure.
+typedef struct {
+  int file;
+  pid_t process; // that opened it; DuckDB's threads are in no other
+  void *database, *connection, *statement;
+  lt_duck_result result;
+  void *chunk;      // the part of the result that is being read
+  int64_t next_row; // in that
+} lt_duck_session;
+
+#define LT_NO_DUCK_SESSION                                                                         \
+  { .file = -1 }
+
+// Loads the library too, or says how to install it.
+lt_status lt_duck_open(lt_duck_session *session, const char *path);
+
+// In the SQL, $1 is the file.
+lt_status lt_duck_query(lt_duck_session *session, const char *sql);
+
+// How many rows `chunk` has from `next_row` on, after fetching another if need be. 0 is the end.
+int64_t lt_duck_rows_ready(lt_duck_session *session);
+
+// Takes the next row of a result whose columns are all BIGINT.
+lt_status lt_duck_next_integers(lt_duck_session *session, int64_t *values, int count);
+
+void lt_duck_close(lt_duck_session *session);

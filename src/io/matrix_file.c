@@ -29,7 +29,7 @@ lt_status lt_matrix_file_open(lt_matrix_file *file, const char *path, lt_dtype d
   else if (!lt_has_extension(path, ".npy"))
     return lt_fail("the extension chooses the format, and must be .npy, .npz or .safetensors");
   file->form = lt_array_over(NULL, dtype, 2, (int64_t[]){0, width});
-  LT_TRY(lt_output_open(&file->output, path));
+  LT_TRY(lt_output_open_file(&file->output, path));
   return write_header(file);
 }
 
@@ -43,7 +43,7 @@ lt_status lt_matrix_file_add(lt_matrix_file *file, const lt_array *rows) {
 lt_status lt_matrix_file_commit(lt_matrix_file *file) {
   LT_TRY(write_header(file));
   if (file->format != LT_MATRIX_NPZ) return lt_output_commit(&file->output);
-  return lt_npz_wrap(file->output.destination, key, file->output.descriptor);
+  return lt_npz_wrap(file->output.destination.path, key, file->output.descriptor);
 }
 
 void lt_matrix_file_close(lt_matrix_file *file) { lt_output_close(&file->output); }

@@ -2,6 +2,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "compute/map.h"
@@ -55,12 +57,22 @@ static lt_status start_archive(zip_t **archive, sink *s) {
   return lt_fail("cannot write it: %s", zip_error_strerror(&s->error));
 }
 
+// The earliest time that a ZIP file can hold stands in for the clock, and fixed permissions for the
+// umask, so that equal data gives equal bytes. libzip stores local time.
+static bool set_fixed_details(zip_t *archive, zip_uint64_t index) {
+  const time_t time = mktime(&(struct tm){.tm_year = 80, .tm_mday = 1, .tm_isdst = -1});
+  const zip_uint32_t mode = (zip_uint32_t)(S_IFREG | 0644) << 16;
+  return zip_set_file_compression(archive, index, ZIP_CM_STORE, 0) == 0 &&
+         zip_file_set_mtime(archive, index, time, 0) == 0 &&
+         zip_file_set_external_attributes(archive, index, 0, ZIP_OPSYS_UNIX, mode) == 0;
+}
+
 static lt_status add_source(zip_t *archive, const char *key, zip_source_t *source) {
   char name[LONGEST_NAME + sizeof ".npy"];
   snprintf(name, sizeof name, "%s.npy", key);
   zip_int64_t index = source ? zip_file_add(archive, name, source, ZIP_FL_ENC_GUESS) : -1;
   if (index < 0) zip_source_free(source);
-  if (index >= 0 && zip_set_file_compression(archive, index, ZIP_CM_STORE, 0) == 0) return LT_OK;
+  if (index >= 0 && set_fixed_details(archive, index)) return LT_OK;
   return lt_fail("cannot add \"%.80s\": %s", key, zip_strerror(archive));
 }
 
@@ -112,7 +124,7 @@ static lt_status write_members(sink *s, const lt_bundle *bundle) {
 lt_status lt_npz_save(const char *path, const lt_bundle *bundle) {
   static const char empty_archive[22] = "PK\5\6"; // libzip would write nothing
   SCOPED_SINK sink s = {.output = LT_NO_OUTPUT};
-  LT_TRY(lt_output_open(&s.output, path));
+  LT_TRY(lt_output_open_file(&s.output, path));
   LT_TRY(bundle->count ? write_members(&s, bundle)
                        : lt_output_write(&s.output, empty_archive, sizeof empty_archive));
   return lt_output_commit(&s.output);
@@ -129,7 +141,7 @@ static FILE *read_from_start(int descriptor) {
 lt_status lt_npz_wrap(const char *path, const char *key, int npy_file) {
   SCOPED_SINK sink s = {.output = LT_NO_OUTPUT};
   LT_SCOPED_ARCHIVE zip_t *archive = NULL;
-  LT_TRY(lt_output_open(&s.output, path));
+  LT_TRY(lt_output_open_file(&s.output, path));
   LT_TRY(start_archive(&archive, &s));
   FILE *file = read_from_start(npy_file);
   if (!file) return lt_fail_system("write it");

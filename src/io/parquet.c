@@ -1,174 +1,119 @@
-// None of the user's text reaches the SQL: columns go by their place, and the file as a bound
-// value.
+// DuckDB's stable interface computes a whole result before it gives any. So, to stay in bounded
+// memory, each query asks for one window of the rows.
 #include "io/parquet.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "base/interrupt.h"
-#include "base/pool.h"
-#include "io/file.h"
+#include "frame/number.h"
 
-// The numbers of duckdb_type that are not simply a dtype.
-enum {
-  DUCK_DOUBLE = 11,
-  DUCK_TIMESTAMP,
-  DUCK_DATE,
-  DUCK_BLOB = 18,
-  DUCK_DECIMAL,
-  DUCK_SECONDS,
-  DUCK_MILLISECONDS,
-  DUCK_NANOSECONDS,
-  DUCK_LIST = 24,
-  DUCK_STRUCT,
-  DUCK_MAP,
-  DUCK_UNION = 28,
-  DUCK_ZONED = 31,
-  DUCK_ARRAY = 33
-};
-
-static lt_status fail_with(const char *error) {
-  if (!error) error = "DuckDB gave no reason";
-  return lt_fail("cannot read it as Parquet: %.*s", (int)lt_min((int64_t)strcspn(error, "\n"), 300),
-                 error);
-}
-
-// DuckDB may fetch nothing, and leave nothing behind.
-static lt_status connect_privately(lt_parquet_reader *reader) {
-  char threads[16];
-  snprintf(threads, sizeof threads, "%d", lt_threads());
-  const char *settings[][2] = {{"autoinstall_known_extensions", "false"},
-                               {"autoload_known_extensions", "false"},
-                               {"temp_directory", ""},
-                               {"threads", threads}};
-  void *config = NULL;
-  int failed = lt_duckdb.create_config(&config);
-  for (int k = 0; k < LT_COUNT_OF(settings) && !failed; k++)
-    failed = lt_duckdb.set_config(config, settings[k][0], settings[k][1]);
-  failed = failed || lt_duckdb.open_ext(NULL, &reader->database, config, NULL) ||
-           lt_duckdb.connect(reader->database, &reader->connection);
-  lt_duckdb.destroy_config(&config);
-  return failed ? lt_fail("cannot start DuckDB") : LT_OK;
-}
-
-static void end_query(lt_parquet_reader *reader) {
-  lt_duckdb.destroy_data_chunk(&reader->chunk);
-  lt_duckdb.destroy_result(&reader->result);
-  lt_duckdb.destroy_prepare(&reader->statement);
-}
-
-// DuckDB would take a path for a URL or a pattern, so it is given the file that we have opened.
-static lt_status query(lt_parquet_reader *reader, const char *sql) {
-  char path[32];
-  snprintf(path, sizeof path, "/dev/fd/%d", reader->file);
-  end_query(reader);
-  if (lt_duckdb.prepare(reader->connection, sql, &reader->statement))
-    return fail_with(lt_duckdb.prepare_error(reader->statement));
-  if (lt_duckdb.bind_varchar(reader->statement, 1, path) ||
-      lt_duckdb.execute_prepared_streaming(reader->statement, &reader->result))
-    return fail_with(lt_duckdb.result_error(&reader->result));
-  return LT_OK;
-}
+enum { FIRST_WINDOW_ROWS = 1 << 13, WINDOW_BYTES = 64 << 20 };
 
 lt_status lt_parquet_open(lt_parquet_reader *reader, const char *path, int64_t *count) {
-  int64_t size;
-  LT_TRY(lt_open_regular(&reader->file, &size, path));
-  LT_TRY(lt_duckdb_load());
-  LT_TRY(connect_privately(reader));
-  LT_TRY(query(reader, "SELECT * FROM read_parquet(?) LIMIT 0"));
-  *count = (int64_t)lt_duckdb.column_count(&reader->result);
+  LT_TRY(lt_duck_open(&reader->session, path));
+  LT_TRY(lt_duck_query(&reader->session, "SELECT * FROM read_parquet($1) LIMIT 0"));
+  *count = reader->file_column_count = (int64_t)lt_duckdb.column_count(&reader->session.result);
+  reader->has_row_numbers = true;
+  for (int64_t place = 0; place < *count; place++) {
+    const char *name = lt_parquet_name(reader, place);
+    if (lt_is_word(name, strlen(name), "file_row_number")) reader->has_row_numbers = false;
+  }
   return LT_OK;
 }
 
 const char *lt_parquet_name(lt_parquet_reader *reader, int64_t place) {
-  return lt_duckdb.column_name(&reader->result, place);
+  return lt_duckdb.column_name(&reader->session.result, place);
 }
 
-// Sets the column's type, and gives the SQL to put around it; or NULL for a nested one.
-static const char *conversion(int type, lt_builder *column, const char **after) {
-  static const lt_dtype plain[] = {LT_NO_DTYPE, LT_BOOL,   LT_INT8,    LT_INT16,
-                                   LT_INT32,    LT_INT64,  LT_UINT8,   LT_UINT16,
-                                   LT_UINT32,   LT_UINT64, LT_FLOAT32, LT_FLOAT64};
-  bool is_plain = type >= 1 && type <= DUCK_DOUBLE;
-  *column = (lt_builder){is_plain ? plain[type] : LT_INT64, .is_text = false};
-  *after = ")";
-  switch (type) {
-  case DUCK_TIMESTAMP:
-  case DUCK_DATE:
-  case DUCK_SECONDS:
-  case DUCK_MILLISECONDS:
-  case DUCK_NANOSECONDS:
-  case DUCK_ZONED: return "epoch_us(";
-  case DUCK_LIST:
-  case DUCK_STRUCT:
-  case DUCK_MAP:
-  case DUCK_UNION:
-  case DUCK_ARRAY: return NULL;
-  case DUCK_DECIMAL:
-    column->dtype = LT_FLOAT64;
-    *after = ")::DOUBLE";
-    return "(";
-  default:
-    column->is_text = !is_plain;
-    if (!is_plain && type != DUCK_BLOB) *after = ")::VARCHAR";
-    return "(";
-  }
-}
+// What the first query showed of a column, kept while planning runs others.
+typedef struct {
+  int type;
+  char name[81];
+} first_look;
 
 lt_status lt_parquet_choose(lt_parquet_reader *reader, const int64_t *places, int64_t count) {
-  enum { ROOM_PER_COLUMN = 48 };
-  LT_SCOPED char *sql = NULL;
-  LT_ALLOC(sql, (count + 1) * ROOM_PER_COLUMN);
+  LT_SCOPED first_look *looks = NULL;
+  LT_SCOPED lt_parquet_column *schema = NULL;
+  LT_ALLOC(looks, count);
+  LT_ALLOC(schema, reader->file_column_count);
+  LT_ALLOC(reader->plans, count);
   LT_ALLOC(reader->columns, count);
-  char *end = sql;
   for (int64_t k = 0; k < count; k++) {
-    const char *after, *before = conversion(lt_duckdb.column_type(&reader->result, places[k]),
-                                            &reader->columns[k], &after);
-    if (!before)
-      return lt_fail("column \"%.80s\" is nested; leave it out with the option select",
-                     lt_parquet_name(reader, places[k]));
-    end += sprintf(end, "%s %s#%" PRId64 "%s", k ? "," : "SELECT", before, places[k] + 1, after);
+    looks[k].type = lt_duckdb.column_type(&reader->session.result, places[k]);
+    snprintf(looks[k].name, sizeof looks[k].name, "%s", lt_parquet_name(reader, places[k]));
+    reader->columns[k] = (lt_builder){0};
   }
   reader->column_count = count;
-  sprintf(end, " FROM read_parquet(?)");
-  return query(reader, sql);
-}
-
-static lt_status add_vector(lt_builder *column, void *vector, int64_t first, int64_t count) {
-  const void *data = lt_duckdb.vector_get_data(vector),
-             *validity = lt_duckdb.vector_get_validity(vector);
-  if (!column->is_text) return lt_builder_add(column, data, validity, first, count);
-  for (int64_t i = first; i < first + count; i++) {
-    const lt_duck_string *text = (const lt_duck_string *)data + i;
-    size_t length = lt_is_valid(validity, i) ? text->length : 0;
-    LT_TRY(lt_builder_add_text(
-        column, (lt_string){length <= 12 ? (const char *)text + sizeof text->length : text->pointer,
-                            length}));
+  LT_TRY(lt_parquet_read_schema(&reader->session, schema, reader->file_column_count));
+  for (int64_t k = 0; k < count; k++) {
+    reader->plans[k] = schema[places[k]];
+    if (lt_parquet_plan(&reader->session, &reader->plans[k], places[k], looks[k].type,
+                        &reader->columns[k]) != LT_OK)
+      return lt_fail("column \"%s\" %s", looks[k].name, lt_message());
   }
   return LT_OK;
 }
 
-static lt_status next_chunk(lt_parquet_reader *reader) {
-  LT_TRY(lt_check_interrupt());
-  lt_duckdb.destroy_data_chunk(&reader->chunk);
-  reader->chunk = lt_duckdb.fetch_chunk(reader->result);
-  reader->used = 0;
-  reader->at_end = !reader->chunk;
-  const char *error = lt_duckdb.result_error(&reader->result);
-  return error ? fail_with(error) : LT_OK;
+// A condition on the row's number skips whole groups of rows unread, which OFFSET does not.
+static void write_source(char *sql, const lt_parquet_reader *reader) {
+  const int64_t start = reader->window_start, rows = reader->window_rows;
+  if (reader->has_row_numbers)
+    sprintf(sql,
+            " FROM read_parquet($1, file_row_number = true) WHERE file_row_number >= %" PRId64
+            " AND file_row_number < %" PRId64,
+            start, start + rows);
+  else
+    sprintf(sql, " FROM read_parquet($1) LIMIT %" PRId64 " OFFSET %" PRId64, rows, start);
+}
+
+static lt_status query_window(lt_parquet_reader *reader) {
+  enum { ROOM_FOR_SOURCE = 256 };
+  LT_SCOPED char *sql = NULL;
+  LT_ALLOC(sql, reader->column_count * (sizeof reader->plans->expression + 2) + ROOM_FOR_SOURCE);
+  char *end = sql;
+  for (int64_t k = 0; k < reader->column_count; k++)
+    end += sprintf(end, "%s %s", k ? "," : "SELECT", reader->plans[k].expression);
+  write_source(end, reader);
+  return lt_duck_query(&reader->session, sql);
+}
+
+// Its size goes by the rows of the last one. A caller that holds many rows can afford a larger
+// window, which DuckDB shares out on its threads better.
+static lt_status next_window(lt_parquet_reader *reader, int64_t rows_held) {
+  reader->window_start += reader->window_rows;
+  if (reader->window_rows == 0) {
+    reader->window_rows = FIRST_WINDOW_ROWS;
+  } else {
+    const int64_t row_bytes = lt_ceil_div(reader->taken_bytes, reader->taken_rows);
+    reader->window_rows = lt_max(lt_ceil_div(WINDOW_BYTES, row_bytes), rows_held / 4);
+  }
+  reader->taken_rows = reader->taken_bytes = 0;
+  return query_window(reader);
+}
+
+static lt_status take_rows(lt_parquet_reader *reader, int64_t count) {
+  lt_duck_session *session = &reader->session;
+  for (int64_t k = 0; k < reader->column_count; k++) {
+    void *vector = lt_duckdb.data_chunk_get_vector(session->chunk, k);
+    LT_TRY(lt_parquet_add(&reader->columns[k], &reader->plans[k], vector, session->next_row, count,
+                          &reader->taken_bytes));
+  }
+  session->next_row += count;
+  reader->taken_rows += count;
+  return LT_OK;
 }
 
 lt_status lt_parquet_read(lt_parquet_reader *reader, int64_t limit, int64_t *rows) {
   for (int64_t k = 0; k < reader->column_count; k++) lt_builder_reset(&reader->columns[k]);
-  for (*rows = 0; *rows < limit && !reader->at_end;) {
-    int64_t held = reader->chunk ? (int64_t)lt_duckdb.data_chunk_get_size(reader->chunk) : 0;
-    int64_t count = lt_min(held - reader->used, limit - *rows);
-    for (int64_t k = 0; count > 0 && k < reader->column_count; k++)
-      LT_TRY(add_vector(&reader->columns[k], lt_duckdb.data_chunk_get_vector(reader->chunk, k),
-                        reader->used, count));
-    reader->used += count;
+  *rows = 0;
+  while (*rows < limit && !reader->at_end) {
+    LT_TRY(lt_check_interrupt());
+    if (reader->taken_rows == reader->window_rows) LT_TRY(next_window(reader, *rows));
+    const int64_t count = lt_min(lt_duck_rows_ready(&reader->session), limit - *rows);
+    reader->at_end = count == 0;
+    if (count > 0) LT_TRY(take_rows(reader, count));
     *rows += count;
-    if (count == 0) LT_TRY(next_chunk(reader));
   }
   return LT_OK;
 }
@@ -176,10 +121,6 @@ lt_status lt_parquet_read(lt_parquet_reader *reader, int64_t limit, int64_t *row
 void lt_parquet_close(lt_parquet_reader *reader) {
   for (int64_t k = 0; k < reader->column_count; k++) lt_builder_reset(&reader->columns[k]);
   lt_release(reader->columns);
-  if (reader->database) {
-    end_query(reader);
-    lt_duckdb.disconnect(&reader->connection);
-    lt_duckdb.close(&reader->database);
-  }
-  lt_close_file(&reader->file);
+  lt_release(reader->plans);
+  lt_duck_close(&reader->session);
 }

@@ -1,22 +1,27 @@
 // Reads a Parquet file into columns, through DuckDB.
 #pragma once
 
-#include "frame/column.h"
-#include "io/duckdb.h"
+#include "io/parquet_column.h"
 
 // Initialise with LT_NO_PARQUET_READER, and close even after a failure.
 typedef struct {
-  int file;
-  void *database, *connection, *statement, *chunk;
-  lt_duck_result result;
-  int64_t used; // of the chunk's rows
-  bool at_end;
+  lt_duck_session session;
+  int64_t file_column_count;
+  bool has_row_numbers; // DuckDB can number its rows, since no column has the name that it uses
+
+  // For each column that was chosen.
+  lt_parquet_column *plans;
   lt_builder *columns;
   int64_t column_count;
+
+  // The rows are asked for a window at a time.
+  int64_t window_start, window_rows; // in the file
+  int64_t taken_rows, taken_bytes;   // of this window, so far
+  bool at_end;
 } lt_parquet_reader;
 
 #define LT_NO_PARQUET_READER                                                                       \
-  { .file = -1 }
+  { .session = LT_NO_DUCK_SESSION }
 
 // Gives the count of the file's columns, whose names last until some are chosen.
 lt_status lt_parquet_open(lt_parquet_reader *reader, const char *path, int64_t *count);

@@ -1,4 +1,5 @@
 // A .safetensors file is a length, a JSON header of that length, and the tensors' bytes.
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/bundle.h"
@@ -77,7 +78,6 @@ lt_status lt_safetensors_save(const char *path, const lt_bundle *bundle) {
 typedef struct {
   int file;
   int64_t start, size; // of the data
-  int64_t claimed;     // by the tensors so far, which may not share bytes
   bool map;
 } source;
 
@@ -115,21 +115,68 @@ static lt_status parse_form(lt_array *form, const char *dtype, const json_t *sha
   return lt_check_shape(form->ndim, form->shape);
 }
 
-static lt_status load_tensor(lt_array *array, source *s, json_t *entry) {
+// Where the header says that a tensor is, in the data.
+typedef struct {
+  lt_member *member; // whose array has a dtype and a shape, but no elements yet
+  json_int_t begin, end;
+} place;
+
+static lt_status parse_place(place *p, const source *s, json_t *entry) {
   const char *dtype;
   json_t *shape;
-  json_int_t begin, end;
-  lt_array form = {0};
-  if (json_unpack(entry, "{ss so s[II!]}", "dtype", &dtype, "shape", &shape, "data_offsets", &begin,
-                  &end) != 0)
+  lt_array *form = &p->member->array;
+  if (json_unpack(entry, "{ss so s[II!]}", "dtype", &dtype, "shape", &shape, "data_offsets",
+                  &p->begin, &p->end) != 0)
     return lt_fail("its entry in the header is damaged");
-  LT_TRY(parse_form(&form, dtype, shape));
-  if (begin < 0 || end < begin || end - begin != bytes_of(&form))
+  LT_TRY(parse_form(form, dtype, shape));
+  if (p->begin < 0 || p->end < p->begin || p->end - p->begin != bytes_of(form))
     return lt_fail("its offsets do not fit its shape");
-  s->claimed += end - begin;
-  if (end > s->size || s->claimed > s->size)
-    return lt_fail("the file is cut short, or tensors overlap");
-  return lt_read_array(array, &form, s->file, s->start + begin, s->map);
+  return p->end <= s->size ? LT_OK : lt_fail("the file is cut short");
+}
+
+static lt_status blame(const place *p) {
+  return lt_fail("tensor \"%.80s\": %s", p->member->name, lt_message());
+}
+
+static int compare_places(const void *a, const void *b) {
+  const json_int_t first = ((const place *)a)->begin, second = ((const place *)b)->begin;
+  return (first > second) - (first < second);
+}
+
+// Sorts the places, too.
+static lt_status check_apart(place *places, int64_t count) {
+  qsort(places, count, sizeof *places, compare_places);
+  const place *previous = NULL;
+  for (const place *p = places; p < places + count; p++) {
+    if (p->begin == p->end) continue;
+    if (previous && p->begin < previous->end)
+      return lt_fail("it is damaged: the tensors \"%.80s\" and \"%.80s\" overlap",
+                     previous->member->name, p->member->name);
+    previous = p;
+  }
+  return LT_OK;
+}
+
+static lt_status load_tensors(lt_bundle *bundle, const source *s, json_t *header) {
+  LT_SCOPED place *places = NULL;
+  LT_TRY(lt_bundle_reserve(bundle, (int64_t)json_object_size(header)));
+  LT_ALLOC(places, bundle->count);
+  void *entry = json_object_iter(header);
+  for (int64_t k = 0; k < bundle->count; k++) {
+    const char *name = json_object_iter_key(entry);
+    places[k].member = &bundle->members[k];
+    LT_TRY(lt_copy_text(&bundle->members[k].name, name, (int64_t)strlen(name)));
+    if (parse_place(&places[k], s, json_object_iter_value(entry)) != LT_OK)
+      return blame(&places[k]);
+    entry = json_object_iter_next(header, entry);
+  }
+  LT_TRY(check_apart(places, bundle->count));
+  for (const place *p = places; p < places + bundle->count; p++) {
+    const lt_array form = p->member->array;
+    if (lt_read_array(&p->member->array, &form, s->file, s->start + p->begin, s->map) != LT_OK)
+      return blame(p);
+  }
+  return LT_OK;
 }
 
 lt_status lt_safetensors_load(lt_bundle *bundle, const char *path, bool map) {
@@ -139,18 +186,9 @@ lt_status lt_safetensors_load(lt_bundle *bundle, const char *path, bool map) {
   LT_TRY(lt_open_regular(&file, &file_size, path));
   source s = {file, .map = map};
   LT_TRY(read_header(&header, &s, file_size));
-  const char *name,
-      *metadata =
-          json_string_value(json_object_get(json_object_get(header, metadata_key), "lutensor"));
+  const char *metadata =
+      json_string_value(json_object_get(json_object_get(header, metadata_key), "lutensor"));
   if (metadata) LT_TRY(lt_copy_text(&bundle->metadata, metadata, (int64_t)strlen(metadata)));
   json_object_del(header, metadata_key);
-  LT_TRY(lt_bundle_reserve(bundle, (int64_t)json_object_size(header)));
-  lt_member *member = bundle->members;
-  for (void *at = json_object_iter(header); at; at = json_object_iter_next(header, at), member++) {
-    name = json_object_iter_key(at);
-    LT_TRY(lt_copy_text(&member->name, name, (int64_t)strlen(name)));
-    if (load_tensor(&member->array, &s, json_object_iter_value(at)) != LT_OK)
-      return lt_fail("tensor \"%.80s\": %s", name, lt_message());
-  }
-  return LT_OK;
+  return load_tensors(bundle, &s, header);
 }

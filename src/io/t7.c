@@ -1,4 +1,4 @@
-// Integers are little-endian: 32 bits for tags and lengths, and 64 for sizes.
+// Integers are little-endian: 32 bits for tags and lengths, and the writer's long for sizes.
 #include "io/t7.h"
 
 #include <string.h>
@@ -16,6 +16,16 @@ lt_status lt_t7_string(lt_t7 *file, lt_string *string) {
   LT_TRY(lt_t7_bytes(file, &length, sizeof length));
   *string = (lt_string){file->at, length};
   return lt_t7_bytes(file, NULL, length);
+}
+
+static lt_status read_longs(lt_t7 *file, int64_t *values, int64_t count) {
+  if (file->long_size == sizeof *values) return lt_t7_bytes(file, values, count * file->long_size);
+  for (int64_t k = 0; k < count; k++) {
+    int32_t narrow;
+    LT_TRY(lt_t7_bytes(file, &narrow, sizeof narrow));
+    values[k] = narrow;
+  }
+  return LT_OK;
 }
 
 static bool take(lt_string *text, const char *start) {
@@ -50,12 +60,13 @@ lt_status lt_t7_class(lt_t7 *file, lt_dtype *dtype, bool *is_tensor) {
 
 lt_status lt_t7_storage(lt_t7 *file, lt_dtype dtype, lt_array *storage) {
   int64_t count;
-  LT_TRY(lt_t7_bytes(file, &count, sizeof count));
-  const char *elements = file->at;
-  LT_TRY(lt_t7_bytes(file, NULL, lt_capped_mul(count, lt_dtype_size(dtype))));
+  LT_TRY(read_longs(file, &count, 1));
+  const int64_t element_size = dtype == LT_INT64 ? file->long_size : lt_dtype_size(dtype);
+  lt_t7 elements = *file;
+  LT_TRY(lt_t7_bytes(file, NULL, lt_capped_mul(count, element_size)));
   LT_TRY(lt_vector_new(storage, dtype, count));
-  memcpy(storage->data, elements, count * lt_dtype_size(dtype));
-  return LT_OK;
+  if (dtype == LT_INT64) return read_longs(&elements, storage->storage, count);
+  return lt_t7_bytes(&elements, storage->data, count * element_size);
 }
 
 // Torch7 had no scalars: rank 0 was its empty tensor.
@@ -66,9 +77,9 @@ lt_status lt_t7_tensor_layout(lt_t7 *file, lt_dtype dtype, lt_t7_layout *layout)
     return lt_fail("a tensor has %d dims, and the limit is %d", ndim, LT_MAX_DIMS);
   lt_array *form = &layout->form;
   *form = (lt_array){.dtype = dtype, .ndim = ndim ? ndim : 1};
-  LT_TRY(lt_t7_bytes(file, form->shape, ndim * (int64_t)sizeof(int64_t)));
-  LT_TRY(lt_t7_bytes(file, form->strides, ndim * (int64_t)sizeof(int64_t)));
-  LT_TRY(lt_t7_bytes(file, &layout->offset, sizeof layout->offset));
+  LT_TRY(read_longs(file, form->shape, ndim));
+  LT_TRY(read_longs(file, form->strides, ndim));
+  LT_TRY(read_longs(file, &layout->offset, 1));
   return lt_check_shape(form->ndim, form->shape);
 }
 

@@ -17,6 +17,7 @@ enum {
 typedef struct {
   const char *at;
   int64_t left;
+  int long_size; // 8; or 4, if it comes from Windows or a 32-bit system
 } lt_t7;
 
 lt_status lt_t7_bytes(lt_t7 *file, void *value, int64_t size);

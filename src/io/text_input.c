@@ -6,6 +6,7 @@
 
 #include "frame/number.h"
 #include "frame/utf8.h"
+#include "io/signature.h"
 
 enum { STAGE_SIZE = 1 << 16 };
 
@@ -19,21 +20,23 @@ static lt_status start_decoding(lt_text_input *input, const char *encoding) {
 }
 
 // By its byte order mark, or else by the zero in its first character.
-static lt_status detect_utf16(lt_text_input *input) {
-  unsigned char start[2];
-  int64_t got;
-  LT_TRY(lt_bytes_read(&input->bytes, (char *)start, sizeof start, &got));
-  if (got == 2 && ((start[0] == 0xff && start[1] == 0xfe) || (start[0] && !start[1])))
-    LT_TRY(start_decoding(input, "UTF-16LE"));
-  else if (got == 2 && ((start[0] == 0xfe && start[1] == 0xff) || (!start[0] && start[1])))
-    LT_TRY(start_decoding(input, "UTF-16BE"));
-  return lt_bytes_rewind(&input->bytes);
+static lt_status detect_utf16(lt_text_input *input, const unsigned char *start) {
+  if ((start[0] == 0xff && start[1] == 0xfe) || (start[0] && !start[1]))
+    return start_decoding(input, "UTF-16LE");
+  if ((start[0] == 0xfe && start[1] == 0xff) || (!start[0] && start[1]))
+    return start_decoding(input, "UTF-16BE");
+  return LT_OK;
 }
 
 lt_status lt_text_open(lt_text_input *input, const char *path, const char *encoding) {
   LT_TRY(lt_bytes_open(&input->bytes, path));
   LT_ALLOC(input->staged, STAGE_SIZE);
-  if (!encoding) return detect_utf16(input);
+  int64_t got;
+  LT_TRY(lt_bytes_read(&input->bytes, input->staged, LT_SIGNATURE_BYTES, &got));
+  const char *kind = lt_binary_kind(input->staged, got);
+  if (kind) return lt_fail("it is %s", kind);
+  LT_TRY(lt_bytes_rewind(&input->bytes));
+  if (!encoding) return got < 2 ? LT_OK : detect_utf16(input, (unsigned char *)input->staged);
   if (!lt_is_word(encoding, strlen(encoding), "utf-8") &&
       !lt_is_word(encoding, strlen(encoding), "utf8"))
     return start_decoding(input, encoding);
@@ -81,7 +84,11 @@ lt_status lt_text_read(lt_text_input *input, char *buffer, int64_t size, int64_t
     int64_t wanted = STAGE_SIZE - (int64_t)input->staged_size, added;
     LT_TRY(lt_bytes_read(&input->bytes, input->staged + input->staged_size, wanted, &added));
     input->staged_size += added;
-    if (input->staged_size == 0) break;
+    if (input->staged_size == 0) {
+      // Some decoders hold a character back, in case an accent follows it.
+      if (input->form == LT_TEXT_DECODED) iconv(input->decoder, NULL, NULL, &buffer, &room);
+      break;
+    }
     char *from = input->staged;
     why = (input->form == LT_TEXT_DECODED ? decode : pass_utf8)(input, &from, &buffer, &room);
     memmove(input->staged, from, input->staged_size);

@@ -63,6 +63,7 @@ typedef struct {
   lt_isa isa;
   lt_map_loop map[LT_OP_COUNT][LT_DTYPE_COUNT];      // NULL outside an operation's domain
   lt_cast_loop cast[LT_DTYPE_COUNT][LT_DTYPE_COUNT]; // [from][to]
+  lt_map_loop portable_log1p; // of float64, with the same bits on every instruction set
   lt_fold_loop fold[LT_FOLD_COUNT][LT_DTYPE_COUNT];
   lt_rank_loop rank[LT_DTYPE_COUNT];
   lt_softmax_loop softmax[LT_DTYPE_COUNT];

@@ -18,15 +18,15 @@
   X(reciprocal,  UNARY,  FLOAT,   REAL,    1 / a,                        "1 / x") \
   X(sqrt,        UNARY,  FLOAT,   REAL,    LIBM(sqrt)(a),                "the square root") \
   X(rsqrt,       UNARY,  FLOAT,   REAL,    1 / LIBM(sqrt)(a),            "1 / sqrt(x)") \
-  X(exp,         UNARY,  VECTOR,  REAL,    EXP(a),                       "e ^ x") \
+  X(exp,         UNARY,  VECTOR,  REAL,    FULL_EXP(a),                  "e ^ x") \
   X(expm1,       UNARY,  VECTOR,  REAL,    SLEEF(expm1, u10)(a),         "e ^ x - 1, accurate near 0") \
   X(log,         UNARY,  VECTOR,  REAL,    SLEEF(log, u10)(a),           "the natural logarithm") \
   X(log1p,       UNARY,  VECTOR,  REAL,    SLEEF_TO(1e37, log1p, a),     "log(1 + x), accurate near 0") \
   X(log2,        UNARY,  VECTOR,  REAL,    SLEEF(log2, u10)(a),          "the logarithm to base 2") \
   X(log10,       UNARY,  VECTOR,  REAL,    SLEEF(log10, u10)(a),         "the logarithm to base 10") \
-  X(sin,         UNARY,  VECTOR,  REAL,    SLEEF(sin, u10)(a),           "the sine") \
-  X(cos,         UNARY,  VECTOR,  REAL,    SLEEF(cos, u10)(a),           "the cosine") \
-  X(tan,         UNARY,  VECTOR,  REAL,    SLEEF(tan, u10)(a),           "the tangent") \
+  X(sin,         UNARY,  VECTOR,  REAL,    SLEEF_STEADY(sin, a),         "the sine") \
+  X(cos,         UNARY,  VECTOR,  REAL,    SLEEF_STEADY(cos, a),         "the cosine") \
+  X(tan,         UNARY,  VECTOR,  REAL,    SLEEF_STEADY(tan, a),         "the tangent") \
   X(asin,        UNARY,  VECTOR,  REAL,    SLEEF(asin, u10)(a),          "the inverse sine") \
   X(acos,        UNARY,  VECTOR,  REAL,    SLEEF(acos, u10)(a),          "the inverse cosine") \
   X(atan,        UNARY,  VECTOR,  REAL,    SLEEF(atan, u10)(a),          "the inverse tangent") \

@@ -179,7 +179,7 @@ end
 
 ---Numbers of 2^53 or more stay text, so that a gap cannot round them.
 ---@param part lutensor.Part
-local function values_of(part)
+local function make_values(part)
   local categories = part.fitted.categories
   if part.column.type == "text" then return text.new(categories) end
   local numbers = private.category_numbers(categories)
@@ -188,6 +188,12 @@ local function values_of(part)
   if has_flags(part) then return numbers:to "bool" end
   local precision = columns.precision(part.column)
   return precision == "float64" and numbers or numbers:to(precision)
+end
+
+---@param part lutensor.Part
+local function values_of(part)
+  part.values = part.values or make_values(part)
+  return part.values
 end
 
 function one_hot.invert(part, block)
@@ -225,7 +231,8 @@ end
 function ids.invert(part, block)
   local given, base = block:select(2, 1), part.step.options.base
   local last = one_hot.feature(part).slots - 1 + base
-  local wrong = given:to("float64"):isin(T.range(0, last)):logical_not_()
+  local numbers = given:to "float64"
+  local wrong = numbers:ne(numbers:clamp(0, last):floor_())
   if wrong:any() then error(("row %d has no id from 0 to %d"):format(wrong:argmax(), last), 0) end
   return slots.look_up(values_of(part), given:to "int64" + (1 - base))
 end

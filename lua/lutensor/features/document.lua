@@ -1,5 +1,6 @@
 -- The JSON files of encoders and vocabularies: their version, and what JSON itself cannot hold.
 local check = require "lutensor.check"
+local extensions = require "lutensor.extensions"
 local private = require("lutensor.core").private
 
 local document = {}
@@ -50,6 +51,7 @@ end
 ---@param content table
 function document.write(path, holds, content)
   check.that(type(path) == "string", "save", "path", "a string", path)
+  extensions.warn_unless_fit("save", path, extensions.of(path), "JSON")
   content = escaped(content)
   content.lutensor, content.format_version = holds, FORMAT_VERSION
   check.as("save", private.write_text, path, check.as("save", private.to_json, content) .. "\n")

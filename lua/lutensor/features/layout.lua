@@ -15,6 +15,7 @@ local layout = {}
 ---@field dtype string The default.
 ---@field accepts table<string, boolean> The dtypes that have been checked.
 ---@field core userdata?
+---@field twin lutensor.Model? What unknown_counts runs.
 
 ---@param operation string
 ---@param of lutensor.Model

@@ -15,6 +15,7 @@ local model = {}
 ---@field column lutensor.Column
 ---@field stats table? Absent if it was saved without its state.
 ---@field fitted table? Worked out from the statistics when it is first needed.
+---@field values any? Its categories as a column, kept once `inverse` has needed them.
 
 ---@class lutensor.Model
 ---@field steps lutensor.Step[]
@@ -159,7 +160,7 @@ function model.absorb(operation, into, other)
   end
   for i, part in ipairs(into.parts) do
     part.kind.absorb(part.stats, other.parts[i].stats)
-    part.fitted = nil
+    part.fitted, part.values = nil, nil
   end
   into.csv, into.rows, into.layout = into.csv or other.csv, (into.rows or 0) + other.rows, nil
 end

@@ -50,7 +50,7 @@ function numeric.add(stats, part, values)
   local options, raw = part.step.options, columns.present_numbers(part.column, values)
   if #raw == 0 then return end
   local x = (options.min or options.max) and raw:clamp(options.min, options.max) or raw
-  x = options.transform and x:log1p() or x
+  x = options.transform and private.portable_log1p(x) or x
   local moments = { count = #x, mean = x:mean(), min = x:min(), max = x:max() }
   moments.squares = options.scale == "standard" and x:var() * #x or 0
   if not is_finite(moments.mean + moments.squares) then

@@ -21,17 +21,25 @@ function slots.strongest(block)
   return block:argmax(2, { empty = 0 }):masked_fill_(block:any(2):logical_not_(), 0)
 end
 
+---@param vector any
+---@param positions any
+---@param gaps any
+local function pick_or_zero(vector, positions, gaps)
+  if #vector == 0 then return T.zeros_like(positions, { dtype = vector.dtype }) end
+  return vector[positions:masked_fill(gaps, 1)]:masked_fill_(gaps, 0)
+end
+
 ---The entries of a column at these positions. One outside the column gives a gap.
 ---@param entries any
 ---@param positions any
 function slots.look_up(entries, positions)
   local gaps = positions:lt(1):logical_or_(positions:gt(#entries))
   if text.is_text(entries) then
-    local codes = entries.codes:pad(1, 0, 1)[positions:masked_fill(gaps, #entries + 1)]
+    local codes = pick_or_zero(entries.codes, positions, gaps)
     return text.from_codes(text.levels_of(entries), codes)
   end
   if not gaps:any() then return entries[positions] end
-  return (entries:to "float64" .. T.full({ 1 }, 0 / 0))[positions:masked_fill(gaps, #entries + 1)]
+  return pick_or_zero(entries, positions, gaps):to("float64"):masked_fill_(gaps, 0 / 0)
 end
 
 ---The first few, for a summary.

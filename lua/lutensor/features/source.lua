@@ -6,6 +6,7 @@ local columns = require "lutensor.features.columns"
 local csv = require "lutensor.csv"
 local frame = require "lutensor.frame"
 local tables = require "lutensor.tables"
+local text = require "lutensor.text"
 local private = require("lutensor.core").private
 
 local source = {}
@@ -93,7 +94,7 @@ local function open(operation, model, given)
   end
 end
 
----A number is missing if a missing token is that number, as in frame/field.c.
+---A number is missing if a missing token is that number, as in frame/missing.c.
 ---@param values any
 ---@param tokens string[]?
 local function without_missing_numbers(values, tokens)
@@ -115,6 +116,7 @@ end
 local function add_column(chunk, model, column, values)
   local rules = model.csv or model.is_learning and chunk.origin and chunk.origin.options or {}
   values = without_missing_numbers(values, rules.missing)
+  if text.is_text(values) then values = text.without_spare_levels(values) end
   local seen = columns.observe(column, values, chunk.origin and chunk.origin.findings[column.name])
   if not chunk.is_raw then columns.check_type(column, seen) end
   chunk.seen[column.name] = seen

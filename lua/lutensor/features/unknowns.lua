@@ -31,17 +31,20 @@ function encoder.methods:unknown_counts(given, ...)
   check.no_more("unknown_counts", ...)
   local NAME, counts = "unknown_counts", {}
   local of = encoder.state_of(NAME, self).model
-  layout.of(NAME, of)
-  local twin = with_unknown_slots(of)
-  local laid_out = layout.of(NAME, twin)
-  local totals = T.zeros({ laid_out.width }, { dtype = "int64" })
+  local own = layout.of(NAME, of)
+  own.twin = own.twin or with_unknown_slots(of)
+  local laid_out, unknown_slots = layout.of(NAME, own.twin), {}
+  for i, feature in ipairs(laid_out) do
+    unknown_slots[i] = feature.unknown_slot and feature.offset + feature.unknown_slot or -1
+  end
+  local totals = T.zeros({ 1 + #laid_out }, { dtype = "int64" }) -- the first counts known values
   source.each_chunk(NAME, of, given, function(chunk)
-    local _, indices = input.to_sparse(input.of(twin, chunk), laid_out, "bool")
-    totals:add_(indices:bincount(laid_out.width, { base = 0 }))
+    local _, indices = input.to_sparse(input.of(own.twin, chunk), laid_out, "bool")
+    local features = T.index_of(unknown_slots, indices, { unknown = "zero" })
+    totals:add_(features:bincount(#totals, { base = 0 }))
   end)
-  for _, feature in ipairs(laid_out) do
-    local count = feature.unknown_slot and totals[feature.offset + feature.unknown_slot + 1] or 0
-    counts[feature.column] = math.max(counts[feature.column] or 0, count)
+  for i, feature in ipairs(laid_out) do
+    counts[feature.column] = math.max(counts[feature.column] or 0, totals[1 + i])
   end
   return counts
 end

@@ -88,11 +88,13 @@ end
 
 ---@param recorder lutensor.Recorder
 ---@param made table<userdata, boolean>
+---@param originals table<userdata, userdata> The arguments, by the handles that stand for them.
 ---@return function hook For the dispatcher.
-local function hook_for(recorder, made)
+local function hook_for(recorder, made, originals)
   return function(fn, name, kind, ...)
     local arguments, obstacle = values.pack(...), recorder.obstacle
-    if may_write(kind, arguments) then
+    local writes = may_write(kind, arguments)
+    if writes then
       obstacle = obstacle or name .. " does more than compute a result"
       for tensor in pairs(made) do
         private.realise(tensor)
@@ -102,6 +104,9 @@ local function hook_for(recorder, made)
     recorder.obstacle = obstacle or name .. " failed" -- unless it returns
     local results = values.pack(fn(...))
     recorder.obstacle = obstacle
+    for alias, original in pairs(writes and originals or {}) do
+      private.reconcile(alias, original)
+    end
     if kind == "elementwise" and values.is_tensor(results[1]) then made[results[1]] = true end
     note(recorder, { fn = fn, name = name, kind = kind, spent = {} }, arguments, results)
     return values.unpack(results)
@@ -173,7 +178,7 @@ function trace.record(fn, arguments, is_flat, keeps_calls)
   else
     recorder.obstacle = "an argument is no tensor, simple value or small table of those"
   end
-  local ok, results = core.run_fused(hook_for(recorder, made), function()
+  local ok, results = core.run_fused(hook_for(recorder, made, originals), function()
     return values.pack(fn(values.unpack(arguments)))
   end)
   local computed, fault = settle(made, { arguments, results })

@@ -176,7 +176,7 @@ local function text_of_name(query)
   local prefix = path:match "^.*[.:]" or ""
   local name = path:sub(#prefix + 1)
   if not entries_named[name] then
-    check.no_such("help", "there is no help for", name, entries_named, family_named)
+    check.no_field("help", "there is no help for", "T", name, entries_named, family_named)
   end
   return entries_text(narrow(entries_named[name], prefix))
 end
@@ -203,25 +203,46 @@ local function description(entry)
   return (table.concat(parts, "\n"):gsub("`", ""))
 end
 
----A line for each entry that has the word, in any case. Those with it in their name come first.
----@param word string
+---Letters and digits make a word, so `log_softmax` has two.
+---@param wanted string
+---@return string whole, string start Patterns for it as whole words, and as the start of one.
+local function patterns_for(wanted)
+  local start = (wanted:find "^%w" and "%f[%w]" or "") .. wanted:gsub("%p", "%%%0")
+  return start .. (wanted:find "%w$" and "s?%f[%W]" or ""), start
+end
+
+---@param entry lutensor.HelpEntry
 ---@return string
-function help.search(word)
-  check.that(type(word) == "string" and word:find "%S", "help", "the word", "some text", word)
-  local wanted, hits, is_hit = word:lower():match("%S.*"):match ".*%S", {}, {}
-  local function collect(text_of)
+local function id_of(entry)
+  return entry.id
+end
+
+---@param pattern string
+---@return lutensor.HelpEntry[] hits Those with it in their name come first.
+local function entries_matching(pattern)
+  local hits, is_hit = {}, {}
+  for _, text_of in ipairs { id_of, description } do
     for _, entry in ipairs(catalog.entries) do
       local is_new = not (is_hit[entry] or is_hit[entry.base]) -- an in-place form adds nothing
-      if is_new and text_of(entry):lower():find(wanted, 1, true) then
+      if is_new and text_of(entry):lower():find(pattern) then
         hits[#hits + 1], is_hit[entry] = entry, true
       end
     end
   end
-  collect(function(entry)
-    return entry.id
-  end)
-  collect(description)
-  return hits[1] and listing(hits) or "nothing in the help has " .. check.show(wanted)
+  return hits
+end
+
+---A line for each entry that has the word, in any case; or if none has, a word that starts with it.
+---@param word string
+---@return string
+function help.search(word)
+  check.that(type(word) == "string" and word:find "%S", "help", "the word", "some text", word)
+  local typed = word:match("%S.*"):match ".*%S"
+  local whole, start = patterns_for(typed:lower())
+  local hits = entries_matching(whole)
+  if not hits[1] then hits = entries_matching(start) end
+  if hits[1] then return listing(hits) end
+  return "nothing in the help has " .. check.show(typed) .. (check.alias_hint("T", typed) or "")
 end
 
 return help

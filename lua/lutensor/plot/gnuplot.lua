@@ -2,6 +2,7 @@
 -- comes back through a pipe, and is written from here.
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
+local extensions = require "lutensor.extensions"
 local private = require("lutensor.core").private
 local script_of = require "lutensor.plot.script"
 
@@ -39,7 +40,7 @@ end
 ---@param path string
 return function(figure, path)
   check.that(type(path) == "string", "save", "path", "a string", path)
-  local format = (path:match "%.(%w+)$" or ""):lower()
+  local format = extensions.of(path)
   if format ~= "png" and format ~= "svg" then
     local message = "%s: the extension chooses the format, and must be .png or .svg"
     check.fail("save", message, cells.escape(path))

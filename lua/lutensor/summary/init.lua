@@ -3,6 +3,7 @@ local T = require "lutensor"
 local cells = require "lutensor.cells"
 local check = require "lutensor.check"
 local counted = require("lutensor.number_format").counted
+local extensions = require "lutensor.extensions"
 local format = require "lutensor.format"
 local layout = require "lutensor.summary.layout"
 local profile = require "lutensor.summary.profile"
@@ -142,7 +143,7 @@ end
 ---@param path string
 ---@return string
 return function(path)
-  local reader = READERS[(path:match "%.(%w+)$" or ""):lower()] or T.read_csv
+  local reader = READERS[extensions.of(path)] or T.read_csv
   local value, look = read(reader, path), style.of_output()
   if reader == T.features.load then return terminal.render(value) end
   local summary = (reader == T.load and of_loaded or of_frame)(value)

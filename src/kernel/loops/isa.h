@@ -31,28 +31,44 @@
 #define LT_UNROLL _Pragma("GCC unroll 4")
 #endif
 
+// SLEEF has each function in three forms. The plain one is the quickest. In the STEADY one, no lane
+// bears on another's result. The PORTABLE one also gives the same bits on every processor.
 #if !IS_BASELINE && defined(__AVX512F__)
 #define VECTOR_BYTES 64
 #define INTRINSIC(name) _mm512_##name
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f16_##error##avx512f
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d8_##error##avx512f
+#define STEADY(name) finz_##name
+#define PORTABLE_FLOAT64(name) Sleef_cinz_##name##d8_u10avx512fnofma
 #define STREAM_VECTOR(to, from) _mm512_stream_si512((void *)(to), _mm512_loadu_si512(from))
 #elif !IS_BASELINE
 #define VECTOR_BYTES 32
 #define INTRINSIC(name) _mm256_##name
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f8_##error##avx2
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d4_##error##avx2
+#define STEADY(name) finz_##name
+#define PORTABLE_FLOAT64(name) Sleef_cinz_##name##d4_u10avx
 #define STREAM_VECTOR(to, from)                                                                    \
   _mm256_stream_si256((void *)(to), _mm256_loadu_si256((void *)(from)))
 #elif defined(__x86_64__)
 #define VECTOR_BYTES 16
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error##sse2
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error##sse2
+#define STEADY(name) cinz_##name
+#define PORTABLE_FLOAT64(name) Sleef_cinz_##name##d2_u10sse2
 #define STREAM_VECTOR(to, from) _mm_stream_si128((void *)(to), _mm_loadu_si128((void *)(from)))
+#elif defined(__aarch64__)
+#define VECTOR_BYTES 16
+#define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error##advsimd
+#define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error##advsimd
+#define STEADY(name) finz_##name
+#define PORTABLE_FLOAT64(name) Sleef_cinz_##name##d2_u10advsimdnofma
 #else
 #define VECTOR_BYTES 16
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error
+#define STEADY(name) name
+#define PORTABLE_FLOAT64(name) Sleef_##name##d2_u10
 #endif
 
 // MIN and MAX give their second operand if either is NaN.
@@ -64,6 +80,20 @@
 #define MAX_FLOAT32 INTRINSIC(max_ps)
 #define MAX_FLOAT64 INTRINSIC(max_pd)
 #endif
+
+// Whether a comparison of vectors holds in any lane.
+typedef int64_t words __attribute__((vector_size(VECTOR_BYTES)));
+#define ANY_LANE(mask) any_word((words)(mask))
+
+static inline bool any_word(words w) {
+#if VECTOR_BYTES == 64
+  return _mm512_test_epi64_mask((__m512i)w, (__m512i)w) != 0;
+#elif VECTOR_BYTES == 32
+  return !_mm256_testz_si256((__m256i)w, (__m256i)w);
+#else
+  return (w[0] | w[1]) != 0;
+#endif
+}
 
 // In a body that is included once per dtype: `name`, made unique to the dtype ID.
 #define TYPED(name) PASTE(name##_, ID)

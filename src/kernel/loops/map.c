@@ -103,6 +103,21 @@
 #define LIBM(name) name
 #include "kernel/loops/map_body.h"
 
+// Where SLEEF's log1p would overflow, adding 1 changes nothing.
+static inline vector_FLOAT64 portable_log1p_of(vector_FLOAT64 a) {
+  vector_FLOAT64 result = PORTABLE_FLOAT64(log1p)(a);
+  if (!ANY_LANE(a > 1e300)) return result;
+  for (size_t i = 0; i < sizeof a / sizeof a[0]; i++)
+    if (a[i] > 1e300) result[i] = PORTABLE_FLOAT64(log)(a)[i];
+  return result;
+}
+
+#define ID FLOAT64
+#define T double
+VECTOR_LOOP(portable_log1p, 1, REAL, portable_log1p_of(a))
+#undef ID
+#undef T
+
 #if IS_BASELINE
 #define ID INT8
 #define T int8_t
@@ -137,6 +152,7 @@ INSTALLER(map) {
   install_INT64(table);
   install_FLOAT32(table);
   install_FLOAT64(table);
+  table->portable_log1p = portable_log1p_loop_FLOAT64;
 #if IS_BASELINE
   install_INT8(table);
   install_INT16(table);

@@ -16,9 +16,16 @@
 #define ISINF(a) (ABS(a) == INFINITY)
 #define ABS(a) LIBM(fabs)(a)
 #define WHOLE(rounding, a) LIBM(rounding)(a)
-#define POWER SLEEF(pow, u10)
+#define POWER TYPED(power)
 #define SLEEF PASTE(SLEEF_, ID)
 #define SLEEF_TO(limit, name, a) TYPED(beyond)(limit, LIBM(name), a, SLEEF(name, u10)(a))
+#define SLEEF_STEADY(name, a) SLEEF_OF(STEADY(name))(a)
+#define SLEEF_OF(name) SLEEF(name, u10)
+#ifdef FMA_FLOAT32
+#define FULL_EXP EXP
+#else
+#define FULL_EXP(a) SLEEF_TO(709, exp, a)
+#endif
 
 typedef T TYPED(vector) __attribute__((vector_size(VECTOR_BYTES)));
 
@@ -28,6 +35,20 @@ static inline TYPED(vector)
   for (int i = 0; i < LANES; i++)
     if (ABS(a[i]) > limit) result[i] = exact(a[i]);
   return result;
+}
+
+static __attribute__((cold, noinline)) TYPED(vector)
+    TYPED(redo_infinite_powers)(TYPED(vector) a, TYPED(vector) b, TYPED(vector) result) {
+  for (int i = 0; i < LANES; i++)
+    if (ISINF(result[i])) result[i] = LIBM(pow)(a[i], b[i]);
+  return result;
+}
+
+// SLEEF's pow overflows early too, for operands that have no simple limit.
+static inline TYPED(vector) TYPED(power)(TYPED(vector) a, TYPED(vector) b) {
+  const TYPED(vector) result = SLEEF(pow, u10)(a, b);
+  const bool overflowed = ANY_LANE((result == (T)INFINITY) | (result == -(T)INFINITY));
+  return overflowed ? TYPED(redo_infinite_powers)(a, b, result) : result;
 }
 
 static inline T TYPED(modulo)(T a, T b) {
@@ -139,3 +160,6 @@ static void TYPED(install)(lt_kernel_table *table) { LT_OPS(ADD_ENTRY) }
 #undef POWER
 #undef SLEEF
 #undef SLEEF_TO
+#undef SLEEF_STEADY
+#undef SLEEF_OF
+#undef FULL_EXP

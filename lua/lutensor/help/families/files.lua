@@ -36,8 +36,8 @@ frame has its own text levels.
 > for f in T.scan_csv("example.csv", {rows = 2}) do print(f.id) end
 
 @ T.write_csv(path, frame, {sep, escape_formulas}) -> nil
-Writes a frame as UTF-8 CSV, or as gzip for a `.gz` path. Floats keep every bit, and missing values
-are empty.
+Writes a frame as UTF-8 CSV, or as gzip for a `.gz` path; `"-"` is standard output. Floats keep
+every bit, and missing values are empty.
 - sep (string): The separator; by default a comma.
 - escape_formulas (boolean): Put `'` before any text that starts with `=`, `+`, `-`, `@`, a tab or a
   CR, so that a spreadsheet does not run it. The mark stays when the file is read back.

@@ -1,0 +1,170 @@
+-- What NumPy, PyTorch, Torch7 and pandas call things, and what to write here instead. Errors use
+-- these, since the nearest spelling of such a name is seldom what was meant.
+local aliases = {}
+
+---@param text string A line for each hint: some names, then "->" and what to write.
+---@return table<string, string>
+local function parse(text)
+  local hints = {}
+  for names, hint in text:gmatch "([^\n]-)%s+%-> ([^\n]+)" do
+    for name in names:gmatch "%S+" do
+      hints[name] = hint
+    end
+  end
+  return hints
+end
+
+---For tensors and batches.
+aliases.tensor = parse [[
+t T mT swapaxes swapdims                    -> x:transpose()
+moveaxis movedim                            -> x:permute{2, 1}
+view view_as viewAs resize reshape_as       -> x:reshape{2, 3}
+ravel                                       -> x:flatten()
+expand_dims                                 -> x:unsqueeze(dim)
+broadcast_to expand_as expandAs             -> x:expand(shape)
+repeatTensor                                -> x:tile{2, 1}
+chunk array_split                           -> x:split(size)
+concat concatenate vstack append            -> T.cat{a, b}
+hstack column_stack                         -> T.cat({a, b}, 2)
+dim nDimension rank                         -> x.ndim
+nElement nelement                           -> x:numel()
+len length                                  -> #x
+stride                                      -> x.strides
+isContiguous                                -> x:is_contiguous()
+astype type typeAs type_as cast             -> x:to "float32"
+float                                       -> x:to "float32"
+double                                      -> x:to "float64"
+half                                        -> x:to "float16"
+long                                        -> x:to "int64"
+int                                         -> x:to "int32"
+byte                                        -> x:to "uint8"
+bool                                        -> x:to "bool"
+tolist to_list toTable numpy to_numpy       -> x:totable()
+tobytes                                     -> x:bytes()
+data_ptr ctypes                             -> x:pointer()
+copy                                        -> x:clone(), or x:copy_(source) to write to x
+fill                                        -> x:fill_(value)
+zero zero_                                  -> x:fill_(0)
+apply apply_ vectorize                      -> x:map(fn)
+argwhere flatnonzero                        -> x:nonzero()
+take index                                  -> x:index_select(dim, ids)
+take_along_axis take_along_dim              -> x:gather(dim, ids)
+masked_select maskedSelect compress         -> x[mask]
+maskedFill                                  -> x:masked_fill_(mask, value)
+scatter put put_along_axis                  -> x:scatter_(dim, ids, src)
+scatter_add                                 -> x:scatter_add_(dim, ids, src)
+mm bmm mv addmm                             -> a:matmul(b)
+ger                                         -> a:outer(b)
+inverse                                     -> a:inv()
+gesv                                        -> a:solve(b)
+gels                                        -> a:lstsq(b)
+potrf                                       -> a:cholesky()
+symeig eigvalsh                             -> a:eigh()
+multiply cmul                               -> a * b
+divide true_divide cdiv                     -> a / b
+subtract csub                               -> a - b
+power cpow                                  -> a ^ b
+remainder                                   -> a % b
+floor_divide                                -> a:idiv(b)
+negative                                    -> -x
+absolute fabs                               -> x:abs()
+cinv                                        -> x:reciprocal()
+rint around                                 -> x:round()
+arcsin                                      -> x:asin()
+arccos                                      -> x:acos()
+arctan                                      -> x:atan()
+arctan2                                     -> a:atan2(b)
+expit                                       -> x:sigmoid()
+clip clamp_min clamp_max                    -> x:clamp(lo, hi)
+cmin                                        -> a:minimum(b)
+cmax                                        -> a:maximum(b)
+equal equals array_equal                    -> a == b for all of them, or a:eq(b) for each element
+not_equal                                   -> a:ne(b)
+less                                        -> a:lt(b)
+less_equal                                  -> a:le(b)
+greater                                     -> a:gt(b)
+greater_equal                               -> a:ge(b)
+invert                                      -> x:logical_not(), or x:bitwise_not()
+isna isnull                                 -> x:isnan()
+notna notnull                               -> x:isnan():logical_not()
+fillna nan_to_num                           -> x:fill_nan(value)
+dropna                                      -> x[x:isnan():logical_not()]
+in1d is_in                                  -> x:isin(values)
+amin                                        -> x:min()
+amax                                        -> x:max()
+idxmin                                      -> x:argmin()
+idxmax                                      -> x:argmax()
+average avg                                 -> x:mean()
+nansum                                      -> x:sum{skipnan = true}
+nanmean                                     -> x:mean{skipnan = true}
+nanstd                                      -> x:std{skipnan = true}
+nanmin                                      -> x:min{skipnan = true}
+nanmax                                      -> x:max{skipnan = true}
+nanmedian                                   -> x:median{skipnan = true}
+percentile                                  -> x:quantile(0.5)
+sort_values                                 -> x:sort()
+nlargest                                    -> x:topk(k)
+value_counts                                -> x:unique{counts = true}
+nunique                                     -> #x:unique()
+histc hist                                  -> x:histogram(bins)
+digitize                                    -> x:bucketize(bounds)
+head                                        -> x[{{1, 5}}]
+tail                                        -> x[{{-5, -1}}]
+]]
+
+aliases.frame = parse [[
+head                                        -> f[{{1, 5}}]
+tail                                        -> f[{{-5, -1}}]
+iloc loc take                               -> f[{{from, to}}], f[ids] or f:row(i)
+filter query where                          -> f[mask]
+shape height len                            -> #f, and #f:columns()
+keys names                                  -> f:columns()
+dtypes info summary schema                  -> f:describe()
+sort sort_values order_by arrange           -> f:sort_by(name)
+groupby                                     -> f:group_by(key, name)
+dropna drop_nulls                           -> f:drop_missing()
+assign with_column with_columns mutate      -> f:with(name, column)
+drop                                        -> f:select(names), with those to keep
+sample                                      -> f:random_split{0.1, 0.9}
+values to_numpy to_torch                    -> f:tensor()
+to_csv write_csv                            -> T.write_csv(path, f)
+]]
+
+aliases["text column"] = parse [[
+value_counts                                -> c:counts()
+unique categories cat                       -> c.levels
+nunique n_unique                            -> #c:counts()
+isna isnull is_null isnan                   -> c:missing()
+is_in                                       -> c:isin(list)
+apply str                                   -> c:map(fn)
+tolist to_list values                       -> c:totable()
+]]
+
+aliases.encoder = parse [[
+partial_fit                                 -> e:update(source)
+fit_transform                               -> e:fit(source):transform(source)
+inverse_transform                           -> e:inverse(x)
+get_feature_names get_feature_names_out     -> e:feature_names()
+]]
+
+---For functions of T, beside those of tensors.
+aliases.T = setmetatable(
+  parse [[
+array asarray as_tensor Tensor from_numpy   -> T.tensor(list)
+FloatTensor DoubleTensor LongTensor         -> T.tensor(list, {dtype = "float32"})
+arange                                      -> T.range(from, to)
+empty                                       -> T.zeros(shape)
+identity                                    -> T.eye(n)
+random uniform                              -> T.rand(shape)
+normal                                      -> T.randn(shape)
+permutation shuffle                         -> T.randperm(n)
+manual_seed manualSeed                      -> T.seed(n)
+set_num_threads setnumthreads               -> T.set_threads(n)
+DataFrame                                   -> T.frame{name = list}
+loadtxt genfromtxt read_table               -> T.read_csv(path)
+savez                                       -> T.save("name.npz", {x = x})
+]],
+  { __index = aliases.tensor }
+)
+
+return aliases
