@@ -109,7 +109,8 @@ describe("Parquet", function()
       local frames = T.scan_parquet("spec/fixtures/pyarrow_long.parquet", { rows = 9000 })
       if ffi.C.fork() > 0 then os.exit(ffi.C.wait(nil) > 0) end
       ffi.C.alarm(20)
-      io.write(select(2, pcall(frames)), " ", #T.read_parquet "spec/fixtures/pyarrow_long.parquet")]]
+      io.write(select(2, pcall(frames)), " ")
+      io.write(#T.read_parquet "spec/fixtures/pyarrow_long.parquet")]]
     local output = shell.lutensor({ "-e", code }, { env = { LUTENSOR_THREADS = 3 } })
     assert.matches("before a fork; open it again 30000$", output)
   end)

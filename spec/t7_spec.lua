@@ -32,8 +32,9 @@ describe(".t7", function()
 
   it("loads a file whose longs have 4 bytes, and says so", function()
     local longs = object(3, "torch.LongStorage", int(3, 7, -8, 9))
+    local doubles = object(3, "torch.DoubleStorage", int(2) .. double(5, 6))
     for content, want in pairs {
-      [tensor(int(1, 2, 1, 1), object(3, "torch.DoubleStorage", int(2) .. double(5, 6)))] = { 5, 6 },
+      [tensor(int(1, 2, 1, 1), doubles)] = { 5, 6 },
       [object(2, "torch.LongTensor", int(1, 2, 1, 2) .. longs)] = { -8, 9 },
     } do
       local said, loaded = expect.warnings(T.load, file(content))

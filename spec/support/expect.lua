@@ -5,6 +5,7 @@ local dialect = require "spec.support.dialect"
 local expect = {}
 
 local function plain(value)
+  if type(value) ~= "userdata" then return value end
   return (T.is_tensor(value) or T.is_batch(value)) and value:totable() or value
 end
 
