@@ -13,6 +13,8 @@ describe("another library's name", function()
       { "x.T", "x:transpose()" },
       { "x:view(4)", "x:reshape" },
       { "b:astype 'int8'", 'x:to "float32"' },
+      { "x:asinh()", "no such operation" },
+      { "x:exp3()", 'did you mean "exp"?' },
       { "x:nElement()", "x:numel()" },
       { "f:sort_values 'job'", "f:sort_by(name)" },
       { "f.job:value_counts()", "c:counts()" },

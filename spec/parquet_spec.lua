@@ -82,6 +82,12 @@ describe("Parquet", function()
     same(quiet("ids_huge"):totable(), { "1" .. ("0"):rep(36) .. "1", "-5", "3" })
   end)
 
+  it("keeps such ids exact whatever their scale, unless an encoder needs numbers", function()
+    same(quiet("ids_scaled"):bytes(), quiet("ids_long"):bytes())
+    local steps = { T.features.numeric("ids_gappy", { scale = "none", impute = 0 }) }
+    same(T.features.encoder(steps):fit(EDGES):transform(EDGES):flatten(), { 2 ^ 53, 0, 3 })
+  end)
+
   it("gives no wrong decimal of over 38 digits", function()
     same(warned("digits_76", "38 digits"), { 1.5, -2.25, 0 / 0 })
     expect.refusals({ path = EDGES }, {

@@ -211,7 +211,7 @@ end
 ---@return string?
 function check.alias_hint(owner, key)
   local hint = (require("lutensor.help.aliases")[owner] or {})[key]
-  return hint and "; write " .. hint
+  return hint and "; " .. hint
 end
 
 ---Refuses a field that an object lacks. The hint is for another library's name, or else a spelling.

@@ -43,7 +43,9 @@ local function suggestion_for(message)
   local T = package.loaded.lutensor
   local is_member = T and (kind == "field" or kind == "method")
   if not is_member or T[name] then return "" end
-  return check.alias_hint("T", name) or check.suggestion(name, T, T.features, T.plot or {})
+  local hint = check.alias_hint("T", name) -- Lua does not say which table lacked the name
+  return hint and "; if that is lutensor's" .. hint:gsub("^;", ",")
+    or check.suggestion(name, T, T.features, T.plot or {})
 end
 
 ---@param fault any

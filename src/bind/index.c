@@ -16,6 +16,8 @@ static const char *alias_hint(lt_call *call, const char *key) {
   return lua_tostring(call->L, -1);
 }
 
+static bool is_in_place(const char *name) { return *name && name[strlen(name) - 1] == '_'; }
+
 static lt_phrase nearest_field(lt_call *call, const lt_tensor *x, const char *key) {
   lua_State *L = call->L;
   lt_push_stored(L, call->context, LT_METHODS);
@@ -23,6 +25,7 @@ static lt_phrase nearest_field(lt_call *call, const lt_tensor *x, const char *ke
   lua_pushstring(L, lt_is_batch(x) ? "shape dtype ndim names data mask dims sizes"
                                    : "shape dtype ndim names strides");
   for (lua_pushnil(L); lua_next(L, methods); lua_pop(L, 1)) {
+    if (is_in_place(lua_tostring(L, -2)) && !is_in_place(key)) continue; // it would overwrite x
     lua_pushfstring(L, "%s %s", lua_tostring(L, words), lua_tostring(L, -2));
     lua_replace(L, words);
   }

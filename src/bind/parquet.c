@@ -8,11 +8,13 @@
 static void close_reader(void *reader) { lt_parquet_close(reader); }
 
 // `choose` is given the names of the file's columns, and gives the places of those to read.
+// `quantities` says which of those, in that order, are to be computed with.
 static int open_parquet(lt_call *call) {
   lua_State *L = call->L;
   const char *path = lt_arg_string(call, 1, NULL);
   lt_parquet_reader *reader =
       lt_push_handle(call, &(lt_parquet_reader)LT_NO_PARQUET_READER, sizeof *reader, close_reader);
+  const int handle = lua_gettop(L);
   int64_t count, chosen;
   lt_check_file(call, lt_parquet_open(reader, path, &count));
   lua_pushvalue(L, 2);
@@ -25,8 +27,12 @@ static int open_parquet(lt_call *call) {
   const int64_t *places =
       lt_arg_positions(call, lt_arg_tensor(call, lua_gettop(L)), count, &chosen);
   if (chosen == 0) lt_refuse(call, "select must name at least one column");
-  lua_pop(L, 1);
-  lt_check_file(call, lt_parquet_choose(reader, places, chosen));
+  bool *quantities = lt_scratch(call, chosen, sizeof *quantities);
+  for (int64_t k = 0; k < chosen; k++) {
+    quantities[k] = lua_toboolean(L, lt_push_item(L, 3, k + 1));
+    lua_settop(L, handle);
+  }
+  lt_check_file(call, lt_parquet_choose(reader, places, quantities, chosen));
   return 1;
 }
 
@@ -38,7 +44,7 @@ static int read_parquet(lt_call *call) {
 }
 
 const lt_function lt_parquet_functions[] = {
-    {"open_parquet", "path, choose", NULL, open_parquet, LT_PRIVATE, 0},
+    {"open_parquet", "path, choose, quantities", NULL, open_parquet, LT_PRIVATE, 0},
     {"read_parquet", "path, reader, names, [rows]", NULL, read_parquet, LT_PRIVATE | LT_STREAMS, 0},
     {0},
 };

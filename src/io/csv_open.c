@@ -74,7 +74,7 @@ static lt_status settle_separator(lt_csv_window *w, const lt_csv_layout *layout)
 static lt_status refuse_other_text(const lt_csv_window *w) {
   const int64_t size = lt_min(w->text.size - w->at, LT_SIGNATURE_BYTES);
   const char *kind = lt_text_kind(w->text.bytes + w->at, size);
-  return kind ? lt_fail("it is %s", kind) : LT_OK;
+  return kind ? lt_fail("it is %s, not CSV; if it really is CSV, pass sep", kind) : LT_OK;
 }
 
 static lt_status make_columns(lt_csv_reader *reader, int64_t named) {

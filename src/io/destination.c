@@ -17,16 +17,22 @@ static const char *last_part(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+static bool is_same_place(const char *a, const char *b) {
+  char real_a[PATH_MAX], real_b[PATH_MAX];
+  return realpath(a, real_a) && realpath(b, real_b) && strcmp(real_a, real_b) == 0;
+}
+
 // Gives the descriptor that a path in /dev/fd stands for, or -1.
 static int descriptor_named(const char *path) {
   const char *name = last_part(path);
   char *end;
   const long number = strtol(name, &end, 10);
   if (end == name || *end || number < 0 || number > INT_MAX) return -1;
-  char folder[PATH_MAX + 1], real_folder[PATH_MAX], descriptors[PATH_MAX];
+  char folder[PATH_MAX + 1];
   snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
-  if (!realpath(folder, real_folder) || !realpath("/dev/fd", descriptors)) return -1;
-  return strcmp(real_folder, descriptors) == 0 ? (int)number : -1;
+  const bool is_ours =
+      is_same_place(folder, "/dev/fd") || is_same_place(folder, "/proc/thread-self/fd");
+  return is_ours ? (int)number : -1;
 }
 
 // Puts `target` in place of the path, or of its last part if the target is relative.

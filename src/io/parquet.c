@@ -32,7 +32,8 @@ typedef struct {
   char name[81];
 } first_look;
 
-lt_status lt_parquet_choose(lt_parquet_reader *reader, const int64_t *places, int64_t count) {
+lt_status lt_parquet_choose(lt_parquet_reader *reader, const int64_t *places,
+                            const bool *quantities, int64_t count) {
   LT_SCOPED first_look *looks = NULL;
   LT_SCOPED lt_parquet_column *schema = NULL;
   LT_ALLOC(looks, count);
@@ -48,6 +49,7 @@ lt_status lt_parquet_choose(lt_parquet_reader *reader, const int64_t *places, in
   LT_TRY(lt_parquet_read_schema(&reader->session, schema, reader->file_column_count));
   for (int64_t k = 0; k < count; k++) {
     reader->plans[k] = schema[places[k]];
+    reader->plans[k].is_quantity = quantities[k];
     if (lt_parquet_plan(&reader->session, &reader->plans[k], places[k], looks[k].type,
                         &reader->columns[k]) != LT_OK)
       return lt_fail("column \"%s\" %s", looks[k].name, lt_message());

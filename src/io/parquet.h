@@ -27,8 +27,9 @@ typedef struct {
 lt_status lt_parquet_open(lt_parquet_reader *reader, const char *path, int64_t *count);
 const char *lt_parquet_name(lt_parquet_reader *reader, int64_t place);
 
-// By their places, from 0. There is at least one.
-lt_status lt_parquet_choose(lt_parquet_reader *reader, const int64_t *places, int64_t count);
+// By their places, from 0. There is at least one. For `quantities`, see lt_parquet_column.
+lt_status lt_parquet_choose(lt_parquet_reader *reader, const int64_t *places,
+                            const bool *quantities, int64_t count);
 
 // Reads up to `limit` more rows into the columns, and leaves them to be finished.
 lt_status lt_parquet_read(lt_parquet_reader *reader, int64_t limit, int64_t *rows);

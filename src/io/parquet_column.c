@@ -89,38 +89,45 @@ static void plan_time(const plan *p, int type) {
     select_as(p, "epoch_us(", ")");
 }
 
+// DuckDB's own conversion of these to doubles rounds more than once.
+static void plan_wide_decimal(const plan *p) {
+  char cast[32];
+  snprintf(cast, sizeof cast, "::DECIMAL(%d, %d)", DIGITS_OF_DUCKDB, (int)p->column->scale);
+  plan_numbers(p, LT_FLOAT64, cast);
+  p->column->form = LT_PARQUET_WIDE_DECIMAL;
+}
+
 // Whole numbers with many digits are likely ids. They are float64 like any decimal, unless that
 // would alter one. Then they are int64 if they can be, and otherwise text, as in a CSV file.
-static lt_status plan_ids(const plan *p, lt_duck_session *session) {
-  enum { ROUNDED, UNFIT, COUNTS };
-  char sql[320];
+static lt_status plan_possible_ids(const plan *p, lt_duck_session *session) {
+  enum { FRACTIONAL, ROUNDED, UNFIT, COUNTS };
+  char sql[400];
   snprintf(sql, sizeof sql,
-           "SELECT count(*) FILTER (TRY_CAST(id::DOUBLE AS HUGEINT) IS DISTINCT FROM id), "
+           "SELECT count(*) FILTER (fraction <> 0), "
+           "count(*) FILTER (TRY_CAST(id::DOUBLE AS HUGEINT) IS DISTINCT FROM id), "
            "count(*) FILTER (TRY_CAST(id AS BIGINT) IS NULL) "
-           "FROM (SELECT #%d::HUGEINT AS id FROM read_parquet($1))",
-           p->number);
+           "FROM (SELECT #%d - floor(#%d) AS fraction, #%d::HUGEINT AS id FROM read_parquet($1))",
+           p->number, p->number, p->number);
   int64_t counts[COUNTS];
   LT_TRY(lt_duck_query(session, sql));
   LT_TRY(lt_duck_next_integers(session, counts, COUNTS));
-  if (counts[ROUNDED] == 0)
-    plan_numbers(p, LT_FLOAT64, "::HUGEINT::DOUBLE");
+  if (counts[FRACTIONAL] > 0 || counts[ROUNDED] == 0)
+    plan_wide_decimal(p);
   else if (counts[UNFIT] == 0)
     plan_numbers(p, LT_INT64, "::BIGINT");
   else
-    plan_text(p, "::VARCHAR");
+    plan_text(p, "::HUGEINT::VARCHAR");
   return LT_OK;
 }
 
 static lt_status plan_decimal(const plan *p, lt_duck_session *session) {
-  if (p->column->precision <= DIGITS_OF_A_DOUBLE) {
+  const int64_t whole_digits = p->column->precision - p->column->scale;
+  if (whole_digits > DIGITS_OF_A_DOUBLE && !p->column->is_quantity)
+    return plan_possible_ids(p, session);
+  if (p->column->precision > DIGITS_OF_A_DOUBLE)
+    plan_wide_decimal(p);
+  else
     plan_numbers(p, LT_FLOAT64, "::DOUBLE");
-    return LT_OK;
-  }
-  if (p->column->scale == 0) return plan_ids(p, session);
-  char cast[32]; // DuckDB's own conversion of these rounds more than once
-  snprintf(cast, sizeof cast, "::DECIMAL(%d, %d)", DIGITS_OF_DUCKDB, (int)p->column->scale);
-  plan_numbers(p, LT_FLOAT64, cast);
-  p->column->form = LT_PARQUET_WIDE_DECIMAL;
   return LT_OK;
 }
 

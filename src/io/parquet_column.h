@@ -10,6 +10,8 @@ typedef struct {
   int64_t stored_bytes;     // of a value of fixed length
   bool has_nanoseconds;
 
+  bool is_quantity; // the caller will compute with it, so a decimal is never kept as an id
+
   // From lt_parquet_plan.
   enum {
     LT_PARQUET_AS_IS,

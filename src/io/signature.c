@@ -8,6 +8,8 @@
 #include "io/json.h"
 
 #define SPREADSHEET "a spreadsheet; save the sheet as CSV first"
+#define TORCH7 "a .t7 file; use T.load"
+#define PICKLE "a Python pickle; save its data as CSV, Parquet or .npy first"
 #define ARCHIVE(name) "a " name " archive; unpack it first"
 #define COMPRESSED(name) "compressed with " name "; decompress it first, since only gzip is read"
 
@@ -42,6 +44,11 @@ static const signature signatures[] = {
     {0, BYTES("PAR1\x15"), NULL, "a Parquet file; use T.read_parquet"},
     {0, BYTES("\x93NUMPY"), NULL, "a .npy file; use T.load"},
     {4, BYTES("\0\0\0\0{\""), NULL, "a .safetensors file; use T.load"},
+    {0, BYTES("\3\0\0\0\1\0\0\0"), NULL, TORCH7},
+    {0, BYTES("\4\0\0\0\1\0\0\0"), NULL, TORCH7},
+    {0, BYTES("\x80\4\x95"), NULL, PICKLE},
+    {0, BYTES("\x80\5\x95"), NULL, PICKLE},
+    {0, BYTES("\x1f\x8b\x08"), NULL, "compressed with gzip twice; decompress it once first"},
     {0, BYTES("ARROW1\0\0"), NULL, "an Arrow or Feather file; save it as Parquet or CSV first"},
     {0, BYTES("SQLite format 3\0"), NULL, "an SQLite database; export a table as CSV first"},
     {0, BYTES("\x89HDF\r\n"), NULL, "an HDF5 file; save its data as CSV or .npy first"},
@@ -81,10 +88,9 @@ const char *lt_text_kind(const char *text, size_t size) {
     text++;
     size--;
   }
-  if (size > 0 && (*text == '{' || *text == '[') && is_json(text, size, is_all))
-    return "JSON, not CSV; convert it first, or pass sep if it really is CSV";
+  if (size > 0 && (*text == '{' || *text == '[') && is_json(text, size, is_all)) return "JSON";
   if (starts_with(text, size, "<!doctype html") || starts_with(text, size, "<html"))
-    return "a web page, not CSV; if it was downloaded, check the address";
-  if (starts_with(text, size, "<?xml ")) return "XML, not CSV; convert it first";
+    return "a web page";
+  if (starts_with(text, size, "<?xml ")) return "XML";
   return NULL;
 }

@@ -9,5 +9,5 @@ enum { LT_SIGNATURE_BYTES = 4096 };
 // For a binary format, what it is and what to do, to follow "it is"; or NULL.
 const char *lt_binary_kind(const char *bytes, size_t size);
 
-// The same for a format of text, which has been decoded.
+// For a format of text, which has been decoded, what it is; or NULL.
 const char *lt_text_kind(const char *text, size_t size);

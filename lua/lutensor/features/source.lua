@@ -66,7 +66,11 @@ local function scan(operation, model, path)
       column.name, column.marks, type_to_read(model, column)
   end
   if source.is_parquet(path) then
-    return check.as(operation .. ": " .. path, columnar.scan_parquet, path, { select = names })
+    local quantities = {}
+    for i, column in ipairs(model.columns) do
+      quantities[i] = column.needs_numbers
+    end
+    return check.as(operation .. ": " .. path, columnar.scan, path, { select = names }, quantities)
   end
   options.select, options.types = names, types
   return csv.scan(operation, path, options, {

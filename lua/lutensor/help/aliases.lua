@@ -2,13 +2,13 @@
 -- these, since the nearest spelling of such a name is seldom what was meant.
 local aliases = {}
 
----@param text string A line for each hint: some names, then "->" and what to write.
+---@param text string A line for each hint: some names, then "->" and what to write, or "none".
 ---@return table<string, string>
 local function parse(text)
   local hints = {}
   for names, hint in text:gmatch "([^\n]-)%s+%-> ([^\n]+)" do
     for name in names:gmatch "%S+" do
-      hints[name] = hint
+      hints[name] = hint == "none" and "lutensor has no such operation" or "write " .. hint
     end
   end
   return hints
@@ -22,7 +22,7 @@ view view_as viewAs resize reshape_as       -> x:reshape{2, 3}
 ravel                                       -> x:flatten()
 expand_dims                                 -> x:unsqueeze(dim)
 broadcast_to expand_as expandAs             -> x:expand(shape)
-repeatTensor                                -> x:tile{2, 1}
+repeat repeatTensor                         -> x:tile{2, 1}
 chunk array_split                           -> x:split(size)
 concat concatenate vstack append            -> T.cat{a, b}
 hstack column_stack                         -> T.cat({a, b}, 2)
@@ -110,6 +110,16 @@ histc hist                                  -> x:histogram(bins)
 digitize                                    -> x:bucketize(bounds)
 head                                        -> x[{{1, 5}}]
 tail                                        -> x[{{-5, -1}}]
+cpu detach                                  -> just x, which is on the CPU and has no gradient
+normal_                                     -> x:copy_(T.randn(x.shape))
+uniform_                                    -> x:copy_(T.rand(x.shape))
+ptp                                         -> x:max() - x:min()
+exp2                                        -> 2 ^ x
+trace                                       -> a:diag():sum()
+diagonal                                    -> a:diag()
+cuda backward grad mode cummax cummin kron  -> none
+asinh acosh atanh arcsinh arccosh arctanh   -> none
+cov corr corrcoef cross pinv eig fft        -> none
 ]]
 
 aliases.frame = parse [[
