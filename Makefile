@@ -40,12 +40,12 @@ ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
-SOURCES := $(wildcard src/*/*.c)
+SOURCES := $(wildcard src/*/*.c src/io/*/*.c src/bind/*/*.c)
 LOOPS := $(wildcard src/kernel/loops/*.c)
 OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa)/%.o)) \
   $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
 CORE := $(BUILD)/lib/lutensor/core.so
-EDITOR_SOURCE := src/bind/editor/editor.c
+EDITOR_SOURCE := src/bind/host/editor/editor.c
 OPENBLAS_SOURCE := src/compute/openblas/functions.c
 MODULE := $(CORE) $(BUILD)/lib/lutensor/editor.so $(BUILD)/lib/lutensor/openblas.so
 

@@ -9,15 +9,14 @@ local function has_isa(isa)
   return shell.lutensor({ "-e", "io.write(T.info().isa)" }, { env = { LUTENSOR_ISA = isa } }) == isa
 end
 
-local KERNEL_SPECS =
-  "operations large extremes algebra onehot statistics promotion batch fuse encoder"
+local KERNEL_SPECS = { "spec/tensor", "spec/features/encoder_spec.lua" }
 
 -- Threads change no result, which a spec checks, so only one count of them gets every shape.
-local function start(isa, threads, names)
+local function start(isa, threads, paths)
   local env, arguments = { LUTENSOR_ISA = isa, LUTENSOR_THREADS = threads }, { "spec/busted.lua" }
   env[threads == 1 and "LUTENSOR_SPEC_QUICK" or "LUTENSOR_SPEC_AGAIN"] = 1
-  for name in (names or ""):gmatch "%S+" do
-    table.insert(arguments, ("spec/%s_spec.lua"):format(name))
+  for _, path in ipairs(paths or {}) do
+    table.insert(arguments, path)
   end
   local label = ("%s, %d thread%s"):format(isa, threads, threads > 1 and "s" or "")
   return { label = label, finish = shell.start(arguments, { env = env }) }
@@ -33,11 +32,11 @@ local function report(run)
 end
 
 local function start_isas()
-  local runs, names = { start("baseline", 1) }, nil
+  local runs, paths = { start("baseline", 1) }, nil
   for _, isa in ipairs { "avx512", "avx2", "baseline" } do
     if has_isa(isa) then
-      table.insert(runs, start(isa, 3, names))
-      names = KERNEL_SPECS
+      table.insert(runs, start(isa, 3, paths))
+      paths = KERNEL_SPECS
     else
       print(isa .. ": not on this processor")
     end

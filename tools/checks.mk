@@ -20,18 +20,18 @@ test-luas:
 test-blas:
 	@tools/install-packages build test blas
 	@$(MAKE) all $(BUILD)/neighbour.so
-	@MAKE="$(MAKE)" spec/blas/run $(BUILD) $(MULTIARCH)
+	@MAKE="$(MAKE)" spec/system/blas/run $(BUILD) $(MULTIARCH)
 
-$(BUILD)/neighbour.so: spec/blas/neighbour.c $(BUILD)/flags
+$(BUILD)/neighbour.so: spec/system/blas/neighbour.c $(BUILD)/flags
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -fvisibility=default $(LIBFLAG) -o $@ $< $(call libs_of,OPENBLAS)
 
 test-install:
 	@tools/install-packages build rock
-	@spec/install/run
+	@spec/system/install/run
 
 test-aarch64:
 	@tools/install-packages aarch64
-	@MAKE="$(MAKE)" spec/aarch64/run $(BUILD)/aarch64
+	@MAKE="$(MAKE)" spec/system/aarch64/run $(BUILD)/aarch64
 
 bench:
 	@tools/install-packages build
@@ -43,7 +43,7 @@ test-interop:
 	@tools/install-packages build
 	@tools/conda-tools duckdb >/dev/null
 	@$(MAKE) all
-	@"$$(tools/conda-tools peers)/python" -B spec/interop/run.py $(BUILD) \
+	@"$$(tools/conda-tools peers)/python" -B spec/system/interop/run.py $(BUILD) \
 	  "$$(pkg-config --variable=libdir luajit)/libluajit-5.1.so"
 
 # The sanitizers get the baseline kernels, which have the same source as the others.
@@ -55,15 +55,15 @@ test-sanitize:
 	@tools/install-packages build test sanitize
 	@$(MAKE) all $(call SANITIZED,$(ADDRESS),asan)
 	@$(MAKE) module $(BUILD)/tsan/states LUA=lua5.4 $(call SANITIZED,thread,tsan)
-	@CC="$(CC)" spec/sanitize/run $(BUILD)
+	@CC="$(CC)" spec/robustness/sanitize/run $(BUILD)
 
-$(BUILD)/states: spec/sanitize/states.c $(BUILD)/flags
+$(BUILD)/states: spec/robustness/sanitize/states.c $(BUILD)/flags
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -o $@ $< $$(pkg-config --libs $(LUA))
 
 test-nginx test-spark: test-%:
 	@tools/install-packages build $*
 	@$(MAKE) all
-	@spec/$*/run $(BUILD)
+	@spec/system/$*/run $(BUILD)
 
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?= csv npy npz safetensors t7 encoder einsum
@@ -73,16 +73,16 @@ fuzz:
 	@tools/install-packages build fuzz
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang LUA=lua5.4 ISAS=baseline OPTIMISE=-O1 \
 	  CFLAGS='-g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all' $(BUILD)/fuzz/fuzzer
-	@spec/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+	@spec/robustness/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-$(BUILD)/fuzzer: spec/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS)) \
+$(BUILD)/fuzzer: spec/robustness/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS)) \
   | $(BUILD)/lib/lutensor/openblas.so
 	@echo "LD $@"
 	@cp $| $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \
 	  $$(pkg-config --libs $(LUA)) -lm -ldl
 
-C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] spec/*/*.c)
+C_FILES = $(sort $(shell find src spec -name '*.[ch]'))
 LUA_FILES = bin/lutensor lua spec examples $(wildcard tools/*.lua tools/*/*.lua)
 LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
 

@@ -6,7 +6,7 @@ local lfs = require "lfs"
 local shell = require "spec.support.shell"
 
 -- Loaded from another folder, these would not be known for the library's own in an error.
-for name in ("features fuse help plot"):gmatch "%S+" do
+for name in ("features fuse help display.plot"):gmatch "%S+" do
   require("lutensor." .. name)
 end
 

@@ -2,7 +2,7 @@
 -- An array is {dtype, dims, values}. A dim is {size, name}, and values are in row-major order.
 local R = {}
 
-R.unpack = require("lutensor.compat").unpack
+R.unpack = require("lutensor.base.compat").unpack
 
 R.SIGNED = { "int8", "int16", "int32", "int64" }
 R.UNSIGNED = { "uint8", "uint16", "uint32", "uint64" }

@@ -1,5 +1,5 @@
 -- What the specs of printing share: lines, their widths, and a terminal of a chosen size.
-local terminal = require "lutensor.terminal"
+local terminal = require "lutensor.base.terminal"
 
 local screen = {}
 

@@ -36,7 +36,7 @@ bool lt_has_room(int64_t size);
 bool lt_came_zeroed(const void *block);
 
 // A guarded block needs a check before it is written to; see array/foreign.h. The offset is that of
-// the flag from the block, for lua/lutensor/elements.lua.
+// the flag from the block, for lua/lutensor/ffi/elements.lua.
 void lt_set_guard(void *block, bool guarded);
 bool lt_is_guarded(const void *block);
 int lt_guard_offset(void);

@@ -1,7 +1,7 @@
 // The functions of each file of bindings. Each list ends with an entry that has no name.
 #pragma once
 
-#include "bind/call.h"
+#include "bind/call/call.h"
 
 // clang-format off
 #define LT_FAMILIES(X) \

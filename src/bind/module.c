@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "bind/call/lease.h"
+#include "bind/call/values.h"
 #include "bind/families.h"
-#include "bind/lease.h"
-#include "bind/values.h"
 #include "compute/openblas.h"
 #include "kernel/kernel.h"
 

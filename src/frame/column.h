@@ -3,11 +3,7 @@
 
 #include "array/array.h"
 #include "frame/dictionary.h"
-
-typedef struct {
-  const char *bytes;
-  size_t length;
-} lt_string;
+#include "frame/string.h"
 
 // All borrowed.
 typedef struct {

@@ -1,13 +1,13 @@
 -- F.buckets: one-hot by interval, with the ties of T.batch_bucket_one_hot.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local columns = require "lutensor.features.columns"
 local core = require "lutensor.core"
 local document = require "lutensor.features.document"
 local quantiles = require "lutensor.features.quantiles"
 local slots = require "lutensor.features.slots"
-local tables = require "lutensor.tables"
-local text = require "lutensor.text"
-local float_text = require("lutensor.compat").float_text
+local tables = require "lutensor.base.tables"
+local text = require "lutensor.frame.text"
+local float_text = require("lutensor.base.compat").float_text
 local T, private = core.public, core.private
 
 local buckets =

@@ -1,12 +1,12 @@
 -- F.one_hot, F.ids and F.multi_hot. A category is a text; a number's is its shortest one.
-local cells = require "lutensor.cells"
-local check = require "lutensor.check"
+local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
 local columns = require "lutensor.features.columns"
 local core = require "lutensor.core"
 local document = require "lutensor.features.document"
 local slots = require "lutensor.features.slots"
-local tables = require "lutensor.tables"
-local text = require "lutensor.text"
+local tables = require "lutensor.base.tables"
+local text = require "lutensor.frame.text"
 local T, private = core.public, core.private
 
 local FLAGS = { ["0"] = "false", ["1"] = "true" }

@@ -1,6 +1,6 @@
 -- The JSON files of encoders and vocabularies: their version, and what JSON itself cannot hold.
-local check = require "lutensor.check"
-local extensions = require "lutensor.extensions"
+local check = require "lutensor.base.check"
+local extensions = require "lutensor.io.extensions"
 local private = require("lutensor.core").private
 
 local document = {}

@@ -1,8 +1,8 @@
 -- lutensor encode: encodes files into one, in bounded memory. Nothing is left behind if it fails.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local input = require "lutensor.features.input"
 local layout = require "lutensor.features.layout"
-local memory = require "lutensor.memory"
+local memory = require "lutensor.base.memory"
 local private = require("lutensor.core").private
 local source = require "lutensor.features.source"
 

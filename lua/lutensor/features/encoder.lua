@@ -1,8 +1,8 @@
 -- Encoders, and fitting them. transform.lua, unknowns.lua, explain.lua and saved.lua add the other
 -- methods.
-local check = require "lutensor.check"
-local class = require "lutensor.class"
-local csv_options = require "lutensor.csv_options"
+local check = require "lutensor.base.check"
+local class = require "lutensor.base.class"
+local csv_options = require "lutensor.io.csv_options"
 local model = require "lutensor.features.model"
 local steps = require "lutensor.features.steps"
 

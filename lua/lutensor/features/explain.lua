@@ -1,15 +1,15 @@
 -- The methods that say what an encoder's output means.
 local T = require("lutensor.core").public
-local cells = require "lutensor.cells"
-local check = require "lutensor.check"
+local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
 local columns = require "lutensor.features.columns"
-local counted = require("lutensor.number_format").counted
+local counted = require("lutensor.base.number_format").counted
 local encoder = require "lutensor.features.encoder"
 local frame = require "lutensor.frame"
 local layout = require "lutensor.features.layout"
 local steps = require "lutensor.features.steps"
-local style = require "lutensor.style"
-local terminal = require "lutensor.terminal"
+local style = require "lutensor.base.style"
+local terminal = require "lutensor.base.terminal"
 
 local methods, state_of = encoder.methods, encoder.state_of
 

@@ -1,9 +1,9 @@
 -- F.hashed: counts at hashed places. All that it learns is which values had spaces kept by
 -- quotes, since a record's text is otherwise trimmed.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local document = require "lutensor.features.document"
-local tables = require "lutensor.tables"
-local text = require "lutensor.text"
+local tables = require "lutensor.base.tables"
+local text = require "lutensor.frame.text"
 
 local hashed = { options = "size", shares_slots = true, FITTED = { padded = { "string" } } }
 

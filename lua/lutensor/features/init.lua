@@ -1,5 +1,5 @@
 -- T.features: the steps, the encoder that is made of them, and loading what was saved.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local document = require "lutensor.features.document"
 local encoder = require "lutensor.features.encoder"
 local saved = require "lutensor.features.saved"

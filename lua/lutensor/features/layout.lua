@@ -1,12 +1,12 @@
 -- Places a fitted model's parts side by side in the output, and hands them to the C core.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local core = require "lutensor.core"
 local model = require "lutensor.features.model"
 local T, private = core.public, core.private
 
 local layout = {}
 
----The list has each part's feature, as bind/feature.c reads it.
+---The list has each part's feature, as bind/data/feature.c reads it.
 ---@class lutensor.Layout
 ---@field [integer] table
 ---@field width integer

@@ -1,10 +1,10 @@
 -- What an encoder knows: its steps, its columns' types, and statistics that grow and merge.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local columns = require "lutensor.features.columns"
-local csv_options = require "lutensor.csv_options"
+local csv_options = require "lutensor.io.csv_options"
 local source = require "lutensor.features.source"
 local steps = require "lutensor.features.steps"
-local tables = require "lutensor.tables"
+local tables = require "lutensor.base.tables"
 
 local model = {}
 

@@ -1,10 +1,10 @@
 -- F.numeric: clamp, transform, impute and scale.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local columns = require "lutensor.features.columns"
 local document = require "lutensor.features.document"
 local private = require("lutensor.core").private
 local quantiles = require "lutensor.features.quantiles"
-local float_text = require("lutensor.compat").float_text
+local float_text = require("lutensor.base.compat").float_text
 
 local numeric = { options = "scale impute min max transform", needs_numbers = true }
 

@@ -7,7 +7,7 @@
 -- merges.
 local T = require("lutensor.core").public
 local document = require "lutensor.features.document"
-local tables = require "lutensor.tables"
+local tables = require "lutensor.base.tables"
 
 local quantiles = {}
 

@@ -1,12 +1,12 @@
 -- An encoder as a document. docs/preprocessing.md describes the format.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local columns = require "lutensor.features.columns"
-local csv_options = require "lutensor.csv_options"
+local csv_options = require "lutensor.io.csv_options"
 local document = require "lutensor.features.document"
 local encoder = require "lutensor.features.encoder"
 local model = require "lutensor.features.model"
 local steps = require "lutensor.features.steps"
-local tables = require "lutensor.tables"
+local tables = require "lutensor.base.tables"
 
 local saved = {}
 

@@ -1,8 +1,8 @@
 -- What the steps that choose among slots share.
 local T = require("lutensor.core").public
-local cells = require "lutensor.cells"
-local check = require "lutensor.check"
-local text = require "lutensor.text"
+local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
+local text = require "lutensor.frame.text"
 
 local slots = {}
 

@@ -1,12 +1,12 @@
 -- Reads a frame, a file or an iterator of frames, as an encoder's columns.
 local T = require("lutensor.core").public
-local check = require "lutensor.check"
-local columnar = require "lutensor.columnar"
+local check = require "lutensor.base.check"
+local columnar = require "lutensor.io.columnar"
 local columns = require "lutensor.features.columns"
-local csv = require "lutensor.csv"
+local csv = require "lutensor.io.csv"
 local frame = require "lutensor.frame"
-local tables = require "lutensor.tables"
-local text = require "lutensor.text"
+local tables = require "lutensor.base.tables"
+local text = require "lutensor.frame.text"
 local private = require("lutensor.core").private
 
 local source = {}

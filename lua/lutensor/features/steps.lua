@@ -1,9 +1,9 @@
 -- Steps: which columns go through which kind of encoding, with what options.
 local categories = require "lutensor.features.categories"
-local cells = require "lutensor.cells"
-local check = require "lutensor.check"
-local class = require "lutensor.class"
-local tables = require "lutensor.tables"
+local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
+local class = require "lutensor.base.class"
+local tables = require "lutensor.base.tables"
 local private = require("lutensor.core").private
 
 local steps = {}

@@ -1,10 +1,10 @@
 -- e:transform and e:transform_row.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local core = require "lutensor.core"
 local encoder = require "lutensor.features.encoder"
 local input = require "lutensor.features.input"
 local layout = require "lutensor.features.layout"
-local memory = require "lutensor.memory"
+local memory = require "lutensor.base.memory"
 local source = require "lutensor.features.source"
 local T, private = core.public, core.private
 

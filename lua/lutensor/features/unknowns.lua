@@ -1,12 +1,12 @@
 -- e:unknown_counts.
 local T = require("lutensor.core").public
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local encoder = require "lutensor.features.encoder"
 local input = require "lutensor.features.input"
 local layout = require "lutensor.features.layout"
 local source = require "lutensor.features.source"
 local steps = require "lutensor.features.steps"
-local tables = require "lutensor.tables"
+local tables = require "lutensor.base.tables"
 
 ---A twin of the model in which every unknown value has a slot, and nothing else is computed.
 ---@param of lutensor.Model

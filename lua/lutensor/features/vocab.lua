@@ -1,13 +1,13 @@
 -- T.vocab: tokens to ids, and back.
 local T = require("lutensor.core").public
-local cells = require "lutensor.cells"
-local check = require "lutensor.check"
-local class = require "lutensor.class"
-local counted = require("lutensor.number_format").counted
+local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
+local class = require "lutensor.base.class"
+local counted = require("lutensor.base.number_format").counted
 local document = require "lutensor.features.document"
-local style = require "lutensor.style"
-local tables = require "lutensor.tables"
-local terminal = require "lutensor.terminal"
+local style = require "lutensor.base.style"
+local tables = require "lutensor.base.tables"
+local terminal = require "lutensor.base.terminal"
 
 local vocab = {}
 

@@ -1,5 +1,5 @@
 -- T.fuse and T.explain.
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local core = require "lutensor.core"
 local trace = require "lutensor.fuse.trace"
 local values = require "lutensor.fuse.values"

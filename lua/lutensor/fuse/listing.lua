@@ -1,7 +1,7 @@
 -- A trace as text, for T.explain.
-local cells = require "lutensor.cells"
-local check = require "lutensor.check"
-local tables = require "lutensor.tables"
+local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
+local tables = require "lutensor.base.tables"
 local values = require "lutensor.fuse.values"
 
 local ASKS_OF_SHAPE = { size = true, numel = true, ["#"] = true, is_tensor = true, is_batch = true }

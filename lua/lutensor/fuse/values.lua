@@ -1,7 +1,7 @@
 -- The values that pass through a fused function, and patterns of them in which a tensor is a slot.
-local compat = require "lutensor.compat"
+local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
-local metafield = require("lutensor.check").metafield
+local metafield = require("lutensor.base.check").metafield
 local unpack = compat.unpack
 
 local values = {}

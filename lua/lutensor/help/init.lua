@@ -1,9 +1,9 @@
 -- The help, as text that fits the terminal: T.help, and the prompt's ?name and ??word.
 local T = require "lutensor"
 local catalog = require "lutensor.help.catalog"
-local check = require "lutensor.check"
+local check = require "lutensor.base.check"
 local signature = require "lutensor.help.signature"
-local terminal = require "lutensor.terminal"
+local terminal = require "lutensor.base.terminal"
 
 local help = {}
 

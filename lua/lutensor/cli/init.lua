@@ -1,0 +1,125 @@
+-- The lutensor command: its arguments work as lua's do.
+local chunks = require "lutensor.cli.chunks"
+local private = require("lutensor.core").private
+
+local cli = {}
+
+local USAGE = [=[
+usage: lutensor [-i] [-e CODE] [SCRIPT [ARG...]]
+       lutensor describe FILE
+       lutensor fit SPEC.lua FILE... -o ENC.json
+       lutensor merge ENC.json... -o ENC.json
+       lutensor encode ENC.json FILE... -o OUT.npy      (or .npz, .safetensors)
+
+With no arguments, lutensor gives a prompt. The prompt, -e and SPEC.lua have the library loaded as
+T, and T.features as F. SPEC.lua returns an encoder.
+
+  -e CODE     run CODE; may be repeated
+  -i          give the prompt afterwards
+  -           read the script from standard input
+  --version   print the version
+  --help      print this text
+]=]
+
+---@class lutensor.Command
+---@field code string[] What each -e gave.
+---@field script integer? Where the script's name is among the arguments.
+---@field prompt boolean?
+---@field reply string? Text to print, in place of running anything.
+
+---@param arguments string[]
+---@return lutensor.Command?, string? fault
+local function parse(arguments)
+  local command, i = { code = {} }, 1
+  local flag
+  while arguments[i] and arguments[i]:find "^%-." and flag ~= "--" do
+    flag = arguments[i]
+    if flag == "-e" then
+      i = i + 1
+      if not arguments[i] then return nil, "-e needs some code" end
+      table.insert(command.code, arguments[i])
+    elseif flag:find "^%-e" then
+      table.insert(command.code, flag:sub(3))
+    elseif flag == "-i" then
+      command.prompt = true
+    elseif flag == "--help" then
+      command.reply = USAGE
+    elseif flag == "--version" then
+      command.reply = "lutensor " .. require("lutensor").version .. "\n"
+    elseif flag ~= "--" then
+      return nil, "unknown option " .. flag
+    end
+    i = i + 1
+  end
+  command.script = arguments[i] and i or nil
+  command.prompt = command.prompt or not (command.script or command.code[1])
+  return command
+end
+
+---As in lua, the global `arg` has the script at 0, its arguments after it, and the rest before it.
+---@param arguments string[]
+---@param position integer
+---@return boolean ok
+local function run_script(arguments, position)
+  local shifted = {}
+  for i = 0, #arguments do
+    shifted[i - position] = arguments[i]
+  end
+  rawset(_G, "arg", shifted)
+  local chunk, fault = loadfile(shifted[0] ~= "-" and shifted[0] or nil)
+  return (chunks.run(chunk, fault, shifted))
+end
+
+local function load_globals()
+  local T = require "lutensor"
+  rawset(_G, "T", T)
+  rawset(_G, "F", T.features)
+end
+
+---@param fault string?
+---@return integer status
+local function misused(fault)
+  io.stderr:write("lutensor: ", fault, "\n", USAGE)
+  return 2
+end
+
+local SUBCOMMANDS = { describe = true, fit = true, merge = true, encode = true }
+
+---@param arguments string[]
+---@return integer status
+local function run_subcommand(arguments)
+  load_globals()
+  local job, fault = require("lutensor.cli.commands").parse(arguments)
+  if not job then return misused(fault) end
+  return chunks.run(job) and 0 or 1
+end
+
+---@param arguments string[]
+---@return integer status
+local function run(arguments)
+  local wants_help = arguments[#arguments] == "--help"
+  if SUBCOMMANDS[arguments[1]] and not wants_help then return run_subcommand(arguments) end
+  local command, fault = parse(SUBCOMMANDS[arguments[1]] and { "--help" } or arguments)
+  if not command then return misused(fault) end
+  if command.reply then
+    io.stdout:write(command.reply)
+    return 0
+  end
+  if command.prompt or command.code[1] then load_globals() end
+  if command.prompt then require("lutensor.cli.repl").note_built_ins() end
+  for _, code in ipairs(command.code) do
+    if not chunks.run(chunks.compile(code, "=(command line)")) then return 1 end
+  end
+  if command.script and not run_script(arguments, command.script) then return 1 end
+  if command.prompt and not require("lutensor.cli.repl").run() then return 1 end
+  return 0
+end
+
+---@param arguments string[]
+function cli.main(arguments)
+  local status = run(arguments)
+  if status == 0 and not chunks.run(private.flush_output) then status = 1 end
+  os.exit(status, true)
+end
+
+return cli

@@ -1,0 +1,115 @@
+-- Lua values as the prompt shows them. A table is written as Lua, and cut short if it is large.
+local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
+local terminal = require "lutensor.base.terminal"
+local tokens = require "lutensor.cli.repl.tokens"
+
+local inspect = {}
+
+local MOST_ENTRIES, MOST_VALUES, DEEPEST, LONGEST_STRING, MOST_KEYS_SORTED = 40, 200, 5, 60, 10000
+
+---@param value any
+---@return boolean
+local function is_plain_table(value)
+  return type(value) == "table" and not check.metafield(value, "__tostring")
+end
+
+---One line: a tensor or a frame gives its heading.
+---@param value any
+---@return string
+function inspect.brief(value)
+  if type(value) ~= "string" then return cells.escape(tostring(value):match "[^\n]*") end
+  local text = value:sub(1, LONGEST_STRING):gsub('["\\]', "\\%0"):gsub("\n", "\\n")
+  return '"' .. cells.escape(text) .. (#value > LONGEST_STRING and '"...' or '"')
+end
+
+---Numbers first, then strings, then the rest.
+local function comes_before(a, b)
+  if type(a) ~= type(b) then
+    return type(a) == "number" or (type(a) == "string" and type(b) ~= "number")
+  end
+  return (type(a) == "number" or type(a) == "string") and a < b
+end
+
+---The first keys, with those of the list part before the rest.
+---@param value table
+---@return any[] keys, integer listed, integer count
+local function keys_of(value)
+  local keys, others, listed, count = {}, {}, 0, 0
+  while rawget(value, listed + 1) ~= nil do
+    listed = listed + 1
+    if listed <= MOST_ENTRIES then keys[listed] = listed end
+  end
+  for key in next, value do
+    count = count + 1
+    local is_listed = check.is_whole(key) and key >= 1 and key <= listed
+    if not is_listed and #others < MOST_KEYS_SORTED then others[#others + 1] = key end
+  end
+  table.sort(others, comes_before)
+  for i = 1, math.min(#others, MOST_ENTRIES - #keys) do
+    keys[#keys + 1] = others[i]
+  end
+  return keys, listed, count
+end
+
+---@param key any
+---@return string
+local function label_of(key)
+  local is_name = type(key) == "string" and key:find "^[%a_][%w_]*$" and not tokens.KEYWORDS[key]
+  return (is_name and key or "[" .. inspect.brief(key) .. "]") .. " = "
+end
+
+---On one line if they fit. Otherwise one to a line; or as many as fit, if they are all short.
+---@param entries string[]
+---@param indent string
+---@param room integer On the first line.
+---@return string
+local function braced(entries, indent, room)
+  local flat, longest = table.concat(entries, ", "), 0
+  if cells.width(flat) + 4 <= room and not flat:find "\n" then
+    return flat == "" and "{}" or "{ " .. flat .. " }"
+  end
+  for _, entry in ipairs(entries) do
+    longest = math.max(longest, entry:find " = " and math.huge or #entry)
+  end
+  local lines, width = {}, terminal.width()
+  for _, entry in ipairs(entries) do
+    local joined = longest <= 24 and lines[1] and lines[#lines] .. " " .. entry .. ","
+    local fits = joined and cells.width(joined) <= width
+    lines[#lines + (fits and 0 or 1)] = fits and joined or indent .. "  " .. entry .. ","
+  end
+  return "{\n" .. table.concat(lines, "\n") .. "\n" .. indent .. "}"
+end
+
+---@param value any
+---@param walk { open: table<table, boolean>, left: integer }
+---@param indent string
+---@param room integer
+---@return string
+local function written(value, walk, indent, room)
+  walk.left = walk.left - 1
+  if not is_plain_table(value) then return inspect.brief(value) end
+  if walk.open[value] then return "<cycle>" end
+  if #indent >= 2 * DEEPEST and next(value) ~= nil then return "{...}" end
+  local entries, keys, listed, count = {}, keys_of(value)
+  walk.open[value] = true
+  for i, key in ipairs(keys) do
+    if walk.left <= 0 then break end
+    local label = i > listed and label_of(key) or ""
+    entries[i] = label
+      .. written(rawget(value, key), walk, indent .. "  ", terminal.width() - #indent - #label - 3)
+  end
+  walk.open[value] = nil
+  if #entries < count then entries[#entries + 1] = ("... %d more"):format(count - #entries) end
+  return braced(entries, indent, room)
+end
+
+---@param value any
+---@return string
+function inspect.text(value)
+  if type(value) == "string" then return (value:gsub("[^\n\t]+", cells.escape)) end
+  if not is_plain_table(value) then return terminal.render(value) end
+  return written(value, { open = {}, left = MOST_VALUES }, "", terminal.width())
+end
+
+return inspect

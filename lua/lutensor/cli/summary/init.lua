@@ -1,0 +1,155 @@
+-- lutensor describe: reads any file that the library reads, and summarises it.
+local T = require "lutensor"
+local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
+local counted = require("lutensor.base.number_format").counted
+local extensions = require "lutensor.io.extensions"
+local format = require "lutensor.display.tensor"
+local layout = require "lutensor.cli.summary.layout"
+local profile = require "lutensor.cli.summary.profile"
+local style = require "lutensor.base.style"
+local tables = require "lutensor.base.tables"
+local terminal = require "lutensor.base.terminal"
+
+local MOST_COLUMNS, MOST_ENTRIES, DEEPEST = 100, 1000, 200
+
+---@class lutensor.Summary
+---@field headline string
+---@field heading string What the rows are.
+---@field profiles lutensor.Profile[]
+---@field left_out string?
+
+---@param rows any A frame.
+---@return lutensor.Summary
+local function of_frame(rows)
+  local names, profiles = rows:columns(), {}
+  for i, name in ipairs(names) do
+    local column = rows:column(name)
+    profiles[i] = profile.of(cells.escape(name), column.dtype, column)
+  end
+  local headline = counted(#rows, "row") .. " and " .. counted(#names, "column")
+  return { headline = headline, heading = "column", profiles = profiles }
+end
+
+---A matrix is most likely features, so its columns are shown too.
+---@param x any
+---@return lutensor.Summary
+local function of_tensor(x)
+  local profiles, columns = { profile.of("all", x.dtype, x) }, x.ndim == 2 and x:size(2) or 0
+  for k = 1, math.min(columns, MOST_COLUMNS) do
+    profiles[k + 1] = profile.of(("%d"):format(k), x.dtype, x:select(2, k))
+  end
+  return {
+    headline = format.header(x),
+    heading = x.ndim == 2 and "column" or "values",
+    profiles = profiles,
+    left_out = columns > MOST_COLUMNS and counted(columns - MOST_COLUMNS, "more column") or nil,
+  }
+end
+
+---Numbers in order, then strings, then whatever else a Torch7 table has for keys.
+---@param from table
+---@return any[]
+local function ordered_keys(from)
+  local keys, strings, others = {}, {}, {}
+  for key in pairs(from) do
+    table.insert(type(key) == "number" and keys or type(key) == "string" and strings or others, key)
+  end
+  table.sort(keys)
+  for _, list in ipairs { tables.sorted(strings), others } do
+    for _, key in ipairs(list) do
+      keys[#keys + 1] = key
+    end
+  end
+  return keys
+end
+
+---@param path string
+---@param key any
+---@return string
+local function path_to(path, key)
+  if type(key) ~= "string" then return ("%s[%s]"):format(path, check.show(key)) end
+  return (path == "" and "" or path .. ".") .. cells.escape(key)
+end
+
+---Visits what nested tables hold. A table that is met again is not entered again. Nor is one that
+---is too deep, since shared tables can form a chain of any length.
+---@param value any
+---@param path string
+---@param seen table<table, string>
+---@param visit fun(path: string, value: any)
+---@param depth integer
+local function walk(value, path, seen, visit, depth)
+  local is_leaf = type(value) ~= "table" or next(value) == nil or seen[value] or depth == DEEPEST
+  if is_leaf then return visit(path, value) end
+  seen[value] = path
+  for _, key in ipairs(ordered_keys(value)) do
+    walk(value[key], path_to(path, key), seen, visit, depth + 1)
+  end
+end
+
+---@param path string
+---@param value any
+---@param seen table<table, string>
+---@return lutensor.Profile
+local function of_entry(path, value, seen)
+  local name = path == "" and "value" or path
+  if T.is_tensor(value) or T.is_batch(value) then
+    return profile.of(name, format.header(value), value)
+  end
+  local shown = seen[value] and "the same as " .. (seen[value] == "" and "the file" or seen[value])
+    or type(value) == "table" and (next(value) == nil and "{}" or "{...}")
+    or tostring(value)
+  return { name = name, kind = type(value), commonest = { { shown } }, total = 1 }
+end
+
+---@param loaded any
+---@return lutensor.Summary
+local function of_loaded(loaded)
+  if T.is_tensor(loaded) then return of_tensor(loaded) end
+  local profiles, seen, count = {}, {}, 0
+  if type(loaded) ~= "table" or next(loaded) ~= nil then
+    walk(loaded, "", seen, function(path, value)
+      count = count + 1
+      if count <= MOST_ENTRIES then profiles[count] = of_entry(path, value, seen) end
+    end, 0)
+  end
+  return {
+    headline = counted(count, "item"),
+    heading = "name",
+    profiles = profiles,
+    left_out = count > MOST_ENTRIES and counted(count - MOST_ENTRIES, "more item") or nil,
+  }
+end
+
+local READERS = {
+  parquet = T.read_parquet,
+  npy = T.load,
+  npz = T.load,
+  safetensors = T.load,
+  t7 = T.load,
+  json = T.features.load,
+}
+
+---@param reader function
+---@param path string
+local function read(reader, path)
+  local ok, result = pcall(reader, path)
+  if not ok then check.blame("describe", cells.escape(tostring(result))) end
+  return result
+end
+
+---Any extension that is not known is taken for CSV, which goes by many.
+---@param path string
+---@return string
+return function(path)
+  local reader = READERS[extensions.of(path)] or T.read_csv
+  local value, look = read(reader, path), style.of_output()
+  if reader == T.features.load then return terminal.render(value) end
+  local summary = (reader == T.load and of_loaded or of_frame)(value)
+  local name = path == "-" and "standard input" or cells.escape(path:match "[^/]*$")
+  local lines = layout(summary.profiles, summary.heading, terminal.width(), look)
+  table.insert(lines, 1, style.paragraph(look.heading, name .. ": " .. summary.headline))
+  if summary.left_out then lines[#lines + 1] = look.faint("... and " .. summary.left_out) end
+  return table.concat(lines, "\n")
+end

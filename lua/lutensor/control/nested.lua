@@ -1,0 +1,94 @@
+-- The values that control flow passes around: tensors, batches, Lua values, and tables of them.
+local T = require("lutensor.core").public
+local check = require "lutensor.base.check"
+
+local nested = {}
+
+local DEEPEST = 16
+
+---Applies fn to each batch in a value, which may be a table of values. A table with none is kept.
+---@param value any
+---@param fn function
+---@param depth integer?
+function nested.map_batches(value, fn, depth)
+  if T.is_batch(value) then return fn(value) end
+  if type(value) ~= "table" or getmetatable(value) or depth == DEEPEST then return value end
+  local mapped, changed = {}, false
+  for key, item in pairs(value) do
+    mapped[key] = nested.map_batches(item, fn, (depth or 0) + 1)
+    changed = changed or not rawequal(mapped[key], item)
+  end
+  return changed and mapped or value
+end
+
+---What some examples gave.
+---@class lutensor.Parts
+---@field values any[]
+---@field ids any[] For each value, its examples.
+
+---@param parts lutensor.Parts
+function nested.add_part(parts, ids, value)
+  parts.ids[#parts.ids + 1] = ids
+  parts.values[#parts.ids] = value
+end
+
+---@return lutensor.Parts
+function nested.no_parts()
+  return { values = {}, ids = {} }
+end
+
+---@param value any
+---@return boolean
+function nested.is_tensor_or_batch(value)
+  return T.is_tensor(value) or T.is_batch(value)
+end
+
+local NUMERIC = { number = true, boolean = true, cdata = true }
+
+---@param value any
+---@return boolean
+function nested.is_data(value)
+  return NUMERIC[type(value)] or nested.is_tensor_or_batch(value)
+end
+
+---@param name string The operation.
+---@param a any
+---@param b any
+local function check_alike(name, a, b)
+  if rawequal(a, b) or (nested.is_data(a) and nested.is_data(b)) then return end
+  if type(a) == "table" and type(b) == "table" and not getmetatable(a) then return end
+  local message = "a result is %s for some examples, but %s for others"
+  check.fail(name, message, check.show(a), check.show(b))
+end
+
+---Puts the parts together with `combine`, entry by entry if they are tables.
+---@param name string The operation.
+---@param combine function
+---@param parts lutensor.Parts
+---@param count integer Of examples.
+---@param depth integer?
+function nested.assemble(name, combine, parts, count, depth)
+  local first, keys = parts.values[1], {}
+  for k = 1, #parts.ids do
+    check_alike(name, first, parts.values[k])
+  end
+  if nested.is_data(first) then return check.as(name, combine, parts.values, parts.ids, count) end
+  if type(first) ~= "table" or getmetatable(first) then return first end
+  if depth == DEEPEST then check.fail(name, "a result is nested too deep, or holds itself") end
+  for _, value in ipairs(parts.values) do
+    for key in pairs(value) do
+      keys[key] = true
+    end
+  end
+  local whole = {}
+  for key in pairs(keys) do
+    local entries = { values = {}, ids = parts.ids }
+    for k, value in ipairs(parts.values) do
+      entries.values[k] = value[key]
+    end
+    whole[key] = nested.assemble(name, combine, entries, count, (depth or 0) + 1)
+  end
+  return whole
+end
+
+return nested

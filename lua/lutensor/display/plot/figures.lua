@@ -1,0 +1,162 @@
+-- Figures: what each kind of plot keeps of its data, at no particular size. They hold copies,
+-- scaled from 0 to 1, so that neither a later write nor an extreme range can spoil a drawing.
+local T = require("lutensor.core").public
+local axis = require "lutensor.display.plot.axis"
+local bins = require "lutensor.display.plot.bins"
+local counted = require("lutensor.base.number_format").counted
+
+local figures = {}
+
+---@class lutensor.Series
+---@field x any
+---@field y any
+---@field places any? Where each point was, if some were left out.
+
+---@class lutensor.Figure
+---@field kind "bars"|"counts"|"line"|"scatter"|"heatmap"
+---@field x lutensor.Axis
+---@field y lutensor.Axis
+---@field notes string[]
+---@field edges number[] Of bars.
+---@field counts number[] Of bars, or of the values of text.
+---@field values string[] The commonest values of text.
+---@field distinct integer How many values the text has in all.
+---@field series lutensor.Series[] Of a line or a scatter.
+---@field matrix any Of a heatmap.
+---@field shade lutensor.Axis The range of its values.
+---@field title string?
+---@field xlabel string?
+---@field ylabel string?
+---@field legend string? What the lines' numbers count.
+---@field width integer?
+---@field height integer?
+
+local MOST_VALUES = 500
+
+---The range of the values in some finite float64 tensors.
+---@param tensors any[]
+---@return lutensor.Axis
+function figures.range_of(tensors)
+  local range = { low = math.huge, high = -math.huge, is_whole = true }
+  for _, values in ipairs(tensors) do
+    range.low = math.min(range.low, values:min { empty = math.huge })
+    range.high = math.max(range.high, values:max { empty = -math.huge })
+    range.is_whole = range.is_whole and range.low % 1 == 0 and values:floor() == values
+  end
+  return range.low <= range.high and range or { low = 0.0, high = 1.0 }
+end
+
+---@param values any
+---@return any vector
+function figures.finite(values)
+  local is_finite = values:isfinite()
+  return is_finite:all() and values:reshape { values:numel() } or values[is_finite]
+end
+
+---@param total integer
+---@param kept integer
+---@param noun string
+---@return string[]
+local function notes_on(total, kept, noun)
+  if total == 0 then return { "no data" } end
+  return { kept < total and counted(total - kept, noun) .. " left out as not finite" or nil }
+end
+
+---@param counts number[]
+---@return lutensor.Axis
+local function count_axis(counts)
+  return { low = 0.0, high = math.max(1, T.max(counts, { empty = 1 })), is_whole = true }
+end
+
+---@param values any A float64 tensor.
+---@param wanted integer|number[]|nil A count of bins, or their edges.
+---@return table
+function figures.bars(values, wanted)
+  local finite = figures.finite(values)
+  local range, notes = figures.range_of { finite }, notes_on(values:numel(), #finite, "point")
+  local edges = type(wanted) == "number" and bins.even(range, wanted)
+    or wanted
+    or bins.default(range, #finite)
+  local counts = finite:histogram(edges)
+  if counts:sum() < #finite then
+    notes[#notes + 1] = counted(#finite - counts:sum(), "point") .. " outside the bins"
+  end
+  local x = { low = edges[1], high = edges[#edges] }
+  x.is_whole = range.is_whole and x.high - x.low >= 1
+  counts = counts:totable()
+  return {
+    kind = "bars",
+    x = x,
+    y = count_axis(counts),
+    edges = edges,
+    counts = counts,
+    notes = notes,
+  }
+end
+
+---@param column any A text column.
+---@return table
+function figures.counts(column)
+  local all, missing = column:counts(), column:missing():sum()
+  local commonest = all[{ { 1, MOST_VALUES } }]
+  local counts = commonest.count:totable()
+  local note = missing > 0 and counted(missing, "missing value") .. " left out" or nil
+  return {
+    kind = "counts",
+    x = count_axis(counts),
+    values = commonest.value:totable(),
+    counts = counts,
+    distinct = #all,
+    notes = { #column == 0 and "no data" or note },
+  }
+end
+
+---@param x any
+---@param y any
+---@return lutensor.Series
+local function finite_pairs(x, y)
+  local is_finite = x:isfinite():logical_and(y:isfinite())
+  if is_finite:all() then return { x = x, y = y } end
+  return { x = x[is_finite], y = y[is_finite], places = is_finite:nonzero():select(2, 1) }
+end
+
+---@param kind "line"|"scatter"
+---@param x any A float64 vector.
+---@param columns any[] Float64 vectors, as long as x.
+---@return table
+function figures.points(kind, x, columns)
+  local series, xs, ys, kept = {}, {}, {}, 0
+  for k, y in ipairs(columns) do
+    series[k] = finite_pairs(x, y:contiguous())
+    xs[k], ys[k], kept = series[k].x, series[k].y, kept + #series[k].x
+  end
+  local figure = { kind = kind, series = series, notes = notes_on(#x * #columns, kept, "point") }
+  figure.x, figure.y = figures.range_of(xs), figures.range_of(ys)
+  for _, one in ipairs(series) do
+    one.x, one.y = axis.fraction(figure.x, one.x), axis.fraction(figure.y, one.y)
+  end
+  return figure
+end
+
+---@param size integer
+---@return lutensor.Axis
+local function index_axis(size)
+  return { low = 0.5, high = math.max(size, 1) + 0.5, is_whole = true }
+end
+
+---@param matrix any Float64.
+---@return table
+function figures.heatmap(matrix)
+  local finite = figures.finite(matrix)
+  local shade = figures.range_of { finite }
+  return {
+    kind = "heatmap",
+    x = index_axis(matrix:size(2)),
+    y = index_axis(matrix:size(1)),
+    shade = shade,
+    matrix = axis.fraction(shade, matrix):masked_fill(matrix:isinf(), 0 / 0),
+    notes = notes_on(matrix:numel(), #finite, "point"),
+  }
+end
+
+return figures

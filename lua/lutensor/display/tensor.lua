@@ -1,0 +1,211 @@
+-- The printed form of tensors and batches: a line with the dtype, shape and names, then the values.
+local cells = require "lutensor.base.cells"
+local core = require "lutensor.core"
+local number_format = require "lutensor.base.number_format"
+local style = require "lutensor.base.style"
+local terminal = require "lutensor.base.terminal"
+local T = core.public
+
+local format = {}
+
+local GAP = "..."
+local MOST_ROWS, MOST_SLICES, MOST_EXAMPLES = 10, 4, 6
+local MOST_LINES = 60
+
+---The positions to show of `size`, with GAP for the middle if there are more than `most`.
+---@param size integer
+---@param most integer
+---@return (integer|string)[]
+local function shown(size, most)
+  local positions = {}
+  local head = size > most and math.ceil(most / 2) or size
+  for i = 1, head do
+    positions[i] = i
+  end
+  if size > most then
+    positions[head + 1] = GAP
+    for i = size - (most - head) + 1, size do
+      positions[#positions + 1] = i
+    end
+  end
+  return positions
+end
+
+---@param sizes any[]
+---@param names string[]?
+---@return string
+local function shape_text(sizes, names)
+  local parts = {}
+  for d, size in ipairs(sizes) do
+    local name = names and names[d] ~= "*" and names[d] .. " = " or ""
+    parts[d] = name .. (type(size) == "number" and ("%d"):format(size) or size)
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+---A line of output: a caption, or a vector of which some elements are shown.
+---@alias lutensor.Line { text: string?, vector: any }
+
+---@param x any A tensor with elements, of rank 1 or more.
+---@param index string The leading positions that led here.
+---@param lines lutensor.Line[]
+---@param budget integer About how many lines there is room for.
+local function add_lines(x, index, lines, budget)
+  if x.ndim == 1 then
+    lines[#lines + 1] = { vector = x }
+    return
+  end
+  if x.ndim == 2 and index ~= "" then lines[#lines + 1] = { text = "[{" .. index .. "}]" } end
+  local LINES_PER_SLICE = 5
+  local most = x.ndim == 2 and math.min(MOST_ROWS, budget)
+    or math.min(MOST_SLICES, math.floor(budget / LINES_PER_SLICE))
+  most = math.max(1, most)
+  local positions = shown(#x, most)
+  for _, i in ipairs(positions) do
+    if i == GAP then
+      if lines[#lines].text ~= GAP then lines[#lines + 1] = { text = GAP } end
+    else
+      local inner = (index == "" and "%s%d" or "%s, %d"):format(index, i)
+      add_lines(x:select(1, i), inner, lines, math.floor(budget / math.min(#x, most)))
+    end
+  end
+end
+
+---The cells of each vector, with one style and one width for all.
+---@param lines lutensor.Line[]
+---@param dtype string
+---@param most integer Elements to show of each vector.
+---@return table<integer, string[]> rows, integer width
+local function cells_of(lines, dtype, most)
+  local rows, scalars = {}, {}
+  for n, line in ipairs(lines) do
+    if line.vector then
+      rows[n] = shown(#line.vector, most)
+      for _, i in ipairs(rows[n]) do
+        if i ~= GAP then scalars[#scalars + 1] = line.vector:select(1, i) end
+      end
+    end
+  end
+  local texts, used, width = number_format.texts(scalars, dtype), 0, 1
+  for n = 1, #lines do
+    for k, i in ipairs(rows[n] or {}) do
+      if i ~= GAP then
+        used = used + 1
+        rows[n][k], width = texts[used], math.max(width, #texts[used])
+      end
+    end
+  end
+  return rows, width
+end
+
+---The cells of as many elements of each vector as fit the terminal.
+---@param lines lutensor.Line[]
+---@param dtype string
+---@return table<integer, string[]> rows, integer width
+local function fitting_cells(lines, dtype)
+  local room, longest = terminal.width(), 0
+  for _, line in ipairs(lines) do
+    longest = math.max(longest, line.vector and #line.vector or 0)
+  end
+  local most = math.max(1, math.min(longest, math.floor(room / 3)))
+  while true do -- other elements may call for another style, and so another width
+    local rows, width = cells_of(lines, dtype, most)
+    local needed = most * (width + 2) + (most < longest and #GAP + 2 or 0)
+    if needed <= room or most == 1 then return rows, width end
+    most = math.max(1, math.floor((room - #GAP - 2) / (width + 2)))
+  end
+end
+
+---@param row string[]
+---@param width integer
+---@param look lutensor.Style
+---@return string
+local function row_text(row, width, look)
+  local padded = {}
+  for k, cell in ipairs(row) do
+    local padding = cell == GAP and "" or cells.padding(cell, width)
+    padded[k] = "  " .. padding .. (cell == "nan" and look.missing(cell) or cell)
+  end
+  return table.concat(padded)
+end
+
+---@param header string
+---@param lines lutensor.Line[]
+---@param dtype string
+---@param look lutensor.Style
+---@return string
+local function render(header, lines, dtype, look)
+  local rows, width = fitting_cells(lines, dtype)
+  local out = { style.paragraph(look.dtype, header) }
+  for n, line in ipairs(lines) do
+    out[n + 1] = line.text == GAP and "  " .. GAP
+      or line.text and style.paragraph(look.faint, line.text)
+      or row_text(rows[n], width, look)
+  end
+  return table.concat(out, "\n")
+end
+
+---@param x any
+---@return string
+local function tensor_header(x)
+  return x.dtype .. " " .. shape_text(x.shape, x.names)
+end
+
+---@param x any
+---@param look lutensor.Style
+---@return string
+local function tensor_text(x, look)
+  local header, lines = tensor_header(x), {}
+  if x.ndim == 0 then return look.dtype(header) .. " " .. number_format.texts({ x }, x.dtype)[1] end
+  if x:numel() > 0 then add_lines(x, "", lines, MOST_LINES) end
+  return render(header, lines, x.dtype, look)
+end
+
+---A dynamic dim shows the range of its sizes.
+---@param b any
+---@return string
+local function batch_header(b)
+  local sizes = {}
+  for d, size in ipairs(b.shape) do
+    local all = T.is_batch(size) and size.data
+    sizes[d] = all and ("%d..%d"):format(all:min { empty = 0 }, all:max { empty = 0 }) or size
+  end
+  return ("batch of %d, %s %s"):format(#b.sizes, b.dtype, shape_text(sizes, b.names))
+end
+
+---@param b any
+---@param look lutensor.Style
+---@return string
+local function batch_text(b, look)
+  if b.ndim == 0 then
+    return render(batch_header(b), #b.sizes > 0 and { { vector = b.data } } or {}, b.dtype, look)
+  end
+  local lines = {}
+  for _, i in ipairs(shown(#b.sizes, MOST_EXAMPLES)) do
+    local example = i ~= GAP and core.private.example(b, i)
+    lines[#lines + 1] =
+      { text = example and ("[%d] %s"):format(i, shape_text(example.shape)) or GAP }
+    if example and example:numel() > 0 then
+      add_lines(example, "", lines, math.floor(MOST_LINES / MOST_EXAMPLES / 2))
+    end
+  end
+  return render(batch_header(b), lines, b.dtype, look)
+end
+
+---@param x any A tensor or a batch.
+---@param look lutensor.Style
+---@return string
+function format.draw(x, look)
+  if not pcall(T.has_names, x) then return "freed tensor" end
+  return T.is_batch(x) and batch_text(x, look) or tensor_text(x, look)
+end
+
+---@param x any A tensor or a batch.
+---@return string
+function format.header(x)
+  return T.is_batch(x) and batch_header(x) or tensor_header(x)
+end
+
+format.GAP, format.shown = GAP, shown
+
+return format

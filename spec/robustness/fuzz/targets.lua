@@ -1,0 +1,295 @@
+-- Each target has seeds(), run(input), and perhaps mutate(input). Whatever loads must also print.
+local T = require "lutensor"
+local expect = require "spec.support.expect"
+local tools = require "spec.robustness.fuzz.tools"
+local F, pack, try = T.features, string.pack, tools.try
+
+local targets = {}
+
+local SMALL = 4096 -- elements; a view, or an encoder's width, may rightly be far beyond its file
+
+local function grid(dtype)
+  return T.tensor({ { 1, 0, 1 }, { 0, 1, 1 } }, { dtype = dtype })
+end
+
+local function fixture(name)
+  return expect.read("spec/fixtures/" .. name)
+end
+
+local function is_small(shape)
+  local count = 1.0
+  for _, size in ipairs(shape) do
+    count = count * math.max(1, T.is_batch(size) and size.data:max { empty = 0 } or size)
+  end
+  return count <= SMALL
+end
+
+local function compute_with(x)
+  try(T.sum, try(T.mul, x, x))
+  try(T.is_batch(x) and x.padded or x.totable, x)
+end
+
+-- Prints and computes with each tensor in a value, and gives what was printed.
+local function use(value, seen)
+  if T.is_tensor(value) or T.is_batch(value) then
+    if is_small(value.shape) then compute_with(value) end
+    return tostring(value)
+  end
+  if type(value) ~= "table" or seen[value] then return "" end
+  seen[value] = true
+  local texts = {}
+  for key, item in pairs(value) do
+    texts[#texts + 1] = use(key, seen) .. use(item, seen)
+  end
+  table.sort(texts)
+  return table.concat(texts)
+end
+
+local function loader(name)
+  return function(input)
+    local path = tools.write(name, input)
+    local read, mapped = try(T.load, path), try(T.load, path, { mmap = true })
+    assert(use(read, {}) == use(mapped, {}), "mapping the file gives other values")
+  end
+end
+
+targets.npy = { run = loader "input.npy" }
+
+function targets.npy.seeds()
+  local seeds = {
+    fixture "numpy_v1_int16.npy",
+    fixture "numpy_v2_fortran.npy",
+    fixture "numpy_v3_big_endian.npy",
+  }
+  for _, x in ipairs { grid "bool", grid "float16", grid "uint64", T.tensor(1), T.zeros { 0 } } do
+    seeds[#seeds + 1] = tools.saved("seed.npy", T.save, x)
+  end
+  return seeds
+end
+
+targets.npz = { run = loader "input.npz" }
+
+function targets.npz.seeds()
+  local batch = T.batch { T.ones { 0, 3 }, T.ones { 2, 1 } }
+  return {
+    fixture "metadata_v1.npz",
+    fixture "numpy_deflated.npz",
+    tools.saved("seed.npz", T.save, { b = batch, x = grid("int8"):rename { "row", "col" } }),
+  }
+end
+
+-- Our metadata is the archive's comment, which ends the file and follows its own length.
+function targets.npz.mutate(input)
+  local archive, comment = input:match "^(.*PK\5\6................)..(.*)$"
+  if not archive or math.random(2) == 1 then return nil end
+  return archive .. pack("<s2", tools.mutate_json(comment))
+end
+
+targets.safetensors = { run = loader "input.safetensors" }
+
+function targets.safetensors.seeds()
+  local seeds = { fixture "metadata_v1.safetensors", fixture "safetensors_plain.safetensors" }
+  for _, value in ipairs {
+    { a = grid "bfloat16", b = grid "bool", c = T.tensor(1), d = T.zeros { 0 } },
+    { boxes = T.batch { T.ones { 0, 3 }, T.ones { 2, 1 } }, none = T.batch {} },
+    { scalars = T.batch(T.range(3)), x = grid("int8"):rename { "row", "col" } },
+  } do
+    seeds[#seeds + 1] = tools.saved("seed.safetensors", T.save, value)
+  end
+  return seeds
+end
+
+-- Our metadata is JSON within a string of the header's JSON.
+local function mutate_metadata(before, json, after)
+  return before .. tools.mutate_json((json:gsub('\\"', '"'))):gsub('"', '\\"') .. after
+end
+
+function targets.safetensors.mutate(input)
+  local ok, header, rest = pcall(string.unpack, "<s8", input)
+  if not ok then return nil end
+  local inner, count = header:gsub('("lutensor":")({.*})("})', mutate_metadata)
+  header = count > 0 and math.random(2) == 1 and inner or tools.mutate_json(header)
+  return pack("<s8", header) .. input:sub(rest)
+end
+
+targets.t7 = {}
+
+function targets.t7.run(input)
+  use(try(T.load, tools.write("input.t7", input)), {})
+end
+
+function targets.t7.seeds()
+  local function object(number, class)
+    return pack("<i4i4s4s4", 4, number, "V 1", "torch." .. class)
+  end
+  local storage = object(3, "DoubleStorage") .. pack("<i8dddddd", 6, 1, 2, 3, 4, 5, 6)
+  local strided = object(2, "DoubleTensor") .. pack("<i4i8i8i8i8i8", 2, 2, 2, 1, 3, 2) .. storage
+  local view = object(4, "DoubleTensor") .. pack("<i4i8i8i8i4i4", 1, 9, 0, 1, 4, 3)
+  return {
+    strided,
+    object(1, "CudaHalfTensor") .. pack("<i4i8i4", 0, 1, 0),
+    object(1, "ByteStorage") .. pack("<s8", "abc"),
+    pack("<i4i4i4 i4s4 i4i4 i4d i4i4", 3, 1, 2, 2, "self", 3, 1, 1, 1, 5, 1),
+    pack("<i4i4i4 i4d", 3, 1, 2, 1, 1) .. strided .. pack("<i4d", 1, 2) .. view,
+  }
+end
+
+-- An input's first byte chooses among these, and the rest is the file.
+local CSV_OPTIONS = {
+  {},
+  { header = false },
+  { quote = false, comment = "#", skip = 1 },
+  { sep = ";", decimal = ",", thousands = ".", missing = { "-", "0" } },
+  { types = "int8" },
+  { types = "float16", quote = "'" },
+  { column_names = { "a", "b" }, select = "b", types = { b = "uint64" } },
+  { encoding = "utf-16", types = "text" },
+}
+
+-- As first bytes, these repeat the file past the reader's first chunk, and past its first window.
+local CSV_REPEATED = { [254] = 70e3, [255] = 1.2e6 }
+
+local function scanned_rows(path, options)
+  local rows, in_parts = 0, { rows = 1000 }
+  for key, value in pairs(options) do
+    in_parts[key] = value
+  end
+  for part in T.scan_csv(path, in_parts) do
+    rows = rows + #part
+  end
+  return rows
+end
+
+local function check_threads_agree(alone, path)
+  T.set_threads(3)
+  local shared = try(T.read_csv, path)
+  T.set_threads(1)
+  assert(tostring(shared) == tostring(alone), "threads give another frame")
+end
+
+targets.csv = {}
+
+function targets.csv.run(input)
+  local choice, text = input:byte() or 0, input:sub(2)
+  local size, options = CSV_REPEATED[choice], CSV_OPTIONS[choice % #CSV_OPTIONS + 1]
+  if size then options = {} end
+  if size and text:find "\n" then text = text:rep(math.floor(size / #text)) end
+  local path = tools.write("input.csv", text)
+  local whole, rows = try(T.read_csv, path, options), try(scanned_rows, path, options)
+  if not whole then return end
+  if size then check_threads_agree(whole, path) end
+  assert(not rows or rows == #whole, "a scan gives another count of rows")
+  tostring(whole)
+end
+
+function targets.csv.seeds()
+  local rows =
+    T.frame { a = { 1, 2 }, b = { 'x,"y"\n', "é" }, c = { 0.1, 0 / 0 }, d = { true, false } }
+  local seeds = { '\2541,"a\nb"\r\n', '\2551,"' .. ("é\n"):rep(99) .. '"\r\n' }
+  for _, text in ipairs {
+    tools.saved("seed.csv", T.write_csv, rows),
+    tools.saved("seed.csv.gz", T.write_csv, rows),
+    "sep=;\r\nTitle\r\na;b;\r\n1.234,5;NA;\r\n-;1 000;\r\n",
+    "\239\187\191a\ta\n#\n007\t1e400\n9223372036854775808\t-inf\n",
+    "\255\254a\0,\0b\0\n\0001\0,\0002\0",
+    'a|b\r"1,234"|\233\r1\'000.5|?',
+    "1,2\n3,4\n",
+  } do
+    for choice = 0, #CSV_OPTIONS - 1 do
+      seeds[#seeds + 1] = string.char(choice) .. text
+    end
+  end
+  return seeds
+end
+
+local RECORDS = T.frame { n = { 1, 3, 0 / 0 }, c = { "a", "b", "" }, tags = { "a|b", "a", "" } }
+local RECORDS_FILE = tools.write("records.csv", "1;a;a|b\n3;b;a\n-;;\n") -- as the fixture reads
+
+local function use_encoder(e)
+  local sparse = try(e.transform, e, RECORDS, { sparse = true })
+  try(e.transform, e, RECORDS_FILE, { sparse = true })
+  if not sparse or sparse.shape[2] > SMALL then return end
+  try(e.feature_names, e)
+  try(e.unknown_counts, e, RECORDS)
+  try(e.transform_row, e, { n = "2", c = "b", tags = "b|c" })
+  try(e.inverse, e, try(e.transform, e, RECORDS))
+end
+
+-- Fitting again takes time in proportion to these.
+local function has_few_buckets(json)
+  for key, count in json:gmatch '"(%a+)"%s*:%s*([%d.eE+]+)' do
+    if (key == "quantiles" or key == "uniform") and (tonumber(count) or 0) > 100 then
+      return false
+    end
+  end
+  return true
+end
+
+targets.encoder = { mutate = tools.mutate_json }
+
+function targets.encoder.run(input)
+  local loaded = try(F.load, tools.write("input.json", input))
+  if not loaded then return end
+  if tostring(loaded):find "^vocabulary" then return loaded:decode(loaded:encode { "a", "the" }) end
+  use_encoder(loaded)
+  if has_few_buckets(input) and try(loaded.merge, loaded, loaded) then
+    try(loaded.update, loaded, RECORDS)
+    tostring(loaded)
+  end
+end
+
+function targets.encoder.seeds()
+  local seeds = { fixture "encoder_v1.json", fixture "vocab_v1.json" }
+  seeds[3] = seeds[1]:gsub('"quantiles":{', '%0"samples":[{"count":4,"values":[1,2]}],')
+  for _, step in ipairs {
+    F.numeric("n", { scale = "minmax", transform = "log1p", min = 0, max = 9, impute = 1 }),
+    F.buckets("n", { uniform = 3, unknown = "slot" }),
+    F.buckets("n", { bounds = { 1, math.huge } }),
+    F.one_hot({ "n", "c" }, { max_size = 1, unknown = "zero" }),
+    F.ids({ "c", "n" }, { base = 0, min_count = 1 }),
+    F.multi_hot "tags",
+    F.hashed({ "c", "n" }, { size = 4 }),
+  } do
+    local e = F.encoder({ step }):fit(RECORDS)
+    for _, state in ipairs { true, false } do
+      seeds[#seeds + 1] = tools.saved("seed.json", function(path)
+        e:save(path, { state = state })
+      end)
+    end
+  end
+  return seeds
+end
+
+local EINSUM_DTYPES = { "float64", "float32", "int32", "bool", "float16" }
+local EINSUM_SIZES = { i = 2, j = 3, k = 4, l = 2, z = 0, ["."] = 2 } -- 1 for any other letter
+
+-- An operand that mostly fits its term, so that the contraction is reached.
+local function operand_for(term, choice)
+  local shape = {}
+  for letter in term:gsub("%.%.%.", ("."):rep(choice % 3)):gmatch "[%a.]" do
+    shape[#shape + 1] = EINSUM_SIZES[letter] or 1
+  end
+  if choice % 7 == 6 then shape[1] = choice % 4 end
+  if #shape > 16 or not is_small(shape) then shape = {} end
+  local x = T.ones(shape, { dtype = EINSUM_DTYPES[choice % #EINSUM_DTYPES + 1] })
+  return choice % 11 == 10 and try(T.batch, { x, x }) or x
+end
+
+targets.einsum = {}
+
+-- The first byte varies the operands, and the rest is the spec.
+function targets.einsum.run(input)
+  local spec, operands = input:sub(2), {}
+  for term in (spec:match "^[^-]*" .. ","):gmatch "([^,]*)," do
+    if #operands <= 32 then
+      operands[#operands + 1] = operand_for(term, (input:byte() or 0) + #operands)
+    end
+  end
+  use(try(T.einsum, spec, table.unpack(operands)), {})
+end
+
+function targets.einsum.seeds()
+  return { "\0ij,jk->ik", "\1ii->i", "\2...i,...i->...", "\0i,j,i,j", "\3iz, zA", "\10ijk,kl->j" }
+end
+
+return targets

@@ -1,0 +1,241 @@
+-- Takes every public operation through each dtype, shape, layout and call form, against the plain
+-- Lua in spec/tensor/operations/. It runs each with named inputs too, and on batches.
+--
+-- A case has:
+--   want(a, ...)    the reference result, or results, for reference inputs
+--   args(x, ...)    the call's arguments, for tensor inputs; by default, those inputs
+--   inputs(dtype, dims)   the reference inputs; by default, one random array
+--   dtypes, and rank or accepts(shape), to narrow what it is given
+--   out, if it takes that option; options, for the call; call, to run in place of the function
+--   no_method, for a function that is none; no_expanded, if equal rows would be invalid input
+local R = require "spec.support.reference"
+local T = require "lutensor"
+local expect = require "spec.support.expect"
+local law = require "spec.support.law"
+local layouts = require "spec.support.layouts"
+
+local FAMILIES = {
+  "elementwise",
+  "reductions",
+  "views",
+  "copies",
+  "onehot",
+  "along",
+  "search",
+  "algebra",
+  "factorisations",
+  "naming",
+  "queries",
+}
+
+-- What is not an operation on a tensor, and the spec that has it.
+local ELSEWHERE = {
+  ["tensor/constructors"] = "tensor from_data from_bytes zeros ones full fill range linspace eye",
+  ["tensor/random"] = "seed generator rand randn randint randperm",
+  ["tensor/batch"] = "batch batch_from_padded batch_from_packed examples is_batch padded packed minibatches",
+  ["tensor/control"] = "cond while_loop scan",
+  ["tensor/tensor"] = "is_tensor rows totable bytes",
+  ["system/environment"] = "info memory set_threads free",
+  ["system/warning"] = "on_warning",
+  ["frame/frame"] = "frame text",
+  ["cli/help"] = "help",
+  ["features/vocab"] = "vocab",
+  ["tensor/fuse"] = "fuse explain",
+  ["io/csv"] = "read_csv scan_csv write_csv",
+  ["io/npy"] = "save load",
+  ["io/parquet"] = "read_parquet scan_parquet",
+  ["io/exchange"] = "pointer from_pointer to_dlpack from_dlpack from_arrow",
+}
+
+-- Lengths fall on each side of every vector width, and of a block.
+local SHAPES = {
+  {},
+  { 0 },
+  { 1 },
+  { 3 },
+  { 8 },
+  { 15 },
+  { 17 },
+  { 65 },
+  { 3, 0 },
+  { 0, 3 },
+  { 4, 4 },
+  { 5, 33 },
+  { 3, 2, 4 },
+}
+local LARGE_SHAPES = { { 1025 }, { 300, 251 } }
+-- Vector widths and the thread pool are the same under every Lua, and take most of the time.
+if os.getenv "LUTENSOR_SPEC_QUICK" then
+  SHAPES, LARGE_SHAPES = { {}, { 0 }, { 1 }, { 8 }, { 3, 0 }, { 4, 4 }, { 3, 2, 4 } }, { { 1025 } }
+end
+local LARGE_DTYPES = { float32 = true, int32 = true }
+local BATCH_DTYPES = { float32 = true, int32 = true, bool = true, float16 = true }
+local BATCHES = {
+  { {}, {}, {} },
+  { { 3 }, { 1 }, { 70 }, { 4 } },
+  { { 5 }, { 0 }, { 3 } },
+  { { 3, 4 }, { 3, 4 }, { 3, 4 } },
+  { { 4, 3 }, { 2, 3 }, { 40, 3 } },
+  { { 2, 3 }, { 0, 3 }, { 1, 3 } },
+  { { 3, 2 }, { 3, 5 } },
+  { { 3, 3 }, { 2, 2 }, { 5, 5 } },
+  { { 3, 2, 4 }, { 4, 3, 2 }, { 2, 2, 3 } },
+}
+
+local function accepts(case, shape)
+  return #shape >= (case.rank or 0) and (not case.accepts or case.accepts(shape))
+end
+
+local function inputs_for(case, dtype, shape)
+  local dims = R.map_list(shape, function(size, d)
+    return { size = size, name = ("ABC"):sub(d, d) }
+  end)
+  return { (case.inputs or R.random)(dtype, dims) }
+end
+
+local function tensors_of(inputs, layout, named)
+  return R.map_list(inputs, function(input)
+    return layouts.tensor(input, layout, named)
+  end)
+end
+
+-- Gives a function of the input tensors.
+local function caller(case, fn, out)
+  local options = (case.options or out) and { out = out }
+  for key, value in pairs(case.options or {}) do
+    options[key] = value
+  end
+  return function(...)
+    local arguments = case.args and { case.args(...) } or { ... }
+    arguments[#arguments + 1] = options
+    return (case.call or fn)(R.unpack(arguments))
+  end
+end
+
+local function as_method(name)
+  return function(x, ...)
+    return x[name](x, ...)
+  end
+end
+
+local function check_targets(name, case, inputs, want, layout, named)
+  local tensors = tensors_of(inputs, layout, named)
+  local blank = T.ones(R.shape(want.dims), { dtype = want.dtype })
+  local out = blank.ndim > 0 and layouts.arrange[layout](blank) or blank
+  assert(rawequal(caller(case, T[name], out)(R.unpack(tensors)), out))
+  layouts.compare(out, { dtype = want.dtype, dims = want.dims, values = want.values }, named)
+  if T[name .. "_"] and inputs[1].dtype == want.dtype then
+    assert(rawequal(caller(case, as_method(name .. "_"))(R.unpack(tensors)), tensors[1]))
+    layouts.compare(tensors[1], want, named)
+  end
+end
+
+local function check_layout(name, case, inputs, want, layout, named)
+  local tensors = tensors_of(inputs, layout, named)
+  local fn = named and not case.no_method and as_method(name) or T[name]
+  layouts.compare({ caller(case, fn)(R.unpack(tensors)) }, want, named)
+  for k = name:find "_$" and 2 or 1, #inputs do
+    layouts.compare(tensors[k], inputs[k], named)
+  end
+  if case.out and layout ~= "expanded" then
+    check_targets(name, case, inputs, want[1], layout, named)
+  end
+end
+
+local function within(label, fn, ...)
+  local ok, fault = pcall(fn, ...)
+  if not ok then error(label .. ": " .. fault, 0) end
+end
+
+local function check_shape(name, case, dtype, shape, layout_names)
+  if not accepts(case, shape) then return 0 end
+  local inputs = inputs_for(case, dtype, shape)
+  local want = { case.want(R.unpack(inputs)) }
+  for k, layout in ipairs(layout_names) do
+    if layout == "expanded" then
+      if name:find "_$" or case.no_expanded then break end
+      inputs = R.map_list(inputs, layouts.with_equal_rows)
+      want = { case.want(R.unpack(inputs)) }
+    end
+    local label = ("%s {%s} %s"):format(dtype, table.concat(shape, ", "), layout)
+    within(label, check_layout, name, case, inputs, want, layout, k % 2 == 0)
+  end
+  return 1
+end
+
+local function check_batches(name, case, dtype, shapes)
+  local inputs = {}
+  for i, shape in ipairs(shapes) do
+    if not accepts(case, shape) and i == 1 then return end
+    inputs[i] = tensors_of(inputs_for(case, dtype, shape), "contiguous", dtype == "float32")
+  end
+  local label = ("%s batch of {%s} and others"):format(dtype, table.concat(shapes[1], ", "))
+  for _, fn in ipairs { T[name], T[name .. "_"] } do
+    within(label, law.check, caller(case, fn), inputs, false)
+    if #inputs[1] > 1 then
+      within(label .. ", shared", law.check, caller(case, fn), inputs, true)
+    end
+  end
+end
+
+local function describe_case(name, case)
+  local label = name .. (case.label and " " .. case.label or "")
+  it(label .. " agrees with the reference", function()
+    math.randomseed(1)
+    local checked = 0
+    for _, dtype in ipairs(case.dtypes or R.ALL) do
+      for _, shape in ipairs(SHAPES) do
+        checked = checked
+          + check_shape(
+            name,
+            case,
+            dtype,
+            shape,
+            { "contiguous", "transposed", "stepped", "reversed", "expanded" }
+          )
+      end
+      for _, shape in ipairs(LARGE_DTYPES[dtype] and LARGE_SHAPES or {}) do
+        check_shape(
+          name,
+          case,
+          dtype,
+          shape,
+          { dtype == "float32" and "contiguous" or "transposed" }
+        )
+      end
+    end
+    assert.is_true(checked > 0)
+  end)
+
+  it(label .. " obeys the law of batches", function()
+    math.randomseed(2)
+    for _, dtype in ipairs(case.dtypes or R.ALL) do
+      for _, shapes in ipairs(BATCH_DTYPES[dtype] and BATCHES or {}) do
+        check_batches(name, case, dtype, shapes)
+      end
+    end
+  end)
+end
+
+local enrolled = {}
+
+for _, family in ipairs(FAMILIES) do
+  describe(family, function()
+    require("spec.tensor.operations." .. family)(function(name, case)
+      enrolled[name], enrolled[name .. "_"] = true, enrolled[name .. "_"] or case.out
+      describe_case(name, case)
+    end)
+  end)
+end
+
+it("every public function has a case, or a spec of its own", function()
+  for spec, names in pairs(ELSEWHERE) do
+    local source = expect.read("spec/" .. spec .. "_spec.lua")
+    for name in names:gmatch "%S+" do
+      enrolled[name] = source:find("[.:]" .. name .. "%f[^%w_]") ~= nil
+    end
+  end
+  for name, value in pairs(T) do
+    assert(enrolled[name] or type(value) ~= "function", name .. " has no case")
+  end
+end)

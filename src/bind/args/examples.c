@@ -1,0 +1,139 @@
+// Measures every example first, and then reads each straight into its place.
+#include "bind/args/examples.h"
+
+#include <string.h>
+
+#include "bind/args/arguments.h"
+#include "bind/args/lists.h"
+#include "tensor/batch.h"
+#include "tensor/labels.h"
+
+// A bare {} has no rows, and says nothing of its other dims.
+static bool is_bare(lua_State *L, int index) {
+  return lua_istable(L, index) && lt_list_length(L, index) == 0;
+}
+
+// The shape of the first example that has one.
+static lt_shape find_model(lt_call *call, int list, int64_t count, int ndim) {
+  lt_shape model = {.ndim = ndim};
+  bool found = false;
+  for (int64_t i = 1; i <= count && !found; i++) {
+    int example = lt_push_item(call->L, list, i);
+    found = !is_bare(call->L, example);
+    if (found) lt_measure_list(call, example, &model);
+    lua_pop(call->L, 1);
+  }
+  return model;
+}
+
+static void unify_names(lt_call *call, lt_shape *model, const lt_shape *shape, int64_t i) {
+  for (int d = 0; d < shape->ndim; d++)
+    if (!lt_unify(&model->labels[d], shape->labels[d]))
+      lt_refuse(call, "dim %d is named \"%s\" in example %" PRId64 ", but \"%s\" before it", d + 1,
+                shape->labels[d].name, i + 1, model->labels[d].name);
+}
+
+// A bare example gets the size -1, for settle_bare to replace. Gives the dims whose sizes differ.
+static lt_dim_set measure(lt_call *call, int list, lt_shape *model, lt_sizes *sizes, bool *weak) {
+  lua_State *L = call->L;
+  lt_dim_set uneven = 0;
+  for (int64_t i = 0; i < sizes->count; i++, lua_pop(L, 1)) {
+    int example = lt_push_item(L, list, i + 1);
+    lt_shape shape;
+    lt_measure_list(call, example, &shape);
+    if (shape.ndim == 1 && model->ndim > 1 && is_bare(L, example)) {
+      *lt_example_shape(sizes, i) = -1;
+      continue;
+    }
+    if (shape.ndim != model->ndim)
+      lt_refuse(call, "example %" PRId64 " has %d dims, but an earlier one has %d", i + 1,
+                shape.ndim, model->ndim);
+    unify_names(call, model, &shape, i);
+    *weak = *weak && lua_type(L, example) != LUA_TUSERDATA;
+    for (int d = 0; d < shape.ndim; d++) {
+      lt_example_shape(sizes, i)[d] = shape.sizes[d];
+      if (shape.sizes[d] != model->sizes[d]) uneven |= lt_dim_bit(d);
+    }
+  }
+  return uneven;
+}
+
+static void settle_bare(lt_sizes *sizes, const lt_shape *model, lt_dim_set uneven) {
+  for (int64_t i = 0; sizes->ndim > 1 && i < sizes->count; i++) {
+    int64_t *shape = lt_example_shape(sizes, i);
+    if (shape[0] >= 0) continue;
+    for (int d = 0; d < sizes->ndim; d++)
+      shape[d] = d == 0 || lt_has_dim(uneven, d) ? 0 : model->sizes[d];
+  }
+}
+
+static bool hook_agrees(lt_call *call, int arguments) {
+  lt_call_back(call, arguments, 1);
+  bool agrees = lua_toboolean(call->L, -1);
+  lua_pop(call->L, 1);
+  return agrees;
+}
+
+// A few thousand numbers at a time, so that they are converted while they are in the cache.
+static bool copy_flat_examples(lt_call *call, int list, const lt_tensor *result) {
+  enum { AT_ONCE = 2048 };
+  lua_State *L = call->L;
+  const int64_t count = result->sizes->count, *starts = result->sizes->starts;
+  double *numbers = lt_scratch(call, AT_ONCE + result->sizes->largest[0], sizeof *numbers);
+  for (int64_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && starts[end] - starts[first] < AT_ONCE) end++;
+    lt_push_stored(L, call->context, LT_HOOK_COPY_ROWS);
+    lua_pushvalue(L, list);
+    lua_pushinteger(L, first + 1);
+    lua_pushinteger(L, end - first);
+    lua_pushlightuserdata(L, lt_example_shape(result->sizes, first));
+    lua_pushlightuserdata(L, numbers);
+    int64_t n = starts[end] - starts[first];
+    if (!hook_agrees(call, 5) || lt_store_checked(lt_element(&result->array, starts[first]),
+                                                  lt_dtype_of(result), numbers, LT_FLOAT64, n) < n)
+      return false;
+  }
+  return true;
+}
+
+// The quick way, for the usual case: flat lists of numbers, read by compiled Lua. On meeting
+// anything else it gives up, and leaves the general way to read it or to explain it.
+static bool read_flat_examples(lt_call *call, int list, int64_t count, lt_dtype dtype,
+                               lt_tensor *result) {
+  lua_State *L = call->L;
+  if (!lt_push_stored(L, call->context, LT_HOOK_MEASURE_ROWS)) {
+    lua_pop(L, 1);
+    return false;
+  }
+  lt_check(call, lt_sizes_new(&result->sizes, count, 1));
+  lua_pushvalue(L, list);
+  lua_pushinteger(L, count);
+  lua_pushlightuserdata(L, result->sizes->shapes);
+  if (!hook_agrees(call, 3)) return false;
+  lt_check(call, lt_sizes_finish(result->sizes));
+  lt_check(call,
+           lt_batch_allocate(result, dtype == LT_NO_DTYPE ? LT_FLOAT64 : dtype, &(lt_label){0}));
+  return copy_flat_examples(call, list, result);
+}
+
+void lt_read_examples(lt_call *call, int index, lt_dtype dtype, int ndim, lt_tensor *result) {
+  int64_t count = lt_begin_list(call, index, "a list of examples", LT_LONGEST_LIST);
+  lt_end_list(call);
+  lt_shape model = find_model(call, index, count, ndim);
+  if (model.ndim == 1 && read_flat_examples(call, index, count, dtype, result)) return;
+  lt_tensor_release(result);
+  lt_check(call, lt_sizes_new(&result->sizes, count, model.ndim));
+  result->weak = model.ndim == 0;
+  settle_bare(result->sizes, &model, measure(call, index, &model, result->sizes, &result->weak));
+  lt_check(call, lt_sizes_finish(result->sizes));
+  lt_list_reader reader = lt_list_reader_for(call, dtype);
+  do {
+    lt_array_release(&result->array);
+    lt_check(call, lt_batch_allocate(result, reader.dtype, model.labels));
+    for (reader.example = 1; reader.example <= count; reader.example++) {
+      lt_array example = lt_example(result, reader.example - 1);
+      lt_read_list(&reader, lt_push_item(call->L, index, reader.example), &example);
+      lua_pop(call->L, 1);
+    }
+  } while (lt_read_again(&reader));
+}

@@ -1,0 +1,26 @@
+// The trailing table of options.
+#pragma once
+
+#include "bind/call/call.h"
+
+// Sets the call's `options` and `count`, and refuses an unknown key.
+void lt_find_options(lt_call *call);
+
+// Pushes an option and gives its index; or gives 0, if it is not set.
+int lt_option(lt_call *call, const char *key);
+
+bool lt_option_flag(lt_call *call, const char *key, bool otherwise);
+double lt_option_number(lt_call *call, const char *key, double otherwise);
+lt_scalar lt_option_scalar(lt_call *call, const char *key, lt_scalar otherwise);
+lt_dtype lt_option_dtype(lt_call *call, lt_dtype otherwise);
+int64_t lt_option_base(lt_call *call);
+
+// The `name` of a new dim, or NULL.
+const char *lt_option_name(lt_call *call);
+
+// Whether the option is `other`. Its default is `usual`, and nothing else is allowed.
+bool lt_option_is(lt_call *call, const char *key, const char *usual, const char *other);
+
+// Puts the `names` option, if it is set, on `ndim` labels, or on a result.
+void lt_option_names(lt_call *call, lt_label *labels, int ndim);
+void lt_apply_names_option(lt_call *call, lt_tensor *result);

@@ -1,0 +1,46 @@
+// The collector's budget, and collections for want of room.
+#include "bind/call/collector.h"
+
+#include "base/quota.h"
+
+// A collection takes time in proportion to the Lua heap. So a small heap is collected often, which
+// lets blocks be reused while they are still in the cache, and a large one seldom. Under a limit on
+// memory, garbage may take only a small part of it.
+static int64_t budget_for(lua_State *L) {
+  enum { LEAST = 10 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 640 << 20 };
+  const int64_t heap = (int64_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
+  const int64_t budget = heap + lt_min(PER_HEAP_BYTE * heap, MOST_EXTRA);
+  return budget <= LEAST ? LEAST : lt_max(LEAST, lt_min(budget, lt_memory_limit() / 8));
+}
+
+static bool is_stopped(lua_State *L) { return lua_gc(L, LT_GC_IS_RUNNING, 0) == 0; }
+
+static void collect(lua_State *L, lt_context *context) {
+  lua_gc(L, LUA_GCCOLLECT, 0);
+  context->held_after_collection = lt_held_bytes();
+  context->collection_budget = budget_for(L);
+}
+
+void lt_pace_collector(lua_State *L, lt_context *context) {
+  const int64_t growth = lt_held_bytes() - context->held_after_collection;
+  if (growth < 0) context->held_after_collection += growth;
+  if (growth < context->collection_budget) return;
+  context->collection_budget = budget_for(L);
+  if (growth >= context->collection_budget && !is_stopped(L)) collect(L, context);
+}
+
+bool lt_collect_garbage(lua_State *L, lt_context *context) {
+  if (is_stopped(L)) return false;
+  const int64_t held = lt_held_bytes();
+  const int heap = lua_gc(L, LUA_GCCOUNT, 0);
+  collect(L, context);
+  collect(L, context); // for what the first one's finalisers let go of
+  return lt_held_bytes() < held || lua_gc(L, LUA_GCCOUNT, 0) < heap;
+}
+
+void lt_collect_unless_room(lua_State *L, lt_context *context, int64_t size) {
+  enum { WORTH_A_CHECK = 1 << 20 };
+  if (size < WORTH_A_CHECK || lt_address_limit() == INT64_MAX || lt_has_room(size)) return;
+  lt_collect_garbage(L, context);
+  lt_has_room(size); // which gives the freed blocks back to the system
+}

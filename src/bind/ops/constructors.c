@@ -1,0 +1,179 @@
+// Constructors. The shape comes first, and each takes the options dtype and names.
+#include <string.h>
+
+#include "bind/args/lists.h"
+#include "bind/args/options.h"
+#include "bind/args/shapes.h"
+#include "bind/call/values.h"
+#include "bind/families.h"
+#include "compute/map.h"
+#include "tensor/elementwise.h"
+#include "tensor/join.h"
+#include "tensor/view.h"
+
+static int tensor(lt_call *call) {
+  lt_dtype dtype = lt_option_dtype(call, LT_NO_DTYPE);
+  const lt_tensor *source = lua_istable(call->L, 1) ? NULL : lt_arg_operand(call, 1);
+  lt_tensor *result = lt_push_result(call);
+  if (source && dtype == LT_NO_DTYPE) dtype = lt_dtype_of(source);
+  if (source)
+    lt_check(call, (source->weak ? lt_clone_checked : lt_clone)(result, source, dtype));
+  else
+    lt_read_nested(call, 1, dtype, result);
+  lt_apply_names_option(call, result);
+  return 1;
+}
+
+static int from_data(lt_call *call) {
+  lt_shape shape = lt_arg_new_shape(call);
+  lt_dtype dtype = lt_option_dtype(call, LT_NO_DTYPE);
+  if (!lua_istable(call->L, 2) && !lt_arg_box(call, 2)) lt_refuse_value(call, 2, "a flat list");
+  lt_tensor *flat = lt_temporary(call);
+  lt_read_nested(call, 2, dtype, flat);
+  int64_t count = lt_product(shape.ndim, shape.sizes);
+  if (flat->array.ndim != 1) lt_refuse(call, "list must be flat; for nested lists, use T.tensor");
+  if (flat->array.shape[0] != count)
+    lt_refuse(call, "shape %s needs %" PRId64 " values, but the list has %" PRId64,
+              lt_sizes_text(shape.ndim, shape.sizes).chars, count, flat->array.shape[0]);
+  return lt_finish(call, lt_reshape(lt_push_result(call), flat, shape));
+}
+
+static int from_bytes(lt_call *call) {
+  lt_shape shape = lt_arg_new_shape(call);
+  lt_dtype dtype = lt_option_dtype(call, LT_FLOAT64);
+  size_t length;
+  const char *bytes = lt_arg_string(call, 2, &length);
+  int64_t needed = lt_product(shape.ndim, shape.sizes) * lt_dtype_size(dtype);
+  if ((int64_t)length != needed)
+    lt_refuse(call, "%s of shape %s needs %" PRId64 " bytes, but the string has %zu",
+              lt_dtype_name(dtype), lt_sizes_text(shape.ndim, shape.sizes).chars, needed, length);
+  lt_tensor *result = lt_push_new(call, dtype, &shape);
+  if (dtype == LT_BOOL)
+    lt_kernels.cast[LT_UINT8][LT_BOOL](result->array.data, bytes, needed);
+  else
+    memcpy(result->array.data, bytes, length);
+  return 1;
+}
+
+enum { ZEROS, ONES, FULL };
+
+static int fill_constant(lt_call *call, lt_tensor *result, const lt_tensor *value) {
+  if (call->variant == ZEROS) lt_zero_new(&result->array);
+  if (call->variant == ONES) lt_fill(&result->array, LT_BOOL, &(uint8_t){1});
+  return lt_finish(call, call->variant == FULL ? lt_assign(result, value) : LT_OK);
+}
+
+static int constant(lt_call *call) {
+  lt_shape shape = lt_arg_new_shape(call);
+  lt_dtype dtype = lt_option_dtype(call, LT_NO_DTYPE);
+  const lt_tensor *value = call->variant == FULL ? lt_arg_source(call, 2, dtype) : NULL;
+  if (value && lt_is_batch(value)) lt_leave(call, LT_PER_EXAMPLE);
+  if (dtype == LT_NO_DTYPE) dtype = value ? lt_dtype_of(value) : LT_FLOAT64;
+  lt_tensor *result = lt_push_new(call, dtype, &shape);
+  return fill_constant(call, result, value);
+}
+
+static int constant_like(lt_call *call) {
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  lt_dtype dtype = lt_option_dtype(call, lt_dtype_of(x));
+  const lt_tensor *value = call->variant == FULL ? lt_arg_source(call, 2, dtype) : NULL;
+  if (value && lt_is_batch(value) && !lt_is_batch(x)) lt_leave(call, LT_PER_EXAMPLE);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_tensor_like(result, x, dtype));
+  lt_apply_names_option(call, result);
+  return fill_constant(call, result, value);
+}
+
+static lt_scalar value_for_position(lt_call *call, const lt_shape *shape, const int64_t *position) {
+  lua_State *L = call->L;
+  lua_pushvalue(L, 2);
+  for (int d = 0; d < shape->ndim; d++) lua_pushinteger(L, position[d] + 1);
+  lt_call_user(call, shape->ndim, 1);
+  return lt_pop_returned_value(call);
+}
+
+// With no dtype, the first value sets it. A later one may not lose anything by that.
+static lt_status store_filled(lt_scalar value, lt_dtype dtype, bool chosen, void *element) {
+  if (!chosen && value.dtype != dtype &&
+      (dtype == LT_BOOL || (dtype == LT_FLOAT64 && value.dtype != LT_BOOL)))
+    return lt_fail("the first value made the tensor %s, but a later one is %s; pass a dtype",
+                   lt_dtype_name(dtype), lt_dtype_name(value.dtype));
+  return lt_scalar_store(value, dtype, element);
+}
+
+static int fill_now(lt_call *call) {
+  lt_shape shape = lt_arg_new_shape(call);
+  lt_dtype chosen = lt_option_dtype(call, LT_NO_DTYPE);
+  if (!lua_isfunction(call->L, 2))
+    lt_refuse_value(call, 2, "a function; for a constant, use T.full");
+  lt_tensor *result = lt_push_new(call, chosen == LT_NO_DTYPE ? LT_FLOAT64 : chosen, &shape);
+  lt_array *out = &result->array;
+  int64_t position[LT_MAX_DIMS] = {0};
+  for (int64_t i = 0, count = lt_numel(out); i < count; i++) {
+    lt_scalar value = value_for_position(call, &shape, position);
+    if (i == 0 && chosen == LT_NO_DTYPE && value.dtype != out->dtype) {
+      lt_array_release(out);
+      lt_check(call, lt_array_new(out, value.dtype, shape.ndim, shape.sizes));
+    }
+    if (store_filled(value, out->dtype, chosen != LT_NO_DTYPE, lt_element(out, i)) != LT_OK)
+      lt_refuse(call, "position %s: %s", lt_position_text(out, i).chars, lt_message());
+    for (int d = shape.ndim - 1; d >= 0 && ++position[d] == shape.sizes[d]; d--) position[d] = 0;
+  }
+  return 1;
+}
+
+// The upvalues are T.fill, the shape and the options.
+static int fill_later(lua_State *L) {
+  lua_settop(L, 2);
+  if (lua_isnil(L, 1)) {
+    lua_pushboolean(L, false); // or T.fill would take the call for another request to wait
+    lua_replace(L, 1);
+  }
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_pushvalue(L, lua_upvalueindex(2));
+  lua_pushvalue(L, 1);
+  lua_pushvalue(L, lua_isnil(L, 2) ? lua_upvalueindex(3) : 2);
+  lua_call(L, 3, 1);
+  return 1;
+}
+
+static int fill(lt_call *call) {
+  lua_State *L = call->L;
+  if (lt_has_arg(call, 2)) return fill_now(call);
+  if (!lua_istable(L, 1)) lt_arg_new_shape(call);
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_pushcclosure(L, lt_dispatch, 1);
+  lua_pushvalue(L, 1);
+  call->options ? lua_pushvalue(L, call->options) : lua_pushnil(L);
+  lua_pushcclosure(L, fill_later, 3);
+  return 1;
+}
+
+static int eye(lt_call *call) {
+  lt_extent n = lt_arg_extent(call, 1);
+  lt_dtype dtype = lt_option_dtype(call, LT_FLOAT64);
+  lt_cell one;
+  lt_check(call, lt_scalar_store(lt_number(1), dtype, &one));
+  const lt_tensor ones = {{NULL, (char *)&one, dtype, 1, {n.size}, {0}}, .dynamic = n.varies};
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_diag(result, &ones));
+  lt_apply_names_option(call, result);
+  return 1;
+}
+
+#define OPTIONS "dtype names"
+
+const lt_function lt_constructor_functions[] = {
+    {"tensor", "data", OPTIONS, tensor, 0, 0},
+    {"from_data", "shape, list", OPTIONS, from_data, 0, 0},
+    {"from_bytes", "shape, bytes", OPTIONS, from_bytes, 0, 0},
+    {"zeros", "shape", OPTIONS, constant, 0, ZEROS},
+    {"ones", "shape", OPTIONS, constant, 0, ONES},
+    {"full", "shape, value", OPTIONS, constant, 0, FULL},
+    {"zeros_like", "x", OPTIONS, constant_like, 0, ZEROS},
+    {"ones_like", "x", OPTIONS, constant_like, 0, ONES},
+    {"full_like", "x, value", OPTIONS, constant_like, 0, FULL},
+    {"fill", "shape, [fn]", OPTIONS, fill, 0, 0},
+    {"eye", "n", OPTIONS, eye, 0, 0},
+    {0},
+};

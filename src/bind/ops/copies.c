@@ -1,0 +1,146 @@
+// Copies, casts, gathers and scatters.
+#include "array/walk.h"
+#include "bind/args/options.h"
+#include "bind/args/shapes.h"
+#include "bind/call/values.h"
+#include "bind/families.h"
+#include "compute/map.h"
+#include "tensor/elementwise.h"
+#include "tensor/gather.h"
+#include "tensor/join.h"
+
+static int clone_as(lt_call *call) {
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  lt_dtype dtype = call->count == 2 ? lt_arg_dtype(call, 2) : lt_dtype_of(x);
+  return lt_finish(call, lt_clone(lt_push_result(call), x, dtype));
+}
+
+static int contiguous(lt_call *call) {
+  const lt_tensor *x = lt_arg_shareable(call, 1);
+  if (!lt_is_contiguous(&x->array)) return clone_as(call);
+  lt_tensor_share(lt_push_result(call), x);
+  return 1;
+}
+
+enum { CAT, STACK };
+
+static int join(lt_call *call) {
+  int64_t count;
+  const lt_tensor *const *parts = lt_arg_tensors(call, 1, &count);
+  if (count == 0) lt_refuse(call, "the list is empty, so the result has no shape");
+  const lt_tensor *named = parts[0]; // a dim's name may be on only some of the parts
+  for (int64_t i = 1; i < count; i++)
+    if (!named->names && parts[i]->array.ndim == named->array.ndim) named = parts[i];
+  if (call->variant == CAT) {
+    int dim = lt_optional_dim(call, 2, named, 1);
+    return lt_finish(call, lt_cat(lt_push_result(call), parts, count, dim));
+  }
+  int dim = lt_has_arg(call, 2) ? lt_arg_place(call, 2, named) : 0;
+  const char *name = lt_option_name(call);
+  return lt_finish(call, lt_stack(lt_push_result(call), parts, count, dim, name));
+}
+
+static int tile(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  lt_shape counts = lt_arg_shape(call, 2);
+  return lt_finish(call, lt_tile(lt_push_result(call), x, &counts));
+}
+
+static int pad(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  int dim = lt_arg_dim(call, 2, x);
+  lt_extent before = lt_arg_extent(call, 3), after = lt_arg_extent(call, 4);
+  lt_scalar value = lt_option_scalar(call, "value", lt_number(0));
+  return lt_finish(call, lt_pad(lt_push_result(call), x, dim, before, after, value));
+}
+
+static int roll(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  int64_t shift = lt_arg_integer(call, 2);
+  int dim = lt_arg_dim(call, 3, x);
+  return lt_finish(call, lt_roll(lt_push_result(call), x, dim, shift));
+}
+
+static int triangle(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  int64_t k = lt_has_arg(call, 2) ? lt_arg_integer(call, 2) : 0;
+  return lt_finish(call, lt_triangle(lt_push_result(call), x, k, call->variant));
+}
+
+static int diag(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  return lt_finish(call, lt_diag(lt_push_result(call), x));
+}
+
+// Works from a copy, so that fn may do anything to x.
+static int map(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  if (!lua_isfunction(call->L, 2)) lt_refuse_value(call, 2, "a function");
+  lt_dtype dtype = lt_option_dtype(call, lt_dtype_of(x));
+  lt_tensor *copy = lt_temporary(call), *result = lt_push_result(call);
+  lt_check(call, lt_clone(copy, x, lt_dtype_of(x)));
+  lt_check(call, lt_tensor_like(result, x, dtype));
+  for (int64_t i = 0, count = lt_numel(&copy->array); i < count; i++) {
+    lua_pushvalue(call->L, 2);
+    lt_push_value(call, lt_scalar_load(copy->array.dtype, lt_element(&copy->array, i)));
+    lt_call_user(call, 1, 1);
+    if (lt_scalar_store(lt_pop_returned_value(call), dtype, lt_element(&result->array, i)) != LT_OK)
+      lt_refuse(call, "position %s: %s; pass a dtype", lt_position_text(&copy->array, i).chars,
+                lt_message());
+  }
+  return 1;
+}
+
+static int gather(lt_call *call) {
+  const lt_tensor *x = lt_arg_operand(call, 1), *ids = lt_arg_operand(call, 3);
+  int dim = lt_arg_dim(call, 2, x);
+  return lt_finish(call, lt_gather_tensor(lt_push_result(call), x, dim, ids));
+}
+
+static int embedding(lt_call *call) {
+  const lt_tensor *weights = lt_arg_operand(call, 1), *ids = lt_arg_operand(call, 2);
+  int64_t base = lt_option_base(call);
+  int given = lt_option(call, "padding");
+  int64_t padding = given ? lt_arg_integer(call, given) : 0;
+  return lt_finish(call,
+                   lt_embedding(lt_push_result(call), weights, ids, base, given ? &padding : NULL));
+}
+
+static int scatter(lt_call *call) {
+  lt_tensor *x = lt_arg_target(call, 1);
+  const lt_tensor *ids = lt_arg_tensor(call, 3);
+  const lt_tensor *source = lt_arg_source(call, 4, lt_dtype_of(x));
+  if (lt_is_batch(x) || lt_is_batch(source)) lt_leave(call, LT_PER_EXAMPLE);
+  int dim = lt_arg_dim(call, 2, x);
+  lua_pushvalue(call->L, 1);
+  return lt_finish(call, lt_scatter_tensor(x, dim, ids, source, call->variant));
+}
+
+static int assign(lt_call *call) {
+  const lt_tensor *source = lt_arg_source(call, 2, lt_dtype_of(lt_arg_target(call, 1)));
+  return lt_finish(call, lt_assign(lt_push_target(call), source));
+}
+
+#define WRITES (LT_METHOD | LT_IN_PLACE)
+
+const lt_function lt_copy_functions[] = {
+    {"clone", "x", "", clone_as, LT_METHOD, 0},
+    {"to", "x, dtype", "", clone_as, LT_METHOD, 0},
+    {"contiguous", "x", "", contiguous, LT_METHOD, 0},
+    {"cat", "list, [dim]", "", join, 0, CAT},
+    {"stack", "list, [dim]", "name", join, 0, STACK},
+    {"tile", "x, counts", "", tile, LT_METHOD, 0},
+    {"pad", "x, dim, before, after", "value", pad, LT_METHOD, 0},
+    {"roll", "x, shift, dim", "", roll, LT_METHOD, 0},
+    {"tril", "x, [k]", "", triangle, LT_METHOD, false},
+    {"triu", "x, [k]", "", triangle, LT_METHOD, true},
+    {"diag", "x", "", diag, LT_METHOD, 0},
+    {"map", "x, fn", "dtype", map, LT_METHOD, 0},
+    {"gather", "x, dim, ids", "", gather, LT_METHOD, 0},
+    {"embedding", "weights, ids", "base padding", embedding, LT_METHOD, 0},
+    {"scatter_", "x, dim, ids, src", "", scatter, WRITES, false},
+    {"scatter_add_", "x, dim, ids, src", "", scatter, WRITES, true},
+    {"fill_", "x, value", "", assign, WRITES, 0},
+    {"copy_", "x, src", "", assign, WRITES, 0},
+    {0},
+};

@@ -1,0 +1,144 @@
+// Elementwise functions, their in-place forms, and the operators.
+#include "tensor/elementwise.h"
+
+#include "bind/args/arguments.h"
+#include "bind/args/options.h"
+#include "bind/families.h"
+#include "tensor/join.h"
+#include "tensor/reduce.h"
+
+static const lt_tensor *optional_operand(lt_call *call, int position) {
+  return lt_has_arg(call, position) ? lt_arg_deferred(call, position) : NULL;
+}
+
+static const lt_tensor *tolerance(lt_call *call, const char *key, double otherwise) {
+  lua_pushnumber(call->L, lt_option_number(call, key, otherwise));
+  return lt_arg_operand(call, lua_gettop(call->L));
+}
+
+static void read_operands(lt_call *call, lt_op op, const lt_tensor **operands) {
+  int given = op == LT_OP_isclose ? 2 : lt_ops[op].operands;
+  for (int k = 0; k < given; k++)
+    operands[k] = op == LT_OP_clamp ? optional_operand(call, k + 1) : lt_arg_deferred(call, k + 1);
+  if (op != LT_OP_isclose) return;
+  operands[2] = tolerance(call, "rtol", 1e-5);
+  operands[3] = tolerance(call, "atol", 1e-8);
+}
+
+// x - x:mean() is a float, unless the mean happens to be whole. Then it keeps an unsigned dtype.
+static void warn_of_wrapping(lt_call *call, const lt_tensor *const *operands) {
+  bool wraps;
+  lt_check(call, lt_difference_wraps(&wraps, operands));
+  if (!wraps) return;
+  const lt_tensor *x = operands[0]->weak ? operands[1] : operands[0];
+  lt_warn(call,
+          "a difference is below zero, so it wraps around in %s; convert to a float first, with "
+          "x:to \"float64\"",
+          lt_dtype_name(lt_dtype_of(x)));
+}
+
+static int elementwise(lt_call *call) {
+  const lt_op op = call->variant;
+  const lt_tensor *operands[LT_MAX_OPERANDS] = {0};
+  read_operands(call, op, operands);
+  if (op == LT_OP_sub) warn_of_wrapping(call, operands);
+  const lt_timing timing = call->context->mode != LT_EAGER && !call->nested ? LT_LATER : LT_NOW;
+  if (op != LT_OP_clamp)
+    return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands, timing));
+  const lt_tensor *x = lt_arg_deferred(call, 1);
+  return lt_finish(call, lt_clamp(lt_push_target(call), x, operands[1], operands[2], timing));
+}
+
+static int allclose(lt_call *call) {
+  const lt_tensor *operands[LT_MAX_OPERANDS];
+  read_operands(call, LT_OP_isclose, operands);
+  lt_tensor *close = lt_temporary(call);
+  lt_check(call, lt_elementwise(close, LT_OP_isclose, operands, LT_NOW));
+  lt_reduced_dims all = {.dims = lt_all_dims(lt_ndim(close)), .whole = true};
+  return lt_finish(call, lt_reduce_tensor(lt_push_result(call), LT_REDUCE_all, close, all,
+                                          &(lt_reduce_options){0}));
+}
+
+static int equal(lt_call *call) {
+  bool same = lt_arg_box(call, 1) && lt_arg_box(call, 2);
+  if (same) lt_check(call, lt_equal(&same, lt_arg_operand(call, 1), lt_arg_operand(call, 2)));
+  lua_pushboolean(call->L, same);
+  return 1;
+}
+
+// Lua makes a boolean of whatever this gives, so there must be just one answer.
+static int order(lt_call *call) {
+  const lt_tensor *operands[] = {lt_arg_operand(call, 1), lt_arg_operand(call, 2)};
+  if (lt_is_batch(operands[0]) || lt_is_batch(operands[1]))
+    lt_refuse(call, "a batch has an answer for each example; use lt, le, gt or ge, and T.cond");
+  for (int k = 0; k < 2; k++)
+    if (lt_numel(&operands[k]->array) != 1)
+      lt_refuse(call,
+                "needs one element on each side, not %s; to compare elementwise, use lt, le, "
+                "gt or ge",
+                lt_value_text(call, k + 1).chars);
+  lt_tensor *answer = lt_temporary(call);
+  lt_check(call, lt_elementwise(answer, call->variant, operands, LT_NOW));
+  lua_pushboolean(call->L, *answer->array.data);
+  return 1;
+}
+
+static int concatenate_text(lt_call *call) {
+  lua_State *L = call->L;
+  for (int k = 1; k <= 2; k++) {
+    if (!lt_arg_box(call, k) || !luaL_getmetafield(L, k, "__tostring")) {
+      lua_pushvalue(L, k);
+      continue;
+    }
+    lua_pushvalue(L, k);
+    lt_call_back(call, 1, 1);
+  }
+  lua_concat(L, 2);
+  return 1;
+}
+
+static int concatenate(lt_call *call) {
+  if (lua_type(call->L, 1) == LUA_TSTRING || lua_type(call->L, 2) == LUA_TSTRING)
+    return concatenate_text(call);
+  const lt_tensor *parts[] = {lt_arg_tensor(call, 1), lt_arg_tensor(call, 2)};
+  if (parts[0]->array.ndim == 0 || parts[1]->array.ndim == 0)
+    lt_refuse(call, "a scalar has no dim to join along; put it in a list, as in x .. {3}");
+  return lt_finish(call, lt_cat(lt_push_result(call), parts, 2, 0));
+}
+
+// Each row of the op table gives a function, and a form that writes to its first argument.
+#define OP_FUNCTIONS(name, operands, parameters, options, ...)                                     \
+  {#name, parameters, options "out", elementwise, LT_METHOD | LT_ELEMENTWISE, LT_OP_##name},       \
+      {#name "_", parameters, options, elementwise, LT_METHOD | LT_IN_PLACE, LT_OP_##name},
+#define EXPANDED_ROW(...) OP_FUNCTIONS(__VA_ARGS__)
+#define ROW(name, form, ...) EXPANDED_ROW(name, LT_FORM_##form, 0)
+
+#define OPERATOR(event, name)                                                                      \
+  { "__" #event ":" #name, "a, b", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE, LT_OP_##name }
+
+const lt_function lt_elementwise_functions[] = {
+    // clang-format off
+    LT_OPS(ROW)
+    // clang-format on
+    {"allclose", "a, b", "rtol atol", allclose, LT_METHOD, 0},
+    OPERATOR(add, add),
+    OPERATOR(sub, sub),
+    OPERATOR(mul, mul),
+    OPERATOR(div, div),
+    OPERATOR(mod, mod),
+    OPERATOR(pow, pow),
+    OPERATOR(idiv, idiv),
+    OPERATOR(band, bitwise_and),
+    OPERATOR(bor, bitwise_or),
+    OPERATOR(bxor, bitwise_xor),
+    OPERATOR(shl, shift_left),
+    OPERATOR(shr, shift_right),
+    {"__unm:neg", "x, [x]", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE, LT_OP_neg},
+    {"__bnot:bitwise_not", "x, [x]", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE,
+     LT_OP_bitwise_not},
+    {"__eq:==", "a, b", NULL, equal, LT_METAMETHOD, 0},
+    {"__lt:<", "a, b", NULL, order, LT_METAMETHOD, LT_OP_lt},
+    {"__le:<=", "a, b", NULL, order, LT_METAMETHOD, LT_OP_le},
+    {"__concat:cat", "a, b", NULL, concatenate, LT_METAMETHOD, 0},
+    {0},
+};

@@ -1,0 +1,130 @@
+// Brackets and fields.
+#include <stddef.h>
+#include <string.h>
+
+#include "base/spelling.h"
+#include "bind/args/index_spec.h"
+#include "bind/args/shapes.h"
+#include "bind/families.h"
+
+// What to write instead, if another library has a method of this name; or NULL.
+static const char *alias_hint(lt_call *call, const char *key) {
+  lt_push_stored(call->L, call->context, LT_HOOK_ALIAS_HINT);
+  lua_pushliteral(call->L, "tensor");
+  lua_pushstring(call->L, key);
+  lt_call_back(call, 2, 1);
+  return lua_tostring(call->L, -1);
+}
+
+static bool is_in_place(const char *name) { return *name && name[strlen(name) - 1] == '_'; }
+
+static lt_phrase nearest_field(lt_call *call, const lt_tensor *x, const char *key) {
+  lua_State *L = call->L;
+  lt_push_stored(L, call->context, LT_METHODS);
+  const int methods = lua_gettop(L), words = methods + 1;
+  lua_pushstring(L, lt_is_batch(x) ? "shape dtype ndim names data mask dims sizes"
+                                   : "shape dtype ndim names strides");
+  for (lua_pushnil(L); lua_next(L, methods); lua_pop(L, 1)) {
+    if (is_in_place(lua_tostring(L, -2)) && !is_in_place(key)) continue; // it would overwrite x
+    lua_pushfstring(L, "%s %s", lua_tostring(L, words), lua_tostring(L, -2));
+    lua_replace(L, words);
+  }
+  return lt_nearest_word(key, lua_tostring(L, words));
+}
+
+static _Noreturn void refuse_field(lt_call *call, const lt_tensor *x, const char *key) {
+  const char *noun = lt_is_batch(x) ? "batch" : "tensor", *hint = alias_hint(call, key);
+  if (hint) lt_refuse(call, "a %s has no field \"%s\"%s", noun, key, hint);
+  lt_push_stored(call->L, call->context, LT_FUNCTIONS);
+  lua_getfield(call->L, -1, key);
+  if (!lua_isnil(call->L, -1)) lt_refuse(call, "%s is not a method; write T.%s(...)", key, key);
+  const lt_phrase nearest = nearest_field(call, x, key);
+  if (!nearest.chars[0]) lt_refuse(call, "a %s has no field \"%.80s\"", noun, key);
+  lt_refuse(call, "a %s has no field \"%.80s\"; did you mean \"%s\"?", noun, key, nearest.chars);
+}
+
+static int push_indexed(lt_call *call, bool as_value) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  lt_index spec;
+  lt_arg_index(call, 2, x, &spec);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_index_get(result, x, &spec));
+  result->weak = as_value && result->array.ndim == 0 && result->array.storage == x->array.storage;
+  return 1;
+}
+
+static int get(lt_call *call) {
+  const char *key = lua_type(call->L, 2) == LUA_TSTRING ? lt_arg_string(call, 2, NULL) : NULL;
+  const lt_tensor *x =
+      (key && strcmp(key, "data") != 0 ? lt_arg_deferred : lt_arg_operand)(call, 1);
+  if (key) {
+    if (!lt_push_property(call, x, key)) refuse_field(call, x, key);
+    return 1;
+  }
+  return lt_is_batch(x) ? lt_index_batch(call, x) : push_indexed(call, true);
+}
+
+static int slice(lt_call *call) { return push_indexed(call, false); }
+
+static int index_select(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  lt_index spec = {0};
+  spec.entries[lt_arg_dim(call, 2, x)] =
+      (lt_index_entry){LT_INDEX_PICK, .picks = lt_arg_tensor(call, 3)};
+  return lt_finish(call, lt_index_get(lt_push_result(call), x, &spec));
+}
+
+static int set(lt_call *call) {
+  const lt_tensor *x = lt_arg_target(call, 1);
+  if (lua_type(call->L, 2) == LUA_TSTRING)
+    lt_refuse(call, "the field \"%.80s\" cannot be set", lua_tostring(call->L, 2));
+  if (lt_is_batch(x)) {
+    lt_assign_to_batch(call, x);
+    return 0;
+  }
+  lt_index spec;
+  lt_arg_index(call, 2, x, &spec);
+  const lt_tensor *value = lt_arg_source(call, 3, lt_dtype_of(x));
+  if (lt_is_batch(value)) lt_refuse(call, "the value is a batch, but the target is not");
+  lt_check(call, lt_index_set(x, &spec, value));
+  return 0;
+}
+
+// For lua/lutensor/ffi/elements.lua: the FFI's view of a box, where the mode is, the dtypes in
+// order, and where a storage's guard is.
+static int box_layout(lt_call *call) {
+#define FIELD(declaration, member)                                                                 \
+  { declaration, offsetof(lt_box, member) }
+  static const struct {
+    const char *declaration;
+    int offset;
+  } fields[] = {
+      FIELD("bool *storage", tensor.array.storage), FIELD("char *data", tensor.array.data),
+      FIELD("int dtype", tensor.array.dtype),       FIELD("int ndim", tensor.array.ndim),
+      FIELD("int64_t length", tensor.array.shape),  FIELD("int64_t stride", tensor.array.strides),
+      FIELD("void *sizes", tensor.sizes),           FIELD("bool freed", freed)};
+  lua_pushliteral(call->L, "union {");
+  for (int k = 0; k < LT_COUNT_OF(fields); k++)
+    lua_pushfstring(call->L, "struct { char before%d[%d]; %s; };", k, fields[k].offset,
+                    fields[k].declaration);
+  lua_pushliteral(call->L, "} *");
+  lua_concat(call->L, LT_COUNT_OF(fields) + 2);
+  lua_pushlightuserdata(call->L, &call->context->mode);
+  const int dtypes = lt_push_list(call->L, LT_DTYPE_COUNT);
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
+    lua_pushstring(call->L, lt_dtype_name(dtype));
+    lt_set_item(call->L, dtypes, dtype + 1);
+  }
+  lua_pushinteger(call->L, lt_guard_offset());
+  return 4;
+}
+
+const lt_function lt_index_functions[] = {
+    {"box_layout", "", NULL, box_layout, LT_PRIVATE, 0},
+    {"__index:index", "x, the index", NULL, get, LT_METAMETHOD, 0},
+    {"__newindex:assignment", "x, the index, the value", NULL, set,
+     LT_METAMETHOD | LT_ON_LISTS | LT_EFFECTS, 0},
+    {"slice", "x, spec", NULL, slice, LT_METHOD | LT_VIEWS, 0},
+    {"index_select", "x, dim, ids", "", index_select, LT_METHOD, 0},
+    {0},
+};

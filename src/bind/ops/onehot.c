@@ -1,0 +1,96 @@
+// The one-hot operations.
+#include "tensor/onehot.h"
+
+#include "bind/args/arguments.h"
+#include "bind/args/examples.h"
+#include "bind/args/options.h"
+#include "bind/families.h"
+#include "compute/map.h"
+
+// A target's dtype is the default, since any dtype holds a one and a zero.
+static lt_dtype result_dtype(lt_call *call, lt_dtype otherwise) {
+  int out = lt_option(call, "out");
+  return lt_option_dtype(call, out ? lt_dtype_of(lt_arg_target(call, out)) : otherwise);
+}
+
+static lt_hot_options id_options(lt_call *call, int count_position) {
+  return (lt_hot_options){
+      .dtype = result_dtype(call, LT_FLOAT32),
+      .classes = lt_has_arg(call, count_position) ? lt_arg_extent(call, count_position)
+                                                  : (lt_extent){.size = -1},
+      .base = lt_option_base(call),
+      .skip_unknown = lt_option_is(call, "unknown", "error", "zero"),
+      .on = lt_option_scalar(call, "on", lt_number(1)),
+      .off = lt_option_scalar(call, "off", lt_number(0)),
+      .name = lt_option_name(call),
+  };
+}
+
+static int one_hot(lt_call *call) {
+  const lt_tensor *ids = lt_arg_operand(call, 1);
+  lt_hot_options options = id_options(call, 2);
+  return lt_finish(call, lt_one_hot_tensor(lt_push_target(call), ids, &options));
+}
+
+static int multi_hot(lt_call *call) {
+  const lt_tensor *ids = lt_arg_operand(call, 1);
+  lt_hot_options options = id_options(call, 2);
+  return lt_finish(call, lt_multi_hot_tensor(lt_push_target(call), ids, &options));
+}
+
+static int segment_one_hot(lt_call *call) {
+  const lt_tensor *lens = lt_arg_operand(call, 1), *ids = lt_arg_operand(call, 2);
+  lt_hot_options options = id_options(call, 3);
+  return lt_finish(call, lt_segment_one_hot_tensor(lt_push_target(call), lens, ids, &options));
+}
+
+// One list for each column is a batch of vectors, whose elements are the flat list already.
+static void join_columns(lt_call *call, const lt_tensor **lens, const lt_tensor **entries) {
+  lt_tensor *lists = lt_temporary(call), *lengths = lt_temporary(call), *flat = lt_temporary(call);
+  lt_read_examples(call, 2, LT_NO_DTYPE, 1, lists);
+  if (lt_ndim(lists) != 1)
+    lt_refuse(call, "give lens and a flat list, or one flat list for each column");
+  lt_array sizes = lt_array_over(lists->sizes->shapes, LT_INT64, 1, &lists->sizes->count);
+  lt_check(call, lt_array_clone(&lengths->array, &sizes, LT_INT64));
+  lt_array_share(&flat->array, &lists->array);
+  *lens = lengths;
+  *entries = flat;
+}
+
+enum { MATCHES, BUCKETS };
+
+static int columns_one_hot(lt_call *call) {
+  const lt_tensor *x = lt_arg_operand(call, 1), *lens, *entries;
+  bool has_lens =
+      lua_istable(call->L, 2) && lua_type(call->L, lt_push_item(call->L, 2, 1)) == LUA_TNUMBER;
+  if (lt_has_arg(call, 3) || (has_lens && call->options == 3)) { // an empty list looks like options
+    lens = lt_arg_operand(call, 2);
+    entries = lt_arg_operand(call, 3);
+  } else {
+    join_columns(call, &lens, &entries);
+  }
+  lt_hot_options options = {.dtype = result_dtype(call, LT_FLOAT32),
+                            .skip_unknown = lt_option_is(call, "nan", "error", "zero")};
+  return lt_finish(call, lt_columns_one_hot_tensor(lt_push_target(call), x, lens, entries,
+                                                   call->variant == BUCKETS, &options));
+}
+
+static int bucketize(lt_call *call) {
+  const lt_tensor *x = lt_arg_operand(call, 1), *bounds = lt_arg_operand(call, 2);
+  lt_tie tie = lt_option_is(call, "closed", "right", "left") ? LT_TIE_HIGH : LT_TIE_LOW;
+  lt_dtype dtype = result_dtype(call, LT_INT64);
+  return lt_finish(call, lt_bucketize_tensor(lt_push_target(call), x, bounds, tie, dtype));
+}
+
+#define ID_OPTIONS "dtype out base unknown"
+
+const lt_function lt_onehot_functions[] = {
+    {"one_hot", "ids, [n]", ID_OPTIONS " on off name", one_hot, LT_METHOD, 0},
+    {"multi_hot", "ids, n", ID_OPTIONS, multi_hot, LT_METHOD, 0},
+    {"segment_one_hot", "lens, ids, n", ID_OPTIONS, segment_one_hot, LT_METHOD, 0},
+    {"batch_one_hot", "x, lens, [vals]", "dtype out", columns_one_hot, LT_METHOD, MATCHES},
+    {"batch_bucket_one_hot", "x, lens, [bounds]", "dtype out nan", columns_one_hot, LT_METHOD,
+     BUCKETS},
+    {"bucketize", "x, bounds", "dtype out closed", bucketize, LT_METHOD, 0},
+    {0},
+};

@@ -1,0 +1,172 @@
+// Properties, questions, and getting values out.
+#include <string.h>
+
+#include "bind/args/shapes.h"
+#include "bind/call/collector.h"
+#include "bind/call/scope.h"
+#include "bind/call/values.h"
+#include "bind/families.h"
+#include "compute/map.h"
+#include "tensor/batch.h"
+#include "tensor/labels.h"
+#include "tensor/padding.h"
+
+static int push_size(lt_call *call, const lt_tensor *x, int dim) {
+  if (lt_is_batch(x) && lt_label_of(x, dim).dynamic)
+    return lt_finish(call, lt_batch_size_of(lt_push_result(call), x, dim));
+  return lt_return_value(call, lt_integer(lt_sizes_of(x)[dim]));
+}
+
+static void push_shape_entry(lt_call *call, const lt_tensor *x, int dim) {
+  push_size(call, x, dim);
+}
+
+static void push_name(lt_call *call, const lt_tensor *x, int dim) {
+  const char *name = lt_label_of(x, dim).name;
+  lua_pushstring(call->L, name ? name : "*");
+}
+
+static void push_is_dynamic(lt_call *call, const lt_tensor *x, int dim) {
+  lua_pushboolean(call->L, lt_label_of(x, dim).dynamic);
+}
+
+static int push_per_dim(lt_call *call, const lt_tensor *x,
+                        void (*push)(lt_call *, const lt_tensor *, int)) {
+  int list = lt_push_list(call->L, lt_ndim(x));
+  for (int d = 0; d < lt_ndim(x); d++) {
+    push(call, x, d);
+    lt_set_item(call->L, list, d + 1);
+  }
+  return 1;
+}
+
+static int push_batch_property(lt_call *call, const lt_tensor *b, const char *key) {
+  if (!strcmp(key, "data")) return lt_finish(call, lt_batch_data(lt_push_result(call), b));
+  if (!strcmp(key, "mask")) return lt_finish(call, lt_batch_mask(lt_push_result(call), b));
+  if (!strcmp(key, "sizes")) return lt_finish(call, lt_batch_sizes(lt_push_result(call), b));
+  if (!strcmp(key, "dims")) return push_per_dim(call, b, push_is_dynamic);
+  return 0;
+}
+
+int lt_push_property(lt_call *call, const lt_tensor *x, const char *key) {
+  lua_State *L = call->L;
+  if (!strcmp(key, "shape")) return push_per_dim(call, x, push_shape_entry);
+  if (!strcmp(key, "ndim"))
+    lua_pushinteger(L, lt_ndim(x));
+  else if (!strcmp(key, "dtype"))
+    lua_pushstring(L, lt_dtype_name(lt_dtype_of(x)));
+  else if (!strcmp(key, "names"))
+    x->names ? (void)push_per_dim(call, x, push_name) : lua_pushnil(L);
+  else if (lt_is_batch(x))
+    return push_batch_property(call, x, key);
+  else if (!strcmp(key, "strides"))
+    lt_push_integers(call, x->array.strides, x->array.ndim);
+  else
+    return 0;
+  return 1;
+}
+
+static int size(lt_call *call) {
+  const lt_tensor *x = lt_arg_deferred(call, 1);
+  return push_size(call, x, lt_arg_dim(call, 2, x));
+}
+
+static int length(lt_call *call) {
+  const lt_tensor *x = lt_arg_deferred(call, 1);
+  if (lt_is_batch(x)) {
+    lt_refuse_in_scope(call, "size(1) in place of #");
+    return lt_return_value(call, lt_integer(x->sizes->count));
+  }
+  if (x->array.ndim == 0) lt_refuse(call, "a scalar has no length; use numel or item");
+  return push_size(call, x, 0);
+}
+
+enum { NUMEL, NDIM_NO_SCALARS, NDIM_ALL };
+
+// Torch7 had no scalars, and gave every empty tensor rank 0.
+static int count(lt_call *call) {
+  const lt_tensor *x = lt_arg_deferred(call, 1);
+  if (lt_is_batch(x) && x->dynamic) lt_leave(call, LT_PER_EXAMPLE);
+  int64_t numel = lt_product(lt_ndim(x), lt_sizes_of(x));
+  if (call->variant == NUMEL) return lt_return_value(call, lt_integer(numel));
+  return lt_return_value(
+      call, lt_integer(call->variant == NDIM_ALL && !numel ? 0 : lt_max(lt_ndim(x), 1)));
+}
+
+static int is_contiguous(lt_call *call) {
+  return lt_return_value(call, lt_boolean(lt_is_contiguous(&lt_arg_tensor(call, 1)->array)));
+}
+
+static int has_names(lt_call *call) {
+  return lt_return_value(call, lt_boolean(lt_arg_operand(call, 1)->names != NULL));
+}
+
+static int is_kind(lt_call *call) {
+  const lt_box *box = lt_to_box(call->L, call->context, 1);
+  lua_pushboolean(call->L, box && lt_is_batch(&box->tensor) == call->variant);
+  return 1;
+}
+
+static int item(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  if (lt_numel(&x->array) != 1)
+    lt_refuse(call, "needs exactly one element, not shape %s; use totable", lt_describe(x).chars);
+  lt_tensor *result = lt_push_result(call);
+  lt_array_share(&result->array, &x->array);
+  result->array.ndim = 0;
+  result->weak = true;
+  return 1;
+}
+
+static int totable(lt_call *call) {
+  enum { BYTES_PER_ENTRY = 16 };
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  // When Lua itself lacks memory, it raises at once.
+  lt_collect_unless_room(call->L, call->context, BYTES_PER_ENTRY * lt_numel(&x->array));
+  if (!lt_is_batch(x)) {
+    lt_push_nested(call, &x->array);
+    return 1;
+  }
+  int list = lt_push_list(call->L, x->sizes->count);
+  for (int64_t i = 0; i < x->sizes->count; i++) {
+    lt_array example = lt_example(x, i);
+    lt_push_nested(call, &example);
+    lt_set_item(call->L, list, i + 1);
+  }
+  return 1;
+}
+
+static int bytes(lt_call *call) {
+  const lt_array *x = &lt_arg_tensor(call, 1)->array;
+  lt_array *packed = &lt_temporary(call)->array;
+  int64_t size = lt_numel(x) * lt_dtype_size(x->dtype);
+  if (LUA_VERSION_NUM == 501 && size > LT_LONGEST_LIST - 256)
+    lt_refuse(call, "%" PRId64 " bytes are too many for a Lua string; use T.save", size);
+  lt_check(call, lt_array_packed(packed, x, x->dtype));
+  lt_collect_unless_room(call->L, call->context, size);
+  lua_pushlstring(call->L, packed->data, size);
+  return 1;
+}
+
+// For printing, which must show any integer exactly on any Lua.
+static int integer_text(lt_call *call) {
+  lua_pushstring(call->L, lt_scalar_text(lt_arg_scalar(call, 1)).chars);
+  return 1;
+}
+
+const lt_function lt_query_functions[] = {
+    {"size", "x, dim", NULL, size, LT_METHOD, 0},
+    {"__len:#", "x, [x]", NULL, length, LT_METAMETHOD, 0},
+    {"numel", "x", NULL, count, LT_METHOD, NUMEL},
+    {"ndim_legacy_no_scalars", "x", NULL, count, LT_METHOD, NDIM_NO_SCALARS},
+    {"ndim_legacy_all", "x", NULL, count, LT_METHOD, NDIM_ALL},
+    {"is_contiguous", "x", NULL, is_contiguous, LT_METHOD, 0},
+    {"has_names", "x", NULL, has_names, LT_METHOD, 0},
+    {"is_tensor", "...", NULL, is_kind, 0, false},
+    {"is_batch", "...", NULL, is_kind, 0, true},
+    {"item", "x", NULL, item, LT_METHOD | LT_VIEWS, 0},
+    {"totable", "x", NULL, totable, LT_METHOD, 0},
+    {"bytes", "x", NULL, bytes, LT_METHOD, 0},
+    {"integer_text", "x", NULL, integer_text, LT_PRIVATE, 0},
+    {0},
+};

@@ -1,0 +1,122 @@
+// Random constructors, and generators.
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "bind/args/options.h"
+#include "bind/args/shapes.h"
+#include "bind/families.h"
+
+static const char generator_type[] = "lutensor.generator";
+
+static atomic_uint forks = 1; // differs between a process and each of its ancestors
+
+static void count_fork(void) { forks++; }
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+  pthread_atfork(NULL, NULL, count_fork);
+}
+
+// Unless the user has seeded it, each process seeds it afresh, so that forked workers differ.
+static lt_generator *default_generator(lt_context *context) {
+  if (!context->is_seeded && context->generator_forks != forks) {
+    context->generator = lt_generator_from_entropy();
+    context->generator_forks = forks;
+  }
+  return &context->generator;
+}
+
+static lt_generator *option_generator(lt_call *call) {
+  lua_State *L = call->L;
+  int index = lt_option(call, "generator");
+  if (call->for_example) call->context->effects++; // earlier examples would draw again
+  if (!index) return default_generator(call->context);
+  luaL_getmetatable(L, generator_type);
+  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index) ||
+      !lua_rawequal(L, -1, -2))
+    lt_refuse_value(call, index, "the result of T.generator");
+  lua_pop(L, 2);
+  return lua_touserdata(L, index);
+}
+
+static lt_generator arg_seeded(lt_call *call) {
+  lt_scalar seed = lt_arg_scalar(call, 1);
+  return lt_generator_seeded(seed.dtype == LT_UINT64 ? seed.as.u
+                                                     : (uint64_t)lt_arg_integer(call, 1));
+}
+
+static int seed(lt_call *call) {
+  call->context->generator = arg_seeded(call);
+  call->context->is_seeded = true;
+  return 0;
+}
+
+static int generator(lt_call *call) {
+  lua_State *L = call->L;
+  lt_generator seeded = arg_seeded(call);
+  *(lt_generator *)lua_newuserdata(L, sizeof seeded) = seeded;
+  luaL_newmetatable(L, generator_type);
+  lua_setmetatable(L, -2);
+  return 1;
+}
+
+enum { UNIFORM, NORMAL };
+
+static int random_floats(lt_call *call) {
+  lt_shape shape = lt_arg_new_shape(call);
+  lt_dtype dtype = lt_option_dtype(call, LT_FLOAT64);
+  if (!lt_is_float(dtype))
+    lt_refuse(call, "dtype must be a float, not %s; for integers, use randint",
+              lt_dtype_name(dtype));
+  lt_generator *source = option_generator(call);
+  const lt_array *out = &lt_push_new(call, dtype, &shape)->array;
+  (call->variant == NORMAL ? lt_random_normal : lt_random_uniform)(source, out);
+  return 1;
+}
+
+// Refuses a dtype that would not hold this end of the range exactly, and gives the end's bits.
+static int64_t checked_end(lt_call *call, lt_scalar end, lt_dtype dtype) {
+  lt_cell cell, bits;
+  lt_dtype wide = dtype == LT_UINT64 ? LT_UINT64 : LT_INT64;
+  lt_check(call, lt_scalar_store(end, wide, &bits));
+  lt_check(call, lt_scalar_store(end, dtype, &cell));
+  if (lt_scalar_double(lt_scalar_load(dtype, &cell)) != lt_scalar_double(end))
+    lt_refuse(call, "%s cannot hold %s", lt_dtype_name(dtype), lt_scalar_text(end).chars);
+  return bits.i;
+}
+
+static int randint(lt_call *call) {
+  lt_shape shape = lt_arg_new_shape(call);
+  lt_dtype dtype = lt_option_dtype(call, LT_INT64);
+  lt_scalar ends[] = {lt_arg_scalar(call, 2), lt_arg_scalar(call, 3)};
+  int64_t low = checked_end(call, ends[0], dtype), high = checked_end(call, ends[1], dtype);
+  if (dtype == LT_UINT64 ? (uint64_t)low > (uint64_t)high : low > high)
+    lt_refuse(call, "lo is %s, which is above hi, %s", lt_scalar_text(ends[0]).chars,
+              lt_scalar_text(ends[1]).chars);
+  lt_generator *source = option_generator(call);
+  lt_random_integers(source, &lt_push_new(call, dtype, &shape)->array, low,
+                     (uint64_t)high - (uint64_t)low);
+  return 1;
+}
+
+static int randperm(lt_call *call) {
+  lt_extent n = lt_arg_extent(call, 1);
+  lt_dtype dtype = lt_option_dtype(call, LT_INT64);
+  checked_end(call, lt_integer(n.size), dtype);
+  checked_end(call, lt_integer(lt_max(n.size - 1, 0)), dtype); // a float may hold only even ones
+  lt_shape shape = {1, {n.size}, {{NULL, n.varies}}};
+  lt_option_names(call, shape.labels, 1);
+  lt_generator *source = option_generator(call);
+  return lt_finish(call, lt_random_permutation(source, &lt_push_new(call, dtype, &shape)->array));
+}
+
+#define OPTIONS "dtype names generator"
+
+const lt_function lt_random_functions[] = {
+    {"seed", "n", NULL, seed, LT_ON_LISTS | LT_EFFECTS, 0},
+    {"generator", "n", NULL, generator, LT_ON_LISTS | LT_EFFECTS, 0},
+    {"rand", "shape", OPTIONS, random_floats, LT_EFFECTS, UNIFORM},
+    {"randn", "shape", OPTIONS, random_floats, LT_EFFECTS, NORMAL},
+    {"randint", "shape, lo, hi", OPTIONS, randint, LT_EFFECTS, 0},
+    {"randperm", "n", OPTIONS, randperm, LT_EFFECTS, 0},
+    {0},
+};

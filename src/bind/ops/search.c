@@ -1,0 +1,69 @@
+// Searching and counting.
+#include "tensor/search.h"
+
+#include "bind/args/arguments.h"
+#include "bind/args/options.h"
+#include "bind/families.h"
+
+static int unique(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  bool with_counts = lt_option_flag(call, "counts", false);
+  lt_tensor *values = lt_push_result(call);
+  lt_check(call,
+           lt_unique_tensor(values, with_counts ? lt_push_result(call) : lt_temporary(call), x));
+  return 1 + with_counts;
+}
+
+static int searchsorted(lt_call *call) {
+  const lt_tensor *sorted = lt_arg_operand(call, 1), *x = lt_arg_keys(call, 2, sorted);
+  lt_tie tie = lt_option_is(call, "side", "left", "right") ? LT_TIE_HIGH : LT_TIE_LOW;
+  return lt_finish(call, lt_searchsorted(lt_push_result(call), sorted, x, tie));
+}
+
+static int index_of(lt_call *call) {
+  bool keys_are_listed = lua_istable(call->L, 1);
+  const lt_tensor *first = lt_arg_operand(call, keys_are_listed ? 2 : 1);
+  const lt_tensor *second = lt_arg_keys(call, keys_are_listed ? 1 : 2, first);
+  const lt_tensor *keys = keys_are_listed ? second : first, *x = keys_are_listed ? first : second;
+  bool must_find = !lt_option_is(call, "unknown", "error", "zero");
+  lt_check(call, lt_check_vector(keys, "keys"));
+  return lt_finish(call, lt_look_up_tensor(lt_push_result(call), x, keys, LT_INT64, must_find));
+}
+
+static int isin(lt_call *call) {
+  const lt_tensor *x = lt_arg_operand(call, 1), *values = lt_arg_keys(call, 2, x);
+  return lt_finish(call, lt_look_up_tensor(lt_push_target(call), x, values, LT_BOOL, false));
+}
+
+static int nonzero(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  return lt_finish(call, lt_nonzero_tensor(lt_push_result(call), x));
+}
+
+static int bincount(lt_call *call) {
+  const lt_tensor *ids = lt_arg_tensor(call, 1);
+  lt_extent n = lt_arg_extent(call, 2);
+  int64_t base = lt_option_base(call);
+  return lt_finish(call, lt_bincount_tensor(lt_push_result(call), ids, n, base));
+}
+
+static int histogram(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1), *bins = lt_arg_tensor(call, 2);
+  bool is_count = bins->array.ndim == 0;
+  lt_extent count = is_count ? lt_arg_extent(call, 2) : (lt_extent){0};
+  lt_tensor *counts = lt_push_result(call), *edges = lt_push_result(call);
+  lt_check(call, lt_histogram_tensor(counts, edges, x, is_count ? NULL : bins, count));
+  return 2;
+}
+
+const lt_function lt_search_functions[] = {
+    {"unique", "x", "counts", unique, LT_METHOD, 0},
+    {"searchsorted", "sorted, x", "side", searchsorted, LT_METHOD, 0},
+    {"index_of", "keys, x", "unknown", index_of, LT_METHOD, 0},
+    {"isin", "x, values", "out", isin, LT_METHOD, 0},
+    {"isin_", "x, values", "", isin, LT_METHOD | LT_IN_PLACE, 0},
+    {"nonzero", "x", "", nonzero, LT_METHOD, 0},
+    {"bincount", "ids, n", "base", bincount, LT_METHOD, 0},
+    {"histogram", "x, bins", "", histogram, LT_METHOD, 0},
+    {0},
+};

@@ -1,0 +1,197 @@
+// A numeric column that arrives whole and with no nulls is shared. All others are copied.
+#include <string.h>
+
+#include "array/foreign.h"
+#include "io/exchange/arrow.h"
+
+static bool is_text(const char *format) {
+  return (format[0] && !format[1] && strchr("uUzZ", format[0])) || !strcmp(format, "vu") ||
+         !strcmp(format, "vz");
+}
+
+static lt_dtype plain_dtype(const char *format) {
+  lt_dtype dtype = 0;
+  while (dtype < LT_DTYPE_COUNT && (!*format || strcmp(format, lt_arrow_formats[dtype]) != 0))
+    dtype++;
+  return dtype;
+}
+
+// Gives false unless the format is a timestamp's or a date's.
+static bool find_time_unit(lt_time_unit *unit, const char *format) {
+  static const struct {
+    const char *prefix;
+    lt_time_unit unit;
+  } units[] = {{"tss", LT_SECONDS},     {"tsm", LT_MILLISECONDS}, {"tsu", LT_MICROSECONDS},
+               {"tsn", LT_NANOSECONDS}, {"tdD", LT_DAYS},         {"tdm", LT_MILLISECONDS}};
+  for (int k = 0; k < LT_COUNT_OF(units); k++) {
+    *unit = units[k].unit;
+    if (strncmp(format, units[k].prefix, 3) == 0) return true;
+  }
+  return false;
+}
+
+static lt_status choose_type(lt_builder *column, const lt_arrow_schema *field) {
+  const char *format = field->dictionary ? field->dictionary->format : field->format;
+  lt_time_unit unit;
+  *column = (lt_builder){.dtype = plain_dtype(format),
+                         .is_text = is_text(format),
+                         .is_time = find_time_unit(&unit, format)};
+  if (column->is_time) column->dtype = LT_INT64;
+  if (strcmp(format, "n") == 0) column->dtype = LT_FLOAT64;
+  if (column->is_text || (column->dtype != LT_NO_DTYPE && !field->dictionary)) return LT_OK;
+  return lt_fail(
+      "column \"%.80s\" has the Arrow type \"%.20s\"; leave it out, or cast it to numbers or text",
+      field->name, format);
+}
+
+static const void *validity_of(const lt_arrow_array *array) {
+  return array->null_count ? array->buffers[0] : NULL;
+}
+
+static lt_string text_at(const char *format, const lt_arrow_array *array, int64_t i) {
+  i += array->offset;
+  if (!lt_is_valid(validity_of(array), i)) return (lt_string){"", 0};
+  if (format[0] ==
+      'v') { // a length, and then up to 12 bytes, or else a prefix, a buffer and an offset
+    const int32_t *view = (const int32_t *)array->buffers[1] + 4 * i;
+    return (lt_string){view[0] <= 12 ? (const char *)(view + 1)
+                                     : (const char *)array->buffers[2 + view[2]] + view[3],
+                       view[0]};
+  }
+  const int64_t *wide = array->buffers[1];
+  const int32_t *narrow = array->buffers[1];
+  bool is_wide = format[0] == 'U' || format[0] == 'Z';
+  int64_t start = is_wide ? wide[i] : narrow[i], end = is_wide ? wide[i + 1] : narrow[i + 1];
+  return (lt_string){(const char *)array->buffers[2] + start, end - start};
+}
+
+static lt_scalar value_at(const lt_arrow_array *array, lt_dtype dtype, int64_t i) {
+  return lt_scalar_load(dtype, (const char *)array->buffers[1] +
+                                   (array->offset + i) * lt_dtype_size(dtype));
+}
+
+static lt_status add_text(lt_builder *column, const lt_arrow_schema *field,
+                          const lt_arrow_array *array, int64_t i) {
+  if (!field->dictionary) return lt_builder_add_text(column, text_at(field->format, array, i));
+  int64_t level = value_at(array, plain_dtype(field->format), i).as.i;
+  if (level < 0 || level >= array->dictionary->length)
+    return lt_fail("a dictionary index is out of range");
+  return lt_builder_add_text(column, text_at(field->dictionary->format, array->dictionary, level));
+}
+
+static bool is_present(const lt_arrow_array *array, int64_t i) {
+  return lt_is_valid(validity_of(array), array->offset + i);
+}
+
+// Adds element i of the array, which is not null.
+static lt_status add_value(lt_builder *column, const lt_arrow_schema *field,
+                           const lt_arrow_array *array, int64_t i) {
+  if (column->is_text) return add_text(column, field, array, i);
+  lt_time_unit unit;
+  if (column->is_time && find_time_unit(&unit, field->format)) {
+    const lt_scalar count = value_at(array, unit == LT_DAYS ? LT_INT32 : LT_INT64, i);
+    return lt_builder_add_time(column, count.as.i, unit);
+  }
+  if (column->dtype != LT_BOOL)
+    return lt_builder_add(column, array->buffers[1], NULL, array->offset + i, 1);
+  const bool flag = lt_is_valid(array->buffers[1], array->offset + i); // they are bits too
+  return lt_builder_add(column, &flag, NULL, 0, 1);
+}
+
+static void release_moved(void *moved) {
+  lt_arrow_array *array = moved;
+  array->release(array);
+  lt_release(moved);
+}
+
+// Moves the array out of its batch, as the interface allows.
+static lt_status share(lt_builder *column, lt_arrow_array *array, int64_t first, int64_t rows) {
+  const char *data =
+      (const char *)array->buffers[1] + (array->offset + first) * lt_dtype_size(column->dtype);
+  lt_array view = lt_array_over(data, column->dtype, 1, &rows);
+  LT_SCOPED lt_arrow_array *moved = NULL;
+  LT_ALLOC(moved, 1);
+  *moved = *array;
+  LT_TRY(lt_array_adopt(&column->values, &view, (lt_foreign){LT_IMPORTED, moved, release_moved}));
+  moved = NULL;
+  array->release = NULL;
+  return LT_OK;
+}
+
+// A row that is null in the batch itself is a gap in every column, whatever that holds there.
+static lt_status add_row_by_row(lt_builder *column, const lt_arrow_schema *field,
+                                const lt_arrow_array *batch, const lt_arrow_array *array) {
+  const bool is_all_null = strcmp(field->format, "n") == 0; // and has no buffers
+  for (int64_t row = 0; row < batch->length; row++) {
+    const int64_t i = batch->offset + row;
+    if (!is_all_null && is_present(batch, row) && is_present(array, i))
+      LT_TRY(add_value(column, field, array, i));
+    else
+      LT_TRY(lt_builder_add_gap(column));
+  }
+  return LT_OK;
+}
+
+static lt_status add_column(lt_builder *column, const lt_arrow_schema *field,
+                            const lt_arrow_array *batch, lt_arrow_array *array, bool is_all) {
+  const int64_t first = batch->offset, rows = batch->length;
+  if (array->length < first + rows) return lt_fail("it is shorter than its batch");
+  const bool is_stored_as_ours =
+      !column->is_text && column->dtype != LT_BOOL && plain_dtype(field->format) != LT_NO_DTYPE;
+  if (!is_stored_as_ours || validity_of(batch)) return add_row_by_row(column, field, batch, array);
+  const bool aligned = (uintptr_t)array->buffers[1] % lt_dtype_size(column->dtype) == 0;
+  if (is_all && aligned && !validity_of(array)) return share(column, array, first, rows);
+  return lt_builder_add(column, array->buffers[1], validity_of(array), array->offset + first, rows);
+}
+
+static lt_status check_stream(lt_arrow_stream *stream, int code) {
+  if (code == 0) return LT_OK;
+  const char *error = stream->get_last_error(stream);
+  return lt_fail("the stream failed: %.300s", error ? error : strerror(code));
+}
+
+static void release_batch(lt_arrow_array *batch) {
+  if (batch->release) batch->release(batch);
+}
+
+static lt_status read_batches(lt_arrow_import *import, lt_arrow_stream *stream) {
+  __attribute__((cleanup(release_batch))) lt_arrow_array batch = {0}, next = {0};
+  LT_TRY(check_stream(stream, stream->get_next(stream, &batch)));
+  for (; batch.release; batch = next, next.release = NULL) {
+    LT_TRY(check_stream(stream, stream->get_next(stream, &next)));
+    if (batch.n_children != import->count)
+      return lt_fail("a batch does not fit the stream's schema");
+    const bool is_all = import->rows == 0 && !next.release;
+    for (int64_t k = 0; k < import->count; k++) {
+      const lt_arrow_schema *field = import->schema.children[k];
+      if (add_column(&import->columns[k], field, &batch, batch.children[k], is_all) != LT_OK)
+        return lt_fail("column \"%.80s\": %s", field->name ? field->name : "", lt_message());
+    }
+    import->rows += batch.length;
+    batch.release(&batch);
+  }
+  return LT_OK;
+}
+
+static lt_status read_stream(lt_arrow_import *import, lt_arrow_stream *stream) {
+  LT_TRY(check_stream(stream, stream->get_schema(stream, &import->schema)));
+  if (strcmp(import->schema.format, "+s") != 0)
+    return lt_fail("the stream must be of record batches");
+  LT_ALLOC(import->columns, import->schema.n_children);
+  for (; import->count < import->schema.n_children; import->count++)
+    LT_TRY(choose_type(&import->columns[import->count], import->schema.children[import->count]));
+  return read_batches(import, stream);
+}
+
+lt_status lt_arrow_read(lt_arrow_import *import, lt_arrow_stream *stream) {
+  if (!stream->release) return lt_fail("the stream has been released, or was never filled");
+  lt_status status = read_stream(import, stream);
+  stream->release(stream);
+  return status;
+}
+
+void lt_arrow_close(lt_arrow_import *import) {
+  for (int64_t k = 0; k < import->count; k++) lt_builder_reset(&import->columns[k]);
+  lt_release(import->columns);
+  if (import->schema.release) import->schema.release(&import->schema);
+}

@@ -1,0 +1,49 @@
+// The header is written first, and again at the end, when the count of rows is known.
+#include "io/tensors/matrix_file.h"
+
+#include <unistd.h>
+
+#include "io/tensors/bundle.h"
+#include "io/tensors/npy.h"
+
+static const char key[] = "x";
+
+// What a .npy header takes for any matrix, and room enough for the other kind.
+enum { HEADER_SIZE = 128 };
+
+static lt_status write_header(lt_matrix_file *file) {
+  char header[LT_NPY_HEADER_ROOM];
+  LT_TRY(file->format == LT_MATRIX_SAFETENSORS
+             ? lt_safetensors_header(header, HEADER_SIZE, &(lt_member){key, file->form})
+             : lt_npy_header(header, &(int){0}, &file->form));
+  if (lseek(file->output.descriptor, 0, SEEK_SET) != 0) return lt_fail_system("write it");
+  return lt_output_write(&file->output, header, HEADER_SIZE);
+}
+
+lt_status lt_matrix_file_open(lt_matrix_file *file, const char *path, lt_dtype dtype,
+                              int64_t width) {
+  if (lt_has_extension(path, ".npz"))
+    file->format = LT_MATRIX_NPZ;
+  else if (lt_has_extension(path, ".safetensors"))
+    file->format = LT_MATRIX_SAFETENSORS;
+  else if (!lt_has_extension(path, ".npy"))
+    return lt_fail("the extension chooses the format, and must be .npy, .npz or .safetensors");
+  file->form = lt_array_over(NULL, dtype, 2, (int64_t[]){0, width});
+  LT_TRY(lt_output_open_file(&file->output, path));
+  return write_header(file);
+}
+
+lt_status lt_matrix_file_add(lt_matrix_file *file, const lt_array *rows) {
+  if (rows->dtype != file->form.dtype || rows->ndim != 2 || rows->shape[1] != file->form.shape[1])
+    return lt_fail("the rows are unlike those before them");
+  file->form.shape[0] += rows->shape[0];
+  return lt_output_elements(&file->output, rows);
+}
+
+lt_status lt_matrix_file_commit(lt_matrix_file *file) {
+  LT_TRY(write_header(file));
+  if (file->format != LT_MATRIX_NPZ) return lt_output_commit(&file->output);
+  return lt_npz_wrap(file->output.destination.path, key, file->output.descriptor);
+}
+
+void lt_matrix_file_close(lt_matrix_file *file) { lt_output_close(&file->output); }
