@@ -1,6 +1,7 @@
 -- T.fuse and T.explain.
 local check = require "lutensor.base.check"
 local core = require "lutensor.core"
+local replay = require "lutensor.fuse.replay"
 local trace = require "lutensor.fuse.trace"
 local values = require "lutensor.fuse.values"
 local T = core.public
@@ -9,35 +10,78 @@ local fuse = {}
 
 local MOST_SIGNATURES = 64
 
----Numbers count by their values, since the function may branch on them.
+---@param tensor any A tensor or a batch.
+---@return string
+local function tensor_signature(tensor)
+  local names = table.concat(tensor.names or {}, ",")
+  local words = { tensor.dtype, tensor.ndim, ("%q"):format(names) }
+  if not T.is_batch(tensor) then return "tensor " .. table.concat(words, " ") end
+  for _, is_dynamic in ipairs(tensor.dims) do
+    words[#words + 1] = tostring(is_dynamic)
+  end
+  return "batch " .. table.concat(words, " ")
+end
+
+---A simple value is in the signature itself, since the function may branch on it.
 ---@param value any A tensor or a simple value.
 ---@return string
-local function described(value)
+local function value_signature(value)
   if type(value) == "number" then
     return ("%.17g %s"):format(value, tostring(value)) -- 1 is not 1.0 on Lua 5.3+
   end
   if type(value) == "string" then return ("%q"):format(value) end
-  if not values.is_tensor(value) then return tostring(value) end
-  local words = { value.dtype, value.ndim, described(table.concat(value.names or {}, ",")) }
-  for _, is_dynamic in ipairs(T.is_batch(value) and value.dims or {}) do
-    words[#words + 1] = tostring(is_dynamic)
-  end
-  return (T.is_batch(value) and "batch " or "tensor ") .. table.concat(words, " ")
+  if values.is_tensor(value) then return tensor_signature(value) end
+  return tostring(value)
 end
 
----A tensor that comes twice counts as such, since the function can tell.
+---Calls with one signature share a trace. It shows whether two arguments are the same tensor, since
+---the function can find that out.
 ---@param arguments table Packed and flat.
 ---@return string
 local function signature_of(arguments)
-  local words, places = {}, {}
+  local words, first_places = {}, {}
   for k = 1, arguments.n do
     local argument = arguments[k]
-    words[k] = places[argument] or described(argument)
-    if type(argument) == "userdata" then places[argument] = places[argument] or ("as " .. k) end
+    if first_places[argument] then
+      words[k] = "as " .. first_places[argument]
+    else
+      words[k] = value_signature(argument)
+      if type(argument) == "userdata" then first_places[argument] = k end
+    end
   end
   return table.concat(words, "; ")
 end
 
+---The traces of one fused function. A signature whose trace cannot be replayed has false.
+---@alias lutensor.TraceCache { traces: table<string, lutensor.Trace|false>, count: integer }
+
+---Replays the trace for the arguments' signature if it can, and otherwise runs the function.
+---@param fn function
+---@param cache lutensor.TraceCache
+---@param arguments table Packed and flat.
+---@return table results Packed.
+local function run_cached(fn, cache, arguments)
+  local signature = signature_of(arguments)
+  local known = cache.traces[signature]
+  if known then
+    local replayed = replay.run(known, arguments)
+    if replayed then return replayed end
+  end
+  -- Only a new signature is recorded. One whose replay has failed would likely fail again.
+  local results, recorded = trace.record(fn, arguments, true, known == nil)
+  if cache.count == MOST_SIGNATURES then
+    cache.traces = {}
+    cache.count = 0
+  end
+  if known ~= false then
+    local can_replay = not recorded.obstacle
+    cache.traces[signature] = can_replay and recorded
+    cache.count = cache.count + 1
+  end
+  return results
+end
+
+---The user's functions, by the fused functions that were made of them.
 ---@type table<function, function>
 local originals = setmetatable({}, { __mode = "kv" })
 
@@ -46,22 +90,12 @@ local originals = setmetatable({}, { __mode = "kv" })
 function fuse.fuse(fn, ...)
   check.that(type(fn) == "function", "fuse", "fn", "a function", fn)
   check.no_more("fuse", ...)
-  local traces, count = {}, 0 -- by signature; false once one has failed to hold
+  local cache = { traces = {}, count = 0 }
   local function fused(...)
     if not core.can_fuse() then return fn(...) end
     local arguments = values.pack(...)
-    local is_flat = values.is_flat(arguments)
-    local signature = is_flat and signature_of(arguments)
-    local known = signature and traces[signature]
-    local replayed = known and trace.replay(known, arguments)
-    if replayed then return values.unpack(replayed) end
-    local results, recorded = trace.record(fn, arguments, is_flat, is_flat and known == nil)
-    if count == MOST_SIGNATURES then
-      traces, count = {}, 0
-    end
-    if signature and known ~= false then
-      traces[signature], count = not recorded.obstacle and recorded, count + 1
-    end
+    if values.is_flat(arguments) then return values.unpack(run_cached(fn, cache, arguments)) end
+    local results = trace.record(fn, arguments, false, false)
     return values.unpack(results)
   end
   originals[fused] = fn
@@ -77,7 +111,8 @@ function fuse.explain(fused, ...)
   end
   local arguments = values.pack(...)
   local _, recorded = trace.record(originals[fused], arguments, values.is_flat(arguments), true)
-  return require "lutensor.fuse.listing"(recorded)
+  local listing_of = require "lutensor.fuse.listing"
+  return listing_of(recorded)
 end
 
 return fuse

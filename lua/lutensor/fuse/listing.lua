@@ -21,52 +21,63 @@ local function written(pattern)
   for _, entry in ipairs(tables.sorted_keys(named)) do
     entries[#entries + 1] = entry
   end
-  return (pattern.n and "%s" or "{%s}"):format(table.concat(entries, ", "))
+  local list = table.concat(entries, ", ")
+  if pattern.n then return list end -- packed arguments or results
+  return "{" .. list .. "}"
 end
 
----@param pattern any
----@return integer[]
-local function slots_in(pattern)
-  local ids = {}
-  values.map(pattern, function(slot)
-    ids[#ids + 1] = values.is_slot(slot) and slot.id or nil
-  end)
-  return ids
+---@param call lutensor.Call
+---@return boolean
+local function reads_elements(call)
+  if #values.slots_in(call.results) > 0 then return true end
+  local gets_property = call.name == "index" and type(call.arguments[2]) == "string"
+  return not (ASKS_OF_SHAPE[call.name] or gets_property)
 end
 
 ---The slots that some result, or some call that is not elementwise, needs in memory.
 ---@param recorded lutensor.Trace
 ---@return table<integer, boolean>
 local function stored_slots(recorded)
-  local needs, stored = { recorded.results or {} }, {}
+  local needed = { recorded.results or {} }
   for _, call in ipairs(recorded.calls) do
-    local only_asks = #slots_in(call.results) == 0
-      and (ASKS_OF_SHAPE[call.name] or type(call.arguments[2]) == "string" and call.name == "index")
-    needs[#needs + 1] = call.kind ~= "elementwise" and not only_asks and call.arguments or nil
+    if call.kind ~= "elementwise" and reads_elements(call) then
+      needed[#needed + 1] = call.arguments
+    end
   end
-  for _, id in ipairs(slots_in(needs)) do
+  local stored = {}
+  for _, id in ipairs(values.slots_in(needed)) do
     stored[id] = true
   end
   return stored
 end
 
+---@param call lutensor.Call
+---@param stored table<integer, boolean>
+---@return string[] cells The call, and what becomes of it.
+local function row_of(call, stored)
+  local results = written(call.results)
+  local expression = ("%s(%s)"):format(call.name, written(call.arguments))
+  local id = values.slots_in(call.results)[1]
+  if not id then return { results .. " == " .. expression, "checked on each call" } end
+  local assignment = results .. " = " .. expression
+  if call.kind ~= "elementwise" then return { assignment, "runs as usual" } end
+  return { assignment, stored[id] and "ends a chain" or "fused" }
+end
+
 ---@param recorded lutensor.Trace
 ---@return string
 return function(recorded)
-  local stored, rows = stored_slots(recorded), {}
+  local stored = stored_slots(recorded)
+  local rows = {}
   for i, call in ipairs(recorded.calls) do
-    local id, made =
-      slots_in(call.results)[1], ("%s(%s)"):format(call.name, written(call.arguments))
-    local note = not id and "checked on each call"
-      or call.kind ~= "elementwise" and "runs as usual"
-      or stored[id] and "ends a chain"
-      or "fused"
-    rows[i] = { (id and "%s = %s" or "%s == %s"):format(written(call.results), made), note }
+    rows[i] = row_of(call, stored)
   end
   local lines = cells.table(rows)
   table.insert(lines, 1, "function(" .. written(recorded.arguments or { n = 0 }) .. ")")
-  lines[#lines + 1] = recorded.obstacle
-      and "  ... and it is traced on every call, since " .. recorded.obstacle
-    or "  return " .. written(recorded.results)
+  if recorded.obstacle then
+    table.insert(lines, "  ... and it is traced on every call, since " .. recorded.obstacle)
+  else
+    table.insert(lines, "  return " .. written(recorded.results))
+  end
   return table.concat(lines, "\n")
 end

@@ -1,4 +1,5 @@
--- The values that pass through a fused function, and patterns of them in which a tensor is a slot.
+-- The values that pass through a fused function, and their patterns. A pattern is a copy of a value
+-- with a numbered slot in place of each tensor, so that a replay can put other tensors there.
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local metafield = require("lutensor.base.check").metafield
@@ -10,6 +11,7 @@ local values = {}
 ---@field id integer
 local Slot = {}
 
+---Whether it is a tensor or a batch. T.is_tensor would not do, since its calls are recorded too.
 ---@param value any
 ---@return boolean
 function values.is_tensor(value)
@@ -47,23 +49,31 @@ function values.is_flat(packed)
   return true
 end
 
----Whether it is a tree of tensors, simple values and plain tables, so that a copy is as good.
 ---@param value any
----@param budget integer For the count of values.
----@param seen table?
----@return integer? left Of the budget, or nil if it is not.
-function values.is_plain(value, budget, seen)
+---@param budget integer How many more values may be met.
+---@param seen table<table, boolean>
+---@return integer? left Of the budget; or nil, if it ran out or the value is not plain.
+local function spend_on_plain(value, budget, seen)
   if budget <= 0 then return nil end
   if SIMPLE[type(value)] or values.is_tensor(value) then return budget - 1 end
-  seen = seen or {}
   if type(value) ~= "table" or getmetatable(value) or seen[value] then return nil end
   seen[value] = true
-  local left = budget - 1
+  budget = budget - 1
   for key, item in next, value do
-    left = SIMPLE[type(key)] and values.is_plain(item, left, seen) --[[@as integer]]
+    if not SIMPLE[type(key)] then return nil end
+    local left = spend_on_plain(item, budget, seen)
     if not left then return nil end
+    budget = left
   end
-  return left
+  return budget
+end
+
+---Whether it is a tree of tensors, simple values and plain tables, so that a copy is as good.
+---@param value any
+---@param most integer The most values that it may hold, tables included.
+---@return boolean
+function values.is_plain(value, most)
+  return spend_on_plain(value, most, {}) ~= nil
 end
 
 ---A copy of a plain value or of a pattern, with each tensor or slot replaced.
@@ -79,7 +89,26 @@ function values.map(value, replace)
   return copy
 end
 
----Whether a value is as a pattern has it. Its tensors go into `slots`.
+---@param pattern any
+---@return integer[] ids
+function values.slots_in(pattern)
+  local ids = {}
+  values.map(pattern, function(item)
+    if values.is_slot(item) then ids[#ids + 1] = item.id end
+  end)
+  return ids
+end
+
+---Unlike ==, this takes NaN for NaN, and tells 0 from -0.
+---@param a number
+---@param b number
+---@return boolean
+local function is_same_number(a, b)
+  if a ~= a then return b ~= b end
+  return a == b and 1 / a == 1 / b
+end
+
+---Whether a value fits a pattern. Its tensors go into `slots`, by their ids.
 ---@param pattern any
 ---@param value any
 ---@param slots any[]
@@ -90,10 +119,7 @@ function values.match(pattern, value, slots)
     return type(value) == "userdata"
   end
   if type(pattern) ~= type(value) then return false end
-  if type(pattern) == "number" then
-    return (pattern == value and 1 / pattern == 1 / value)
-      or (pattern ~= pattern and value ~= value)
-  end
+  if type(pattern) == "number" then return is_same_number(pattern, value) end
   if type(pattern) ~= "table" then return pattern == value end
   for key, item in next, pattern do
     if not values.match(item, value[key], slots) then return false end
@@ -111,7 +137,8 @@ function values.each_tensor(root, visit)
   local waiting, seen = { root }, {}
   local function reach(value)
     if type(value) == "table" and not seen[value] then
-      waiting[#waiting + 1], seen[value] = value, true
+      seen[value] = true
+      waiting[#waiting + 1] = value
     elseif values.is_tensor(value) then
       visit(value)
     end
