@@ -35,7 +35,8 @@ end
 ---@param width integer
 ---@return string
 function cells.cut(text, width)
-  return text:sub(1, (select(2, private.measure_text(text, width))))
+  local _, bytes = private.measure_text(text, width)
+  return text:sub(1, bytes)
 end
 
 ---Text that is safe to show, with an ellipsis if it had to be cut to fit.
@@ -45,7 +46,8 @@ end
 function cells.fit(text, width)
   text = cells.escape(cells.cut(text, width + 2)) -- enough to tell whether it overflows
   if cells.width(text) <= width then return text end
-  local start = cells.cut(text, width - #ELLIPSIS):gsub("\\%d?%d?$", ""):gsub("\\u{?%x*$", "")
+  local start = cells.cut(text, width - #ELLIPSIS)
+  start = start:gsub("\\%d?%d?$", ""):gsub("\\u{?%x*$", "") -- half an escape would mislead
   return start .. ELLIPSIS:sub(1, math.max(width, 0))
 end
 
@@ -65,11 +67,13 @@ end
 function cells.flow(items, width, indent)
   local lines = {}
   for _, item in ipairs(items) do
-    local joined = lines[1] and lines[#lines] .. " " .. item
-    if joined and cells.width(joined) <= width then
-      lines[#lines] = joined
+    local last = lines[#lines]
+    if not last then
+      lines[1] = cells.fit(item, width)
+    elseif cells.width(last .. " " .. item) <= width then
+      lines[#lines] = last .. " " .. item
     else
-      lines[#lines + 1] = cells.fit((joined and indent or "") .. item, width)
+      lines[#lines + 1] = cells.fit(indent .. item, width)
     end
   end
   return lines
@@ -80,10 +84,12 @@ end
 ---@param width integer
 ---@return string[]
 function cells.wrap(text, width)
-  local words, indent = {}, text:match "^ *"
+  local indent = text:match "^ *"
+  local words = {}
   for word in text:gmatch "[^ ]+" do
-    words[#words + 1] = (words[1] and "" or indent) .. word
+    words[#words + 1] = word
   end
+  if words[1] then words[1] = indent .. words[1] end
   return cells.flow(words, width, indent .. "  ")
 end
 
@@ -96,7 +102,8 @@ end
 function cells.leading(items, total, separator, width)
   local shown, used = {}, 0
   for i, item in ipairs(items) do
-    local room = width - used - (i < total and #separator + #ELLIPSIS or 0)
+    local room = width - used
+    if i < total then room = room - #separator - #ELLIPSIS end
     if i > 1 and cells.width(item) > room then break end
     shown[i] = cells.fit(item, room)
     used = used + cells.width(shown[i]) + #separator
@@ -118,7 +125,8 @@ function cells.table(rows)
   for i, row in ipairs(rows) do
     local padded = {}
     for k, cell in ipairs(row) do
-      padded[k] = "  " .. cell .. (k < #row and cells.padding(cell, widths[k]) or "")
+      padded[k] = "  " .. cell
+      if k < #row then padded[k] = padded[k] .. cells.padding(cell, widths[k]) end
     end
     lines[i] = table.concat(padded)
   end

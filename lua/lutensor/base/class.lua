@@ -15,7 +15,8 @@ local class = {}
 ---@param variable string What the help calls one, such as "f".
 ---@return lutensor.Class
 function class.new(noun, variable)
-  local methods, wanted = {}, check.with_article(noun)
+  local methods = {}
+  local wanted = check.with_article(noun)
   local metatable = { __name = noun, __methods = methods }
   local new = { methods = methods, metatable = metatable }
 
@@ -35,8 +36,9 @@ function class.new(noun, variable)
   end
 
   function metatable.__index(_, key)
-    return methods[key]
-      or check.no_field("index", wanted .. " has no method", noun, tostring(key), methods)
+    local method = methods[key]
+    if method then return method end
+    check.no_field("index", wanted .. " has no method", noun, tostring(key), methods)
   end
 
   function metatable.__newindex()

@@ -5,6 +5,11 @@ local float_text = require("lutensor.base.compat").float_text
 local number_format = {}
 
 local DECIMALS = 4
+local FIXED = "%." .. DECIMALS .. "f"
+local SCIENTIFIC = "%." .. DECIMALS .. "e"
+
+-- Outside these sizes, a value is written with an exponent.
+local LEAST_FIXED, TOO_LARGE_FOR_FIXED = 10 ^ -(DECIMALS - 1), 1e15
 
 ---@param value number
 ---@return string?
@@ -13,37 +18,54 @@ local function special(value)
   if math.abs(value) == math.huge then return value > 0 and "inf" or "-inf" end
 end
 
----As few decimals as show the values to DECIMALS places; exponents if any would lose most of its
----digits that way. A value is shown as whole only if it is.
+---As few decimals as show the value to DECIMALS places. A fraction that would round to a whole
+---number gets them all, so that it is not taken for one.
+---@param size number
+---@return integer
+local function decimals_for(size)
+  if size % 1 == 0 then return 0 end
+  local digits = FIXED:format(size):sub(-DECIMALS):gsub("0+$", "")
+  if digits == "" then return DECIMALS end
+  return #digits
+end
+
+---One format for all the values: with exponents if any of them needs one.
 ---@param values number[]
 ---@return string
 local function pattern_for(values)
   local decimals = 0
   for _, value in ipairs(values) do
-    local size = special(value) and 0 or math.abs(value)
-    if size >= 1e15 or (size ~= 0 and size < 10 ^ -(DECIMALS - 1)) then
-      return "%." .. DECIMALS .. "e"
-    end
-    if size % 1 ~= 0 then
-      local digits = ("%." .. DECIMALS .. "f"):format(size):sub(-DECIMALS):gsub("0+$", "")
-      decimals = math.max(decimals, #digits > 0 and #digits or DECIMALS)
+    if value ~= 0 and not special(value) then
+      local size = math.abs(value)
+      if size < LEAST_FIXED or size >= TOO_LARGE_FOR_FIXED then return SCIENTIFIC end
+      decimals = math.max(decimals, decimals_for(size))
     end
   end
   return "%." .. decimals .. "f"
+end
+
+---@param scalars any[] Float tensors of rank 0.
+---@return string[]
+local function float_texts(scalars)
+  local values, texts = {}, {}
+  for i, scalar in ipairs(scalars) do
+    values[i] = scalar:item()
+  end
+  local pattern = pattern_for(values)
+  for i, value in ipairs(values) do
+    texts[i] = special(value) or float_text(pattern, value)
+  end
+  return texts
 end
 
 ---@param scalars any[] Tensors of rank 0.
 ---@param dtype string
 ---@return string[]
 function number_format.texts(scalars, dtype)
-  local is_float, texts = dtype:find "float", {}
+  if dtype:find "float" then return float_texts(scalars) end
+  local texts = {}
   for i, scalar in ipairs(scalars) do
-    texts[i] = is_float and scalar:item() or core.private.integer_text(scalar)
-  end
-  if not is_float then return texts end
-  local pattern = pattern_for(texts)
-  for i, value in ipairs(texts) do
-    texts[i] = special(value) or float_text(pattern, value)
+    texts[i] = core.private.integer_text(scalar)
   end
   return texts
 end

@@ -1,5 +1,5 @@
--- The few colours that data is shown in. Code that draws takes a style, and so serves with and
--- without them.
+-- The few colours that data is shown in. Code that draws is given a style, either plain or
+-- coloured, so it need not ask whether there is colour.
 local cells = require "lutensor.base.cells"
 local terminal = require "lutensor.base.terminal"
 
@@ -13,6 +13,7 @@ local style = {}
 ---@field missing fun(text: string): string
 ---@field faint fun(text: string): string
 
+-- The terminal's codes for bold, cyan, yellow and dim.
 local ROLES = { heading = "1", dtype = "36", missing = "33", faint = "2" }
 
 ---@param has_colour boolean
@@ -21,7 +22,8 @@ local function new_style(has_colour)
   ---@type table<string, any>
   local made = { has_colour = has_colour }
   function made.paint(code, text)
-    return has_colour and text ~= "" and terminal.paint(code, text) or text
+    if not has_colour or text == "" then return text end
+    return terminal.paint(code, text)
   end
   for role, code in pairs(ROLES) do
     made[role] = function(text)

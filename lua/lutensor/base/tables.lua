@@ -53,6 +53,7 @@ end
 ---@param strings string[] Distinct.
 ---@return string[]
 function tables.sorted(strings)
+  -- These are the levels of the strings as a text column, where "" is missing and so has none.
   local sorted = private.encode_text(strings)
   if #sorted < #strings then table.insert(sorted, 1, "") end
   return sorted

@@ -4,16 +4,19 @@ local private = require("lutensor.core").private
 
 local terminal = {}
 
+local USUAL_WIDTH, USUAL_HEIGHT = 80, 24
+
 ---@return integer
 function terminal.width()
   local stated = tonumber((os.getenv "COLUMNS" or ""):match "^[1-9]%d?%d?%d?$" or "")
-  return private.terminal_width() or stated or 80
+  return private.terminal_width() or stated or USUAL_WIDTH
 end
 
 ---@return integer
 function terminal.height()
   local _, rows = private.terminal_width()
-  return rows and rows > 0 and rows or 24
+  if rows and rows > 0 then return rows end
+  return USUAL_HEIGHT
 end
 
 ---@param descriptor integer 1 for standard output, or 2 for standard error.
@@ -34,8 +37,9 @@ end
 ---@param value any
 ---@return string
 function terminal.render(value)
-  local is_coloured = terminal.has_colour(1) and type(value) == "userdata"
-  return (is_coloured and check.metafield(value, "__coloured") or tostring)(value)
+  local coloured = type(value) == "userdata" and check.metafield(value, "__coloured")
+  if coloured and terminal.has_colour(1) then return coloured(value) end
+  return tostring(value)
 end
 
 return terminal

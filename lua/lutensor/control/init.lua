@@ -28,11 +28,13 @@ local function call_in(inner, fn, values)
   end)
 end
 
+---Gives the results of all the examples, as batches.
 ---@param name string The operation.
 ---@param parts lutensor.Parts Of packed values.
 ---@param count integer Of examples.
 local function merge_results(name, parts, count)
-  local n, lists = parts.values[1].n, no_parts()
+  local n = parts.values[1].n
+  local lists = no_parts()
   for k, results in ipairs(parts.values) do
     if results.n ~= n then
       check.fail(name, "there are %d results for some examples, but %d for others", n, results.n)
@@ -42,7 +44,7 @@ local function merge_results(name, parts, count)
   return unpack(assemble(name, private.merge, lists, count), 1, n)
 end
 
----A Lua boolean; or for a batch, a bool vector.
+---The value of a test: a Lua boolean; or for a batch, a bool vector with a flag for each example.
 ---@param name string The operation.
 ---@param test any
 local function verdict_of(name, test)
@@ -75,24 +77,28 @@ end
 function control.cond(test, f, g, ...)
   check_functions("cond", f, g)
   local verdict = verdict_of("cond", test)
-  if type(verdict) == "boolean" then return scope.call(scope.current(), verdict and f or g, ...) end
-  local parts, count = no_parts(), #verdict
-  for k, flags in ipairs { verdict, verdict:logical_not() } do
-    local ids = positions_of(flags)
-    if #ids > 0 or (count == 0 and k == 1) then
-      add_part(parts, ids, call_in(scope.new(ids, count), k == 1 and f or g, pack(...)))
-    end
+  if verdict == true then return scope.call(scope.current(), f, ...) end
+  if verdict == false then return scope.call(scope.current(), g, ...) end
+  local count = #verdict
+  local takes_g = verdict:logical_not()
+  local parts = no_parts()
+  local f_ids = positions_of(verdict)
+  -- With no examples at all, f still runs, to show what form the results have.
+  if #f_ids > 0 or count == 0 then
+    add_part(parts, f_ids, call_in(scope.new(f_ids, count), f, pack(...)))
   end
+  local g_ids = positions_of(takes_g)
+  if #g_ids > 0 then add_part(parts, g_ids, call_in(scope.new(g_ids, count), g, pack(...))) end
   return merge_results("cond", parts, count)
 end
 
 ---A loop over a shrinking set of examples.
 ---@class lutensor.Loop
----@field scope lutensor.Scope
----@field count integer? Of examples at the start; unknown until a batch has decided something.
----@field ids any Those that still run.
----@field state lutensor.Values Theirs.
----@field finished lutensor.Parts
+---@field scope lutensor.Scope That of the running examples.
+---@field count integer? Of examples at the start; nil until a test has given a batch.
+---@field ids any The running examples, among those at the start.
+---@field state lutensor.Values The state of the running examples.
+---@field finished lutensor.Parts The last states of the others.
 
 ---@param state lutensor.Values
 ---@return lutensor.Loop
@@ -100,6 +106,7 @@ local function new_loop(state)
   return { scope = scope.current(), state = state, finished = no_parts() }
 end
 
+---The state of the examples whose flag is true.
 ---@param inner lutensor.Scope
 ---@param state lutensor.Values
 ---@param flags any
@@ -115,7 +122,8 @@ end
 ---@return boolean
 local function continue_with(loop, flags)
   if not loop.count then
-    loop.count, loop.ids = #flags, T.range(#flags, { dtype = "int64" })
+    loop.count = #flags
+    loop.ids = T.range(#flags, { dtype = "int64" })
     loop.state = map_batches(loop.state, private.in_scope)
   end
   if #flags > 0 and flags:all() then return true end
@@ -127,16 +135,18 @@ local function continue_with(loop, flags)
   return #loop.ids > 0
 end
 
----The first state goes in for no example. A size that the loop has changed is then dynamic, even if
----every example happened to stop together.
+---Adds the first state to the finished ones, as a part with no examples. The merge then sees any
+---size that the loop has changed, and makes its dim dynamic even if all examples stopped together.
 ---@param loop lutensor.Loop
 ---@param first lutensor.Values
-local function note_first_state(loop, first)
-  local hints = { n = first.n }
+local function add_first_state(loop, first)
+  local state = { n = first.n }
   for k, last in pairs(loop.finished.values[1]) do
-    hints[k] = is_data(first[k]) and is_data(last) and k ~= "n" and first[k] or last
+    local can_compare = k ~= "n" and is_data(first[k]) and is_data(last)
+    state[k] = can_compare and first[k] or last
   end
-  add_part(loop.finished, loop.ids[{ { 1, 0 } }], hints)
+  local no_ids = loop.ids[{ { 1, 0 } }]
+  add_part(loop.finished, no_ids, state)
 end
 
 ---@param test function
@@ -148,12 +158,15 @@ function control.while_loop(test, body, ...)
     local verdict = scope.call(loop.scope, function()
       return verdict_of("while_loop", (test(unpack(loop.state, 1, loop.state.n))))
     end)
-    if verdict == false and not loop.count then return unpack(loop.state, 1, loop.state.n) end
-    if verdict == false then verdict = T.zeros_like(loop.ids, { dtype = "bool" }) end
+    if verdict == false then
+      -- If no test has given a batch, this was an ordinary loop. Otherwise all the rest stop here.
+      if not loop.count then return unpack(loop.state, 1, loop.state.n) end
+      verdict = T.zeros_like(loop.ids, { dtype = "bool" })
+    end
     if verdict ~= true and not continue_with(loop, verdict) then break end
     loop.state = call_in(loop.scope, body, loop.state)
   end
-  note_first_state(loop, pack(...))
+  add_first_state(loop, pack(...))
   return merge_results("while_loop", loop.finished, loop.count)
 end
 
@@ -200,16 +213,21 @@ end
 ---@param state any
 ---@param xs any
 local function scan_batch(step, state, xs)
-  local loop, ys = new_loop(pack(state)), no_parts()
-  local lengths, row = xs.sizes:select(2, 1), 1
-  while continue_with(loop, (loop.ids and lengths[loop.ids] or lengths):ge(row)) do
+  local loop = new_loop(pack(state))
+  local ys = no_parts()
+  local lengths = xs.sizes:select(2, 1)
+  local running_lengths = lengths
+  local row = 1
+  while continue_with(loop, running_lengths:ge(row)) do
     local x = scope.call(loop.scope, private.rows_at, xs, loop.ids, row)
     local results = call_in(loop.scope, step, pack(loop.state[1], x))
+    loop.state = pack(results[1])
     add_part(ys, loop.ids, results[2])
-    loop.state, row = pack(results[1]), row + 1
+    running_lengths = lengths[loop.ids]
+    row = row + 1
   end
-  return merge_results("scan", loop.finished, loop.count),
-    stack_steps(ys, private.stack_steps, loop.count, xs)
+  local last_state = merge_results("scan", loop.finished, loop.count)
+  return last_state, stack_steps(ys, private.stack_steps, loop.count, xs)
 end
 
 ---@param step function

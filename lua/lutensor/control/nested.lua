@@ -6,7 +6,8 @@ local nested = {}
 
 local DEEPEST = 16
 
----Applies fn to each batch in a value, which may be a table of values. A table with none is kept.
+---Applies fn to each batch in a value, which may be a table of values. A table that this does not
+---change is given back itself, not copied.
 ---@param value any
 ---@param fn function
 ---@param depth integer?
@@ -21,15 +22,16 @@ function nested.map_batches(value, fn, depth)
   return changed and mapped or value
 end
 
----What some examples gave.
+---A result in parts, each from some of the examples.
 ---@class lutensor.Parts
 ---@field values any[]
 ---@field ids any[] For each value, its examples.
 
 ---@param parts lutensor.Parts
 function nested.add_part(parts, ids, value)
-  parts.ids[#parts.ids + 1] = ids
-  parts.values[#parts.ids] = value
+  local k = #parts.ids + 1 -- a value may be nil, so the ids keep the count
+  parts.ids[k] = ids
+  parts.values[k] = value
 end
 
 ---@return lutensor.Parts
@@ -61,6 +63,18 @@ local function check_alike(name, a, b)
   check.fail(name, message, check.show(a), check.show(b))
 end
 
+---@param tables table[]
+---@return table<any, boolean>
+local function keys_of_any(tables)
+  local keys = {}
+  for _, one in ipairs(tables) do
+    for key in pairs(one) do
+      keys[key] = true
+    end
+  end
+  return keys
+end
+
 ---Puts the parts together with `combine`, entry by entry if they are tables.
 ---@param name string The operation.
 ---@param combine function
@@ -68,20 +82,15 @@ end
 ---@param count integer Of examples.
 ---@param depth integer?
 function nested.assemble(name, combine, parts, count, depth)
-  local first, keys = parts.values[1], {}
+  local first = parts.values[1]
   for k = 1, #parts.ids do
     check_alike(name, first, parts.values[k])
   end
   if nested.is_data(first) then return check.as(name, combine, parts.values, parts.ids, count) end
   if type(first) ~= "table" or getmetatable(first) then return first end
   if depth == DEEPEST then check.fail(name, "a result is nested too deep, or holds itself") end
-  for _, value in ipairs(parts.values) do
-    for key in pairs(value) do
-      keys[key] = true
-    end
-  end
   local whole = {}
-  for key in pairs(keys) do
+  for key in pairs(keys_of_any(parts.values)) do
     local entries = { values = {}, ids = parts.ids }
     for k, value in ipairs(parts.values) do
       entries.values[k] = value[key]

@@ -11,15 +11,17 @@ local scope = {}
 ---@field parent lutensor.Scope? The nearest one that narrows too.
 ---@field ids any The active examples among the parent's.
 ---@field count integer? How many the parent has.
----@field narrowed table<userdata, userdata>
+---@field narrowed table<userdata, userdata> The active examples of each outer batch met so far.
 
 ---@type lutensor.Scope
 local EVERYTHING = { number = 0, narrowed = {} }
 
+---The innermost scope of each coroutine that is inside control flow.
 ---@type table<any, lutensor.Scope>
 local running = setmetatable({}, { __mode = "k" })
 local scopes_made = 0
 
+---The key into `running`. On Lua 5.1 the main thread has no value, so the table stands for it.
 local function thread()
   return coroutine.running() or running
 end
@@ -47,6 +49,7 @@ local function leave(outer, ok, ...)
   return ...
 end
 
+---Calls fn in a scope, and goes back to the present one even if fn raises.
 ---@param inner lutensor.Scope
 ---@param fn function
 function scope.call(inner, fn, ...)
@@ -56,13 +59,15 @@ function scope.call(inner, fn, ...)
   return leave(outer, pcall(fn, ...))
 end
 
----A batch whose scope is not an enclosing one counts as from outside them all.
+---The examples of a batch that are active now. A batch whose scope is not an enclosing one counts
+---as from outside them all.
 ---@param batch userdata
----@param made_in integer
+---@param made_in integer The number of its scope.
 ---@return userdata
 function scope.narrow(batch, made_in)
   local inner = scope.current()
   if inner.narrowed[batch] then return inner.narrowed[batch] end
+  -- Each step outwards turns the ids into positions among the examples of one more parent.
   local outer, ids = inner, inner.ids
   while outer.parent.number ~= made_in and outer.parent ~= EVERYTHING do
     outer = outer.parent --[[@as lutensor.Scope]]
@@ -72,12 +77,14 @@ function scope.narrow(batch, made_in)
   return inner.narrowed[batch]
 end
 
+---The number that an active example has outside all scopes, for an error to show.
 ---@param example integer
 ---@return integer
 function scope.outermost(example)
   local inner = scope.current()
   while inner ~= EVERYTHING and example <= T.numel(inner.ids) do
-    example, inner = inner.ids[example], inner.parent --[[@as lutensor.Scope]]
+    example = inner.ids[example]
+    inner = inner.parent --[[@as lutensor.Scope]]
   end
   return example
 end

@@ -13,7 +13,9 @@ local cast, next, rawget, tonumber, type = ffi.cast, next, rawget, tonumber, typ
 ---@return "int64"|"uint64"|nil
 function hooks.integer_dtype(value)
   if tostring(value):find "^ctype" then return nil end -- istype accepts the type itself too
-  return ffi.istype(int64, value) and "int64" or ffi.istype(uint64, value) and "uint64" or nil
+  if ffi.istype(int64, value) then return "int64" end
+  if ffi.istype(uint64, value) then return "uint64" end
+  return nil
 end
 
 ---@param pointer lightuserdata
@@ -23,7 +25,8 @@ function hooks.box_integer(pointer, dtype)
   return cast(pointer_to[dtype], pointer)[0]
 end
 
-local ELEMENTS = {
+---The C types of the dtypes, other than the integers.
+local C_TYPES = {
   bool = "bool",
   float16 = "uint16_t",
   bfloat16 = "uint16_t",
@@ -31,11 +34,17 @@ local ELEMENTS = {
   float64 = "double",
 }
 
+---@param dtype string
+---@return string
+local function c_type_of(dtype)
+  return C_TYPES[dtype] or dtype .. "_t"
+end
+
 ---@param address lightuserdata
 ---@param dtype string
 ---@return ffi.cdata*
 function hooks.pointer(address, dtype)
-  return cast((ELEMENTS[dtype] or dtype .. "_t") .. " *", address)
+  return cast(c_type_of(dtype) .. " *", address)
 end
 
 local ELEMENT_DTYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64"
@@ -43,7 +52,7 @@ local ELEMENT_DTYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 f
 ---By the name that LuaJIT prints for a C type, such as "unsigned short".
 local dtype_of_element = { void = "float64", ["signed char"] = "int8", ["unsigned char"] = "uint8" }
 for dtype in ELEMENT_DTYPES:gmatch "%S+" do
-  local element = ffi.typeof(ELEMENTS[dtype] or dtype .. "_t")
+  local element = ffi.typeof(c_type_of(dtype))
   dtype_of_element[tostring(element):match "^ctype<(.*)>$"] = dtype
 end
 
@@ -57,7 +66,8 @@ function hooks.pointed_type(value)
   local bare = name:gsub("%f[%w]const ?", ""):gsub("%f[%w]volatile ?", "")
   local element, declarator = bare:match "^([%w_ ]-) ?([*&([].*)$"
   if not element or declarator:find "^%*." then return nil end -- no pointer, or one to pointers
-  return dtype_of_element[element], declarator:find "^%[" and ffi.sizeof(value) or nil
+  local is_array = declarator:find "^%["
+  return dtype_of_element[element], is_array and ffi.sizeof(value) or nil
 end
 
 ---Stores the address that a pointer, an array or a struct stands for. Anything else is left alone.
@@ -118,16 +128,20 @@ end
 ---@param pointer lightuserdata
 ---@return boolean ok Whether the rows held those numbers, and nothing after them.
 function hooks.copy_rows(rows, first, count, lengths, pointer)
-  local length_of, out, used = cast(pointer_to.int64, lengths), cast(doubles, pointer), -1
+  local length_of = cast(pointer_to.int64, lengths)
+  local out = cast(doubles, pointer)
+  local last_filled = -1 -- of `out`, which counts from 0
   for k = 0, count - 1 do
-    local row, length = rawget(rows, first + k), tonumber(length_of[k])
+    local row = rawget(rows, first + k)
+    local length = tonumber(length_of[k])
     for i = 1, length do
       local value = rawget(row, i)
       if type(value) ~= "number" then return false end
-      out[used + i] = value
+      out[last_filled + i] = value
     end
-    if next(row, length > 0 and length or nil) ~= nil or rawget(row, 0) then return false end
-    used = used + length
+    local last_key = length > 0 and length or nil
+    if next(row, last_key) ~= nil or rawget(row, 0) then return false end -- it has other keys
+    last_filled = last_filled + length
   end
   return true
 end
