@@ -5,22 +5,36 @@ local number_format = require "lutensor.base.number_format"
 local style = require "lutensor.base.style"
 local terminal = require "lutensor.base.terminal"
 
-local GAP, MOST_ROWS, MOST_FOOTER_LINES = format.GAP, 20, 6
+local GAP = format.GAP
+local MOST_ROWS, MOST_FOOTER_LINES = 20, 6
 local USUAL_TEXT_WIDTH, WIDEST_NAME = 24, 40
+local HEADER_LINES = 2 -- a column's name and its dtype
+local SEPARATOR = "  " -- before each column
 
 ---@param column any
 ---@param rows integer[]
----@param widest integer
 ---@return string[] texts, boolean[] is_missing
-local function texts_of(column, rows, widest)
-  local is_text, texts, is_missing = column.dtype == "text", {}, {}
+local function text_cells(column, rows)
+  local texts, is_missing = {}, {}
   for k, row in ipairs(rows) do
-    texts[k] = is_text and (column[row] or "nil") or column:select(1, row)
+    local value = column[row]
+    texts[k] = value or "nil"
+    is_missing[k] = value == nil
   end
-  if not is_text then texts = number_format.texts(texts, column.dtype) end
+  return texts, is_missing
+end
+
+---@param column any
+---@param rows integer[]
+---@return string[] texts, boolean[] is_missing
+local function number_cells(column, rows)
+  local scalars, is_missing = {}, {}
   for k, row in ipairs(rows) do
-    is_missing[k] = is_text and not column[row] or not is_text and texts[k] == "nan"
-    texts[k] = cells.fit(texts[k], widest)
+    scalars[k] = column:select(1, row)
+  end
+  local texts = number_format.texts(scalars, column.dtype)
+  for k, text in ipairs(texts) do
+    is_missing[k] = text == "nan"
   end
   return texts, is_missing
 end
@@ -33,34 +47,42 @@ end
 ---@param look lutensor.Style
 ---@return string[] lines, integer width
 local function column_lines(name, column, rows, widest, look)
-  local texts, is_missing = texts_of(column, rows, widest)
-  table.insert(texts, 1, cells.fit(column.dtype, widest))
-  table.insert(texts, 1, cells.fit(name, widest))
-  local width, header_paints = cells.widest(texts), { look.heading, look.dtype }
-  for k, text in ipairs(texts) do
-    local paint = header_paints[k] or is_missing[k - 2] and look.missing or tostring
-    local padding = cells.padding(text, width)
-    texts[k] = column.dtype == "text" and paint(text) .. padding or padding .. paint(text)
+  local is_text = column.dtype == "text"
+  local cells_of = is_text and text_cells or number_cells
+  local values, is_missing = cells_of(column, rows)
+  local texts = { cells.fit(name, widest), cells.fit(column.dtype, widest) }
+  local paints = { look.heading, look.dtype }
+  for k, value in ipairs(values) do
+    texts[HEADER_LINES + k] = cells.fit(value, widest)
+    paints[HEADER_LINES + k] = is_missing[k] and look.missing or tostring
   end
-  return texts, width
+  local width = cells.widest(texts)
+  local lines = {}
+  for k, text in ipairs(texts) do
+    local painted, padding = paints[k](text), cells.padding(text, width)
+    lines[k] = is_text and painted .. padding or padding .. painted
+  end
+  return lines, width
 end
 
+---Lists the columns that there was no room for.
 ---@param names string[]
 ---@param first integer The first that was left out.
 ---@param look lutensor.Style
 ---@return string
 local function footer(names, first, look)
-  local width, count = terminal.width(), #names - first + 1
-  local items = { number_format.counted(count, "more column") .. ":" }
+  local width = terminal.width()
+  local items = { number_format.counted(#names - first + 1, "more column") .. ":" }
   for i = first, math.min(#names, first + MOST_FOOTER_LINES * width) do
-    items[#items + 1] = cells.fit(names[i], math.min(WIDEST_NAME, width - 3))
-      .. (i < #names and "," or "")
+    local name = cells.fit(names[i], math.min(WIDEST_NAME, width - #"  ,"))
+    items[#items + 1] = i < #names and name .. "," or name
   end
+  local flowed = cells.flow(items, width, "  ")
   local lines = {}
-  for i, line in ipairs(cells.flow(items, width, "  ")) do
-    lines[i] = look.faint(i > MOST_FOOTER_LINES and "  " .. GAP or line)
-    if i > MOST_FOOTER_LINES then break end
+  for i = 1, math.min(#flowed, MOST_FOOTER_LINES) do
+    lines[i] = look.faint(flowed[i])
   end
+  if #flowed > MOST_FOOTER_LINES then table.insert(lines, look.faint("  " .. GAP)) end
   return table.concat(lines, "\n")
 end
 
@@ -70,7 +92,7 @@ local function rows_to_show(count)
   local rows, gap_line = {}, nil
   for _, row in ipairs(format.shown(count, MOST_ROWS)) do
     if row == GAP then
-      gap_line = #rows + 3
+      gap_line = HEADER_LINES + #rows + 1
     else
       rows[#rows + 1] = row
     end
@@ -78,24 +100,34 @@ local function rows_to_show(count)
   return rows, gap_line
 end
 
+---The first columns side by side, for as long as they fit the terminal.
+---@param state lutensor.FrameState
+---@param rows integer[]
+---@param look lutensor.Style
+---@return string[] lines, integer count Of the columns in them.
+local function table_lines(state, rows, look)
+  local room = terminal.width()
+  local equal_share = math.floor(room / math.max(#state.names, 1)) - #SEPARATOR
+  local widest = math.min(math.max(USUAL_TEXT_WIDTH, equal_share), room - #SEPARATOR)
+  local lines = {}
+  for position, name in ipairs(state.names) do
+    local column, width = column_lines(name, state.columns[name], rows, widest, look)
+    room = room - width - #SEPARATOR
+    if room < 0 then return lines, position - 1 end
+    for k, cell in ipairs(column) do
+      lines[k] = (lines[k] or "") .. SEPARATOR .. cell
+    end
+  end
+  return lines, #state.names
+end
+
 ---@param state lutensor.FrameState
 ---@param look lutensor.Style
 ---@return string
 return function(state, look)
   local rows, gap_line = rows_to_show(state.rows)
-  local room, lines, count = terminal.width(), {}, 0
-  local share = math.floor(room / math.max(#state.names, 1))
-  local widest = math.min(math.max(USUAL_TEXT_WIDTH, share - 2), room - 2)
-  for _, name in ipairs(state.names) do
-    local column, width = column_lines(name, state.columns[name], rows, widest, look)
-    room = room - width - 2
-    if room < 0 then break end
-    count = count + 1
-    for k, cell in ipairs(column) do
-      lines[k] = (lines[k] or "") .. "  " .. cell
-    end
-  end
-  if gap_line and count > 0 then table.insert(lines, gap_line, "  " .. GAP) end
+  local lines, count = table_lines(state, rows, look)
+  if gap_line and count > 0 then table.insert(lines, gap_line, SEPARATOR .. GAP) end
   if count < #state.names then lines[#lines + 1] = footer(state.names, count + 1, look) end
   local header = ("frame of %s and %s"):format(
     number_format.counted(state.rows, "row"),

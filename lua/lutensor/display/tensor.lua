@@ -11,6 +11,8 @@ local format = {}
 local GAP = "..."
 local MOST_ROWS, MOST_SLICES, MOST_EXAMPLES = 10, 4, 6
 local MOST_LINES = 60
+local LINES_PER_SLICE = 5 -- roughly, for a matrix and its caption
+local SEPARATOR = "  " -- before each element
 
 ---The positions to show of `size`, with GAP for the middle if there are more than `most`.
 ---@param size integer
@@ -18,7 +20,8 @@ local MOST_LINES = 60
 ---@return (integer|string)[]
 local function shown(size, most)
   local positions = {}
-  local head = size > most and math.ceil(most / 2) or size
+  local head = size
+  if size > most then head = math.ceil(most / 2) end
   for i = 1, head do
     positions[i] = i
   end
@@ -37,14 +40,23 @@ end
 local function shape_text(sizes, names)
   local parts = {}
   for d, size in ipairs(sizes) do
-    local name = names and names[d] ~= "*" and names[d] .. " = " or ""
-    parts[d] = name .. (type(size) == "number" and ("%d"):format(size) or size)
+    parts[d] = type(size) == "number" and ("%d"):format(size) or size
+    if names and names[d] ~= "*" then parts[d] = names[d] .. " = " .. parts[d] end
   end
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 
 ---A line of output: a caption, or a vector of which some elements are shown.
 ---@alias lutensor.Line { text: string?, vector: any }
+
+---How many positions of its first dim to show.
+---@param x any A tensor of rank 2 or more.
+---@param budget integer Of lines.
+---@return integer
+local function most_positions(x, budget)
+  if x.ndim == 2 then return math.max(1, math.min(MOST_ROWS, budget)) end
+  return math.max(1, math.min(MOST_SLICES, math.floor(budget / LINES_PER_SLICE)))
+end
 
 ---@param x any A tensor with elements, of rank 1 or more.
 ---@param index string The leading positions that led here.
@@ -56,17 +68,14 @@ local function add_lines(x, index, lines, budget)
     return
   end
   if x.ndim == 2 and index ~= "" then lines[#lines + 1] = { text = "[{" .. index .. "}]" } end
-  local LINES_PER_SLICE = 5
-  local most = x.ndim == 2 and math.min(MOST_ROWS, budget)
-    or math.min(MOST_SLICES, math.floor(budget / LINES_PER_SLICE))
-  most = math.max(1, most)
-  local positions = shown(#x, most)
-  for _, i in ipairs(positions) do
+  local most = most_positions(x, budget)
+  local budget_each = math.floor(budget / math.min(#x, most))
+  local lead = index == "" and "" or index .. ", "
+  for _, i in ipairs(shown(#x, most)) do
     if i == GAP then
       if lines[#lines].text ~= GAP then lines[#lines + 1] = { text = GAP } end
     else
-      local inner = (index == "" and "%s%d" or "%s, %d"):format(index, i)
-      add_lines(x:select(1, i), inner, lines, math.floor(budget / math.min(#x, most)))
+      add_lines(x:select(1, i), ("%s%d"):format(lead, i), lines, budget_each)
     end
   end
 end
@@ -86,12 +95,15 @@ local function cells_of(lines, dtype, most)
       end
     end
   end
-  local texts, used, width = number_format.texts(scalars, dtype), 0, 1
+  -- Each position in the rows now gives way to its element's text.
+  local texts = number_format.texts(scalars, dtype)
+  local used, width = 0, 1
   for n = 1, #lines do
     for k, i in ipairs(rows[n] or {}) do
       if i ~= GAP then
         used = used + 1
-        rows[n][k], width = texts[used], math.max(width, #texts[used])
+        rows[n][k] = texts[used]
+        width = math.max(width, #texts[used])
       end
     end
   end
@@ -103,16 +115,19 @@ end
 ---@param dtype string
 ---@return table<integer, string[]> rows, integer width
 local function fitting_cells(lines, dtype)
-  local room, longest = terminal.width(), 0
+  local room = terminal.width()
+  local longest = 0
   for _, line in ipairs(lines) do
-    longest = math.max(longest, line.vector and #line.vector or 0)
+    if line.vector then longest = math.max(longest, #line.vector) end
   end
-  local most = math.max(1, math.min(longest, math.floor(room / 3)))
+  local gap_width = #SEPARATOR + #GAP
+  local most = math.max(1, math.min(longest, math.floor(room / (#SEPARATOR + 1))))
   while true do -- other elements may call for another style, and so another width
     local rows, width = cells_of(lines, dtype, most)
-    local needed = most * (width + 2) + (most < longest and #GAP + 2 or 0)
+    local needed = most * (#SEPARATOR + width)
+    if most < longest then needed = needed + gap_width end
     if needed <= room or most == 1 then return rows, width end
-    most = math.max(1, math.floor((room - #GAP - 2) / (width + 2)))
+    most = math.max(1, math.floor((room - gap_width) / (#SEPARATOR + width)))
   end
 end
 
@@ -124,7 +139,8 @@ local function row_text(row, width, look)
   local padded = {}
   for k, cell in ipairs(row) do
     local padding = cell == GAP and "" or cells.padding(cell, width)
-    padded[k] = "  " .. padding .. (cell == "nan" and look.missing(cell) or cell)
+    local painted = cell == "nan" and look.missing(cell) or cell
+    padded[k] = SEPARATOR .. padding .. painted
   end
   return table.concat(padded)
 end
@@ -138,9 +154,13 @@ local function render(header, lines, dtype, look)
   local rows, width = fitting_cells(lines, dtype)
   local out = { style.paragraph(look.dtype, header) }
   for n, line in ipairs(lines) do
-    out[n + 1] = line.text == GAP and "  " .. GAP
-      or line.text and style.paragraph(look.faint, line.text)
-      or row_text(rows[n], width, look)
+    if line.vector then
+      table.insert(out, row_text(rows[n], width, look))
+    elseif line.text == GAP then
+      table.insert(out, SEPARATOR .. GAP)
+    else
+      table.insert(out, style.paragraph(look.faint, line.text))
+    end
   end
   return table.concat(out, "\n")
 end
@@ -155,8 +175,9 @@ end
 ---@param look lutensor.Style
 ---@return string
 local function tensor_text(x, look)
-  local header, lines = tensor_header(x), {}
+  local header = tensor_header(x)
   if x.ndim == 0 then return look.dtype(header) .. " " .. number_format.texts({ x }, x.dtype)[1] end
+  local lines = {}
   if x:numel() > 0 then add_lines(x, "", lines, MOST_LINES) end
   return render(header, lines, x.dtype, look)
 end
@@ -167,29 +188,35 @@ end
 local function batch_header(b)
   local sizes = {}
   for d, size in ipairs(b.shape) do
-    local all = T.is_batch(size) and size.data
-    sizes[d] = all and ("%d..%d"):format(all:min { empty = 0 }, all:max { empty = 0 }) or size
+    if T.is_batch(size) then
+      local all = size.data
+      sizes[d] = ("%d..%d"):format(all:min { empty = 0 }, all:max { empty = 0 })
+    else
+      sizes[d] = size
+    end
   end
   return ("batch of %d, %s %s"):format(#b.sizes, b.dtype, shape_text(sizes, b.names))
 end
 
+---Scalar examples share one line. Any other example gets a caption and a few lines.
 ---@param b any
----@param look lutensor.Style
----@return string
-local function batch_text(b, look)
-  if b.ndim == 0 then
-    return render(batch_header(b), #b.sizes > 0 and { { vector = b.data } } or {}, b.dtype, look)
-  end
+---@return lutensor.Line[]
+local function batch_lines(b)
+  local count = #b.sizes
+  if count == 0 then return {} end
+  if b.ndim == 0 then return { { vector = b.data } } end
+  local budget_each = math.floor(MOST_LINES / MOST_EXAMPLES / 2)
   local lines = {}
-  for _, i in ipairs(shown(#b.sizes, MOST_EXAMPLES)) do
-    local example = i ~= GAP and core.private.example(b, i)
-    lines[#lines + 1] =
-      { text = example and ("[%d] %s"):format(i, shape_text(example.shape)) or GAP }
-    if example and example:numel() > 0 then
-      add_lines(example, "", lines, math.floor(MOST_LINES / MOST_EXAMPLES / 2))
+  for _, i in ipairs(shown(count, MOST_EXAMPLES)) do
+    if i == GAP then
+      lines[#lines + 1] = { text = GAP }
+    else
+      local example = core.private.example(b, i)
+      lines[#lines + 1] = { text = ("[%d] %s"):format(i, shape_text(example.shape)) }
+      if example:numel() > 0 then add_lines(example, "", lines, budget_each) end
     end
   end
-  return render(batch_header(b), lines, b.dtype, look)
+  return lines
 end
 
 ---@param x any A tensor or a batch.
@@ -197,7 +224,8 @@ end
 ---@return string
 function format.draw(x, look)
   if not pcall(T.has_names, x) then return "freed tensor" end
-  return T.is_batch(x) and batch_text(x, look) or tensor_text(x, look)
+  if T.is_batch(x) then return render(batch_header(x), batch_lines(x), x.dtype, look) end
+  return tensor_text(x, look)
 end
 
 ---@param x any A tensor or a batch.
@@ -206,6 +234,7 @@ function format.header(x)
   return T.is_batch(x) and batch_header(x) or tensor_header(x)
 end
 
-format.GAP, format.shown = GAP, shown
+format.GAP = GAP
+format.shown = shown
 
 return format

@@ -46,30 +46,40 @@ local function exponent_of(value)
   return math.floor(tonumber(("%.14e"):format(value):match "e(.*)") or 0)
 end
 
----Read from text, since 3 * 0.1 is not 0.3.
+---The float nearest to digits times a power of ten. It is read from text, since 3 * 0.1 is not 0.3.
 ---@param digits number
 ---@param exponent integer
 ---@return number
 local function decimal(digits, exponent)
-  return tonumber(("%.0fe%d"):format(digits == 0 and 0 or digits, exponent)) or 0
+  if digits == 0 then digits = 0 end -- not -0
+  return tonumber(("%.0fe%d"):format(digits, exponent)) or 0
 end
 
 ---@class lutensor.RoundStep
 ---@field size number
----@field exponent integer
----@field times fun(k: number): number
+---@field exponent integer Of its power of ten.
+---@field times fun(k: number): number The kth multiple, without the error of a product.
 
 ---The least of 1, 2 and 5 times a power of ten that cuts the range into at most `count` parts.
 ---@param range lutensor.Axis
 ---@param count number
 ---@return lutensor.RoundStep? step None if floats are too coarse there for round numbers.
 function axis.round_step(range, count)
-  local least = math.max(range.high / count - range.low / count, range.is_whole and 1 or 0)
+  local least = range.high / count - range.low / count -- high - low could overflow
+  if range.is_whole then least = math.max(least, 1) end
   local size = math.max(math.abs(range.low), math.abs(range.high))
   if least < 1e-300 or least < size * 1e-14 or least > 1e308 then return nil end
-  local exponent, digit = exponent_of(least), 1
-  while decimal(digit, exponent) < least * (1 - 1e-9) do
-    exponent, digit = exponent + (digit == 5 and 1 or 0), ({ 2, 5, [5] = 1 })[digit]
+  local exponent = exponent_of(least)
+  local digit = 1
+  while decimal(digit, exponent) < least * (1 - 1e-9) do -- `least` has some rounding error
+    if digit == 1 then
+      digit = 2
+    elseif digit == 2 then
+      digit = 5
+    else
+      digit = 1
+      exponent = exponent + 1
+    end
   end
   local function times(k)
     return decimal(k * digit, exponent)
@@ -81,23 +91,26 @@ end
 ---@param digits integer
 ---@return string
 local function significant(value, digits)
-  local is_ordinary = math.abs(value) >= 10 ^ digits and math.abs(value) < 1e9
-  return float_text(is_ordinary and "%.0f" or "%." .. digits .. "g", value == 0 and 0 or value)
+  if value == 0 then return "0" end -- not "-0"
+  local size = math.abs(value)
+  if size >= 10 ^ digits and size < 1e9 then return float_text("%.0f", value) end -- not "1.235e+04"
+  return float_text("%." .. digits .. "g", value)
 end
 
 ---The two ends, with enough digits to tell them apart.
 ---@param range lutensor.Axis
 ---@return string low, string high
 function axis.end_labels(range)
-  local digits = range.low == range.high and 6 or 4
-  while
-    range.low ~= range.high and significant(range.low, digits) == significant(range.high, digits)
-  do
+  if range.low == range.high then return significant(range.low, 6), significant(range.high, 6) end
+  local digits = 4
+  while significant(range.low, digits) == significant(range.high, digits) do
     digits = digits + 1
   end
   return significant(range.low, digits), significant(range.high, digits)
 end
 
+---A format that shows every digit of the step. It has an exponent only for very small values, and
+---for large ones that would end in many zeros.
 ---@param range lutensor.Axis
 ---@param exponent integer Of the step.
 ---@return string
@@ -113,11 +126,13 @@ end
 ---@param step lutensor.RoundStep
 ---@return lutensor.Tick[]
 local function round_ticks(range, step)
-  local ticks, pattern = {}, label_pattern(range, step.exponent)
+  local pattern = label_pattern(range, step.exponent)
+  local ticks = {}
   for k = math.floor(range.low / step.size), math.ceil(range.high / step.size) do
     local value = step.times(k)
     if value >= range.low and value <= range.high then
-      local label = value == 0 and pattern:find "e" and "0" or float_text(pattern, value)
+      local label = float_text(pattern, value)
+      if value == 0 and pattern:find "e" then label = "0" end
       ticks[#ticks + 1] = { at = axis.fraction(range, value), label = label }
     end
   end
@@ -131,12 +146,12 @@ end
 function axis.ticks(range, count)
   local low, high = axis.end_labels(range)
   if range.low == range.high then return { { at = 0.5, label = low } } end
+  local least_ticks = 2
+  if range.is_whole and range.high - range.low <= 1 then least_ticks = 1 end
   for parts = math.max(2, math.floor(count)), math.max(5, count) do
     local step = axis.round_step(range, parts)
     local ticks = step and round_ticks(range, step) or {}
-    if ticks[2] or (ticks[1] and range.is_whole and range.high - range.low <= 1) then
-      return ticks
-    end
+    if #ticks >= least_ticks then return ticks end
   end
   return { { at = 0, label = low }, { at = 1, label = high } }
 end

@@ -50,7 +50,8 @@ local function round_edges(range, count)
   while edges[#edges] < range.high or (range.is_whole and edges[#edges] == range.high) do
     edges[#edges + 1] = step.times(k + #edges)
   end
-  return edges[1] >= -LARGEST and edges[#edges] <= LARGEST and edges or nil
+  if edges[1] < -LARGEST or edges[#edges] > LARGEST then return nil end
+  return edges
 end
 
 ---Round edges where floats allow them, and more bins for more values.

@@ -6,12 +6,15 @@ local counted = require("lutensor.base.number_format").counted
 local terminal = require "lutensor.base.terminal"
 local thin = require "lutensor.display.plot.thin"
 
-local LEAST_COLUMNS, LEAST_ROWS, ROWS_PER_TICK = 8, 2, 3
+local LEAST_COLUMNS, LEAST_ROWS = 8, 2 -- of a body
+local ROWS_PER_TICK, COLUMNS_PER_TICK = 3, 7
+local AXIS_WIDTH = 2 -- a space and a line, between the labels on the left and the body
+local AXIS_HEIGHT = 2 -- a line and its labels, below the body
 
 ---A body, and what goes beside and below it.
 ---@class lutensor.Panel
 ---@field lines string[]
----@field columns integer
+---@field columns integer The width of the body.
 ---@field margin integer The width of the labels on the left.
 ---@field labels table<integer, string> By row.
 ---@field footer string? A line that fits.
@@ -25,7 +28,7 @@ local function margin_for(figure, width, rows)
   for k, tick in ipairs(axis.ticks(figure.y, rows / ROWS_PER_TICK)) do
     labels[k] = tick.label
   end
-  return math.min(cells.widest(labels), width - LEAST_COLUMNS - 2)
+  return math.min(cells.widest(labels), width - LEAST_COLUMNS - AXIS_WIDTH)
 end
 
 ---@param ticks lutensor.Tick[]
@@ -36,7 +39,8 @@ local function row_labels(ticks, rows, is_from_top)
   local labels = {}
   for _, tick in ipairs(ticks) do
     local cell = axis.cell(tick.at, rows)
-    labels[is_from_top and cell + 1 or rows - cell] = tick.label
+    local row = is_from_top and cell + 1 or rows - cell
+    labels[row] = tick.label
   end
   return labels
 end
@@ -49,11 +53,14 @@ end
 local function number_lines(figure, lines, room, look)
   local used = {}
   for k, series in ipairs(figure.series) do
-    local row = #series.y > 0 and #lines - axis.cell(series.y[-1], #lines)
-    local label = ("%d"):format(k)
-    if row and (used[row] or 0) + 1 + #label <= room then
-      lines[row] = lines[row] .. " " .. look.paint(bodies.series_colour(k), label)
-      used[row] = (used[row] or 0) + 1 + #label
+    if #series.y > 0 then
+      local row = #lines - axis.cell(series.y[-1], #lines)
+      local label = ("%d"):format(k)
+      local needed = (used[row] or 0) + 1 + #label
+      if needed <= room then
+        lines[row] = lines[row] .. " " .. look.paint(bodies.series_colour(k), label)
+        used[row] = needed
+      end
     end
   end
 end
@@ -65,13 +72,18 @@ end
 ---@return lutensor.Panel
 local function numeric_panel(figure, width, rows, look)
   local margin = margin_for(figure, width, rows)
-  local columns, count = width - margin - 2, #(figure.series or {})
-  local room = count > 1 and math.min(2 * count, 6, columns - LEAST_COLUMNS) or 0
+  local columns = width - margin - AXIS_WIDTH
+  local count = #(figure.series or {})
+  local room = 0 -- on the right, for the numbers of the lines
+  if count > 1 then room = math.min(2 * count, 6, columns - LEAST_COLUMNS) end
   local lines, used = bodies[figure.kind](figure, columns - room, rows, look)
-  if count > 1 then number_lines(figure, lines, room, look) end
   local labels = row_labels(axis.ticks(figure.y, rows / ROWS_PER_TICK), rows)
-  local footer = count > 1 and figure.legend and cells.fit("lines: " .. figure.legend, width) or nil
-  return { lines = lines, columns = used, margin = margin, labels = labels, footer = footer }
+  local panel = { lines = lines, columns = used, margin = margin, labels = labels }
+  if count > 1 then
+    number_lines(figure, lines, room, look)
+    if figure.legend then panel.footer = cells.fit("lines: " .. figure.legend, width) end
+  end
+  return panel
 end
 
 ---@param shade lutensor.Axis
@@ -82,12 +94,12 @@ end
 local function shade_legend(shade, is_pooled, width, look)
   local low, high = axis.end_labels(shade)
   local scale, scale_width = bodies.shade_scale(look)
-  local room, remark = width - #low - #high - scale_width - 2, "  (means of blocks)"
-  if shade.low == shade.high then
-    return cells.fit("every cell is " .. low .. (is_pooled and remark or ""), width)
-  end
+  local remark = is_pooled and "  (means of blocks)" or ""
+  if shade.low == shade.high then return cells.fit("every cell is " .. low .. remark, width) end
+  local room = width - #low - #high - scale_width - 2
   if room < 0 then return cells.fit(low .. " to " .. high, width) end
-  return ("%s %s %s%s"):format(low, scale, high, is_pooled and room >= #remark and remark or "")
+  if room < #remark then remark = "" end
+  return ("%s %s %s%s"):format(low, scale, high, remark)
 end
 
 ---@param figure lutensor.Figure
@@ -96,21 +108,23 @@ end
 ---@param look lutensor.Style
 ---@return lutensor.Panel
 local function heatmap_panel(figure, width, rows, look)
-  local margin = math.min(#("%d"):format(#figure.matrix), width - LEAST_COLUMNS - 2)
-  local fractions, shade = thin.blocks(figure, width - margin - 2, rows)
+  local widest_label = ("%d"):format(#figure.matrix)
+  local margin = math.min(#widest_label, width - LEAST_COLUMNS - AXIS_WIDTH)
+  local columns = width - margin - AXIS_WIDTH
+  local fractions, shade = thin.blocks(figure, columns, rows)
   -- Unless a size is asked for, a few elements are not stretched over the whole terminal.
-  local columns = math.min(width - margin - 2, figure.width or (8 * #fractions[1]))
-  local lines, used =
-    bodies.shades(fractions, columns, math.min(rows, figure.height or (3 * #fractions)), look)
-  local is_pooled = #fractions * #fractions[1] < figure.matrix:numel()
-  local ticks = axis.ticks(figure.y, #lines >= #figure.matrix and #lines or #lines / ROWS_PER_TICK)
-  return {
-    lines = lines,
-    columns = used,
-    margin = math.max(margin, 1),
-    labels = row_labels(ticks, #lines, true),
-    footer = figure.matrix:isfinite():any() and shade_legend(shade, is_pooled, width, look) or nil,
-  }
+  columns = math.min(columns, figure.width or (8 * #fractions[1]))
+  rows = math.min(rows, figure.height or (3 * #fractions))
+  local lines, used = bodies.shades(fractions, columns, rows, look)
+  local tick_count = #lines
+  if #lines < #figure.matrix then tick_count = #lines / ROWS_PER_TICK end
+  local labels = row_labels(axis.ticks(figure.y, tick_count), #lines, true)
+  local panel = { lines = lines, columns = used, margin = math.max(margin, 1), labels = labels }
+  if figure.matrix:isfinite():any() then
+    local is_pooled = #fractions * #fractions[1] < figure.matrix:numel()
+    panel.footer = shade_legend(shade, is_pooled, width, look)
+  end
+  return panel
 end
 
 ---@param figure lutensor.Figure
@@ -119,20 +133,25 @@ end
 ---@param look lutensor.Style
 ---@return lutensor.Panel
 local function counts_panel(figure, width, rows, look)
-  local shown = math.min(#figure.values, figure.distinct > rows and rows - 1 or rows)
+  if figure.distinct > rows then rows = rows - 1 end -- for the footer
+  local shown = math.min(#figure.values, rows)
   local labels, lines = {}, {}
   for k = 1, shown do
     labels[k] = cells.fit(figure.values[k], math.floor(width / 3))
   end
   local margin = cells.widest(labels)
-  local columns = math.max(1, width - margin - 3 - #("%d"):format(figure.x.high))
+  local widest_count = (" %d"):format(figure.x.high)
+  local columns = math.max(1, width - margin - AXIS_WIDTH - #widest_count)
   for k = 1, shown do
     local bar = bodies.level(axis.fraction(figure.x, figure.counts[k]), columns)
     lines[k] = ("%s %d"):format(look.paint(bodies.series_colour(1), bar), figure.counts[k])
   end
-  local rarer = counted(figure.distinct - shown, "more value") .. " not shown"
-  local footer = shown < figure.distinct and look.faint(cells.fit(rarer, width)) or nil
-  return { lines = lines, columns = columns, margin = margin, labels = labels, footer = footer }
+  local panel = { lines = lines, columns = columns, margin = margin, labels = labels }
+  if shown < figure.distinct then
+    local rarer = counted(figure.distinct - shown, "more value") .. " not shown"
+    panel.footer = look.faint(cells.fit(rarer, width))
+  end
+  return panel
 end
 
 local PANELS = { heatmap = heatmap_panel, counts = counts_panel }
@@ -143,16 +162,21 @@ local PANELS = { heatmap = heatmap_panel, counts = counts_panel }
 ---@param width integer
 ---@return string rule, string labels, boolean is_complete
 local function place_ticks(ticks, panel, width)
-  local rule, labels, is_complete = {}, "", true
+  local rule = {}
   for column = 1, panel.columns do
     rule[column] = "─"
   end
+  local labels = ""
+  local is_complete = true
+  local first_free = 0 -- the least indent that the next label may have
   for _, tick in ipairs(ticks) do
     local column = axis.cell(tick.at, panel.columns) + 1
     local centred = panel.margin + 1 + column - math.floor(#tick.label / 2)
-    local before = math.min(math.max(0, centred), width - #tick.label)
-    if before >= (labels == "" and 0 or #labels + 2) then
-      rule[column], labels = "┬", labels .. cells.padding(labels, before) .. tick.label
+    local indent = math.min(math.max(0, centred), width - #tick.label)
+    if indent >= first_free then
+      rule[column] = "┬"
+      labels = labels .. cells.padding(labels, indent) .. tick.label
+      first_free = #labels + 2
     else
       is_complete = false
     end
@@ -166,7 +190,7 @@ end
 ---@param width integer
 ---@return string rule, string labels
 local function x_axis(range, panel, width)
-  local count = math.floor(panel.columns / 7)
+  local count = math.floor(panel.columns / COLUMNS_PER_TICK)
   while true do
     local rule, labels, is_complete = place_ticks(axis.ticks(range, count), panel, width)
     if is_complete or count <= 2 then return rule, labels end
@@ -181,7 +205,7 @@ end
 ---@return string
 local function centred(text, panel, width, paint)
   text = cells.fit(text, width)
-  local before = panel.margin + 2 + math.floor((panel.columns - cells.width(text)) / 2)
+  local before = panel.margin + AXIS_WIDTH + math.floor((panel.columns - cells.width(text)) / 2)
   return (" "):rep(math.min(before, width - cells.width(text))) .. paint(text)
 end
 
@@ -191,8 +215,10 @@ end
 ---@return integer
 local function body_rows(figure, width, note_lines)
   local usual = math.max(20, math.min(32, math.floor(width / 6)))
-  local rows = (figure.height or math.min(usual, terminal.height() - 2)) - 2 - note_lines
-  for _, key in ipairs { "title", "xlabel", "ylabel", "legend", "matrix" } do -- a line each
+  local height = figure.height or math.min(usual, terminal.height() - 2)
+  local rows = height - AXIS_HEIGHT - note_lines
+  -- Each of these takes a line. A matrix does so for its scale of shades.
+  for _, key in ipairs { "title", "xlabel", "ylabel", "legend", "matrix" } do
     if figure[key] then rows = rows - 1 end
   end
   return math.max(LEAST_ROWS, rows)
@@ -205,26 +231,23 @@ return function(figure, look)
   local width = figure.width or math.max(20, terminal.width())
   local notes = cells.wrap(table.concat(figure.notes, "; "), width)
   local make_panel = PANELS[figure.kind] or numeric_panel
-  local panel, lines = make_panel(figure, width, body_rows(figure, width, #notes), look), {}
+  local panel = make_panel(figure, width, body_rows(figure, width, #notes), look)
+  local lines = {}
   local function add(line)
-    lines[#lines + 1] = line and line:gsub(" +$", "") or nil
+    lines[#lines + 1] = line:gsub(" +$", "")
   end
-  add(figure.title and centred(figure.title, panel, width, look.heading))
-  add(figure.ylabel and cells.fit(figure.ylabel, width))
+  if figure.title then add(centred(figure.title, panel, width, look.heading)) end
+  if figure.ylabel then add(cells.fit(figure.ylabel, width)) end
   for row, line in ipairs(panel.lines) do
     local label = cells.fit(panel.labels[row] or "", panel.margin)
-    add(
-      cells.padding(label, panel.margin)
-        .. label
-        .. (panel.labels[row] and " ┤" or " │")
-        .. line
-    )
+    local y_axis = panel.labels[row] and " ┤" or " │"
+    add(cells.padding(label, panel.margin) .. label .. y_axis .. line)
   end
   local rule, labels = x_axis(figure.x, panel, width)
   add(rule)
   add(labels)
-  add(figure.xlabel and centred(figure.xlabel, panel, width, tostring))
-  add(panel.footer)
+  if figure.xlabel then add(centred(figure.xlabel, panel, width, tostring)) end
+  if panel.footer then add(panel.footer) end
   for _, note in ipairs(notes) do
     add(look.missing(note))
   end

@@ -43,14 +43,16 @@ function figures.range_of(tensors)
     range.high = math.max(range.high, values:max { empty = -math.huge })
     range.is_whole = range.is_whole and range.low % 1 == 0 and values:floor() == values
   end
-  return range.low <= range.high and range or { low = 0.0, high = 1.0 }
+  if range.low > range.high then return { low = 0.0, high = 1.0 } end -- there are no values
+  return range
 end
 
 ---@param values any
 ---@return any vector
 function figures.finite(values)
   local is_finite = values:isfinite()
-  return is_finite:all() and values:reshape { values:numel() } or values[is_finite]
+  if is_finite:all() then return values:reshape { values:numel() } end
+  return values[is_finite]
 end
 
 ---@param total integer
@@ -59,7 +61,8 @@ end
 ---@return string[]
 local function notes_on(total, kept, noun)
   if total == 0 then return { "no data" } end
-  return { kept < total and counted(total - kept, noun) .. " left out as not finite" or nil }
+  if kept == total then return {} end
+  return { counted(total - kept, noun) .. " left out as not finite" }
 end
 
 ---@param counts number[]
@@ -68,15 +71,24 @@ local function count_axis(counts)
   return { low = 0.0, high = math.max(1, T.max(counts, { empty = 1 })), is_whole = true }
 end
 
+---@param wanted integer|number[]|nil
+---@param range lutensor.Axis
+---@param size integer How many values there are.
+---@return number[]
+local function edges_for(wanted, range, size)
+  if type(wanted) == "table" then return wanted end
+  if wanted then return bins.even(range, wanted) end
+  return bins.default(range, size)
+end
+
 ---@param values any A float64 tensor.
 ---@param wanted integer|number[]|nil A count of bins, or their edges.
 ---@return table
 function figures.bars(values, wanted)
   local finite = figures.finite(values)
-  local range, notes = figures.range_of { finite }, notes_on(values:numel(), #finite, "point")
-  local edges = type(wanted) == "number" and bins.even(range, wanted)
-    or wanted
-    or bins.default(range, #finite)
+  local range = figures.range_of { finite }
+  local notes = notes_on(values:numel(), #finite, "point")
+  local edges = edges_for(wanted, range, #finite)
   local counts = finite:histogram(edges)
   if counts:sum() < #finite then
     notes[#notes + 1] = counted(#finite - counts:sum(), "point") .. " outside the bins"
@@ -97,17 +109,23 @@ end
 ---@param column any A text column.
 ---@return table
 function figures.counts(column)
-  local all, missing = column:counts(), column:missing():sum()
+  local all = column:counts()
   local commonest = all[{ { 1, MOST_VALUES } }]
   local counts = commonest.count:totable()
-  local note = missing > 0 and counted(missing, "missing value") .. " left out" or nil
+  local missing = column:missing():sum()
+  local notes = {}
+  if #column == 0 then
+    notes[1] = "no data"
+  elseif missing > 0 then
+    notes[1] = counted(missing, "missing value") .. " left out"
+  end
   return {
     kind = "counts",
     x = count_axis(counts),
     values = commonest.value:totable(),
     counts = counts,
     distinct = #all,
-    notes = { #column == 0 and "no data" or note },
+    notes = notes,
   }
 end
 
@@ -125,10 +143,12 @@ end
 ---@param columns any[] Float64 vectors, as long as x.
 ---@return table
 function figures.points(kind, x, columns)
-  local series, xs, ys, kept = {}, {}, {}, 0
+  local series, xs, ys = {}, {}, {}
+  local kept = 0
   for k, y in ipairs(columns) do
     series[k] = finite_pairs(x, y:contiguous())
-    xs[k], ys[k], kept = series[k].x, series[k].y, kept + #series[k].x
+    xs[k], ys[k] = series[k].x, series[k].y
+    kept = kept + #xs[k]
   end
   local figure = { kind = kind, series = series, notes = notes_on(#x * #columns, kept, "point") }
   figure.x, figure.y = figures.range_of(xs), figures.range_of(ys)

@@ -7,15 +7,18 @@ local ranges
 
 ---@return integer[][] ranges Empty if fontconfig is not there to ask.
 local function covered_ranges()
-  local pipe, found = io.popen "fc-list --format '%{charset} ' 2>/dev/null", {}
-  if not pipe then return found end
+  local pipe = io.popen "fc-list --format '%{charset} ' 2>/dev/null"
+  if not pipe then return {} end
+  local found = {}
   for first, last in (pipe:read "*a" or ""):gmatch "(%x+)%-?(%x*)" do
-    found[#found + 1] = { tonumber(first, 16), tonumber(last ~= "" and last or first, 16) }
+    if last == "" then last = first end
+    found[#found + 1] = { tonumber(first, 16), tonumber(last, 16) }
   end
   pipe:close()
   return found
 end
 
+---Decodes UTF-8.
 ---@param character string Of two bytes or more.
 ---@return integer
 local function code_of(character)
@@ -27,14 +30,15 @@ local function code_of(character)
 end
 
 ---@param character string
----@return string?
+---@return string? text Or nil, to keep the character.
 local function stand_in(character)
   ranges = ranges or covered_ranges()
+  if #ranges == 0 then return nil end
   local code = code_of(character)
   for _, range in ipairs(ranges) do
     if code >= range[1] and code <= range[2] then return nil end
   end
-  return ranges[1] and ("\\u{%X}"):format(code) or nil
+  return ("\\u{%X}"):format(code)
 end
 
 ---Writes each character that no font has as its number.

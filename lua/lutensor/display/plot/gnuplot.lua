@@ -6,7 +6,7 @@ local extensions = require "lutensor.io.extensions"
 local private = require("lutensor.core").private
 local script_of = require "lutensor.display.plot.script"
 
-local NOT_FOUND = "127"
+local NOT_FOUND = "127" -- the shell's status for a command that it cannot find
 
 ---@param word string
 ---@return string
@@ -25,7 +25,7 @@ local function run(script, script_path, log_path)
   local pipe = assert(io.popen(line:format(quoted(script_path), quoted(log_path))))
   local output = pipe:read "*a" or ""
   pipe:close()
-  local ending, status = output:sub(-6):match "( (%d+)\n)$"
+  local ending, status = output:sub(-6):match "( (%d+)\n)$" -- what echo wrote after the image
   if status == NOT_FOUND then
     error("it needs gnuplot, which is not on the PATH; install the package gnuplot-nox", 0)
   end
@@ -45,7 +45,8 @@ return function(figure, path)
     local message = "%s: the extension chooses the format, and must be .png or .svg"
     check.fail("save", message, cells.escape(path))
   end
-  local script, script_path, log_path = script_of(figure, format), os.tmpname(), os.tmpname()
+  local script = script_of(figure, format)
+  local script_path, log_path = os.tmpname(), os.tmpname()
   local ok, result = pcall(run, script, script_path, log_path)
   os.remove(script_path)
   os.remove(log_path)

@@ -10,7 +10,8 @@ local text = require "lutensor.frame.text"
 
 local plot = {}
 
-local OPTIONS, LABELS = "title xlabel ylabel width height", { "title", "xlabel", "ylabel" }
+local OPTIONS = "title xlabel ylabel width height"
+local LABELS = { "title", "xlabel", "ylabel" }
 local MOST_BINS, MOST_LINES = 10000, 1000
 
 local Plot = class.new("plot", "plot")
@@ -49,7 +50,7 @@ end
 local function wrap(figure, options, defaults)
   for _, key in ipairs(LABELS) do
     local label = options[key] or defaults[key]
-    figure[key] = label ~= "" and label or nil
+    if label ~= "" then figure[key] = label end
   end
   figure.width = options.width and math.floor(options.width)
   figure.height = options.height and math.floor(options.height)
@@ -68,20 +69,23 @@ local function numbers_of(name, what, value)
     check.fail(name, "%s is a batch; draw one example, or the values from b:packed()", what)
   end
   check.that(T.is_tensor(value), name, what, "a tensor or a list", value)
-  local names = check.as(name, T.has_names, value) and value.names or {}
+  local has_names = check.as(name, T.has_names, value) -- this also refuses a freed tensor
+  local names = has_names and value.names or {}
   for d = 1, #names do
     if names[d] == "*" then names[d] = nil end
   end
   value = value:rename()
-  return value.dtype == "float64" and value or value:to "float64", names
+  if value.dtype ~= "float64" then value = value:to "float64" end
+  return value, names
 end
 
 ---@param given any
 ---@return integer|number[]|nil
 local function bins_of(given)
+  if given == nil then return nil end
   local wanted = ("a count from 1 to %d, or a list of rising edges"):format(MOST_BINS)
   if type(given) ~= "table" and not T.is_tensor(given) then
-    local fits = given == nil or check.is_whole(given) and given >= 1 and given <= MOST_BINS
+    local fits = check.is_whole(given) and given >= 1 and given <= MOST_BINS
     check.that(fits, "hist", "bins", wanted, given)
     return given
   end
@@ -102,7 +106,8 @@ function plot.hist(x, options, ...)
     return wrap(figures.counts(x), options, { xlabel = "count" })
   end
   local values, names = numbers_of("hist", "x", x)
-  local labels = { xlabel = values.ndim == 1 and names[1] or nil, ylabel = "count" }
+  local labels = { ylabel = "count" }
+  if values.ndim == 1 then labels.xlabel = names[1] end
   return wrap(figures.bars(values, bins_of(options.bins)), options, labels)
 end
 
@@ -120,7 +125,7 @@ end
 ---@param value any
 ---@return boolean
 local function is_options(value)
-  return value == nil or type(value) == "table" and value[1] == nil
+  return value == nil or (type(value) == "table" and value[1] == nil)
 end
 
 ---@param x any May be left out.
@@ -141,11 +146,11 @@ function plot.line(x, y, options, ...)
   local labels = { xlabel = names[1] }
   if x ~= nil then
     x, labels.xlabel = x_for("line", x, values)
-    labels.ylabel = names[1] ~= labels.xlabel and names[1] or nil
+    if names[1] ~= labels.xlabel then labels.ylabel = names[1] end
   end
   local columns = values.ndim == 1 and { values } or values:unbind(2)
   local figure = figures.points("line", x or T.range(#values), columns)
-  figure.legend = #columns > 1 and names[2] or nil
+  if #columns > 1 then figure.legend = names[2] end
   return wrap(figure, options, labels)
 end
 

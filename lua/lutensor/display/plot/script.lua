@@ -4,11 +4,16 @@ local axis = require "lutensor.display.plot.axis"
 local cells = require "lutensor.base.cells"
 local counted = require("lutensor.base.number_format").counted
 local fonts = require "lutensor.display.plot.fonts"
+local tables = require "lutensor.base.tables"
 local thin = require "lutensor.display.plot.thin"
 
-local SCALE, COLOUR = 100000, "linecolor rgb '#2a78b5'"
+local SCALE = 100000 -- what a whole axis is, in the script
+local COLOUR = "linecolor rgb '#2a78b5'"
+local PALETTE = "(0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')"
+local USUAL_WIDTH, USUAL_HEIGHT = 90, 28 -- in characters
 local PIXELS_ACROSS, PIXELS_DOWN = 10, 20 -- of a character
-local MOST_IN_KEY, MOST_CELLS = 12, 200
+local MOST_IN_KEY = 12 -- series
+local MOST_CELLS = 200 -- along each side of a heatmap
 local TERMINALS = { png = "pngcairo", svg = "svg" }
 
 ---@class lutensor.Script
@@ -82,22 +87,24 @@ local function plot_boxes(script, boxes)
   end
   say(script, "END")
   local clause = "$boxes using 1:3:1:2:3:4 notitle with boxxyerror fillstyle solid 0.6 " .. COLOUR
-  return { boxes[1] and clause }
+  if #boxes == 0 then return {} end
+  return { clause }
 end
 
 function kinds.bars(script, figure)
   local boxes = {}
   for k, count in ipairs(figure.counts) do
-    local left, right = figure.edges[k], figure.edges[k + 1]
-    boxes[k] =
-      { axis.fraction(figure.x, left), axis.fraction(figure.x, right), 0, count / figure.y.high }
+    local left = axis.fraction(figure.x, figure.edges[k])
+    local right = axis.fraction(figure.x, figure.edges[k + 1])
+    boxes[k] = { left, right, 0, count / figure.y.high }
   end
   set_range(script, "y", 0, 1.03)
   return plot_boxes(script, boxes)
 end
 
 function kinds.counts(script, figure)
-  local shown, boxes, ticks = math.min(#figure.values, script.height - 5), {}, {}
+  local shown = math.min(#figure.values, script.height - 5)
+  local boxes, ticks = {}, {}
   for k = 1, shown do
     boxes[k] = { 0, figure.counts[k] / figure.x.high, (k - 0.9) / shown, (k - 0.1) / shown }
     ticks[k] = { at = (k - 0.5) / shown, label = figure.values[k] }
@@ -119,9 +126,14 @@ local function write_marks(script, k, marks)
   local path, dots = {}, {}
   for i = 1, #marks.x do
     local point = ("%d %d"):format(scaled(marks.x[i]), scaled(marks.y[i]))
-    local list = (marks.joined[i] or marks.joined[i + 1]) and path or dots
-    if list == path and not marks.joined[i] then path[#path + 1] = "" end -- lifts the pen
-    list[#list + 1] = point
+    if marks.joined[i] then
+      table.insert(path, point)
+    elseif marks.joined[i + 1] then
+      table.insert(path, "") -- an empty line starts a new stretch
+      table.insert(path, point)
+    else
+      table.insert(dots, point)
+    end
   end
   say(script, "$path%d << END\n%s\nEND", k, table.concat(path, "\n"))
   say(script, "$dots%d << END\n%s\nEND", k, table.concat(dots, "\n"))
@@ -129,14 +141,17 @@ local function write_marks(script, k, marks)
 end
 
 function kinds.line(script, figure)
-  local clauses, count = {}, #figure.series
+  local count = #figure.series
+  local clauses = {}
   -- A dot covers several pixels, and gnuplot is slow to draw many dense lines.
-  local per_character = figure.kind == "line" and math.min(PIXELS_ACROSS, 100 / count) or 3
+  local per_character = 3
+  if figure.kind == "line" then per_character = math.min(PIXELS_ACROSS, 100 / count) end
   local columns = math.max(20, math.floor(per_character * script.width))
   for k, marks in ipairs(thin.marks(figure, columns, 6 * script.height)) do
     local has_path, has_dots = write_marks(script, k, marks)
     local colour = count == 1 and COLOUR or "linecolor " .. k
-    local title = count > 1 and count <= MOST_IN_KEY and ("title '%d'"):format(k) or "notitle"
+    local is_in_key = count > 1 and count <= MOST_IN_KEY
+    local title = is_in_key and ("title '%d'"):format(k) or "notitle"
     if has_path then
       clauses[#clauses + 1] = ("$path%d %s with lines linewidth 1.5 %s"):format(k, title, colour)
     end
@@ -157,11 +172,12 @@ kinds.scatter = kinds.line
 
 function kinds.heatmap(script, figure)
   local fractions, shade = thin.blocks(figure, MOST_CELLS, MOST_CELLS)
-  local rows, columns, has_any = #fractions, #fractions[1], false
+  local rows, columns = #fractions, #fractions[1]
+  local has_any = false
   say(script, "$cells << END")
   for i, row in ipairs(fractions) do
     for k, fraction in ipairs(row) do
-      if fraction == fraction then
+      if fraction == fraction then -- NaN is left blank
         local left, right = scaled((k - 1) / columns), scaled(k / columns)
         local top, bottom = scaled((i - 1) / rows), scaled(i / rows)
         say(script, "%d %d %d %d %d", left, right, top, bottom, scaled(fraction))
@@ -169,23 +185,21 @@ function kinds.heatmap(script, figure)
       end
     end
   end
-  say(
-    script,
-    "END\nset palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')"
-  )
+  say(script, "END")
+  say(script, "set palette defined %s", PALETTE)
   if rows * columns < figure.matrix:numel() then table.insert(script.notes, "means of blocks") end
   set_range(script, "y", 1, 0)
   set_range(script, "cb", 0, 1)
-  if has_any then set_ticks(script, "cb", axis.ticks(shade, script.height / 4)) end
-  local clause =
-    "$cells using 1:3:1:2:3:4:5 notitle with boxxyerror fillstyle solid linecolor palette"
-  return { has_any and clause or nil }
+  if not has_any then return {} end
+  set_ticks(script, "cb", axis.ticks(shade, script.height / 4))
+  return { "$cells using 1:3:1:2:3:4:5 notitle with boxxyerror fillstyle solid linecolor palette" }
 end
 
 ---@param script lutensor.Script
 ---@param figure lutensor.Figure
 local function set_labels(script, figure)
-  local below = { figure.xlabel and literal(script, figure.xlabel) }
+  local below = {}
+  if figure.xlabel then below[1] = literal(script, figure.xlabel) end
   if script.notes[1] then
     below[#below + 1] = literal(script, "(" .. table.concat(script.notes, "; ") .. ")")
   end
@@ -198,9 +212,13 @@ end
 ---@param format "png"|"svg"
 ---@return string
 return function(figure, format)
-  local script = { lines = {}, format = format, width = figure.width or 90 }
-  script.height, script.notes = figure.height or 28, { table.concat(figure.notes, "; ") }
-  if script.notes[1] == "" then script.notes[1] = nil end
+  local script = {
+    lines = {},
+    format = format,
+    width = figure.width or USUAL_WIDTH,
+    height = figure.height or USUAL_HEIGHT,
+    notes = tables.copy_list(figure.notes),
+  }
   local size = ("%d,%d"):format(script.width * PIXELS_ACROSS, script.height * PIXELS_DOWN)
   say(script, "set encoding utf8")
   say(script, "set terminal %s size %s noenhanced background 'white'", TERMINALS[format], size)

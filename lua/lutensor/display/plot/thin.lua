@@ -8,6 +8,7 @@ local thin = {}
 ---Points in order. Each is drawn, and joined to the one before it if `joined` says so.
 ---@alias lutensor.Marks { x: number[], y: number[], joined: boolean[] }
 
+-- A figure with no more points than this has them all drawn.
 local MOST_EXACT = 20000
 
 ---@param fractions any
@@ -26,8 +27,10 @@ local function dots(series, columns, rows, most)
   local x, y = series.x, series.y
   if #x > most then
     local ids = cells_of(y, rows):mul_(columns):add_(cells_of(x, columns))
-    local held = T.bincount(ids, rows * columns, { base = 0 }):reshape({ rows, columns }):nonzero()
-    x, y = (held:select(2, 2) - 0.5) / columns, (held:select(2, 1) - 0.5) / rows
+    local counts = T.bincount(ids, rows * columns, { base = 0 }):reshape { rows, columns }
+    local occupied = counts:nonzero()
+    x = (occupied:select(2, 2) - 0.5) / columns
+    y = (occupied:select(2, 1) - 0.5) / rows
   end
   return { x = x:totable(), y = y:totable(), joined = {} }
 end
@@ -37,7 +40,9 @@ end
 ---@param i integer The second.
 ---@return boolean
 local function follows_on(series, i)
-  return i > 1 and (not series.places or math.abs(series.places[i] - series.places[i - 1]) == 1)
+  if i == 1 then return false end
+  if not series.places then return true end
+  return math.abs(series.places[i] - series.places[i - 1]) == 1
 end
 
 ---@param marks lutensor.Marks
@@ -46,15 +51,18 @@ end
 ---@param is_joined boolean
 local function add(marks, series, i, is_joined)
   local n = #marks.x + 1
-  marks.x[n], marks.y[n], marks.joined[n] = series.x[i], series.y[i], is_joined
+  marks.x[n], marks.y[n] = series.x[i], series.y[i]
+  marks.joined[n] = is_joined
 end
 
----The first, lowest, highest and last point of each column give the picture that all would.
+---Keeps the first, lowest, highest and last point of each column. The line through those covers the
+---same dots as the line through all the points.
 ---@param series lutensor.Series Sorted by x.
 ---@param columns integer
 ---@return lutensor.Marks
 local function extremes(series, columns)
-  local marks, first = { x = {}, y = {}, joined = {} }, 1
+  local marks = { x = {}, y = {}, joined = {} }
+  local first = 1
   local starts = T.searchsorted(series.x, T.range(columns) / columns):totable()
   starts[columns] = #series.x + 1
   for _, next_first in ipairs(starts) do
@@ -71,7 +79,8 @@ local function extremes(series, columns)
   return marks
 end
 
----For a path that turns back: a dot for every point, and the longest steps, spikes among them.
+---For a path whose x both rises and falls: a dot for every point, and lines for only the longest
+---steps, so that spikes still show.
 ---@param series lutensor.Series
 ---@param columns integer
 ---@param rows integer
@@ -81,7 +90,8 @@ local function longest_steps(series, columns, rows, most)
   local marks = dots(series, columns, rows, most)
   local lengths = series.x:diff():abs_():add_(series.y:diff():abs_())
   if series.places then lengths:mul_(series.places:diff():eq(1)) end
-  for _, i in ipairs(select(2, lengths:topk(most)):totable()) do
+  local _, longest = lengths:topk(most)
+  for _, i in ipairs(longest:totable()) do
     add(marks, series, i, false)
     add(marks, series, i + 1, follows_on(series, i + 1))
   end
@@ -106,7 +116,8 @@ end
 local function path(series, columns, rows, most)
   if #series.x > most then
     local sorted = by_rising_x(series)
-    return sorted and extremes(sorted, columns) or longest_steps(series, columns, rows, most)
+    if sorted then return extremes(sorted, columns) end
+    return longest_steps(series, columns, rows, most)
   end
   local marks = { x = {}, y = {}, joined = {} }
   for i = 1, #series.x do
@@ -120,7 +131,8 @@ end
 ---@param rows integer
 ---@return lutensor.Marks[] marks For each series.
 function thin.marks(figure, columns, rows)
-  local reduce, marks = figure.kind == "line" and path or dots, {}
+  local reduce = figure.kind == "line" and path or dots
+  local marks = {}
   local most = math.max(columns, math.floor(MOST_EXACT / math.max(1, #figure.series)))
   for k, series in ipairs(figure.series) do
     marks[k] = reduce(series, columns, rows, most)
@@ -128,19 +140,23 @@ function thin.marks(figure, columns, rows)
   return marks
 end
 
+---Shortens a dim to at most `count`, by summing runs of neighbours.
 ---@param matrix any
 ---@param dim integer
 ---@param count integer
 local function sum_runs(matrix, dim, count)
-  local size, sums = matrix:size(dim), {}
+  local size = matrix:size(dim)
   if size <= count then return matrix end
+  local sums = {}
   for k = 1, count do
-    local first, last = math.floor((k - 1) * size / count) + 1, math.floor(k * size / count)
+    local first = math.floor((k - 1) * size / count) + 1
+    local last = math.floor(k * size / count)
     sums[k] = matrix:narrow(dim, first, last - first + 1):sum(dim)
   end
   return T.stack(sums, dim)
 end
 
+---The longer dim goes first, which leaves less for the second pass.
 ---@param matrix any
 ---@param columns integer
 ---@param rows integer
@@ -158,8 +174,8 @@ end
 function thin.blocks(figure, columns, rows)
   local matrix = figure.matrix
   if matrix:numel() == 0 then return { { 0 / 0 } }, figure.shade end
-  local means = sum_blocks(matrix:fill_nan(0), columns, rows)
-    / sum_blocks(matrix:isfinite(), columns, rows)
+  local sums = sum_blocks(matrix:fill_nan(0), columns, rows)
+  local means = sums / sum_blocks(matrix:isfinite(), columns, rows)
   local spread = {
     low = means:min { skipnan = true, empty = 0 },
     high = means:max { skipnan = true, empty = 1 },
