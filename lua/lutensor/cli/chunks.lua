@@ -8,6 +8,7 @@ local pack, unpack = compat.pack, compat.unpack
 
 local chunks = {}
 
+-- What the source of each of the library's own files starts with.
 local LIBRARY = debug.getinfo(1, "S").source:match "^(.*[/\\])cli[/\\]chunks%.lua$"
 local MOST_FRAMES, DEEPEST_SEARCH = 12, 200
 
@@ -18,22 +19,22 @@ chunks.compile = rawget(_G, "loadstring") or load
 ---@return string[]
 local function user_frames()
   local frames = {}
-  for level = 3, DEEPEST_SEARCH do
+  for level = 3, DEEPEST_SEARCH do -- past this function and the error handler
     local frame = debug.getinfo(level, "Slnf")
     if not frame or frame.func == chunks.run then break end
     if frame.currentline > 0 and frame.source:sub(1, #LIBRARY) ~= LIBRARY then
-      local place = frame.short_src .. ":" .. frame.currentline
       if #frames == MOST_FRAMES then
-        place, frame.name = "...", nil
+        frames[#frames + 1] = "  ..."
+        break
       end
-      frames[#frames + 1] = "  " .. place .. (frame.name and " in " .. frame.name or "")
-      if #frames > MOST_FRAMES then break end
+      local place = "  " .. frame.short_src .. ":" .. frame.currentline
+      frames[#frames + 1] = frame.name and place .. " in " .. frame.name or place
     end
   end
   return frames
 end
 
----For a name that Lua found to be nil.
+---What to add to Lua's message about a name that is nil; or "".
 ---@param message string
 ---@return string
 local function suggestion_for(message)
@@ -44,18 +45,21 @@ local function suggestion_for(message)
   local is_member = T and (kind == "field" or kind == "method")
   if not is_member or T[name] then return "" end
   local hint = check.alias_hint("T", name) -- Lua does not say which table lacked the name
-  return hint and "; if that is lutensor's" .. hint:gsub("^;", ",")
-    or check.suggestion(name, T, T.features, T.plot or {})
+  if hint then return "; if that is lutensor's" .. hint:gsub("^;", ",") end
+  return check.suggestion(name, T, T.features, T.plot or {})
 end
 
+---The error handler: adds a suggestion, and the user's frames unless the message has them already.
 ---@param fault any
 ---@return string?
 local function described(fault)
   if fault == nil then return nil end -- as in lua, error() fails without a word
-  local message, frames = tostring(fault), user_frames()
+  local message = tostring(fault)
+  local frames = user_frames()
   local says_where = #frames == 1 and message:find(frames[1]:match "^  (.-:%d+)", 1, true)
   message = message .. suggestion_for(message)
-  return (says_where or #frames == 0) and message or message .. "\n" .. table.concat(frames, "\n")
+  if says_where or #frames == 0 then return message end
+  return message .. "\n" .. table.concat(frames, "\n")
 end
 
 ---@param ok boolean
@@ -66,9 +70,9 @@ local function report(ok, ...)
   if not ... then return false end
   local message = tostring((...)):gsub("[^\n\t]+", cells.escape)
   local label = terminal.has_colour(2) and terminal.paint("1;31", "lutensor:") or "lutensor:"
-  -- The terminal has echoed ^C.
-  local after_echo = message:find "^[^\n]*: interrupted" and private.is_terminal(2)
-  io.stderr:write(after_echo and "\n" or "", label, " ", message, "\n")
+  -- A terminal echoes Ctrl-C as ^C, so that line has to be ended first.
+  if message:find "^[^\n]*: interrupted" and private.is_terminal(2) then io.stderr:write "\n" end
+  io.stderr:write(label, " ", message, "\n")
   return false
 end
 
@@ -79,6 +83,7 @@ end
 ---@return boolean ok, { n: integer }? results
 function chunks.run(chunk, fault, arguments)
   if not chunk then return report(false, fault) end
+  -- This is no tail call, since `user_frames` looks for this function on the stack.
   local ok, results = report(xpcall(function()
     return chunk(unpack(arguments or {}))
   end, described))

@@ -24,20 +24,23 @@ T, and T.features as F. SPEC.lua returns an encoder.
 ---@class lutensor.Command
 ---@field code string[] What each -e gave.
 ---@field script integer? Where the script's name is among the arguments.
----@field prompt boolean?
+---@field prompt boolean? Whether to give the prompt at the end.
 ---@field reply string? Text to print, in place of running anything.
 
 ---@param arguments string[]
 ---@return lutensor.Command?, string? fault
 local function parse(arguments)
-  local command, i = { code = {} }, 1
-  local flag
-  while arguments[i] and arguments[i]:find "^%-." and flag ~= "--" do
-    flag = arguments[i]
-    if flag == "-e" then
-      i = i + 1
+  local command = { code = {} }
+  local i = 1
+  while arguments[i] and arguments[i]:find "^%-." do
+    local flag = arguments[i]
+    i = i + 1
+    if flag == "--" then
+      break
+    elseif flag == "-e" then
       if not arguments[i] then return nil, "-e needs some code" end
       table.insert(command.code, arguments[i])
+      i = i + 1
     elseif flag:find "^%-e" then
       table.insert(command.code, flag:sub(3))
     elseif flag == "-i" then
@@ -46,13 +49,12 @@ local function parse(arguments)
       command.reply = USAGE
     elseif flag == "--version" then
       command.reply = "lutensor " .. require("lutensor").version .. "\n"
-    elseif flag ~= "--" then
+    else
       return nil, "unknown option " .. flag
     end
-    i = i + 1
   end
-  command.script = arguments[i] and i or nil
-  command.prompt = command.prompt or not (command.script or command.code[1])
+  if arguments[i] then command.script = i end
+  if not command.script and #command.code == 0 then command.prompt = true end
   return command
 end
 
@@ -66,7 +68,9 @@ local function run_script(arguments, position)
     shifted[i - position] = arguments[i]
   end
   rawset(_G, "arg", shifted)
-  local chunk, fault = loadfile(shifted[0] ~= "-" and shifted[0] or nil)
+  local path = shifted[0]
+  if path == "-" then path = nil end -- standard input
+  local chunk, fault = loadfile(path)
   return (chunks.run(chunk, fault, shifted))
 end
 
@@ -97,9 +101,11 @@ end
 ---@param arguments string[]
 ---@return integer status
 local function run(arguments)
-  local wants_help = arguments[#arguments] == "--help"
-  if SUBCOMMANDS[arguments[1]] and not wants_help then return run_subcommand(arguments) end
-  local command, fault = parse(SUBCOMMANDS[arguments[1]] and { "--help" } or arguments)
+  if SUBCOMMANDS[arguments[1]] then
+    if arguments[#arguments] ~= "--help" then return run_subcommand(arguments) end
+    arguments = { "--help" }
+  end
+  local command, fault = parse(arguments)
   if not command then return misused(fault) end
   if command.reply then
     io.stdout:write(command.reply)

@@ -10,7 +10,8 @@ return function(label, job)
   if not private.is_terminal(2) then
     return job(function() end)
   end
-  local start, total = private.seconds(), 0
+  local total = 0
+  local start = private.seconds()
   local shown_at = start
   local function show()
     shown_at = private.seconds()

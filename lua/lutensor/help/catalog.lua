@@ -77,16 +77,19 @@ local function join(text, more)
   return text == "" and more or text .. " " .. more
 end
 
----Takes from C what it declares.
+---Takes the parameters, the options and any help line from the C function's own entry.
 ---@param entry lutensor.HelpEntry
 local function add_declaration(entry)
   local parameters, options, line = core.private.declaration(core.public[entry.name])
   if not parameters then return end
   entry.parameters, entry.options = split(parameters), split(options)
-  if entry.prefix ~= "T." then table.remove(entry.parameters, 1) end
+  if entry.prefix ~= "T." then table.remove(entry.parameters, 1) end -- the method's own object
   if not line then return end
-  local is_elementwise = entry.family.name == "elementwise"
-  entry.text = (is_elementwise and "Elementwise: " .. line or line:gsub("^the", "The")) .. "."
+  if entry.family.name == "elementwise" then
+    entry.text = "Elementwise: " .. line .. "."
+  else
+    entry.text = line:gsub("^the", "The") .. "."
+  end
 end
 
 ---@param family lutensor.HelpFamily
@@ -120,7 +123,8 @@ end
 local function add_line(subject, line)
   local notes = subject.notes
   if line:find "^> " then
-    table.insert(subject.example, (line:sub(3):gsub("^(.*)( %-%-> )", "print(%1)%2")))
+    local code = line:sub(3):gsub("^(.*)( %-%-> )", "print(%1)%2")
+    table.insert(subject.example, code)
   elseif line:find "^%- " then
     local name, kind, text = line:match "^%- (%S+) (%b()):? ?(.*)"
     notes[#notes + 1] = { name = name, type = kind:sub(2, -2), text = text }
@@ -150,14 +154,14 @@ end
 ---@return lutensor.HelpEntry
 local function in_place_form(base)
   local entry = new_entry(base.family, "x:" .. base.name .. "_")
+  -- This matches `print(TARGET:name(ARGUMENTS)) --> RESULT`.
   local pattern = "^print%((.*):" .. base.name .. "(%b())%) %-%-> (.*)"
   local target, arguments, result = base.example[#base.example]:match(pattern)
   assert(target, base.id .. ": the example must end in a call of the method, and its result")
-  entry.base, entry.notes = base, base.notes
-  entry.text = ("The in-place form of `%s`, which writes to `x` and returns it. %s"):format(
-    base.name,
-    base.text
-  )
+  entry.base = base
+  entry.notes = base.notes
+  local text = "The in-place form of `%s`, which writes to `x` and returns it. %s"
+  entry.text = text:format(base.name, base.text)
   entry.example = {
     "x = " .. target,
     entry.id .. arguments,

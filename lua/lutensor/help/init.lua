@@ -1,6 +1,7 @@
 -- The help, as text that fits the terminal: T.help, and the prompt's ?name and ??word.
 local T = require "lutensor"
 local catalog = require "lutensor.help.catalog"
+local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
 local signature = require "lutensor.help.signature"
 local terminal = require "lutensor.base.terminal"
@@ -57,27 +58,33 @@ end
 ---@param indent integer Of the other lines.
 ---@return string
 local function wrap(text, lead, indent)
-  local width, lines, line = math.min(terminal.width(), WIDEST_PROSE), {}, nil
-  for word in text:gsub(" =", "\1="):gmatch "%S+" do -- an option stays with its sign
-    if line and #line + 1 + #word > width then
-      lines[#lines + 1], line = line, (" "):rep(indent) .. word
+  local width = math.min(terminal.width(), WIDEST_PROSE)
+  local lines = {}
+  -- An option stays on one line with its sign, so \1 stands in for the space between them.
+  for word in text:gsub(" =", "\1="):gmatch "%S+" do
+    local last = lines[#lines]
+    if not last then
+      lines[1] = lead .. word
+    elseif #last + 1 + #word <= width then
+      lines[#lines] = last .. " " .. word
     else
-      line = line and line .. " " .. word or lead .. word
+      lines[#lines + 1] = (" "):rep(indent) .. word
     end
   end
-  lines[#lines + 1] = line
   return (table.concat(lines, "\n"):gsub("\1", " "))
 end
 
 ---@param notes lutensor.HelpNote[]
 ---@return string
 local function notes_text(notes)
-  local longest, lines = 0, {}
+  local longest = 0
   for _, note in ipairs(notes) do
     longest = math.max(longest, #note.name)
   end
+  local lines = {}
   for i, note in ipairs(notes) do
-    lines[i] = wrap(note.text, ("  %-" .. longest .. "s  "):format(note.name), longest + 4)
+    local lead = "  " .. note.name .. cells.padding(note.name, longest) .. "  "
+    lines[i] = wrap(note.text, lead, #lead)
   end
   return table.concat(lines, "\n")
 end
@@ -85,11 +92,11 @@ end
 ---@param entry lutensor.HelpEntry
 ---@return string
 local function entry_text(entry)
-  local other, notes = signature.other_form(entry), signature.notes(entry)
-  local parts = {
-    wrap(signature.text(entry), "", 4) .. (other and "\n" .. other or ""),
-    wrap(("%s See also ?%s."):format(entry.text, entry.family.name), "  ", 2),
-  }
+  local calls = wrap(signature.text(entry), "", 4)
+  local other_form = signature.other_form(entry)
+  if other_form then calls = calls .. "\n" .. other_form end
+  local parts = { calls, wrap(("%s See also ?%s."):format(entry.text, entry.family.name), "  ", 2) }
+  local notes = signature.notes(entry)
   if notes[1] then parts[#parts + 1] = notes_text(notes) end
   parts[#parts + 1] = "    " .. table.concat(entry.example, "\n    ")
   return table.concat(parts, "\n\n")
@@ -99,14 +106,16 @@ end
 ---@param entries lutensor.HelpEntry[]
 ---@return string
 local function listing(entries)
-  local width, longest, lines = terminal.width(), 0, {}
+  local width = terminal.width()
+  local longest = 0
   for _, entry in ipairs(entries) do
     longest = math.max(longest, #entry.id)
   end
+  local lines = {}
   for i, entry in ipairs(entries) do
-    local line = ("%-" .. longest .. "s  %s"):format(entry.id, (entry.text:gsub("`", "")))
-    lines[i] = #line <= width and line
-      or (line:sub(1, math.max(width - 3, 0)) .. "..."):sub(1, width)
+    local line = entry.id .. cells.padding(entry.id, longest) .. "  " .. entry.text:gsub("`", "")
+    if #line > width then line = line:sub(1, math.max(width - #"...", 0)) .. "..." end
+    lines[i] = line:sub(1, width)
   end
   return table.concat(lines, "\n")
 end
@@ -142,10 +151,13 @@ local function narrow(entries, prefix)
   local owned = filter(entries, function(entry)
     return owner_of(entry.prefix) == owner_of(prefix)
   end)
+  if owned[1] then return owned end
+  if not prefix:find ":$" then return entries end
   local methods = filter(entries, function(entry)
-    return prefix:find ":$" and (entry.is_operation or entry.prefix:find ":$")
+    return entry.is_operation or entry.prefix:find ":$"
   end)
-  return owned[1] and owned or methods[1] and methods or entries
+  if methods[1] then return methods end
+  return entries
 end
 
 ---@param value function|table
@@ -207,8 +219,11 @@ end
 ---@param wanted string
 ---@return string whole, string start Patterns for it as whole words, and as the start of one.
 local function patterns_for(wanted)
-  local start = (wanted:find "^%w" and "%f[%w]" or "") .. wanted:gsub("%p", "%%%0")
-  return start .. (wanted:find "%w$" and "s?%f[%W]" or ""), start
+  local start = wanted:gsub("%p", "%%%0")
+  if wanted:find "^%w" then start = "%f[%w]" .. start end
+  local whole = start
+  if wanted:find "%w$" then whole = start .. "s?%f[%W]" end -- a plural counts too
+  return whole, start
 end
 
 ---@param entry lutensor.HelpEntry
@@ -225,7 +240,8 @@ local function entries_matching(pattern)
     for _, entry in ipairs(catalog.entries) do
       local is_new = not (is_hit[entry] or is_hit[entry.base]) -- an in-place form adds nothing
       if is_new and text_of(entry):lower():find(pattern) then
-        hits[#hits + 1], is_hit[entry] = entry, true
+        hits[#hits + 1] = entry
+        is_hit[entry] = true
       end
     end
   end
@@ -237,7 +253,7 @@ end
 ---@return string
 function help.search(word)
   check.that(type(word) == "string" and word:find "%S", "help", "the word", "some text", word)
-  local typed = word:match("%S.*"):match ".*%S"
+  local typed = word:match("%S.*"):match ".*%S" -- without spaces at its ends
   local whole, start = patterns_for(typed:lower())
   local hits = entries_matching(whole)
   if not hits[1] then hits = entries_matching(start) end

@@ -34,7 +34,8 @@ function signature.text(entry)
   if not entry.parameters then return entry.id .. result end
   local list = table.concat(entry.parameters, ", ")
   if entry.options[1] then
-    list = (list == "" and "{" or list .. ", {") .. table.concat(entry.options, " =, ") .. " =}"
+    if list ~= "" then list = list .. ", " end
+    list = list .. "{" .. table.concat(entry.options, " =, ") .. " =}"
   end
   return ("%s(%s)%s"):format(entry.id, list, result)
 end
@@ -44,11 +45,13 @@ end
 ---@return string?
 function signature.other_form(entry)
   if not entry.is_operation then return nil end
-  local has_more = entry.options[1] or entry.parameters[entry.prefix == "T." and 2 or 1]
+  local count = #entry.parameters + #entry.options
   if entry.prefix == "T." then
-    return ("%s:%s(%s)"):format(entry.parameters[1], entry.name, has_more and "..." or "")
+    local rest = count > 1 and "..." or ""
+    return ("%s:%s(%s)"):format(entry.parameters[1], entry.name, rest)
   end
-  return ("T.%s(%s%s)"):format(entry.name, entry.prefix:sub(1, 1), has_more and ", ..." or "")
+  local rest = count > 0 and ", ..." or ""
+  return ("T.%s(%s%s)"):format(entry.name, entry.prefix:sub(1, 1), rest)
 end
 
 return signature

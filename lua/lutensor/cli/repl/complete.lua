@@ -14,6 +14,7 @@ local T = core.public
 local complete = {}
 
 local MOST_SHOWN = 120
+local MOST_ANCESTORS = 16 -- of a table, so that a circle of metatables ends
 local TENSOR_FIELDS = { "shape", "strides", "dtype", "ndim", "names" }
 local BATCH_FIELDS = { "shape", "dtype", "ndim", "names", "data", "mask", "dims", "sizes" }
 
@@ -31,8 +32,9 @@ end
 ---@return table<string, any>
 local function entries_of(value)
   local entries = {}
-  for _ = 1, 16 do
-    for key, item in next, type(value) == "table" and value or {} do
+  for _ = 1, MOST_ANCESTORS do
+    local own = type(value) == "table" and value or {}
+    for key, item in next, own do
       if type(key) == "string" and entries[key] == nil then entries[key] = item end
     end
     value = check.metafield(value, "__methods") or check.metafield(value, "__index")
@@ -54,7 +56,8 @@ end
 ---@param value any
 ---@return table<string, any>
 local function methods_of(value)
-  local methods = entries_of((T.is_tensor(value) or T.is_batch(value)) and core.methods or value)
+  if T.is_tensor(value) or T.is_batch(value) then value = core.methods end
+  local methods = entries_of(value)
   for name, item in pairs(methods) do
     if type(item) ~= "function" then methods[name] = nil end
   end
@@ -66,20 +69,25 @@ end
 ---@param last integer
 ---@return any
 local function value_ending_at(list, last)
-  local token, before = list[last], list[last - 1] and list[last - 1].text
+  local token = list[last]
+  local before = list[last - 1] and list[last - 1].text
   if not token or token.kind ~= "name" or before == ":" then return nil end
   if before ~= "." then return session.value_of(token.text) end
   local owner = value_ending_at(list, last - 2)
   local field = fields_of(owner)[token.text]
-  return field and type(owner) == "userdata" and owner[token.text] or field
+  -- For one of the library's objects, `fields_of` gives only the names of the fields.
+  if field and type(owner) == "userdata" then return owner[token.text] or field end
+  return field
 end
 
 ---@param typed string
 ---@return table<string, any>
 local function paths_like(typed)
-  local folder, paths = typed:match "^(.*/)" or "", {}
+  local folder = typed:match "^(.*/)" or ""
+  local wants_hidden = typed:find("^%.", #folder + 1)
+  local paths = {}
   for _, name in ipairs(require("lutensor.editor").list_folder(folder == "" and "." or folder)) do
-    if not name:find "^%." or typed:find("^%.", #folder + 1) then paths[folder .. name] = true end
+    if wants_hidden or not name:find "^%." then paths[folder .. name] = true end
   end
   return paths
 end
@@ -88,13 +96,16 @@ end
 ---@param list lutensor.Token[]
 ---@return any
 local function enclosing_frame(list)
-  local at = #list - 1
+  local at = #list - 1 -- goes back over any earlier strings, and the brackets of a call
   while at > 0 and (list[at].kind == "string" or list[at].text:find "^[,{(]$") do
     at = at - 1
   end
-  local is_method = at > 2 and list[at - 1].text == ":"
-  local owner =
-    value_ending_at(list, is_method and at - 2 or at > 1 and list[at].text == "[" and at - 1 or 0)
+  local owner
+  if at > 2 and list[at - 1].text == ":" then
+    owner = value_ending_at(list, at - 2)
+  elseif at > 1 and list[at].text == "[" then
+    owner = value_ending_at(list, at - 1)
+  end
   return frame.is_frame(owner) and owner or nil
 end
 
@@ -114,17 +125,19 @@ end
 ---@param before string
 ---@return table<string, any> candidates, string typed, string? quote
 local function candidates_for(before)
-  local command, path = before:match "^%s*%%(%a*)$", before:match "^%s*%%run%s+(%S*)$"
-  if command or path then
-    return command and magics.commands or paths_like(path), command or path
-  end
+  local command = before:match "^%s*%%(%a*)$"
+  if command then return magics.commands, command end
+  local path = before:match "^%s*%%run%s+(%S*)$"
+  if path then return paths_like(path), path end
   local list = tokens.of(before)
   local last = list[#list]
   if last and last.is_open then
-    return strings_for(list, last.text:sub(2)), last.text:sub(2), last.text:sub(1, 1)
+    local quote, content = last.text:sub(1, 1), last.text:sub(2)
+    return strings_for(list, content), content, quote
   end
   local typed = before:match "[%a_][%w_]*$" or ""
-  local mark = #list - (typed == "" and 0 or 1)
+  local mark = #list -- the token before the name that is being typed
+  if typed ~= "" then mark = mark - 1 end
   local operator = list[mark] and list[mark].text
   if operator == "." then return fields_of(value_ending_at(list, mark - 1)), typed end
   if operator == ":" then return methods_of(value_ending_at(list, mark - 1)), typed end
@@ -135,11 +148,12 @@ end
 ---@param matches string[] Sorted.
 ---@return string
 local function common_start(matches)
-  local first, last, length = matches[1], matches[#matches], 0
+  local first, last = matches[1], matches[#matches]
+  local length = 0
   while length < #first and first:byte(length + 1) == last:byte(length + 1) do
     length = length + 1
   end
-  while first:find("^[\128-\191]", length + 1) do
+  while first:find("^[\128-\191]", length + 1) do -- never ends inside a character
     length = length - 1
   end
   return first:sub(1, length)
@@ -149,19 +163,31 @@ end
 ---@param skipped integer Bytes of a folder that they all start with.
 ---@return string
 local function listing(matches, skipped)
-  local shown, widest, rows = {}, 0, {}
+  local shown = {}
   for i = 1, math.min(#matches, MOST_SHOWN) do
     shown[i] = cells.escape(matches[i]:sub(skipped + 1))
-    widest = math.max(widest, cells.width(shown[i]))
   end
-  local height = math.ceil(#shown / math.max(1, math.floor(terminal.width() / (widest + 2))))
+  local columns = math.max(1, math.floor(terminal.width() / (cells.widest(shown) + 2)))
+  local height = math.ceil(#shown / columns)
+  local rows = {}
   for i, name in ipairs(shown) do
     local row = (i - 1) % height + 1
     rows[row] = rows[row] or {}
     table.insert(rows[row], name)
   end
-  local rest = #matches > #shown and ("\n  ... and %d more"):format(#matches - #shown) or ""
-  return table.concat(cells.table(rows), "\n") .. rest
+  local lines = cells.table(rows)
+  if #matches > #shown then table.insert(lines, ("  ... and %d more"):format(#matches - #shown)) end
+  return table.concat(lines, "\n")
+end
+
+---A pattern for the names that can be typed here as they are, with no escapes.
+---@param before string
+---@param quote string? That of the string which the cursor is in.
+---@return string
+local function typable_pattern(before, quote)
+  if quote then return "^[^%c\\" .. quote .. "]*$" end
+  if before:find "^%s*%%run" then return "^[^%c\\ ]*$" end
+  return "^[%a_][%w_]*$"
 end
 
 ---@param before string The text up to the cursor.
@@ -169,16 +195,16 @@ end
 function complete.at(before)
   if before:find "^%s*$" or before:find "\n%s*$" then return "  " end
   local candidates, typed, quote = candidates_for(before)
-  local is_code, matches = not (quote or before:find "^%s*%%run"), {}
+  local typable = typable_pattern(before, quote)
+  local matches = {}
   for _, name in ipairs(tables.sorted_keys(candidates)) do
-    local can_be_typed =
-      name:find(is_code and "^[%a_][%w_]*$" or "^[^%c\\" .. (quote or " ") .. "]*$")
-    if can_be_typed and name:sub(1, #typed) == typed then matches[#matches + 1] = name end
+    if name:find(typable) and name:sub(1, #typed) == typed then matches[#matches + 1] = name end
   end
   if #matches == 0 then return nil end
   local inserted = common_start(matches):sub(#typed + 1)
   if #matches == 1 and quote and not matches[1]:find "/$" then return inserted .. quote end
-  if #matches == 1 or inserted ~= "" then return inserted ~= "" and inserted or nil end
+  if inserted ~= "" then return inserted end
+  if #matches == 1 then return nil end
   return nil, listing(matches, #(typed:match "^.*/" or ""))
 end
 

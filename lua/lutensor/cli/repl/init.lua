@@ -47,9 +47,13 @@ end
 
 ---@param question string What follows a question mark.
 local function answer(question)
-  local help, word = require "lutensor.help", question:match "^%?%s*(.-)%s*$"
-  local name = question:match "^%s*(.-)%s*$"
-  print(word and help.search(word) or help.text(name ~= "" and name or nil))
+  local help = require "lutensor.help"
+  local word = question:match "^%?%s*(.-)%s*$"
+  if word then
+    print(help.search(word))
+  else
+    print(help.text(question:match "^%s*(.-)%s*$"))
+  end
 end
 
 ---@param source string
@@ -68,7 +72,8 @@ end
 
 ---@param results { n: integer }
 local function show(results)
-  local texts, separator = {}, "\t"
+  local texts = {}
+  local separator = "\t"
   for i = 1, results.n do
     texts[i] = inspect.text(results[i])
     if texts[i]:find "\n" then separator = "\n" end
@@ -82,7 +87,8 @@ local function evaluate(compiled)
   local ok, results = chunks.run(compiled.chunk, compiled.fault)
   if not (ok and results) then return false end
   if results[1] ~= nil then rawset(_G, "_", results[1]) end
-  return compiled.is_silent or (chunks.run(show, nil, { results }))
+  if compiled.is_silent then return true end
+  return (chunks.run(show, nil, { results }))
 end
 
 ---@param reader lutensor.Reader
@@ -101,7 +107,8 @@ local function read_whole(reader, name)
   return compiled
 end
 
----bind/host/interrupt.c says why this starts the profiler. The user's code may have stopped it again.
+---bind/host/interrupt.c says why this starts the profiler. It is called before each input, since
+---the user's code may have stopped the profiler.
 local function arm_interrupts()
   if private.arm_interrupts() or not rawget(_G, "jit") then return end
   pcall(function()
@@ -122,18 +129,19 @@ end
 ---Runs until the input ends.
 ---@return boolean ok False if input that was piped in had an error.
 function repl.run()
-  local is_interactive, clean = private.is_terminal(0), true
+  local is_interactive = private.is_terminal(0)
+  local had_error = false
   local reader = best_reader(is_interactive)
   if is_interactive then print(GREETING:format(require("lutensor").version)) end
   for number = 1, math.huge do
     if is_interactive then arm_interrupts() end
     local compiled = read_whole(reader, ("=input[%d]"):format(number))
     if not compiled then break end
-    clean = evaluate(compiled) and clean
+    if not evaluate(compiled) then had_error = true end
     private.clear_interrupt()
   end
   if is_interactive then private.disarm_interrupts() end
-  return clean or is_interactive
+  return is_interactive or not had_error
 end
 
 return repl

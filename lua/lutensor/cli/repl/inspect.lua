@@ -6,7 +6,12 @@ local tokens = require "lutensor.cli.repl.tokens"
 
 local inspect = {}
 
-local MOST_ENTRIES, MOST_VALUES, DEEPEST, LONGEST_STRING, MOST_KEYS_SORTED = 40, 200, 5, 60, 10000
+local MOST_ENTRIES = 40 -- of one table
+local MOST_VALUES = 200 -- in all
+local DEEPEST = 5
+local LONGEST_STRING = 60
+local LONGEST_SHARING = 24 -- of the entries that may share a line
+local MOST_KEYS_SORTED = 10000
 
 ---@param value any
 ---@return boolean
@@ -35,7 +40,8 @@ end
 ---@param value table
 ---@return any[] keys, integer listed, integer count
 local function keys_of(value)
-  local keys, others, listed, count = {}, {}, 0, 0
+  local keys, others = {}, {}
+  local listed, count = 0, 0
   while rawget(value, listed + 1) ~= nil do
     listed = listed + 1
     if listed <= MOST_ENTRIES then keys[listed] = listed end
@@ -56,7 +62,18 @@ end
 ---@return string
 local function label_of(key)
   local is_name = type(key) == "string" and key:find "^[%a_][%w_]*$" and not tokens.KEYWORDS[key]
-  return (is_name and key or "[" .. inspect.brief(key) .. "]") .. " = "
+  if is_name then return key .. " = " end
+  return "[" .. inspect.brief(key) .. "] = "
+end
+
+---Whether the entries are all short, and have no keys.
+---@param entries string[]
+---@return boolean
+local function can_share_lines(entries)
+  for _, entry in ipairs(entries) do
+    if #entry > LONGEST_SHARING or entry:find " = " then return false end
+  end
+  return true
 end
 
 ---On one line if they fit. Otherwise one to a line; or as many as fit, if they are all short.
@@ -65,24 +82,27 @@ end
 ---@param room integer On the first line.
 ---@return string
 local function braced(entries, indent, room)
-  local flat, longest = table.concat(entries, ", "), 0
-  if cells.width(flat) + 4 <= room and not flat:find "\n" then
+  local flat = table.concat(entries, ", ")
+  if cells.width(flat) + #"{  }" <= room and not flat:find "\n" then
     return flat == "" and "{}" or "{ " .. flat .. " }"
   end
+  local can_share = can_share_lines(entries)
+  local width = terminal.width()
+  local lines = {}
   for _, entry in ipairs(entries) do
-    longest = math.max(longest, entry:find " = " and math.huge or #entry)
-  end
-  local lines, width = {}, terminal.width()
-  for _, entry in ipairs(entries) do
-    local joined = longest <= 24 and lines[1] and lines[#lines] .. " " .. entry .. ","
-    local fits = joined and cells.width(joined) <= width
-    lines[#lines + (fits and 0 or 1)] = fits and joined or indent .. "  " .. entry .. ","
+    local joined = can_share and #lines > 0 and lines[#lines] .. " " .. entry .. ","
+    if joined and cells.width(joined) <= width then
+      lines[#lines] = joined
+    else
+      lines[#lines + 1] = indent .. "  " .. entry .. ","
+    end
   end
   return "{\n" .. table.concat(lines, "\n") .. "\n" .. indent .. "}"
 end
 
 ---@param value any
----@param walk { open: table<table, boolean>, left: integer }
+---@param walk { open: table<table, boolean>, left: integer } The tables that hold this value, and
+---how many more values may be shown.
 ---@param indent string
 ---@param room integer
 ---@return string
@@ -91,13 +111,14 @@ local function written(value, walk, indent, room)
   if not is_plain_table(value) then return inspect.brief(value) end
   if walk.open[value] then return "<cycle>" end
   if #indent >= 2 * DEEPEST and next(value) ~= nil then return "{...}" end
-  local entries, keys, listed, count = {}, keys_of(value)
+  local keys, listed, count = keys_of(value)
+  local entries = {}
   walk.open[value] = true
   for i, key in ipairs(keys) do
     if walk.left <= 0 then break end
     local label = i > listed and label_of(key) or ""
-    entries[i] = label
-      .. written(rawget(value, key), walk, indent .. "  ", terminal.width() - #indent - #label - 3)
+    local entry_room = terminal.width() - #indent - #label - #"  ,"
+    entries[i] = label .. written(rawget(value, key), walk, indent .. "  ", entry_room)
   end
   walk.open[value] = nil
   if #entries < count then entries[#entries + 1] = ("... %d more"):format(count - #entries) end

@@ -26,9 +26,11 @@ magics.commands = {}
 local function scaled(value, step, units)
   local k = 1
   while value >= step - 0.5 and units[k + 1] do
-    value, k = value / step, k + 1
+    value = value / step
+    k = k + 1
   end
-  return (value < 999 and "%.3g %s" or "%.0f %s"):format(value, units[k])
+  if value < 999 then return ("%.3g %s"):format(value, units[k]) end
+  return ("%.0f %s"):format(value, units[k]) -- where %.3g could give an exponent
 end
 
 ---@param seconds number
@@ -47,27 +49,34 @@ end
 function magics.commands.time(rest, name)
   local compiled = session.compile(rest, name)
   local code = compiled.chunk
-  compiled.chunk = code and function()
+  if not code then return compiled end
+  compiled.chunk = function()
     return run_timed(code)
   end
   return compiled
 end
 
+local MOST_ROUNDS, MOST_CALLS = 5, 2 ^ 30
+local LEAST_ROUND_SECONDS, MOST_TOTAL_SECONDS = 0.1, 3
+
+---Finds how many calls make a round long enough to time, and then takes the best of a few rounds.
 ---@param run fun(calls: integer)
 local function time_it(run)
-  local ROUNDS, ROUND_SECONDS, PATIENCE = 5, 0.1, 3
   local function seconds_for(calls)
     local start = private.seconds()
     run(calls)
     return private.seconds() - start
   end
-  local calls, best, rounds = 1, seconds_for(1), 1
-  while best < ROUND_SECONDS and calls < 2 ^ 30 do
+  local calls = 1
+  local best = seconds_for(calls)
+  while best < LEAST_ROUND_SECONDS and calls < MOST_CALLS do
     calls = calls * 4
     best = seconds_for(calls)
   end
-  while rounds < ROUNDS and rounds * best < PATIENCE do
-    best, rounds = math.min(best, seconds_for(calls)), rounds + 1
+  local rounds = 1
+  while rounds < MOST_ROUNDS and rounds * best < MOST_TOTAL_SECONDS do
+    best = math.min(best, seconds_for(calls))
+    rounds = rounds + 1
   end
   print(("%s per call; the best of %d rounds of %d"):format(duration(best / calls), rounds, calls))
 end
@@ -79,11 +88,13 @@ function magics.commands.timeit(rest, name)
   if not compiled.chunk then return compiled end
   local run = session.compile_block(LOOP:format("__sink[1] = " .. rest), name)
     or session.compile_block(LOOP:format(rest), name)
+  if not run then
+    return { fault = "%timeit needs an expression, or statements that can be repeated" }
+  end
   return {
-    chunk = run and function()
+    chunk = function()
       time_it(run)
     end,
-    fault = "%timeit needs an expression, or statements that can be repeated",
   }
 end
 
@@ -99,9 +110,8 @@ local function bytes_of(value)
     end
     return total
   end
-  if not (T.is_tensor(value) or T.is_batch(value)) or not pcall(T.has_names, value) then
-    return nil
-  end
+  if not (T.is_tensor(value) or T.is_batch(value)) then return nil end
+  if not pcall(T.has_names, value) then return nil end -- it is freed
   local count = T.is_batch(value) and value.sizes:prod(2):sum() or value:numel()
   return tonumber(count) * memory.element_size(value.dtype)
 end
@@ -109,9 +119,8 @@ end
 ---@param value any
 ---@return string
 local function summary_of(value)
-  if type(value) ~= "table" then
-    return type(value) == "function" and "function" or inspect.brief(value)
-  end
+  if type(value) == "function" then return "function" end
+  if type(value) ~= "table" then return inspect.brief(value) end
   local count = 0
   for _ in next, value do
     count = count + 1
@@ -128,7 +137,8 @@ function magics.note_built_ins()
 end
 
 local function list_variables()
-  local variables, rows = session.variables(), {}
+  local variables = session.variables()
+  local rows = {}
   for _, name in ipairs(tables.sorted_keys(variables)) do
     local value = variables[name]
     if not rawequal(value, built_in[name]) and name ~= "_" and name ~= "arg" then
@@ -144,17 +154,25 @@ local function list_variables()
 end
 
 function magics.commands.who(rest)
-  return rest:find "%S" and { fault = "%who takes nothing after it" } or { chunk = list_variables }
+  if rest:find "%S" then return { fault = "%who takes nothing after it" } end
+  return { chunk = list_variables }
 end
 
 ---@param line string
----@return string[] words From 0. Quotes keep spaces in one.
+---@return string[] words Counted from 0, as in `arg`. A word in quotes may have spaces.
 local function words_of(line)
-  local words, count, at = {}, 0, line:find "%S"
+  local words = {}
+  local count = 0
+  local at = line:find "%S"
   while at do
-    local _, last, _, quoted = line:find("^([\"'])(.-)%1", at)
-    words[count], count = quoted or line:match("^%S+", at), count + 1
-    at = line:find("%S", (last or at + #words[count - 1] - 1) + 1)
+    local _, last, _, word = line:find("^([\"'])(.-)%1", at)
+    if not last then
+      word = line:match("^%S+", at)
+      last = at + #word - 1
+    end
+    words[count] = word
+    count = count + 1
+    at = line:find("%S", last + 1)
   end
   return words
 end
@@ -164,10 +182,11 @@ function magics.commands.run(rest)
   if not words[0] then return { fault = "%run needs a file" } end
   return {
     chunk = function()
-      local chunk, fault =
-        session.compile_file(check.as("%run", private.read_text, words[0]), words[0])
+      local source = check.as("%run", private.read_text, words[0])
+      local chunk, fault = session.compile_file(source, words[0])
       rawset(_G, "arg", words)
-      return (chunk or error(fault, 0))(unpack(words))
+      if not chunk then error(fault, 0) end
+      return chunk(unpack(words))
     end,
   }
 end

@@ -4,8 +4,8 @@ local tokens = {}
 ---@class lutensor.Token
 ---@field text string
 ---@field kind "name"|"keyword"|"number"|"string"|"symbol"
----@field from integer
----@field to integer
+---@field from integer Its first byte in the source.
+---@field to integer Its last.
 ---@field is_open boolean? A string that the input ends in.
 
 ---@param words string
@@ -22,6 +22,7 @@ tokens.KEYWORDS = set_of [[and break do else elseif end false for function goto 
   or repeat return then true until while]]
 
 local OPENERS, CLOSERS = set_of "( [ { function do if repeat", set_of ") ] } end until"
+-- The symbols and keywords that can end a statement, and those that can start one at the prompt.
 local ENDERS = set_of ") ] } ... end nil true false break"
 local STARTERS =
   set_of "do for function goto if local repeat return while break not nil true false # ::"
@@ -29,7 +30,9 @@ local STARTERS =
 ---@return integer? last Of a long string or comment that opens at `at`; past the end if it is open.
 local function long_bracket_end(source, at)
   local level = source:match("^%[(=*)%[", at)
-  return level and (select(2, source:find("]" .. level .. "]", at, true)) or #source + 1)
+  if not level then return nil end
+  local _, last = source:find("]" .. level .. "]", at, true)
+  return last or #source + 1
 end
 
 ---@return integer last Past the end, if the string is open.
@@ -47,28 +50,34 @@ end
 ---@return string kind, integer last
 local function read_token(source, at)
   if source:find("^%-%-", at) then
-    return "comment", long_bracket_end(source, at + 2) or select(2, source:find("^[^\n]*", at))
+    local line = source:match("^[^\n]*", at)
+    return "comment", long_bracket_end(source, at + 2) or at + #line - 1
   end
-  local last = source:find("^[\"']", at) and quoted_end(source, at) or long_bracket_end(source, at)
+  if source:find("^[\"']", at) then return "string", quoted_end(source, at) end
+  local last = long_bracket_end(source, at)
   if last then return "string", last end
   local word = source:match("^[%a_\128-\255][%w_\128-\255]*", at)
   if word then return tokens.KEYWORDS[word] and "keyword" or "name", at + #word - 1 end
   local number = source:match("^%.?%d[%w.]*", at)
   if number then return "number", at + #number - 1 end
-  return "symbol", at + #(source:match("^%.+", at) or source:match("^::", at) or " ") - 1
+  -- Other symbols of two characters, such as ==, do no harm as two tokens.
+  local symbol = source:match("^%.+", at) or source:match("^::", at) or source:sub(at, at)
+  return "symbol", at + #symbol - 1
 end
 
 ---@param source string
 ---@return lutensor.Token[]
 function tokens.of(source)
-  local list, at = {}, source:find "%S"
+  local list = {}
+  local at = source:find "%S"
   while at do
     local kind, last = read_token(source, at)
     if kind ~= "comment" then
       list[#list + 1] =
         { kind = kind, text = source:sub(at, last), from = at, to = last, is_open = last > #source }
     end
-    at = last < #source and source:find("%S", last + 1) or nil
+    if last >= #source then break end
+    at = source:find("%S", last + 1)
   end
   return list
 end
@@ -79,13 +88,8 @@ end
 ---@param statement lutensor.Token[]
 local function starts_statement(before, token, statement)
   if before.text == ";" or token.text == ";" then return true end
-  if
-    token.text == "do"
-    and (statement[1].text == "for" or statement[1].text == "while")
-    and before.text ~= "end"
-  then
-    return false
-  end
+  local is_loop = statement[1].text == "for" or statement[1].text == "while"
+  if is_loop and token.text == "do" and before.text ~= "end" then return false end -- its own body
   local has_ended = ENDERS[before.text] or (before.kind ~= "symbol" and before.kind ~= "keyword")
   return has_ended and (STARTERS[token.text] or token.kind == "name" or token.kind == "number")
 end
@@ -94,13 +98,17 @@ end
 ---@param source string
 ---@return lutensor.Token[][]
 function tokens.statements(source)
-  local statements, depth, before = {}, 0, nil
+  local statements = {}
+  local depth = 0 -- of brackets and blocks
+  local before
   for _, token in ipairs(tokens.of(source)) do
     if not before or (depth == 0 and starts_statement(before, token, statements[#statements])) then
       statements[#statements + 1] = {}
     end
     table.insert(statements[#statements], token)
-    depth, before = depth + (OPENERS[token.text] and 1 or CLOSERS[token.text] and -1 or 0), token
+    if OPENERS[token.text] then depth = depth + 1 end
+    if CLOSERS[token.text] then depth = depth - 1 end
+    before = token
   end
   return statements
 end
@@ -112,9 +120,10 @@ function tokens.locals_of(statement)
   local names = {}
   if statement[1].text ~= "local" then return names end
   for i = 2, #statement do
-    local before = statement[i - 1].text
-    if statement[i].text == "=" or statement[i].text == "(" then break end
-    if statement[i].kind == "name" and before ~= "<" then names[#names + 1] = statement[i].text end
+    local token = statement[i]
+    if token.text == "=" or token.text == "(" then break end
+    local is_attribute = statement[i - 1].text == "<" -- as in <const>
+    if token.kind == "name" and not is_attribute then names[#names + 1] = token.text end
   end
   return names
 end

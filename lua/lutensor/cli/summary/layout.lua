@@ -3,6 +3,8 @@ local cells = require "lutensor.base.cells"
 
 local WIDEST_VALUE, LEAST_FOR_VALUES = 32, 20
 local NUMERIC_KEYS = { "min", "histogram", "max", "mean", "std" }
+local IS_OPTIONAL = { mean = true, std = true }
+local SEPARATOR = "  " -- between columns
 local IS_ON_THE_LEFT = { name = true, kind = true, histogram = true, max = true }
 
 ---@param profile lutensor.Profile
@@ -11,9 +13,11 @@ local IS_ON_THE_LEFT = { name = true, kind = true, histogram = true, max = true 
 local function commonest_text(profile, width)
   local items = {}
   for k, entry in ipairs(profile.commonest or {}) do
-    local count = entry[2] and (" (%d)"):format(entry[2]) or ""
-    local room = width - #count - (profile.total > 1 and #", ..." or 0)
-    items[k] = cells.fit(entry[1], math.min(room, WIDEST_VALUE)) .. count
+    local value, count = entry[1], entry[2]
+    local suffix = count and (" (%d)"):format(count) or ""
+    local room = width - #suffix
+    if profile.total > 1 then room = room - #", ..." end
+    items[k] = cells.fit(value, math.min(room, WIDEST_VALUE)) .. suffix
   end
   return table.concat(cells.leading(items, profile.total or 0, ", ", width), ", ")
 end
@@ -24,7 +28,8 @@ end
 ---@return string
 local function painted(key, text, look)
   if key == "missing" and text ~= "0" then return look.missing(text) end
-  return (key == "kind" or key == "histogram") and look.dtype(text) or text
+  if key == "kind" or key == "histogram" then return look.dtype(text) end
+  return text
 end
 
 ---@param profile lutensor.Profile
@@ -32,15 +37,18 @@ end
 ---@param look lutensor.Style
 ---@return string
 local function stacked(profile, width, look)
-  local name, lines = cells.fit(profile.name, width), {}
-  local fits = cells.width(name .. "  " .. profile.kind) <= width
+  local name = cells.fit(profile.name, width)
+  local lines = { look.heading(name) }
   local function add_items(items)
     for _, line in ipairs(cells.flow(items, width - 2, "")) do
       lines[#lines + 1] = "  " .. line
     end
   end
-  lines[1] = look.heading(name) .. (fits and "  " .. look.dtype(profile.kind) or "")
-  if not fits then add_items(cells.wrap(profile.kind, width - 2)) end
+  if cells.width(name .. "  " .. profile.kind) <= width then
+    lines[1] = lines[1] .. "  " .. look.dtype(profile.kind)
+  else
+    add_items(cells.wrap(profile.kind, width - 2))
+  end
   if profile.missing then
     add_items { profile.missing .. " missing,", profile.distinct .. " distinct" }
   end
@@ -52,7 +60,10 @@ local function stacked(profile, width, look)
   return table.concat(lines, "\n")
 end
 
----@alias lutensor.Columns { keys: string[], widths: table<string, integer>, room: integer }
+---@class lutensor.Columns
+---@field keys string[] The fields of a profile that are shown, in order.
+---@field widths table<string, integer>
+---@field room integer For the commonest values, which go in place of the numbers' columns.
 
 ---@param rows table[]
 ---@param key string
@@ -73,17 +84,23 @@ end
 ---@param widest_name integer
 ---@return lutensor.Columns? columns None if not even the histogram and its ends fit.
 local function choose_columns(rows, width, widest_name)
-  local keys, widths, left = { "name", "kind", "missing", "distinct" }, {}, width + 2
+  local keys = { "name", "kind", "missing", "distinct" }
+  local widths = {}
+  local left = width + #SEPARATOR -- the first column has none before it
   for _, key in ipairs(keys) do
     widths[key] = width_of(rows, key, key == "name" and widest_name or nil)
-    left = left - widths[key] - 2
+    left = left - #SEPARATOR - widths[key]
   end
-  local room = left - 2
-  for k, key in ipairs(NUMERIC_KEYS) do
+  local room = left - #SEPARATOR
+  if room < LEAST_FOR_VALUES then return nil end
+  for _, key in ipairs(NUMERIC_KEYS) do
     widths[key] = width_of(rows, key)
-    left = left - widths[key] - 2
-    if (left < 0 and k <= 3) or room < LEAST_FOR_VALUES then return nil end
-    keys[#keys + 1] = left >= 0 and key or nil
+    left = left - #SEPARATOR - widths[key]
+    if left >= 0 then
+      keys[#keys + 1] = key
+    elseif not IS_OPTIONAL[key] then
+      return nil
+    end
   end
   return { keys = keys, widths = widths, room = room }
 end
@@ -95,19 +112,22 @@ end
 ---@param paint fun(key: string, text: string): string
 ---@return string
 local function row_text(row, columns, width, paint)
-  local parts, is_long = {}, cells.width(row.name) > columns.widths.name
+  local is_long = cells.width(row.name) > columns.widths.name
+  local parts = {}
   for _, key in ipairs(columns.keys) do
     if key == "min" and row.commonest then
       parts[#parts + 1] = commonest_text(row, columns.room)
       break
     end
-    local text = not (key == "name" and is_long) and row[key] or ""
+    local text = row[key] or ""
+    if key == "name" and is_long then text = "" end
     local padding = cells.padding(text, columns.widths[key])
     text = paint(key, text)
     parts[#parts + 1] = IS_ON_THE_LEFT[key] and text .. padding or padding .. text
   end
-  local line = table.concat(parts, "  "):gsub(" +$", "")
-  return is_long and cells.fit(row.name, width) .. "\n" .. line or line
+  local line = table.concat(parts, SEPARATOR):gsub(" +$", "")
+  if is_long then return cells.fit(row.name, width) .. "\n" .. line end
+  return line
 end
 
 ---@param profiles lutensor.Profile[]
@@ -117,14 +137,18 @@ local function with_headings(profiles, first_heading)
   local headings =
     { name = first_heading, kind = "dtype", missing = "missing", distinct = "distinct" }
   local rows = { headings }
+  local has_numbers = false
   for i, profile in ipairs(profiles) do
     rows[i + 1] = profile
-    for _, key in ipairs(profile.min and NUMERIC_KEYS or {}) do
+    if profile.min then has_numbers = true end
+  end
+  if has_numbers then
+    for _, key in ipairs(NUMERIC_KEYS) do
       headings[key] = key
     end
-  end
-  if not headings.min then
-    headings.commonest, headings.total = { { "values" } }, 1
+  else
+    headings.commonest = { { "values" } }
+    headings.total = 1
   end
   return rows
 end
@@ -135,7 +159,9 @@ end
 ---@param look lutensor.Style
 ---@return string[]
 return function(profiles, first_heading, width, look)
-  local rows, lines = with_headings(profiles, first_heading), {}
+  local rows = with_headings(profiles, first_heading)
+  local lines = {}
+  -- Each try leaves less room for the names.
   local columns = choose_columns(rows, width, math.floor(width / 3))
     or choose_columns(rows, width, math.max(#first_heading, math.floor(width / 5)))
     or choose_columns(rows, width, #first_heading)

@@ -28,18 +28,24 @@ local BARS, MOST_VALUES = 10, 40
 local function brief(value)
   local size = math.abs(value)
   if size == math.huge then return value > 0 and "inf" or "-inf" end
-  return float_text(size >= 1e4 and size < 1e10 and "%.0f" or "%.4g", size == 0 and 0 or value)
+  if size == 0 then return "0" end -- not "-0"
+  if size >= 1e4 and size < 1e10 then return float_text("%.0f", value) end
+  return float_text("%.4g", value)
 end
 
 ---@param finite any
 ---@param range lutensor.Axis
 ---@return string
 local function histogram(finite, range)
-  local edges = range.low == range.high and bins.even(range, 1)
-    or bins.per_integer(range, BARS)
-    or bins.even(range, BARS)
+  local edges
+  if range.low == range.high then
+    edges = bins.even(range, 1)
+  else
+    edges = bins.per_integer(range, BARS) or bins.even(range, BARS)
+  end
   local counts = finite:histogram(edges)
-  local heights = (counts / counts:max()):unsqueeze(2):tile { 1, math.floor(BARS / #counts) }
+  local bars_per_bin = math.floor(BARS / #counts)
+  local heights = (counts / counts:max()):unsqueeze(2):tile { 1, bars_per_bin }
   return bodies.upright(heights:flatten():totable(), 1)[1]
 end
 
@@ -54,7 +60,9 @@ local function add_statistics(made, present)
   local range = figures.range_of { finite }
   made.histogram = histogram(finite, range)
   local size = math.max(math.abs(range.low), math.abs(range.high))
-  local scale = (size > 1e100 or size < 1e-100 and size > 0) and size or 1 -- or squares overflow
+  -- The squares of extreme values would overflow or vanish, so those are scaled first.
+  local is_extreme = size > 1e100 or (size > 0 and size < 1e-100)
+  local scale = is_extreme and size or 1
   finite:div_(scale)
   made.mean, made.std = brief(finite:mean() * scale), brief(finite:std() * scale)
 end
@@ -63,8 +71,10 @@ end
 ---@param column any
 local function add_commonest(made, column)
   local counts = column:counts()
-  made.missing, made.distinct = ("%d"):format(column:missing():sum()), ("%d"):format(#counts)
-  made.commonest, made.total = {}, #counts
+  made.missing = ("%d"):format(column:missing():sum())
+  made.distinct = ("%d"):format(#counts)
+  made.total = #counts
+  made.commonest = {}
   for k = 1, math.min(#counts, MOST_VALUES) do
     made.commonest[k] = { counts.value[k], counts.count[k] }
   end
@@ -95,7 +105,8 @@ function profile.of(name, kind, values)
     return made
   end
   local present = values[values:isnan():logical_not()]
-  made.missing, made.distinct = ("%d"):format(#values - #present), ("%d"):format(#present:unique())
+  made.missing = ("%d"):format(#values - #present)
+  made.distinct = ("%d"):format(#present:unique())
   if #present > 0 then add_statistics(made, present) end
   return made
 end
