@@ -1,5 +1,6 @@
 -- The LuaCATS definitions. In the help's types, a word with a capital is declared here.
 local catalog = require "lutensor.help.catalog"
+local parameters = require "tools.reference.parameters"
 local signature = require "lutensor.help.signature"
 
 local ALIASES = [[
@@ -52,51 +53,32 @@ end
 
 local LENGTH = "---@operator len: integer"
 
--- Each is the local that stands for it, and the letter or path before the names of its entries.
+-- `owners` are what the help writes before the names of a class's entries, as `f` in `f:select`.
+-- `extras` are annotations that no entry gives.
 local CLASSES = {
-  { "Tensor", "x", "b", extras = tensor_operators() },
-  { "Frame", "f", extras = "---@field [string] any\n---@field [table|Tensor] Frame\n" .. LENGTH },
+  { name = "Tensor", owners = { "x", "b" }, extras = tensor_operators() },
   {
-    "Text",
-    "c",
+    name = "Frame",
+    owners = { "f" },
+    extras = "---@field [string] any\n---@field [table|Tensor] Frame\n" .. LENGTH,
+  },
+  {
+    name = "Text",
+    owners = { "c" },
     extras = "---@field [integer] string?\n---@field [table|Tensor] Text\n" .. LENGTH,
   },
-  { "Encoder", "e" },
-  { "Vocab", "v", extras = LENGTH },
-  { "Features", "F" },
-  { "Plot", "plot" },
-  { "Plots", "T.plot" },
-  { "Library", "T" },
+  { name = "Encoder", owners = { "e" } },
+  { name = "Vocab", owners = { "v" }, extras = LENGTH },
+  { name = "Features", owners = { "F" } },
+  { name = "Plot", owners = { "plot" } },
+  { name = "Plots", owners = { "T.plot" } },
+  { name = "Library", owners = { "T" } },
 }
 
--- The parameters whose name tells their type, unless a note in the help says otherwise.
-local USUAL_PARAMETERS = {
-  Operand = "x y a b cond mask lo hi values vals ids lens bounds data src weights keys sorted q xs "
-    .. "matrix",
-  Whole = "n i k from length size step shift before after",
-  ["Whole[]"] = "shape sizes counts",
-  ["Operand[]"] = "list",
-  Scalar = "value",
-  Dim = "dim",
-  Dims = "dims",
-  Dtype = "dtype",
-  Frame = "frame",
-  Pointer = "ptr p stream",
-  number = "to",
-  string = "name path bytes",
-  ["function"] = "fn f g body fused",
-  any = "... state",
-}
-
-local usual_type, class_of = {}, {}
-for kind, names in pairs(USUAL_PARAMETERS) do
-  for name in names:gmatch "%S+" do
-    usual_type[name] = kind
-  end
-end
+local class_of = {}
 for _, class in ipairs(CLASSES) do
-  for k = 2, #class do
-    class_of[class[k]] = class[1]
+  for _, owner in ipairs(class.owners) do
+    class_of[owner] = class.name
   end
 end
 
@@ -110,10 +92,9 @@ end
 
 -- Each field has a name, a type and some text, and may be optional.
 local function field_of(entry, written)
-  local name = written:match "[^%[%]]+"
-  local note = signature.note(entry, name) or { type = usual_type[name], text = "" }
-  assert(note.type, ("%s: the help gives no type for %s"):format(entry.id, name))
-  return { name = name, type = qualified(note.type), text = note.text, optional = name ~= written }
+  local field = parameters.describe(entry, written)
+  field.type = qualified(field.type)
+  return field
 end
 
 local function options_field(entry)
@@ -134,8 +115,12 @@ local function fields_of(entry, kept)
   end
   for _, written in ipairs(entry.parameters) do
     local field = field_of(entry, written)
-    kept = kept - (field.optional and 1 or 0)
-    if kept >= 0 or not field.optional then fields[#fields + 1] = field end
+    if not field.optional then
+      fields[#fields + 1] = field
+    elseif kept > 0 then
+      fields[#fields + 1] = field
+      kept = kept - 1
+    end
   end
   if entry.options[1] then fields[#fields + 1] = options_field(entry) end
   return fields
@@ -162,28 +147,29 @@ local function add_parameters(lines, fields, all_required)
   local names = {}
   for i, field in ipairs(fields) do
     local optional = field.optional and (field.name == "options" or not all_required)
-    local line = ("---@param %s%s %s %s"):format(
-      field.name,
-      optional and "?" or "",
-      field.type,
-      field.text
-    )
-    names[i], lines[#lines + 1] = field.name, line:gsub(" $", "")
+    local name = optional and field.name .. "?" or field.name
+    local line = ("---@param %s %s %s"):format(name, field.type, field.text)
+    lines[#lines + 1] = line:gsub(" $", "")
+    names[i] = field.name
   end
   return table.concat(names, ", ")
 end
 
 -- Options may follow any number of the optional arguments, so each number is an overload.
 local function definition(entry)
-  local lines, holder = {}, holder_of(entry)
+  local holder = holder_of(entry)
+  local lines = {}
+  -- In "A or B", A is the result when the optional arguments are left out.
   local short_result, result = entry.result:match "^(.*) or (.*)$"
   result = result or entry.result
   add_description(lines, entry)
   local names = add_parameters(lines, fields_of(entry, math.huge), short_result)
   if result ~= "nil" then lines[#lines + 1] = "---@return " .. qualified(result) end
-  local _, optional_count = table.concat(entry.parameters):gsub("%[", "")
-  for kept = 0, entry.options[1] and optional_count - 1 or -1 do
-    lines[#lines + 1] = overload(fields_of(entry, kept), short_result or result)
+  if entry.options[1] then
+    local _, optional_count = table.concat(entry.parameters):gsub("%[", "")
+    for kept = 0, optional_count - 1 do
+      lines[#lines + 1] = overload(fields_of(entry, kept), short_result or result)
+    end
   end
   lines[#lines + 1] = ("function %s.%s(%s) end"):format(holder, entry.name, names)
   if entry.is_operation then
@@ -194,18 +180,16 @@ local function definition(entry)
 end
 
 local function class_definition(class)
-  local lines = { "---@class " .. qualified(class[1]) }
+  local lines = { "---@class " .. qualified(class.name) }
   for _, entry in ipairs(catalog.entries) do
-    if not entry.parameters and holder_of(entry) == class[1] then
-      lines[#lines + 1] = ("---@field %s %s %s"):format(
-        entry.name,
-        qualified(entry.result),
-        entry.text
-      )
+    local is_property = not entry.parameters
+    if is_property and holder_of(entry) == class.name then
+      local kind = qualified(entry.result)
+      lines[#lines + 1] = ("---@field %s %s %s"):format(entry.name, kind, entry.text)
     end
   end
-  lines[#lines + 1] = class.extras and qualified(class.extras)
-  lines[#lines + 1] = ("local %s = {}"):format(class[1])
+  if class.extras then lines[#lines + 1] = qualified(class.extras) end
+  lines[#lines + 1] = ("local %s = {}"):format(class.name)
   return table.concat(lines, "\n")
 end
 

@@ -55,11 +55,14 @@ local function add_notes(parts, notes)
 end
 
 local function calls(entry)
-  local text, other = ("`%s`"):format(signature.text(entry)), signature.other_form(entry)
+  local text = ("`%s`"):format(signature.text(entry))
+  local other = signature.other_form(entry)
   if not other then return text end
   text = ("%s, or `%s`"):format(text, other)
-  return core.methods[entry.name .. "_"] and ("%s; in place, `%s_`"):format(text, entry.name)
-    or text
+  if core.methods[entry.name .. "_"] then
+    text = ("%s; in place, `%s_`"):format(text, entry.name)
+  end
+  return text
 end
 
 function pages.family(family)
@@ -78,11 +81,8 @@ local function index_row(family)
   for i, entry in ipairs(family.entries) do
     names[i] = entry.prefix == "T." and entry.name or entry.id
   end
-  return ("| [%s](reference/%s.md) | `%s` |"):format(
-    family.title,
-    family.name,
-    table.concat(names, " ")
-  )
+  local link = ("[%s](reference/%s.md)"):format(family.title, family.name)
+  return ("| %s | `%s` |"):format(link, table.concat(names, " "))
 end
 
 function pages.index()
