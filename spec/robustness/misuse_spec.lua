@@ -1,12 +1,17 @@
 -- Takes a real call of each public function from its example in the help, and spoils it: first each
--- argument and option in turn, and then several at random.
+-- argument and option in turn, and then several at random. A value that the help's type rules out
+-- must be refused, and an error must name the caller's line and the operation.
 local T = require "lutensor"
 local catalog = require "lutensor.help.catalog"
+local declared = require "spec.support.declared"
 local dialect = require "spec.support.dialect"
 local examples = require "spec.support.examples"
 local expect = require "spec.support.expect"
+local parameters = require "tools.reference.parameters"
 
 local RANDOM_CALLS = 30
+local CALLBACK_ERROR = "the callback's own error"
+local FREED_ERROR = "this tensor was released by free()"
 
 -- These have to trust the address that they are given, or leave memory for a consumer to free.
 local UNCHECKABLE = {
@@ -15,6 +20,22 @@ local UNCHECKABLE = {
   ["T.to_dlpack"] = true,
   ["f:to_arrow"] = true,
 }
+
+-- The places that take more than the help's type, or that are not always read.
+local LENIENT = {
+  ["T.free"] = { [1] = true }, -- freeing twice does nothing
+  ["T.full"] = { [2] = true }, -- a list is broadcast
+  ["T.full_like"] = { [2] = true },
+  ["T.randint"] = { [2] = true, [3] = true }, -- a boolean counts as 0 or 1
+  ["T.minibatches"] = { generator = true }, -- it is read only to shuffle
+  ["T.frame"] = { columns = true }, -- false counts as left out
+  ["f:tensor"] = { dtype = true }, -- likewise
+}
+
+-- The example's call cannot be made again: it has used up its stream, or it needs a Parquet file,
+-- which takes too long to open for each odd value.
+local UNREPEATABLE =
+  { ["T.from_arrow"] = true, ["T.read_parquet"] = true, ["T.scan_parquet"] = true }
 
 local function freed(value)
   value:free()
@@ -53,7 +74,7 @@ local function callbacks_for(call)
     return ...
   end
   local function raise()
-    error("the callback's own error", 0)
+    error(CALLBACK_ERROR, 0)
   end
   return { raise, coroutine.yield, free_arguments }
 end
@@ -70,37 +91,128 @@ local function call_in_example(entry, holder, folder)
   return call
 end
 
--- A place is the position of an argument, or the key of an option.
-local function spoilt(call, changes)
+local function is_options(value)
+  return type(value) == "table" and not getmetatable(value) and value[1] == nil
+end
+
+local function has_receiver(entry)
+  return entry.prefix:find ":$" ~= nil
+end
+
+local function count_required(entry)
+  local count = has_receiver(entry) and 1 or 0
+  for _, written in ipairs(entry.parameters) do
+    if not written:find "^%[" then count = count + 1 end
+  end
+  return count
+end
+
+-- Puts the option in a copy of the call's options, or in a new last argument.
+local function set_option(entry, arguments, key, value)
+  local options = {}
+  if arguments.n > count_required(entry) and is_options(arguments[arguments.n]) then
+    for other, item in pairs(arguments[arguments.n]) do
+      options[other] = item
+    end
+  else
+    arguments.n = arguments.n + 1
+  end
+  options[key] = value
+  arguments[arguments.n] = options
+end
+
+-- A change has a value and a place: the position of an argument, or the key of an option.
+local function spoilt(entry, call, changes)
   local arguments = { n = call.n, unpack(call, 1, call.n) }
   for _, change in ipairs(changes) do
     if type(change.place) == "number" then
-      arguments[change.place], arguments.n = change.value, math.max(arguments.n, change.place)
+      arguments[change.place] = change.value
+      arguments.n = math.max(arguments.n, change.place)
     else
-      local last, options = arguments[arguments.n], { [change.place] = change.value }
-      local has_options = type(last) == "table" and not getmetatable(last) and last[1] == nil
-      for key, value in pairs(has_options and last or {}) do
-        if key ~= change.place then options[key] = value end
-      end
-      arguments.n = arguments.n + (has_options and 0 or 1)
-      arguments[arguments.n] = options
+      set_option(entry, arguments, change.place, change.value)
     end
   end
   return arguments
 end
 
--- Each error that is not clear, with a call that gave it.
-local unclear
+-- What went wrong in the family under test, each with a call that shows it.
+local faults
 
-local function check_call(entry, fn, call, changes)
-  local arguments = spoilt(call, changes)
-  local ok, fault = coroutine.resume(coroutine.create(function()
+-- The type that the help gives for a place, or nil if it has no such place.
+local function type_at(entry, place)
+  if type(place) == "string" then return parameters.describe(entry, place).type end
+  if has_receiver(entry) and place == 1 then return "Receiver" end
+  local written = entry.parameters[has_receiver(entry) and place - 1 or place]
+  return written and parameters.describe(entry, written).type
+end
+
+local function must_refuse(entry, change)
+  if LENIENT[entry.id] and LENIENT[entry.id][change.place] then return false end
+  if type(change.place) == "number" and is_options(change.value) then return false end
+  local kinds = type_at(entry, change.place)
+  return kinds ~= nil and not declared.admits(kinds, change.value)
+end
+
+local function is_from_a_callback(message)
+  return message == CALLBACK_ERROR
+    or message:find "attempt to yield"
+    or message:find "^example:%d+: "
+end
+
+-- Gives the operation and the reason, if the message starts with the line of this file's call.
+local function parts_of(message)
+  return message:match "^[^:]*misuse_spec%.lua:%d+: ([%w_]+): (%S.*)"
+end
+
+local function is_clear(message)
+  if message:find "attempt to" or message:find "bad argument" then return false end
+  if message:find "lutensor/[%w_/]+%.lua" then return false end
+  return parts_of(message) ~= nil
+end
+
+local function names_operation(entry, message)
+  local operation, reason = parts_of(message)
+  -- A function that is written in Lua learns of these from its first call on the tensor.
+  if reason == FREED_ERROR or reason:find "^this Lua cannot hold" then return true end
+  -- The example of cond has library functions for its branches, and they raise for themselves.
+  return operation == entry.name or (entry.name == "cond" and T[operation] ~= nil)
+end
+
+-- An invalid option that is not checked may still make the call fail later, for some other reason.
+local function blames(entry, message, place)
+  if type(place) == "number" or UNREPEATABLE[entry.id] then return true end
+  if message:find(FREED_ERROR, 1, true) then return true end
+  for _, wording in ipairs { "%s must ", "%s has ", "%s: options must ", "unknown %s" } do
+    if message:find(wording:format(place), 1, true) then return true end
+  end
+  return false
+end
+
+-- In a coroutine, so that a callback may try to yield.
+local function try(fn, arguments)
+  return coroutine.resume(coroutine.create(function()
     return tostring((fn(unpack(arguments, 1, arguments.n))))
   end))
-  if ok or fault:find "yield" or fault:find "^example:%d+: attempt" then return end
-  if fault:find "attempt to" or fault:find "bad argument" or fault:find "lutensor/[%w_/]+%.lua" then
-    unclear[fault] = ("%s with %s at %s"):format(entry.id, type(changes[1].value), changes[1].place)
+end
+
+-- What is wrong with the outcome of a spoilt call, if anything.
+local function fault_in(entry, changes, ok, message)
+  if not ok and is_from_a_callback(message) then return nil end
+  if not ok and not is_clear(message) then return message end
+  if #changes > 1 then return nil end -- it is not known which change an error is about
+  local is_invalid = must_refuse(entry, changes[1])
+  if ok then return is_invalid and "no error" or nil end
+  if not names_operation(entry, message) then return message end
+  if is_invalid and not blames(entry, message, changes[1].place) then
+    return "refused for another reason: " .. message
   end
+end
+
+local function check_call(entry, fn, call, changes)
+  local fault = fault_in(entry, changes, try(fn, spoilt(entry, call, changes)))
+  if not fault then return end
+  local change = changes[1]
+  faults[("%s with a %s at %s"):format(entry.id, type(change.value), change.place)] = fault
 end
 
 local function misuse(entry, fn, call)
@@ -126,14 +238,21 @@ local function misuse(entry, fn, call)
   end
 end
 
+-- If the call failed as it stands, every spoilt one would be refused for that reason alone.
+local function check_unspoilt(entry, fn, call)
+  if UNREPEATABLE[entry.id] then return end
+  local ok, message = try(fn, call)
+  if not ok then faults[message] = entry.id .. " as its example calls it" end
+end
+
 -- A call that ignores an argument today could never give it a meaning later.
 local function check_surplus(entry, fn, call)
-  local count = #entry.parameters + (entry.prefix:find ":$" and 1 or 0)
+  local count = #entry.parameters + (has_receiver(entry) and 1 or 0)
   if entry.parameters[#entry.parameters] == "..." then return end
   for _, surplus in ipairs { { "odd" }, { { odd = 1 } }, { {}, "odd" } } do
     local arguments = { unpack(call, 1, math.min(count, call.n)) }
     arguments[count + 1], arguments[count + 2] = surplus[1], surplus[2]
-    if pcall(fn, unpack(arguments, 1, count + 2)) then unclear[entry.id] = "ignores an argument" end
+    if pcall(fn, unpack(arguments, 1, count + 2)) then faults[entry.id] = "ignores an argument" end
   end
 end
 
@@ -159,6 +278,7 @@ describe("misuse gives a result or a clear error, and leaks nothing,", function(
       or entry.is_operation and call_in_example(entry, holders["x:"], folder)
     assert(call, entry.id .. " is not called in its example")
     local ok, fault = examples.call_in(folder, function()
+      check_unspoilt(entry, holder[entry.name], call)
       check_surplus(entry, holder[entry.name], call)
       misuse(entry, holder[entry.name], call)
     end)
@@ -168,12 +288,12 @@ describe("misuse gives a result or a clear error, and leaks nothing,", function(
   for _, family in ipairs(catalog.families) do
     it("in " .. family.name, function()
       math.randomseed(1)
-      unclear = {}
+      faults = {}
       local before = expect.live_bytes()
       for _, entry in ipairs(family.entries) do
         misuse_entry(entry)
       end
-      assert.same({}, unclear)
+      assert.same({}, faults)
       assert(expect.live_bytes() <= before, "leaked")
     end)
   end

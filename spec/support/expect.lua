@@ -114,7 +114,8 @@ local scratch = {}
 
 function expect.file(extension, content)
   local stem = os.tmpname()
-  scratch[#scratch + 1], scratch[#scratch + 2] = stem, stem .. extension
+  table.insert(scratch, stem)
+  table.insert(scratch, stem .. extension)
   if content then expect.write(stem .. extension, content) end
   return stem .. extension
 end

@@ -9,10 +9,15 @@ local law = {}
 -- Goes through the padded form, with padding that would spoil any result that it reached.
 local function poisoned_batch(examples)
   local b = T.batch(examples)
+  for _, example in ipairs(examples) do
+    if example:numel() == 0 then return b end -- a mask cannot tell {0, 3} from {0, 0}
+  end
   local junk = R.is_float(b.dtype) and 0 / 0 or 99
   local data = b.data:masked_fill(b.mask:logical_not(), junk)
   local rebuilt = T.batch_from_padded(data, b.mask, b.dims)
-  return rebuilt == b and rebuilt or b -- a mask cannot tell {0, 3} from {0, 0}
+  -- NaN is unequal to itself, so a batch that holds one is compared the slow way.
+  if rebuilt ~= b then expect.same(rebuilt, b) end
+  return rebuilt
 end
 
 -- Only LuaJIT has a value for every uint64.
@@ -46,36 +51,83 @@ local function form_of(result)
   return "(" .. table.concat(R.map_list(result, form_of), " ") .. ")"
 end
 
--- `inputs[i]` is the list of example i's tensors. With `shared`, all but the first input are plain.
-function law.check(call, inputs, shared)
-  local wanted, fault = {}, nil
+-- Gives each example's results, and a list of the failures: each an example and its message.
+local function run_examples(call, inputs, shared)
+  local wanted, failures = {}, {}
   for i, own in ipairs(inputs) do
-    own = shared and R.splice(inputs[1], 1, 1, own[1]) or own
+    if shared then own = R.splice(inputs[1], 1, 1, own[1]) end
     local outcome = { pcall(call, R.unpack(R.map_list(own, copy_of))) }
-    wanted[i] = table.remove(outcome, 1) and outcome
-    fault = fault or (not wanted[i] and "example " .. i)
+    local ok = table.remove(outcome, 1)
+    if not ok then table.insert(failures, { example = i, message = outcome[1] }) end
+    wanted[i] = outcome
   end
-  for i = 1, fault and 0 or #wanted do
-    if form_of(wanted[i]) ~= form_of(wanted[1]) then fault = "example" end
-  end
-  local batches = R.map_list(inputs[1], function(first, k)
+  return wanted, failures
+end
+
+local function batches_of(inputs, shared)
+  return R.map_list(inputs[1], function(first, k)
     if shared and k > 1 then return first end
     return poisoned_batch(R.map_list(inputs, function(own)
       return own[k]
     end))
   end)
-  local got = { pcall(call, R.unpack(batches)) }
-  if fault then
-    assert(not got[1], "the batch did not raise, but " .. fault .. " does")
-    -- A fault of dtype, rank or names is the whole batch's.
-    assert(fault == "example 1" or got[2]:find(fault, 1, true), got[2])
-    return
+end
+
+-- Results of different ranks, or lists of different lengths, make no batch.
+local function first_misfit(wanted)
+  for i, results in ipairs(wanted) do
+    if form_of(results) ~= form_of(wanted[1]) then return i end
   end
-  assert(got[1], got[2])
-  table.remove(got, 1)
+end
+
+local function operation_and_reason(message)
+  local operation, reason = message:match "^.-:%d+: ([%w_]+): (.+)"
+  assert(operation, "not an error of the library's: " .. message)
+  return operation, reason
+end
+
+-- A batch shows its dynamic sizes in another way than an example does.
+local function without_shapes(reason)
+  return (reason:gsub("%b{}", "{}"))
+end
+
+-- The batch's error must be that of the first example to fail, with its number. A fault of dtype,
+-- rank or names is every example's, and then it needs no number.
+local function compare_errors(got, failure, all_failed)
+  local operation, reason = operation_and_reason(got)
+  local wanted_operation, wanted_reason = operation_and_reason(failure.message)
+  expect.same(operation, wanted_operation)
+  if all_failed and not reason:find "^example %d" then
+    expect.same(without_shapes(reason), without_shapes(wanted_reason))
+  else
+    local numbered = ("example %d: %s"):format(failure.example, wanted_reason)
+    expect.same(without_shapes(reason), without_shapes(numbered))
+  end
+end
+
+-- `inputs[i]` is the list of example i's tensors. With `shared`, all but the first input are plain.
+-- Gives true if there were results to compare, and false if the batch rightly raised.
+function law.check(call, inputs, shared)
+  local wanted, failures = run_examples(call, inputs, shared)
+  local got = { pcall(call, R.unpack(batches_of(inputs, shared))) }
+  local ok = table.remove(got, 1)
+  if failures[1] then
+    assert(not ok, ("the batch did not raise, but example %d does"):format(failures[1].example))
+    compare_errors(got[1], failures[1], #failures == #inputs)
+    return false
+  end
+  local misfit = first_misfit(wanted)
+  if misfit then
+    assert(not ok, ("the batch did not raise, but example %d has another form"):format(misfit))
+    local _, reason = operation_and_reason(got[1])
+    assert(reason:find("example " .. misfit .. "%f[%D]"), got[1])
+    return false
+  end
+  assert(ok, got[1])
   for i, results in ipairs(wanted) do
     compare_example(got, i, results)
   end
+  return true
 end
 
 return law

@@ -48,14 +48,7 @@ return function(env, arguments)
   local variables = "TERM=xterm NO_COLOR= HOME=/dev/null XDG_STATE_HOME= " .. (env or "")
   local command = ("env %s %s %s"):format(variables, shell.quote(shell.command), arguments or "")
   local line = "trap : INT; stty cols 200 rows 50; " .. command .. "; echo status $?"
-  local input = assert(
-    io.popen(
-      ("SHELL=/bin/sh timeout 120 script -qfc %s /dev/null > %s 2>&1"):format(
-        shell.quote(line),
-        log
-      ),
-      "w"
-    )
-  )
+  local runner = "SHELL=/bin/sh timeout 120 script -qfc %s /dev/null > %s 2>&1"
+  local input = assert(io.popen(runner:format(shell.quote(line), log), "w"))
   return setmetatable({ input = input, log = log, seen = 0 }, Terminal)
 end

@@ -32,7 +32,8 @@ function R.real(dtype)
 end
 
 function R.wide(dtype)
-  return R.is_float(dtype) and dtype or dtype:find "^u" and "uint64" or "int64"
+  if R.is_float(dtype) then return dtype end
+  return dtype:find "^u" and "uint64" or "int64"
 end
 
 function R.map_list(list, fn)
@@ -64,12 +65,15 @@ end
 
 -- Booleans are kept as 0 and 1. Integers wrap; 64-bit ones are compared as signed, and stay small.
 local function converter(dtype)
-  local range = not R.is_float(dtype) and 2 ^ (tonumber(dtype:match "%d+") or 1)
-  local lowest = range and dtype:find "^int" and -range / 2 or 0
+  local bits = tonumber(dtype:match "%d+" or 1)
+  local wraps = not R.is_float(dtype) and bits < 64
+  local range = 2 ^ bits
+  local lowest = dtype:find "^int" and -range / 2 or 0
   return function(value)
     if type(value) == "boolean" then return value and 1 or 0 end
     if dtype == "bool" then return value ~= 0 and 1 or 0 end
-    return range and range < 2 ^ 64 and (value - lowest) % range + lowest or value
+    if wraps then return (value - lowest) % range + lowest end
+    return value
   end
 end
 
@@ -171,8 +175,9 @@ end
 -- Small values that every dtype of the kind holds exactly; or whole ones from `low` to `high`.
 function R.random(dtype, dims, low, high)
   local eighths = R.is_float(dtype) and not low
-  low = math.max(low or -4, (dtype == "bool" or dtype:find "^u") and 0 or -math.huge)
-  high = dtype == "bool" and 1 or high or 4
+  low, high = low or -4, high or 4
+  if dtype == "bool" or dtype:find "^u" then low = math.max(low, 0) end
+  if dtype == "bool" then high = 1 end
   return R.build(dtype, dims, function()
     return eighths and math.random(-32, 32) / 8 or math.random(low, high)
   end)

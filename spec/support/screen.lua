@@ -30,7 +30,8 @@ function screen.shown_at(width, value)
   end
   local ok, text = pcall(tostring, value)
   terminal.width = real
-  return ok and text or error(text, 0)
+  if not ok then error(text, 0) end
+  return text
 end
 
 -- The coloured form must be the plain one, once its colours are taken out.

@@ -80,10 +80,11 @@ describe("fuse", function()
         arguments[k] = sample(DTYPES[picks[k][1] % #DTYPES + 1], shape)
       end
       arguments[3] = arguments[3]:transpose()
-      if pcall(chain, unpack(arguments)) then
+      local ok, fault = pcall(chain, unpack(arguments))
+      if ok then
         worked = worked + agrees(chain, arguments)
       else
-        assert.is_false(pcall(T.fuse(chain), unpack(arguments)))
+        same({ pcall(T.fuse(chain), unpack(arguments)) }, { false, fault })
       end
     end
     assert(worked > 20)
@@ -270,7 +271,9 @@ describe("fuse", function()
       { "T.fuse(3)", "a function" },
       { "T.explain(print)", "T.fuse" },
     })
-    assert.is_false(coroutine.resume(coroutine.create(T.fuse(coroutine.yield))))
+    local resumed, fault = coroutine.resume(coroutine.create(T.fuse(coroutine.yield)))
+    assert.is_false(resumed)
+    assert.matches("yield", fault)
     same((values.x + 1):sum(), values.x:sum() + 2100, 1e-5)
   end)
 end)

@@ -21,7 +21,8 @@ describe("a long sort", function()
     local sorted = x[order]
     local a, b = sorted[{ { 1, -2 } }], sorted[{ { 2, -1 } }]
     local tied = a:eq(b):logical_or(a:isnan():logical_and(b:isnan()))
-    local rises = (descending and T.gt or T.lt)(a, b):logical_or(b:isnan():logical_and(a:eq(a)))
+    local comes_before = descending and T.gt or T.lt
+    local rises = comes_before(a, b):logical_or(b:isnan():logical_and(a:eq(a)))
     assert(T.where(tied, order:diff():gt(0), rises):all())
     assert(x:sort({ descending = descending }):bytes() == sorted:bytes())
     assert(x:topk(70, { largest = descending }):bytes() == sorted[{ { 1, 70 } }]:bytes())
@@ -115,12 +116,12 @@ end)
 
 it("exp is within two units in the last place, down to subnormals and up to overflow", function()
   for dtype, format in pairs {
-    float32 = { -104, 88.7, 23, -149 },
-    float64 = { -745, 709.7, 52, -1074 },
+    float32 = { from = -104, to = 88.7, fraction_bits = 23, least = 2 ^ -149 },
+    float64 = { from = -745, to = 709.7, fraction_bits = 52, least = 2 ^ -1074 },
   } do
-    local x = T.linspace(format[1], format[2], 20001):to(dtype)
+    local x = T.linspace(format.from, format.to, 20001):to(dtype)
     local want = x:to("float64"):map(math.exp)
-    local unit = T.pow(2, want:log2():floor() - format[3]):maximum(2 ^ format[4])
+    local unit = T.pow(2, want:log2():floor() - format.fraction_bits):maximum(format.least)
     assert(((x:exp() - want):abs() / unit):max() < 2)
     same(
       T.tensor({ NAN, math.huge, -math.huge, 800, -800 }, { dtype = dtype }):exp(),

@@ -62,7 +62,10 @@ describe("names", function()
 
   it("reach a target only if the write does", function()
     local x = T.ones({ 2 }, { dtype = "int32" })
-    assert.is_false(pcall(x.idiv_, x, named({ "N" }):to "int32" * 0))
+    local zeros = named({ "N" }):to "int32" * 0
+    expect.raises(function()
+      x:idiv_(zeros)
+    end, "division by zero")
     same(x.names, nil)
     same(x:add_(named({ "N" }):to "int32").names, { "N" })
   end)

@@ -32,7 +32,8 @@ local FAMILIES = {
 local ELSEWHERE = {
   ["tensor/constructors"] = "tensor from_data from_bytes zeros ones full fill range linspace eye",
   ["tensor/random"] = "seed generator rand randn randint randperm",
-  ["tensor/batch"] = "batch batch_from_padded batch_from_packed examples is_batch padded packed minibatches",
+  ["tensor/batch"] = "batch batch_from_padded batch_from_packed examples is_batch padded packed "
+    .. "minibatches",
   ["tensor/control"] = "cond while_loop scan",
   ["tensor/tensor"] = "is_tensor rows totable bytes",
   ["system/environment"] = "info memory set_threads free",
@@ -68,12 +69,15 @@ local LARGE_SHAPES = { { 1025 }, { 300, 251 } }
 if os.getenv "LUTENSOR_SPEC_QUICK" then
   SHAPES, LARGE_SHAPES = { {}, { 0 }, { 1 }, { 8 }, { 3, 0 }, { 4, 4 }, { 3, 2, 4 } }, { { 1025 } }
 end
-local LARGE_DTYPES = { float32 = true, int32 = true }
+local LAYOUTS = { "contiguous", "transposed", "stepped", "reversed", "expanded" }
+-- The dtypes that get the large shapes, each in one layout.
+local LARGE_LAYOUTS = { float32 = { "contiguous" }, int32 = { "transposed" } }
 local BATCH_DTYPES = { float32 = true, int32 = true, bool = true, float16 = true }
 local BATCHES = {
   { {}, {}, {} },
   { { 3 }, { 1 }, { 70 }, { 4 } },
   { { 5 }, { 0 }, { 3 } },
+  { { 0 }, { 3 } }, -- so that the first example can be the only one to raise
   { { 3, 4 }, { 3, 4 }, { 3, 4 } },
   { { 4, 3 }, { 2, 3 }, { 40, 3 } },
   { { 2, 3 }, { 0, 3 }, { 1, 3 } },
@@ -101,6 +105,7 @@ end
 
 -- Gives a function of the input tensors.
 local function caller(case, fn, out)
+  fn = case.call or fn
   local options = (case.options or out) and { out = out }
   for key, value in pairs(case.options or {}) do
     options[key] = value
@@ -108,7 +113,7 @@ local function caller(case, fn, out)
   return function(...)
     local arguments = case.args and { case.args(...) } or { ... }
     arguments[#arguments + 1] = options
-    return (case.call or fn)(R.unpack(arguments))
+    return fn(R.unpack(arguments))
   end
 end
 
@@ -134,7 +139,8 @@ local function check_layout(name, case, inputs, want, layout, named)
   local tensors = tensors_of(inputs, layout, named)
   local fn = named and not case.no_method and as_method(name) or T[name]
   layouts.compare({ caller(case, fn)(R.unpack(tensors)) }, want, named)
-  for k = name:find "_$" and 2 or 1, #inputs do
+  local first_unchanged = name:find "_$" and 2 or 1
+  for k = first_unchanged, #inputs do
     layouts.compare(tensors[k], inputs[k], named)
   end
   if case.out and layout ~= "expanded" then
@@ -142,13 +148,16 @@ local function check_layout(name, case, inputs, want, layout, named)
   end
 end
 
+-- Gives the result of fn, or its error after the label.
 local function within(label, fn, ...)
-  local ok, fault = pcall(fn, ...)
-  if not ok then error(label .. ": " .. fault, 0) end
+  local ok, result = pcall(fn, ...)
+  if not ok then error(label .. ": " .. result, 0) end
+  return result
 end
 
+-- Gives whether the case takes this shape.
 local function check_shape(name, case, dtype, shape, layout_names)
-  if not accepts(case, shape) then return 0 end
+  if not accepts(case, shape) then return false end
   local inputs = inputs_for(case, dtype, shape)
   local want = { case.want(R.unpack(inputs)) }
   for k, layout in ipairs(layout_names) do
@@ -158,62 +167,70 @@ local function check_shape(name, case, dtype, shape, layout_names)
       want = { case.want(R.unpack(inputs)) }
     end
     local label = ("%s {%s} %s"):format(dtype, table.concat(shape, ", "), layout)
-    within(label, check_layout, name, case, inputs, want, layout, k % 2 == 0)
+    local named = k % 2 == 0
+    within(label, check_layout, name, case, inputs, want, layout, named)
   end
-  return 1
+  return true
 end
 
-local function check_batches(name, case, dtype, shapes)
-  local inputs = {}
-  for i, shape in ipairs(shapes) do
-    if not accepts(case, shape) and i == 1 then return end
-    inputs[i] = tensors_of(inputs_for(case, dtype, shape), "contiguous", dtype == "float32")
+local function check_reference(name, case)
+  for _, dtype in ipairs(case.dtypes or R.ALL) do
+    local takes_any = false
+    for _, shape in ipairs(SHAPES) do
+      if check_shape(name, case, dtype, shape, LAYOUTS) then takes_any = true end
+    end
+    assert(takes_any, "the case takes none of the shapes")
+    for _, shape in ipairs(LARGE_LAYOUTS[dtype] and LARGE_SHAPES or {}) do
+      check_shape(name, case, dtype, shape, LARGE_LAYOUTS[dtype])
+    end
   end
+end
+
+-- Gives whether the operation had results for this batch. Its in-place form may rightly have none.
+local function check_batch(name, case, dtype, shapes)
+  if not (accepts(case, shapes[1]) or accepts(case, shapes[2])) then return false end
+  local inputs = R.map_list(shapes, function(shape)
+    return tensors_of(inputs_for(case, dtype, shape), "contiguous", dtype == "float32")
+  end)
   local label = ("%s batch of {%s} and others"):format(dtype, table.concat(shapes[1], ", "))
-  for _, fn in ipairs { T[name], T[name .. "_"] } do
-    within(label, law.check, caller(case, fn), inputs, false)
+  local function check_form(fn)
+    local has_results = within(label, law.check, caller(case, fn), inputs, false)
     if #inputs[1] > 1 then
       within(label .. ", shared", law.check, caller(case, fn), inputs, true)
     end
+    return has_results
   end
+  local has_results = check_form(T[name])
+  if T[name .. "_"] then check_form(T[name .. "_"]) end
+  return has_results
+end
+
+-- The law also holds for a call that always raises, so each dtype must give results at least once.
+local function check_law(name, case)
+  local dtypes_checked = 0
+  for _, dtype in ipairs(case.dtypes or R.ALL) do
+    if BATCH_DTYPES[dtype] then
+      local has_results = false
+      for _, shapes in ipairs(BATCHES) do
+        if check_batch(name, case, dtype, shapes) then has_results = true end
+      end
+      assert(has_results, "no batch of " .. dtype .. " gave a result")
+      dtypes_checked = dtypes_checked + 1
+    end
+  end
+  assert(dtypes_checked > 0, "the case takes none of the dtypes of the batches")
 end
 
 local function describe_case(name, case)
-  local label = name .. (case.label and " " .. case.label or "")
+  local label = case.label and name .. " " .. case.label or name
   it(label .. " agrees with the reference", function()
     math.randomseed(1)
-    local checked = 0
-    for _, dtype in ipairs(case.dtypes or R.ALL) do
-      for _, shape in ipairs(SHAPES) do
-        checked = checked
-          + check_shape(
-            name,
-            case,
-            dtype,
-            shape,
-            { "contiguous", "transposed", "stepped", "reversed", "expanded" }
-          )
-      end
-      for _, shape in ipairs(LARGE_DTYPES[dtype] and LARGE_SHAPES or {}) do
-        check_shape(
-          name,
-          case,
-          dtype,
-          shape,
-          { dtype == "float32" and "contiguous" or "transposed" }
-        )
-      end
-    end
-    assert.is_true(checked > 0)
+    check_reference(name, case)
   end)
 
   it(label .. " obeys the law of batches", function()
     math.randomseed(2)
-    for _, dtype in ipairs(case.dtypes or R.ALL) do
-      for _, shapes in ipairs(BATCH_DTYPES[dtype] and BATCHES or {}) do
-        check_batches(name, case, dtype, shapes)
-      end
-    end
+    check_law(name, case)
   end)
 end
 
@@ -221,9 +238,19 @@ local enrolled = {}
 
 for _, family in ipairs(FAMILIES) do
   describe(family, function()
+    local live_before
+    lazy_setup(function()
+      live_before = expect.live_bytes()
+    end)
+
     require("spec.tensor.operations." .. family)(function(name, case)
-      enrolled[name], enrolled[name .. "_"] = true, enrolled[name .. "_"] or case.out
+      enrolled[name] = true
+      if case.out then enrolled[name .. "_"] = true end
       describe_case(name, case)
+    end)
+
+    lazy_teardown(function()
+      assert(expect.live_bytes() <= live_before, "some case leaked")
     end)
   end)
 end

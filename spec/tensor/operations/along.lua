@@ -11,6 +11,20 @@ local function running(fn)
   end
 end
 
+local cumsum = running(function(a, b)
+  return a + b
+end)
+
+local cumprod = running(function(a, b)
+  return a * b
+end)
+
+local function diff(line)
+  return R.map_list(R.splice(line, 1, 1), function(x, i)
+    return x - line[i]
+  end)
+end
+
 local function softmax(line)
   local total = R.sum(R.map_list(line, math.exp))
   return R.map_list(line, function(x)
@@ -50,42 +64,17 @@ local function along(case, name, dtype_of, fn, details)
       args = dim == 1 and R.with_arguments(1) or nil,
       want = function(x)
         local d = dim == 1 and 1 or #x.dims
-        return R.along(
-          dtype_of(x.dtype),
-          x,
-          d,
-          math.max(0, x.dims[d].size - (details.shorter or 0)),
-          fn
-        )
+        local size = math.max(0, x.dims[d].size - (details.shorter or 0))
+        return R.along(dtype_of(x.dtype), x, d, size, fn)
       end,
     })
   end
 end
 
 return function(case)
-  along(
-    case,
-    "cumsum",
-    R.wide,
-    running(function(a, b)
-      return a + b
-    end),
-    {}
-  )
-  along(
-    case,
-    "cumprod",
-    R.wide,
-    running(function(a, b)
-      return a * b
-    end),
-    { inputs = R.factors }
-  )
-  along(case, "diff", same, function(line)
-    return R.map_list(R.splice(line, 1, 1), function(x, i)
-      return x - line[i]
-    end)
-  end, { shorter = 1 })
+  along(case, "cumsum", R.wide, cumsum, {})
+  along(case, "cumprod", R.wide, cumprod, { inputs = R.factors })
+  along(case, "diff", same, diff, { shorter = 1 })
   along(case, "softmax", R.real, softmax, {})
   along(case, "log_softmax", R.real, log_softmax, {})
 

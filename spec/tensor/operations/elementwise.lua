@@ -115,11 +115,12 @@ end
 
 return function(case)
   local function row_case(row, label, inputs)
-    local body = formula(row[4])
+    local name, dtypes, result_dtype, text = R.unpack(row)
+    local body = formula(text)
     local function want(a, ...)
-      return R.map(row[3](a.dtype), body, a, ...)
+      return R.map(result_dtype(a.dtype), body, a, ...)
     end
-    case(row[1], { label = label, dtypes = row[2], inputs = inputs, want = want, out = true })
+    case(name, { label = label, dtypes = dtypes, inputs = inputs, want = want, out = true })
   end
 
   for _, row in ipairs(UNARY) do

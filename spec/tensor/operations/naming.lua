@@ -42,6 +42,27 @@ return function(case)
     end,
   })
 
+  case("unsqueeze", {
+    label = "with a name",
+    dtypes = { "float32" },
+    args = function(x)
+      return with_names(x), -1
+    end,
+    options = { name = "Z" },
+    want = function(x)
+      return named(x, R.join(x.dims, { { size = 1, name = "Z" } }))
+    end,
+  })
+  case("flatten", {
+    label = "with a name",
+    dtypes = { "float32" },
+    rank = 1,
+    options = { name = "Z" },
+    want = function(x)
+      return named(x, { { size = #x.values, name = "Z" } })
+    end,
+  })
+
   local function first_dim_last(x)
     local dims = R.join(R.splice(x.dims, 1, 1), { { size = 1, name = "Z" }, x.dims[1] })
     return named(

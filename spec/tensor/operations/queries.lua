@@ -27,7 +27,8 @@ return function(case)
   })
   case("ndim_legacy_all", {
     want = integer(function(x)
-      return #x.values == 0 and 0 or #x.dims == 0 and 1 or #x.dims
+      if #x.values == 0 then return 0 end
+      return math.max(#x.dims, 1)
     end),
   })
   case("item", {

@@ -90,14 +90,20 @@ add("logsumexp", R.real, function(list)
   return math.log(mapped_sum(list, math.exp))
 end)
 
+local function has_elements(shape)
+  for _, size in ipairs(shape) do
+    if size == 0 then return false end
+  end
+  return true
+end
+
 local function add_cases(case, name, dtype_of, fn, needs_values)
+  local usual_inputs = name == "prod" and R.factors or R.random
   local function add_case(label, details)
-    details.label, details.out = label, true
-    details.inputs = details.inputs or name == "prod" and R.factors or nil
-    details.accepts = needs_values
-      and function(shape)
-        return not (" " .. table.concat(shape, " ") .. " "):find " 0 "
-      end
+    details.label = label
+    details.out = true
+    details.inputs = details.inputs or usual_inputs
+    if needs_values then details.accepts = has_elements end
     case(name, details)
   end
 
@@ -142,14 +148,15 @@ local function add_cases(case, name, dtype_of, fn, needs_values)
     inputs = function(dtype, dims)
       return R.map(dtype, function(x)
         return math.random(3) == 1 and 0 / 0 or x
-      end, (name == "prod" and R.factors or R.random)(dtype, dims))
+      end, usual_inputs(dtype, dims))
     end,
     want = function(x)
       return R.reduce(dtype_of(x.dtype), x, 1, function(line)
         local kept, places = {}, {}
         for i, value in ipairs(line) do
           if value == value then
-            kept[#kept + 1], places[#kept + 1] = value, i
+            table.insert(kept, value)
+            table.insert(places, i)
           end
         end
         if #kept == 0 then return 1 end
