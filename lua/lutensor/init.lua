@@ -20,7 +20,7 @@ for _, name in ipairs { "core", "frame.iterate", "control", "io.csv", "io.files"
   end
 end
 
-require "lutensor.ffi.elements"
+require("lutensor.ffi.elements").install()
 require "lutensor.frame.describe"
 require "lutensor.frame.rows"
 
