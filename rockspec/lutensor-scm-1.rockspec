@@ -23,6 +23,7 @@ external_dependencies = {
   ZLIB = { library = "z" },
   ZIP = { library = "zip" },
   JANSSON = { library = "jansson" },
+  UTF8PROC = { library = "utf8proc" },
   EDIT = { library = "edit" },
 }
 
@@ -41,6 +42,8 @@ local variables = {
   ZIP_LIBDIR = "$(ZIP_LIBDIR)",
   JANSSON_INCDIR = "$(JANSSON_INCDIR)",
   JANSSON_LIBDIR = "$(JANSSON_LIBDIR)",
+  UTF8PROC_INCDIR = "$(UTF8PROC_INCDIR)",
+  UTF8PROC_LIBDIR = "$(UTF8PROC_LIBDIR)",
   EDIT_INCDIR = "$(EDIT_INCDIR)",
   EDIT_LIBDIR = "$(EDIT_LIBDIR)",
   INST_LIBDIR = "$(LIBDIR)",

@@ -6,7 +6,7 @@
 #
 # NAME_LIB is what to link, without its -l.
 
-LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON EDIT
+LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC EDIT
 
 OPENBLAS_LIB ?= openblas
 OPENBLAS_PC = $(OPENBLAS_LIB)
@@ -18,6 +18,8 @@ ZIP_LIB ?= zip
 ZIP_PC = libzip
 JANSSON_LIB ?= jansson
 JANSSON_PC = jansson
+UTF8PROC_LIB ?= utf8proc
+UTF8PROC_PC = libutf8proc
 EDIT_LIB ?= edit
 EDIT_PC = libedit
 
@@ -26,6 +28,7 @@ MULTIARCH := $(shell $(CC) -print-multiarch 2>/dev/null)
 STANDARD_FOLDERS := $(foreach top,/usr/ /,$(addprefix $(top),include lib lib64 lib/$(MULTIARCH)))
 unusual = $(filter-out $(STANDARD_FOLDERS),$(abspath $(1)))
 
+# The folders that the user named for a library, if any.
 incdir_of = $(call unusual,$(or $($(1)_INCDIR),$(addsuffix /include,$($(1)_DIR))))
 libdir_of = $(call unusual,$(or $($(1)_LIBDIR),$(addsuffix /lib,$($(1)_DIR))))
 from_pkg_config = $(shell $(PKG_CONFIG) --silence-errors $(2) $($(1)_PC))
@@ -34,13 +37,20 @@ from_pkg_config = $(shell $(PKG_CONFIG) --silence-errors $(2) $($(1)_PC))
 include_flags = $(addprefix -I,$(1) $(wildcard $(1)/$(2)))
 link_flags = -L$(1) -Wl,-rpath,$(1) -l$(2)
 
+# The flags for one library, by each of the three ways. A way that finds nothing gives nothing.
+named_cflags = $(if $(call incdir_of,$(1)),$(call include_flags,$(call incdir_of,$(1)),$($(1)_LIB)))
+named_libs = $(if $(call libdir_of,$(1)),$(call link_flags,$(call libdir_of,$(1)),$($(1)_LIB)))
+packaged_cflags = $(call from_pkg_config,$(1),--cflags)
+packaged_libs = $(call from_pkg_config,$(1),--libs)
+default_cflags = $(addprefix -I,$(wildcard /usr/include/$($(1)_LIB)/))
+default_libs = -l$($(1)_LIB)
+
+# $(call first_found,NAME,cflags) and $(call first_found,NAME,libs)
+first_found = $(or $(call named_$(2),$(1)),$(call packaged_$(2),$(1)),$(call default_$(2),$(1)))
+
 # $(call cflags_of,NAME...) and $(call libs_of,NAME...)
-cflags_of = $(foreach name,$(1),$(if $(call incdir_of,$(name)), \
-  $(call include_flags,$(call incdir_of,$(name)),$($(name)_LIB)), \
-  $(or $(call from_pkg_config,$(name),--cflags),$(addprefix -I,$(wildcard /usr/include/$($(name)_LIB)/)))))
-libs_of = $(strip $(foreach name,$(1),$(if $(call libdir_of,$(name)), \
-  $(call link_flags,$(call libdir_of,$(name)),$($(name)_LIB)), \
-  $(or $(call from_pkg_config,$(name),--libs),-l$($(name)_LIB)))))
+cflags_of = $(foreach name,$(1),$(call first_found,$(name),cflags))
+libs_of = $(strip $(foreach name,$(1),$(call first_found,$(name),libs)))
 
 # A line of shell. With a mistyped folder, the linker would quietly take the system's library.
 check_folder = $(if $(call libdir_of,$(1)),$(if $(wildcard $(call libdir_of,$(1))/lib$($(1)_LIB).*),, \
@@ -49,7 +59,7 @@ check_folder = $(if $(call libdir_of,$(1)),$(if $(wildcard $(call libdir_of,$(1)
 ifeq ($(origin LIBRARY_CFLAGS),undefined)
 LIBRARY_CFLAGS := $(strip $(call cflags_of,$(LIBRARIES)))
 endif
-LIBRARY_LIBS ?= $(call libs_of,SLEEF ZLIB ZIP JANSSON)
+LIBRARY_LIBS ?= $(call libs_of,SLEEF ZLIB ZIP JANSSON UTF8PROC)
 
 # For tools/install-packages.
 export HEADER_FLAGS := $(LIBRARY_CFLAGS)

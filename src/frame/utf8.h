@@ -4,7 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// How many bytes are whole, valid characters. Sets `*beyond_ascii` if any of those is.
+// The length of the longest start of the text that is whole, valid characters. Sets `*beyond_ascii`
+// if any of those characters is not ASCII, and otherwise leaves it as it was.
 size_t lt_utf8_prefix(const char *text, size_t length, bool *beyond_ascii);
 
 static inline bool lt_is_utf8(const char *text, size_t length) {
