@@ -5,19 +5,38 @@ local tables = require "lutensor.base.tables"
 
 local check = {}
 
----@param name string The operation.
+local LARGEST_EXACT = 2 ^ 53 -- up to here, a double holds every whole number
+local LIST_LIMIT = 2 ^ 27 -- LuaJIT's lists are shorter than this
+
+---Raises "file:line: name: message", at the nearest line outside the library.
+---@param name string The operation. A subject may follow it, as in "load: data.npy".
 ---@param message string A format for the remaining arguments.
 ---@return any never
 function check.fail(name, message, ...)
-  return core.raise(name .. ": " .. message:format(...))
+  -- The operation is part of the heading, which check.blame replaces. A subject is not.
+  local label = name .. ": "
+  local operation = label:match "^[%w_]+: " or ""
+  return core.raise(operation, label:sub(#operation + 1) .. message:format(...))
+end
+
+---What a caught error says, without the place and the operation that were put before it.
+---@param fault string
+---@return string
+local function text_of(fault)
+  local heading = core.latest_heading() -- recorded when the library raised its latest error
+  if heading and heading ~= "" and fault:sub(1, #heading) == heading then
+    return fault:sub(#heading + 1)
+  end
+  -- Any other error came from `error` or from Lua, which keeps no record of the place that it adds.
+  return (fault:gsub("^[^\n]-:%d+: ", "", 1))
 end
 
 ---Raises an error that was caught again, under the name of this operation.
 ---@param name string
----@param fault any
+---@param fault any One that is not a string is raised as it is.
 function check.blame(name, fault)
   if type(fault) ~= "string" then error(fault, 0) end
-  check.fail(name, "%s", (fault:gsub("^[^\n]-:%d+: ", "", 1):gsub("^[%w_]+: ", "", 1)))
+  check.fail(name, "%s", text_of(fault))
 end
 
 ---@param name string
@@ -46,7 +65,16 @@ end
 ---@return any
 function check.metafield(value, key)
   local metatable = getmetatable(value)
-  return type(metatable) == "table" and rawget(metatable, key) or nil
+  if type(metatable) ~= "table" then return nil end
+  return rawget(metatable, key) or nil
+end
+
+---The same on every Lua: PUC Lua shows the sign of a NaN, and 5.3 ends a whole float with ".0".
+---@param number number
+---@return string
+local function show_number(number)
+  if number ~= number then return "nan" end
+  return (tostring(number):gsub("%.0$", ""))
 end
 
 ---A value as a message shows it.
@@ -55,10 +83,7 @@ end
 function check.show(value)
   if type(value) == "string" then return '"' .. cells.escape(cells.cut(value, 60)) .. '"' end
   if type(value) == "boolean" or value == nil then return tostring(value) end
-  if type(value) == "number" then
-    -- PUC Lua shows the sign of a NaN, and Lua 5.3+ ends a whole float with ".0".
-    return value ~= value and "nan" or (tostring(value):gsub("%.0$", ""))
-  end
+  if type(value) == "number" then return show_number(value) end
   local noun = type(value) ---@type string
   if core.public.is_tensor(value) then
     noun = ("%s tensor of shape {%s}"):format(value.dtype, table.concat(value.shape, ", "))
@@ -70,6 +95,7 @@ function check.show(value)
   return check.with_article(noun)
 end
 
+---Unless `ok`, fails with "what must be wanted, not value".
 ---@param ok any
 ---@param name string The operation.
 ---@param what string The argument.
@@ -114,7 +140,8 @@ end
 ---@param name string The operation.
 ---@param first any
 function check.no_more(name, first, ...)
-  if type(first) ~= "table" or first[1] ~= nil then return refuse_surplus(name, first, ...) end
+  local looks_like_options = type(first) == "table" and first[1] == nil
+  if not looks_like_options then return refuse_surplus(name, first, ...) end
   check.options(name, first, "", ...)
 end
 
@@ -129,6 +156,15 @@ function check.flag(name, options, key)
   return value
 end
 
+---Such as '"a", "b" or "c"'.
+---@param words string[]
+---@return string
+local function show_alternatives(words)
+  local last = '"' .. words[#words] .. '"'
+  if #words == 1 then return last end
+  return '"' .. table.concat(words, '", "', 1, #words - 1) .. '" or ' .. last
+end
+
 ---An option that is one of some words, or by default the first.
 ---@param name string
 ---@param options table
@@ -137,10 +173,11 @@ end
 ---@return string
 function check.choice(name, options, key, words)
   local value = options[key]
+  if value == nil then return words[1] end
   for _, word in ipairs(words) do
-    if value == word or value == nil then return word end
+    if value == word then return word end
   end
-  local wanted = ('"%s"'):format(table.concat(words, '", "')):gsub(', ("[^"]*")$', " or %1")
+  local wanted = show_alternatives(words)
   return check.fail(name, "%s must be %s, not %s", key, wanted, check.show(value))
 end
 
@@ -153,10 +190,12 @@ end
 ---@return integer?
 function check.count(name, options, key, least, most)
   local value = options[key]
-  local fits = check.is_whole(value) and value >= least and value <= (most or (2 ^ 53))
-  local range = most and ("from %d to %d"):format(least, most) or ("of at least %d"):format(least)
-  check.that(value == nil or fits, name, key, "a whole number " .. range, value)
-  return value and math.floor(value)
+  if value == nil then return nil end
+  local wanted = ("a whole number of at least %d"):format(least)
+  if most then wanted = ("a whole number from %d to %d"):format(least, most) end
+  local fits = check.is_whole(value) and value >= least and value <= (most or LARGEST_EXACT)
+  check.that(fits, name, key, wanted, value)
+  return math.floor(value)
 end
 
 ---The last position of a list, which may have gaps but no other keys.
@@ -168,7 +207,7 @@ function check.list_length(name, what, list)
   check.that(type(list) == "table", name, what, "a list", list)
   local last = 0
   for key in pairs(list) do
-    if not (check.is_whole(key) and key >= 1 and key < 2 ^ 27) then
+    if not (check.is_whole(key) and key >= 1 and key < LIST_LIMIT) then
       check.fail(name, "%s must be a list, but it has the key %s", what, check.show(key))
     end
     last = math.max(last, key)
@@ -189,6 +228,9 @@ function check.strings(name, what, given)
   return tables.copy_list(given)
 end
 
+-- The C core takes words that are separated by spaces, so this stands for a space inside a key.
+local INNER_SPACE = "\1"
+
 ---A question that offers the nearest key of the given tables, or "" if none is near.
 ---@param key string
 ---@param ... table<string, any>
@@ -197,12 +239,13 @@ function check.suggestion(key, ...)
   local known = {}
   for _, set in ipairs { ... } do
     for word in pairs(set) do
-      if type(word) == "string" then known[word:gsub(" ", "\1")] = true end
+      if type(word) == "string" then known[word:gsub(" ", INNER_SPACE)] = true end
     end
   end
-  local nearest =
-    core.private.nearest_word(key:gsub(" ", "\1"), table.concat(tables.sorted_keys(known), " "))
-  return nearest and "; did you mean " .. check.show((nearest:gsub("\1", " "))) .. "?" or ""
+  local words = table.concat(tables.sorted_keys(known), " ")
+  local nearest = core.private.nearest_word((key:gsub(" ", INNER_SPACE)), words)
+  if not nearest then return "" end
+  return "; did you mean " .. check.show((nearest:gsub(INNER_SPACE, " "))) .. "?"
 end
 
 ---What to write for another library's name, as the end of a message; or nil if it is none.
@@ -210,7 +253,8 @@ end
 ---@param key string
 ---@return string?
 function check.alias_hint(owner, key)
-  local hint = (require("lutensor.base.aliases")[owner] or {})[key]
+  local hints = require("lutensor.base.aliases")[owner] -- loaded only when an error needs it
+  local hint = hints and hints[key]
   return hint and "; " .. hint
 end
 

@@ -3,37 +3,14 @@
 
 #include <string.h>
 
-#include "array/foreign.h"
-#include "base/interrupt.h"
 #include "bind/args/lists.h"
-#include "bind/call/scope.h"
 #include "bind/call/values.h"
-#include "tensor/defer.h"
 #include "tensor/index.h"
 
-static lt_box *box_as_it_is(lt_call *call, int index) {
-  lt_box *box = lt_to_box(call->L, call->context, index);
-  if (box && box->freed)
-    lt_refuse(call, box->abandoned
-                        ? "this tensor was never stored, since its fused function did not return it"
-                        : "this tensor was released by free()");
-  return box && lt_is_batch(&box->tensor) ? lt_narrow_to_scope(call, index, box) : box;
-}
-
-lt_box *lt_arg_box(lt_call *call, int index) {
-  lt_box *box = box_as_it_is(call, index);
-  if (box && box->tensor.deferred) lt_check(call, lt_realise(&box->tensor));
-  return box;
-}
-
-const lt_tensor *lt_arg_deferred(lt_call *call, int index) {
-  const lt_box *box = box_as_it_is(call, index);
-  return box ? &box->tensor : lt_arg_operand(call, index);
-}
-
+// A Lua value or a nested list, as a temporary tensor.
 static const lt_tensor *convert(lt_call *call, int index, lt_dtype list_dtype) {
   lt_scalar value;
-  bool is_value = lt_to_scalar(call, index, &value);
+  const bool is_value = lt_to_scalar(call, index, &value);
   if (!is_value && !lua_istable(call->L, index))
     lt_refuse_value(call, index, "a tensor, a number, a boolean or a list");
   lt_tensor *converted = lt_temporary(call);
@@ -44,54 +21,56 @@ static const lt_tensor *convert(lt_call *call, int index, lt_dtype list_dtype) {
   return converted;
 }
 
-const lt_tensor *lt_arg_shareable(lt_call *call, int index) {
-  lt_box *box = lt_arg_box(call, index);
-  return box ? &box->tensor : convert(call, index, LT_NO_DTYPE);
+const lt_tensor *lt_arg_tensor_or_batch(lt_call *call, int index) {
+  const lt_box *box = lt_arg_box(call, index);
+  if (box) return &box->tensor;
+  return convert(call, index, LT_NO_DTYPE);
 }
 
 const lt_tensor *lt_arg_tensor(lt_call *call, int index) {
-  const lt_tensor *tensor = lt_arg_shareable(call, index);
+  const lt_tensor *tensor = lt_arg_tensor_or_batch(call, index);
   if (lt_is_batch(tensor)) lt_leave(call, LT_PER_EXAMPLE);
   return tensor;
 }
 
-const lt_tensor *lt_arg_source(lt_call *call, int index, lt_dtype dtype) {
-  lt_box *box = lt_arg_box(call, index);
-  if (box) return &box->tensor;
-  lt_scalar value;
-  if (call->values_used == LT_MAX_OPERANDS || !lt_to_scalar(call, index, &value))
-    return convert(call, index, dtype);
+// A weak tensor whose one element is kept in the call itself.
+static const lt_tensor *operand_of_value(lt_call *call, lt_scalar value) {
   lt_tensor *tensor = &call->values[call->values_used].tensor;
-  lt_cell *cell = &call->values[call->values_used++].cell;
+  lt_cell *cell = &call->values[call->values_used].cell;
+  call->values_used++;
   *cell = value.as;
   *tensor = (lt_tensor){.array = {.data = (char *)cell, .dtype = value.dtype}, .weak = true};
   return tensor;
 }
 
+const lt_tensor *lt_arg_operand_as(lt_call *call, int index, lt_dtype list_dtype) {
+  const lt_box *box = lt_arg_box(call, index);
+  if (box) return &box->tensor;
+  lt_scalar value;
+  const bool has_room = call->values_used < LT_MAX_OPERANDS;
+  if (has_room && lt_to_scalar(call, index, &value)) return operand_of_value(call, value);
+  return convert(call, index, list_dtype);
+}
+
 const lt_tensor *lt_arg_operand(lt_call *call, int index) {
-  return lt_arg_source(call, index, LT_NO_DTYPE);
+  return lt_arg_operand_as(call, index, LT_NO_DTYPE);
 }
 
-const lt_tensor *lt_arg_keys(lt_call *call, int index, const lt_tensor *x) {
-  return lt_arg_source(call, index, lt_is_float(lt_dtype_of(x)) ? lt_dtype_of(x) : LT_NO_DTYPE);
-}
-
-lt_tensor *lt_arg_target(lt_call *call, int index) {
-  lt_box *box = lt_arg_box(call, index);
-  if (!box) lt_refuse_value(call, index, "a tensor to write to");
-  if (box->narrowed)
-    lt_refuse(
-        call,
-        "a batch from outside cond, while_loop or scan cannot be written to; return a new value");
-  lt_check(call, lt_prepare_write(&box->tensor.array));
-  call->holds_interrupts = call->holds_interrupts || lt_hold_interrupts();
-  return &box->tensor;
+const lt_tensor *lt_arg_deferred_operand(lt_call *call, int index) {
+  const lt_box *box = lt_arg_deferred_box(call, index);
+  if (box) return &box->tensor;
+  return lt_arg_operand(call, index);
 }
 
 const lt_tensor *lt_arg_batch(lt_call *call, int index) {
   lt_box *box = lt_arg_box(call, index);
   if (!box || !lt_is_batch(&box->tensor)) lt_refuse_value(call, index, "a batch");
   return &box->tensor;
+}
+
+static bool is_position(lua_State *L, int key, int64_t length) {
+  const double number = lt_number_or_zero(L, key);
+  return number >= 1 && number <= (double)length;
 }
 
 int64_t lt_begin_list(lt_call *call, int index, const char *wanted, int64_t most) {
@@ -101,11 +80,13 @@ int64_t lt_begin_list(lt_call *call, int index, const char *wanted, int64_t most
   if (length > most)
     lt_refuse(call, "%s has %" PRId64 " entries, and the limit is %" PRId64,
               lt_subject(call, index).chars, length, most);
-  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
-    if (lua_type(L, -2) != LUA_TNUMBER || lua_tonumber(L, -2) < 1 ||
-        lua_tonumber(L, -2) > (double)length)
+  lua_pushnil(L);
+  while (lua_next(L, index)) {
+    if (!is_position(L, -2, length))
       lt_refuse(call, "%s must be %s, but it has the key %s", lt_subject(call, index).chars, wanted,
                 lt_value_text(call, -2).chars);
+    lua_pop(L, 1);
+  }
   call->list = index;
   return length;
 }
@@ -124,14 +105,15 @@ const lt_tensor *const *lt_arg_tensors(lt_call *call, int index, int64_t *count)
 const int64_t *lt_arg_positions(lt_call *call, const lt_tensor *picks, int64_t size,
                                 int64_t *count) {
   lt_check(call, lt_check_vector(picks, "what chooses examples"));
-  lt_tensor *holder = lt_temporary(call);
+  lt_handle *holder = lt_temporary_handle(call);
   int64_t *positions = NULL;
   lt_status status = lt_resolve_picks(&positions, count, picks, size);
-  holder->array.storage = positions;
+  holder->block = positions; // even after a failure
   lt_check(call, status);
   return positions;
 }
 
+// Reads a Lua value or a tensor of rank 0. Gives false for anything else.
 static bool to_scalar(lt_call *call, int index, lt_scalar *value) {
   const lt_box *box = lt_arg_box(call, index);
   if (!box) return lt_to_scalar(call, index, value);
@@ -151,7 +133,8 @@ lt_scalar lt_pop_returned_value(lt_call *call) {
   lt_scalar value;
   int index = lua_gettop(call->L);
   const lt_box *box = lt_arg_box(call, index);
-  if ((box && lt_is_batch(&box->tensor)) || !to_scalar(call, index, &value))
+  const bool is_batch = box && lt_is_batch(&box->tensor);
+  if (is_batch || !to_scalar(call, index, &value))
     lt_refuse(call, "fn must return a number or a boolean, not %s",
               lt_value_text(call, index).chars);
   lua_pop(call->L, 1);
@@ -176,14 +159,15 @@ int64_t lt_arg_integer(lt_call *call, int index) {
 }
 
 bool lt_arg_varies(lt_call *call, int index) {
-  const lt_box *box = call->for_example ? lt_to_box(call->L, call->context, index) : NULL;
+  if (!call->for_example) return false;
+  const lt_box *box = lt_to_box(call->L, call->context, index);
   return box && box->varies;
 }
 
 lt_extent lt_arg_extent(lt_call *call, int index) {
   int64_t size = lt_arg_integer(call, index);
   if (size < 0) lt_refuse_value(call, index, "0 or more");
-  return (lt_extent){size, lt_arg_varies(call, index)};
+  return (lt_extent){.size = size, .varies = lt_arg_varies(call, index)};
 }
 
 bool lt_arg_flag(lt_call *call, int index) {

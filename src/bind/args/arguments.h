@@ -2,35 +2,33 @@
 // One that meets a batch which it cannot take has the call run on each example instead.
 #pragma once
 
-#include "bind/call/refusals.h"
+#include "bind/call/binding.h"
 
 static inline bool lt_has_arg(const lt_call *call, int position) {
   return position <= call->count && !lua_isnil(call->L, position);
 }
 
-// The box at this index, or NULL if the value is something else. Refuses a freed one.
-lt_box *lt_arg_box(lt_call *call, int index);
-
-// A plain tensor, which a Lua value or a nested list may stand for.
+// The four readers of tensors. In each, a Lua value or a nested list may stand for a tensor.
+//
+//   reader                    a batch            a deferred tensor   a Lua value becomes a tensor
+//   lt_arg_tensor             runs per example   is computed         with storage
+//   lt_arg_tensor_or_batch    is taken           is computed         with storage
+//   lt_arg_operand            is taken           is computed         without
+//   lt_arg_deferred_operand   is taken           has no elements     without
+//
+// A tensor without storage costs no allocation, but it is only for reading: no result may share it.
 const lt_tensor *lt_arg_tensor(lt_call *call, int index);
-
-// The same, or a batch. For operands only: the tensor of a Lua value has no storage to share.
+const lt_tensor *lt_arg_tensor_or_batch(lt_call *call, int index);
 const lt_tensor *lt_arg_operand(lt_call *call, int index);
+const lt_tensor *lt_arg_deferred_operand(lt_call *call, int index);
 
-// The same, but it may be deferred, and then has no elements.
-const lt_tensor *lt_arg_deferred(lt_call *call, int index);
+// lt_arg_operand, but a nested list is read as this dtype, which must hold each of its numbers.
+const lt_tensor *lt_arg_operand_as(lt_call *call, int index, lt_dtype list_dtype);
 
-// A tensor or a batch, whose storage a result may share.
-const lt_tensor *lt_arg_shareable(lt_call *call, int index);
-
-// A value to write to this dtype, which must hold every number of a list.
-const lt_tensor *lt_arg_source(lt_call *call, int index, lt_dtype dtype);
-
-// Values to compare x with. Lua numbers take a float x's dtype, so that 0.1 equals its 0.1.
-const lt_tensor *lt_arg_keys(lt_call *call, int index, const lt_tensor *x);
-
-// A tensor or a batch that can be written to. The call is then not interrupted half way.
-lt_tensor *lt_arg_target(lt_call *call, int index);
+// The dtype for a list of values to compare x with: a float x's own, so that 0.1 equals its 0.1.
+static inline lt_dtype lt_dtype_to_compare(const lt_tensor *x) {
+  return lt_is_float(lt_dtype_of(x)) ? lt_dtype_of(x) : LT_NO_DTYPE;
+}
 
 const lt_tensor *lt_arg_batch(lt_call *call, int index);
 
@@ -54,8 +52,10 @@ lt_scalar lt_pop_returned_value(lt_call *call);
 bool lt_arg_varies(lt_call *call, int index);
 
 bool lt_arg_flag(lt_call *call, int index);
-const char *lt_arg_string(lt_call *call, int index, size_t *length);
 lt_dtype lt_arg_dtype(lt_call *call, int index);
+
+// If `length` is NULL, a string with a zero byte in it is refused.
+const char *lt_arg_string(lt_call *call, int index, size_t *length);
 
 // The length of a table that must be a list with no other keys, of at most `most` entries. Messages
 // speak of its entries until lt_end_list.

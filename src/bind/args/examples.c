@@ -1,12 +1,12 @@
 // Measures every example first, and then reads each straight into its place.
 #include "bind/args/examples.h"
 
-#include <string.h>
-
 #include "bind/args/arguments.h"
 #include "bind/args/lists.h"
 #include "tensor/batch.h"
 #include "tensor/labels.h"
+
+enum { BARE = -1 }; // a bare example's first size, until settle_bare replaces it
 
 // A bare {} has no rows, and says nothing of its other dims.
 static bool is_bare(lua_State *L, int index) {
@@ -33,23 +33,26 @@ static void unify_names(lt_call *call, lt_shape *model, const lt_shape *shape, i
                 shape->labels[d].name, i + 1, model->labels[d].name);
 }
 
-// A bare example gets the size -1, for settle_bare to replace. Gives the dims whose sizes differ.
+// Records the shape of each example, and gives the dims whose sizes differ. It adds their names to
+// the model, and clears `weak` if any example is a tensor.
 static lt_dim_set measure(lt_call *call, int list, lt_shape *model, lt_sizes *sizes, bool *weak) {
   lua_State *L = call->L;
   lt_dim_set uneven = 0;
-  for (int64_t i = 0; i < sizes->count; i++, lua_pop(L, 1)) {
+  for (int64_t i = 0; i < sizes->count; i++) {
     int example = lt_push_item(L, list, i + 1);
     lt_shape shape;
     lt_measure_list(call, example, &shape);
-    if (shape.ndim == 1 && model->ndim > 1 && is_bare(L, example)) {
-      *lt_example_shape(sizes, i) = -1;
+    const bool lacks_dims = shape.ndim == 1 && model->ndim > 1 && is_bare(L, example);
+    if (lua_type(L, example) == LUA_TUSERDATA) *weak = false;
+    lua_pop(L, 1);
+    if (lacks_dims) {
+      lt_example_shape(sizes, i)[0] = BARE;
       continue;
     }
     if (shape.ndim != model->ndim)
       lt_refuse(call, "example %" PRId64 " has %d dims, but an earlier one has %d", i + 1,
                 shape.ndim, model->ndim);
     unify_names(call, model, &shape, i);
-    *weak = *weak && lua_type(L, example) != LUA_TUSERDATA;
     for (int d = 0; d < shape.ndim; d++) {
       lt_example_shape(sizes, i)[d] = shape.sizes[d];
       if (shape.sizes[d] != model->sizes[d]) uneven |= lt_dim_bit(d);
@@ -58,15 +61,18 @@ static lt_dim_set measure(lt_call *call, int list, lt_shape *model, lt_sizes *si
   return uneven;
 }
 
+// A bare example has no rows. Its other dims are as in all the other examples, or 0 if they differ.
 static void settle_bare(lt_sizes *sizes, const lt_shape *model, lt_dim_set uneven) {
-  for (int64_t i = 0; sizes->ndim > 1 && i < sizes->count; i++) {
+  if (sizes->ndim <= 1) return;
+  for (int64_t i = 0; i < sizes->count; i++) {
     int64_t *shape = lt_example_shape(sizes, i);
-    if (shape[0] >= 0) continue;
-    for (int d = 0; d < sizes->ndim; d++)
-      shape[d] = d == 0 || lt_has_dim(uneven, d) ? 0 : model->sizes[d];
+    if (shape[0] != BARE) continue;
+    shape[0] = 0;
+    for (int d = 1; d < sizes->ndim; d++) shape[d] = lt_has_dim(uneven, d) ? 0 : model->sizes[d];
   }
 }
 
+// Calls the hook that has been pushed, and gives its answer.
 static bool hook_agrees(lt_call *call, int arguments) {
   lt_call_back(call, arguments, 1);
   bool agrees = lua_toboolean(call->L, -1);
@@ -74,24 +80,35 @@ static bool hook_agrees(lt_call *call, int arguments) {
   return agrees;
 }
 
+// Copies the examples from `first` up to `end` into `numbers`, if they hold only numbers.
+static bool copy_rows(lt_call *call, int list, const lt_sizes *sizes, int64_t first, int64_t end,
+                      double *numbers) {
+  lua_State *L = call->L;
+  lt_push_stored(L, call->context, LT_HOOK_COPY_ROWS);
+  lua_pushvalue(L, list);
+  lua_pushinteger(L, first + 1);
+  lua_pushinteger(L, end - first);
+  lua_pushlightuserdata(L, lt_example_shape(sizes, first));
+  lua_pushlightuserdata(L, numbers);
+  return hook_agrees(call, 5);
+}
+
 // A few thousand numbers at a time, so that they are converted while they are in the cache.
 static bool copy_flat_examples(lt_call *call, int list, const lt_tensor *result) {
   enum { AT_ONCE = 2048 };
-  lua_State *L = call->L;
-  const int64_t count = result->sizes->count, *starts = result->sizes->starts;
-  double *numbers = lt_scratch(call, AT_ONCE + result->sizes->largest[0], sizeof *numbers);
-  for (int64_t first = 0, end = 0; first < count; first = end) {
-    while (end < count && starts[end] - starts[first] < AT_ONCE) end++;
-    lt_push_stored(L, call->context, LT_HOOK_COPY_ROWS);
-    lua_pushvalue(L, list);
-    lua_pushinteger(L, first + 1);
-    lua_pushinteger(L, end - first);
-    lua_pushlightuserdata(L, lt_example_shape(result->sizes, first));
-    lua_pushlightuserdata(L, numbers);
-    int64_t n = starts[end] - starts[first];
-    if (!hook_agrees(call, 5) || lt_store_checked(lt_element(&result->array, starts[first]),
-                                                  lt_dtype_of(result), numbers, LT_FLOAT64, n) < n)
-      return false;
+  const lt_sizes *sizes = result->sizes;
+  const int64_t *starts = sizes->starts;
+  double *numbers = lt_scratch(call, AT_ONCE + sizes->largest[0], sizeof *numbers);
+  int64_t first = 0;
+  while (first < sizes->count) {
+    int64_t end = first;
+    while (end < sizes->count && starts[end] - starts[first] < AT_ONCE) end++;
+    if (!copy_rows(call, list, sizes, first, end, numbers)) return false;
+    char *place = lt_element(&result->array, starts[first]);
+    const int64_t count = starts[end] - starts[first];
+    const int64_t stored = lt_store_checked(place, lt_dtype_of(result), numbers, LT_FLOAT64, count);
+    if (stored < count) return false;
+    first = end;
   }
   return true;
 }
@@ -111,8 +128,8 @@ static bool read_flat_examples(lt_call *call, int list, int64_t count, lt_dtype 
   lua_pushlightuserdata(L, result->sizes->shapes);
   if (!hook_agrees(call, 3)) return false;
   lt_check(call, lt_sizes_finish(result->sizes));
-  lt_check(call,
-           lt_batch_allocate(result, dtype == LT_NO_DTYPE ? LT_FLOAT64 : dtype, &(lt_label){0}));
+  if (dtype == LT_NO_DTYPE) dtype = LT_FLOAT64;
+  lt_check(call, lt_batch_allocate(result, dtype, &(lt_label){0}));
   return copy_flat_examples(call, list, result);
 }
 
@@ -121,11 +138,14 @@ void lt_read_examples(lt_call *call, int index, lt_dtype dtype, int ndim, lt_ten
   lt_end_list(call);
   lt_shape model = find_model(call, index, count, ndim);
   if (model.ndim == 1 && read_flat_examples(call, index, count, dtype, result)) return;
-  lt_tensor_release(result);
+
+  lt_tensor_release(result); // whatever the quick way made before it gave up
   lt_check(call, lt_sizes_new(&result->sizes, count, model.ndim));
   result->weak = model.ndim == 0;
-  settle_bare(result->sizes, &model, measure(call, index, &model, result->sizes, &result->weak));
+  const lt_dim_set uneven = measure(call, index, &model, result->sizes, &result->weak);
+  settle_bare(result->sizes, &model, uneven);
   lt_check(call, lt_sizes_finish(result->sizes));
+
   lt_list_reader reader = lt_list_reader_for(call, dtype);
   do {
     lt_array_release(&result->array);

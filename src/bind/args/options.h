@@ -1,18 +1,14 @@
-// The trailing table of options.
+// Readers of options. Each gives `otherwise` for one that is not set.
 #pragma once
 
-#include "bind/call/call.h"
-
-// Sets the call's `options` and `count`, and refuses an unknown key.
-void lt_find_options(lt_call *call);
-
-// Pushes an option and gives its index; or gives 0, if it is not set.
-int lt_option(lt_call *call, const char *key);
+#include "bind/call/option_table.h"
 
 bool lt_option_flag(lt_call *call, const char *key, bool otherwise);
 double lt_option_number(lt_call *call, const char *key, double otherwise);
 lt_scalar lt_option_scalar(lt_call *call, const char *key, lt_scalar otherwise);
 lt_dtype lt_option_dtype(lt_call *call, lt_dtype otherwise);
+
+// The `base` that ids count from: 0, or by default 1.
 int64_t lt_option_base(lt_call *call);
 
 // The `name` of a new dim, or NULL.

@@ -12,7 +12,7 @@ lt_shape lt_arg_shape(lt_call *call, int index) {
   for (int d = 0; d < shape.ndim; d++) {
     int item = lt_push_item(call->L, index, d + 1);
     shape.sizes[d] = lt_arg_integer(call, item);
-    shape.labels[d] = (lt_label){NULL, lt_arg_varies(call, item)};
+    shape.labels[d] = (lt_label){.dynamic = lt_arg_varies(call, item)};
     lua_pop(call->L, 1);
   }
   lt_end_list(call);
@@ -29,31 +29,16 @@ lt_shape lt_arg_new_shape(lt_call *call) {
   return shape;
 }
 
-const char *lt_arg_name(lt_call *call, int index) {
-  size_t length;
-  const char *text = lt_arg_string(call, index, &length), *name;
-  lt_check(call, lt_parse_name(&name, text, length));
-  return name;
-}
-
-void lt_arg_names(lt_call *call, int index, lt_label *labels, int ndim) {
-  int count = (int)lt_begin_list(call, index, "a list of names", LT_MAX_DIMS);
-  if (count != ndim)
-    lt_refuse(call, "got %d names for %d dims; write \"*\" for a dim with no name", count, ndim);
-  for (int d = 0; d < ndim; d++) {
-    labels[d].name = lt_arg_name(call, lt_push_item(call->L, index, d + 1));
-    lua_pop(call->L, 1);
-  }
-  lt_end_list(call);
-}
-
+// `places` is how many numbers are valid, counting from either end.
 static int read_dim(lt_call *call, int index, const lt_tensor *x, int places) {
-  int dim, type = lua_type(call->L, index);
+  const int type = lua_type(call->L, index);
   if (type == LUA_TTABLE || type == LUA_TBOOLEAN || type == LUA_TNIL)
     lt_refuse_value(call, index, "a number or a name");
-  lt_check(call, type == LUA_TSTRING
-                     ? lt_find_named_dim(&dim, x, lt_arg_string(call, index, NULL))
-                     : lt_find_numbered_dim(&dim, x, lt_arg_integer(call, index), places));
+  int dim;
+  if (type == LUA_TSTRING)
+    lt_check(call, lt_find_named_dim(&dim, x, lt_arg_string(call, index, NULL)));
+  else
+    lt_check(call, lt_find_numbered_dim(&dim, x, lt_arg_integer(call, index), places));
   return dim;
 }
 
@@ -91,7 +76,8 @@ int lt_arg_dims(lt_call *call, int index, const lt_tensor *x, int *dims) {
 
 lt_dim_set lt_arg_dim_set(lt_call *call, int index, const lt_tensor *x) {
   int dims[LT_MAX_DIMS];
+  const int count = lt_arg_dims(call, index, x, dims);
   lt_dim_set set = 0;
-  for (int k = lt_arg_dims(call, index, x, dims); k > 0; k--) set |= lt_dim_bit(dims[k - 1]);
+  for (int k = 0; k < count; k++) set |= lt_dim_bit(dims[k]);
   return set;
 }

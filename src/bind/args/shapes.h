@@ -1,17 +1,14 @@
-// Readers of shapes, names and dims, which work as those of bind/args/arguments.h do.
+// Readers of shapes and dims, which work as those of bind/args/arguments.h do.
 #pragma once
 
 #include "bind/args/arguments.h"
+#include "bind/args/names.h"
 
 // Sizes may be negative, for the operation to judge.
 lt_shape lt_arg_shape(lt_call *call, int index);
 
 // A constructor's first argument, with the names from the options.
 lt_shape lt_arg_new_shape(lt_call *call);
-
-// NULL for the wildcard.
-const char *lt_arg_name(lt_call *call, int index);
-void lt_arg_names(lt_call *call, int index, lt_label *labels, int ndim);
 
 // A number or a name, as a dim from 0. A place is a dim, or the end: where a new dim can go.
 int lt_arg_dim(lt_call *call, int index, const lt_tensor *x);

@@ -1,4 +1,4 @@
-// One call from Lua: how a function is declared, and what its binding can rely on.
+// One call from Lua: how a function is declared, how its binding leaves, and how it calls Lua.
 //
 // A binding reads its arguments, pushes an empty result, and passes the core's status to lt_check.
 // Any of those steps may leave the binding early. The dispatcher then releases whatever the call
@@ -25,11 +25,12 @@ enum {
   LT_STREAMS = 1 << 8,     // takes input or gives output that is gone if it fails half way
 };
 
+// A function's declaration. Each file of bindings ends with a list of them; see bind/families.h.
 typedef struct {
   const char *name;
-  const char *parameters; // such as "x, [dim]"; the dispatcher checks their count
-  const char *options;    // the keys, separated by spaces; or NULL to take no options
-  int (*run)(lt_call *call);
+  const char *parameters;    // such as "x, [dim]"; the dispatcher checks their count
+  const char *options;       // the keys, separated by spaces; or NULL to take no options
+  int (*run)(lt_call *call); // the binding, which gives its count of results
   unsigned flags;
   int variant; // for functions that share a binding
 } lt_function;
@@ -38,8 +39,9 @@ typedef struct {
 typedef struct {
   lt_function function;
   lt_context *context;
-  int required, allowed;
-  char name[32];
+  int required;  // the fewest arguments that it takes
+  int allowed;   // the most, not counting the options
+  char name[32]; // as messages show it
 } lt_entry;
 
 struct lt_call {
@@ -47,40 +49,44 @@ struct lt_call {
   lt_context *context;
   const lt_entry *entry;
   int variant;
-  int given;   // arguments, with the options
-  int count;   // arguments, without them
-  int options; // the index of their table, or 0
-  bool for_example;
+  int given;             // arguments, with the options
+  int count;             // arguments, without them
+  int options;           // the index of their table, or 0
+  bool for_example;      // it is one of the calls that bind/call/per_example.c makes
   bool nested;           // inside another call
   bool holds_interrupts; // it writes to a tensor that the user has
-  lt_box *results, *temporaries;
-  int anchored; // temporaries, which a table just above the arguments keeps alive
+
+  // What it has made, as linked lists, for the dispatcher to release.
+  lt_box *results;
+  lt_box *temporaries;
+  struct lt_handle *handles;
+  int anchored; // the count of values in the table that keeps temporaries alive; see lt_anchor
 
   // For messages: what is being read, if it is not an argument itself.
-  const char *option;
-  int list;
+  const char *option; // an option's key, or other words for the value; or NULL
+  int list;           // the index of the list whose entries are being read, or 0
 
+  // Room for Lua values to stand as operands, with no allocation.
   int values_used;
   struct {
     lt_tensor tensor;
-    lt_cell cell;
-  } values[LT_MAX_OPERANDS]; // Lua values as operands, with no allocation
-  sigjmp_buf exit;
+    lt_cell cell; // the tensor's one element
+  } values[LT_MAX_OPERANDS];
+
+  sigjmp_buf exit; // where lt_leave returns to, in the dispatcher
 };
 
-// Adds functions, up to one with no name, to the module table on top of the stack.
-void lt_register(lua_State *L, lt_context *context, const lt_function *functions);
+// A way to leave, beside the core's statuses: the error is the value on top of the stack.
+enum { LT_PASS_ERROR_ON = LT_PER_EXAMPLE + 1 };
 
-// The body of every closure.
-int lt_dispatch(lua_State *L);
+static inline bool lt_has_flag(const lt_entry *entry, unsigned flags) {
+  return (entry->function.flags & flags) != 0;
+}
 
-// Makes an elementwise call and pushes its result, if it is a small and simple one.
-bool lt_try_small(lua_State *L, const lt_entry *entry);
-
-// In place of the dispatcher, while T.fuse records: hands the call to lua/lutensor/fuse.
-int lt_divert(lua_State *L, const lt_entry *entry);
-
+// Ends the binding, with a status other than LT_OK.
 _Noreturn void lt_leave(lt_call *call, lt_status status);
+
+// Ends the binding with an error, whose text is formatted as by printf.
 #define lt_refuse(call, ...) lt_leave(call, lt_fail(__VA_ARGS__))
 
 static inline void lt_check(lt_call *call, lt_status status) {
@@ -107,32 +113,3 @@ void lt_call_user(lt_call *call, int arguments, int results);
 
 // Gives a warning. The user's handler may turn it into an error, so warn before writing anything.
 void lt_warn(lt_call *call, const char *format, ...) LT_PRINTF(2);
-
-// Pushes an empty result. If it ends up plain and weak, the caller gets a Lua value instead.
-lt_tensor *lt_push_result(lt_call *call);
-
-// Pushes a result of this dtype and shape, whose elements are not yet written.
-lt_tensor *lt_push_new(lt_call *call, lt_dtype dtype, const lt_shape *shape);
-
-// Pushes the target of an in-place call or of `out`, and otherwise an empty result.
-lt_tensor *lt_push_target(lt_call *call);
-
-// An empty tensor, or memory, that lasts until the call ends. The stack is left as it was.
-lt_tensor *lt_temporary(lt_call *call);
-void *lt_scratch(lt_call *call, int64_t count, int64_t item_size);
-
-// A copy of `initial` that is closed when the call ends, however it ends.
-void *lt_scratch_object(lt_call *call, const void *initial, size_t size, void (*close)(void *));
-
-// The same as a result, for lua/lutensor to hold and to free; and reading one back.
-void *lt_push_handle(lt_call *call, const void *initial, size_t size, void (*close)(void *));
-void *lt_arg_handle(lt_call *call, int index, void (*close)(void *));
-
-// Makes the box on top of the stack a temporary, and leaves it there.
-void lt_adopt(lt_call *call, lt_box *box);
-
-// Does what x:free() does.
-void lt_free_box(const lt_call *call, lt_box *box);
-
-// Runs the call on each example of its batches, and gives the count of results.
-int lt_run_per_example(lt_call *call);

@@ -7,10 +7,12 @@
 // lets blocks be reused while they are still in the cache, and a large one seldom. Under a limit on
 // memory, garbage may take only a small part of it.
 static int64_t budget_for(lua_State *L) {
-  enum { LEAST = 10 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 640 << 20 };
+  enum { LEAST = 10 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 640 << 20, PARTS_OF_LIMIT = 8 };
   const int64_t heap = (int64_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
   const int64_t budget = heap + lt_min(PER_HEAP_BYTE * heap, MOST_EXTRA);
-  return budget <= LEAST ? LEAST : lt_max(LEAST, lt_min(budget, lt_memory_limit() / 8));
+  if (budget <= LEAST) return LEAST;
+  const int64_t most = lt_memory_limit() / PARTS_OF_LIMIT;
+  return lt_max(LEAST, lt_min(budget, most));
 }
 
 static bool is_stopped(lua_State *L) { return lua_gc(L, LT_GC_IS_RUNNING, 0) == 0; }
@@ -23,9 +25,9 @@ static void collect(lua_State *L, lt_context *context) {
 
 void lt_pace_collector(lua_State *L, lt_context *context) {
   const int64_t growth = lt_held_bytes() - context->held_after_collection;
-  if (growth < 0) context->held_after_collection += growth;
+  if (growth < 0) context->held_after_collection += growth; // count from the lowest point
   if (growth < context->collection_budget) return;
-  context->collection_budget = budget_for(L);
+  context->collection_budget = budget_for(L); // the heap may have grown meanwhile
   if (growth >= context->collection_budget && !is_stopped(L)) collect(L, context);
 }
 

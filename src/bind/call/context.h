@@ -8,10 +8,12 @@
 // Lua values that the C code needs. The hooks are functions that lua/lutensor supplies.
 typedef enum {
   LT_TENSOR_METATABLE,
-  LT_FUNCTIONS,
-  LT_METHODS,
-  LT_SCOPES, // by coroutine, with weak keys
-  LT_LEASES,
+  LT_HANDLE_METATABLE,
+  LT_FUNCTIONS,          // the public ones, by name
+  LT_METHODS,            // a tensor's, by name
+  LT_SCOPES,             // each coroutine's scope, with weak keys; see bind/call/scope.h
+  LT_LEASES,             // see bind/call/lease.h
+  LT_LATEST_HEADING,     // of an error; see bind/call/errors.h
   LT_HOOK_ADDRESS,       // (cdata, where to store its address)
   LT_HOOK_POINTER,       // (address, dtype) gives a typed cdata
   LT_HOOK_POINTED_TYPE,  // (cdata) gives a dtype or nil, and its size in bytes or nil
@@ -38,20 +40,22 @@ typedef enum { LT_EAGER, LT_DEFERRING, LT_RECORDING } lt_mode;
 
 typedef struct {
   lt_mode mode;
-  int stored[LT_STORED_COUNT];                      // registry references
-  lt_generator generator;                           // the default one
-  bool is_seeded;                                   // by the user
-  unsigned generator_forks;                         // the count of forks when it last seeded itself
-  int64_t held_after_collection, collection_budget; // in bytes
-  unsigned effects; // counts what a call must not do twice, such as running a user's function
-  unsigned leases_swept;
-  bool busy; // a call is running, and so is borrowing its arguments
+  int stored[LT_STORED_COUNT];   // registry references
+  lt_generator generator;        // the default one
+  bool is_seeded;                // by the user
+  unsigned generator_forks;      // the count of forks when it last seeded itself
+  int64_t held_after_collection; // the bytes that tensors held after the last one
+  int64_t collection_budget;     // by how many bytes that may grow before the next
+  unsigned effects;      // counts what a call must not do twice, such as running a user's function
+  unsigned leases_swept; // how many leases had ended at the last sweep
+  bool busy;             // a call is running, and so is borrowing its arguments
 } lt_context;
 
+// The userdata of a tensor or a batch.
 typedef struct lt_box {
   lt_tensor tensor;
   const lt_context *owner;
-  bool freed;
+  bool freed;          // Lua may no longer use it
   bool abandoned;      // freed because it was still deferred when its fused function returned
   bool varies;         // stands for one example of a batch
   bool narrowed;       // a copy of the active examples of a batch from further out
@@ -69,17 +73,9 @@ void lt_store(lua_State *L, lt_context *context, lt_stored which);
 lt_box *lt_push_box(lua_State *L, const lt_context *context);
 
 // The box at this index, or NULL if the value is something else.
-// Its size and its owner tell it in half the calls that its metatable would take.
+// A box is recognised by its size and its owner, in half the calls that its metatable would take.
 static inline lt_box *lt_to_box(lua_State *L, const lt_context *context, int index) {
   lt_box *box = lua_touserdata(L, index);
-  return box && lua_rawlen(L, index) == sizeof *box && box->owner == context ? box : NULL;
+  if (!box || lua_rawlen(L, index) != sizeof *box) return NULL;
+  return box->owner == context ? box : NULL;
 }
-
-// Whether a chunk is one of our own Lua files.
-bool lt_is_library_source(lua_State *L, const lt_context *context, const char *source);
-
-// Pushes the nearest line outside the library, as "file:line: ", or "" if there is none.
-void lt_push_callers_place(lua_State *L, const lt_context *context);
-
-// Raises the message on top of the stack, at that line.
-int lt_raise(lua_State *L, const lt_context *context);

@@ -1,20 +1,25 @@
-// A state's leases are a table from a handle on each lease to its value.
+// LT_LEASES is a table whose keys are handles on the leases, and whose values are what they keep.
 #include "bind/call/lease.h"
 
 #include <stdatomic.h>
+
+#include "base/memory.h"
+#include "bind/call/handles.h"
 
 struct lt_lease {
   atomic_bool is_held;
 };
 
+// In all states. While it stays the same, there is nothing to sweep.
 static atomic_uint leases_ended;
 
 lt_lease *lt_lease_value(lt_call *call, int index) {
   lua_State *L = call->L;
   lt_push_stored(L, call->context, LT_LEASES);
-  lt_array *handle = &lt_push_box(L, call->context)->tensor.array;
-  lt_check(call, lt_vector_new(handle, LT_UINT8, sizeof(lt_lease)));
-  lt_lease *lease = handle->storage;
+  lt_handle *handle = lt_push_empty_handle(L, call->context);
+  lt_lease *lease = lt_alloc(1, sizeof *lease);
+  if (!lease) lt_leave(call, LT_ERROR);
+  handle->block = lease;
   lease->is_held = false;
   lua_pushvalue(L, index);
   lua_rawset(L, -3);
@@ -23,7 +28,10 @@ lt_lease *lt_lease_value(lt_call *call, int index) {
   return lease;
 }
 
-void lt_begin_lease(lt_lease *lease) { ((lt_lease *)lt_retain(lease))->is_held = true; }
+void lt_begin_lease(lt_lease *lease) {
+  lt_retain(lease);
+  lease->is_held = true;
+}
 
 void lt_end_lease(void *lease) {
   ((lt_lease *)lease)->is_held = false;
@@ -35,15 +43,17 @@ void lt_sweep_leases(lua_State *L, lt_context *context) {
   if (context->leases_swept == leases_ended) return;
   context->leases_swept = leases_ended;
   lt_push_stored(L, context, LT_LEASES);
-  for (lua_pushnil(L); lua_next(L, -2);) {
-    lt_box *handle = lua_touserdata(L, -2);
-    const lt_lease *lease = handle->tensor.array.storage;
-    lua_pop(L, 1);
+  const int leases = lua_gettop(L);
+  lua_pushnil(L);
+  while (lua_next(L, leases)) {
+    lua_pop(L, 1); // the leased value
+    lt_handle *handle = lua_touserdata(L, -1);
+    const lt_lease *lease = handle->block;
     if (lease && lease->is_held) continue;
-    lt_tensor_release(&handle->tensor);
+    lt_release_handle(handle);
     lua_pushvalue(L, -1);
     lua_pushnil(L);
-    lua_rawset(L, -4);
+    lua_rawset(L, leases);
   }
   lua_pop(L, 1);
 }

@@ -15,4 +15,5 @@ _Noreturn void lt_refuse_value(lt_call *call, int index, const char *wanted);
 // For sizes that were written one by one from this position on, as Torch7 takes them.
 _Noreturn void lt_suggest_braces(lt_call *call, int first);
 
+// Refuses too few arguments or too many, once the options have been found.
 void lt_check_argument_count(lt_call *call);

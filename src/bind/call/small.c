@@ -1,68 +1,82 @@
-// Elementwise calls on small tensors of one shape and dtype, which need no plan.
+// These calls need no plan, no lt_call and no sigsetjmp: the operands go straight to their loop.
+#include "bind/call/small.h"
+
 #include <math.h>
 
-#include "bind/call/call.h"
 #include "bind/call/collector.h"
 #include "compute/map.h"
 
-enum { MOST_ELEMENTS = 256 };
+enum { MOST_ELEMENTS = 256, MOST_OPERANDS = 2 };
 
-// The operations of one or two operands that work in their operands' dtype.
+// Whether the operation works in its operands' own dtype, and cannot fail.
 static bool is_direct(lt_op op, lt_dtype dtype) {
-  const lt_op_rule rule = lt_ops[op].rule;
   if (op == LT_OP_pow || dtype == LT_BOOL || !lt_kernels.map[op][dtype]) return false;
-  return rule != LT_RULE_LOGIC && !lt_map_can_fail(op, dtype);
+  return lt_ops[op].rule != LT_RULE_LOGIC && !lt_map_can_fail(op, dtype);
 }
 
-// `like` is the first tensor among the operands, if there has been one.
-static const lt_array *simple_array(const lt_box *box, const lt_array *like) {
+// Whether it is plain and contiguous, and has the dtype and shape of `model`, unless that is NULL.
+static bool is_simple(const lt_box *box, const lt_array *model) {
   const lt_tensor *t = &box->tensor;
-  if (box->freed || t->names || t->sizes || t->deferred) return NULL;
-  if (like && (t->array.dtype != like->dtype || !lt_has_shape(&t->array, like->ndim, like->shape)))
-    return NULL;
-  return lt_is_contiguous(&t->array) ? &t->array : NULL;
+  if (box->freed || t->names || t->sizes || t->deferred) return false;
+  if (model && t->array.dtype != model->dtype) return false;
+  if (model && !lt_has_shape(&t->array, model->ndim, model->shape)) return false;
+  return lt_is_contiguous(&t->array);
 }
 
-static bool repeat_number(lua_State *L, int index, const lt_array *like, lt_cell *values) {
+// Fills `values` with a Lua number, once for each element of `model`, if its dtype holds that.
+static bool repeat_number(lua_State *L, int index, const lt_array *model, lt_cell *values) {
   const lt_scalar number = lt_number(lua_tonumber(L, index));
+  const bool is_exact = fabs(number.as.f) < 0x1p53; // a larger integer may have been rounded
+  if (!is_exact || !lt_scalar_fits(number, model->dtype)) return false;
   lt_cell cell = {.u = 0};
-  if (!(fabs(number.as.f) < 0x1p53) || !lt_scalar_fits(number, like->dtype)) return false;
-  lt_kernels.cast[LT_FLOAT64][like->dtype](&cell, &number.as, 1);
-  lt_fill_run(values, like->dtype, cell, lt_numel(like));
+  lt_kernels.cast[LT_FLOAT64][model->dtype](&cell, &number.as, 1);
+  lt_fill_run(values, model->dtype, cell, lt_numel(model));
+  return true;
+}
+
+static bool push_result(lua_State *L, lt_context *context, lt_op op, const lt_array *model,
+                        const void **operands) {
+  context->busy = true; // a finaliser that frees an operand must leave its memory for now
+  lt_pace_collector(L, context);
+  lt_array *result = &lt_push_box(L, context)->tensor.array;
+  context->busy = false;
+  const lt_dtype dtype = lt_result_dtype(op, model->dtype);
+  if (lt_array_new(result, dtype, model->ndim, model->shape) != LT_OK) {
+    lua_pop(L, 1);
+    return false;
+  }
+  lt_kernels.map[op][model->dtype](result->data, operands, lt_numel(model));
   return true;
 }
 
 bool lt_try_small(lua_State *L, const lt_entry *entry) {
   const lt_op op = entry->function.variant;
   const int count = lt_ops[op].operands;
-  if (count > 2 || (lua_gettop(L) != count && !(entry->function.flags & LT_METAMETHOD)))
-    return false;
-  const lt_array *like = NULL;
-  const void *operands[2];
-  int number = 0;
-  for (int k = 1; k <= count; k++) {
-    const lt_box *box = lt_to_box(L, entry->context, k);
-    if (!box && (number || lua_type(L, k) != LUA_TNUMBER)) return false;
-    if (box && !(like = simple_array(box, like))) return false;
-    if (box)
-      operands[k - 1] = like->data;
-    else
-      number = k;
-  }
-  if (!like || lt_numel(like) > MOST_ELEMENTS || !is_direct(op, like->dtype)) return false;
-  const bool may_warn = number && op == LT_OP_sub && lt_dtype_kind(like->dtype) == LT_KIND_UNSIGNED;
-  if (may_warn) return false;
-  lt_cell repeated[MOST_ELEMENTS];
-  if (number && !repeat_number(L, number, like, repeated)) return false;
-  if (number) operands[number - 1] = repeated;
+  if (count > MOST_OPERANDS) return false;
+  // Lua passes a unary metamethod its operand twice.
+  if (lua_gettop(L) != count && !lt_has_flag(entry, LT_METAMETHOD)) return false;
 
-  lt_context *context = entry->context;
-  context->busy = true; // a finaliser that frees an operand must leave its memory for now
-  lt_pace_collector(L, context);
-  lt_array *result = &lt_push_box(L, context)->tensor.array;
-  context->busy = false;
-  if (lt_array_new(result, lt_result_dtype(op, like->dtype), like->ndim, like->shape) != LT_OK)
-    return lua_pop(L, 1), false;
-  lt_kernels.map[op][like->dtype](result->data, operands, lt_numel(like));
-  return true;
+  const void *operands[MOST_OPERANDS];
+  const lt_array *model = NULL; // a tensor among the operands
+  int number = 0;               // the index of the one operand that is a Lua number, or 0
+  for (int index = 1; index <= count; index++) {
+    const lt_box *box = lt_to_box(L, entry->context, index);
+    if (box) {
+      if (!is_simple(box, model)) return false;
+      model = &box->tensor.array;
+      operands[index - 1] = model->data;
+    } else {
+      if (number || lua_type(L, index) != LUA_TNUMBER) return false;
+      number = index;
+    }
+  }
+  if (!model || lt_numel(model) > MOST_ELEMENTS || !is_direct(op, model->dtype)) return false;
+
+  lt_cell repeated[MOST_ELEMENTS];
+  if (number) {
+    const bool may_warn = op == LT_OP_sub && lt_dtype_kind(model->dtype) == LT_KIND_UNSIGNED;
+    if (may_warn || !repeat_number(L, number, model, repeated)) return false;
+    operands[number - 1] = repeated;
+  }
+  return push_result(L, entry->context, op, model, operands);
 }

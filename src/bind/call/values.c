@@ -5,9 +5,15 @@
 #include <string.h>
 
 #include "array/walk.h"
+#include "bind/call/holdings.h"
 
 #define EXACT_IN_A_DOUBLE ((int64_t)1 << 53)
 
+static bool is_exact_in_a_double(int64_t integer) {
+  return integer >= -EXACT_IN_A_DOUBLE && integer <= EXACT_IN_A_DOUBLE;
+}
+
+// Only the FFI knows the type of a cdata, but its payload can be read from here.
 static bool read_cdata(lt_call *call, int index, lt_scalar *value) {
   lua_State *L = call->L;
   lua_pushvalue(L, index);
@@ -17,7 +23,7 @@ static bool read_cdata(lt_call *call, int index, lt_scalar *value) {
   lt_call_back(call, 1, 1);
   const char *dtype = lua_tostring(L, -1);
   if (dtype) {
-    value->dtype = dtype[0] == 'u' ? LT_UINT64 : LT_INT64;
+    value->dtype = strcmp(dtype, "uint64") == 0 ? LT_UINT64 : LT_INT64;
     memcpy(&value->as, payload, sizeof value->as);
   }
   lua_pop(L, 1);
@@ -28,7 +34,7 @@ static lt_scalar read_number(lua_State *L, int index) {
 #if LUA_VERSION_NUM >= 503
   if (lua_isinteger(L, index)) {
     lua_Integer integer = lua_tointeger(L, index);
-    if (integer > EXACT_IN_A_DOUBLE || integer < -EXACT_IN_A_DOUBLE) return lt_integer(integer);
+    if (!is_exact_in_a_double(integer)) return lt_integer(integer);
   }
 #endif
   return lt_number(lua_tonumber(L, index));
@@ -44,9 +50,8 @@ bool lt_to_scalar(lt_call *call, int index, lt_scalar *value) {
 }
 
 static bool is_native_integer(lt_scalar value) {
-  if (value.dtype == LT_UINT64 && value.as.i < 0) return false;
-  return LUA_VERSION_NUM >= 503 ||
-         (value.as.i <= EXACT_IN_A_DOUBLE && value.as.i >= -EXACT_IN_A_DOUBLE);
+  if (value.dtype == LT_UINT64 && value.as.u > INT64_MAX) return false;
+  return LUA_VERSION_NUM >= 503 || is_exact_in_a_double(value.as.i);
 }
 
 bool lt_push_native(lua_State *L, lt_scalar value) {
@@ -80,61 +85,81 @@ int lt_return_value(lt_call *call, lt_scalar value) {
 
 // Hands out an array's values in row-major order.
 typedef struct {
-  lt_block block;
+  lt_block block; // some of the values, widened
   const lt_array *array;
   lt_walk walk;
-  int64_t next, count;
-  int64_t loaded, loaded_end; // the values that `block` has
+  int64_t count;       // of all the values
+  int64_t next;        // the position of the one to hand out next
+  int64_t block_start; // the position of the first value in `block`
+  int64_t block_end;   // and of the one after its last
 } value_stream;
 
-static lt_scalar next_value(value_stream *s) {
-  lt_dtype dtype = lt_widest(s->array->dtype);
-  if (s->next >= s->loaded_end) {
-    s->loaded = s->next;
-    s->loaded_end = lt_min(s->next + LT_BLOCK, s->count);
-    lt_walk_get(&s->walk, s->next, s->loaded_end - s->next, dtype, &s->block);
+static lt_scalar next_value(value_stream *stream) {
+  const lt_dtype dtype = lt_widest(stream->array->dtype);
+  if (stream->next >= stream->block_end) {
+    const int64_t count = lt_min(LT_BLOCK, stream->count - stream->next);
+    lt_walk_get(&stream->walk, stream->next, count, dtype, &stream->block);
+    stream->block_start = stream->next;
+    stream->block_end = stream->next + count;
   }
-  lt_cell cell = s->block.cells[s->next++ - s->loaded];
-  return s->array->dtype == LT_BOOL ? lt_boolean(cell.i) : (lt_scalar){dtype, cell};
+  const lt_cell cell = stream->block.cells[stream->next - stream->block_start];
+  stream->next++;
+  if (stream->array->dtype == LT_BOOL) return lt_boolean(cell.i);
+  return (lt_scalar){.dtype = dtype, .as = cell};
 }
 
-// The quick way through an innermost list, while doubles hold its values. Gives how many it set.
-static int64_t set_numbers(lt_call *call, value_stream *s, int list, int64_t length) {
+// Whether integers were too small to be rounded on their way to these doubles. The loop has no
+// early exit, so that it can be vectorised.
+static bool are_exact(const double *numbers, int64_t count) {
+  bool exact = true;
+  for (int64_t i = 0; i < count; i++) exact &= fabs(numbers[i]) < EXACT_IN_A_DOUBLE;
+  return exact;
+}
+
+// LuaJIT keeps its other values in the bits of NaNs, so only the plain NaN may reach it.
+static void make_nans_plain(double *numbers, int64_t count) {
+  for (int64_t i = 0; i < count; i++) numbers[i] = isnan(numbers[i]) ? NAN : numbers[i];
+}
+
+// The quick way to fill an innermost list, which is on top of the stack: compiled Lua sets a block
+// of entries at a time, for as long as doubles hold the values. Gives how many it set.
+static int64_t set_numbers(lt_call *call, value_stream *stream, int list, int64_t length) {
   lua_State *L = call->L;
   double numbers[LT_BLOCK];
   int64_t done = 0;
-  for (int64_t n; done < length && lt_push_stored(L, call->context, LT_HOOK_SET_NUMBERS);
-       done += n, s->next += n) {
-    n = lt_min(LT_BLOCK, length - done);
-    lt_walk_get(&s->walk, s->next, n, LT_FLOAT64, numbers);
-    bool is_exact = true;
-    for (int64_t i = 0; i < n && lt_is_integer(s->array->dtype); i++)
-      is_exact &= fabs(numbers[i]) < 0x1p53;
-    if (!is_exact) break;
-    // LuaJIT keeps its other values in the bits of NaNs, so only the plain one may reach it.
-    for (int64_t i = 0; i < n; i++) numbers[i] = isnan(numbers[i]) ? NAN : numbers[i];
+  while (done < length) {
+    if (!lt_push_stored(L, call->context, LT_HOOK_SET_NUMBERS)) break;
+    const int64_t count = lt_min(LT_BLOCK, length - done);
+    lt_walk_get(&stream->walk, stream->next, count, LT_FLOAT64, numbers);
+    if (lt_is_integer(stream->array->dtype) && !are_exact(numbers, count)) break;
+    make_nans_plain(numbers, count);
     lua_pushvalue(L, list);
     lua_pushinteger(L, done + 1);
-    lua_pushinteger(L, n);
+    lua_pushinteger(L, count);
     lua_pushlightuserdata(L, numbers);
     lt_call_back(call, 4, 0);
+    done += count;
+    stream->next += count;
   }
   lua_settop(L, list);
   return done;
 }
 
-static void push_dim(lt_call *call, value_stream *s, int dim) {
-  if (dim == s->array->ndim) {
-    lt_push_value(call, next_value(s));
+static void push_dim(lt_call *call, value_stream *stream, int dim) {
+  const lt_array *array = stream->array;
+  if (dim == array->ndim) {
+    lt_push_value(call, next_value(stream));
     return;
   }
-  const int64_t length = s->array->shape[dim];
+  const int64_t length = array->shape[dim];
   const int list = lt_push_list(call->L, length);
-  const bool is_quick =
-      dim + 1 == s->array->ndim && length >= LT_WORTH_A_HOOK && s->array->dtype != LT_BOOL;
-  for (int64_t i = is_quick ? set_numbers(call, s, list, length) + 1 : 1; i <= length; i++) {
-    push_dim(call, s, dim + 1);
-    lt_set_item(call->L, list, i);
+  const bool is_innermost = dim + 1 == array->ndim;
+  int64_t done = 0;
+  if (is_innermost && length >= LT_WORTH_A_HOOK && array->dtype != LT_BOOL)
+    done = set_numbers(call, stream, list, length);
+  for (int64_t i = done; i < length; i++) {
+    push_dim(call, stream, dim + 1);
+    lt_set_item(call->L, list, i + 1);
   }
 }
 
@@ -142,15 +167,18 @@ void lt_push_nested(lt_call *call, const lt_array *array) {
   for (int d = 1; d <= array->ndim; d++)
     if (lt_product(d, array->shape) > LT_LONGEST_LIST)
       lt_refuse(call, "shape %s is too large for Lua lists", lt_shape_text(array).chars);
-  value_stream s;
-  s.array = array;
-  s.next = s.loaded_end = 0;
-  s.count = lt_numel(array);
-  lt_walk_init(&s.walk, array);
-  push_dim(call, &s, 0);
+  value_stream stream; // no initialiser, which would clear the whole block
+  stream.array = array;
+  stream.count = lt_numel(array);
+  stream.next = 0;
+  stream.block_start = 0;
+  stream.block_end = 0;
+  lt_walk_init(&stream.walk, array);
+  push_dim(call, &stream, 0);
 }
 
 void lt_push_integers(lt_call *call, const int64_t *values, int count) {
-  lt_array vector = lt_array_over(values, LT_INT64, 1, &(int64_t){count});
+  const int64_t length = count;
+  const lt_array vector = lt_array_over(values, LT_INT64, 1, &length);
   lt_push_nested(call, &vector);
 }

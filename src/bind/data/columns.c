@@ -3,7 +3,7 @@
 
 #include "bind/args/arguments.h"
 #include "bind/args/options.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 
 static void push_levels(lua_State *L, const lt_dictionary *dictionary) {
   int list = lt_push_list(L, dictionary->count);

@@ -7,8 +7,8 @@
 
 #include "bind/args/arguments.h"
 #include "bind/args/options.h"
+#include "bind/call/binding.h"
 #include "bind/data/columns.h"
-#include "bind/families.h"
 #include "io/csv/write.h"
 
 static void close_reader(void *reader) { lt_csv_close(reader); }

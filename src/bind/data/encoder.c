@@ -1,10 +1,10 @@
 // The C half of encoders: running one, and what fitting must ask of the same rules.
 #include "array/overlap.h"
 #include "bind/args/arguments.h"
+#include "bind/call/binding.h"
 #include "bind/call/values.h"
 #include "bind/data/columns.h"
 #include "bind/data/feature.h"
-#include "bind/families.h"
 #include "compute/map.h"
 #include "encoder/encode.h"
 

@@ -1,7 +1,7 @@
 // The C half of save and load. lua/lutensor/io/files.lua chooses the format, and keeps the
 // metadata.
 #include "bind/args/arguments.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 #include "io/tensors/bundle.h"
 #include "io/tensors/matrix_file.h"
 #include "io/tensors/npy.h"

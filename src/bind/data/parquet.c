@@ -2,8 +2,8 @@
 #include "io/exchange/parquet.h"
 
 #include "bind/args/arguments.h"
+#include "bind/call/binding.h"
 #include "bind/data/columns.h"
-#include "bind/families.h"
 
 static void close_reader(void *reader) { lt_parquet_close(reader); }
 

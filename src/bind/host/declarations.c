@@ -1,56 +1,79 @@
 // Turns declarations into Lua functions, and lets the help and the checks in Lua read them back.
+#include "bind/host/declarations.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "base/spelling.h"
 #include "bind/args/arguments.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 #include "compute/reduce.h"
 
+// "x" is required, "[dim]" is optional, and "..." stands for any more.
 static void count_parameters(lt_entry *entry) {
+  enum { MOST_EXTRA = LT_MAX_DIMS * LT_MAX_DIMS };
   const char *text = entry->function.parameters;
-  entry->required = entry->allowed = 0;
-  for (; *text; text += strspn(text, ", ")) {
-    entry->required += *text != '[' && *text != '.';
-    entry->allowed += *text == '.' ? LT_MAX_DIMS * LT_MAX_DIMS : 1;
+  while (*text) {
+    if (*text == '.') {
+      entry->allowed += MOST_EXTRA;
+    } else {
+      entry->allowed++;
+      if (*text != '[') entry->required++;
+    }
     text += strcspn(text, ",");
+    text += strspn(text, ", ");
   }
 }
 
-static void store_closure(lua_State *L, const char *table, const char *name, size_t length) {
+// A function is declared as "name", or as "key:name" if messages do not show the key it is under.
+static void push_closure(lua_State *L, lt_context *context, const lt_function *function) {
+  lt_entry *entry = lua_newuserdata(L, sizeof *entry);
+  *entry = (lt_entry){.function = *function, .context = context};
+  const char *colon = strchr(function->name, ':');
+  snprintf(entry->name, sizeof entry->name, "%s", colon ? colon + 1 : function->name);
+  count_parameters(entry);
+  lua_pushcclosure(L, lt_dispatch, 1);
+}
+
+// Puts the closure on top of the stack into one of the tables of the module, which is below it.
+static void store_closure(lua_State *L, const char *table, const lt_function *function) {
   lua_getfield(L, -2, table);
-  lua_pushlstring(L, name, length);
+  lua_pushlstring(L, function->name, strcspn(function->name, ":"));
   lua_pushvalue(L, -3);
   lua_rawset(L, -3);
   lua_pop(L, 1);
 }
 
+static const char *table_of(const lt_function *function) {
+  if (function->flags & LT_METAMETHOD) return "metatable";
+  if (function->flags & LT_PRIVATE) return "private";
+  return "public";
+}
+
 void lt_register(lua_State *L, lt_context *context, const lt_function *functions) {
-  for (const lt_function *f = functions; f->name; f++) {
-    size_t length = strcspn(f->name, ":");
-    lt_entry *entry = lua_newuserdata(L, sizeof *entry);
-    *entry = (lt_entry){.function = *f, .context = context};
-    snprintf(entry->name, sizeof entry->name, "%s", f->name + (f->name[length] ? length + 1 : 0));
-    count_parameters(entry);
-    lua_pushcclosure(L, lt_dispatch, 1);
-    if (f->flags & LT_METHOD) store_closure(L, "methods", f->name, length);
-    store_closure(L,
-                  f->flags & LT_METAMETHOD ? "metatable"
-                  : f->flags & LT_PRIVATE  ? "private"
-                                           : "public",
-                  f->name, length);
+  for (const lt_function *function = functions; function->name; function++) {
+    push_closure(L, context, function);
+    store_closure(L, table_of(function), function);
+    if (function->flags & LT_METHOD) store_closure(L, "methods", function);
     lua_pop(L, 1);
   }
+}
+
+void lt_register_direct(lua_State *L, lt_context *context, const char *key,
+                        lua_CFunction function) {
+  lua_pushlightuserdata(L, context);
+  lua_pushcclosure(L, function, 1);
+  lua_setfield(L, -2, key);
 }
 
 // The help line of an operation that is a row of a table, or NULL.
 static const char *help_line(const char *name) {
 #define ROW(name, result, options, help) {#name, help},
-  static const char *const reductions[][2] = {LT_REDUCTIONS(ROW)};
+  static const struct { const char *name, *help; } reductions[] = {LT_REDUCTIONS(ROW)};
   for (lt_op op = 0; op < LT_OP_COUNT; op++)
     if (strcmp(name, lt_ops[op].name) == 0) return lt_ops[op].help;
   for (int k = 0; k < LT_REDUCTION_COUNT; k++)
-    if (strcmp(name, reductions[k][0]) == 0) return reductions[k][1];
+    if (strcmp(name, reductions[k].name) == 0) return reductions[k].help;
   return NULL;
 }
 
@@ -68,19 +91,22 @@ static int declaration(lt_call *call) {
 
 // Gives the message for an unknown option, or nothing.
 static int option_fault(lt_call *call) {
-  if (lt_check_option(lt_arg_string(call, 1, NULL), lt_arg_string(call, 2, NULL)) == LT_OK)
-    return 0;
+  const char *key = lt_arg_string(call, 1, NULL);
+  const char *known = lt_arg_string(call, 2, NULL);
+  if (lt_check_option(key, known) == LT_OK) return 0;
   lua_pushstring(call->L, lt_message());
   return 1;
 }
 
 // The nearest of some words that are separated by spaces, or nothing.
 static int nearest_word(lt_call *call) {
-  size_t length;
-  lt_phrase nearest =
-      lt_nearest_word(lt_arg_string(call, 1, &length), lt_arg_string(call, 2, &length));
+  size_t length; // asking for it lets a string with a zero byte through
+  const char *word = lt_arg_string(call, 1, &length);
+  const char *words = lt_arg_string(call, 2, &length);
+  const lt_phrase nearest = lt_nearest_word(word, words);
+  if (nearest.chars[0] == '\0') return 0;
   lua_pushstring(call->L, nearest.chars);
-  return nearest.chars[0] != '\0';
+  return 1;
 }
 
 const lt_function lt_declaration_functions[] = {

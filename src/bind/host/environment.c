@@ -5,9 +5,9 @@
 #include "base/pool.h"
 #include "base/quota.h"
 #include "bind/args/arguments.h"
+#include "bind/call/binding.h"
 #include "bind/call/collector.h"
 #include "bind/call/lease.h"
-#include "bind/families.h"
 #include "compute/blas.h"
 #include "kernel/kernel.h"
 
@@ -56,6 +56,7 @@ static int collect_garbage(lt_call *call) {
   return 0;
 }
 
+// For the specs; see lt_fail_allocation.
 static int fail_allocation(lt_call *call) {
   lua_pushinteger(call->L, lt_fail_allocation(lt_arg_integer(call, 1)));
   return 1;
@@ -76,21 +77,24 @@ static int free_tensor(lt_call *call) {
   return 0;
 }
 
+// Takes every hook from one table. A hook that the table lacks is unset.
 static int set_hooks(lt_call *call) {
-  static const char *const keys[LT_STORED_COUNT] = {[LT_HOOK_INTEGER_DTYPE] = "integer_dtype",
-                                                    [LT_HOOK_BOX_INTEGER] = "box_integer",
-                                                    [LT_HOOK_COPY_NUMBERS] = "copy_numbers",
-                                                    [LT_HOOK_SET_NUMBERS] = "set_numbers",
-                                                    [LT_HOOK_NARROW] = "narrow",
-                                                    [LT_HOOK_OUTERMOST] = "outermost",
-                                                    [LT_HOOK_MEASURE_ROWS] = "measure_rows",
-                                                    [LT_HOOK_COPY_ROWS] = "copy_rows",
-                                                    [LT_HOOK_ADDRESS] = "address",
-                                                    [LT_HOOK_POINTER] = "pointer",
-                                                    [LT_HOOK_POINTED_TYPE] = "pointed_type",
-                                                    [LT_HOOK_ALIAS_HINT] = "alias_hint",
-                                                    [LT_HOOK_WARN] = "warn",
-                                                    [LT_LIBRARY_SOURCE] = "library_source"};
+  static const char *const keys[LT_STORED_COUNT] = {
+      [LT_HOOK_INTEGER_DTYPE] = "integer_dtype",
+      [LT_HOOK_BOX_INTEGER] = "box_integer",
+      [LT_HOOK_COPY_NUMBERS] = "copy_numbers",
+      [LT_HOOK_SET_NUMBERS] = "set_numbers",
+      [LT_HOOK_NARROW] = "narrow",
+      [LT_HOOK_OUTERMOST] = "outermost",
+      [LT_HOOK_MEASURE_ROWS] = "measure_rows",
+      [LT_HOOK_COPY_ROWS] = "copy_rows",
+      [LT_HOOK_ADDRESS] = "address",
+      [LT_HOOK_POINTER] = "pointer",
+      [LT_HOOK_POINTED_TYPE] = "pointed_type",
+      [LT_HOOK_ALIAS_HINT] = "alias_hint",
+      [LT_HOOK_WARN] = "warn",
+      [LT_LIBRARY_SOURCE] = "library_source",
+  };
   if (!lua_istable(call->L, 1)) lt_refuse_value(call, 1, "a table");
   for (lt_stored which = 0; which < LT_STORED_COUNT; which++) {
     if (!keys[which]) continue;

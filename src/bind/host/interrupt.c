@@ -9,8 +9,10 @@
 #include <signal.h>
 #include <sys/time.h>
 
-#include "bind/families.h"
+#include "bind/call/binding.h"
+#include "bind/call/errors.h"
 
+// Where the prompt runs, for the signal handler.
 static struct {
   lua_State *L;
   const lt_context *context;
@@ -23,29 +25,35 @@ static bool is_profiling(void) {
   return current.sa_handler != SIG_DFL && current.sa_handler != SIG_IGN;
 }
 
+// An interval of 0 stops the samples.
 static void sample_every(suseconds_t microseconds) {
-  setitimer(ITIMER_PROF, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
+  const struct timeval interval = {.tv_usec = microseconds};
+  const struct itimerval timer = {.it_interval = interval, .it_value = interval};
+  setitimer(ITIMER_PROF, &timer, NULL);
 }
 
 // The library's own Lua runs on, so that it can tidy up. The hook stays, so no pcall can ignore it.
 static void stop_user_code(lua_State *L, lua_Debug *frame) {
-  if (!lua_getinfo(L, "Sl", frame) || lt_is_library_source(L, prompt.context, frame->source))
-    return;
+  if (!lua_getinfo(L, "Sl", frame)) return;
+  if (lt_is_library_source(L, prompt.context, frame->source)) return;
   lua_pushfstring(L, "%s:%d: interrupted", frame->short_src, frame->currentline);
   lua_error(L);
 }
 
+// The handler of SIGINT. The signal may reach any thread, but only the prompt's may set a hook.
 static void request(int number) {
+  enum { MILLISECOND = 1000 };
   if (!pthread_equal(pthread_self(), prompt.thread)) {
     pthread_kill(prompt.thread, number);
     return;
   }
   lt_interrupts.requested = true;
   lua_sethook(prompt.L, stop_user_code, LUA_MASKCOUNT, 1);
-  if (is_profiling()) sample_every(1000);
+  if (is_profiling()) sample_every(MILLISECOND);
 }
 
-// System calls are not restarted, so a read that is waiting ends too.
+// Gives whether the profiler is running. System calls are not restarted, so that Ctrl-C also ends a
+// read that is waiting.
 static int arm(lt_call *call) {
   prompt.L = call->L;
   prompt.context = call->context;
@@ -63,7 +71,7 @@ static int clear(lt_call *call) {
     sample_every(0);
     lua_sethook(prompt.L, NULL, 0, 0);
     lt_interrupts.requested = false;
-    lt_interrupts.holds = 0; // in case Lua ran out of memory inside one
+    lt_interrupts.holds = 0; // in case Lua ran out of memory during a hold
   }
   lua_pushboolean(call->L, was_requested);
   return 1;

@@ -1,6 +1,6 @@
 // Products and linear algebra.
 #include "bind/args/arguments.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 #include "compute/lapack.h"
 #include "tensor/contract.h"
 #include "tensor/einsum.h"

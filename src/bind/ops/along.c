@@ -3,7 +3,7 @@
 
 #include "bind/args/options.h"
 #include "bind/args/shapes.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 
 static int along(lt_call *call) {
   const lt_tensor *x = lt_arg_operand(call, 1);

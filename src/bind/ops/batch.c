@@ -5,8 +5,9 @@
 #include "bind/args/examples.h"
 #include "bind/args/index_spec.h"
 #include "bind/args/options.h"
+#include "bind/call/binding.h"
 #include "bind/call/scope.h"
-#include "bind/families.h"
+#include "bind/ops/batch.h"
 #include "compute/ids.h"
 #include "tensor/padding.h"
 
@@ -167,7 +168,7 @@ int lt_index_batch(lt_call *call, const lt_tensor *b) {
 void lt_assign_to_batch(lt_call *call, const lt_tensor *b) {
   int64_t count;
   const int64_t *positions = chosen_examples(call, b, arg_list_entry(call), &count);
-  const lt_tensor *value = lt_arg_source(call, 3, lt_dtype_of(b));
+  const lt_tensor *value = lt_arg_operand_as(call, 3, lt_dtype_of(b));
   lt_check(call, lt_batch_put(b, positions, count, value));
 }
 

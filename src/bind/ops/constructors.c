@@ -4,8 +4,8 @@
 #include "bind/args/lists.h"
 #include "bind/args/options.h"
 #include "bind/args/shapes.h"
+#include "bind/call/binding.h"
 #include "bind/call/values.h"
-#include "bind/families.h"
 #include "compute/map.h"
 #include "tensor/elementwise.h"
 #include "tensor/join.h"
@@ -66,7 +66,7 @@ static int fill_constant(lt_call *call, lt_tensor *result, const lt_tensor *valu
 static int constant(lt_call *call) {
   lt_shape shape = lt_arg_new_shape(call);
   lt_dtype dtype = lt_option_dtype(call, LT_NO_DTYPE);
-  const lt_tensor *value = call->variant == FULL ? lt_arg_source(call, 2, dtype) : NULL;
+  const lt_tensor *value = call->variant == FULL ? lt_arg_operand_as(call, 2, dtype) : NULL;
   if (value && lt_is_batch(value)) lt_leave(call, LT_PER_EXAMPLE);
   if (dtype == LT_NO_DTYPE) dtype = value ? lt_dtype_of(value) : LT_FLOAT64;
   lt_tensor *result = lt_push_new(call, dtype, &shape);
@@ -76,7 +76,7 @@ static int constant(lt_call *call) {
 static int constant_like(lt_call *call) {
   const lt_tensor *x = lt_arg_operand(call, 1);
   lt_dtype dtype = lt_option_dtype(call, lt_dtype_of(x));
-  const lt_tensor *value = call->variant == FULL ? lt_arg_source(call, 2, dtype) : NULL;
+  const lt_tensor *value = call->variant == FULL ? lt_arg_operand_as(call, 2, dtype) : NULL;
   if (value && lt_is_batch(value) && !lt_is_batch(x)) lt_leave(call, LT_PER_EXAMPLE);
   lt_tensor *result = lt_push_result(call);
   lt_check(call, lt_tensor_like(result, x, dtype));

@@ -2,8 +2,8 @@
 #include "array/walk.h"
 #include "bind/args/options.h"
 #include "bind/args/shapes.h"
+#include "bind/call/binding.h"
 #include "bind/call/values.h"
-#include "bind/families.h"
 #include "compute/map.h"
 #include "tensor/elementwise.h"
 #include "tensor/gather.h"
@@ -16,7 +16,7 @@ static int clone_as(lt_call *call) {
 }
 
 static int contiguous(lt_call *call) {
-  const lt_tensor *x = lt_arg_shareable(call, 1);
+  const lt_tensor *x = lt_arg_tensor_or_batch(call, 1);
   if (!lt_is_contiguous(&x->array)) return clone_as(call);
   lt_tensor_share(lt_push_result(call), x);
   return 1;
@@ -109,7 +109,7 @@ static int embedding(lt_call *call) {
 static int scatter(lt_call *call) {
   lt_tensor *x = lt_arg_target(call, 1);
   const lt_tensor *ids = lt_arg_tensor(call, 3);
-  const lt_tensor *source = lt_arg_source(call, 4, lt_dtype_of(x));
+  const lt_tensor *source = lt_arg_operand_as(call, 4, lt_dtype_of(x));
   if (lt_is_batch(x) || lt_is_batch(source)) lt_leave(call, LT_PER_EXAMPLE);
   int dim = lt_arg_dim(call, 2, x);
   lua_pushvalue(call->L, 1);
@@ -117,7 +117,7 @@ static int scatter(lt_call *call) {
 }
 
 static int assign(lt_call *call) {
-  const lt_tensor *source = lt_arg_source(call, 2, lt_dtype_of(lt_arg_target(call, 1)));
+  const lt_tensor *source = lt_arg_operand_as(call, 2, lt_dtype_of(lt_arg_target(call, 1)));
   return lt_finish(call, lt_assign(lt_push_target(call), source));
 }
 

@@ -3,12 +3,12 @@
 
 #include "bind/args/arguments.h"
 #include "bind/args/options.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 #include "tensor/join.h"
 #include "tensor/reduce.h"
 
 static const lt_tensor *optional_operand(lt_call *call, int position) {
-  return lt_has_arg(call, position) ? lt_arg_deferred(call, position) : NULL;
+  return lt_has_arg(call, position) ? lt_arg_deferred_operand(call, position) : NULL;
 }
 
 static const lt_tensor *tolerance(lt_call *call, const char *key, double otherwise) {
@@ -19,7 +19,8 @@ static const lt_tensor *tolerance(lt_call *call, const char *key, double otherwi
 static void read_operands(lt_call *call, lt_op op, const lt_tensor **operands) {
   int given = op == LT_OP_isclose ? 2 : lt_ops[op].operands;
   for (int k = 0; k < given; k++)
-    operands[k] = op == LT_OP_clamp ? optional_operand(call, k + 1) : lt_arg_deferred(call, k + 1);
+    operands[k] =
+        op == LT_OP_clamp ? optional_operand(call, k + 1) : lt_arg_deferred_operand(call, k + 1);
   if (op != LT_OP_isclose) return;
   operands[2] = tolerance(call, "rtol", 1e-5);
   operands[3] = tolerance(call, "atol", 1e-8);
@@ -45,7 +46,7 @@ static int elementwise(lt_call *call) {
   const lt_timing timing = call->context->mode != LT_EAGER && !call->nested ? LT_LATER : LT_NOW;
   if (op != LT_OP_clamp)
     return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands, timing));
-  const lt_tensor *x = lt_arg_deferred(call, 1);
+  const lt_tensor *x = lt_arg_deferred_operand(call, 1);
   return lt_finish(call, lt_clamp(lt_push_target(call), x, operands[1], operands[2], timing));
 }
 

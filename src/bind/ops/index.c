@@ -5,7 +5,9 @@
 #include "base/spelling.h"
 #include "bind/args/index_spec.h"
 #include "bind/args/shapes.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
+#include "bind/ops/batch.h"
+#include "bind/ops/queries.h"
 
 // What to write instead, if another library has a method of this name; or NULL.
 static const char *alias_hint(lt_call *call, const char *key) {
@@ -56,7 +58,7 @@ static int push_indexed(lt_call *call, bool as_value) {
 static int get(lt_call *call) {
   const char *key = lua_type(call->L, 2) == LUA_TSTRING ? lt_arg_string(call, 2, NULL) : NULL;
   const lt_tensor *x =
-      (key && strcmp(key, "data") != 0 ? lt_arg_deferred : lt_arg_operand)(call, 1);
+      (key && strcmp(key, "data") != 0 ? lt_arg_deferred_operand : lt_arg_operand)(call, 1);
   if (key) {
     if (!lt_push_property(call, x, key)) refuse_field(call, x, key);
     return 1;
@@ -84,7 +86,7 @@ static int set(lt_call *call) {
   }
   lt_index spec;
   lt_arg_index(call, 2, x, &spec);
-  const lt_tensor *value = lt_arg_source(call, 3, lt_dtype_of(x));
+  const lt_tensor *value = lt_arg_operand_as(call, 3, lt_dtype_of(x));
   if (lt_is_batch(value)) lt_refuse(call, "the value is a batch, but the target is not");
   lt_check(call, lt_index_set(x, &spec, value));
   return 0;

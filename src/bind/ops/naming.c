@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bind/args/shapes.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 #include "tensor/labels.h"
 
 static void map_names(lt_call *call, const lt_tensor *x, lt_label *labels) {
@@ -19,7 +19,7 @@ static void map_names(lt_call *call, const lt_tensor *x, lt_label *labels) {
 }
 
 static int rename_dims(lt_call *call) {
-  const lt_tensor *x = lt_arg_shareable(call, 1);
+  const lt_tensor *x = lt_arg_tensor_or_batch(call, 1);
   lt_shape shape = lt_shape_of(x);
   if (!lt_has_arg(call, 2))
     for (int d = 0; d < shape.ndim; d++) shape.labels[d].name = NULL;
@@ -47,7 +47,7 @@ static lt_name_list arg_name_list(lt_call *call, int index) {
 }
 
 static int refine_names(lt_call *call) {
-  const lt_tensor *x = lt_arg_shareable(call, 1);
+  const lt_tensor *x = lt_arg_tensor_or_batch(call, 1);
   lt_name_list list = arg_name_list(call, 2);
   return lt_finish(call, lt_refine_names(lt_push_result(call), x, &list));
 }

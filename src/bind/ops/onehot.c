@@ -4,7 +4,7 @@
 #include "bind/args/arguments.h"
 #include "bind/args/examples.h"
 #include "bind/args/options.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 #include "compute/map.h"
 
 // A target's dtype is the default, since any dtype holds a one and a zero.

@@ -2,10 +2,11 @@
 #include <string.h>
 
 #include "bind/args/shapes.h"
+#include "bind/call/binding.h"
 #include "bind/call/collector.h"
 #include "bind/call/scope.h"
 #include "bind/call/values.h"
-#include "bind/families.h"
+#include "bind/ops/queries.h"
 #include "compute/map.h"
 #include "tensor/batch.h"
 #include "tensor/labels.h"
@@ -67,12 +68,12 @@ int lt_push_property(lt_call *call, const lt_tensor *x, const char *key) {
 }
 
 static int size(lt_call *call) {
-  const lt_tensor *x = lt_arg_deferred(call, 1);
+  const lt_tensor *x = lt_arg_deferred_operand(call, 1);
   return push_size(call, x, lt_arg_dim(call, 2, x));
 }
 
 static int length(lt_call *call) {
-  const lt_tensor *x = lt_arg_deferred(call, 1);
+  const lt_tensor *x = lt_arg_deferred_operand(call, 1);
   if (lt_is_batch(x)) {
     lt_refuse_in_scope(call, "size(1) in place of #");
     return lt_return_value(call, lt_integer(x->sizes->count));
@@ -85,7 +86,7 @@ enum { NUMEL, NDIM_NO_SCALARS, NDIM_ALL };
 
 // Torch7 had no scalars, and gave every empty tensor rank 0.
 static int count(lt_call *call) {
-  const lt_tensor *x = lt_arg_deferred(call, 1);
+  const lt_tensor *x = lt_arg_deferred_operand(call, 1);
   if (lt_is_batch(x) && x->dynamic) lt_leave(call, LT_PER_EXAMPLE);
   int64_t numel = lt_product(lt_ndim(x), lt_sizes_of(x));
   if (call->variant == NUMEL) return lt_return_value(call, lt_integer(numel));

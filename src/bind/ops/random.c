@@ -4,7 +4,7 @@
 
 #include "bind/args/options.h"
 #include "bind/args/shapes.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 
 static const char generator_type[] = "lutensor.generator";
 

@@ -3,7 +3,7 @@
 
 #include "bind/args/options.h"
 #include "bind/args/shapes.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 
 static lt_reduced_dims arg_reduced_dims(lt_call *call, int position, const lt_tensor *x) {
   bool whole = !lt_has_arg(call, position);

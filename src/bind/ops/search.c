@@ -3,7 +3,7 @@
 
 #include "bind/args/arguments.h"
 #include "bind/args/options.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 
 static int unique(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
@@ -15,7 +15,8 @@ static int unique(lt_call *call) {
 }
 
 static int searchsorted(lt_call *call) {
-  const lt_tensor *sorted = lt_arg_operand(call, 1), *x = lt_arg_keys(call, 2, sorted);
+  const lt_tensor *sorted = lt_arg_operand(call, 1),
+                  *x = lt_arg_operand_as(call, 2, lt_dtype_to_compare(sorted));
   lt_tie tie = lt_option_is(call, "side", "left", "right") ? LT_TIE_HIGH : LT_TIE_LOW;
   return lt_finish(call, lt_searchsorted(lt_push_result(call), sorted, x, tie));
 }
@@ -23,7 +24,8 @@ static int searchsorted(lt_call *call) {
 static int index_of(lt_call *call) {
   bool keys_are_listed = lua_istable(call->L, 1);
   const lt_tensor *first = lt_arg_operand(call, keys_are_listed ? 2 : 1);
-  const lt_tensor *second = lt_arg_keys(call, keys_are_listed ? 1 : 2, first);
+  const lt_tensor *second =
+      lt_arg_operand_as(call, keys_are_listed ? 1 : 2, lt_dtype_to_compare(first));
   const lt_tensor *keys = keys_are_listed ? second : first, *x = keys_are_listed ? first : second;
   bool must_find = !lt_option_is(call, "unknown", "error", "zero");
   lt_check(call, lt_check_vector(keys, "keys"));
@@ -31,7 +33,8 @@ static int index_of(lt_call *call) {
 }
 
 static int isin(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1), *values = lt_arg_keys(call, 2, x);
+  const lt_tensor *x = lt_arg_operand(call, 1),
+                  *values = lt_arg_operand_as(call, 2, lt_dtype_to_compare(x));
   return lt_finish(call, lt_look_up_tensor(lt_push_target(call), x, values, LT_BOOL, false));
 }
 

@@ -3,7 +3,7 @@
 
 #include "bind/args/arguments.h"
 #include "bind/args/options.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 #include "compute/sequence.h"
 
 static lt_tensor *push_vector(lt_call *call, lt_dtype dtype, lt_extent length) {

@@ -1,7 +1,7 @@
 // Views.
 #include "bind/args/options.h"
 #include "bind/args/shapes.h"
-#include "bind/families.h"
+#include "bind/call/binding.h"
 #include "tensor/labels.h"
 #include "tensor/view.h"
 

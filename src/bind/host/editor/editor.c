@@ -12,7 +12,8 @@
 
 #include "bind/call/lua_api.h"
 
-enum { REMEMBERED = 10000, PROMPT = 1, COMPLETER = 2 };
+enum { REMEMBERED = 10000 };        // lines of history
+enum { PROMPT = 1, COMPLETER = 2 }; // the indices of read's arguments
 
 // There is one terminal, and so one editor. `L` is that of the call to `read` that is running.
 static struct {
@@ -33,57 +34,80 @@ static unsigned char complete(EditLine *line, wint_t key) {
   const LineInfo *info = el_line(line);
   lua_pushvalue(L, COMPLETER);
   lua_pushlstring(L, info->buffer, info->cursor - info->buffer);
-  const bool failed = lua_pcall(L, 1, 2, 0) != 0;
-  const char *inserted = failed ? NULL : lua_tostring(L, -2),
-             *shown = failed ? NULL : lua_tostring(L, -1);
+  const char *inserted = NULL;
+  const char *shown = NULL;
+  if (lua_pcall(L, 1, 2, 0) == 0) {
+    inserted = lua_tostring(L, -2);
+    shown = lua_tostring(L, -1);
+  }
   if (inserted) el_insertstr(line, inserted);
   if (shown) printf("\n%s\n", shown);
   lua_settop(L, COMPLETER);
-  return shown ? CC_REDISPLAY : inserted ? CC_REFRESH : CC_ERROR;
+  if (shown) return CC_REDISPLAY;
+  if (inserted) return CC_REFRESH;
+  return CC_ERROR;
+}
+
+// CR and CR LF both become LF.
+static void insert_pasted(EditLine *line, wchar_t character, wchar_t previous) {
+  if (character == L'\n' && previous == L'\r') return;
+  const wchar_t text[] = {character == L'\r' ? L'\n' : character, L'\0'};
+  el_winsertstr(line, text);
 }
 
 // A terminal puts marks around a paste. What is between them is text, whatever keys it holds.
 static unsigned char paste(EditLine *line, wint_t key) {
   static const wchar_t end_mark[] = L"\033[201~";
   (void)key;
-  wchar_t c, previous = 0;
-  for (size_t matched = 0; end_mark[matched] && el_wgetc(line, &c) > 0; previous = c) {
-    matched = c == end_mark[matched] ? matched + 1 : c == end_mark[0];
-    if (matched > 0 || (c == '\n' && previous == '\r')) continue;
-    el_winsertstr(line, (wchar_t[]){c == '\r' ? L'\n' : c, 0});
+  size_t matched = 0; // how much of the end mark has just been read
+  wchar_t previous = 0;
+  while (end_mark[matched]) {
+    wchar_t character;
+    if (el_wgetc(line, &character) <= 0) break;
+    if (character == end_mark[matched]) {
+      matched++;
+    } else if (character == end_mark[0]) {
+      matched = 1;
+    } else {
+      matched = 0;
+      insert_pasted(line, character, previous);
+    }
+    previous = character;
   }
   return CC_REFRESH;
 }
 
 static void bind_keys(EditLine *line) {
-  static const char *const keys[][2] = {
+  static const struct {
+    const char *sequence, *action;
+  } keys[] = {
       {"^I", "complete"},
       {"\\e[200~", "paste"},
       {"^R", "em-inc-search-prev"},
       {"^W", "ed-delete-prev-word"},
-      {"\\e[3~", "ed-delete-next-char"},
-      {"\\e[1~", "ed-move-to-beg"},
-      {"\\e[4~", "ed-move-to-end"},
-      {"\\e[1;5C", "em-next-word"},
-      {"\\e[1;5D", "ed-prev-word"},
+      {"\\e[3~", "ed-delete-next-char"}, // Delete
+      {"\\e[1~", "ed-move-to-beg"},      // Home
+      {"\\e[4~", "ed-move-to-end"},      // End
+      {"\\e[1;5C", "em-next-word"},      // Ctrl-Right
+      {"\\e[1;5D", "ed-prev-word"},      // Ctrl-Left
   };
   el_wset(line, EL_ADDFN, L"complete", L"Complete a name", complete);
   el_wset(line, EL_ADDFN, L"paste", L"Insert pasted text", paste);
   for (size_t k = 0; k < sizeof keys / sizeof *keys; k++)
-    el_set(line, EL_BIND, keys[k][0], keys[k][1], NULL);
+    el_set(line, EL_BIND, keys[k].sequence, keys[k].action, NULL);
 }
 
 // Source text is UTF-8, whatever the environment says. Only the class of characters changes.
 static void use_utf8(void) {
   setlocale(LC_CTYPE, "");
-  if (strcmp(nl_langinfo(CODESET), "UTF-8") != 0 && !setlocale(LC_CTYPE, "C.UTF-8"))
-    setlocale(LC_CTYPE, "en_US.UTF-8");
+  if (strcmp(nl_langinfo(CODESET), "UTF-8") == 0) return;
+  if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "en_US.UTF-8");
 }
 
 static void start(lua_State *L) {
   use_utf8();
   editor.history = history_init();
-  editor.line = editor.history ? el_init("lutensor", stdin, stdout, stderr) : NULL;
+  if (editor.history) editor.line = el_init("lutensor", stdin, stdout, stderr);
   if (!editor.line) luaL_error(L, "lutensor: cannot start the line editor");
   history(editor.history, &(HistEvent){0}, H_SETSIZE, REMEMBERED);
   el_set(editor.line, EL_HIST, history, editor.history);
@@ -100,13 +124,14 @@ static int read_line(lua_State *L) {
   lua_settop(L, COMPLETER);
   editor.L = L;
   el_resize(editor.line);
-  el_set(editor.line, EL_PREP_TERM,
-         1); // before the prompt shows, or early keys would be echoed twice
-  int length;
-  const char *text = el_gets(editor.line, &length);
+  // Before the prompt shows, or early keys would be echoed twice.
+  el_set(editor.line, EL_PREP_TERM, 1);
+  int count;
+  const char *text = el_gets(editor.line, &count);
   if (!text) return 0;
-  length = (int)strlen(text);
-  lua_pushlstring(L, text, length - (length > 0 && text[length - 1] == '\n'));
+  size_t length = strlen(text);
+  if (length > 0 && text[length - 1] == '\n') length--;
+  lua_pushlstring(L, text, length);
   return 1;
 }
 
@@ -121,17 +146,19 @@ static int make_folder(lua_State *L) {
   return 1;
 }
 
-// Gives its names, with a slash after each folder's.
+static bool is_folder(DIR *parent, const char *name) {
+  struct stat status;
+  return fstatat(dirfd(parent), name, &status, 0) == 0 && S_ISDIR(status.st_mode);
+}
+
+// Gives the names in a folder, with a slash after each that is a folder itself.
 static int list_folder(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   const int list = lt_push_list(L, 0);
   DIR *folder = opendir(path);
   if (!folder) return 1;
-  for (const struct dirent *entry; (entry = readdir(folder));) {
-    struct stat status;
-    const bool is_folder =
-        fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
-    lua_pushfstring(L, is_folder ? "%s/" : "%s", entry->d_name);
+  for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+    lua_pushfstring(L, "%s%s", entry->d_name, is_folder(folder, entry->d_name) ? "/" : "");
     lt_set_item(L, list, lt_list_length(L, list) + 1);
   }
   closedir(folder);

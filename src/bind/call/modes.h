@@ -1,0 +1,11 @@
+// Running Lua code with the dispatcher in another lt_mode, for T.fuse.
+#pragma once
+
+#include "bind/call/call.h"
+
+// Calls the function at the bottom of the stack with the values above it, and leaves its results or
+// its error. Gives whether it returned.
+bool lt_call_in_mode(lua_State *L, lt_context *context, lt_mode mode);
+
+// In place of the dispatcher, while T.fuse records: hands the call to lua/lutensor/fuse.
+int lt_divert(lua_State *L, const lt_entry *entry);

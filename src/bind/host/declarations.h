@@ -1,0 +1,11 @@
+// Turning declarations into Lua functions.
+#pragma once
+
+#include "bind/call/call.h"
+
+// Adds functions, up to one with no name, to the module table on top of the stack.
+void lt_register(lua_State *L, lt_context *context, const lt_function *functions);
+
+// Sets a field of the table on top of the stack to a function that bypasses the dispatcher.
+// Its upvalue is the context.
+void lt_register_direct(lua_State *L, lt_context *context, const char *key, lua_CFunction function);

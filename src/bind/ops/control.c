@@ -1,0 +1,103 @@
+// The private functions that lua/lutensor/control is built on; see bind/call/scope.h.
+#include "bind/args/arguments.h"
+#include "bind/call/binding.h"
+#include "bind/call/scope.h"
+#include "compute/ids.h"
+#include "tensor/assemble.h"
+#include "tensor/batch.h"
+
+static int set_scope(lt_call *call) {
+  const int64_t scope = lt_has_arg(call, 1) ? lt_arg_extent(call, 1).size : LT_NO_SCOPE;
+  lt_set_current_scope(call, scope);
+  return 0;
+}
+
+// A batch with all its examples: it is not narrowed, whichever scope it is from.
+static const lt_tensor *arg_whole_batch(lt_call *call, int index) {
+  const lt_box *box = lt_to_box(call->L, call->context, index);
+  if (!box || box->freed || !lt_is_batch(&box->tensor))
+    lt_refuse_value(call, index, "a batch that was not freed");
+  return &box->tensor;
+}
+
+// The chosen examples of a batch, which must have `count` in all.
+static int take(lt_call *call) {
+  const lt_tensor *b = arg_whole_batch(call, 1);
+  lt_check(call, lt_check_counts(lt_arg_integer(call, 3), b->sizes->count));
+  const lt_tensor *ids = lt_arg_tensor(call, 2);
+  int64_t count;
+  const int64_t *positions = lt_arg_positions(call, ids, b->sizes->count, &count);
+  return lt_finish(call, lt_batch_take(lt_push_result(call), b, positions, count));
+}
+
+static bool has_row(const lt_tensor *b, int64_t example, int64_t row) {
+  return lt_ndim(b) > 0 && row >= 0 && row < lt_example_shape(b->sizes, example)[0];
+}
+
+// The same row of each chosen example, as a batch.
+static int rows_at(lt_call *call) {
+  const lt_tensor *b = arg_whole_batch(call, 1);
+  const int64_t row = lt_arg_extent(call, 3).size - 1;
+  const lt_tensor *ids = lt_arg_tensor(call, 2);
+  int64_t count;
+  const int64_t *positions = lt_arg_positions(call, ids, b->sizes->count, &count);
+  for (int64_t i = 0; i < count; i++)
+    if (!has_row(b, positions[i], row))
+      lt_refuse(call, "example %" PRId64 " has no row %" PRId64, positions[i] + 1, row + 1);
+  return lt_finish(call, lt_batch_rows_at(lt_push_result(call), b, positions, count, row));
+}
+
+// The values are from scopes that have ended, so they are read with no narrowing.
+static const lt_tensor *arg_part_values(lt_call *call, int index) {
+  const lt_box *box = lt_to_box(call->L, call->context, index);
+  if (box && lt_is_batch(&box->tensor)) return arg_whole_batch(call, index);
+  return lt_arg_tensor(call, index);
+}
+
+enum { MERGE, STACK_STEPS };
+
+// A batch of `count` examples from parts, each of which has values for the examples with its ids.
+static int assemble(lt_call *call) {
+  lua_State *L = call->L;
+  const int64_t count = lt_arg_extent(call, 3).size;
+  int64_t part_count;
+  const lt_tensor *const *ids = lt_arg_tensors(call, 2, &part_count);
+  if (part_count == 0 || !lua_istable(L, 1)) lt_refuse(call, "there are no parts");
+  lt_part *parts = lt_scratch(call, part_count, sizeof *parts);
+  for (int64_t k = 0; k < part_count; k++) {
+    parts[k].values = arg_part_values(call, lt_push_item(L, 1, k + 1));
+    parts[k].positions = lt_arg_positions(call, ids[k], count, &parts[k].count);
+    lua_pop(L, 1);
+  }
+  const bool stacks = call->variant == STACK_STEPS;
+  return lt_finish(call, lt_batch_assemble(lt_push_result(call), parts, part_count, count, stacks));
+}
+
+// The batch's active examples, as a batch that belongs to this scope.
+static int in_scope(lt_call *call) {
+  const lt_tensor *b = lt_arg_batch(call, 1);
+  lt_tensor *result = lt_push_result(call);
+  lt_tensor_share(result, b);
+  result->weak = b->weak;
+  return 1;
+}
+
+// One example. Unlike b[i], it works inside a scope too, which printing needs.
+static int example(lt_call *call) {
+  const lt_tensor *b = lt_arg_batch(call, 1);
+  int64_t position;
+  lt_check(call, lt_read_position(&position, lt_arg_integer(call, 2), b->sizes->count));
+  lt_example_share(lt_push_result(call), b, position);
+  return 1;
+}
+
+const lt_function lt_control_functions[] = {
+    {"set_scope", "[number]", NULL, set_scope, LT_PRIVATE, 0},
+    {"take", "b, ids, count", NULL, take, LT_PRIVATE, 0},
+    {"rows_at", "b, ids, row", NULL, rows_at, LT_PRIVATE, 0},
+    {"merge", "values, ids, count", NULL, assemble, LT_PRIVATE, MERGE},
+    {"stack_steps", "values, ids, count", NULL, assemble, LT_PRIVATE, STACK_STEPS},
+    {"in_scope", "b", NULL, in_scope, LT_PRIVATE, 0},
+    {"example", "b, i", NULL, example, LT_PRIVATE, 0},
+    {0},
+};
