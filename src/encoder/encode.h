@@ -11,7 +11,9 @@ lt_status lt_encode_record(const lt_encoder *encoder, const lt_field *fields, co
 
 // Compressed sparse rows, counted from 0, with sorted indices and no zeros.
 typedef struct {
-  lt_array *starts, *indices, *values;
+  lt_array *starts;  // where each row's entries begin, and then where the last row's end
+  lt_array *indices; // the column of each entry
+  lt_array *values;
 } lt_sparse_rows;
 
 // Allocates the three, which the caller releases.

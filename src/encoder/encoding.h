@@ -4,28 +4,32 @@
 
 #include "encoder/feature.h"
 
-// What one feature reads: numbers; or codes, where 0 is missing and the rest are its levels.
+// The column that one feature reads: numbers; or codes, where 0 is missing and k is level k - 1.
 typedef struct {
   const char *data;
-  int64_t step;
+  int64_t step; // between rows, in elements
   lt_dtype dtype;
-  const lt_field *levels;
+  const lt_field *levels; // what the codes stand for
   int64_t level_count;
 } lt_feature_input;
 
-// Set the first five, and leave the rest 0.
 typedef struct {
+  // The caller sets these, and leaves the rest 0.
   const lt_encoder *encoder;
-  const lt_feature_input *inputs;
-  lt_dtype dtype; // of the output
+  const lt_feature_input *inputs; // one for each feature
+  lt_dtype dtype;                 // of the output
   int64_t rows;
   int64_t first_row; // for messages, from 1; or 0 for a lone record
 
-  int64_t *table_starts; // for each feature, in `tables`
-  int64_t *tables;       // for each code, its slot; or for multi-hot, where its run is in `tables`
-  int64_t most_marks;    // that one row can have
+  // Each feature that reads categories has a table, which gives the slot of each code, or
+  // LT_REFUSED. If the feature gives several slots, the table gives the place of a list of them
+  // instead, and the lists follow the table.
+  int64_t *tables;       // all of them, end to end, in the allocation of `table_starts`
+  int64_t *table_starts; // where each feature's is in `tables`
+  int64_t most_marks;    // the most output columns that one row can set
 } lt_encoding;
 
+// Builds the tables.
 lt_status lt_encoding_start(lt_encoding *encoding);
 
 #define LT_SCOPED_ENCODING __attribute__((cleanup(lt_encoding_release)))
@@ -33,14 +37,20 @@ static inline void lt_encoding_release(lt_encoding *encoding) {
   lt_release(encoding->table_starts);
 }
 
-static inline bool lt_gives_values(const lt_feature *feature) {
-  return feature->kind == LT_FEATURE_NUMBER || feature->kind == LT_FEATURE_ID;
-}
-
-// For `n` rows, at most a group, gives each feature `n` cells in turn. They hold doubles if it
-// gives values; for multi-hot, places in `tables` of a count and that many slots; and otherwise
-// slots.
+// For `n` rows, at most a group, gives each feature `n` cells in turn. By what the feature gives, a
+// cell holds a value in `f`, a slot in `i`, or several slots for lt_slots_in.
 lt_status lt_encode_group(const lt_encoding *encoding, int64_t row, int64_t n, lt_cell *cells);
 
-// Puts the row and the column before the message.
+typedef struct {
+  const int64_t *slots;
+  int64_t count;
+} lt_slot_list;
+
+// In `tables`, a list is its count and then its slots.
+static inline lt_slot_list lt_slots_in(const lt_encoding *encoding, lt_cell cell) {
+  const int64_t *list = encoding->tables + cell.i;
+  return (lt_slot_list){.slots = list + 1, .count = list[0]};
+}
+
+// Puts the column before the message, and the row unless that is 0.
 lt_status lt_blame_feature(const lt_feature *feature, int64_t row);

@@ -4,18 +4,26 @@
 #include <math.h>
 #include <string.h>
 
+static const lt_string no_category = {"", 0};
+
 static lt_status parse(lt_scalar *number, const lt_field_rules *rules, lt_string text) {
-  *number = lt_number(NAN);
-  if (lt_is_missing_text(rules->missing, text)) return LT_OK;
+  if (lt_is_missing_text(rules->missing, text)) {
+    *number = lt_number(NAN);
+    return LT_OK;
+  }
   if (lt_parse_number(number, text.bytes, text.length, rules->marks, rules->precision))
     return LT_OK;
-  const bool is_true = lt_is_word(text.bytes, text.length, "true");
-  const bool is_flag = is_true || lt_is_word(text.bytes, text.length, "false");
-  *number = is_flag ? lt_integer(is_true) : lt_number(NAN);
-  if (is_flag || lt_is_missing_word(text.bytes, text.length)) return LT_OK;
-  return lt_fail("it was fitted on numbers, but has %s; if that means missing, fit with the CSV "
-                 "option missing",
-                 lt_quoted(text).chars);
+  if (lt_is_word(text.bytes, text.length, "true"))
+    *number = lt_integer(1);
+  else if (lt_is_word(text.bytes, text.length, "false"))
+    *number = lt_integer(0);
+  else if (lt_is_missing_word(text.bytes, text.length))
+    *number = lt_number(NAN);
+  else
+    return lt_fail("it was fitted on numbers, but has %s; if that means missing, fit with the CSV "
+                   "option missing",
+                   lt_quoted(text).chars);
+  return LT_OK;
 }
 
 lt_status lt_field_number(lt_scalar *number, const lt_field_rules *rules, lt_field field) {
@@ -27,26 +35,48 @@ lt_status lt_field_number(lt_scalar *number, const lt_field_rules *rules, lt_fie
   return LT_OK;
 }
 
-// A boolean is 0 or 1, since a gap in its column would have made it so.
+// A number's category is its shortest text, and NaN's is empty.
 static lt_phrase category_of(lt_scalar number, const lt_field_rules *rules) {
+  // A column of booleans becomes 0s and 1s once it has a gap, so both must give one category.
   if (number.dtype == LT_BOOL && !rules->is_text) number = lt_integer(number.as.flag);
   if (number.dtype != LT_FLOAT64) return lt_scalar_text(number);
   if (lt_scalar_fits(number, LT_INT64)) return lt_scalar_text(lt_integer((int64_t)number.as.f));
-  return isnan(number.as.f) ? (lt_phrase){""} : lt_number_text(number.as.f, rules->precision);
+  if (isnan(number.as.f)) return (lt_phrase){""};
+  return lt_number_text(number.as.f, rules->precision);
 }
 
-static lt_status visit_pieces(const lt_field_rules *rules, lt_string text,
+// Takes from `rest` the text before the first `mark`, and drops that mark.
+static lt_string take_piece(lt_string *rest, lt_string mark) {
+  const char *found = memmem(rest->bytes, rest->length, mark.bytes, mark.length);
+  lt_string piece = *rest;
+  if (!found) {
+    rest->length = 0;
+    return piece;
+  }
+  piece.length = found - piece.bytes;
+  rest->bytes = found + mark.length;
+  rest->length -= piece.length + mark.length;
+  return piece;
+}
+
+static lt_status visit_pieces(const lt_field_rules *rules, lt_string rest,
                               lt_category_visitor visit, void *visitor) {
-  bool any = false;
-  for (const char *at = text.bytes, *end = at + text.length; at < end;) {
-    const char *mark = memmem(at, end - at, rules->split.bytes, rules->split.length);
-    lt_string piece = lt_trimmed((lt_string){at, (mark ? mark : end) - at});
-    at = mark ? mark + rules->split.length : end;
+  bool has_any = false;
+  while (rest.length > 0) {
+    const lt_string piece = lt_trimmed(take_piece(&rest, rules->split));
     if (lt_is_missing_text(rules->missing, piece)) continue;
-    any = true;
+    has_any = true;
     LT_TRY(visit(visitor, piece));
   }
-  return any ? LT_OK : visit(visitor, (lt_string){"", 0});
+  if (!has_any) return visit(visitor, no_category);
+  return LT_OK;
+}
+
+static lt_string trimmed_unless_known(const lt_dictionary *known, lt_string text) {
+  const lt_string trimmed = lt_trimmed(text);
+  if (trimmed.length < text.length && lt_dictionary_find(known, text.bytes, text.length))
+    return text;
+  return trimmed;
 }
 
 lt_status lt_each_category(const lt_field_rules *rules, const lt_dictionary *known, lt_field field,
@@ -57,10 +87,9 @@ lt_status lt_each_category(const lt_field_rules *rules, const lt_dictionary *kno
     const lt_phrase category = category_of(number, rules);
     return visit(visitor, (lt_string){category.chars, strlen(category.chars)});
   }
-  lt_string text = rules->trims ? lt_trimmed(field.text) : field.text;
-  if (text.length < field.text.length &&
-      lt_dictionary_find(known, field.text.bytes, field.text.length))
-    text = field.text;
-  if (lt_is_missing_text(rules->missing, text)) text.length = 0;
-  return rules->split.length ? visit_pieces(rules, text, visit, visitor) : visit(visitor, text);
+  lt_string text = field.text;
+  if (rules->trims) text = trimmed_unless_known(known, text);
+  if (lt_is_missing_text(rules->missing, text)) return visit(visitor, no_category);
+  if (rules->split.length > 0) return visit_pieces(rules, text, visit, visitor);
+  return visit(visitor, text);
 }

@@ -15,12 +15,12 @@ typedef struct {
 
 // How the column was read when it was fitted.
 typedef struct {
-  bool is_text;
-  lt_dtype precision; // the float dtype that numbers are rounded to
-  lt_number_style marks;
-  bool trims; // text loses the spaces around it, as in a CSV file
-  const lt_missing *missing;
-  lt_string split; // between several values in a field, or empty
+  bool is_text;              // otherwise a text is read as a number
+  lt_dtype precision;        // the float dtype that numbers are rounded to
+  lt_number_style marks;     // decimal and thousands
+  bool trims;                // text loses the spaces around it, as in a CSV file
+  const lt_missing *missing; // the tokens that stand for a gap
+  lt_string split;           // between several values in a field, or empty
 } lt_field_rules;
 
 // NaN if the field is missing. A text that is no number is an error.

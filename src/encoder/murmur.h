@@ -6,7 +6,9 @@
 
 // Initialise to {0}. A copy goes on from the same prefix.
 typedef struct {
-  uint32_t hash, pending, length;
+  uint32_t hash;    // of the whole words so far
+  uint32_t pending; // the bytes after them, with the first lowest
+  uint32_t length;  // in bytes
 } lt_murmur;
 
 void lt_murmur_add(lt_murmur *state, const char *bytes, size_t length);

@@ -6,17 +6,33 @@ local private = require("lutensor.core").private
 local document = {}
 
 local FORMAT_VERSION = 1
+local BYTE_ORDER_MARK = "\239\187\191"
 
----An infinity, or a string that is not UTF-8, becomes a table. An empty list is left out.
+---@param bytes string
+---@return string
+local function to_hex(bytes)
+  local hex = bytes:gsub(".", function(byte)
+    return ("%02x"):format(byte:byte())
+  end)
+  return hex
+end
+
+---@param hex string
+---@return string
+local function from_hex(hex)
+  local bytes = hex:gsub("%x%x", function(digits)
+    return string.char(tonumber(digits, 16))
+  end)
+  return bytes
+end
+
+---An infinity, or a string that is not UTF-8, becomes a table of one key. A field that is an empty
+---table is left out, since it could be a list or a record; document.take puts it back.
 ---@param value any
 local function escaped(value)
-  if value == math.huge or value == -math.huge then return { infinity = value > 0 and 1 or -1 } end
-  if type(value) == "string" and not private.is_utf8(value) then
-    local hex = value:gsub(".", function(c)
-      return ("%02x"):format(c:byte())
-    end)
-    return { hex = hex }
-  end
+  if value == math.huge then return { infinity = 1 } end
+  if value == -math.huge then return { infinity = -1 } end
+  if type(value) == "string" and not private.is_utf8(value) then return { hex = to_hex(value) } end
   if type(value) ~= "table" then return value end
   local copy = {}
   for key, item in pairs(value) do
@@ -26,19 +42,21 @@ local function escaped(value)
   return copy
 end
 
----Numbers become floats, so that arithmetic on them cannot wrap on Lua 5.3+.
+---@param record table
+---@return boolean
+local function has_one_key(record)
+  local first = next(record)
+  return first ~= nil and next(record, first) == nil
+end
+
+---Undoes `escaped`, in place. Numbers become floats, so that arithmetic cannot wrap on Lua 5.3+.
 ---@param value any
 local function unescaped(value)
   if type(value) == "number" then return value * 1.0 end
   if type(value) ~= "table" then return value end
-  local escape = next(value, (next(value))) == nil and value or {} -- which has only one key
-  if escape.infinity == 1 or escape.infinity == -1 then return escape.infinity * math.huge end
-  if type(escape.hex) == "string" then
-    return (
-      escape.hex:gsub("%x%x", function(digits)
-        return string.char(tonumber(digits, 16))
-      end)
-    )
+  if has_one_key(value) then
+    if value.infinity == 1 or value.infinity == -1 then return value.infinity * math.huge end
+    if type(value.hex) == "string" then return from_hex(value.hex) end
   end
   for key, item in pairs(value) do
     value[key] = unescaped(item)
@@ -53,23 +71,27 @@ function document.write(path, holds, content)
   check.that(type(path) == "string", "save", "path", "a string", path)
   extensions.warn_unless_fit("save", path, extensions.of(path), "JSON")
   content = escaped(content)
-  content.lutensor, content.format_version = holds, FORMAT_VERSION
-  check.as("save", private.write_text, path, check.as("save", private.to_json, content) .. "\n")
+  content.lutensor = holds
+  content.format_version = FORMAT_VERSION
+  local json = check.as("save", private.to_json, content)
+  check.as("save", private.write_text, path, json .. "\n")
 end
 
 ---@param json string
 ---@param readers table<string, fun(content: table): userdata>
 local function interpret(json, readers)
-  local content = private.from_json((json:gsub("^\239\187\191", ""))) -- a byte order mark
+  json = json:gsub("^" .. BYTE_ORDER_MARK, "")
+  local content = private.from_json(json)
   local version = content.format_version
   if check.is_whole(version) and version > FORMAT_VERSION then
     local message = "it has format_version %.0f, and this lutensor reads up to %d; upgrade lutensor"
     error(message:format(version, FORMAT_VERSION), 0)
   end
-  if version ~= FORMAT_VERSION or not readers[content.lutensor or false] then
+  local reader = readers[content.lutensor]
+  if version ~= FORMAT_VERSION or not reader then
     error("it is not a saved encoder or vocabulary", 0)
   end
-  return readers[content.lutensor](unescaped(content))
+  return reader(unescaped(content))
 end
 
 ---@param path string
@@ -80,36 +102,48 @@ function document.read(path, readers)
   return check.as("load: " .. path, interpret, json, readers)
 end
 
+---Refuses a file that is being loaded, unless `ok`.
 ---@param ok any
----@param what string
+---@param what string The part of the file, for the message.
 function document.expect(ok, what)
   if not ok then error("it is damaged, at " .. what, 0) end
 end
 
----Checks a value that was read, and gives it with any empty list or record put back.
 ---@param value any
----@param form string|table A type, or "count", with "?" if it may be absent; { form }; or a record.
----@param what string
+---@param form string
+---@return boolean
+local function fits(value, form)
+  local wanted, question_mark = form:match "^(%a+)(%??)$"
+  if value == nil then return question_mark == "?" end
+  if wanted == "count" then return check.is_whole(value) and value >= 0 and value <= 2 ^ 53 end
+  return type(value) == wanted
+end
+
+---Checks a value that was read, and gives it with any empty list or record put back. A form is:
+---  * the name of a Lua type, or "count", with "?" after it if the value may be absent;
+---  * `{ form }`, for a list of such values; or
+---  * `{ key = form, ... }`, for a record, which may have other keys too.
+---@param value any
+---@param form string|table
+---@param what string The part of the file, for the message.
 ---@return any
 function document.take(value, form, what)
   if type(form) == "string" then
-    local wanted, optional = form:match "^(%a+)(%??)$"
-    local fits = type(value) == wanted
-      or (wanted == "count" and check.is_whole(value) and value >= 0 and value <= 2 ^ 53)
-    document.expect(fits or (value == nil and optional ~= ""), what)
+    document.expect(fits(value, form), what)
     return value
   end
-  value = value == nil and {} or value
+  if value == nil then value = {} end
   document.expect(type(value) == "table", what)
-  if not form[1] then
-    for key, inner in pairs(form) do
-      value[key] = document.take(value[key], inner, key)
+  local item_form = form[1]
+  if item_form then
+    for i = 1, check.list_length("load", what, value) do
+      document.expect(value[i] ~= nil, what)
+      value[i] = document.take(value[i], item_form, what)
     end
-    return value
-  end
-  for i = 1, check.list_length("load", what, value) do
-    document.expect(value[i] ~= nil, what)
-    value[i] = document.take(value[i], form[1], what)
+  else
+    for key, field_form in pairs(form) do
+      value[key] = document.take(value[key], field_form, key)
+    end
   end
   return value
 end

@@ -1,4 +1,5 @@
--- What the steps that choose among slots share.
+-- For the steps that mark slots: the option `unknown`, going back from slots to values, and
+-- listing some of them in a summary.
 local T = require("lutensor.core").public
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
@@ -6,8 +7,10 @@ local text = require "lutensor.frame.text"
 
 local slots = {}
 
----What the C core takes in place of a slot, by the option `unknown`.
+---What the C core takes in place of a slot, by the option `unknown`: LT_NO_SLOT or LT_REFUSED.
 slots.WITHOUT_A_SLOT = { zero = -1, error = -2 }
+
+local ROOM_IN_A_SUMMARY = 36
 
 ---@param name string
 ---@param options table
@@ -15,10 +18,11 @@ function slots.check_unknown(name, options)
   options.unknown = check.choice(name, options, "unknown", { "error", "zero", "slot" })
 end
 
----For each row, its largest slot, from 1; or 0 for a row of zeros.
+---For each row, the slot of its largest value, from 1; or 0 for a row of zeros.
 ---@param block any
 function slots.strongest(block)
-  return block:argmax(2, { empty = 0 }):masked_fill_(block:any(2):logical_not_(), 0)
+  local is_blank = block:any(2):logical_not_()
+  return block:argmax(2, { empty = 0 }):masked_fill_(is_blank, 0)
 end
 
 ---@param vector any
@@ -26,7 +30,8 @@ end
 ---@param gaps any
 local function pick_or_zero(vector, positions, gaps)
   if #vector == 0 then return T.zeros_like(positions, { dtype = vector.dtype }) end
-  return vector[positions:masked_fill(gaps, 1)]:masked_fill_(gaps, 0)
+  local valid_positions = positions:masked_fill(gaps, 1)
+  return vector[valid_positions]:masked_fill_(gaps, 0)
 end
 
 ---The entries of a column at these positions. One outside the column gives a gap.
@@ -42,17 +47,22 @@ function slots.look_up(entries, positions)
   return pick_or_zero(entries, positions, gaps):to("float64"):masked_fill_(gaps, 0 / 0)
 end
 
----The first few, for a summary.
+---As many of the first texts as fit in a summary, and at least one.
 ---@param texts string[]
 ---@return string
 function slots.some_of(texts)
-  local ROOM, shown, used = 36, {}, 0
+  if #texts == 0 then return "none" end
+  local shown = {}
+  local used = 0
   for i, item in ipairs(texts) do
-    used = used + cells.width(item) + 2
-    shown[i] = (used <= ROOM or i == 1) and item or "..."
-    if shown[i] ~= item then break end
+    used = used + cells.width(item) + #", "
+    if i > 1 and used > ROOM_IN_A_SUMMARY then
+      shown[i] = "..."
+      break
+    end
+    shown[i] = item
   end
-  return #shown > 0 and table.concat(shown, ", ") or "none"
+  return table.concat(shown, ", ")
 end
 
 return slots

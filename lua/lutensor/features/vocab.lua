@@ -12,10 +12,13 @@ local terminal = require "lutensor.base.terminal"
 local vocab = {}
 
 local UNKNOWN = "<unk>"
+local UNKNOWN_ID = 1
+local PADDING_ID = 0
+local WIDEST_TOKEN_SHOWN = 20
 
 ---@class lutensor.VocabState
----@field tokens string[]
----@field ids table<string, integer>
+---@field tokens string[] By id.
+---@field ids table<string, integer> By token.
 
 local Vocab = class.new("vocabulary", "v")
 local methods, metatable = Vocab.methods, Vocab.metatable
@@ -63,6 +66,7 @@ local function each_token(name, given, visit)
   return lengths
 end
 
+---The unknown token and then the specials, each once.
 ---@param specials any
 ---@return string[] tokens, table<string, boolean> taken
 local function first_tokens(specials)
@@ -71,10 +75,27 @@ local function first_tokens(specials)
     local token = specials[i]
     check.that(type(token) == "string", "vocab", "each of specials", "a string", token)
     if not taken[token] then
-      tokens[#tokens + 1], taken[token] = token, true
+      tokens[#tokens + 1] = token
+      taken[token] = true
     end
   end
   return tokens, taken
+end
+
+---The distinct tokens, sorted bytewise, and how often each occurs.
+---@param given any
+---@return string[] tokens, integer[] counts
+local function tally(given)
+  local by_token = {}
+  each_token("vocab", given, function(token)
+    by_token[token] = (by_token[token] or 0) + 1
+  end)
+  local tokens = tables.sorted_keys(by_token)
+  local counts = {}
+  for i, token in ipairs(tokens) do
+    counts[i] = by_token[token]
+  end
+  return tokens, counts
 end
 
 ---@param given string[]|string[][]
@@ -82,19 +103,16 @@ end
 ---@return userdata
 function vocab.new(given, options, ...)
   options = check.options("vocab", options, "min_count max_size specials", ...)
-  local tokens, taken = first_tokens(options.specials == nil and {} or options.specials)
-  local least = check.count("vocab", options, "min_count", 0) or 1
-  local most, counts = check.count("vocab", options, "max_size", #tokens) or math.huge, {}
-  each_token("vocab", given, function(token)
-    counts[token] = (counts[token] or 0) + 1
-  end)
-  local sorted, frequencies = tables.sorted_keys(counts), {}
-  for i, token in ipairs(sorted) do
-    frequencies[i] = counts[token]
-  end
-  for _, i in ipairs(T.argsort(frequencies, { descending = true }):totable()) do
-    if #tokens >= most or frequencies[i] < least then break end
-    if not taken[sorted[i]] then tokens[#tokens + 1] = sorted[i] end
+  local specials = options.specials
+  if specials == nil then specials = {} end
+  local tokens, taken = first_tokens(specials)
+  local min_count = check.count("vocab", options, "min_count", 0) or 1
+  local max_size = check.count("vocab", options, "max_size", #tokens) or math.huge
+  local found, counts = tally(given)
+  local commonest_first = T.argsort(counts, { descending = true }):totable()
+  for _, i in ipairs(commonest_first) do
+    if #tokens >= max_size or counts[i] < min_count then break end
+    if not taken[found[i]] then tokens[#tokens + 1] = found[i] end
   end
   return wrap(tokens)
 end
@@ -102,28 +120,33 @@ end
 ---@param given string[]|string[][]
 function methods:encode(given, ...)
   check.no_more("encode", ...)
-  local known, ids, count = state_of("encode", self).ids, {}, 0
+  local known = state_of("encode", self).ids
+  local ids = {}
+  local count = 0
   local lengths = each_token("encode", given, function(token)
     count = count + 1
-    ids[count] = known[token] or 1
+    ids[count] = known[token] or UNKNOWN_ID
   end)
   local flat = T.tensor(ids, { dtype = "int64" })
-  return lengths and T.batch_from_packed(flat, lengths) or flat
+  if not lengths then return flat end
+  return T.batch_from_packed(flat, lengths)
 end
 
 ---@param tokens string[]
 ---@param ids any
----@param depth integer
+---@param may_nest boolean Whether an entry may be a list of ids itself.
 ---@return table
-local function decoded(tokens, ids, depth)
+local function decoded(tokens, ids, may_nest)
   local list = {}
   for i = 1, check.list_length("decode", "ids", ids) do
     local id = ids[i]
-    if type(id) == "table" and depth == 1 then
-      list[#list + 1] = decoded(tokens, id, 2)
-    elseif id ~= 0 then
+    if type(id) == "table" and may_nest then
+      list[#list + 1] = decoded(tokens, id, false)
+    elseif tokens[id] then
+      list[#list + 1] = tokens[id]
+    elseif id ~= PADDING_ID then
       local message = "an id must be from 1 to %d, or 0 for padding, not %s"
-      list[#list + 1] = tokens[id] or check.fail("decode", message, #tokens, check.show(id))
+      check.fail("decode", message, #tokens, check.show(id))
     end
   end
   return list
@@ -135,7 +158,8 @@ end
 function methods:decode(ids, ...)
   check.no_more("decode", ...)
   local tokens = state_of("decode", self).tokens
-  return decoded(tokens, (T.is_tensor(ids) or T.is_batch(ids)) and ids:totable() or ids, 1)
+  if T.is_tensor(ids) or T.is_batch(ids) then ids = ids:totable() end
+  return decoded(tokens, ids, true)
 end
 
 ---@param path string
@@ -148,7 +172,9 @@ end
 ---@return userdata
 function vocab.restore(content)
   local tokens = document.take(content.tokens, { "string" }, "tokens")
-  document.expect(tokens[1] == UNKNOWN and #first_tokens(tokens) == #tokens, "tokens")
+  document.expect(tokens[UNKNOWN_ID] == UNKNOWN, "tokens")
+  local distinct = first_tokens(tokens)
+  document.expect(#distinct == #tokens, "tokens")
   return wrap(tokens)
 end
 
@@ -157,10 +183,11 @@ function metatable:__len()
 end
 
 style.attach(metatable, function(self, look)
-  local WIDEST, room = 20, terminal.width() - 2
-  local tokens, items = state_of("tostring", self).tokens, {}
+  local room = terminal.width() - 2
+  local tokens = state_of("tostring", self).tokens
+  local items = {}
   for id = 1, math.min(#tokens, room) do
-    items[id] = '"' .. cells.fit(tokens[id], WIDEST) .. '"'
+    items[id] = '"' .. cells.fit(tokens[id], WIDEST_TOKEN_SHOWN) .. '"'
   end
   local header = style.paragraph(look.heading, "vocabulary of " .. counted(#tokens, "id"))
   return header .. "\n  " .. table.concat(cells.leading(items, #tokens, "  ", room), "  ")

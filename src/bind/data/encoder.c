@@ -18,53 +18,60 @@ static const lt_field *read_levels(lt_call *call, int index, int64_t *count) {
   const lt_box *box = lt_arg_box(call, index);
   *count = box ? lt_numel(&box->tensor.array) : lt_list_length(call->L, index);
   lt_field *levels = lt_scratch(call, *count, sizeof *levels);
-  for (int64_t k = 0; k < *count; k++)
-    levels[k] = box ? (lt_field){.number = lt_value_at(&box->tensor.array, k)}
-                    : (lt_field){.text = lt_string_at(call, index, k)};
+  for (int64_t k = 0; k < *count; k++) {
+    if (box)
+      levels[k] = (lt_field){.number = lt_value_at(&box->tensor.array, k)};
+    else
+      levels[k] = (lt_field){.text = lt_string_at(call, index, k)};
+  }
   return levels;
 }
 
+// The arguments of encode_dense and encode_sparse. Each feature has an entry in `vectors`, and one
+// in `levels` if it reads categories.
+#define ROWS_PARAMETERS "encoder, vectors, levels, rows, first_row"
+enum { ARG_ENCODER = 1, ARG_VECTORS, ARG_LEVELS, ARG_ROWS, ARG_FIRST_ROW, ARG_OUT_OR_DTYPE };
+
 static lt_feature_input read_input(lt_call *call, const lt_encoding *encoding, int64_t k) {
   lua_State *L = call->L;
-  const lt_array *x = &lt_arg_tensor(call, lt_push_item(L, 2, k + 1))->array;
+  const int top = lua_gettop(L);
+  const lt_array *x = &lt_arg_tensor(call, lt_push_item(L, ARG_VECTORS, k + 1))->array;
   if (!lt_has_shape(x, 1, &encoding->rows)) lt_refuse(call, "a column has the wrong length");
-  lt_feature_input input = {x->data, x->strides[0], .dtype = x->dtype};
+  lt_feature_input input = {.data = x->data, .step = x->strides[0], .dtype = x->dtype};
   if (lt_reads_categories(&encoding->encoder->features[k]))
-    input.levels = read_levels(call, lt_push_item(L, 3, k + 1), &input.level_count);
+    input.levels = read_levels(call, lt_push_item(L, ARG_LEVELS, k + 1), &input.level_count);
+  lua_settop(L, top);
   return input;
 }
 
 static void release_encoding(void *encoding) { lt_encoding_release(encoding); }
 
-// From the arguments: the encoder, a vector and any levels for each feature, rows, and first_row.
 static const lt_encoding *start_encoding(lt_call *call, lt_dtype dtype) {
-  const int top = lua_gettop(call->L);
   lt_encoding *encoding =
       lt_scratch_object(call, &(lt_encoding){0}, sizeof *encoding, release_encoding);
-  encoding->encoder = lt_arg_encoder(call, 1);
+  encoding->encoder = lt_arg_encoder(call, ARG_ENCODER);
   encoding->dtype = dtype;
-  encoding->rows = lt_arg_extent(call, 4).size;
-  encoding->first_row = lt_arg_extent(call, 5).size;
+  encoding->rows = lt_arg_extent(call, ARG_ROWS).size;
+  encoding->first_row = lt_arg_extent(call, ARG_FIRST_ROW).size;
   lt_feature_input *inputs = lt_scratch(call, encoding->encoder->count, sizeof *inputs);
-  for (int64_t k = 0; k < encoding->encoder->count; k++, lua_settop(call->L, top))
-    inputs[k] = read_input(call, encoding, k);
+  for (int64_t k = 0; k < encoding->encoder->count; k++) inputs[k] = read_input(call, encoding, k);
   encoding->inputs = inputs;
   lt_check(call, lt_encoding_start(encoding));
   return encoding;
 }
 
 static int encode_dense(lt_call *call) {
-  const lt_array *out = &lt_arg_tensor(call, 6)->array;
+  const lt_array *out = &lt_arg_tensor(call, ARG_OUT_OR_DTYPE)->array;
   const lt_encoding *encoding = start_encoding(call, out->dtype);
-  if (!lt_has_shape(out, 2, (int64_t[]){encoding->rows, encoding->encoder->width}) ||
-      !lt_is_contiguous(out))
-    lt_refuse_value(call, 6, "a contiguous matrix of the right shape");
+  const int64_t shape[] = {encoding->rows, encoding->encoder->width};
+  if (!lt_has_shape(out, 2, shape) || !lt_is_contiguous(out))
+    lt_refuse_value(call, ARG_OUT_OR_DTYPE, "a contiguous matrix of the right shape");
   lt_check(call, lt_encode_dense(encoding, out));
   return 0;
 }
 
 static int encode_sparse(lt_call *call) {
-  const lt_encoding *encoding = start_encoding(call, lt_arg_dtype(call, 6));
+  const lt_encoding *encoding = start_encoding(call, lt_arg_dtype(call, ARG_OUT_OR_DTYPE));
   lt_sparse_rows out;
   out.starts = &lt_push_result(call)->array;
   out.indices = &lt_push_result(call)->array;
@@ -76,57 +83,68 @@ static int encode_sparse(lt_call *call) {
 // A matrix whose elements are not set yet.
 static int new_matrix(lt_call *call) {
   const int64_t shape[] = {lt_arg_extent(call, 1).size, lt_arg_extent(call, 2).size};
-  return lt_finish(call,
-                   lt_array_new(&lt_push_result(call)->array, lt_arg_dtype(call, 3), 2, shape));
+  const lt_dtype dtype = lt_arg_dtype(call, 3);
+  lt_array *result = &lt_push_result(call)->array;
+  return lt_finish(call, lt_array_new(result, dtype, 2, shape));
 }
 
-// The value is on top of the stack. cjson.null and ngx.null are the null light userdata.
+// The arguments of transform_row, after the encoder. `names` has the column of each feature, and
+// `out` is a vector to write to, or the dtype of a new one.
+enum { ARG_NAMES = 2, ARG_RECORD, ARG_ROW_OUT };
+
+// The value is on top of the stack.
 static void read_field(lt_call *call, const lt_feature *feature, lt_field *field) {
   lua_State *L = call->L;
   const int type = lua_type(L, -1);
-  field->text.bytes = NULL;
-  if (type == LUA_TSTRING)
+  // cjson.null and ngx.null are the null light userdata.
+  const bool is_null = type == LUA_TLIGHTUSERDATA && !lua_touserdata(L, -1);
+  if (type == LUA_TSTRING) {
     field->text.bytes = lua_tolstring(L, -1, &field->text.length);
-  else if (type == LUA_TNIL || (type == LUA_TLIGHTUSERDATA && !lua_touserdata(L, -1)))
+  } else if (type == LUA_TNIL || is_null) {
     *field = LT_MISSING_FIELD;
-  else if (!lt_to_scalar(call, lua_gettop(L), &field->number))
-    lt_refuse(call, "column %s must be a string, a number, a boolean or nil, not %s",
-              feature->name.chars, lt_value_text(call, lua_gettop(L)).chars);
-}
-
-// The record keeps its strings alive.
-static void read_record(lt_call *call, const lt_encoder *encoder, lt_field *fields) {
-  lua_State *L = call->L;
-  if (!lua_istable(L, 3)) lt_refuse_value(call, 3, "a table by column name");
-  for (int64_t k = 0; k < encoder->count; k++, lua_pop(L, 1)) {
-    lt_push_item(L, 2, k + 1);
-    lua_rawget(L, 3);
-    read_field(call, &encoder->features[k], &fields[k]);
+  } else {
+    field->text.bytes = NULL;
+    if (!lt_to_scalar(call, lua_gettop(L), &field->number))
+      lt_refuse(call, "column %s must be a string, a number, a boolean or nil, not %s",
+                feature->name.chars, lt_value_text(call, lua_gettop(L)).chars);
   }
 }
 
-static const lt_array *arg_row_target(lt_call *call, int64_t width) {
-  const lt_tensor *target = lt_arg_target(call, 4);
+// The fields point into the record's strings, which it keeps alive.
+static void read_record(lt_call *call, const lt_encoder *encoder, lt_field *fields) {
+  lua_State *L = call->L;
+  if (!lua_istable(L, ARG_RECORD)) lt_refuse_value(call, ARG_RECORD, "a table by column name");
+  for (int64_t k = 0; k < encoder->count; k++) {
+    lt_push_item(L, ARG_NAMES, k + 1);
+    lua_rawget(L, ARG_RECORD);
+    read_field(call, &encoder->features[k], &fields[k]);
+    lua_pop(L, 1);
+  }
+}
+
+// Pushes the vector that a row is written to.
+static const lt_array *push_row_target(lt_call *call, int64_t width) {
+  if (lua_type(call->L, ARG_ROW_OUT) == LUA_TSTRING) {
+    lt_array *result = &lt_push_result(call)->array;
+    lt_check(call, lt_vector_new(result, lt_arg_dtype(call, ARG_ROW_OUT), width));
+    return result;
+  }
+  const lt_tensor *target = lt_arg_target(call, ARG_ROW_OUT);
   if (lt_is_batch(target) || !lt_has_shape(&target->array, 1, &width))
     lt_refuse(call, "the result has shape {%" PRId64 "}, but out is %s", width,
-              lt_value_text(call, 4).chars);
+              lt_value_text(call, ARG_ROW_OUT).chars);
   lt_check(call, lt_check_writable(&target->array));
-  lua_pushvalue(call->L, 4);
+  lua_pushvalue(call->L, ARG_ROW_OUT);
   return &target->array;
 }
 
-// The fourth argument is a target, or the dtype of a new vector.
 static int transform_row(lt_call *call) {
-  const lt_encoder *encoder = lt_arg_encoder(call, 1);
-  lt_field few[64], *fields = few;
+  const lt_encoder *encoder = lt_arg_encoder(call, ARG_ENCODER);
+  lt_field few[64]; // which spares most encoders an allocation
+  lt_field *fields = few;
   if (encoder->count > LT_COUNT_OF(few)) fields = lt_scratch(call, encoder->count, sizeof *fields);
   read_record(call, encoder, fields);
-  if (lua_type(call->L, 4) == LUA_TSTRING) {
-    lt_array *result = &lt_push_result(call)->array;
-    lt_check(call, lt_vector_new(result, lt_arg_dtype(call, 4), encoder->width));
-    return lt_finish(call, lt_encode_record(encoder, fields, result));
-  }
-  const lt_array *out = arg_row_target(call, encoder->width);
+  const lt_array *out = push_row_target(call, encoder->width);
   if (lt_is_contiguous(out)) return lt_finish(call, lt_encode_record(encoder, fields, out));
   lt_array *packed = &lt_temporary(call)->array;
   lt_check(call, lt_vector_new(packed, out->dtype, encoder->width));
@@ -136,31 +154,35 @@ static int transform_row(lt_call *call) {
 
 typedef struct {
   lua_State *L;
-  int lists;
-  int64_t level, count;
+  int categories, owners; // the two lists, on the stack
+  int64_t count;          // of entries in each
+  int64_t level;          // the one being read, from 1
 } category_lister;
 
 static lt_status list_category(void *visitor, lt_string category) {
   category_lister *lister = visitor;
+  lister->count++;
   lua_pushlstring(lister->L, category.bytes, category.length);
-  lt_set_item(lister->L, lister->lists, ++lister->count);
+  lt_set_item(lister->L, lister->categories, lister->count);
   lua_pushinteger(lister->L, lister->level);
-  lt_set_item(lister->L, lister->lists + 1, lister->count);
+  lt_set_item(lister->L, lister->owners, lister->count);
   return LT_OK;
 }
 
-// Gives the categories of some levels, by the rules of an encoder's one feature, and the level that
-// each came from. An empty one stands for missing.
+// Gives a list of the categories in some levels, and a list of the level that each came from. An
+// empty category stands for missing.
 static int list_categories(lt_call *call) {
-  const lt_encoder *encoder = lt_push_encoder(call, 1);
-  if (encoder->count != 1) lt_refuse_value(call, 1, "an encoder of one feature");
-  const lt_feature *feature = encoder->features;
+  const lt_field_rules rules = lt_arg_field_rules(call, 1);
+  const lt_dictionary none_known = {0};
   int64_t count;
   const lt_field *levels = read_levels(call, 2, &count);
-  category_lister lister = {call->L, .lists = lt_push_column_lists(call)};
-  for (lister.level = 1; lister.level <= count; lister.level++)
-    lt_check(call, lt_each_category(&feature->rules, &feature->categories, levels[lister.level - 1],
-                                    list_category, &lister));
+  category_lister lister = {.L = call->L};
+  lister.categories = lt_push_list(call->L, 0);
+  lister.owners = lt_push_list(call->L, 0);
+  for (int64_t k = 0; k < count; k++) {
+    lister.level = k + 1;
+    lt_check(call, lt_each_category(&rules, &none_known, levels[k], list_category, &lister));
+  }
   return 2;
 }
 
@@ -168,8 +190,9 @@ static int list_categories(lt_call *call) {
 static int category_numbers(lt_call *call) {
   int64_t count;
   const lt_field *texts = read_levels(call, 1, &count);
+  const lt_missing no_tokens = {0};
   const lt_field_rules rules = {
-      .precision = LT_FLOAT64, LT_PLAIN_NUMBERS, .missing = &(lt_missing){.number_count = 0}};
+      .precision = LT_FLOAT64, .marks = LT_PLAIN_NUMBERS, .missing = &no_tokens};
   lt_scalar *numbers = lt_scratch(call, count, sizeof *numbers);
   lt_dtype dtype = LT_INT64;
   for (int64_t k = 0; k < count; k++) {
@@ -182,9 +205,9 @@ static int category_numbers(lt_call *call) {
   return 1;
 }
 
-// The numbers that an encoder's missing tokens stand for.
+// The numbers that the missing tokens of some rules stand for.
 static int missing_numbers(lt_call *call) {
-  const lt_missing *missing = &lt_push_encoder(call, 1)->missing;
+  const lt_missing *missing = lt_arg_field_rules(call, 1).missing;
   lt_array numbers = lt_array_over(missing->numbers, LT_FLOAT64, 1, &missing->number_count);
   lt_push_nested(call, &numbers);
   return 1;
@@ -199,24 +222,23 @@ static int portable_log1p(lt_call *call) {
   return 1;
 }
 
+// The shortest text that reads back as x in a float dtype.
 static int number_text(lt_call *call) {
-  const lt_dtype precision = lt_has_arg(call, 2) ? lt_arg_dtype(call, 2) : LT_FLOAT64;
-  lua_pushstring(call->L,
-                 lt_number_text(lt_arg_number(call, 1) + 0.0, lt_real_dtype(precision)).chars);
+  const lt_dtype dtype = lt_has_arg(call, 2) ? lt_arg_dtype(call, 2) : LT_FLOAT64;
+  const double x = lt_arg_number(call, 1) + 0.0; // the sum makes -0 into 0
+  lua_pushstring(call->L, lt_number_text(x, lt_real_dtype(dtype)).chars);
   return 1;
 }
 
-#define ROWS "encoder, vectors, levels, rows, first_row"
-
 const lt_function lt_encoder_functions[] = {
     {"compile_encoder", "description", NULL, compile, LT_PRIVATE, 0},
-    {"encode_dense", ROWS ", out", NULL, encode_dense, LT_PRIVATE, 0},
-    {"encode_sparse", ROWS ", dtype", NULL, encode_sparse, LT_PRIVATE, 0},
+    {"encode_dense", ROWS_PARAMETERS ", out", NULL, encode_dense, LT_PRIVATE, 0},
+    {"encode_sparse", ROWS_PARAMETERS ", dtype", NULL, encode_sparse, LT_PRIVATE, 0},
     {"transform_row", "encoder, names, record, out", NULL, transform_row, LT_PRIVATE, 0},
     {"new_matrix", "rows, width, dtype", NULL, new_matrix, LT_PRIVATE, 0},
-    {"list_categories", "description, levels", NULL, list_categories, LT_PRIVATE, 0},
+    {"list_categories", "rules, levels", NULL, list_categories, LT_PRIVATE, 0},
     {"category_numbers", "categories", NULL, category_numbers, LT_PRIVATE, 0},
-    {"missing_numbers", "description", NULL, missing_numbers, LT_PRIVATE, 0},
+    {"missing_numbers", "rules", NULL, missing_numbers, LT_PRIVATE, 0},
     {"portable_log1p", "x", NULL, portable_log1p, LT_PRIVATE, 0},
     {"number_text", "x, [dtype]", NULL, number_text, LT_PRIVATE, 0},
     {0},

@@ -1,15 +1,20 @@
--- F.hashed: counts at hashed places. All that it learns is which values had spaces kept by
--- quotes, since a record's text is otherwise trimmed.
+-- F.hashed: counts at hashed places. A record's text is trimmed before it is hashed, but quotes in
+-- a file may keep a value's spaces. So its statistics are the set of values that had such padding.
 local check = require "lutensor.base.check"
 local document = require "lutensor.features.document"
 local tables = require "lutensor.base.tables"
 local text = require "lutensor.frame.text"
 
-local hashed = { options = "size", shares_slots = true, FITTED = { padded = { "string" } } }
+---@class lutensor.HashedKind: lutensor.Kind
+local hashed = { options = "size", shares_slots = true, fitted_form = { padded = { "string" } } }
+
+local MOST_SLOTS = 2 ^ 31 - 1
 
 function hashed.check(name, options)
-  options.size = check.count(name, options, "size", 1, 2 ^ 31 - 1)
-    or check.fail(name, "it needs the number of slots, such as {size = 1024}")
+  options.size = check.count(name, options, "size", 1, MOST_SLOTS)
+  if not options.size then
+    check.fail(name, "it needs the number of slots, such as {size = 1024}")
+  end
 end
 
 function hashed.start()
@@ -41,7 +46,7 @@ end
 
 function hashed.restore(saved)
   local stats = {}
-  add_padded(stats, document.take(saved, hashed.FITTED, "state").padded)
+  add_padded(stats, document.take(saved, hashed.fitted_form, "state").padded)
   return stats
 end
 
@@ -49,12 +54,20 @@ function hashed.settle(part)
   return hashed.save(part.stats)
 end
 
-function hashed.feature(part)
-  return { slots = part.step.options.size, rare = part.fitted.padded }
+---The C core does not trim a text that the feature knows, so the padded ones go in as `rare`.
+function hashed.features(part)
+  local feature = {
+    computes = "hashed_count",
+    width = part.step.options.size,
+    largest = #part.step.columns, -- if they all fall in one slot
+    rare = part.fitted.padded,
+  }
+  return { feature }
 end
 
 function hashed.names(part)
-  local names, stem = {}, "hash(" .. table.concat(part.step.columns, ", ") .. ")="
+  local stem = "hash(" .. table.concat(part.step.columns, ", ") .. ")="
+  local names = {}
   for slot = 1, part.step.options.size do
     names[slot] = stem .. slot
   end

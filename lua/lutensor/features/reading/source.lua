@@ -2,7 +2,7 @@
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local columnar = require "lutensor.io.columnar"
-local columns = require "lutensor.features.columns"
+local columns = require "lutensor.features.reading.columns"
 local csv = require "lutensor.io.csv"
 local frame = require "lutensor.frame"
 local tables = require "lutensor.base.tables"
@@ -13,12 +13,12 @@ local source = {}
 
 ---Some rows of a source.
 ---@class lutensor.Chunk
----@field values table<string, any>
+---@field values table<string, any> Each column that the encoder reads, by name.
 ---@field seen table<string, lutensor.Column> What they show of each column.
 ---@field is_raw boolean Whether text comes straight from a file, and so may stand for numbers.
 ---@field rows integer
----@field first_row integer
----@field origin lutensor.Origin?
+---@field first_row integer Its place in the source, from 1.
+---@field origin lutensor.Origin? How it was read, if it came from a CSV file.
 ---@field operation string For messages, with any path.
 
 ---@param operation string
@@ -36,17 +36,29 @@ local function check_names(operation, model, names)
   end
 end
 
----While a model learns, a file shows its own numbers, so that any conflict is seen. After that, its
----categories are read as text, whatever they look like, so that no integer is rounded.
+---The type that the CSV option `types` gives a column, if any.
 ---@param model lutensor.Model
 ---@param column lutensor.Column
 ---@return string?
+local function stated_type(model, column)
+  local types = model.csv and model.csv.types
+  if type(types) == "table" then return types[column.name] end
+  return types
+end
+
+---While a model learns, the reader infers which columns are numbers, so that any conflict is seen.
+---After that, categories are read as text, whatever they look like, so that no integer is rounded.
+---@param model lutensor.Model
+---@param column lutensor.Column
+---@return string? type Or nil, for the reader to infer it.
 local function type_to_read(model, column)
-  local stated, precision = (model.csv or {}).types, columns.precision(column)
-  if type(stated) == "table" then stated = stated[column.name] end
-  if column.type == "text" or column.is_split then return "text" end
+  if column.type == "text" or column.split_by then return "text" end
+  local precision = columns.precision(column)
   if not model.is_learning then return column.needs_numbers and precision or "text" end
-  return stated or precision ~= "float64" and precision or nil
+  local stated = stated_type(model, column)
+  if stated then return stated end
+  if precision ~= "float64" then return precision end
+  return nil
 end
 
 ---@param path string
@@ -59,20 +71,28 @@ end
 ---@param model lutensor.Model
 ---@param path string
 ---@return (fun(): userdata?) frames, userdata? reader
-local function scan(operation, model, path)
-  local options, marks, types, names = tables.deep_copy(model.csv or {}), {}, {}, {}
+local function scan_parquet(operation, model, path)
+  local names, needs_numbers = {}, {}
   for i, column in ipairs(model.columns) do
-    names[i], marks[column.name], types[column.name] =
-      column.name, column.marks, type_to_read(model, column)
+    names[i] = column.name
+    needs_numbers[i] = column.needs_numbers
   end
-  if source.is_parquet(path) then
-    local quantities = {}
-    for i, column in ipairs(model.columns) do
-      quantities[i] = column.needs_numbers
-    end
-    return check.as(operation .. ": " .. path, columnar.scan, path, { select = names }, quantities)
+  return check.as(operation .. ": " .. path, columnar.scan, path, { select = names }, needs_numbers)
+end
+
+---@param operation string
+---@param model lutensor.Model
+---@param path string
+---@return (fun(): userdata?) frames, userdata? reader
+local function scan_csv(operation, model, path)
+  local options = tables.deep_copy(model.csv or {})
+  options.select, options.types = {}, {}
+  local marks = {}
+  for i, column in ipairs(model.columns) do
+    options.select[i] = column.name
+    options.types[column.name] = type_to_read(model, column)
+    marks[column.name] = column.marks
   end
-  options.select, options.types = names, types
   return csv.scan(operation, path, options, {
     marks = marks,
     wants_evidence = model.is_learning == true,
@@ -87,11 +107,14 @@ end
 ---@param given any
 ---@return (fun(): any) frames, userdata? reader
 local function open(operation, model, given)
-  if type(given) == "string" then return scan(operation, model, given) end
+  if type(given) == "string" then
+    if source.is_parquet(given) then return scan_parquet(operation, model, given) end
+    return scan_csv(operation, model, given)
+  end
   if type(given) == "function" then return given end
   local wanted = "a frame, a path or an iterator of frames"
   check.that(frame.is_frame(given), operation, "source", wanted, given)
-  return function()
+  return function() -- gives the frame, and then nil
     local only = given
     given = nil
     return only
@@ -105,12 +128,22 @@ local function without_missing_numbers(values, tokens)
   if not tokens or values.dtype == "text" or values.dtype == "bool" then return values end
   local gaps = values:isin(private.missing_numbers { missing = tokens })
   if not gaps:any() then return values end
-  if not values.dtype:find "float" and values:to("float64"):abs():max() >= 2 ^ 53 then
+  local is_float = values.dtype:find "float"
+  if not is_float and values:to("float64"):abs():max() >= 2 ^ 53 then
     error("it has gaps, and integers too long for float64; read it as text", 0)
   end
-  return values
-    :to(values.dtype:find "float" and values.dtype or "float64")
-    :masked_fill_(gaps, 0 / 0)
+  local copy = values:to(is_float and values.dtype or "float64")
+  return copy:masked_fill_(gaps, 0 / 0)
+end
+
+---Those of the model's CSV options. A model that is learning, and has none yet, takes the chunk's.
+---@param model lutensor.Model
+---@param chunk lutensor.Chunk
+---@return string[]?
+local function missing_tokens(model, chunk)
+  local options = model.csv
+  if not options and model.is_learning and chunk.origin then options = chunk.origin.options end
+  return options and options.missing
 end
 
 ---@param chunk lutensor.Chunk
@@ -118,27 +151,41 @@ end
 ---@param column lutensor.Column
 ---@param values any
 local function add_column(chunk, model, column, values)
-  local rules = model.csv or model.is_learning and chunk.origin and chunk.origin.options or {}
-  values = without_missing_numbers(values, rules.missing)
+  values = without_missing_numbers(values, missing_tokens(model, chunk))
   if text.is_text(values) then values = text.without_spare_levels(values) end
-  local seen = columns.observe(column, values, chunk.origin and chunk.origin.findings[column.name])
+  local finding = chunk.origin and chunk.origin.findings[column.name]
+  local seen = columns.observe(column, values, finding)
   if not chunk.is_raw then columns.check_type(column, seen) end
+  -- A column of nothing but gaps suits any step, so it goes on as NaNs even if it came as text.
+  if not seen.type then values = T.full({ 1 }, 0 / 0):expand { #values } end
   chunk.seen[column.name] = seen
-  chunk.values[column.name] = seen.type and values or T.full({ 1 }, 0 / 0):expand { #values }
+  chunk.values[column.name] = values
 end
 
----@param chunk lutensor.Chunk
+---@param operation string
 ---@param model lutensor.Model
----@param part any
-local function fill(chunk, model, part)
-  check.that(frame.is_frame(part), chunk.operation, "what the iterator gives", "a frame", part)
-  local state = frame.state_of(chunk.operation, part)
-  check_names(chunk.operation, model, state.names)
-  chunk.rows, chunk.origin, chunk.values, chunk.seen = state.rows, state.origin, {}, {}
+---@param given any What should be a frame.
+---@param first_row integer
+---@param is_raw boolean
+---@return lutensor.Chunk
+local function chunk_of(operation, model, given, first_row, is_raw)
+  check.that(frame.is_frame(given), operation, "what the iterator gives", "a frame", given)
+  local state = frame.state_of(operation, given)
+  check_names(operation, model, state.names)
+  local chunk = {
+    values = {},
+    seen = {},
+    is_raw = is_raw,
+    rows = state.rows,
+    first_row = first_row,
+    origin = state.origin,
+    operation = operation,
+  }
   for _, column in ipairs(model.columns) do
     local values = state.columns[column.name]
-    columns.blaming(chunk.operation, column, add_column, chunk, model, column, values)
+    columns.blaming(operation, column, add_column, chunk, model, column, values)
   end
+  return chunk
 end
 
 ---Calls `visit` on each chunk. A file is closed however that ends.
@@ -148,16 +195,12 @@ end
 ---@param visit fun(chunk: lutensor.Chunk)
 function source.each_chunk(operation, model, given, visit)
   local frames, reader = open(operation, model, given)
-  local label = type(given) == "string" and operation .. ": " .. given or operation
+  if type(given) == "string" then operation = operation .. ": " .. given end
+  local is_raw = reader ~= nil and not model.is_learning
   local function visit_all()
     local first_row = 1
-    for part in frames do
-      local chunk = {
-        operation = label,
-        first_row = first_row,
-        is_raw = reader ~= nil and not model.is_learning,
-      }
-      fill(chunk, model, part)
+    for rows in frames do
+      local chunk = chunk_of(operation, model, rows, first_row, is_raw)
       visit(chunk)
       first_row = first_row + chunk.rows
     end

@@ -7,41 +7,57 @@ local columns = {}
 ---@class lutensor.Column
 ---@field name string
 ---@field type string? "text", "bool", "number" or a narrower float dtype; nil until a value is met.
----@field marks string? Those of its numbers, once a file has shown them.
+---@field marks string? The decimal and thousands marks of its numbers, once a file has shown them.
 ---@field only_words boolean? It has had only such words as NA, which are missing unless it is text.
 ---@field needs_numbers boolean? Some step computes with it.
----@field is_split boolean? Some step splits its text.
+---@field split_by string? The name of a step that splits its text, if no step needs numbers.
 
-local NARROW = { float32 = true, float16 = true, bfloat16 = true }
-columns.TYPES = setmetatable({ text = true, bool = true, number = true }, { __index = NARROW })
+local NARROW_FLOATS = { float32 = true, float16 = true, bfloat16 = true }
 
 local REMEDY = "state its type in the CSV option types, or convert the column"
+
+---Whether a column may have this `type`.
+---@param name string
+---@return boolean
+function columns.is_type(name)
+  return name == "text" or name == "bool" or name == "number" or NARROW_FLOATS[name] == true
+end
 
 ---@param column lutensor.Column
 ---@return string dtype That its numbers are rounded to.
 function columns.precision(column)
-  return NARROW[column.type or false] and column.type or "float64"
+  if column.type and NARROW_FLOATS[column.type] then return column.type end
+  return "float64"
+end
+
+---The first value usually settles it, which spares a pass over the rest.
+---@param values any
+---@return boolean
+local function are_all_missing(values)
+  if #values == 0 then return true end
+  if text.is_text(values) then return not values[1] and not values.codes:any() end
+  return values:select(1, 1):isnan():item() and values:isnan():all()
 end
 
 ---@param values any
 ---@return string? type Or nil, if all the values are missing.
 local function type_of(values)
-  if text.is_text(values) then
-    return #values > 0 and (values[1] or values.codes:any()) and "text" or nil
-  end
-  if #values == 0 or (values:select(1, 1):isnan():item() and values:isnan():all()) then
-    return nil
-  end
-  return (values.dtype == "bool" or NARROW[values.dtype]) and values.dtype or "number"
+  if are_all_missing(values) then return nil end
+  if text.is_text(values) then return "text" end
+  if values.dtype == "bool" or NARROW_FLOATS[values.dtype] then return values.dtype end
+  return "number"
 end
 
 ---@param type string?
 ---@return string
 local function described(type)
-  return type == "text" and "text" or type == "number" and "numbers" or type .. " values"
+  if type == "text" then return "text" end
+  if type == "number" then return "numbers" end
+  return type .. " values"
 end
 
 ---Integers too large for a float64 are text when a file is scanned, but not when it is read whole.
+---@param values any
 local function are_long_integers(values)
   return values.dtype:find "int64" and values:to("float64"):abs():max() >= 2 ^ 53
 end
@@ -59,7 +75,9 @@ end
 ---@param to lutensor.Column
 ---@return lutensor.Column
 function columns.copy_learnt(from, to)
-  to.type, to.marks, to.only_words = from.type, from.marks, from.only_words
+  to.type = from.type
+  to.marks = from.marks
+  to.only_words = from.only_words
   return to
 end
 
@@ -68,27 +86,46 @@ end
 ---@param finding lutensor.Finding?
 local function can_pass_for_text(values, finding)
   if values.dtype == "bool" or (finding and finding.marks) then return false end
-  return not values:to("float64"):mod(1):gt(0):any()
+  local has_fractions = values:to("float64"):mod(1):gt(0):any()
+  return not has_fractions
+end
+
+---The type that some values count as, in this column.
+---@param column lutensor.Column
+---@param values any
+---@param finding lutensor.Finding?
+---@return string?
+local function type_in(column, values, finding)
+  local found = type_of(values)
+  if not found then return nil end
+  if found == "text" then
+    if column.needs_numbers then error("a step needs numbers, but it is text; " .. REMEDY, 0) end
+    return "text"
+  end
+  if column.split_by then
+    if can_pass_for_text(values, finding) then return "text" end
+    error(column.split_by .. " needs text; " .. REMEDY, 0)
+  end
+  if found == "number" and column.type == "text" and are_long_integers(values) then
+    return "text"
+  end
+  return found
 end
 
 ---What some values show of their column.
 ---@param column lutensor.Column
 ---@param values any
----@param finding lutensor.Finding?
+---@param finding lutensor.Finding? What the CSV reader noticed, if they came from a file.
 ---@return lutensor.Column
 function columns.observe(column, values, finding)
-  local type = type_of(values)
-  if type == "text" and column.needs_numbers then
-    error("a step needs numbers, but it is text; " .. REMEDY, 0)
-  elseif type and type ~= "text" and column.is_split then
-    if not can_pass_for_text(values, finding) then error("multi_hot needs text; " .. REMEDY, 0) end
-    type = "text"
-  elseif type == "number" and column.type == "text" and are_long_integers(values) then
-    type = "text"
+  local seen = { name = column.name, type = type_in(column, values, finding) }
+  if not finding then return seen end
+  if not seen.type then
+    if #values > 0 and finding.has_missing_words then seen.only_words = true end
+  elseif seen.type ~= "text" then
+    seen.marks = finding.marks or nil
   end
-  local marks = type and type ~= "text" and finding and finding.marks or nil
-  local only_words = not type and #values > 0 and finding and finding.has_missing_words or nil
-  return { name = column.name, type = type, marks = marks, only_words = only_words }
+  return seen
 end
 
 ---Refuses text for numbers, and numbers for text.
@@ -106,20 +143,24 @@ end
 ---@param values any
 function columns.present_numbers(column, values)
   local precision = columns.precision(column)
-  local x = values.dtype == precision and values or values:to(precision)
+  local x = values
+  if x.dtype ~= precision then x = x:to(precision) end
   if precision ~= "float64" then x = x:to "float64" end
-  local gaps = values.dtype:find "float" and x:isnan()
-  return gaps and gaps:any() and x[gaps:logical_not_()] or x
+  if not values.dtype:find "float" then return x end
+  local gaps = x:isnan()
+  if not gaps:any() then return x end
+  return x[gaps:logical_not_()]
 end
 
 ---@param a lutensor.Column
 ---@param b lutensor.Column
 ---@return string?
 local function common_type(a, b)
-  if a.only_words and b.type == "text" or b.only_words and a.type == "text" then
+  if (a.only_words and b.type == "text") or (b.only_words and a.type == "text") then
     error("words such as NA were missing in one part, but are text in another; " .. REMEDY, 0)
   end
-  if not (a.type and b.type) or a.type == b.type then return a.type or b.type end
+  if not a.type then return b.type end
+  if not b.type or a.type == b.type then return a.type end
   local pair = { [a.type] = true, [b.type] = true }
   if pair.bool and pair.number then return "number" end -- as a gap among booleans makes them
   local message = "one part has %s, and another %s; %s"
@@ -131,7 +172,8 @@ end
 ---@param b string?
 ---@return string?
 local function common_marks(a, b)
-  if not (a and b) or a:sub(1, #b) == b then return a or b end
+  if not (a and b) then return a or b end
+  if a:sub(1, #b) == b then return a end
   if b:sub(1, #a) == a then return b end
   local message = "its number marks are %s in one part, and %s in another; state the "
     .. "CSV options decimal and thousands"
@@ -143,14 +185,9 @@ end
 ---@param b lutensor.Column
 ---@return lutensor.Column
 function columns.unite(a, b)
-  local type = common_type(a, b)
-  local only_words = not type and (a.only_words or b.only_words) or nil
-  return {
-    name = a.name,
-    type = type,
-    marks = common_marks(a.marks, b.marks),
-    only_words = only_words,
-  }
+  local united = { name = a.name, type = common_type(a, b), marks = common_marks(a.marks, b.marks) }
+  if not united.type and (a.only_words or b.only_words) then united.only_words = true end
+  return united
 end
 
 return columns

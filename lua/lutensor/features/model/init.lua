@@ -1,9 +1,10 @@
 -- What an encoder knows: its steps, its columns' types, and statistics that grow and merge.
 local check = require "lutensor.base.check"
-local columns = require "lutensor.features.columns"
+local columns = require "lutensor.features.reading.columns"
 local csv_options = require "lutensor.io.csv_options"
-local source = require "lutensor.features.source"
-local steps = require "lutensor.features.steps"
+local kinds = require "lutensor.features.model.kinds"
+local source = require "lutensor.features.reading.source"
+local steps = require "lutensor.features.model.steps"
 local tables = require "lutensor.base.tables"
 
 local model = {}
@@ -20,48 +21,66 @@ local model = {}
 ---@class lutensor.Model
 ---@field steps lutensor.Step[]
 ---@field columns lutensor.Column[] Each once.
----@field parts lutensor.Part[]
+---@field parts lutensor.Part[] Each column of each step, in order.
 ---@field csv table? The options that read its files.
----@field rows integer? How many it was fitted on.
----@field is_learning boolean?
+---@field rows integer? How many it was fitted on; absent until it is fitted.
+---@field is_learning boolean? It is in the middle of reading a source, in model.learn.
 ---@field layout lutensor.Layout? Worked out when it is first needed.
+
+---How the C core reads a field, as lt_field_rules in src/encoder/field.h.
+---@class lutensor.Rules
+---@field is_text boolean Otherwise a text is read as a number.
+---@field precision string The float dtype that numbers are rounded to.
+---@field marks string? The decimal mark, and any thousands mark.
+---@field split string? What stands between the categories of a field.
+---@field trims boolean? Text loses the spaces around it. Fitting takes it as it comes.
+---@field missing string[]? The tokens for a gap, when fitting. A layout has one list for all.
 
 ---@param list lutensor.Step[]
 ---@param csv table?
 ---@return lutensor.Model
 function model.new(list, csv)
-  local new, by_name = { steps = list, columns = {}, parts = {}, csv = csv }, {}
+  local new = { steps = list, columns = {}, parts = {}, csv = csv }
+  local by_name = {}
   for _, step in ipairs(list) do
-    local kind = steps.kinds[step.step]
+    local kind = kinds[step.step]
     for _, name in ipairs(step.columns) do
-      local column = by_name[name] or { name = name }
       if not by_name[name] then
-        by_name[name], new.columns[#new.columns + 1] = column, column
+        by_name[name] = { name = name }
+        table.insert(new.columns, by_name[name])
       end
-      column.needs_numbers = column.needs_numbers or kind.needs_numbers
-      column.is_split = column.is_split or step.step == "multi_hot"
+      local column = by_name[name]
+      if kind.needs_numbers then column.needs_numbers = true end
+      if kind.splits_text then column.split_by = step.step end
       local stats = kind.start(step.options)
       table.insert(new.parts, { step = step, kind = kind, column = column, stats = stats })
     end
   end
   for _, column in ipairs(new.columns) do
-    column.is_split = column.is_split and not column.needs_numbers
+    if column.needs_numbers then column.split_by = nil end
   end
   return new
 end
 
----How the C core is to read a part's values.
+---A column that has had only gaps is taken for text, unless some step needs numbers.
+---@param column lutensor.Column
+---@return boolean
+local function is_text(column)
+  if column.type then return column.type == "text" end
+  return not column.needs_numbers
+end
+
 ---@param of lutensor.Model
 ---@param part lutensor.Part
----@return table
+---@return lutensor.Rules
 function model.rules_for(of, part)
   local column = part.column
+  local marks = column.marks
+  if not marks and of.csv then marks = csv_options.number_marks(of.csv) end
   return {
-    step = part.step.step,
-    column = column.name,
-    is_text = column.type == "text" or not (column.type or column.needs_numbers),
-    dtype = columns.precision(column),
-    marks = column.marks or of.csv and csv_options.number_marks(of.csv),
+    is_text = is_text(column),
+    precision = columns.precision(column),
+    marks = marks,
     split = part.step.options.split,
   }
 end
@@ -70,13 +89,15 @@ end
 ---@param chunk lutensor.Chunk
 local function add_chunk(learner, chunk)
   local operation = chunk.operation
-  learner.csv = learner.csv or (chunk.origin and chunk.origin.options)
+  if not learner.csv and chunk.origin then learner.csv = chunk.origin.options end
   for _, column in ipairs(learner.columns) do
     local seen = chunk.seen[column.name]
-    columns.copy_learnt(columns.blaming(operation, column, columns.unite, column, seen), column)
+    local united = columns.blaming(operation, column, columns.unite, column, seen)
+    columns.copy_learnt(united, column)
   end
   for _, part in ipairs(learner.parts) do
-    local rules = { model.rules_for(learner, part), missing = (learner.csv or {}).missing }
+    local rules = model.rules_for(learner, part)
+    rules.missing = learner.csv and learner.csv.missing
     local values = chunk.values[part.column.name]
     columns.blaming(operation, part.column, part.kind.add, part.stats, part, values, rules)
   end
@@ -91,8 +112,10 @@ end
 ---@return lutensor.Model
 function model.learn(operation, like, given, watch)
   local is_csv = type(given) == "string" and not source.is_parquet(given)
-  local learner = model.new(like.steps, like.csv or is_csv and {} or nil)
-  learner.rows, learner.is_learning = 0, true
+  local learner = model.new(like.steps, like.csv)
+  if is_csv and not learner.csv then learner.csv = {} end
+  learner.rows = 0
+  learner.is_learning = true
   for i, column in ipairs(like.columns) do
     columns.copy_learnt(column, learner.columns[i])
   end
@@ -104,6 +127,7 @@ function model.learn(operation, like, given, watch)
   return learner
 end
 
+---Refuses a model that has no statistics, and so cannot learn more.
 ---@param operation string
 ---@param of lutensor.Model
 function model.check_state(operation, of)
@@ -112,14 +136,22 @@ function model.check_state(operation, of)
   check.fail(operation, "the encoder was saved with {state = false}; %s", remedy)
 end
 
----@param options table?
+---The missing tokens as a text, which is the same in whatever order they were given.
+---@param options table CSV options.
 ---@return string
-local function missing_tokens(options)
+local function tokens_text(options)
   local tokens = {}
-  for _, token in ipairs(options and options.missing or {}) do
+  for _, token in ipairs(options.missing or {}) do
     tokens[("%q"):format(token)] = true
   end
   return "{" .. table.concat(tables.sorted_keys(tokens), ", ") .. "}"
+end
+
+---@param step lutensor.Step?
+---@return string
+local function step_text(step)
+  if not step then return "absent" end
+  return steps.text(step)
 end
 
 ---@param what string
@@ -135,17 +167,15 @@ end
 ---@param b lutensor.Model
 local function check_alike(a, b)
   for i = 1, math.max(#a.steps, #b.steps) do
-    local mine = a.steps[i] and steps.text(a.steps[i]) or "absent"
-    local theirs = b.steps[i] and steps.text(b.steps[i]) or "absent"
+    local mine, theirs = step_text(a.steps[i]), step_text(b.steps[i])
     if mine ~= theirs then refuse_unlike("step " .. i, mine, theirs, "the same steps") end
   end
-  local mine, theirs = missing_tokens(a.csv), missing_tokens(b.csv)
-  if a.csv and b.csv and mine ~= theirs then
-    refuse_unlike("the CSV option missing", mine, theirs, "the same")
-  end
+  if not (a.csv and b.csv) then return end
+  local mine, theirs = tokens_text(a.csv), tokens_text(b.csv)
+  if mine ~= theirs then refuse_unlike("the CSV option missing", mine, theirs, "the same") end
 end
 
----Adds what `other` has learnt. Everything that can be refused is, before anything changes.
+---Adds what `other` has learnt. All the checks come first, so a refusal changes nothing.
 ---@param operation string
 ---@param into lutensor.Model
 ---@param other lutensor.Model
@@ -162,7 +192,9 @@ function model.absorb(operation, into, other)
     part.kind.absorb(part.stats, other.parts[i].stats)
     part.fitted, part.values = nil, nil
   end
-  into.csv, into.rows, into.layout = into.csv or other.csv, (into.rows or 0) + other.rows, nil
+  into.csv = into.csv or other.csv
+  into.rows = (into.rows or 0) + other.rows
+  into.layout = nil
 end
 
 ---Gives every part its `fitted`. Rare values are cut here, and so only after any merging.

@@ -1,62 +1,43 @@
 -- Steps: which columns go through which kind of encoding, with what options.
-local categories = require "lutensor.features.categories"
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
+local kinds = require "lutensor.features.model.kinds"
 local tables = require "lutensor.base.tables"
 local private = require("lutensor.core").private
 
 local steps = {}
 
----A kind of step. Its functions get a part: one column going through one step.
----@class lutensor.Kind
----@field options string The keys that it takes.
----@field check fun(name: string, options: table) Checks the options, and fills in defaults.
----@field needs_numbers boolean?
----@field shares_slots boolean? All the step's columns have the same output columns.
----@field start fun(options: table): table Statistics of no data.
----@field add fun(stats: table, part: lutensor.Part, values: any, rules: table)
----@field absorb fun(stats: table, other: table)
----@field save fun(stats: table): table
----@field restore fun(saved: any, options: table): table
----@field settle fun(part: lutensor.Part): table What transforming needs of the statistics.
----@field FITTED table The form of that.
----@field check_fitted fun(part: lutensor.Part)? What the form cannot say, for one that was loaded.
----@field feature fun(part: lutensor.Part): table Its count of `slots`, and fields for the C core.
----@field names fun(part: lutensor.Part): string[]
----@field summary fun(part: lutensor.Part): string
----@field invert (fun(part: lutensor.Part, block: any): any)?
----@field is_lossy boolean? Another step's inverse is to be preferred.
-
----@type table<string, lutensor.Kind>
-steps.kinds = {
-  numeric = require "lutensor.features.numeric",
-  buckets = require "lutensor.features.buckets",
-  one_hot = categories.one_hot,
-  ids = categories.ids,
-  multi_hot = categories.multi_hot,
-  hashed = require "lutensor.features.hashed",
-}
-
+---It is saved as it is, so it holds only plain data.
 ---@class lutensor.Step
----@field step string Its kind.
+---@field step string The name of its kind.
 ---@field columns string[]
 ---@field options table
 
 ---What users hold of a step.
 local Step = class.new("step", "step")
 
+---As in F.numeric { "a", scale = "none" }.
+---@param list table
+---@return boolean
+local function has_options_after(list)
+  local last = #list > 0 and #list or nil
+  return type(next(list, last)) == "string"
+end
+
 ---@param name string
 ---@param given any
 ---@return string[]
 local function column_names(name, given)
-  local columns, seen = type(given) == "string" and { given } or given, {}
-  check.that(type(columns) == "table", name, "columns", "a name or a list of names", given)
-  if type(next(columns, #columns > 0 and #columns or nil)) == "string" then
+  if type(given) == "string" then return { given } end
+  local columns = given
+  check.that(type(columns) == "table", name, "columns", "a name or a list of names", columns)
+  if has_options_after(columns) then
     check.fail(name, 'the options are a table of their own: F.%s({"a", "b"}, {...})', name)
   end
   local count = check.list_length(name, "columns", columns)
   if count == 0 then check.fail(name, "it has no columns") end
+  local seen = {}
   for i = 1, count do
     check.that(type(columns[i]) == "string", name, "a column's name", "a string", columns[i])
     if seen[columns[i]] then check.fail(name, "%s is listed twice", check.show(columns[i])) end
@@ -70,8 +51,9 @@ end
 ---@param given table?
 ---@return lutensor.Step
 function steps.new(name, columns, given, ...)
-  local kind, options = steps.kinds[name], {}
+  local kind = kinds[name]
   columns = column_names(name, columns)
+  local options = {} -- a copy, which the kind may change
   for key, value in pairs(check.options(name, given, kind.options, ...)) do
     options[key] = value
   end
@@ -86,17 +68,17 @@ steps.wrap = Step.wrap
 ---@param list lutensor.Step[]
 function steps.check_together(list)
   if #list == 0 then check.fail("encoder", "it needs at least one step") end
+  local first = list[1].step
   for _, step in ipairs(list) do
-    if (step.step == "ids") ~= (list[1].step == "ids") then
-      check.fail(
-        "encoder",
-        "ids gives int64, and takes no other steps; give it an encoder of its own"
-      )
+    if kinds[step.step].dtype ~= kinds[first].dtype then
+      local name = kinds[first].dtype and first or step.step
+      local message = "%s gives %s, and takes no other steps; give it an encoder of its own"
+      check.fail("encoder", message, name, kinds[name].dtype)
     end
   end
 end
 
----They are copies, so that a step that is listed twice is two steps.
+---Gives copies of the steps, so that a step that is listed twice is two steps.
 ---@param given any What the user listed.
 ---@return lutensor.Step[]
 function steps.unwrap_all(given)
@@ -130,9 +112,12 @@ function steps.text(step)
   for i, key in ipairs(tables.sorted_keys(step.options)) do
     options[i] = key .. " = " .. literal(step.options[key])
   end
-  return cells.escape(
-    ("%s(%s, {%s})"):format(step.step, literal(step.columns), table.concat(options, ", "))
+  local call = ("%s(%s, {%s})"):format(
+    step.step,
+    literal(step.columns),
+    table.concat(options, ", ")
   )
+  return cells.escape(call)
 end
 
 function Step.metatable:__tostring()

@@ -11,13 +11,18 @@ local tables = require "lutensor.base.tables"
 
 local quantiles = {}
 
-local EXACT, SAMPLE = 65536, 16384
+local EXACT = 65536
+local SAMPLE = 16384
+
+---@class lutensor.Sample
+---@field count number How many values it stands for.
+---@field values any A sorted vector of some of them.
 
 ---Its tensors are never written to, so sketches may share them.
 ---@class lutensor.Sketch
----@field values any Distinct and sorted.
----@field counts any
----@field samples { count: number, values: any }[]
+---@field values any Those that are still counted exactly: distinct and sorted.
+---@field counts any How often each of those has come.
+---@field samples lutensor.Sample[] Which stand for the rest.
 
 ---@return lutensor.Sketch
 function quantiles.start()
@@ -26,34 +31,44 @@ end
 
 ---The value at each rank, counted from 0, of sorted values with these weights.
 local function at_ranks(values, weights, ranks)
-  return values[weights:cumsum():searchsorted(ranks, { side = "right" }):clamp(1, #values)]
+  local places = weights:cumsum():searchsorted(ranks, { side = "right" })
+  return values[places:clamp(1, #values)]
 end
 
+---A sample of sorted values whose weights add up to `count`.
+---@return lutensor.Sample
 local function thinned(values, weights, count)
-  return {
-    count = count,
-    values = at_ranks(values, weights, (T.range(SAMPLE) - 0.5) * (count / SAMPLE)),
-  }
+  local ranks = (T.range(SAMPLE) - 0.5) * (count / SAMPLE)
+  return { count = count, values = at_ranks(values, weights, ranks) }
 end
 
----Some counted values and some samples, as sorted values with weights.
+---Some counted values and some samples together.
+---@param samples lutensor.Sample[]
+---@return any values Sorted.
+---@return any weights
 local function pooled(values, counts, samples)
-  local all, weights = { values }, { counts }
-  for i, sample in ipairs(samples) do
-    all[i + 1], weights[i + 1] =
-      sample.values, T.full({ #sample.values }, sample.count / #sample.values)
+  local value_lists, weight_lists = { values }, { counts }
+  for _, sample in ipairs(samples) do
+    local size = #sample.values
+    table.insert(value_lists, sample.values)
+    table.insert(weight_lists, T.full({ size }, sample.count / size))
   end
-  local order = T.cat(all):argsort()
-  return T.cat(all)[order], T.cat(weights)[order]
+  local all = T.cat(value_lists)
+  local order = all:argsort()
+  return all[order], T.cat(weight_lists)[order]
 end
 
+---The whole part of the logarithm to base 2.
 ---@param count number
 ---@return integer
 local function doublings(count)
-  return count < 2 and 0 or 1 + doublings(count / 2)
+  if count < 2 then return 0 end
+  return 1 + doublings(count / 2)
 end
 
+---Two samples of about the same count become one, which is then added in its turn.
 ---@param sketch lutensor.Sketch
+---@param sample lutensor.Sample
 local function add_sample(sketch, sample)
   for i, other in ipairs(sketch.samples) do
     if doublings(other.count) == doublings(sample.count) then
@@ -66,11 +81,14 @@ local function add_sample(sketch, sample)
 end
 
 ---@param sketch lutensor.Sketch
+---@param values any Distinct and sorted.
+---@param counts any
 local function add_counts(sketch, values, counts)
   if #sketch.values > 0 then
-    local all, weights = sketch.values .. values, sketch.counts .. counts
-    values = all:unique()
-    counts = T.zeros_like(values):scatter_add_(1, values:index_of(all), weights)
+    local all_values = sketch.values .. values
+    local all_counts = sketch.counts .. counts
+    values = all_values:unique()
+    counts = T.zeros_like(values):scatter_add_(1, values:index_of(all_values), all_counts)
   end
   if #values > EXACT then
     add_sample(sketch, thinned(values, counts, counts:sum()))
@@ -102,9 +120,12 @@ end
 function quantiles.cuts(sketch, n)
   local values, weights = pooled(sketch.values, sketch.counts, sketch.samples)
   if #values == 0 then return {} end
-  local places = T.range(n - 1) / n * (math.floor(weights:sum() + 0.5) - 1)
-  local ranks, cuts = places:floor(), {}
-  local below, above = at_ranks(values, weights, ranks), at_ranks(values, weights, ranks + 1)
+  local count = math.floor(weights:sum() + 0.5)
+  local places = T.range(n - 1) / n * (count - 1) -- each lies between two ranks
+  local ranks = places:floor()
+  local below = at_ranks(values, weights, ranks)
+  local above = at_ranks(values, weights, ranks + 1)
+  local cuts = {}
   for k = 1, n - 1 do
     cuts[k] = T.quantile({ below[k], above[k] }, places[k] - ranks[k])
   end

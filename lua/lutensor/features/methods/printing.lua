@@ -1,0 +1,81 @@
+-- How an encoder is printed.
+local cells = require "lutensor.base.cells"
+local counted = require("lutensor.base.number_format").counted
+local layout = require "lutensor.features.model.layout"
+local steps = require "lutensor.features.model.steps"
+local style = require "lutensor.base.style"
+local terminal = require "lutensor.base.terminal"
+
+local printing = {}
+
+local MOST_PARTS_SHOWN = 40
+local LEAST_ROOM_FOR_A_NAME = 16
+
+---@param of lutensor.Model
+---@param look lutensor.Style
+---@return string
+local function unfitted_text(of, look)
+  local header = ("encoder of %s, not fitted"):format(counted(#of.columns, "column"))
+  local lines = { style.paragraph(look.heading, header) }
+  for i, step in ipairs(of.steps) do
+    lines[i + 1] = style.paragraph(tostring, "  " .. steps.text(step))
+  end
+  return table.concat(lines, "\n")
+end
+
+---Such as "3" or "3..32".
+---@param block lutensor.Block
+---@return string
+local function range_text(block)
+  if block.width == 1 then return ("%.0f"):format(block.offset + 1) end
+  return ("%.0f..%.0f"):format(block.offset + 1, block.offset + block.width)
+end
+
+---A line for each of the first `count` parts. A summary that does not fit goes under its line.
+---@param blocks lutensor.Block[]
+---@param count integer
+---@return string[]
+local function part_lines(blocks, count)
+  local width = terminal.width()
+  local room_for_name = math.max(LEAST_ROOM_FOR_A_NAME, math.floor(width / 3))
+  local rows = {}
+  for i = 1, count do
+    local part = blocks[i].part
+    local name = cells.fit(part.column.name, room_for_name)
+    rows[i] = { range_text(blocks[i]), part.step.step, name, "" } -- the summary follows the last
+  end
+  local lines = cells.table(rows)
+  for i, start in ipairs(lines) do
+    local part = blocks[i].part
+    local summary = part.kind.summary(part)
+    lines[i] = start .. summary
+    if cells.width(lines[i]) > width then
+      local unpadded = start:match "^(.-) *$"
+      local below = style.paragraph(tostring, "      " .. summary)
+      lines[i] = cells.fit(unpadded, width) .. "\n" .. below
+    end
+  end
+  return lines
+end
+
+---@param of lutensor.Model
+---@param look lutensor.Style
+---@return string
+function printing.text(of, look)
+  if not of.rows then return unfitted_text(of, look) end
+  local laid_out = layout.arrange("tostring", of)
+  local header = ("encoder of %s into %s, fitted on %s"):format(
+    counted(#of.columns, "column"),
+    counted(laid_out.width, laid_out.dtype .. " feature"),
+    counted(of.rows, "row")
+  )
+  local shown = math.min(#laid_out.blocks, MOST_PARTS_SHOWN)
+  local lines = part_lines(laid_out.blocks, shown)
+  table.insert(lines, 1, style.paragraph(look.heading, header))
+  if shown < #laid_out.blocks then
+    table.insert(lines, ("  ... and %d more"):format(#laid_out.blocks - shown))
+  end
+  return table.concat(lines, "\n")
+end
+
+return printing

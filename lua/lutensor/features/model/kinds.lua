@@ -1,0 +1,78 @@
+-- The kinds of step, by name, and what each must offer. To add one, write its module in steps/ and
+-- put its name in step_names.lua.
+local step_names = require "lutensor.features.step_names"
+
+---A kind of step. Each of a step's columns is a part, and has statistics of its own. These grow
+---with the data and merge. They are then settled into the part's `fitted`, which the rest use.
+---@class lutensor.Kind
+---
+---Its options, and what it asks of an encoder:
+---@field options string The keys that it takes, separated by spaces.
+---@field check fun(name: string, options: table) Checks the options, and fills in defaults.
+---@field needs_numbers boolean? It computes with numbers. Otherwise it reads categories.
+---@field splits_text boolean? A field holds several categories, between the option `split`.
+---@field shares_slots boolean? All the step's columns write to the same output columns.
+---@field dtype string? The output's, in place of float32. Such a step mixes with no other.
+---
+---Fitting:
+---@field start fun(options: table): table Gives the statistics of no data.
+---@field add fun(stats: table, part: lutensor.Part, values: any, rules: lutensor.Rules)
+---@field absorb fun(stats: table, other: table) Adds other statistics, which it leaves as they are.
+---@field settle fun(part: lutensor.Part): table Gives `fitted`, as plain data.
+---
+---Saving and loading:
+---@field save fun(stats: table): table Gives the statistics as plain data.
+---@field restore fun(saved: any, options: table): table The reverse. It refuses damaged data.
+---@field fitted_form table What a loaded `fitted` must be like, as document.take has it.
+---@field check_fitted fun(part: lutensor.Part)? Checks what that form cannot say.
+---
+---Running and explaining:
+---@field features fun(part: lutensor.Part): lutensor.Feature[] What the C core computes, in order.
+---@field names fun(part: lutensor.Part): string[] A name for each output column.
+---@field summary fun(part: lutensor.Part): string What a printed encoder says of the part.
+---@field invert (fun(part: lutensor.Part, block: any): any)? Gives a column back from its output.
+---@field is_lossy boolean? Another step's inverse of the same column is preferred.
+---@field slot_kind lutensor.Kind? For a kind that takes the option `unknown` but gives values: the
+---kind that marks its slots instead, which unknown_counts runs.
+
+---One computation on one column. src/bind/data/feature.c reads it.
+---@class lutensor.Feature
+---
+---Every step sets these:
+---@field computes string The name of a row of the table in src/encoder/kinds.c.
+---@field width integer How many output columns it has.
+---
+---A step may set these, which only Lua reads:
+---@field size integer? What e:sizes() counts, if that is not the width.
+---@field needs_float boolean? Its values are not whole.
+---@field largest integer? The largest whole number that it gives, if that is not 1.
+---@field fault string? Why it cannot be run.
+---
+---A step sets those that its computation takes. src/encoder/feature.h explains them:
+---@field low number?
+---@field high number?
+---@field takes_log boolean?
+---@field fill number?
+---@field centre number?
+---@field spread number?
+---@field bounds number[]?
+---@field categories string[]? Those that have a slot each.
+---@field rare string[]? The others that fitting met.
+---@field missing_slot integer? From 0, or one of slots.WITHOUT_A_SLOT.
+---@field unknown_slot integer? The same.
+---@field base integer?
+---
+---The layout adds these:
+---@field part lutensor.Part?
+---@field column string? The name of the part's column.
+---@field rules lutensor.Rules?
+---@field offset integer? How many output columns come before its own.
+
+---@type table<string, lutensor.Kind>
+local kinds = {}
+
+for _, name in ipairs(step_names) do
+  kinds[name] = require("lutensor.features.steps." .. name)
+end
+
+return kinds
