@@ -97,7 +97,7 @@ end
 ---@param computes string
 ---@return lutensor.Feature
 function categories.feature(part, computes)
-  local fitted = part.fitted
+  local fitted = part.fitted --[[@as table]]
   local further = {}
   for k, name in ipairs(categories.further_slots(part)) do
     further[name] = #fitted.categories + k - 1

@@ -51,6 +51,7 @@ end
 
 ---Undoes `escaped`, in place. Numbers become floats, so that arithmetic cannot wrap on Lua 5.3+.
 ---@param value any
+---@return any
 local function unescaped(value)
   if type(value) == "number" then return value * 1.0 end
   if type(value) ~= "table" then return value end

@@ -158,7 +158,8 @@ end
 ---@param part lutensor.Part
 ---@return string
 local function formula(part)
-  local fitted, options = part.fitted, part.step.options
+  local fitted = part.fitted --[[@as table]]
+  local options = part.step.options
   if fitted.spread == 0 then return "constant" end
   local x = options.transform and "log1p(x)" or "x"
   if options.scale == "none" then return x end
