@@ -30,6 +30,7 @@
 #define LT_FOLD_ID(name, ...) LT_FOLD_##name,
 typedef enum { LT_FOLDS(LT_FOLD_ID) LT_FOLD_COUNT } lt_fold;
 
+// The columns of the table above that are needed at run time.
 typedef struct {
   enum { LT_TOTAL_WIDE, LT_TOTAL_INDEX } total;
   enum { LT_START_ZERO, LT_START_ONE, LT_START_LOWEST, LT_START_HIGHEST } start;

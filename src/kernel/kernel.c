@@ -1,12 +1,14 @@
 // Fills the kernel table: the baseline has every loop, and wider sets replace the hot ones.
 #include "kernel/kernel.h"
 
-#define OP_TRAITS(name, form, domain, rule, body, help)                                            \
-  {#name, LT_OPERANDS_OF(form), LT_RULE_##rule, help},
+#define OP_TRAITS(op, form, domain, op_rule, body, text)                                           \
+  {.name = #op, .operands = LT_OPERANDS_OF(form), .rule = LT_RULE_##op_rule, .help = text},
 const lt_op_traits lt_ops[LT_OP_COUNT] = {LT_OPS(OP_TRAITS)};
 
-#define FOLD_TRAITS(name, domain, total, start, merge, body)                                       \
-  {LT_TOTAL_##total, LT_START_##start, LT_FOLD_##merge},
+#define FOLD_TRAITS(name, domain, total_type, first_total, merging_fold, body)                     \
+  {.total = LT_TOTAL_##total_type,                                                                 \
+   .start = LT_START_##first_total,                                                                \
+   .merge = LT_FOLD_##merging_fold},
 const lt_fold_traits lt_folds[LT_FOLD_COUNT] = {LT_FOLDS(FOLD_TRAITS)};
 
 lt_kernel_table lt_kernels;
@@ -15,6 +17,7 @@ lt_kernel_table lt_kernels;
 #define LOOP_FILES(X, isa)                                                                         \
   X(map, isa) X(cast, isa) X(fold, isa) X(rank, isa) X(softmax, isa) X(move, isa) X(product, isa)
 
+// Declares and calls the function that INSTALLER defines in that file.
 #define INSTALL(file, isa)                                                                         \
   void lt_install_##file##_##isa(lt_kernel_table *table);                                          \
   lt_install_##file##_##isa(&lt_kernels);

@@ -1,5 +1,4 @@
-// The table of inner loops. Everything in loops/ is compiled once per instruction set, and fills
-// it.
+// The table of inner loops. The files in loops/ fill it, and are compiled once per instruction set.
 #pragma once
 
 #include <stddef.h>
@@ -21,8 +20,8 @@ typedef struct {
   int64_t pitch;       // elements from one row to the next, in memory and in position
   int64_t first;       // the position of the first element
   const void *centres; // one per column, if the fold uses them
-  // With a gap, as many rows again start there, and at its multiples, up to LT_FOLD_STREAMS sets.
-  // Memory comes a third faster when it is read in several places at once.
+  // If this is not 0, there are LT_FOLD_STREAMS sets of `rows` rows, which start `gap` elements
+  // apart. Memory comes a third faster when it is read in several places at once.
   int64_t gap;
 } lt_fold_block;
 
@@ -33,10 +32,11 @@ enum {
 
 typedef void (*lt_fold_loop)(void *totals, const lt_fold_block *block);
 
-// Elements in rows, with distances in elements.
+// Elements in rows.
 typedef struct {
   void *data;
-  int64_t pitch, step;
+  int64_t pitch; // elements from one row to the next
+  int64_t step;  // elements from one column to the next
 } lt_grid;
 
 typedef void (*lt_move_loop)(lt_grid to, lt_grid from, int64_t rows, int64_t width);
@@ -44,7 +44,7 @@ typedef void (*lt_move_loop)(lt_grid to, lt_grid from, int64_t rows, int64_t wid
 // out = a b. The rows of `b` and of `out` are contiguous.
 typedef struct {
   lt_grid out, a, b;
-  int64_t rows, depth, width;
+  int64_t rows, depth, width; // `a` is {rows, depth}, and `b` is {depth, width}
 } lt_product_job;
 
 typedef void (*lt_product_loop)(const lt_product_job *job);
@@ -56,11 +56,11 @@ typedef enum { LT_TIE_LOW, LT_TIE_HIGH, LT_TIE_MIDDLE } lt_tie;
 typedef void (*lt_rank_loop)(int64_t *ranks, const void *x, int64_t n, const void *bounds,
                              int64_t bound_count, lt_tie tie);
 
-// `out` is apart from `x`.
+// `out` does not overlap `x`.
 typedef void (*lt_softmax_loop)(void *out, const void *x, int64_t n, bool logarithm);
 
 typedef struct {
-  lt_isa isa;
+  lt_isa isa;                                        // the widest set whose loops are in use
   lt_map_loop map[LT_OP_COUNT][LT_DTYPE_COUNT];      // NULL outside an operation's domain
   lt_cast_loop cast[LT_DTYPE_COUNT][LT_DTYPE_COUNT]; // [from][to]
   lt_map_loop portable_log1p; // of float64, with the same bits on every instruction set

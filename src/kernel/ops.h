@@ -86,6 +86,7 @@
 #define LT_FORM_BOUNDS 3, "x, [lo], [hi]", ""
 #define LT_FORM_CLOSE 4, "a, b", "rtol atol "
 
+// LT_FIRST_OF lets a form expand into its three parts before LT_FIRST picks one.
 #define LT_FIRST(first, ...) first
 #define LT_FIRST_OF(...) LT_FIRST(__VA_ARGS__)
 #define LT_OPERANDS_OF(form) LT_FIRST_OF(LT_FORM_##form)

@@ -2,11 +2,20 @@
 #include "base/half.h"
 #include "kernel/loops/isa.h"
 
-// A float goes to an integer by truncating and saturating, and NaN goes to 0.
-#define SATURATE(type, low, high, x)                                                               \
-  ((x) != (x) ? 0 : (x) <= (double)(low) ? (low) : (x) >= (double)(high) ? (high) : (type)(x))
+// The two ways to an integer. A float truncates and saturates, and NaN goes to 0. An integer wraps.
+// clang-format off
+#define SATURATE(type, low, high, x) \
+  ((x) != (x)            ? 0      : \
+   (x) <= (double)(low)  ? (low)  : \
+   (x) >= (double)(high) ? (high) : \
+                           (type)(x))
+// clang-format on
 #define WRAP(type, low, high, x) ((type)(x))
 
+// Loads an element that C can compute with as it is stored.
+#define AS_IS(element) (+(element))
+
+// A float from which to round to a half, with the result that rounding x itself would give.
 #define NARROW(x) _Generic((x), float : (x), default : lt_round_to_odd((double)(x)))
 
 // X(from, its C type, how to load it, to, its C type, the converted x)
@@ -26,22 +35,23 @@
   X(from, S, load, FLOAT32,  float,    (float)x) \
   X(from, S, load, FLOAT64,  double,   (double)x)
 
+// Casts from the common dtypes are compiled for every instruction set, and the rest only once.
 #define HOT_CASTS(X) \
-  CASTS_FROM(X, BOOL,     uint8_t,  +,                WRAP) \
-  CASTS_FROM(X, UINT8,    uint8_t,  +,                WRAP) \
-  CASTS_FROM(X, INT32,    int32_t,  +,                WRAP) \
-  CASTS_FROM(X, INT64,    int64_t,  +,                WRAP) \
+  CASTS_FROM(X, BOOL,     uint8_t,  AS_IS,            WRAP) \
+  CASTS_FROM(X, UINT8,    uint8_t,  AS_IS,            WRAP) \
+  CASTS_FROM(X, INT32,    int32_t,  AS_IS,            WRAP) \
+  CASTS_FROM(X, INT64,    int64_t,  AS_IS,            WRAP) \
   CASTS_FROM(X, FLOAT16,  uint16_t, lt_from_float16,  SATURATE) \
   CASTS_FROM(X, BFLOAT16, uint16_t, lt_from_bfloat16, SATURATE) \
-  CASTS_FROM(X, FLOAT32,  float,    +,                SATURATE) \
-  CASTS_FROM(X, FLOAT64,  double,   +,                SATURATE)
+  CASTS_FROM(X, FLOAT32,  float,    AS_IS,            SATURATE) \
+  CASTS_FROM(X, FLOAT64,  double,   AS_IS,            SATURATE)
 
 #define COLD_CASTS(X) \
-  CASTS_FROM(X, INT8,     int8_t,   +,                WRAP) \
-  CASTS_FROM(X, INT16,    int16_t,  +,                WRAP) \
-  CASTS_FROM(X, UINT16,   uint16_t, +,                WRAP) \
-  CASTS_FROM(X, UINT32,   uint32_t, +,                WRAP) \
-  CASTS_FROM(X, UINT64,   uint64_t, +,                WRAP)
+  CASTS_FROM(X, INT8,     int8_t,   AS_IS,            WRAP) \
+  CASTS_FROM(X, INT16,    int16_t,  AS_IS,            WRAP) \
+  CASTS_FROM(X, UINT16,   uint16_t, AS_IS,            WRAP) \
+  CASTS_FROM(X, UINT32,   uint32_t, AS_IS,            WRAP) \
+  CASTS_FROM(X, UINT64,   uint64_t, AS_IS,            WRAP)
 // clang-format on
 
 #if IS_BASELINE
@@ -70,12 +80,13 @@ static bool whole_numbers(int64_t *restrict out, const double *restrict x, int64
     double number;
     int64_t bits;
   } word;
-  const word shift = {0x1.8p52};
+  const word shift = {.number = 0x1.8p52};
   int64_t faults = 0;
   for (int64_t i = 0; i < n; i++) {
-    word shifted = {x[i] + shift.number};
+    const word shifted = {.number = x[i] + shift.number};
     out[i] = shifted.bits - shift.bits;
-    faults += ((shifted.number - shift.number == x[i]) & (x[i] >= low) & (x[i] <= high)) ? 0 : 1;
+    const bool is_whole = shifted.number - shift.number == x[i];
+    faults += (is_whole & (x[i] >= low) & (x[i] <= high)) ? 0 : 1; // no branch, so it vectorises
   }
   return faults == 0;
 }

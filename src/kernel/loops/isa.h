@@ -13,8 +13,12 @@
 // Begins the function by which a file adds its loops to `table`.
 #define INSTALLER(file) void PASTE(lt_install_##file##_, LT_ISA)(lt_kernel_table * table)
 
+// For #if. With any other LT_ISA it is an undefined name, which counts as 0.
 #define IS_BASELINE_baseline 1
 #define IS_BASELINE PASTE(IS_BASELINE_, LT_ISA)
+
+// For a function whose callers pass constants, so that each call becomes code of its own.
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 // The loop that follows has no dependence between iterations, whatever its pointers alias.
 #ifdef __clang__
@@ -31,8 +35,9 @@
 #define LT_UNROLL _Pragma("GCC unroll 4")
 #endif
 
-// SLEEF has each function in three forms. The plain one is the quickest. In the STEADY one, no lane
-// bears on another's result. The PORTABLE one also gives the same bits on every processor.
+// SLEEF has each function in three forms. The plain one is the quickest. In the STEADY one, a
+// lane's result does not depend on the other lanes. The PORTABLE one also gives the same bits on
+// every processor. STREAM_VECTOR copies one vector to aligned memory, bypassing the cache.
 #if !IS_BASELINE && defined(__AVX512F__)
 #define VECTOR_BYTES 64
 #define INTRINSIC(name) _mm512_##name
@@ -98,6 +103,9 @@ static inline bool any_word(words w) {
 // In a body that is included once per dtype: `name`, made unique to the dtype ID.
 #define TYPED(name) PASTE(name##_, ID)
 #define DTYPE PASTE(LT_, ID)
+
+// In such a body: how many elements of its C type T fill a vector.
+#define LANES ((int64_t)(VECTOR_BYTES / sizeof(T)))
 
 // The kinds, in a form that #if can test. A body's includer defines KIND as one of them.
 #define BOOLEAN 1

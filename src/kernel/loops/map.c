@@ -17,28 +17,37 @@
 #define TYPES_CHOICE T, uint8_t, T
 #define TYPES_FILL T, T, uint8_t
 
-// Operands past the last stand for the last, and the compiler drops them unread.
+// Every loop names four operands. Those that the operation lacks repeat its last one, and the
+// compiler drops their loads.
 #define OPERAND(k, operands) in[(k) < (operands) ? (k) : (operands)-1]
 
+// A loop whose body takes single elements, which the compiler vectorises. R, A and B are the types
+// of the result and of the first two operands. TYPED_LOOP lets TYPES_rule expand into those three.
 #define ELEMENT_LOOP(name, operands, rule, body) TYPED_LOOP(name, operands, body, TYPES_##rule)
 #define TYPED_LOOP(...) LOOP_OF_TYPES(__VA_ARGS__)
 #define LOOP_OF_TYPES(name, operands, body, R, A, B)                                               \
   static void TYPED(name##_loop)(void *out, const void *const *in, int64_t n) {                    \
     const A *as = in[0];                                                                           \
     const B *bs = OPERAND(1, operands);                                                            \
-    const T *cs = OPERAND(2, operands), *ds = OPERAND(3, operands);                                \
+    const T *cs = OPERAND(2, operands);                                                            \
+    const T *ds = OPERAND(3, operands);                                                            \
     LT_VECTORISE                                                                                   \
     LT_UNROLL                                                                                      \
     for (int64_t i = 0; i < n; i++) {                                                              \
       A a = as[i];                                                                                 \
       B b = bs[i];                                                                                 \
-      T c = cs[i], d = ds[i];                                                                      \
-      (void)a, (void)b, (void)c, (void)d;                                                          \
+      T c = cs[i];                                                                                 \
+      T d = ds[i];                                                                                 \
+      (void)a;                                                                                     \
+      (void)b;                                                                                     \
+      (void)c;                                                                                     \
+      (void)d;                                                                                     \
       ((R *)out)[i] = STORED(body);                                                                \
     }                                                                                              \
   }
 
-// The last few elements go through the same vector code, so position cannot change a result.
+// A loop whose body takes whole vectors. The last few elements go through the same code, padded
+// with zeros, so that an element's position cannot change its result.
 #define VECTOR_LOOP(name, operands, rule, body)                                                    \
   static inline void TYPED(name##_part)(T * out, const T *as, const T *bs, size_t size) {          \
     TYPED(vector) a = {0}, b = {0};                                                                \
@@ -48,14 +57,14 @@
     memcpy(out, &result, size);                                                                    \
   }                                                                                                \
   static void TYPED(name##_loop)(void *out, const void *const *in, int64_t n) {                    \
-    const T *as = in[0], *bs = OPERAND(1, operands);                                               \
+    const T *as = in[0];                                                                           \
+    const T *bs = OPERAND(1, operands);                                                            \
     int64_t i = 0;                                                                                 \
     for (; i + LANES <= n; i += LANES)                                                             \
       TYPED(name##_part)((T *)out + i, as + i, bs + i, VECTOR_BYTES);                              \
     if (i < n) TYPED(name##_part)((T *)out + i, as + i, bs + i, (n - i) * sizeof(T));              \
   }
 
-#define LANES ((int64_t)(VECTOR_BYTES / sizeof(T)))
 #define NO_LOOP(...)
 
 #define ELEMENT_ENTRY(name) table->map[LT_OP_##name][DTYPE] = TYPED(name##_loop);
@@ -67,6 +76,7 @@
   PASTE(FOR_##domain, _LOOP)(name, LT_OPERANDS_OF(form), rule, body)
 #define ADD_ENTRY(name, form, domain, ...) PASTE(FOR_##domain, _ENTRY)(name)
 
+// NaN in either operand gives NaN. `|` leaves no branch to stop vectorisation.
 #define MINIMUM(a, b) ((((a) < (b)) | ISNAN(a)) ? (a) : (b))
 #define MAXIMUM(a, b) ((((a) > (b)) | ISNAN(a)) ? (a) : (b))
 #define SIGN(a) (T)((a) > 0 ? 1 : (a) == 0 ? 0 : -1)
@@ -118,6 +128,7 @@ VECTOR_LOOP(portable_log1p, 1, REAL, portable_log1p_of(a))
 #undef ID
 #undef T
 
+// The less common dtypes have only baseline loops, which keeps the build short.
 #if IS_BASELINE
 #define ID INT8
 #define T int8_t

@@ -1,4 +1,7 @@
 // The elementwise loops of one dtype, given its ID, its C type T and its KIND. Included by map.c.
+//
+// FOR_x says which kind of loop the operations of domain x get. STORED turns a body's value into an
+// element. The other macros and functions are what the bodies in kernel/ops.h call.
 
 #define FOR_ALL ELEMENT
 
@@ -17,10 +20,15 @@
 #define ABS(a) LIBM(fabs)(a)
 #define WHOLE(rounding, a) LIBM(rounding)(a)
 #define POWER TYPED(power)
+
+// SLEEF(name, error) is SLEEF's function with that bound on its error: u10 is 1.0 ulp. SLEEF_TO
+// uses it up to a limit, and libm beyond. SLEEF_STEADY is the STEADY form that isa.h describes.
 #define SLEEF PASTE(SLEEF_, ID)
 #define SLEEF_TO(limit, name, a) TYPED(beyond)(limit, LIBM(name), a, SLEEF(name, u10)(a))
 #define SLEEF_STEADY(name, a) SLEEF_OF(STEADY(name))(a)
 #define SLEEF_OF(name) SLEEF(name, u10)
+
+// EXP is right over the whole range only where it is our own; see exp.h.
 #ifdef FMA_FLOAT32
 #define FULL_EXP EXP
 #else
@@ -61,15 +69,17 @@ static inline T TYPED(modulo)(T a, T b) {
 static inline T TYPED(quotient)(T a, T b) {
   if (b == 0) return a / b;
   T rest = LIBM(fmod)(a, b);
+  // Taking `rest` away rounds towards zero, which is one too high if it and b differ in sign.
   T whole = LIBM(rint)((a - rest) / b) - (T)(rest != 0 && (rest < 0) != (b < 0));
   return whole == 0 ? LIBM(copysign)(0, a / b) : whole;
 }
 
 static inline bool TYPED(is_close)(T a, T b, T rtol, T atol) {
-  return (a == b) | ((ABS(a - b) <= atol + rtol * ABS(b)) & !ISINF(b));
+  const bool is_within_tolerance = ABS(a - b) <= atol + rtol * ABS(b);
+  return (a == b) | (is_within_tolerance & !ISINF(b));
 }
 
-#else
+#else // integers and bool
 
 #define FOR_FLOAT NO
 #define FOR_VECTOR NO
@@ -109,27 +119,34 @@ static inline bool TYPED(is_close)(T a, T b, T rtol, T atol) {
 static inline T TYPED(modulo)(T a, T b) {
   if (b == 0 || (NEGATIVE(b) && b == (T)-1)) return 0;
   T rest = a % b;
-  return rest != 0 && NEGATIVE(rest ^ b) ? rest + b : rest;
+  if (rest != 0 && NEGATIVE(rest ^ b)) return rest + b; // their signs differ
+  return rest;
 }
 
 static inline T TYPED(quotient)(T a, T b) {
   if (b == 0 || (NEGATIVE(b) && b == (T)-1)) return a * b;
-  return a / b - (a % b != 0 && NEGATIVE(a ^ b));
+  const bool was_rounded_up = a % b != 0 && NEGATIVE(a ^ b); // C rounds towards zero
+  return a / b - was_rounded_up;
 }
 
 static inline T TYPED(power)(T base, T exponent) {
   T result = 1;
-  for (; exponent > 0; exponent >>= 1, base *= base)
+  while (exponent > 0) {
     if (exponent & 1) result *= base;
+    exponent >>= 1;
+    base *= base;
+  }
   return result;
 }
 
+// In both shifts, a count that is negative or too large moves every bit out.
 static inline T TYPED(shift_left)(T a, T bits) {
   return (uint64_t)bits < 8 * sizeof(T) ? (T)((uint64_t)a << bits) : 0;
 }
 
 static inline T TYPED(shift_right)(T a, T bits) {
-  return (uint64_t)bits < 8 * sizeof(T) ? a >> bits : (T)(NEGATIVE(a) ? -1 : 0);
+  const T sign_bits = NEGATIVE(a) ? -1 : 0;
+  return (uint64_t)bits < 8 * sizeof(T) ? a >> bits : sign_bits;
 }
 
 #endif

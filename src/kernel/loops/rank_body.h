@@ -10,8 +10,9 @@ static inline int64_t TYPED(search)(T x, const T *bounds, int64_t count, bool or
   const T *first = bounds;
   while (count > 0) {
     int64_t half = count / 2;
+    // The comparisons are negated so that a NaN passes every bound.
     bool passed = or_equal ? !(first[half] > x) : !(first[half] >= x);
-    first += passed * (count - half);
+    first += passed * (count - half); // a branch here would be mispredicted half the time
     count = half;
   }
   return first - bounds;
@@ -23,29 +24,41 @@ static inline int64_t TYPED(rank_one)(T x, const T *bounds, int64_t count, lt_ti
   return (low + TYPED(search)(x, bounds, count, true)) / 2;
 }
 
-// A true comparison is -1, so each count falls once for every bound that x has not passed.
+// Ranks one vector of values. Each count starts at the number of bounds. A true comparison of
+// vectors is -1, so adding it takes one off for every bound that x has not passed.
 static inline void TYPED(rank_vector)(int64_t *ranks, const T *xs, const T *bounds, int64_t count,
                                       lt_tie tie) {
   TYPED(vector) x;
   memcpy(&x, xs, sizeof x);
-  TYPED(counts) low = (TYPED(counts)){0} + (COUNT)count, high = low;
+  TYPED(counts) low = (TYPED(counts)){0} + (COUNT)count;
+  TYPED(counts) high = low;
   for (int64_t k = 0; k < count; k++) {
     low += (TYPED(counts))(bounds[k] >= x);
     high += (TYPED(counts))(bounds[k] > x);
   }
-  TYPED(counts) rank = tie == LT_TIE_LOW ? low : tie == LT_TIE_HIGH ? high : (low + high) >> 1;
-  for (size_t i = 0; i < sizeof x / sizeof(T); i++) ranks[i] = rank[i];
+  TYPED(counts) rank;
+  if (tie == LT_TIE_LOW)
+    rank = low;
+  else if (tie == LT_TIE_HIGH)
+    rank = high;
+  else
+    rank = (low + high) >> 1;
+  for (int64_t i = 0; i < LANES; i++) ranks[i] = rank[i];
 }
 
 static void TYPED(rank)(int64_t *ranks, const void *values, int64_t n, const void *sorted,
                         int64_t bound_count, lt_tie tie) {
-  const T *x = values, *bounds = sorted;
-  const int64_t lanes = VECTOR_BYTES / sizeof(T);
-  int64_t count = bound_count, i = 0;
+  const T *x = values;
+  const T *bounds = sorted;
+  int64_t count = bound_count; // of the bounds before any NaN
   while (count > 0 && TYPED(is_nan)(bounds[count - 1])) count--;
+
+  int64_t i = 0;
   if (count <= FEW_BOUNDS)
-    for (; i + lanes <= n; i += lanes) TYPED(rank_vector)(ranks + i, x + i, bounds, count, tie);
+    for (; i + LANES <= n; i += LANES) TYPED(rank_vector)(ranks + i, x + i, bounds, count, tie);
   for (; i < n; i++) ranks[i] = TYPED(rank_one)(x[i], bounds, count, tie);
+
+  // A NaN value ties with the NaN bounds.
   if (count < bound_count && tie == LT_TIE_HIGH)
     for (i = 0; i < n; i++)
       if (TYPED(is_nan)(x[i])) ranks[i] = bound_count;

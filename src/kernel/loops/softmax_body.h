@@ -3,15 +3,17 @@
 typedef T TYPED(vector) __attribute__((vector_size(VECTOR_BYTES)));
 typedef MASK TYPED(mask) __attribute__((vector_size(VECTOR_BYTES)));
 
-#define LANES ((int64_t)(VECTOR_BYTES / sizeof(T)))
-
 // Lanes past the end hold -inf, which changes neither the maximum nor the sum.
 static inline TYPED(vector) TYPED(load)(const T *x, int64_t left) {
   TYPED(vector) v = (TYPED(vector)){0} - (T)INFINITY;
-  left >= LANES ? memcpy(&v, x, sizeof v) : memcpy(&v, x, left * sizeof(T));
+  if (left >= LANES)
+    memcpy(&v, x, sizeof v);
+  else
+    memcpy(&v, x, left * sizeof(T));
   return v;
 }
 
+// In each lane, v > best ? v : best. C has no such operator for vectors.
 static inline TYPED(vector) TYPED(larger)(TYPED(vector) v, TYPED(vector) best) {
   TYPED(mask) above = (TYPED(mask))(v > best);
   return (TYPED(vector))((above & (TYPED(mask))v) | (~above & (TYPED(mask))best));
@@ -22,7 +24,7 @@ static T TYPED(largest)(const T *x, int64_t n) {
   enum { AT_ONCE = 4 };
   TYPED(vector) best[AT_ONCE];
   int64_t i = 0;
-  for (int k = 0; k < AT_ONCE; k++) best[k] = TYPED(load)(x, 0);
+  for (int k = 0; k < AT_ONCE; k++) best[k] = TYPED(load)(x, 0); // all -inf
   for (; i + AT_ONCE * LANES <= n; i += AT_ONCE * LANES)
     for (int k = 0; k < AT_ONCE; k++)
       best[k] = TYPED(larger)(TYPED(load)(x + i + k * LANES, LANES), best[k]);
@@ -34,19 +36,23 @@ static T TYPED(largest)(const T *x, int64_t n) {
   return largest;
 }
 
-// While it computes, it asks for the memory that follows the line, which is likely the next one.
+// Writes e ^ (x - shift), and gives the sum. Meanwhile it prefetches the memory after the line,
+// which is likely to be the next line.
 static long double TYPED(exponentiate)(T *out, const T *x, int64_t n, T shift) {
   long double total = 0;
-  for (int64_t i = 0; i < n;) {
-    TYPED(vector) sums = {0}, term;
+  int64_t i = 0;
+  while (i < n) {
+    TYPED(vector) sums = {0};
     const int64_t end = lt_min(n, i + SUM_RUN);
-    for (; i + LANES <= end; i += LANES, sums += term) {
+    for (; i + LANES <= end; i += LANES) {
       __builtin_prefetch(x + n + i);
-      term = EXP(TYPED(load)(x + i, LANES) - shift);
+      const TYPED(vector) term = EXP(TYPED(load)(x + i, LANES) - shift);
       memcpy(out + i, &term, sizeof term);
+      sums += term;
     }
     if (i < end) {
-      sums += term = EXP(TYPED(load)(x + i, end - i) - shift);
+      const TYPED(vector) term = EXP(TYPED(load)(x + i, end - i) - shift);
+      sums += term;
       memcpy(out + i, &term, (end - i) * sizeof(T));
       i = end;
     }
@@ -57,20 +63,22 @@ static long double TYPED(exponentiate)(T *out, const T *x, int64_t n, T shift) {
   return total;
 }
 
-// A line that is all -inf has a sum of 0, and gives zeros.
 static void TYPED(softmax)(void *result, const void *line, int64_t n, bool logarithm) {
   T *restrict out = result;
   const T *restrict x = line;
-  const T largest = TYPED(largest)(x, n), shift = largest == -INFINITY ? 0 : largest;
+  const T largest = TYPED(largest)(x, n);
+  const T shift = largest == -INFINITY ? 0 : largest;
   const double sum = (double)TYPED(exponentiate)(out, x, n, shift);
-  const T correction = (T)(sum == 0 ? 0 : logarithm ? log(sum) : 1 / sum);
-  if (logarithm)
-    for (int64_t i = 0; i < n; i++) out[i] = (x[i] - shift) - correction;
-  else
-    for (int64_t i = 0; i < n; i++) out[i] *= correction;
+  // A line that is all -inf has a sum of 0. Its softmax is all zeros, whose logarithm is -inf.
+  if (logarithm) {
+    const T log_sum = (T)(sum == 0 ? 0 : log(sum));
+    for (int64_t i = 0; i < n; i++) out[i] = (x[i] - shift) - log_sum;
+  } else {
+    const T scale = (T)(sum == 0 ? 0 : 1 / sum);
+    for (int64_t i = 0; i < n; i++) out[i] *= scale;
+  }
 }
 
 #undef ID
 #undef T
 #undef MASK
-#undef LANES

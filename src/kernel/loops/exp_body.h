@@ -1,0 +1,68 @@
+// e ^ x for a vector of one dtype. Included by exp.h, which defines:
+//
+//   ID, T, BITS           the dtype, its C type, and the unsigned integer of the same width
+//   MANTISSA_BITS         how many bits lie below the exponent
+//   LOWEST_X, HIGHEST_X   past these, the result is 0 or infinity
+//   LN2_REST              what is lost when ln 2 is rounded to a T
+//   TERMS                 the coefficients of p, from the highest power down
+
+#define VECTOR TYPED(exp_vector)
+#define VECTOR_BITS TYPED(exp_bits)
+#define FMA PASTE(FMA_, ID)
+
+typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
+typedef BITS VECTOR_BITS __attribute__((vector_size(VECTOR_BYTES)));
+
+ALWAYS_INLINE VECTOR TYPED(in_all_lanes)(T value) { return (VECTOR){0} + value; }
+
+// p(r). Alternate terms go to two sums, which the processor can work on at the same time.
+ALWAYS_INLINE VECTOR TYPED(exp_polynomial)(VECTOR r, VECTOR square) {
+  static const T terms[] = {TERMS};
+  const int count = LT_COUNT_OF(terms);
+  VECTOR sums[2] = {TYPED(in_all_lanes)(terms[0]), TYPED(in_all_lanes)(terms[1])};
+  for (int k = 2; k < count; k++)
+    sums[k % 2] = FMA(sums[k % 2], square, TYPED(in_all_lanes)(terms[k]));
+  const VECTOR odd_powers = sums[count % 2];
+  const VECTOR even_powers = sums[1 - count % 2];
+  return FMA(odd_powers, r, even_powers);
+}
+
+// 2 ^ n, for the integer n in the low bits of each lane. The high bits are shifted out.
+ALWAYS_INLINE VECTOR TYPED(power_of_two)(VECTOR_BITS n) {
+  const VECTOR_BITS one = (VECTOR_BITS)TYPED(in_all_lanes)(1);
+  return (VECTOR)((n << MANTISSA_BITS) + one);
+}
+
+ALWAYS_INLINE VECTOR TYPED(exp)(VECTOR x) {
+  // x is the second operand, so that a NaN is kept.
+  x = PASTE(MAX_, ID)(TYPED(in_all_lanes)(LOWEST_X), x);
+  x = PASTE(MIN_, ID)(TYPED(in_all_lanes)(HIGHEST_X), x);
+
+  // Adding 1.5 * 2 ^ MANTISSA_BITS rounds x / ln 2 to a whole number, and leaves it in the low
+  // bits.
+  const VECTOR rounder = TYPED(in_all_lanes)((T)(3ULL << (MANTISSA_BITS - 1)));
+  const VECTOR rounded = FMA(x, TYPED(in_all_lanes)((T)M_LOG2E), rounder);
+  const VECTOR n = rounded - rounder;
+
+  const VECTOR rough_r = FMA(n, TYPED(in_all_lanes)(-(T)M_LN2), x);
+  const VECTOR r = FMA(n, TYPED(in_all_lanes)(-(T)LN2_REST), rough_r);
+  const VECTOR square = r * r;
+  const VECTOR exp_r = FMA(square, TYPED(exp_polynomial)(r, square), r) + 1;
+
+  // 2 ^ n is applied in two halves, so that the result can be subnormal, or overflow.
+  const VECTOR_BITS half = (VECTOR_BITS)rounded >> 1;
+  const VECTOR_BITS other_half = (VECTOR_BITS)rounded - half;
+  return exp_r * TYPED(power_of_two)(half) * TYPED(power_of_two)(other_half);
+}
+
+#undef ID
+#undef T
+#undef BITS
+#undef MANTISSA_BITS
+#undef LOWEST_X
+#undef HIGHEST_X
+#undef LN2_REST
+#undef TERMS
+#undef VECTOR
+#undef VECTOR_BITS
+#undef FMA
