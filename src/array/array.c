@@ -66,7 +66,8 @@ void lt_array_share(lt_array *array, const lt_array *source) {
 
 void lt_array_release(lt_array *array) {
   lt_release(array->storage);
-  array->storage = array->data = NULL;
+  array->storage = NULL;
+  array->data = NULL;
 }
 
 int64_t lt_offset_of(const lt_array *array, int64_t index) {
@@ -75,7 +76,8 @@ int64_t lt_offset_of(const lt_array *array, int64_t index) {
     offset += index % array->shape[d] * array->strides[d];
     index /= array->shape[d];
   }
-  return array->ndim ? offset + index * array->strides[0] : 0;
+  if (array->ndim == 0) return 0;
+  return offset + index * array->strides[0];
 }
 
 lt_scalar lt_value_at(const lt_array *array, int64_t index) {

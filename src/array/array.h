@@ -12,8 +12,8 @@ enum { LT_MAX_DIMS = 16 };
 // An array that was filled by lt_array_new or lt_array_share owns a reference to its storage.
 // A plain copy of the struct, such as the view functions return, only borrows it.
 typedef struct {
-  void *storage;
-  char *data;
+  void *storage; // the counted block that keeps the elements alive, or NULL
+  char *data;    // the first element
   lt_dtype dtype;
   int ndim;
   int64_t shape[LT_MAX_DIMS];
@@ -25,12 +25,13 @@ typedef uint32_t lt_dim_set;
 
 static inline lt_dim_set lt_dim_bit(int dim) { return (lt_dim_set)1 << dim; }
 static inline lt_dim_set lt_all_dims(int ndim) { return lt_dim_bit(ndim) - 1; }
-static inline bool lt_has_dim(lt_dim_set set, int dim) { return set >> dim & 1; }
+static inline bool lt_has_dim(lt_dim_set set, int dim) { return (set >> dim) & 1; }
 
 // Consecutive parts of a contiguous vector, each made of whole rows of one width.
 typedef struct {
   const int64_t *starts; // in elements; one more than there are runs
-  int64_t count, width;
+  int64_t count;         // of runs
+  int64_t width;         // elements in a row
 } lt_runs;
 
 static inline int64_t lt_rows_in_run(const lt_runs *runs, int64_t k) {

@@ -17,7 +17,8 @@ static int64_t size_of(const proxy *p) { return p->span.end - p->span.start; }
 
 static void close_proxy(void *block) {
   const proxy *p = block;
-  if (p->source.origin == LT_MAPPED && !lt_is_guarded(p))
+  const bool is_written_mapping = p->source.origin == LT_MAPPED && !lt_is_guarded(p);
+  if (is_written_mapping)
     lt_count_live(-size_of(p));
   else if (p->source.origin != LT_LENT)
     lt_count_borrowed(-size_of(p));
@@ -25,18 +26,18 @@ static void close_proxy(void *block) {
 }
 
 lt_status lt_array_adopt(lt_array *array, const lt_array *view, lt_foreign source) {
-  if (lt_numel(view) > 0 &&
-      (!view->data || (uintptr_t)view->data % lt_dtype_size(view->dtype) != 0))
+  const bool is_aligned = (uintptr_t)view->data % lt_dtype_size(view->dtype) == 0;
+  if (lt_numel(view) > 0 && (!view->data || !is_aligned))
     return lt_fail("the memory is at NULL, or is not aligned for %s", lt_dtype_name(view->dtype));
   proxy *p;
   LT_ALLOC(p, 1);
-  *p = (proxy){source, lt_span_of(view)};
+  *p = (proxy){.source = source, .span = lt_span_of(view)};
   lt_on_release(p, close_proxy);
   lt_set_guard(p, true);
   if (source.origin != LT_LENT) lt_count_borrowed(size_of(p));
   *array = *view;
   array->storage = p;
-  if (!array->data) array->data = (char *)p;
+  if (!array->data) array->data = (char *)p; // even an empty array has an address
   return LT_OK;
 }
 
@@ -49,7 +50,8 @@ bool lt_is_marked_read_only(const lt_array *array) {
   return p && p->source.origin == LT_READ_ONLY;
 }
 
-// Has the system copy the byte onto itself. Where a store would crash, a system call only fails.
+// Sends the byte through a pipe and back to its place. On read-only memory a store would crash, but
+// the system call only fails.
 static bool can_store(char *byte, const int *pipe_ends) {
   return write(pipe_ends[1], byte, 1) == 1 && read(pipe_ends[0], byte, 1) == 1;
 }

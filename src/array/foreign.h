@@ -26,5 +26,5 @@ lt_status lt_prepare_write(const lt_array *array);
 // Whether its owner has said that it is read-only.
 bool lt_is_marked_read_only(const lt_array *array);
 
-// The same, or the system would not let it be written to.
+// Whether it is marked so, or lies in memory that the system would not let us write to.
 lt_status lt_is_read_only(bool *is_read_only, const lt_array *array);

@@ -5,6 +5,7 @@
 
 #include "array/view.h"
 
+// The lowest and highest offsets of an array's elements.
 typedef struct {
   int64_t first, last;
 } offset_range;
@@ -13,7 +14,8 @@ static offset_range offsets_of(const lt_array *array) {
   offset_range range = {0, 0};
   for (int d = 0; d < array->ndim; d++) {
     int64_t reach = (array->shape[d] - 1) * array->strides[d];
-    *(reach < 0 ? &range.first : &range.last) += reach;
+    range.first += lt_min(reach, 0);
+    range.last += lt_max(reach, 0);
   }
   return range;
 }
@@ -25,7 +27,8 @@ lt_byte_span lt_span_of(const lt_array *array) {
 }
 
 bool lt_may_overlap(const lt_array *a, const lt_array *b) {
-  const lt_byte_span in_a = lt_span_of(a), in_b = lt_span_of(b);
+  const lt_byte_span in_a = lt_span_of(a);
+  const lt_byte_span in_b = lt_span_of(b);
   return (uintptr_t)in_a.start < (uintptr_t)in_b.end && (uintptr_t)in_b.start < (uintptr_t)in_a.end;
 }
 
@@ -36,13 +39,15 @@ bool lt_same_elements(const lt_array *a, const lt_array *b) {
   return true;
 }
 
-// True of nearly every view: each dim steps over all that the smaller strides reach.
+// Whether each dim's stride is longer than all that the smaller strides reach together. Then no two
+// elements can share memory. This is true of nearly every view.
 static bool dims_nest(const lt_array *array) {
   int order[LT_MAX_DIMS];
   lt_memory_order(array, order);
   int64_t reach = 0;
   for (int k = array->ndim - 1; k >= 0; k--) {
-    int64_t size = array->shape[order[k]], stride = lt_abs(array->strides[order[k]]);
+    int64_t size = array->shape[order[k]];
+    int64_t stride = lt_abs(array->strides[order[k]]);
     if (size > 1 && stride <= reach) return false;
     reach += (size - 1) * stride;
   }

@@ -1,6 +1,7 @@
 // Loading, checking and storing single values.
 #include "array/scalar.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -29,12 +30,16 @@ double lt_rounded_to(lt_dtype dtype, double x) {
   return lt_scalar_load(dtype, &narrow).as.f;
 }
 
-static bool is_whole(double x) { return fabs(x) < 0x1p52 ? x == (double)(int64_t)x : isfinite(x); }
+static bool is_whole(double x) {
+  if (fabs(x) < 0x1p52) return x == (double)(int64_t)x;
+  return isfinite(x); // a double this large has no bits left for a fraction
+}
 
 bool lt_scalar_is_whole(lt_scalar value) {
   return value.dtype != LT_FLOAT64 || is_whole(value.as.f);
 }
 
+// The values of an integer dtype.
 typedef struct {
   int64_t lowest;
   uint64_t highest;
@@ -42,10 +47,13 @@ typedef struct {
 } range;
 
 static range range_of(lt_dtype dtype) {
-  bool is_signed = lt_dtype_kind(dtype) == LT_KIND_SIGNED;
-  uint64_t highest = UINT64_MAX >> (64 - 8 * lt_dtype_size(dtype) + is_signed);
-  uint64_t half = highest / 2 + 1;
-  return (range){is_signed ? -(int64_t)highest - 1 : 0, highest, 2 * (double)half};
+  const bool is_signed = lt_dtype_kind(dtype) == LT_KIND_SIGNED;
+  const int64_t value_bits = 8 * lt_dtype_size(dtype) - (is_signed ? 1 : 0);
+  const uint64_t highest = UINT64_MAX >> (64 - value_bits);
+  const uint64_t half_of_end = highest / 2 + 1; // highest + 1 could overflow
+  return (range){.lowest = is_signed ? -(int64_t)highest - 1 : 0,
+                 .highest = highest,
+                 .end = 2 * (double)half_of_end};
 }
 
 static bool number_fits(double x, range r) {
@@ -74,33 +82,52 @@ lt_status lt_scalar_store(lt_scalar value, lt_dtype dtype, void *element) {
 static int64_t store_whole_numbers(char *out, lt_dtype to, const double *numbers, int64_t n) {
   enum { AT_ONCE = 512 };
   const range r = range_of(to);
-  const double low = fmax((double)r.lowest, -0x1p50), high = fmin(r.end - 1, 0x1p50);
+  const double low = fmax((double)r.lowest, -0x1p50);
+  const double high = fmin(r.end - 1, 0x1p50);
   for (int64_t done = 0; done < n; done += AT_ONCE) {
-    int64_t block[AT_ONCE], count = lt_min(AT_ONCE, n - done);
+    int64_t block[AT_ONCE];
+    const int64_t count = lt_min(AT_ONCE, n - done);
     if (!lt_kernels.whole_numbers(block, numbers + done, count, low, high)) return done;
     lt_kernels.cast[LT_INT64][to](out + done * lt_dtype_size(to), block, count);
   }
   return n;
 }
 
-int64_t lt_store_checked(void *out, lt_dtype to, const void *values, lt_dtype from, int64_t n) {
-  const bool may_refuse = lt_is_integer(to) && from != to;
-  const int64_t done =
-      may_refuse && from == LT_FLOAT64 ? store_whole_numbers(out, to, values, n) : 0;
-  int64_t good = may_refuse ? done : n;
-  for (; good < n; good++) {
-    lt_scalar value = lt_scalar_load(from, (const char *)values + good * lt_dtype_size(from));
-    if (lt_scalar_fits(value, to)) continue;
-    refuse(value, to);
-    break;
+// How many values fit before one does not. That one's refusal is left as the message.
+static int64_t count_fitting(lt_dtype to, const char *values, lt_dtype from, int64_t n) {
+  for (int64_t i = 0; i < n; i++) {
+    const lt_scalar value = lt_scalar_load(from, values + i * lt_dtype_size(from));
+    if (!lt_scalar_fits(value, to)) {
+      refuse(value, to);
+      return i;
+    }
   }
-  lt_kernels.cast[from][to]((char *)out + done * lt_dtype_size(to),
-                            (const char *)values + done * lt_dtype_size(from), good - done);
-  return good;
+  return n;
+}
+
+int64_t lt_store_checked(void *out, lt_dtype to, const void *values, lt_dtype from, int64_t n) {
+  if (!lt_is_integer(to) || from == to) {
+    lt_kernels.cast[from][to](out, values, n);
+    return n;
+  }
+  const int64_t done = from == LT_FLOAT64 ? store_whole_numbers(out, to, values, n) : 0;
+  const char *rest = (const char *)values + done * lt_dtype_size(from);
+  const int64_t fitting = count_fitting(to, rest, from, n - done);
+  lt_kernels.cast[from][to]((char *)out + done * lt_dtype_size(to), rest, fitting);
+  return done + fitting;
 }
 
 static bool reads_back(const char *text, double x, lt_dtype dtype) {
   return lt_rounded_to(dtype, strtod(text, NULL)) == x;
+}
+
+// Replaces the locale's decimal point, which may be several bytes, in the text of a finite number.
+static void use_dot(char *text) {
+  char *point = text + strspn(text, "-0123456789");
+  if (*point == '\0' || *point == 'e') return;
+  const char *fraction = point + strcspn(point, "0123456789");
+  memmove(point + 1, fraction, strlen(fraction) + 1);
+  *point = '.';
 }
 
 lt_phrase lt_number_text(double x, lt_dtype dtype) {
@@ -111,16 +138,12 @@ lt_phrase lt_number_text(double x, lt_dtype dtype) {
     return text;
   }
   // Up to 15 digits always survive a normal double, and %g drops trailing zeros.
-  for (int digits = dtype == LT_FLOAT64 && isnormal(x) ? 15 : 1; digits <= 17; digits++) {
+  const int fewest = dtype == LT_FLOAT64 && isnormal(x) ? DBL_DIG : 1;
+  for (int digits = fewest; digits <= DBL_DECIMAL_DIG; digits++) {
     snprintf(text.chars, sizeof text.chars, "%.*g", digits, x);
     if (reads_back(text.chars, x, dtype)) break;
   }
-  char *point = text.chars + strspn(text.chars, "-0123456789"),
-       *fraction = point + strcspn(point, "0123456789");
-  if (isfinite(x) && *point && *point != 'e') {
-    memmove(point + 1, fraction, strlen(fraction) + 1);
-    *point = '.';
-  }
+  if (isfinite(x)) use_dot(text.chars);
   return text;
 }
 

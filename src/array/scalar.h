@@ -17,9 +17,17 @@ typedef struct {
   lt_cell as;
 } lt_scalar;
 
-static inline lt_scalar lt_number(double value) { return (lt_scalar){LT_FLOAT64, {.f = value}}; }
-static inline lt_scalar lt_integer(int64_t value) { return (lt_scalar){LT_INT64, {.i = value}}; }
-static inline lt_scalar lt_boolean(bool value) { return (lt_scalar){LT_BOOL, {.flag = value}}; }
+static inline lt_scalar lt_number(double value) {
+  return (lt_scalar){.dtype = LT_FLOAT64, .as = {.f = value}};
+}
+
+static inline lt_scalar lt_integer(int64_t value) {
+  return (lt_scalar){.dtype = LT_INT64, .as = {.i = value}};
+}
+
+static inline lt_scalar lt_boolean(bool value) {
+  return (lt_scalar){.dtype = LT_BOOL, .as = {.flag = value}};
+}
 
 lt_scalar lt_scalar_load(lt_dtype dtype, const void *element);
 double lt_scalar_double(lt_scalar value);

@@ -42,7 +42,8 @@ lt_array lt_transposed(const lt_array *array, int a, int b) {
 }
 
 lt_array lt_diagonal(const lt_array *array) {
-  const int rows = array->ndim - 2, columns = array->ndim - 1;
+  const int rows = array->ndim - 2;
+  const int columns = array->ndim - 1;
   lt_array view = lt_only_dims(array, lt_all_dims(rows));
   lt_add_dim(&view, lt_min(array->shape[rows], array->shape[columns]),
              array->strides[rows] + array->strides[columns]);
@@ -52,8 +53,12 @@ lt_array lt_diagonal(const lt_array *array) {
 lt_array lt_broadcast(const lt_array *array, int ndim, const int64_t *shape) {
   lt_array view;
   lt_start_view(&view, array);
-  for (int d = 0, own = array->ndim - ndim; d < ndim; d++, own++)
-    lt_add_dim(&view, shape[d], own < 0 || array->shape[own] == 1 ? 0 : array->strides[own]);
+  const int missing = ndim - array->ndim;
+  for (int d = 0; d < ndim; d++) {
+    const int own = d - missing;
+    const bool repeats = own < 0 || array->shape[own] == 1;
+    lt_add_dim(&view, shape[d], repeats ? 0 : array->strides[own]);
+  }
   return view;
 }
 
@@ -65,11 +70,16 @@ lt_array lt_repeated(const void *element, lt_dtype dtype, const lt_array *like) 
 void lt_merge_dims(lt_array *merged, const lt_array *array) {
   lt_start_view(merged, array);
   for (int d = 0; d < array->ndim; d++) {
-    int64_t size = array->shape[d], stride = array->strides[d];
+    const int64_t size = array->shape[d];
+    const int64_t stride = array->strides[d];
     if (size == 1) continue;
-    if (merged->ndim > 0 && merged->strides[merged->ndim - 1] == size * stride)
-      size *= merged->shape[--merged->ndim];
-    lt_add_dim(merged, size, stride);
+    const int last = merged->ndim - 1;
+    if (last >= 0 && merged->strides[last] == size * stride) {
+      merged->shape[last] *= size;
+      merged->strides[last] = stride;
+    } else {
+      lt_add_dim(merged, size, stride);
+    }
   }
   if (merged->ndim == 0) lt_add_dim(merged, 1, 1);
 }
@@ -81,8 +91,8 @@ bool lt_reshaped(lt_array *view, const lt_array *array, int ndim, const int64_t 
   if (lt_is_contiguous(array)) return true;
   lt_array merged;
   lt_merge_dims(&merged, array);
-  int run = merged.ndim - 1;
-  int64_t used = 1;
+  int run = merged.ndim - 1; // the merged dim that is being divided
+  int64_t used = 1;          // the product of the sizes of the new dims taken from it so far
   for (int d = ndim - 1; d >= 0; d--) {
     if (used == merged.shape[run] && run > 0) {
       run--;
@@ -95,11 +105,15 @@ bool lt_reshaped(lt_array *view, const lt_array *array, int ndim, const int64_t 
   return true;
 }
 
+// An insertion sort, so dims with equal strides keep their order.
 void lt_memory_order(const lt_array *array, int *order) {
   for (int d = 0; d < array->ndim; d++) {
+    const int64_t stride = lt_abs(array->strides[d]);
     int at = d;
-    for (; at > 0 && lt_abs(array->strides[order[at - 1]]) < lt_abs(array->strides[d]); at--)
+    while (at > 0 && lt_abs(array->strides[order[at - 1]]) < stride) {
       order[at] = order[at - 1];
+      at--;
+    }
     order[at] = d;
   }
 }

@@ -13,7 +13,8 @@ static inline void lt_start_view(lt_array *view, const lt_array *source) {
 
 static inline void lt_add_dim(lt_array *view, int64_t size, int64_t stride) {
   view->shape[view->ndim] = size;
-  view->strides[view->ndim++] = stride;
+  view->strides[view->ndim] = stride;
+  view->ndim++;
 }
 
 // Adds those dims of `source` that are in `dims`, in order.

@@ -16,18 +16,33 @@ void *lt_walk_span(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype
 }
 
 // Goes by as many whole rows as it can, so that short rows cost no call each.
-static void transfer(const lt_array *array, int64_t start, int64_t n, char *values, bool put) {
-  int last = array->ndim - 1;
-  int64_t length = array->shape[last], height = last ? array->shape[last - 1] : 1;
-  lt_move_loop move = lt_kernels.move[array->dtype];
-  for (int64_t done = 0; done < n;) {
-    int64_t index = start + done, column = index % length;
-    int64_t width = lt_min(length - column, n - done), rows = 1;
-    if (width == length) rows = lt_min((n - done) / length, height - index / length % height);
-    lt_grid strided = {lt_element(array, lt_offset_of(array, index)),
-                       last ? array->strides[last - 1] : 0, array->strides[last]};
-    lt_grid packed = {values + done * lt_dtype_size(array->dtype), width, 1};
-    put ? move(strided, packed, rows, width) : move(packed, strided, rows, width);
+typedef enum { GET, PUT } direction;
+
+// Moves as many whole rows at a time as it can, so that short rows do not cost a call each.
+static void transfer(const lt_array *array, int64_t start, int64_t n, char *values, direction way) {
+  const int last = array->ndim - 1;
+  const int64_t row_length = array->shape[last];
+  const int64_t height = last > 0 ? array->shape[last - 1] : 1;
+  const int64_t pitch = last > 0 ? array->strides[last - 1] : 0;
+  const lt_move_loop move = lt_kernels.move[array->dtype];
+  int64_t done = 0;
+  while (done < n) {
+    const int64_t index = start + done;
+    const int64_t width = lt_min(row_length - index % row_length, n - done);
+    int64_t rows = 1;
+    if (width == row_length) {
+      const int64_t rows_left_in_matrix = height - index / row_length % height;
+      rows = lt_min((n - done) / row_length, rows_left_in_matrix);
+    }
+    const lt_grid strided = {.data = lt_element(array, lt_offset_of(array, index)),
+                             .pitch = pitch,
+                             .step = array->strides[last]};
+    const lt_grid packed = {
+        .data = values + done * lt_dtype_size(array->dtype), .pitch = width, .step = 1};
+    if (way == PUT)
+      move(strided, packed, rows, width);
+    else
+      move(packed, strided, rows, width);
     done += rows * width;
   }
 }
@@ -35,7 +50,7 @@ static void transfer(const lt_array *array, int64_t start, int64_t n, char *valu
 void lt_walk_get(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype, void *values) {
   lt_dtype own = walk->merged.dtype;
   if (dtype == own) {
-    transfer(&walk->merged, start, n, values, false);
+    transfer(&walk->merged, start, n, values, GET);
     return;
   }
   lt_block block;
@@ -50,7 +65,7 @@ void lt_walk_put(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype,
                  const void *values) {
   lt_dtype own = walk->merged.dtype;
   if (dtype == own) {
-    transfer(&walk->merged, start, n, (char *)values, true);
+    transfer(&walk->merged, start, n, (char *)values, PUT);
     return;
   }
   lt_block block;
@@ -59,7 +74,7 @@ void lt_walk_put(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype,
     void *span = lt_walk_span(walk, start + done, count, own);
     const char *from = (const char *)values + done * lt_dtype_size(dtype);
     lt_kernels.cast[dtype][own](span ? span : &block, from, count);
-    if (!span) transfer(&walk->merged, start + done, count, (char *)&block, true);
+    if (!span) transfer(&walk->merged, start + done, count, (char *)&block, PUT);
   }
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 } lt_block;
 
 typedef struct {
-  lt_array merged;
+  lt_array merged; // the array, in as few dims as there can be
 } lt_walk;
 
 void lt_walk_init(lt_walk *walk, const lt_array *array);

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#define TRAITS(id, name, type, kind) [LT_##id] = {name, sizeof(type), LT_KIND_##kind},
+#define TRAITS(id, text, type, kind_id)                                                            \
+  [LT_##id] = {.name = text, .size = sizeof(type), .kind = LT_KIND_##kind_id},
 const lt_dtype_traits lt_dtypes[LT_DTYPE_COUNT] = {LT_DTYPES(TRAITS)};
 
 lt_dtype lt_widest(lt_dtype dtype) {
@@ -18,18 +19,25 @@ static lt_dtype narrowest(lt_kind kind, int64_t size) {
   return LT_FLOAT64;
 }
 
-lt_dtype lt_promote(lt_dtype a, lt_dtype b) {
+static lt_dtype promote_within_kind(lt_dtype a, lt_dtype b) {
   if (a == b) return a;
-  lt_dtype lower = lt_dtype_kind(a) < lt_dtype_kind(b) ? a : b;
-  lt_dtype higher = lower == a ? b : a;
-  int64_t lower_size = lt_dtype_size(lower), higher_size = lt_dtype_size(higher);
-  if (lower == LT_BOOL) return higher;
-  if (lt_dtype_kind(a) == lt_dtype_kind(b)) {
-    if (lower_size == higher_size) return LT_FLOAT32; // the two halves
-    return lower_size > higher_size ? lower : higher;
-  }
+  if (lt_dtype_size(a) == lt_dtype_size(b)) return LT_FLOAT32; // float16 with bfloat16
+  return lt_dtype_size(a) > lt_dtype_size(b) ? a : b;
+}
+
+// `general` is of the more general kind.
+static lt_dtype promote_across_kinds(lt_dtype general, lt_dtype other) {
+  if (other == LT_BOOL || lt_dtype_size(general) > lt_dtype_size(other)) return general;
   // A more general kind needs twice the bytes to hold every value of a less general one.
-  return higher_size > lower_size ? higher : narrowest(lt_dtype_kind(higher), 2 * lower_size);
+  return narrowest(lt_dtype_kind(general), 2 * lt_dtype_size(other));
+}
+
+static bool is_more_general(lt_dtype a, lt_dtype b) { return lt_dtype_kind(a) > lt_dtype_kind(b); }
+
+lt_dtype lt_promote(lt_dtype a, lt_dtype b) {
+  if (lt_dtype_kind(a) == lt_dtype_kind(b)) return promote_within_kind(a, b);
+  if (is_more_general(a, b)) return promote_across_kinds(a, b);
+  return promote_across_kinds(b, a);
 }
 
 lt_status lt_dtype_parse(const char *name, lt_dtype *dtype) {

@@ -33,7 +33,7 @@ typedef enum { LT_DTYPES(LT_DTYPE_ID) LT_DTYPE_COUNT } lt_dtype;
 
 typedef struct {
   const char *name;
-  int size;
+  int size; // of an element, in bytes
   lt_kind kind;
 } lt_dtype_traits;
 
@@ -58,6 +58,7 @@ static inline lt_dtype lt_real_dtype(lt_dtype dtype) {
 // The 8-byte dtype that holds every value of this one.
 lt_dtype lt_widest(lt_dtype dtype);
 
+// The dtype in which two tensors meet, by NumPy 2's rules.
 lt_dtype lt_promote(lt_dtype a, lt_dtype b);
 
 // Whether a result may be written to a target of another dtype without being asked for.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -17,23 +18,41 @@ static inline float lt_float_from_bits(uint32_t bits) {
   return value;
 }
 
+enum {
+  LT_FLOAT16_SIGN = 0x8000,
+  LT_FLOAT16_MAGNITUDE = 0x7fff,
+  LT_FLOAT16_INFINITY = 0x7c00, // also the mask of the exponent
+  LT_FLOAT16_NAN = 0x7e00,
+  LT_FLOAT16_LOST_BITS = 13, // of a float32's mantissa
+  LT_FLOAT32_INFINITY = 0x7f800000,
+  LT_BFLOAT16_QUIET_BIT = 0x40,
+};
+
+// Drops the low `count` bits, rounding to the nearest, with ties to even.
+static inline uint32_t lt_round_off_bits(uint32_t bits, int count) {
+  const uint32_t just_under_half = (1U << (count - 1)) - 1;
+  const uint32_t is_odd = (bits >> count) & 1;
+  return (bits + just_under_half + is_odd) >> count;
+}
+
 static inline float lt_from_float16(uint16_t half) {
-  uint32_t shifted = (uint32_t)(half & 0x7fff) << 13;
-  // The product corrects the exponent's bias, and normalises a subnormal on the way.
+  uint32_t shifted = (uint32_t)(half & LT_FLOAT16_MAGNITUDE) << LT_FLOAT16_LOST_BITS;
+  // The exponents' biases differ by 112. The product corrects that, and normalises a subnormal.
   uint32_t magnitude = lt_float_bits(lt_float_from_bits(shifted) * 0x1p112F);
-  if ((half & 0x7c00) == 0x7c00) magnitude = shifted | 0x7f800000;
-  return lt_float_from_bits(magnitude | (uint32_t)(half & 0x8000) << 16);
+  if ((half & LT_FLOAT16_INFINITY) == LT_FLOAT16_INFINITY)
+    magnitude = shifted | LT_FLOAT32_INFINITY;
+  return lt_float_from_bits(magnitude | (uint32_t)(half & LT_FLOAT16_SIGN) << 16);
 }
 
 static inline uint16_t lt_to_float16(float value) {
-  uint32_t sign = lt_float_bits(value) >> 16 & 0x8000;
+  uint32_t sign = (lt_float_bits(value) >> 16) & LT_FLOAT16_SIGN;
   float magnitude = fabsf(value);
-  if (isnan(value)) return sign | 0x7e00;
-  if (magnitude >= 65520) return sign | 0x7c00;
+  if (isnan(value)) return sign | LT_FLOAT16_NAN;
+  if (magnitude >= 65520) return sign | LT_FLOAT16_INFINITY; // it rounds past the largest, 65504
   // Floats just above 0.5 are 2^-24 apart, as subnormal halves are, so the addition rounds.
   if (magnitude < 0x1p-14F) return sign | (lt_float_bits(magnitude + 0.5F) - lt_float_bits(0.5F));
-  uint32_t bits = lt_float_bits(magnitude) - (112U << 23);
-  return sign | (bits + 0xfff + (bits >> 13 & 1)) >> 13;
+  uint32_t rebiased = lt_float_bits(magnitude) - (112U << 23);
+  return sign | lt_round_off_bits(rebiased, LT_FLOAT16_LOST_BITS);
 }
 
 static inline float lt_from_bfloat16(uint16_t half) {
@@ -42,7 +61,8 @@ static inline float lt_from_bfloat16(uint16_t half) {
 
 static inline uint16_t lt_to_bfloat16(float value) {
   uint32_t bits = lt_float_bits(value);
-  return isnan(value) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+  // The quiet bit keeps a NaN from becoming an infinity when its low bits are dropped.
+  return isnan(value) ? (bits >> 16) | LT_BFLOAT16_QUIET_BIT : lt_round_off_bits(bits, 16);
 }
 
 // Narrows towards the neighbour with an odd last bit, so that rounding the result again to a half
@@ -50,6 +70,7 @@ static inline uint16_t lt_to_bfloat16(float value) {
 static inline float lt_round_to_odd(double value) {
   float nearest = (float)value;
   if (nearest == value || isnan(value)) return nearest;
-  uint32_t truncated = lt_float_bits(nearest) - (fabsf(nearest) > fabs(value));
+  const bool was_rounded_up = fabsf(nearest) > fabs(value);
+  uint32_t truncated = lt_float_bits(nearest) - was_rounded_up;
   return lt_float_from_bits(truncated | 1);
 }

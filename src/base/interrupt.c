@@ -30,8 +30,8 @@ static lt_status await_child(const lt_killable *task, pid_t child, outcome *shar
     if (lt_check_interrupt() != LT_OK) kill(child, SIGKILL);
   } while (waitpid(child, NULL, 0) < 0 && errno == EINTR);
   LT_TRY(lt_check_interrupt());
-  return shared->status == LT_OK ? task->deliver(task->job, shared->result)
-                                 : lt_fail("%s", shared->message);
+  if (shared->status != LT_OK) return lt_fail("%s", shared->message);
+  return task->deliver(task->job, shared->result);
 }
 
 lt_status lt_run_killable(const lt_killable *task, bool *ran) {
@@ -40,7 +40,9 @@ lt_status lt_run_killable(const lt_killable *task, bool *ran) {
   const size_t size = sizeof(outcome) + task->size;
   outcome *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return LT_OK;
-  *shared = (outcome){LT_ERROR, "the process that was computing it was killed"};
+  // This stands unless the child lives to replace it.
+  *shared =
+      (outcome){.status = LT_ERROR, .message = "the process that was computing it was killed"};
   const pid_t child = fork();
   if (child == 0) work_as_child(task, shared);
   *ran = child > 0;

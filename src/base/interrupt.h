@@ -14,11 +14,17 @@ extern struct lt_interrupts {
 } lt_interrupts;
 
 static inline lt_status lt_check_interrupt(void) {
-  return lt_interrupts.requested && lt_interrupts.holds == 0 ? lt_fail("interrupted") : LT_OK;
+  if (lt_interrupts.requested && lt_interrupts.holds == 0) return lt_fail("interrupted");
+  return LT_OK;
 }
 
-// Gives what to pass to lt_end_hold.
-static inline bool lt_hold_interrupts(void) { return lt_interrupts.armed && ++lt_interrupts.holds; }
+// Gives whether it took a hold, which is what to pass to lt_end_hold.
+static inline bool lt_hold_interrupts(void) {
+  if (!lt_interrupts.armed) return false;
+  lt_interrupts.holds++;
+  return true;
+}
+
 static inline void lt_end_hold(const bool *held) {
   if (*held) lt_interrupts.holds--;
 }
@@ -28,10 +34,10 @@ static inline void lt_end_hold(const bool *held) {
   __attribute__((cleanup(lt_end_hold), unused)) const bool held = lt_hold_interrupts()
 
 typedef struct {
-  lt_status (*work)(const void *job, void *result);    // writes `size` bytes, and nothing else
-  lt_status (*deliver)(const void *job, void *result); // then uses them
+  lt_status (*work)(const void *job, void *result);    // in the child: writes only to `result`
+  lt_status (*deliver)(const void *job, void *result); // in the parent: uses what was written
   const void *job;
-  size_t size;
+  size_t size; // of `result`, in bytes
 } lt_killable;
 
 // For work in another library, which looks for no requests: it runs in a child process, which a

@@ -14,14 +14,17 @@ enum {
   PAGES_FROM = 64 * 1024, // from here malloc would give pages back, and fault them in again
 };
 
+// Lies HEADER_SIZE bytes before each block.
 typedef struct {
   atomic_long references;
-  int64_t size;
-  bool zeroed, guarded;
-  void (*close)(void *);
+  int64_t size;          // of the block, in bytes
+  bool zeroed;           // see lt_came_zeroed
+  bool guarded;          // see lt_set_guard
+  void (*close)(void *); // see lt_on_release
 } header;
 
-static _Atomic int64_t live, borrowed, peak, until_failure;
+static _Atomic int64_t live, borrowed, peak; // in bytes
+static _Atomic int64_t until_failure;        // the countdown of lt_fail_allocation
 
 static header *header_of(const void *block) { return (header *)((char *)block - HEADER_SIZE); }
 
@@ -30,6 +33,7 @@ void lt_count_borrowed(int64_t size) { borrowed += size; }
 void lt_count_live(int64_t size) {
   int64_t now = atomic_fetch_add_explicit(&live, size, memory_order_relaxed) + size;
   int64_t highest = atomic_load_explicit(&peak, memory_order_relaxed);
+  // A failed exchange reloads `highest`.
   while (now > highest && !atomic_compare_exchange_weak(&peak, &highest, now)) continue;
 }
 
@@ -52,7 +56,8 @@ static char *heap_block(int64_t size) {
 int64_t lt_fail_allocation(int64_t nth) { return lt_max(atomic_exchange(&until_failure, nth), 0); }
 
 static bool is_due_to_fail(void) {
-  return atomic_load_explicit(&until_failure, memory_order_relaxed) > 0 && --until_failure == 0;
+  if (atomic_load_explicit(&until_failure, memory_order_relaxed) <= 0) return false;
+  return atomic_fetch_sub(&until_failure, 1) == 1;
 }
 
 void *lt_alloc(int64_t count, int64_t item_size) {
@@ -75,13 +80,17 @@ void *lt_retain(void *block) {
   return block;
 }
 
+// Gives whether it was the last reference.
+static bool drop_reference(header *head) {
+  // Most blocks have one holder, who has nobody to race with and can skip the slow subtraction.
+  if (atomic_load_explicit(&head->references, memory_order_acquire) <= 1) return true;
+  return atomic_fetch_sub_explicit(&head->references, 1, memory_order_acq_rel) <= 1;
+}
+
 void lt_release(void *block) {
   if (!block) return;
   header *head = header_of(block);
-  // The only holder has nobody to race with, and most blocks have just one.
-  if (atomic_load_explicit(&head->references, memory_order_acquire) > 1 &&
-      atomic_fetch_sub_explicit(&head->references, 1, memory_order_acq_rel) > 1)
-    return;
+  if (!drop_reference(head)) return;
   if (head->close) head->close(block);
   atomic_fetch_sub_explicit(&live, head->size, memory_order_relaxed);
   if (head->size < PAGES_FROM)
@@ -103,8 +112,9 @@ void lt_release_variable(void *variable) {
 }
 
 lt_status lt_resize(void *variable, int64_t kept, int64_t count, int64_t item_size) {
-  void *old, *block = lt_alloc(count, item_size);
+  void *block = lt_alloc(count, item_size);
   if (!block) return LT_ERROR;
+  void *old;
   memcpy(&old, variable, sizeof old);
   if (kept > 0) memcpy(block, old, kept * item_size);
   lt_release(old);
@@ -115,8 +125,9 @@ lt_status lt_resize(void *variable, int64_t kept, int64_t count, int64_t item_si
 lt_status lt_copy_text(const char **copy, const char *text, int64_t length) {
   char *bytes;
   LT_ALLOC(bytes, length + 1);
+  memcpy(bytes, text, length);
   bytes[length] = '\0';
-  *copy = memcpy(bytes, text, length);
+  *copy = bytes;
   return LT_OK;
 }
 

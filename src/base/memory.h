@@ -10,8 +10,8 @@
 // A block of `count` items with one reference, or NULL with the message set.
 void *lt_alloc(int64_t count, int64_t item_size);
 
-// For the specs: makes the nth allocation from now fail, or none for 0. Gives how many were left of
-// the count before.
+// For the specs: makes the nth allocation from now fail, or none for 0. Gives what was left of the
+// previous countdown.
 int64_t lt_fail_allocation(int64_t nth);
 
 // Both take NULL.
@@ -22,8 +22,8 @@ void lt_release(void *block);
 void lt_on_release(void *block, void (*close)(void *));
 bool lt_closes_with(const void *block, void (*close)(void *));
 
-// Moves the first `kept` items of the unshared block, or NULL, in a pointer variable to a new block
-// of `count` items. On failure the variable is as it was.
+// `variable` is the address of a pointer, which holds NULL or an unshared block. Replaces that by a
+// new block of `count` items, with the first `kept` copied. On failure the pointer is unchanged.
 lt_status lt_resize(void *variable, int64_t kept, int64_t count, int64_t item_size);
 
 // A block with the text, and a zero byte after it.
@@ -52,14 +52,17 @@ int lt_guard_offset(void);
 #define LT_SCOPED __attribute__((cleanup(lt_release_variable)))
 void lt_release_variable(void *variable);
 
+// In bytes.
 typedef struct {
-  int64_t live, cached, peak;
+  int64_t live;   // in use now
+  int64_t cached; // freed, and kept for reuse
+  int64_t peak;   // the most that has been live
 } lt_memory_use;
 
 lt_memory_use lt_memory(void);
 
-// For memory that is not in a block: that which is ours, and that which we only keep from being
-// freed. A negative size takes it off again.
+// These count memory that is not in a block. Live memory is our own; borrowed memory is another
+// library's, which we keep from being freed. A negative size takes it off the count again.
 void lt_count_live(int64_t size);
 void lt_count_borrowed(int64_t size);
 

@@ -24,16 +24,20 @@ enum { RED_ZONE = 0 };
 #define HUGE_PAGE ((int64_t)2 << 20)
 #define LARGEST_RUN ((int64_t)1 << 47)
 #define CACHE_LIMIT ((int64_t)1 << 30)
-#define HEADROOM ((int64_t)64 << 20)
-#define STALE_SECONDS 5.0
+#define HEADROOM ((int64_t)64 << 20) // how far the cache may take us past the most ever used
+#define STALE_SECONDS 5.0            // after which a cached run goes back to the system
 
-enum { CLASSES_PER_DOUBLING = 8, CLASS_COUNT = 49 * CLASSES_PER_DOUBLING };
+enum {
+  CLASSES_PER_DOUBLING = 8,
+  DOUBLINGS = 49, // reaches past LARGEST_RUN, for the search in cached_run
+  CLASS_COUNT = DOUBLINGS * CLASSES_PER_DOUBLING,
+};
 
 // Lives in the page before the data, so that the data can start on a huge page.
 typedef struct run {
-  int64_t capacity;
+  int64_t capacity; // bytes of data
   int size_class;
-  double freed_at;
+  double freed_at; // by lt_seconds
   LIST_ENTRY(run) in_class;
   TAILQ_ENTRY(run) by_age;
 } run;
@@ -42,8 +46,10 @@ static struct {
   pthread_mutex_t lock;
   LIST_HEAD(, run) classes[CLASS_COUNT]; // newest first: the likeliest to be in the CPU's cache
   TAILQ_HEAD(, run) by_age;              // oldest first
-  int64_t cached, used, most_used;
-  int64_t most_cached;
+  int64_t cached;                        // bytes in these lists
+  int64_t most_cached;                   // the limit on that
+  int64_t used;                          // bytes in the runs that have been taken
+  int64_t most_used;                     // the peak of that
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER, .by_age = TAILQ_HEAD_INITIALIZER(cache.by_age)};
 
 static void lock(void) { pthread_mutex_lock(&cache.lock); }
@@ -68,10 +74,12 @@ static int classify(int64_t size, int64_t *capacity) {
 static char *data_of(run *r) { return (char *)r + page_size(); }
 
 static run *map_run(int64_t capacity) {
-  int64_t page = page_size(), alignment = capacity >= HUGE_PAGE ? HUGE_PAGE : page;
+  const int64_t page = page_size();
+  const int64_t alignment = capacity >= HUGE_PAGE ? HUGE_PAGE : page;
   char *start =
       mmap(NULL, capacity + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) return NULL;
+  // Keep aligned data and the page before it, and unmap the excess on either side.
   int64_t before = round_up((intptr_t)start + page, alignment) - page - (intptr_t)start;
   int64_t after = alignment - page - before;
   if (before) munmap(start, before);
@@ -88,9 +96,11 @@ static void remove_from_cache(run *r) {
   cache.cached -= r->capacity;
 }
 
+// Unmaps the oldest runs, until none is stale and at most `limit` bytes are cached.
 static void trim_cache(int64_t limit) {
   double stale = lt_seconds() - STALE_SECONDS;
-  for (run *r; (r = TAILQ_FIRST(&cache.by_age));) {
+  while (!TAILQ_EMPTY(&cache.by_age)) {
+    run *r = TAILQ_FIRST(&cache.by_age);
     if (cache.cached <= limit && r->freed_at > stale) break;
     remove_from_cache(r);
     ASAN_UNPOISON_MEMORY_REGION(data_of(r), r->capacity);
@@ -173,11 +183,17 @@ static bool can_map(int64_t size) {
   return true;
 }
 
-// The lock keeps our other threads from failing for want of the room that the trial takes.
+static bool would_fit_without_cache(int64_t size) {
+  if (cache.cached == 0) return false;
+  return size <= cache.cached || can_map(size - cache.cached);
+}
+
+// A trial mapping takes up room for a moment. The lock keeps our other threads from allocating, and
+// failing, in that moment.
 bool lt_pages_have_room(int64_t size) {
   lock();
   bool has_room = can_map(size);
-  if (!has_room && cache.cached > 0 && (size <= cache.cached || can_map(size - cache.cached))) {
+  if (!has_room && would_fit_without_cache(size)) {
     trim_cache(0);
     has_room = can_map(size);
   }

@@ -15,11 +15,15 @@
 // the collection of a small heap between two calls.
 #define LINGER_SECONDS 400e-6
 
-enum { WORKER_STACK = 2 << 20 };
+enum {
+  WORKER_STACK = 2 << 20,
+  SPINS_BEFORE_YIELDING = 1000,
+};
 
-// Each thread starts on the same part of every job, which is then still in its own cache.
+// The chunks that one thread starts with. It gets the same part of every job, whose memory is then
+// still in its own cache.
 typedef struct {
-  _Alignas(64) _Atomic int64_t next;
+  _Alignas(64) _Atomic int64_t next; // the first chunk that no thread has claimed
   int64_t end;
 } share;
 
@@ -27,20 +31,20 @@ typedef struct {
   lt_task task;
   const void *argument;
   int64_t count, grain;
-  int threads;
-  _Atomic int64_t failed_chunk;
-  lt_status status;
-  char message[512];
+  int threads;                  // that have a share, the caller included
+  _Atomic int64_t failed_chunk; // the first that has failed, or the count of chunks
+  lt_status status;             // of that chunk
+  char message[512];            // of that chunk
   share shares[LT_MAX_THREADS];
-} job;
+} shared_job;
 
 static struct {
-  atomic_int wanted;      // threads, the caller included
-  atomic_bool taken;      // by the caller whose job is running
-  int started;            // workers; only the caller that has taken the pool changes it
-  _Atomic(job *) open;    // the job that workers may still join
-  atomic_int inside;      // workers that may be using `open`
-  atomic_uint generation; // counts jobs
+  atomic_int wanted;          // threads, the caller included
+  atomic_bool taken;          // by the caller whose job is running
+  int started;                // workers; only the caller that has taken the pool changes it
+  _Atomic(shared_job *) open; // the job that workers may still join
+  atomic_int inside;          // workers that may be using `open`
+  atomic_uint generation;     // counts jobs
   pthread_mutex_t lock;
   pthread_cond_t wake;
 } pool = {.wanted = 1, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
@@ -53,32 +57,44 @@ static void relax(void) {
 #endif
 }
 
-static void record_failure(job *j, int64_t chunk, lt_status status) {
+static void record_failure(shared_job *job, int64_t chunk, lt_status status) {
   pthread_mutex_lock(&pool.lock);
-  if (chunk < j->failed_chunk) {
-    j->failed_chunk = chunk;
-    j->status = status;
-    snprintf(j->message, sizeof j->message, "%s", lt_message());
+  if (chunk < job->failed_chunk) {
+    job->failed_chunk = chunk;
+    job->status = status;
+    snprintf(job->message, sizeof job->message, "%s", lt_message());
   }
   pthread_mutex_unlock(&pool.lock);
 }
 
 // Finishes the thread's own share, then helps with the others.
-static void work_on(job *j, int thread) {
-  for (int k = 0; k < j->threads; k++) {
-    share *s = &j->shares[(thread + k) % j->threads];
-    for (int64_t chunk; (chunk = s->next++) < s->end && chunk < j->failed_chunk;) {
-      int64_t begin = chunk * j->grain;
-      lt_status status = lt_check_interrupt();
-      if (status == LT_OK) status = j->task(j->argument, begin, lt_min(begin + j->grain, j->count));
-      if (status != LT_OK) record_failure(j, chunk, status);
+static void run_chunk(shared_job *job, int64_t chunk) {
+  const int64_t begin = chunk * job->grain;
+  lt_status status = lt_check_interrupt();
+  if (status == LT_OK)
+    status = job->task(job->argument, begin, lt_min(begin + job->grain, job->count));
+  if (status != LT_OK) record_failure(job, chunk, status);
+}
+
+// Finishes the thread's own share, then helps with the others. Chunks after a failure are skipped.
+static void work_on(shared_job *job, int thread) {
+  for (int k = 0; k < job->threads; k++) {
+    share *current = &job->shares[(thread + k) % job->threads];
+    for (;;) {
+      const int64_t chunk = atomic_fetch_add(&current->next, 1);
+      if (chunk >= current->end || chunk >= job->failed_chunk) break;
+      run_chunk(job, chunk);
     }
   }
 }
 
+// Waits for a generation after `seen`, and gives it. With `linger`, it spins before it sleeps.
 static unsigned await_job(unsigned seen, bool linger) {
-  for (double until = lt_seconds() + LINGER_SECONDS; linger && lt_seconds() < until; relax())
+  const double until = lt_seconds() + LINGER_SECONDS;
+  while (linger && lt_seconds() < until) {
     if (pool.generation != seen) return pool.generation;
+    relax();
+  }
   pthread_mutex_lock(&pool.lock);
   while (pool.generation == seen) pthread_cond_wait(&pool.wake, &pool.lock);
   pthread_mutex_unlock(&pool.lock);
@@ -88,11 +104,12 @@ static unsigned await_job(unsigned seen, bool linger) {
 static void *worker(void *argument) {
   int thread = (int)(intptr_t)argument;
   lt_reserve_message();
-  for (unsigned seen = 0;;) {
+  unsigned seen = 0;
+  for (;;) {
     seen = await_job(seen, thread < pool.wanted);
     pool.inside++;
-    job *j = pool.open;
-    if (j && thread < j->threads) work_on(j, thread);
+    shared_job *job = pool.open;
+    if (job && thread < job->threads) work_on(job, thread);
     pool.inside--;
   }
   return NULL;
@@ -107,8 +124,12 @@ static void start_workers(int count) {
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, WORKER_STACK);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  for (pthread_t id; pool.started < count; pool.started++)
-    if (pthread_create(&id, &attributes, worker, (void *)(intptr_t)(pool.started + 1)) != 0) break;
+  while (pool.started < count) {
+    pthread_t id;
+    const intptr_t thread = pool.started + 1; // the caller is thread 0
+    if (pthread_create(&id, &attributes, worker, (void *)thread) != 0) break;
+    pool.started++;
+  }
   pthread_attr_destroy(&attributes);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
@@ -127,35 +148,42 @@ __attribute__((constructor)) static void restart_after_fork(void) {
 }
 
 // The caller waits only for workers that joined: one that is slow to wake delays nobody.
-static void run_shared(job *j) {
-  if (pool.started < j->threads - 1) start_workers(j->threads - 1);
-  pool.open = j;
+static void run_shared(shared_job *job) {
+  if (pool.started < job->threads - 1) start_workers(job->threads - 1);
+  pool.open = job;
   pthread_mutex_lock(&pool.lock);
   pool.generation++;
   pthread_cond_broadcast(&pool.wake);
   pthread_mutex_unlock(&pool.lock);
-  work_on(j, 0);
+  work_on(job, 0);
   pool.open = NULL;
-  for (int spins = 0; pool.inside > 0; spins++) spins < 1000 ? relax() : (void)sched_yield();
+  for (int spins = 0; pool.inside > 0; spins++) {
+    if (spins < SPINS_BEFORE_YIELDING)
+      relax();
+    else
+      sched_yield();
+  }
 }
 
 static lt_status run_on_pool(int64_t count, int64_t grain, lt_task task, const void *argument) {
   int64_t chunks = lt_ceil_div(count, grain);
-  job j = {.task = task, .argument = argument, .count = count, .grain = grain};
-  j.threads = (int)lt_min(pool.wanted, chunks);
-  j.failed_chunk = chunks;
-  for (int t = 0; t < j.threads; t++) {
-    j.shares[t].next = chunks * t / j.threads;
-    j.shares[t].end = chunks * (t + 1) / j.threads;
+  shared_job job = {.task = task, .argument = argument, .count = count, .grain = grain};
+  job.threads = (int)lt_min(pool.wanted, chunks);
+  job.failed_chunk = chunks;
+  for (int t = 0; t < job.threads; t++) {
+    job.shares[t].next = chunks * t / job.threads;
+    job.shares[t].end = chunks * (t + 1) / job.threads;
   }
-  run_shared(&j);
+  run_shared(&job);
   pool.taken = false;
-  if (j.status != LT_OK) lt_set_message("%s", j.message);
-  return j.status;
+  if (job.status != LT_OK) lt_set_message("%s", job.message);
+  return job.status;
 }
 
+static bool try_to_take_pool(void) { return !atomic_exchange(&pool.taken, true); }
+
 lt_status lt_parallel_for(int64_t count, int64_t grain, lt_task task, const void *job) {
-  if (count > grain && pool.wanted > 1 && !atomic_exchange(&pool.taken, true))
+  if (count > grain && pool.wanted > 1 && try_to_take_pool())
     return run_on_pool(count, grain, task, job);
   for (int64_t begin = 0; begin < count; begin += grain) {
     if (begin > 0) LT_TRY(lt_check_interrupt());

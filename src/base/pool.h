@@ -10,6 +10,7 @@ enum {
   LT_CHUNK_WORK = 1 << 16, // simple element operations that are worth handing to another thread
 };
 
+// Does the items from `begin` up to, but not including, `end`.
 typedef lt_status (*lt_task)(const void *job, int64_t begin, int64_t end);
 
 // Runs `task` on 0..count in chunks of `grain`, which are the same on any number of threads.
@@ -24,7 +25,9 @@ void lt_parallel_run(int64_t count, int64_t grain, lt_task task, const void *job
 
 // The grain for items that each take `work` simple element operations.
 static inline int64_t lt_grain(int64_t work) {
-  return work >= LT_CHUNK_WORK ? 1 : LT_CHUNK_WORK / (work > 0 ? work : 1);
+  if (work >= LT_CHUNK_WORK) return 1;
+  if (work <= 0) return LT_CHUNK_WORK;
+  return LT_CHUNK_WORK / work;
 }
 
 int lt_threads(void);

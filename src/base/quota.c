@@ -26,8 +26,9 @@ static numbers read_numbers(const char *folder, const char *name) {
   numbers found = {0, 0};
   FILE *file = open_in(folder, name);
   if (!file) return found;
-  char line[64], *rest;
+  char line[64];
   if (fgets(line, sizeof line, file)) {
+    char *rest;
     found.first = strtoll(line, &rest, 10);
     found.second = strtoll(rest, NULL, 10);
   }
@@ -66,7 +67,10 @@ typedef struct {
 } hierarchy;
 
 static const hierarchy hierarchies[] = {
-    {"cgroup2", "", read_v2}, {"cgroup", "cpu", read_v1_cpu}, {"cgroup", "memory", read_v1_memory}};
+    {.file_system = "cgroup2", .controller = "", .read = read_v2},
+    {.file_system = "cgroup", .controller = "cpu", .read = read_v1_cpu},
+    {.file_system = "cgroup", .controller = "memory", .read = read_v1_memory},
+};
 
 // Whether a list such as "cpu,cpuacct" has this entry.
 static bool lists(const char *list, const char *entry) {
@@ -100,6 +104,8 @@ typedef struct {
   char point[1024]; // where it is mounted
 } mount;
 
+// Gives false unless the line mounts this hierarchy. A line of mountinfo has the form
+// "id parent device top point ... - file_system source options".
 static bool parse_mount(mount *m, const char *line, const hierarchy *h) {
   char file_system[32], options[256];
   const char *second_half = strstr(line, " - ");
@@ -113,6 +119,7 @@ static bool parse_mount(mount *m, const char *line, const hierarchy *h) {
 // A group's limit binds all the groups below it, so this reads every folder up to the mount's.
 static void read_ancestors(lt_quota *quota, const char *root, const hierarchy *h, const mount *m,
                            const char *group) {
+  // The folders above the mount's top group are not there, so that much of the name is left out.
   const size_t hidden = strcmp(m->top, "/") == 0 ? 0 : strlen(m->top);
   if (strncmp(group, m->top, hidden) != 0) return;
   char folder[PATH_MAX];
@@ -127,10 +134,11 @@ static void read_ancestors(lt_quota *quota, const char *root, const hierarchy *h
 }
 
 static void read_hierarchy(lt_quota *quota, const char *root, const hierarchy *h) {
-  char group[PATH_MAX], line[PATH_MAX];
+  char group[PATH_MAX];
   if (!find_group(group, root, h)) return;
   FILE *mounts = open_in(root, "proc/self/mountinfo");
   if (!mounts) return;
+  char line[PATH_MAX];
   mount m;
   while (fgets(line, sizeof line, mounts))
     if (parse_mount(&m, line, h)) read_ancestors(quota, root, h, &m, group);
@@ -138,7 +146,7 @@ static void read_hierarchy(lt_quota *quota, const char *root, const hierarchy *h
 }
 
 lt_quota lt_read_quota(const char *root) {
-  lt_quota quota = {INT64_MAX, INT64_MAX};
+  lt_quota quota = {.cores = INT64_MAX, .bytes = INT64_MAX};
   for (int k = 0; k < LT_COUNT_OF(hierarchies); k++) read_hierarchy(&quota, root, &hierarchies[k]);
   return quota;
 }

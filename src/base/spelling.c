@@ -5,18 +5,20 @@
 
 #include "base/integer.h"
 
-enum { LONGEST = 64 };
+enum { LONGEST = 64 }; // letters of a word that are compared
 
+// table[i][j] is the distance between the first i letters of `a` and the first j of `b`.
 static int64_t distance(const char *a, int a_length, const char *b, int b_length) {
   int64_t table[LONGEST + 1][LONGEST + 1];
   for (int i = 0; i <= a_length; i++) table[i][0] = i;
   for (int j = 0; j <= b_length; j++) table[0][j] = j;
   for (int i = 1; i <= a_length; i++) {
     for (int j = 1; j <= b_length; j++) {
-      int64_t best = lt_min(table[i - 1][j], table[i][j - 1]) + 1;
-      best = lt_min(best, table[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        best = lt_min(best, table[i - 2][j - 2] + 1);
+      const int64_t by_insertion = lt_min(table[i - 1][j], table[i][j - 1]) + 1;
+      const int64_t by_replacement = table[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      const bool is_swap = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      int64_t best = lt_min(by_insertion, by_replacement);
+      if (is_swap) best = lt_min(best, table[i - 2][j - 2] + 1);
       table[i][j] = best;
     }
   }
@@ -30,7 +32,7 @@ static const char *next_word(const char *words) {
 
 lt_phrase lt_nearest_word(const char *word, const char *words) {
   int length = (int)strnlen(word, LONGEST);
-  int64_t best = 2 + length / 3;
+  int64_t best = 2 + length / 3; // a word is near only with fewer slips than this
   lt_phrase nearest = {""};
   for (; *words; words = next_word(words)) {
     int size = (int)lt_min((int64_t)strcspn(words, " "), LONGEST);
@@ -55,7 +57,9 @@ static bool is_among(const char *key, const char *words) {
 
 // NumPy, PyTorch and pandas have other names for some of our options.
 static const char *our_option(const char *key, const char *known) {
-  static const char *const pairs[][2] = {
+  static const struct {
+    const char *theirs, *ours;
+  } names[] = {
       {"keepdims", "keepdim"},        {"ddof", "correction"},        {"unbiased", "correction"},
       {"skipna", "skipnan"},          {"ascending", "descending"},   {"return_counts", "counts"},
       {"delimiter", "sep"},           {"separator", "sep"},          {"na_values", "missing"},
@@ -64,8 +68,8 @@ static const char *our_option(const char *key, const char *known) {
       {"has_header", "header"},       {"quotechar", "quote"},        {"dtype", "types"},
       {"chunksize", "rows"},          {"mmap_mode", "mmap"},         {"handle_unknown", "unknown"},
       {"min_frequency", "min_count"}, {"max_categories", "max_size"}};
-  for (int k = 0; k < LT_COUNT_OF(pairs); k++)
-    if (strcmp(key, pairs[k][0]) == 0 && is_among(pairs[k][1], known)) return pairs[k][1];
+  for (int k = 0; k < LT_COUNT_OF(names); k++)
+    if (strcmp(key, names[k].theirs) == 0 && is_among(names[k].ours, known)) return names[k].ours;
   return NULL;
 }
 
