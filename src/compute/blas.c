@@ -13,12 +13,12 @@
 static struct {
   pthread_mutex_t lock;
   pthread_cond_t vacated; // someone has left
-  atomic_bool is_ready;
-  int build;         // OPENBLAS_THREAD, OPENBLAS_OPENMP or OPENBLAS_SEQUENTIAL
-  int visitors;      // inside now
-  int threads;       // that OpenBLAS is set to for them
-  int64_t needs;     // the address space that they may yet map
-  int hosts_threads; // the pthread build's count before the first of them came
+  atomic_bool is_ready;   // OpenBLAS has been loaded
+  int build;              // OPENBLAS_THREAD, OPENBLAS_OPENMP or OPENBLAS_SEQUENTIAL
+  int visitors;           // inside now
+  int threads;            // that OpenBLAS is set to for them
+  int64_t needs;          // the address space that they may yet map
+  int hosts_threads;      // the pthread build's count before the first of them came
 } gate = {.lock = PTHREAD_MUTEX_INITIALIZER, .vacated = PTHREAD_COND_INITIALIZER};
 
 // OpenBLAS stops its threads before a fork, and would hang if they were working for us.
@@ -100,7 +100,8 @@ void lt_blas_leave(const lt_blas_visit *visit) {
 }
 
 const char *lt_blas_kernel(void) {
-  return lt_blas_prepare() == LT_OK ? lt_openblas.openblas_get_corename() : "none";
+  if (lt_blas_prepare() != LT_OK) return "none";
+  return lt_openblas.openblas_get_corename();
 }
 
 lt_status lt_check_blas_size(int64_t size) {

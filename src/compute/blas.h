@@ -16,7 +16,7 @@
 // Loads OpenBLAS, if that has not been done. Call it before the rest.
 LT_MUST_CHECK lt_status lt_blas_prepare(void);
 
-// One thread's stay inside OpenBLAS. Set the first two.
+// One thread's stay inside OpenBLAS. The caller sets `threads` and `scratch`.
 typedef struct {
   int threads;     // that OpenBLAS may use. With more than one, the visit has OpenBLAS to itself
   int64_t scratch; // the most bytes that the visitor will allocate meanwhile

@@ -18,17 +18,18 @@ static bool all_fit(const lt_array *values, lt_dtype dtype) {
 
 lt_status lt_prepare_bounds(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype) {
   lt_dtype compared_as = lt_scanned_as(x_dtype);
-  if (!lt_is_float(x_dtype))
-    return lt_array_packed(prepared, bounds,
-                           all_fit(bounds, compared_as) ? compared_as : LT_FLOAT64);
+  if (!lt_is_float(x_dtype)) {
+    if (!all_fit(bounds, compared_as)) compared_as = LT_FLOAT64;
+    return lt_array_packed(prepared, bounds, compared_as);
+  }
   LT_SCOPED_ARRAY lt_array rounded = {0};
   LT_TRY(lt_array_packed(&rounded, bounds, x_dtype));
   return lt_array_packed(prepared, &rounded, compared_as);
 }
 
 lt_status lt_prepare_unrounded(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype) {
-  return lt_prepare_bounds(prepared, bounds,
-                           lt_is_float(x_dtype) ? lt_promote(x_dtype, bounds->dtype) : x_dtype);
+  if (lt_is_float(x_dtype)) x_dtype = lt_promote(x_dtype, bounds->dtype);
+  return lt_prepare_bounds(prepared, bounds, x_dtype);
 }
 
 // The first place where a contiguous vector falls, or goes on after NaN; or 0.
@@ -38,9 +39,13 @@ static int64_t first_disorder(const lt_array *values) {
     int64_t n = lt_min(LT_BLOCK, values->shape[0] - at);
     const void *pairs[] = {lt_element(values, at), lt_element(values, at - 1)};
     lt_kernels.map[LT_OP_ge][values->dtype](rises, pairs, n);
-    for (const uint8_t *next = rises; (next = memchr(next, false, rises + n - next)); next++)
-      if (!isnan(lt_scalar_double(lt_value_at(values, at + (next - rises)))))
-        return at + (next - rises);
+    // A NaN does not rise either, but it may follow anything.
+    const uint8_t *fall = memchr(rises, false, n);
+    while (fall) {
+      const int64_t i = fall - rises;
+      if (!isnan(lt_scalar_double(lt_value_at(values, at + i)))) return at + i;
+      fall = memchr(fall + 1, false, n - i - 1);
+    }
   }
   return 0;
 }
@@ -63,7 +68,8 @@ lt_status lt_check_bounds(const lt_array *bounds) {
 lt_status lt_refuse_nan(const lt_array *x, const char *advice) {
   if (!lt_is_float(x->dtype)) return LT_OK;
   lt_dtype read_as = lt_scanned_as(x->dtype);
-  lt_cell nan = {.f = NAN}, found;
+  lt_cell nan = {.f = NAN};
+  lt_cell found;
   // A sum is the quickest way to learn that there is none.
   LT_TRY(lt_fold_dims(LT_FOLD_sum, x, read_as, lt_all_dims(x->ndim), NULL, &found));
   if (!isnan(found.f)) return LT_OK;

@@ -5,15 +5,19 @@
 
 #include "compute/map.h"
 
-enum { TILE_BYTES = 12 * 1024, GRAIN_BYTES = 256 * 1024, ROW_GROUP = 16 };
+enum {
+  TILE_BYTES = 12 * 1024,   // fits the first-level cache, beside the input
+  GRAIN_BYTES = 256 * 1024, // that one thread takes at a time
+  ROW_GROUP = 16,           // rows that make whole vectors and whole cache lines
+};
 
 lt_ink lt_plain_ink(lt_dtype dtype) {
-  lt_ink ink = {{.u = 0}, {.u = 0}};
+  lt_ink ink = {.on = {.u = 0}, .off = {.u = 0}};
   lt_kernels.cast[LT_BOOL][dtype](&ink.on, &(uint8_t){1}, 1);
   return ink;
 }
 
-// Where it can, a multiple of ROW_GROUP, which makes whole vectors and whole cache lines.
+// How many rows fit in so many bytes: at least one, and if possible a multiple of ROW_GROUP.
 static int64_t rows_in(int64_t bytes, int64_t row_bytes) {
   int64_t rows = lt_max(1, bytes / lt_max(1, row_bytes));
   return rows > ROW_GROUP ? rows / ROW_GROUP * ROW_GROUP : rows;
@@ -22,15 +26,21 @@ static int64_t rows_in(int64_t bytes, int64_t row_bytes) {
 lt_canvas lt_canvas_over(const lt_array *out, lt_ink ink) {
   int64_t width = out->shape[out->ndim - 1];
   int64_t grain = rows_in(GRAIN_BYTES, width * lt_dtype_size(out->dtype));
-  return (lt_canvas){out, ink, width ? lt_numel(out) / width : 0, width, grain};
+  return (lt_canvas){.out = out,
+                     .ink = ink,
+                     .rows = width > 0 ? lt_numel(out) / width : 0,
+                     .width = width,
+                     .grain = grain};
 }
 
 // Inlined for each element size. `pitch` is in bytes, from one place's origin to the next's.
 static inline void mark_sized(char *origin, int64_t pitch, const int64_t *places, int64_t count,
                               lt_cell on, int64_t size) {
 #pragma GCC unroll 4
-  for (int64_t i = 0; i < count; i++, origin += pitch)
+  for (int64_t i = 0; i < count; i++) {
     if (places[i] >= 0) memcpy(origin + places[i] * size, &on, size);
+    origin += pitch;
+  }
 }
 
 static inline void mark(const lt_tile *tile, int64_t first, int64_t pitch, const int64_t *places,
@@ -61,14 +71,17 @@ void lt_count_rows(const lt_tile *tile, int64_t column, const int64_t *places) {
         tile->data + (row * canvas->width + column + places[row]) * lt_dtype_size(dtype);
     double count;
     lt_kernels.cast[dtype][LT_FLOAT64](&count, element, 1);
-    lt_kernels.cast[LT_FLOAT64][dtype](element, &(double){count + 1}, 1);
+    count += 1;
+    lt_kernels.cast[LT_FLOAT64][dtype](element, &count, 1);
   }
 }
 
 void lt_set_rows(const lt_tile *tile, int64_t column, const void *values) {
   const lt_dtype dtype = tile->canvas->out->dtype;
-  lt_grid to = {tile->data + column * lt_dtype_size(dtype), 0, tile->canvas->width};
-  lt_kernels.move[dtype](to, (lt_grid){(void *)values, 0, 1}, 1, tile->rows);
+  const lt_grid to = {.data = tile->data + column * lt_dtype_size(dtype),
+                      .step = tile->canvas->width};
+  const lt_grid from = {.data = (void *)values, .step = 1};
+  lt_kernels.move[dtype](to, from, 1, tile->rows);
 }
 
 void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker marker,
@@ -79,7 +92,10 @@ void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker mar
   const bool stream = canvas->rows * row_bytes >= LT_STREAM_FROM && row_bytes <= TILE_BYTES;
   for (int64_t row = begin; row < end; row += at_once) {
     char *target = lt_element(canvas->out, row * canvas->width);
-    lt_tile tile = {canvas, stream ? buffer : target, row, lt_min(at_once, end - row)};
+    lt_tile tile = {.canvas = canvas,
+                    .data = stream ? buffer : target,
+                    .first_row = row,
+                    .rows = lt_min(at_once, end - row)};
     lt_fill_run(tile.data, canvas->out->dtype, canvas->ink.off, tile.rows * canvas->width);
     marker(job, &tile);
     if (stream) lt_kernels.stream(target, buffer, tile.rows * row_bytes);

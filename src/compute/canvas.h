@@ -24,19 +24,22 @@ lt_canvas lt_canvas_over(const lt_array *out, lt_ink ink);
 // Some cleared rows.
 typedef struct {
   const lt_canvas *canvas;
-  char *data;
-  int64_t first_row, rows;
+  char *data;        // in the output, or in a buffer that is copied there afterwards
+  int64_t first_row; // of the canvas
+  int64_t rows;
 } lt_tile;
 
 typedef void (*lt_marker)(const void *job, const lt_tile *tile);
 
-// The bytes may be streamed, so a task that paints ends with the stream fence.
+// Clears the rows from `begin` up to `end`, a tile at a time, and has `marker` mark each tile. The
+// bytes may be streamed, so a task that paints must end with the stream fence.
 void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker marker,
               const void *job);
 
-// Both set the elements at `places`, where -1 sets nothing: one in each row, counted from a column;
-// or `count` in one of the tile's rows.
+// In each row of the tile, sets the element at `column + places[row]`. A place of -1 sets nothing.
 void lt_mark_rows(const lt_tile *tile, int64_t column, const int64_t *places);
+
+// In one row of the tile, sets the elements at `count` places. A place of -1 sets nothing.
 void lt_mark_row(const lt_tile *tile, int64_t row, const int64_t *places, int64_t count);
 
 // As lt_mark_rows, but adds one to what is there.

@@ -11,7 +11,11 @@
 enum { BLOCK = LT_BLOCK / 2, BLOCKS_IN_A_CHUNK = 32 };
 
 int lt_step_operand_count(const lt_step *step) {
-  return step->kind == LT_STEP_MAP ? lt_ops[step->op].operands : step->kind == LT_STEP_CAST;
+  switch (step->kind) {
+  case LT_STEP_MAP: return lt_ops[step->op].operands;
+  case LT_STEP_CAST: return 1;
+  default: return 0;
+  }
 }
 
 int lt_chain_add(lt_chain *chain, lt_step step) {
@@ -25,47 +29,55 @@ typedef struct {
   const lt_chain *chain;
   const lt_array *out;
   lt_walk inputs[LT_MOST_INPUTS];
-  int input_count, varying_steps;
-  int64_t block;
-  bool stream;
-  bool same_every_block[LT_MOST_STEPS];
-  int buffer_of[LT_MOST_STEPS], buffer_count;
+  int input_count;
+  int64_t block;                        // elements that go through the steps at a time
+  bool stream;                          // the output is written past the cache
+  bool same_every_block[LT_MOST_STEPS]; // so the step runs once for each chunk
+  int varying_steps;                    // how many run for every block
+  int buffer_of[LT_MOST_STEPS];         // the number of the buffer that each step writes
+  int buffer_count;
 } chain_job;
 
 // As in compute/map.c, a block that is a multiple of an input's period needs reading only once.
 static void start_inputs(chain_job *job, const lt_array *inputs) {
   const lt_chain *chain = job->chain;
-  int64_t periods[LT_MOST_STEPS] = {0}, unit = 1;
+  int64_t periods[LT_MOST_STEPS] = {0};
+  int64_t unit = 1; // the longest period that fits in a block
   for (int k = 0; k < chain->count; k++) {
     const lt_step *step = &chain->steps[k];
     if (step->kind == LT_STEP_CONSTANT) periods[k] = 1;
     if (step->kind != LT_STEP_INPUT) continue;
-    lt_walk_init(&job->inputs[step->operands[0]], &inputs[step->operands[0]]);
-    job->input_count = (int)lt_max(job->input_count, step->operands[0] + 1);
-    periods[k] = lt_walk_period(&job->inputs[step->operands[0]]);
+    const int input = step->operands[0];
+    lt_walk_init(&job->inputs[input], &inputs[input]);
+    job->input_count = (int)lt_max(job->input_count, input + 1);
+    periods[k] = lt_walk_period(&job->inputs[input]);
     if (periods[k] <= BLOCK) unit = lt_max(unit, periods[k]);
   }
   job->block = BLOCK / unit * unit;
   for (int k = 0; k < chain->count; k++) {
     job->same_every_block[k] = periods[k] > 0 && job->block % periods[k] == 0;
-    job->varying_steps += !job->same_every_block[k];
+    if (!job->same_every_block[k]) job->varying_steps++;
   }
 }
 
+// Each step takes the first buffer that no later step still reads. A step that runs only once must
+// keep its values for every block, so it has a buffer to itself.
 static void assign_buffers(chain_job *job) {
   const lt_chain *chain = job->chain;
-  int last_use[LT_MOST_STEPS] = {0}, busy_until[LT_MOST_STEPS];
+  int last_use[LT_MOST_STEPS] = {0}; // of each step's values
   for (int k = 0; k < chain->count; k++)
     for (int j = 0; j < lt_step_operand_count(&chain->steps[k]); j++)
       last_use[chain->steps[k].operands[j]] = k;
+
+  int busy_until[LT_MOST_STEPS]; // for each buffer, the last step that reads it
   job->buffer_count = 0;
   for (int k = 0; k < chain->count; k++) {
-    const bool lasts = job->same_every_block[k];
-    int buffer = lasts ? job->buffer_count : 0;
+    const bool runs_once = job->same_every_block[k];
+    int buffer = runs_once ? job->buffer_count : 0;
     while (buffer < job->buffer_count && busy_until[buffer] >= k) buffer++;
-    job->buffer_count += buffer == job->buffer_count;
+    if (buffer == job->buffer_count) job->buffer_count++;
     job->buffer_of[k] = buffer;
-    busy_until[buffer] = lasts ? LT_MOST_STEPS : last_use[k];
+    busy_until[buffer] = runs_once ? LT_MOST_STEPS : last_use[k];
   }
 }
 
@@ -86,7 +98,8 @@ static const void *run_step(const chain_job *job, const lt_step *step, const voi
   return buffer;
 }
 
-// Asks for a step's share of an input's next block, which then arrives while the steps compute.
+// Each varying step prefetches an equal share of the next block of every contiguous input. So that
+// block arrives bit by bit while the steps compute.
 static void prefetch_share(const chain_job *job, int step, int64_t next) {
   for (int k = 0; k < job->input_count; k++) {
     const lt_array *x = &job->inputs[k].merged;
@@ -106,10 +119,15 @@ static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
   for (int64_t at = begin; at < end; at += job->block) {
     const int64_t n = lt_min(job->block, end - at);
     char *out = lt_element(job->out, at);
-    for (int k = 0, varying = 0; k <= last; k++) {
+    int varying = 0;
+    for (int k = 0; k <= last; k++) {
       if (at > begin && job->same_every_block[k]) continue;
-      if (!job->same_every_block[k]) prefetch_share(job, varying++, at + n);
-      void *buffer = k == last && !job->stream ? out : (char *)(buffers + job->buffer_of[k] * room);
+      if (!job->same_every_block[k]) {
+        prefetch_share(job, varying, at + n);
+        varying++;
+      }
+      void *buffer = buffers + job->buffer_of[k] * room;
+      if (k == last && !job->stream) buffer = out;
       values[k] = run_step(job, &job->chain->steps[k], values, at, n, buffer);
     }
     if (job->stream)
@@ -126,7 +144,8 @@ lt_status lt_chain_run(const lt_chain *chain, const lt_array *out, const lt_arra
   chain_job job;
   job.chain = chain;
   job.out = out;
-  job.input_count = job.varying_steps = 0;
+  job.input_count = 0;
+  job.varying_steps = 0;
   job.stream = count * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
   start_inputs(&job, inputs);
   assign_buffers(&job);

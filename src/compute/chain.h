@@ -13,7 +13,7 @@ typedef struct {
   lt_op op;                      // of a map
   lt_dtype work;                 // the dtype of that loop
   int operands[LT_MAX_OPERANDS]; // earlier steps; or for an input, its number
-  lt_cell constant;
+  lt_cell constant;              // of a constant, in `dtype`
 } lt_step;
 
 // The last step gives the result.

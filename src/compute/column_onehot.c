@@ -10,24 +10,26 @@
 #include "compute/map.h"
 #include "compute/onehot.h"
 
-enum { GROUP = 64 };
+enum { GROUP = 64 }; // rows
 
 // A matrix, each of whose columns has its own run of a list of values or bounds.
 typedef struct columns {
-  lt_array x; // {rows, columns}, of the dtype that it is compared in
-  int64_t *starts;
-  lt_array entries;
-  lt_keymap *maps;
+  lt_array x;          // {rows, columns}, of the dtype that it is compared in
+  int64_t *starts;     // of each column's run in `entries`, and then the end of the last
+  lt_array entries;    // the values or the bounds
+  lt_keymap *maps;     // for values: one for each column
   int64_t repeats;     // marks for each element: the most times that a column lists one value
   int64_t spare_slots; // in the output, for each column, beyond one for each entry
   bool may_have_nan;
   lt_canvas canvas;
+  // Writes where each of some rows of a column goes in that column's run, or -1 for nowhere.
   void (*find)(const struct columns *job, int64_t column, int64_t begin, int64_t rows,
                int64_t *places);
 } columns;
 
 static void release_columns(columns *job) {
-  for (int64_t c = 0; job->maps && c < job->x.shape[1]; c++) lt_keymap_release(&job->maps[c]);
+  if (job->maps)
+    for (int64_t c = 0; c < job->x.shape[1]; c++) lt_keymap_release(&job->maps[c]);
   lt_release(job->maps);
   lt_release(job->starts);
   lt_array_release(&job->entries);
@@ -61,8 +63,9 @@ static void read_column(const columns *job, int64_t column, int64_t begin, int64
                         lt_dtype dtype, void *values) {
   const lt_array *x = &job->x;
   lt_cell raw[GROUP];
-  lt_grid to = {dtype == x->dtype ? values : raw, 0, 1};
-  lt_kernels.move[x->dtype](to, (lt_grid){element_at(x, begin, column), 0, x->strides[0]}, 1, rows);
+  const lt_grid to = {.data = dtype == x->dtype ? values : raw, .step = 1};
+  const lt_grid from = {.data = element_at(x, begin, column), .step = x->strides[0]};
+  lt_kernels.move[x->dtype](to, from, 1, rows);
   if (dtype != x->dtype) lt_kernels.cast[x->dtype][dtype](values, raw, rows);
 }
 
@@ -84,9 +87,12 @@ static void mark_tile(const void *argument, const lt_tile *tile) {
   const group *g = argument;
   const columns *job = g->job;
   const int64_t *places = g->places + (tile->first_row - g->first_row);
-  for (int64_t column = 0; column < job->x.shape[1]; column++)
-    for (int64_t repeat = 0; repeat < job->repeats; repeat++, places += GROUP)
+  for (int64_t column = 0; column < job->x.shape[1]; column++) {
+    for (int64_t repeat = 0; repeat < job->repeats; repeat++) {
       lt_mark_rows(tile, job->starts[column] + column * job->spare_slots, places);
+      places += GROUP;
+    }
+  }
 }
 
 static lt_status paint_chunk(const void *argument, int64_t begin, int64_t end) {
@@ -99,7 +105,8 @@ static lt_status paint_chunk(const void *argument, int64_t begin, int64_t end) {
       prefetch_share(&job->x, row + rows, column);
       job->find(job, column, row, rows, places + column * job->repeats * GROUP);
     }
-    lt_paint(&job->canvas, row, row + rows, mark_tile, &(group){job, places, row});
+    const group found = {.job = job, .places = places, .first_row = row};
+    lt_paint(&job->canvas, row, row + rows, mark_tile, &found);
   }
   lt_kernels.stream_fence();
   return LT_OK;
@@ -120,9 +127,12 @@ static void find_matches(const columns *job, int64_t column, int64_t begin, int6
     read_column(job, column, begin, rows, map->key_dtype, values);
     lt_keymap_find(map, values, 1, rows, places);
   }
-  for (int64_t repeat = 1; repeat < job->repeats; repeat++, places += GROUP)
+  // A value that the column lists again is marked there too.
+  for (int64_t repeat = 1; repeat < job->repeats; repeat++) {
     for (int64_t row = 0; row < rows; row++)
       places[GROUP + row] = places[row] < 0 ? -1 : map->next[places[row]];
+    places += GROUP;
+  }
 }
 
 lt_status lt_batch_one_hot(const lt_array *out, const lt_array *x, int leading,
@@ -144,12 +154,14 @@ static void unmark_nan(int64_t *places, const void *values, lt_dtype dtype, int6
   uint8_t is_nan[GROUP];
   lt_kernels.map[LT_OP_isnan][dtype](is_nan, &values, rows);
   if (!memchr(is_nan, true, rows)) return;
+  // Sets the place of each NaN to -1, which is all ones, without a branch.
   for (int64_t row = 0; row < rows; row++) places[row] |= -(int64_t)is_nan[row];
 }
 
 static void find_buckets(const columns *job, int64_t column, int64_t begin, int64_t rows,
                          int64_t *places) {
-  const int64_t start = job->starts[column], count = job->starts[column + 1] - start;
+  const int64_t start = job->starts[column];
+  const int64_t count = job->starts[column + 1] - start;
   const lt_dtype dtype = job->entries.dtype;
   lt_cell values[GROUP];
   read_column(job, column, begin, rows, dtype, values);

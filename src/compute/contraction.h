@@ -3,7 +3,10 @@
 
 #include "array/array.h"
 
-enum { LT_INDEX_COUNT = 68, LT_MOST_TERMS = 32 };
+enum {
+  LT_INDEX_COUNT = 52 + LT_MAX_DIMS, // one for each letter, and for each dim of an ellipsis
+  LT_MOST_TERMS = 32,
+};
 
 // The index of each dim. In an operand, one that repeats takes a diagonal.
 typedef struct {

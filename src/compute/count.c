@@ -21,9 +21,10 @@ static lt_status sort_flat(lt_array *sorted, const lt_array *x) {
   return lt_sort(sorted, &flat, 0, false, false);
 }
 
-// NaN comes last. Gives the count of the values, if there is none.
+// Where the NaNs start in a sorted vector, or its length if it has none.
 static int64_t first_nan(const lt_array *sorted) {
-  int64_t low = 0, high = sorted->shape[0];
+  int64_t low = 0;
+  int64_t high = sorted->shape[0];
   while (low < high) {
     const int64_t middle = low + (high - low) / 2;
     if (isnan(lt_scalar_double(lt_value_at(sorted, middle))))
@@ -81,9 +82,14 @@ lt_status lt_nonzero(lt_array *positions, const lt_array *x) {
   int64_t count;
   LT_TRY(lt_find_nonzero(&indices, &count, x));
   LT_TRY(lt_array_new(positions, LT_INT64, 2, (int64_t[]){count, x->ndim}));
-  for (int64_t k = 0; x->ndim > 0 && k < count; k++) {
-    int64_t *position = (int64_t *)positions->data + k * x->ndim, index = indices[k];
-    for (int d = x->ndim - 1; d > 0; index /= x->shape[d--]) position[d] = index % x->shape[d] + 1;
+  if (x->ndim == 0) return LT_OK;
+  for (int64_t k = 0; k < count; k++) {
+    int64_t *position = (int64_t *)positions->data + k * x->ndim;
+    int64_t index = indices[k];
+    for (int d = x->ndim - 1; d > 0; d--) {
+      position[d] = index % x->shape[d] + 1;
+      index /= x->shape[d];
+    }
     position[0] = index + 1;
   }
   return LT_OK;
@@ -94,15 +100,17 @@ lt_status lt_bincount(lt_array *counts, const lt_array *ids, const lt_id_rule *r
   LT_TRY(lt_read_ids(&bins, ids, rule));
   LT_TRY(lt_vector_new(counts, LT_INT64, rule->count));
   lt_zero_new(counts);
-  for (int64_t i = 0, count = lt_numel(ids); i < count; i++) ((int64_t *)counts->data)[bins[i]]++;
+  const int64_t count = lt_numel(ids);
+  for (int64_t i = 0; i < count; i++) ((int64_t *)counts->data)[bins[i]]++;
   return LT_OK;
 }
 
+// Sets `*value` to the minimum or maximum of x, or leaves it as it is if x is empty.
 static lt_status extreme(double *value, lt_reduction which, const lt_array *x) {
   lt_scalar otherwise = lt_number(*value);
   lt_array out = lt_array_over(value, LT_FLOAT64, 0, NULL);
-  LT_TRY(
-      lt_reduce(which, &out, x, lt_all_dims(x->ndim), &(lt_reduce_options){.empty = &otherwise}));
+  const lt_reduce_options options = {.empty = &otherwise};
+  LT_TRY(lt_reduce(which, &out, x, lt_all_dims(x->ndim), &options));
   if (isfinite(*value)) return LT_OK;
   return lt_fail(
       "x holds %s, so it has no range to cut up; pass x[x:isfinite()], or a list of edges",
@@ -110,7 +118,8 @@ static lt_status extreme(double *value, lt_reduction which, const lt_array *x) {
 }
 
 lt_status lt_even_edges(lt_array *edges, const lt_array *x, int64_t bins) {
-  double low = 0, high = 1;
+  double low = 0;
+  double high = 1;
   LT_TRY(extreme(&low, LT_REDUCE_min, x));
   LT_TRY(extreme(&high, LT_REDUCE_max, x));
   double margin = low == high ? 0.5 : 0;
@@ -120,7 +129,8 @@ lt_status lt_even_edges(lt_array *edges, const lt_array *x, int64_t bins) {
 
 static void add_ranks(int64_t *counts, const lt_array *edges, const void *values, int64_t n) {
   const int64_t bins = edges->shape[0] - 1;
-  int64_t bin[LT_BLOCK], past_end[LT_BLOCK];
+  int64_t bin[LT_BLOCK];      // counted from 1, or 0 for a value below the first edge
+  int64_t past_end[LT_BLOCK]; // 1 for a value above the last edge, or NaN
   lt_rank_loop rank = lt_kernels.rank[edges->dtype];
   rank(bin, values, n, edges->data, bins, LT_TIE_HIGH);
   rank(past_end, values, n, lt_element(edges, bins), 1, LT_TIE_LOW);
@@ -137,7 +147,8 @@ lt_status lt_histogram(lt_array *counts, const lt_array *x, const lt_array *edge
   lt_walk walk;
   lt_block block;
   lt_walk_init(&walk, x);
-  for (int64_t at = 0, count = lt_numel(x); at < count; at += LT_BLOCK) {
+  const int64_t count = lt_numel(x);
+  for (int64_t at = 0; at < count; at += LT_BLOCK) {
     int64_t n = lt_min(LT_BLOCK, count - at);
     add_ranks(counts->storage, &bounds, lt_walk_read(&walk, at, n, bounds.dtype, &block), n);
   }

@@ -10,7 +10,7 @@
 // `count` offsets.
 typedef struct {
   lt_array outer, inner; // views of the same first element
-  int64_t *offsets;      // owned
+  int64_t *offsets;      // in elements, from an outer position to each slice; owned
   int64_t count;
 } lt_selection;
 

@@ -32,9 +32,11 @@ static lt_status refuse(const id_job *job, int64_t index) {
                  rule->base + rule->count - 1, advice(rule, id));
 }
 
+// For an id that is out of range, or is the padding.
 static lt_status resolve_unusual(const id_job *job, int64_t index, int64_t id) {
   const lt_id_rule *rule = job->rule;
-  if ((rule->padding && id == *rule->padding) || (rule->skip_unknown && id >= 0))
+  const bool is_padding = rule->padding && id == *rule->padding;
+  if (is_padding || (rule->skip_unknown && id >= 0))
     job->offsets[index] = LT_NO_ID;
   else if (rule->are_positions && id < 0 && id >= -rule->count)
     job->offsets[index] = id + rule->count;
@@ -43,7 +45,8 @@ static lt_status resolve_unusual(const id_job *job, int64_t index, int64_t id) {
   return LT_OK;
 }
 
-// Gives how many ids are whole. Those beyond int64 saturate, which is out of any range.
+// Gives how many ids come before the first that is not whole. Those beyond int64 saturate, which is
+// out of any range.
 static int64_t read_integers(const id_job *job, int64_t at, int64_t n, int64_t *ids) {
   lt_dtype dtype = job->ids->dtype;
   lt_walk_get(&job->walk, at, n, LT_INT64, ids);
@@ -59,13 +62,17 @@ static int64_t read_integers(const id_job *job, int64_t at, int64_t n, int64_t *
 
 static lt_status read_chunk(const void *argument, int64_t begin, int64_t end) {
   const id_job *job = argument;
-  const int64_t base = job->rule->base, count = job->rule->count;
+  const int64_t base = job->rule->base;
+  const int64_t count = job->rule->count;
   const int64_t padding = job->rule->padding ? *job->rule->padding : INT64_MIN;
   for (int64_t at = begin; at < end; at += LT_BLOCK) {
-    int64_t n = lt_min(LT_BLOCK, end - at), *ids = job->offsets + at;
+    int64_t n = lt_min(LT_BLOCK, end - at);
+    int64_t *ids = job->offsets + at;
     int64_t whole = read_integers(job, at, n, ids);
     for (int64_t i = 0; i < whole; i++) {
-      if ((uint64_t)(ids[i] - base) < (uint64_t)count && ids[i] != padding)
+      // As unsigned, an id below the base is huge, so one comparison checks both ends.
+      const bool is_in_range = (uint64_t)(ids[i] - base) < (uint64_t)count;
+      if (is_in_range && ids[i] != padding)
         ids[i] -= base;
       else
         LT_TRY(resolve_unusual(job, at + i, ids[i]));
@@ -97,14 +104,16 @@ lt_status lt_read_runs(int64_t **starts, const lt_array *lens, int64_t total, co
     return lt_fail("lens must be a vector of numbers, not %s %s", lt_dtype_name(lens->dtype),
                    lt_shape_text(lens).chars);
   LT_ALLOC(*starts, lens->shape[0] + 1);
-  int64_t sum = (*starts)[0] = 0;
+  (*starts)[0] = 0;
+  int64_t sum = 0;
   for (int64_t i = 0; i < lens->shape[0]; i++) {
     lt_scalar entry = lt_value_at(lens, i);
     int64_t length;
     if (lt_scalar_store(entry, LT_INT64, &length) != LT_OK || length < 0)
       return lt_fail("lens has %s at position %" PRId64 ", which is not a length",
                      lt_scalar_text(entry).chars, i + 1);
-    sum = (*starts)[i + 1] = lt_capped_add(sum, length);
+    sum = lt_capped_add(sum, length);
+    (*starts)[i + 1] = sum;
   }
   if (sum == total) return LT_OK;
   return lt_fail("lens add up to %" PRId64 ", but there are %" PRId64 " %s", sum, total, what);

@@ -11,12 +11,12 @@ typedef struct {
 typedef struct {
   lt_dtype key_dtype;
   lt_key_slot *slots;
-  int64_t *next; // for each position, the next with the same value, or -1
-  int64_t most_repeats;
-  uint64_t multiplier;
-  int shift;
-  bool is_small;   // so it is hashed by `multiplier` alone
-  bool is_perfect; // it is small, and every key is in the first slot that it tries
+  int64_t *next;        // for each position, the next with the same value, or -1
+  int64_t most_repeats; // the most positions that have one value
+  uint64_t multiplier;  // the hash function of a small table
+  int shift;            // turns a 64-bit hash into the number of a slot
+  bool is_small;        // so it is hashed by `multiplier` alone
+  bool is_perfect;      // it is small, and every key is in the first slot that it tries
 } lt_keymap;
 
 // Values are looked up as 8-byte `key_dtype`s. Those that it cannot hold, and NaN, are left out:

@@ -3,7 +3,8 @@
 
 #include "array/array.h"
 
-// Takes single matrices and vectors of any dtype and layout, whose shapes have been checked.
+// Takes single matrices and vectors of any dtype and layout, whose shapes have been checked. `out`
+// and `in` are lists of arrays: a parameter named `a_b` holds a and then b.
 typedef lt_status (*lt_routine)(const lt_array *out, const lt_array *in);
 
 lt_status lt_solve(const lt_array *x, const lt_array *a_b);

@@ -8,24 +8,26 @@
 
 typedef struct {
   lt_routine routine;
-  int leading, out_count, in_count;
+  int leading; // how many dims make up the stack
+  int out_count, in_count;
   const lt_array *out, *in;
 } matrix_job;
 
-static void take_cores(lt_array *cores, const lt_array *stacks, int count, int leading,
-                       int64_t index) {
+// Views of what each of `count` stacks holds at a row-major index of the leading dims.
+static void take_matrices(lt_array *matrices, const lt_array *stacks, int count, int leading,
+                          int64_t index) {
   for (int k = 0; k < count; k++) {
     lt_array stack = lt_only_dims(&stacks[k], lt_all_dims(leading));
-    cores[k] = lt_only_dims(&stacks[k], ~lt_all_dims(leading));
-    cores[k].data = lt_element(&stack, lt_offset_of(&stack, index));
+    matrices[k] = lt_only_dims(&stacks[k], ~lt_all_dims(leading));
+    matrices[k].data = lt_element(&stack, lt_offset_of(&stack, index));
   }
 }
 
 static lt_status run_matrices(const matrix_job *job, int64_t begin, int64_t end) {
   lt_array out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
   for (int64_t index = begin; index < end; index++) {
-    take_cores(out, job->out, job->out_count, job->leading, index);
-    take_cores(in, job->in, job->in_count, job->leading, index);
+    take_matrices(out, job->out, job->out_count, job->leading, index);
+    take_matrices(in, job->in, job->in_count, job->leading, index);
     if (job->routine(out, in) == LT_OK) continue;
     if (job->leading == 0) return LT_ERROR;
     lt_array stack = lt_only_dims(job->in, lt_all_dims(job->leading));
@@ -61,7 +63,8 @@ static lt_status run_large(const matrix_job *job) {
   return run_in_blas(job, 0, lt_product(job->leading, job->in->shape), lt_threads());
 }
 
-// Arrays like the results, one after another in `memory`. Gives the bytes that they take.
+// Lays arrays like the results one after another in `memory`, and gives the bytes that they take.
+// With NULL, it only measures.
 static int64_t lay_out_results(lt_array *results, const matrix_job *job, char *memory) {
   int64_t used = 0;
   for (int k = 0; k < job->out_count; k++) {
@@ -72,7 +75,7 @@ static int64_t lay_out_results(lt_array *results, const matrix_job *job, char *m
   return used;
 }
 
-static lt_status run_into(const void *argument, void *memory) {
+static lt_status run_in_child(const void *argument, void *memory) {
   matrix_job job = *(const matrix_job *)argument;
   lt_array results[LT_MOST_FACTORS];
   lay_out_results(results, &job, memory);
@@ -80,7 +83,7 @@ static lt_status run_into(const void *argument, void *memory) {
   return run_large(&job);
 }
 
-static lt_status copy_from(const void *argument, void *memory) {
+static lt_status copy_from_child(const void *argument, void *memory) {
   const matrix_job *job = argument;
   lt_array results[LT_MOST_FACTORS];
   lay_out_results(results, job, memory);
@@ -90,22 +93,38 @@ static lt_status copy_from(const void *argument, void *memory) {
 
 static lt_status run_interruptibly(const matrix_job *job) {
   lt_array results[LT_MOST_FACTORS];
+  const lt_killable task = {.work = run_in_child,
+                            .deliver = copy_from_child,
+                            .job = job,
+                            .size = lay_out_results(results, job, NULL)};
   bool ran;
-  LT_TRY(lt_run_killable(
-      &(lt_killable){run_into, copy_from, job, lay_out_results(results, job, NULL)}, &ran));
-  return ran ? LT_OK : run_large(job);
+  LT_TRY(lt_run_killable(&task, &ran));
+  if (ran) return LT_OK;
+  return run_large(job);
 }
 
 // Small matrices are shared out on our pool. A large one has OpenBLAS's threads to itself.
 lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *out, int out_count,
                              const lt_array *in, int in_count) {
-  enum { LARGE = 1 << 26, SLOW = 1 << 30, OVERHEAD = 2048 };
-  matrix_job job = {routine, leading, out_count, in_count, out, in};
-  int64_t count = lt_product(leading, in->shape), rows = in->shape[leading],
-          columns = in->shape[leading + 1];
+  // These count operations.
+  enum {
+    LARGE = 1 << 26, // in one matrix
+    SLOW = 1 << 30,  // in all: long enough that a user may want to interrupt it
+    OVERHEAD = 2048, // of each call
+  };
+  const matrix_job job = {.routine = routine,
+                          .leading = leading,
+                          .out_count = out_count,
+                          .in_count = in_count,
+                          .out = out,
+                          .in = in};
+  const int64_t count = lt_product(leading, in->shape);
+  const int64_t rows = in->shape[leading];
+  const int64_t columns = in->shape[leading + 1];
   int64_t work = rows * columns * lt_min(rows, columns);
   if (lt_numel(out) == 0 && work == 0) return LT_OK;
   LT_TRY(lt_blas_prepare());
   if (work < LARGE) return lt_parallel_for(count, lt_grain(work + OVERHEAD), run_small, &job);
-  return lt_capped_mul(count, work) < SLOW ? run_large(&job) : run_interruptibly(&job);
+  if (lt_capped_mul(count, work) < SLOW) return run_large(&job);
+  return run_interruptibly(&job);
 }

@@ -7,20 +7,25 @@
 #include "base/pool.h"
 #include "kernel/kernel.h"
 
-enum { NEIGHBOURS = 16, STRIP = 256, LARGEST_GROUP = 1 << 22, LONGEST_STREAMED = 1 << 15 };
+enum {
+  NEIGHBOURS = 16,            // lines that are likely to share their cache lines
+  STRIP = 256,                // elements of a line that are moved at a time
+  LARGEST_GROUP = 1 << 22,    // elements, beyond which fewer neighbours go together
+  LONGEST_STREAMED = 1 << 15, // elements in a line whose buffer still fits the cache
+};
 
-// One side's lines, one after another.
+// The lines of the input or of the output, one after another.
 typedef struct {
   lt_walk walk;
-  lt_dtype dtype;
-  int64_t length;
+  lt_dtype dtype; // in which the function sees them
+  int64_t length; // of each
 } side;
 
 typedef struct {
   const lt_line_function *function;
   side in, out;
-  int64_t group;
-  bool stream;
+  int64_t group; // lines that are moved together
+  bool stream;   // the output is written past the cache
 } line_job;
 
 // Gives the count of lines.
@@ -37,55 +42,81 @@ static char *line_in(const side *s, char *lines, int64_t line) {
   return lines + line * s->length * lt_dtype_size(s->dtype);
 }
 
-static void transfer(const side *s, int64_t first, int64_t count, char *buffer, bool put) {
-  const bool is_short = s->length <= STRIP;
-  const int64_t length = is_short ? count * s->length : s->length,
-                strip = is_short ? length : STRIP;
-  for (int64_t at = 0; at < length; at += strip) {
-    for (int64_t line = 0; line < (is_short ? 1 : count); line++) {
-      int64_t start = (first + line) * s->length + at, n = lt_min(strip, length - at);
+typedef enum { GET, PUT } direction;
+
+static void transfer_run(const side *s, int64_t start, int64_t n, char *values, direction way) {
+  if (way == PUT)
+    lt_walk_put(&s->walk, start, n, s->dtype, values);
+  else
+    lt_walk_get(&s->walk, start, n, s->dtype, values);
+}
+
+// Moves `count` lines between the array and a buffer. Short ones go in one run.
+static void transfer(const side *s, int64_t first, int64_t count, char *buffer, direction way) {
+  if (s->length == 0) return;
+  if (s->length <= STRIP) {
+    transfer_run(s, first * s->length, count * s->length, buffer, way);
+    return;
+  }
+  for (int64_t at = 0; at < s->length; at += STRIP) {
+    const int64_t n = lt_min(STRIP, s->length - at);
+    for (int64_t line = 0; line < count; line++) {
       char *values = line_in(s, buffer, line) + at * lt_dtype_size(s->dtype);
-      put ? lt_walk_put(&s->walk, start, n, s->dtype, values)
-          : lt_walk_get(&s->walk, start, n, s->dtype, values);
+      transfer_run(s, (first + line) * s->length + at, n, values, way);
     }
   }
 }
 
-// Finds a group's lines in place, or else makes sure of a buffer for them.
-static lt_status place_lines(const side *s, int64_t first, int64_t count, char **buffer,
-                             char **lines) {
-  *lines =
-      s->length ? lt_walk_span(&s->walk, first * s->length, count * s->length, s->dtype) : NULL;
-  if (*lines) return LT_OK;
-  if (!*buffer) LT_ALLOC(*buffer, lt_capped_mul(count * s->length, lt_dtype_size(s->dtype)));
-  *lines = *buffer;
+// The lines themselves, if they are contiguous and of the right dtype; or NULL.
+static char *lines_in_place(const side *s, int64_t first, int64_t count) {
+  if (s->length == 0) return NULL;
+  return lt_walk_span(&s->walk, first * s->length, count * s->length, s->dtype);
+}
+
+static int64_t bytes_in_lines(const side *s, int64_t count) {
+  return lt_capped_mul(count * s->length, lt_dtype_size(s->dtype));
+}
+
+static lt_status apply_to_group(const line_job *job, char *in, char *out, int64_t count,
+                                char *scratch) {
+  for (int64_t k = 0; k < count; k++) {
+    const lt_line line = {.in = line_in(&job->in, in, k),
+                          .out = line_in(&job->out, out, k),
+                          .length = job->in.length,
+                          .out_length = job->out.length,
+                          .scratch = scratch};
+    LT_TRY(job->function->apply(job->function->args, &line));
+  }
   return LT_OK;
 }
 
-// No group is larger than the one before it, so a buffer never has to grow.
+// A buffer is made when a group first needs it. No later group is larger, so it never has to grow.
 static lt_status apply_to_chunk(const void *argument, int64_t begin, int64_t end) {
   const line_job *job = argument;
-  LT_SCOPED char *in_buffer = NULL, *out_buffer = NULL, *scratch = NULL;
+  LT_SCOPED char *in_buffer = NULL;
+  LT_SCOPED char *out_buffer = NULL;
+  LT_SCOPED char *scratch = NULL;
   LT_ALLOC(scratch, lt_capped_mul(job->in.length, job->function->scratch_bytes));
   for (int64_t first = begin; first < end; first += job->group) {
-    int64_t count = lt_min(job->group, end - first);
-    char *in, *out;
-    LT_TRY(place_lines(&job->in, first, count, &in_buffer, &in));
-    LT_TRY(place_lines(&job->out, first, count, &out_buffer, &out));
-    char *streamed_to = job->stream && out != out_buffer ? out : NULL;
-    if (streamed_to && !out_buffer)
-      LT_ALLOC(out_buffer, count * job->out.length * lt_dtype_size(job->out.dtype));
-    if (streamed_to) out = out_buffer;
-    if (in == in_buffer) transfer(&job->in, first, count, in, false);
-    for (int64_t k = 0; k < count; k++) {
-      lt_line line = {line_in(&job->in, in, k), line_in(&job->out, out, k), job->in.length,
-                      job->out.length, scratch};
-      LT_TRY(job->function->apply(job->function->args, &line));
+    const int64_t count = lt_min(job->group, end - first);
+    char *in = lines_in_place(&job->in, first, count);
+    if (!in) {
+      if (!in_buffer) LT_ALLOC(in_buffer, bytes_in_lines(&job->in, count));
+      transfer(&job->in, first, count, in_buffer, GET);
+      in = in_buffer;
     }
-    if (streamed_to)
-      lt_kernels.stream(streamed_to, out, count * job->out.length * lt_dtype_size(job->out.dtype));
-    else if (out == out_buffer)
-      transfer(&job->out, first, count, out, true);
+
+    char *out = lines_in_place(&job->out, first, count);
+    if (out && !job->stream) {
+      LT_TRY(apply_to_group(job, in, out, count, scratch));
+      continue;
+    }
+    if (!out_buffer) LT_ALLOC(out_buffer, bytes_in_lines(&job->out, count));
+    LT_TRY(apply_to_group(job, in, out_buffer, count, scratch));
+    if (out)
+      lt_kernels.stream(out, out_buffer, bytes_in_lines(&job->out, count));
+    else
+      transfer(&job->out, first, count, out_buffer, PUT);
   }
   if (job->stream) lt_kernels.stream_fence();
   return LT_OK;
@@ -98,12 +129,13 @@ lt_status lt_for_each_line(const lt_line_function *function, const lt_array *out
   start_side(&job.in, x, dims, function->read_as);
   int64_t lines = start_side(&job.out, out, out_dims, function->write_as);
   int64_t length = lt_max(1, lt_max(job.in.length, job.out.length));
-  int64_t shared = lt_min(lt_min(NEIGHBOURS, LARGEST_GROUP / length), lines / lt_threads());
+  int64_t neighbours = lt_min(lt_min(NEIGHBOURS, LARGEST_GROUP / length), lines / lt_threads());
   job.stream = lt_numel(out) * lt_dtype_size(out->dtype) >= LT_STREAM_FROM &&
                length <= LONGEST_STREAMED &&
                lt_walk_span(&job.out.walk, 0, lt_numel(out), job.out.dtype);
-  if (job.stream && lt_walk_span(&job.in.walk, 0, lt_numel(x), x->dtype)) shared = 1;
-  job.group = lt_max(lt_max(1, shared), LT_BLOCK / length);
+  // Contiguous lines share no cache lines, and a smaller group keeps the buffer in the cache.
+  if (job.stream && lt_walk_span(&job.in.walk, 0, lt_numel(x), x->dtype)) neighbours = 1;
+  job.group = lt_max(lt_max(1, neighbours), LT_BLOCK / length);
   int64_t groups = lt_grain(lt_capped_mul(job.group * length, function->cost));
   return lt_parallel_for(lines, groups * job.group, apply_to_chunk, &job);
 }

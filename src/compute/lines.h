@@ -5,17 +5,17 @@
 
 typedef struct {
   const void *in;
-  void *out; // apart from `in`
+  void *out; // does not overlap `in`
   int64_t length, out_length;
-  void *scratch;
+  void *scratch; // `scratch_bytes` for each element of `in`
 } lt_line;
 
 typedef struct {
   lt_status (*apply)(const void *args, const lt_line *line);
   const void *args;
-  lt_dtype read_as, write_as;
-  int64_t scratch_bytes; // for each element of a line
-  int cost;              // simple operations for each element
+  lt_dtype read_as, write_as; // the dtypes of a line's `in` and `out`
+  int64_t scratch_bytes;      // for each element of a line
+  int cost;                   // simple operations for each element
 } lt_line_function;
 
 // A line runs over `dims` of x, and its results go to `out_dims` of the output. The other dims of

@@ -21,7 +21,8 @@ static lt_status look_up_chunk(const void *argument, int64_t begin, int64_t end)
     const lt_cell *values = lt_walk_read(&job->values, at, n, job->map.key_dtype, &buffer);
     lt_keymap_find(&job->map, values, 1, n, positions);
     for (int64_t i = 0; i < n; i++) {
-      if (++positions[i] == 0 && job->must_find)
+      positions[i]++; // counted from 1, so an absent value gives 0
+      if (positions[i] == 0 && job->must_find)
         return lt_fail("%s at position %s is not among the keys; to get 0 for it, pass "
                        "{unknown = \"zero\"}",
                        lt_scalar_text(lt_value_at(job->x, at + i)).chars,

@@ -10,14 +10,17 @@
 #include "base/pool.h"
 #include "compute/transpose.h"
 
+enum { BLOCKS_IN_A_CHUNK = LT_CHUNK_WORK / LT_BLOCK / 2 };
+
 typedef struct {
-  lt_map_loop loop; // NULL to copy the one operand
-  int count;
-  lt_dtype read_as[LT_MAX_OPERANDS], gives;
+  lt_map_loop loop;                  // NULL to copy the one operand
+  int count;                         // of operands
+  lt_dtype read_as[LT_MAX_OPERANDS]; // the dtypes that the loop takes
+  lt_dtype gives;                    // the dtype that the loop writes
   lt_walk in[LT_MAX_OPERANDS], out;
-  int64_t block;
-  bool same_every_block[LT_MAX_OPERANDS];
-  bool stream;
+  int64_t block;                          // elements that the loop takes at a time
+  bool same_every_block[LT_MAX_OPERANDS]; // so the operand is read once for each chunk
+  bool stream;                            // the output is written past the cache
 } map_job;
 
 static void write_block(const map_job *job, int64_t at, int64_t n, const void *const *in) {
@@ -36,13 +39,16 @@ static void write_block(const map_job *job, int64_t at, int64_t n, const void *c
     lt_walk_put(&job->out, at, n, job->gives, result);
 }
 
-// Where nothing needs a buffer, the loop takes a whole chunk at once.
+// If nothing needs a buffer, runs the loop on a whole chunk at once. Gives whether it did.
 static bool map_in_place(const map_job *job, int64_t at, int64_t n) {
-  const void *in[LT_MAX_OPERANDS];
-  void *out = job->loop && !job->stream ? lt_walk_span(&job->out, at, n, job->gives) : NULL;
+  if (!job->loop || job->stream) return false;
+  void *out = lt_walk_span(&job->out, at, n, job->gives);
   if (!out) return false;
-  for (int k = 0; k < job->count; k++)
-    if (!(in[k] = lt_walk_span(&job->in[k], at, n, job->read_as[k]))) return false;
+  const void *in[LT_MAX_OPERANDS];
+  for (int k = 0; k < job->count; k++) {
+    in[k] = lt_walk_span(&job->in[k], at, n, job->read_as[k]);
+    if (!in[k]) return false;
+  }
   job->loop(out, in, n);
   return true;
 }
@@ -77,6 +83,11 @@ static void choose_block(map_job *job) {
   }
 }
 
+static void start_permuted_walk(lt_walk *walk, const lt_array *array, const int *order) {
+  const lt_array permuted = lt_permuted(array, order);
+  lt_walk_init(walk, &permuted);
+}
+
 // Walks everything in the order of the output's memory.
 static void start_walks(map_job *job, const lt_array *out, const lt_array *const *in) {
   if (lt_is_contiguous(out)) {
@@ -86,12 +97,11 @@ static void start_walks(map_job *job, const lt_array *out, const lt_array *const
   }
   int order[LT_MAX_DIMS];
   lt_memory_order(out, order);
-  for (int k = 0; k <= job->count; k++) {
-    lt_array ordered = lt_permuted(k < job->count ? in[k] : out, order);
-    lt_walk_init(k < job->count ? &job->in[k] : &job->out, &ordered);
-  }
+  start_permuted_walk(&job->out, out, order);
+  for (int k = 0; k < job->count; k++) start_permuted_walk(&job->in[k], in[k], order);
 }
 
+// For operands that writing the output cannot change before they are read.
 static lt_status run_apart(map_job *job, const lt_array *out, const lt_array *const *in) {
   int64_t count = lt_numel(out);
   job->stream = count * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
@@ -99,7 +109,7 @@ static lt_status run_apart(map_job *job, const lt_array *out, const lt_array *co
     if (in[k]->data == out->data) job->stream = false; // those lines are in the cache already
   start_walks(job, out, in);
   choose_block(job);
-  return lt_parallel_for(count, job->block * (LT_CHUNK_WORK / LT_BLOCK / 2), map_chunk, job);
+  return lt_parallel_for(count, job->block * BLOCKS_IN_A_CHUNK, map_chunk, job);
 }
 
 // Copies each element once, so a broadcast row stays a row.
@@ -112,8 +122,8 @@ static lt_status detach(lt_array *copy, const lt_array *operand) {
   return LT_OK;
 }
 
-// Replaces the first operand that writing could change, or that is better read by tiles, by a copy;
-// and starts again.
+// An operand is copied first if writing the output could change it, or if it is better read in
+// tiles. The copy lives in this call, so the rest of the work is done by a recursive one.
 static lt_status run(map_job *job, const lt_array *out, const lt_array **in) {
   for (int k = 0; k < job->count; k++) {
     const bool is_at_risk = lt_may_overlap(out, in[k]) && !lt_same_elements(out, in[k]);
@@ -124,10 +134,12 @@ static lt_status run(map_job *job, const lt_array *out, const lt_array **in) {
     LT_SCOPED_ARRAY lt_array copy = {0};
     LT_TRY(detach(&copy, in[k]));
     const lt_array *replaced[LT_MAX_OPERANDS];
-    for (int j = 0; j < job->count; j++) replaced[j] = j == k ? &copy : in[j];
+    for (int j = 0; j < job->count; j++) replaced[j] = in[j];
+    replaced[k] = &copy;
     return run(job, out, replaced);
   }
-  return lt_numel(out) > 0 ? run_apart(job, out, in) : LT_OK;
+  if (lt_numel(out) == 0) return LT_OK;
+  return run_apart(job, out, in);
 }
 
 lt_dtype lt_operand_dtype(lt_op op, int operand, lt_dtype dtype) {
@@ -138,7 +150,8 @@ lt_dtype lt_operand_dtype(lt_op op, int operand, lt_dtype dtype) {
 
 lt_dtype lt_result_dtype(lt_op op, lt_dtype dtype) {
   lt_op_rule rule = lt_ops[op].rule;
-  return rule == LT_RULE_TEST || rule == LT_RULE_COMPARE || rule == LT_RULE_NEAR ? LT_BOOL : dtype;
+  bool gives_bool = rule == LT_RULE_TEST || rule == LT_RULE_COMPARE || rule == LT_RULE_NEAR;
+  return gives_bool ? LT_BOOL : dtype;
 }
 
 // Integers have no answer for a zero divisor or a negative exponent.
@@ -148,12 +161,14 @@ bool lt_map_can_fail(lt_op op, lt_dtype dtype) {
 
 static lt_status check_integer_operand(lt_op op, const lt_array *b) {
   bool divides = op == LT_OP_idiv || op == LT_OP_mod;
-  if (!divides && !(op == LT_OP_pow && lt_dtype_kind(b->dtype) == LT_KIND_SIGNED)) return LT_OK;
+  bool has_signed_exponent = op == LT_OP_pow && lt_dtype_kind(b->dtype) == LT_KIND_SIGNED;
+  if (!divides && !has_signed_exponent) return LT_OK;
   lt_walk walk;
   lt_block block;
   lt_walk_init(&walk, b);
-  int64_t period = lt_walk_period(&walk),
-          count = period ? lt_min(period, lt_numel(b)) : lt_numel(b);
+  int64_t count = lt_numel(b);
+  const int64_t period = lt_walk_period(&walk);
+  if (period > 0) count = lt_min(period, count); // the rest are repeats
   for (int64_t at = 0; at < count; at += LT_BLOCK) {
     int64_t n = lt_min(LT_BLOCK, count - at);
     const int64_t *values = lt_walk_read(&walk, at, n, LT_INT64, &block);
@@ -187,15 +202,19 @@ lt_status lt_map(lt_op op, lt_dtype dtype, const lt_array *out, const lt_array *
 
 // Compares as uint64, then corrects the places where the signed operand is negative.
 lt_status lt_compare_mixed(lt_op op, const lt_array *out, const lt_array *operands) {
-  int which = operands[0].dtype == LT_UINT64;
-  int64_t pair[2] = {0, 0};
+  const int signed_side = operands[0].dtype == LT_UINT64 ? 1 : 0;
+  const int64_t zero = 0;
+  const int64_t minus_one = -1;
+
+  // Any negative number compares with any uint64 as -1 does with 0.
+  const void *example[] = {&zero, &zero};
+  example[signed_side] = &minus_one;
   uint8_t when_negative;
-  pair[which] = -1;
-  lt_kernels.map[op][LT_INT64](&when_negative, (const void *[]){&pair[0], &pair[1]}, 1);
+  lt_kernels.map[op][LT_INT64](&when_negative, example, 1);
 
   LT_SCOPED_ARRAY lt_array negative = {0};
   LT_TRY(lt_array_new(&negative, LT_BOOL, out->ndim, out->shape));
-  lt_array signs[] = {operands[which], lt_repeated(&pair[!which], LT_INT64, out)};
+  lt_array signs[] = {operands[signed_side], lt_repeated(&zero, LT_INT64, out)};
   LT_TRY(lt_map(LT_OP_lt, LT_INT64, &negative, signs));
   LT_TRY(lt_map(op, LT_UINT64, out, operands));
   lt_array correction[] = {*out, negative, lt_repeated(&when_negative, LT_BOOL, out)};
@@ -217,7 +236,8 @@ lt_status lt_copy(const lt_array *out, const lt_array *source) {
   map_job job;
   job.loop = NULL;
   job.count = 1;
-  job.gives = job.read_as[0] = out->dtype;
+  job.read_as[0] = out->dtype;
+  job.gives = out->dtype;
   return run(&job, out, &source);
 }
 
@@ -231,10 +251,13 @@ void lt_fill(const lt_array *out, lt_dtype dtype, const void *element) {
 }
 
 void lt_fill_run(void *data, lt_dtype dtype, lt_cell element, int64_t count) {
-  if (element.u == 0)
+  if (element.u == 0) {
     memset(data, 0, count * lt_dtype_size(dtype));
-  else
-    lt_kernels.move[dtype]((lt_grid){data, 0, 1}, (lt_grid){&element, 0, 0}, 1, count);
+    return;
+  }
+  const lt_grid run = {.data = data, .step = 1};
+  const lt_grid repeated = {.data = &element, .step = 0};
+  lt_kernels.move[dtype](run, repeated, 1, count);
 }
 
 void lt_zero_new(const lt_array *array) {

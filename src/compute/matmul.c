@@ -8,43 +8,58 @@
 #include "compute/blas.h"
 #include "compute/map.h"
 
-enum { MULTIPLIES_PER_OPERATION = 8, PANEL_UNIT = 16, SMALL = 32 };
+enum {
+  MULTIPLIES_PER_OPERATION = 8, // converts to the pool's measure of work
+  WORK_PER_CALL = 256,          // in that measure, beyond the multiplications
+  PANEL_UNIT = 16,              // a panel is a multiple of this many rows or columns
+  SMALL = 32,                   // the longest side for our own loop
+};
 
 typedef struct {
   const char *data;
   int64_t row_stride, column_stride;
 } matrix;
 
+// c = a b, where a is {m, k} and b is {k, n}. The rows of c are contiguous.
 typedef struct {
   lt_dtype dtype;
   matrix a, b;
   char *c;
-  int64_t m, n, k, c_stride;
+  int64_t m, n, k;
+  int64_t c_stride; // elements from one row of c to the next
 } product;
 
+// As BLAS needs: each row is contiguous, and rows neither overlap nor lie too far apart.
 static bool is_row_major(matrix x, int64_t rows, int64_t columns) {
-  return (x.column_stride == 1 || columns == 1) &&
-         (rows == 1 || (x.row_stride >= columns && x.row_stride <= LT_BLAS_MAX));
+  if (x.column_stride != 1 && columns != 1) return false;
+  return rows == 1 || (x.row_stride >= columns && x.row_stride <= LT_BLAS_MAX);
 }
 
-static matrix flipped(matrix x) { return (matrix){x.data, x.column_stride, x.row_stride}; }
+static matrix flipped(matrix x) {
+  return (matrix){.data = x.data, .row_stride = x.column_stride, .column_stride = x.row_stride};
+}
 
 typedef struct {
   enum CBLAS_TRANSPOSE transpose;
-  int leading;
+  int leading; // BLAS's "leading dimension": the stride that is not 1
 } blas_layout;
 
 static blas_layout layout_of(matrix x, int64_t rows, int64_t columns) {
   if (is_row_major(x, rows, columns))
-    return (blas_layout){CblasNoTrans, (int)(rows == 1 ? columns : x.row_stride)};
-  return (blas_layout){CblasTrans, (int)(columns == 1 ? rows : x.column_stride)};
+    return (blas_layout){.transpose = CblasNoTrans,
+                         .leading = (int)(rows == 1 ? columns : x.row_stride)};
+  return (blas_layout){.transpose = CblasTrans,
+                       .leading = (int)(columns == 1 ? rows : x.column_stride)};
 }
 
 // y = x v. gemm would spend longer packing the matrix than gemv takes in all.
 static void multiply_vector(lt_dtype dtype, matrix x, int64_t rows, int64_t columns, const void *v,
                             int64_t v_stride, void *y) {
   blas_layout layout = layout_of(x, rows, columns);
-  int m = (int)(layout.transpose == CblasNoTrans ? rows : columns), n = (int)(rows + columns - m);
+  // gemv takes the shape of the matrix as it is stored.
+  const bool is_transposed = layout.transpose == CblasTrans;
+  int m = (int)(is_transposed ? columns : rows);
+  int n = (int)(is_transposed ? rows : columns);
   int step = columns == 1 ? 1 : (int)v_stride;
   memset(y, 0, rows * lt_dtype_size(dtype)); // some kernels scale what is there, NaN included
   if (dtype == LT_FLOAT32)
@@ -56,12 +71,14 @@ static void multiply_vector(lt_dtype dtype, matrix x, int64_t rows, int64_t colu
 }
 
 static void multiply_small(const product *p) {
-  const lt_product_job job = {{p->c, p->c_stride, 1},
-                              {(char *)p->a.data, p->a.row_stride, p->a.column_stride},
-                              {(char *)p->b.data, p->b.row_stride, 1},
-                              p->m,
-                              p->k,
-                              p->n};
+  const lt_product_job job = {
+      .out = {.data = p->c, .pitch = p->c_stride, .step = 1},
+      .a = {.data = (char *)p->a.data, .pitch = p->a.row_stride, .step = p->a.column_stride},
+      .b = {.data = (char *)p->b.data, .pitch = p->b.row_stride, .step = 1},
+      .rows = p->m,
+      .depth = p->k,
+      .width = p->n,
+  };
   lt_kernels.product[p->dtype](&job);
 }
 
@@ -71,8 +88,12 @@ static bool is_small(const product *p) {
 }
 
 static void multiply_floats(const product *p) {
-  blas_layout a = layout_of(p->a, p->m, p->k), b = layout_of(p->b, p->k, p->n);
-  int m = (int)p->m, n = (int)p->n, k = (int)p->k, c_stride = (int)p->c_stride;
+  blas_layout a = layout_of(p->a, p->m, p->k);
+  blas_layout b = layout_of(p->b, p->k, p->n);
+  int m = (int)p->m;
+  int n = (int)p->n;
+  int k = (int)p->k;
+  int c_stride = (int)p->c_stride;
   if (is_small(p))
     multiply_small(p);
   else if (m == 1)
@@ -91,8 +112,10 @@ static void multiply_floats(const product *p) {
 
 // The low bits of a wrapping product are the same in every width and either sign.
 static void multiply_integers(const product *p) {
-  const int64_t *a = (const int64_t *)p->a.data, *b = (const int64_t *)p->b.data;
-  const int64_t n = p->n, step = p->b.column_stride;
+  const int64_t *a = (const int64_t *)p->a.data;
+  const int64_t *b = (const int64_t *)p->b.data;
+  const int64_t n = p->n;
+  const int64_t step = p->b.column_stride;
   for (int64_t i = 0; i < p->m; i++) {
     int64_t *restrict row = (int64_t *)p->c + i * p->c_stride;
     memset(row, 0, n * sizeof *row);
@@ -104,17 +127,21 @@ static void multiply_integers(const product *p) {
   }
 }
 
+// Each product in the stack is cut into panels, along the longer side of its result. One item of
+// work is one panel.
 typedef struct {
-  product first;
+  product first;             // of the stack
   lt_array a_stack, b_stack; // the leading dims
-  int64_t panel, panels;     // each product is cut along the longer side of its result
+  int64_t panel;             // rows or columns in each
+  int64_t panels;            // in each product
 } matmul_job;
 
 static lt_status multiply_panels(const void *argument, int64_t begin, int64_t end) {
   const matmul_job *job = argument;
   const int64_t size = lt_dtype_size(job->first.dtype);
   for (int64_t item = begin; item < end; item++) {
-    int64_t index = item / job->panels, from = item % job->panels * job->panel;
+    int64_t index = item / job->panels;
+    int64_t from = item % job->panels * job->panel;
     product p = job->first;
     p.a.data += lt_offset_of(&job->a_stack, index) * size;
     p.b.data += lt_offset_of(&job->b_stack, index) * size;
@@ -128,7 +155,10 @@ static lt_status multiply_panels(const void *argument, int64_t begin, int64_t en
       p.c += from * size;
       p.n = lt_min(job->panel, p.n - from);
     }
-    lt_is_float(p.dtype) ? multiply_floats(&p) : multiply_integers(&p);
+    if (lt_is_float(p.dtype))
+      multiply_floats(&p);
+    else
+      multiply_integers(&p);
   }
   return LT_OK;
 }
@@ -142,11 +172,14 @@ static lt_status multiply_panels_in_blas(const void *job, int64_t begin, int64_t
 }
 
 static matrix matrix_of(const lt_array *x) {
-  return (matrix){x->data, x->strides[x->ndim - 2], x->strides[x->ndim - 1]};
+  return (matrix){.data = x->data,
+                  .row_stride = x->strides[x->ndim - 2],
+                  .column_stride = x->strides[x->ndim - 1]};
 }
 
 static bool blas_takes(const lt_array *x) {
-  int64_t rows = x->shape[x->ndim - 2], columns = x->shape[x->ndim - 1];
+  int64_t rows = x->shape[x->ndim - 2];
+  int64_t columns = x->shape[x->ndim - 1];
   return is_row_major(matrix_of(x), rows, columns) ||
          is_row_major(flipped(matrix_of(x)), columns, rows);
 }
@@ -180,28 +213,49 @@ static void stack_rows(lt_array *a, lt_array *b) {
   *b = lt_only_dims(b, ~lt_all_dims(leading));
 }
 
-// Short enough for an interrupt to be seen soon, but not so short that BLAS spends its time
-// packing.
+// Short enough that an interrupt is seen soon, but not so short that BLAS mostly packs operands.
 static int64_t longest_panel(const product *p) {
+  const int64_t most_float_multiplies = (int64_t)1 << 33;
+  const int64_t most_integer_multiplies = (int64_t)1 << 28;
+  const int64_t shortest_for_blas = 512;
   const int64_t per_row = lt_min(p->m, p->n) * p->k;
-  return lt_is_float(p->dtype) ? lt_max(512, ((int64_t)1 << 33) / per_row)
-                               : lt_max(1, (1 << 28) / per_row);
+  if (lt_is_float(p->dtype)) return lt_max(shortest_for_blas, most_float_multiplies / per_row);
+  return lt_max(1, most_integer_multiplies / per_row);
+}
+
+// Makes enough panels to keep the threads busy, if the `work` of each product is worth that. Then
+// multiplies their count until none is too long.
+static void cut_into_panels(matmul_job *job, int64_t work) {
+  const int64_t side = lt_max(job->first.m, job->first.n);
+  const int64_t threads_for_each = lt_ceil_div(lt_threads(), lt_numel(&job->a_stack));
+  int64_t wanted = lt_max(1, lt_min(threads_for_each, work / LT_CHUNK_WORK));
+  wanted *= lt_ceil_div(side, lt_capped_mul(wanted, longest_panel(&job->first)));
+  job->panel = lt_ceil_div(lt_ceil_div(side, wanted), PANEL_UNIT) * PANEL_UNIT;
+  job->panels = lt_ceil_div(side, job->panel);
 }
 
 static lt_status multiply(const lt_array *out, lt_array a, lt_array b) {
   stack_rows(&a, &b);
   int leading = a.ndim - 2;
-  int64_t m = a.shape[leading], k = a.shape[leading + 1], n = b.shape[leading + 1];
-  matmul_job job = {.first = {out->dtype, matrix_of(&a), matrix_of(&b), out->data, m, n, k, n},
-                    .a_stack = lt_only_dims(&a, lt_all_dims(leading)),
-                    .b_stack = lt_only_dims(&b, lt_all_dims(leading))};
-  int64_t count = lt_numel(&job.a_stack), side = lt_max(m, n);
-  int64_t work = lt_capped_mul(m * n, k) / MULTIPLIES_PER_OPERATION;
-  int64_t wanted = lt_max(1, lt_min(lt_ceil_div(lt_threads(), count), work / LT_CHUNK_WORK));
-  wanted *= lt_ceil_div(side, lt_capped_mul(wanted, longest_panel(&job.first)));
-  job.panel = lt_ceil_div(lt_ceil_div(side, wanted), PANEL_UNIT) * PANEL_UNIT;
-  job.panels = lt_ceil_div(side, job.panel);
-  const int64_t items = count * job.panels, grain = lt_grain(work / job.panels + 256);
+  const int64_t m = a.shape[leading];
+  const int64_t k = a.shape[leading + 1];
+  const int64_t n = b.shape[leading + 1];
+  matmul_job job = {
+      .first = {.dtype = out->dtype,
+                .a = matrix_of(&a),
+                .b = matrix_of(&b),
+                .c = out->data,
+                .m = m,
+                .n = n,
+                .k = k,
+                .c_stride = n},
+      .a_stack = lt_only_dims(&a, lt_all_dims(leading)),
+      .b_stack = lt_only_dims(&b, lt_all_dims(leading)),
+  };
+  const int64_t work = lt_capped_mul(m * n, k) / MULTIPLIES_PER_OPERATION;
+  cut_into_panels(&job, work);
+  const int64_t items = lt_numel(&job.a_stack) * job.panels;
+  const int64_t grain = lt_grain(work / job.panels + WORK_PER_CALL);
   if (!lt_is_float(out->dtype) || is_small(&job.first))
     return lt_parallel_for(items, grain, multiply_panels, &job);
   LT_TRY(lt_blas_prepare());
@@ -220,7 +274,8 @@ lt_status lt_matmul(const lt_array *out, const lt_array *a, const lt_array *b) {
   LT_SCOPED_ARRAY lt_array left = {0}, right = {0}, wide = {0};
   LT_TRY(prepare(&left, a, work));
   LT_TRY(prepare(&right, b, work));
-  if (work != out->dtype) LT_TRY(lt_array_new(&wide, work, out->ndim, out->shape));
-  LT_TRY(multiply(wide.storage ? &wide : out, left, right));
-  return wide.storage ? lt_copy(out, &wide) : LT_OK;
+  if (work == out->dtype) return multiply(out, left, right);
+  LT_TRY(lt_array_new(&wide, work, out->ndim, out->shape));
+  LT_TRY(multiply(&wide, left, right));
+  return lt_copy(out, &wide);
 }

@@ -7,7 +7,7 @@
 typedef struct {
   const int64_t *starts; // of each row's ids, or NULL if every row has `per_row`
   int64_t per_row;
-  const int64_t *ids;
+  const int64_t *ids; // as columns from 0, or LT_NO_ID
   lt_canvas canvas;
 } id_rows;
 
@@ -17,15 +17,18 @@ static void mark_tile(const void *argument, const lt_tile *tile) {
     lt_mark_rows(tile, 0, job->ids + tile->first_row);
     return;
   }
-  for (int64_t row = 0, at = tile->first_row; row < tile->rows; row++, at++) {
-    int64_t begin = job->starts ? job->starts[at] : at * job->per_row;
-    lt_mark_row(tile, row, job->ids + begin,
-                job->starts ? job->starts[at + 1] - begin : job->per_row);
+  for (int64_t row = 0; row < tile->rows; row++) {
+    const int64_t at = tile->first_row + row;
+    if (job->starts)
+      lt_mark_row(tile, row, job->ids + job->starts[at], job->starts[at + 1] - job->starts[at]);
+    else
+      lt_mark_row(tile, row, job->ids + at * job->per_row, job->per_row);
   }
 }
 
-static lt_status paint_chunk(const void *job, int64_t begin, int64_t end) {
-  lt_paint(&((const id_rows *)job)->canvas, begin, end, mark_tile, job);
+static lt_status paint_chunk(const void *argument, int64_t begin, int64_t end) {
+  const id_rows *job = argument;
+  lt_paint(&job->canvas, begin, end, mark_tile, job);
   lt_kernels.stream_fence();
   return LT_OK;
 }

@@ -28,7 +28,8 @@ void lt_openblas_locate(void) {
 }
 
 // As it loads, OpenBLAS starts a thread, with a buffer, for each processor that the loading thread
-// may run on. We want none yet. Its variable for that cannot be set safely in a host with threads.
+// may run on. We want none yet. OPENBLAS_NUM_THREADS would say so, but setting the environment is
+// not safe in a host with threads.
 static void *open_on_one_processor(void) {
 #ifdef __linux__
   cpu_set_t allowed, only;
@@ -45,8 +46,9 @@ static void *open_on_one_processor(void) {
   return dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
+// Runs in a child. If OpenBLAS retries a mapping for ever, the limit on CPU time ends it.
 static _Noreturn void try_loading(int report) {
-  const struct rlimit one_second = {1, 1};
+  const struct rlimit one_second = {.rlim_cur = 1, .rlim_max = 1};
   setrlimit(RLIMIT_CPU, &one_second);
   open_on_one_processor();
   _exit(write(report, "", 1) == 1 ? 0 : 1);
@@ -69,8 +71,9 @@ static bool child_can_load(void) {
   return count == 1;
 }
 
-// The OpenMP build maps a buffer for every processor as it loads, whichever it may run on. Nothing
-// tells that build beforehand, so where there is no room for them all, a child tries first.
+// As it loads, the OpenMP build maps a buffer for every processor, even those that it may not run
+// on. We cannot know beforehand which build we have. So if there is no room for all those buffers,
+// a child process tries loading first.
 static bool loading_will_end(void) {
   const int64_t buffers = sysconf(_SC_NPROCESSORS_CONF) + 1; // one more for the library's own code
   return lt_has_room(buffers * LT_OPENBLAS_BUFFER) || child_can_load();

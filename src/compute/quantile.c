@@ -10,7 +10,7 @@
 #define SCRATCH_BYTES ((int64_t)(2 * sizeof(uint64_t)))
 
 typedef struct {
-  const double *q;
+  const double *q; // the quantiles that are wanted, each in 0..1
   bool skipnan;
   double when_empty;
 } quantile_args;
@@ -25,7 +25,7 @@ static double interpolate(double low, double high, double t) {
 // The key at the rank after that of `key`.
 static uint64_t next_key(const uint64_t *keys, int64_t n, uint64_t key, int64_t rank) {
   uint64_t next = UINT64_MAX;
-  int64_t reached = 0;
+  int64_t reached = 0; // keys up to and including `key`, counted without a branch
   for (int64_t i = 0; i < n; i++) {
     reached += keys[i] <= key;
     next = keys[i] > key && keys[i] < next ? keys[i] : next;
@@ -49,22 +49,36 @@ static lt_status quantile_line(const void *argument, const lt_line *line) {
   const double *x = line->in;
   double *out = line->out;
   uint64_t *keys = line->scratch;
+  // Every key is stored, and stays unless it is NaN's. So there is no branch to mispredict.
   int64_t n = 0;
   for (int64_t i = 0; i < line->length; i++) {
     keys[n] = lt_key_of_double(x[i]);
     n += !isnan(x[i]);
   }
-  const bool spoilt = n < line->length && !args->skipnan, sorts = line->out_length >= WORTH_A_SORT;
+  const bool gives_nan = n < line->length && !args->skipnan;
+  const bool sorts = line->out_length >= WORTH_A_SORT;
   if (sorts) LT_TRY(lt_radix_sort_wide(keys, keys + n, n));
-  for (int64_t k = 0; k < line->out_length; k++)
-    out[k] = spoilt ? NAN : n == 0 ? args->when_empty : quantile_of(keys, n, sorts, args->q[k]);
+  for (int64_t k = 0; k < line->out_length; k++) {
+    if (gives_nan)
+      out[k] = NAN;
+    else if (n == 0)
+      out[k] = args->when_empty;
+    else
+      out[k] = quantile_of(keys, n, sorts, args->q[k]);
+  }
   return LT_OK;
 }
 
 lt_status lt_quantiles(const lt_array *out, const lt_array *x, lt_dim_set dims, const double *q,
                        int64_t count, bool skipnan, double when_empty) {
-  quantile_args args = {q, skipnan, when_empty};
-  lt_line_function function = {quantile_line, &args,         LT_FLOAT64,
-                               LT_FLOAT64,    SCRATCH_BYTES, .cost = 16};
+  quantile_args args = {.q = q, .skipnan = skipnan, .when_empty = when_empty};
+  lt_line_function function = {
+      .apply = quantile_line,
+      .args = &args,
+      .read_as = LT_FLOAT64,
+      .write_as = LT_FLOAT64,
+      .scratch_bytes = SCRATCH_BYTES,
+      .cost = 16,
+  };
   return lt_for_each_line(&function, out, count > 1 ? lt_dim_bit(0) : 0, x, dims);
 }

@@ -8,7 +8,7 @@ typedef struct {
   int64_t position;
 } lt_keyed;
 
-// Each sorts `items` in place, and uses as many of `spare`.
+// Each sorts `items` in place. `spare` is scratch, with room for as many.
 lt_status lt_radix_sort_narrow(uint32_t *items, uint32_t *spare, int64_t n);
 lt_status lt_radix_sort_wide(uint64_t *items, uint64_t *spare, int64_t n);
 lt_status lt_radix_sort_packed(uint64_t *items, uint64_t *spare, int64_t n); // by the high half

@@ -1,22 +1,26 @@
 // The sort of one kind of ITEM, given its ID, and its KEY of type WORD. Included by radix.c.
 
-// `to` may be `from`.
+// An insertion sort. `to` may be `from`.
 static void TYPED(insert_all)(ITEM *to, const ITEM *from, int64_t n) {
   for (int64_t i = 0; i < n; i++) {
     const ITEM item = from[i];
     int64_t at = i;
-    for (; at > 0 && KEY(to[at - 1]) > KEY(item); at--) to[at] = to[at - 1];
+    while (at > 0 && KEY(to[at - 1]) > KEY(item)) {
+      to[at] = to[at - 1];
+      at--;
+    }
     to[at] = item;
   }
 }
 
 static key_range TYPED(range_of)(const ITEM *items, int64_t n) {
-  WORD lowest = (WORD)-1, highest = 0;
+  WORD lowest = (WORD)-1;
+  WORD highest = 0;
   for (int64_t i = 0; i < n; i++) {
     lowest = KEY(items[i]) < lowest ? KEY(items[i]) : lowest;
     highest = KEY(items[i]) > highest ? KEY(items[i]) : highest;
   }
-  return (key_range){lowest, highest};
+  return (key_range){.lowest = lowest, .highest = highest};
 }
 
 // Sorts by `digits` digits of `width` bits, from bit `shift` of each key's distance from `lowest`.
@@ -24,23 +28,24 @@ static key_range TYPED(range_of)(const ITEM *items, int64_t n) {
 static inline void TYPED(sort_digits)(ITEM *from, ITEM *to, int64_t n, WORD lowest, int shift,
                                       int width, int digits) {
   const uint32_t mask = (1U << width) - 1;
-  uint32_t next[MOST_DIGITS][1 << DIGIT_BITS];
+  uint32_t next[MOST_DIGITS][1 << DIGIT_BITS]; // where the next item with each digit goes
   for (int k = 0; k < digits; k++) memset(next[k], 0, sizeof(uint32_t) << width);
   for (int64_t i = 0; i < n; i++) {
     WORD key = (KEY(from[i]) - lowest) >> shift;
-    for (int k = 0; k < digits; k++, key >>= width) next[k][key & mask]++;
-  }
-  for (int k = 0; k < digits; k++, shift += width) {
-    for (uint32_t digit = 0, start = 0; digit <= mask; digit++) {
-      const uint32_t count = next[k][digit];
-      next[k][digit] = start;
-      start += count;
+    for (int k = 0; k < digits; k++) {
+      next[k][key & mask]++;
+      key >>= width;
     }
+  }
+  for (int k = 0; k < digits; k++) {
+    counts_to_starts(next[k], mask);
 #pragma GCC unroll 4
     for (int64_t i = 0; i < n; i++) {
       const ITEM item = from[i];
-      to[next[k][(KEY(item) - lowest) >> shift & mask]++] = item;
+      const WORD digit = ((KEY(item) - lowest) >> shift) & mask;
+      to[next[k][digit]++] = item;
     }
+    shift += width;
     ITEM *sorted = to;
     to = from;
     from = sorted;
@@ -55,45 +60,49 @@ static void TYPED(sort_in_cache)(ITEM *items, ITEM *spare, ITEM *from, int64_t n
   }
   const key_range range = TYPED(range_of)(from, n);
   const WORD lowest = range.lowest;
-  const int bits = bits_in(range.highest - lowest), widest = (int)lt_min(DIGIT_BITS, bits_in(n));
-  const int digits =
-      (int)lt_min(MOST_DIGITS, lt_ceil_div(lt_min(bits, bits_in(n) + SPARE_BITS), widest));
-  const int width = digits ? (int)lt_min(widest, lt_ceil_div(bits, digits)) : 0;
-  const int shift = (int)lt_max(0, bits - digits * width);
+  const digit_plan plan = plan_digits(range, n);
   ITEM *other = from == items ? spare : items;
-  if (digits == 1) TYPED(sort_digits)(from, other, n, lowest, shift, width, 1);
-  if (digits == 2) TYPED(sort_digits)(from, other, n, lowest, shift, width, 2);
-  if (digits == 3) TYPED(sort_digits)(from, other, n, lowest, shift, width, 3);
-  if ((digits % 2 ? other : from) != items) memcpy(items, spare, n * sizeof *items);
-  // Items that tie in those bits are now together, and are sorted by the rest.
-  for (int64_t first = 0, end; shift > 0 && first < n; first = end) {
-    const WORD prefix = (KEY(items[first]) - lowest) >> shift;
-    for (end = first + 1; end < n && (KEY(items[end]) - lowest) >> shift == prefix;) end++;
+  if (plan.count == 1) TYPED(sort_digits)(from, other, n, lowest, plan.shift, plan.width, 1);
+  if (plan.count == 2) TYPED(sort_digits)(from, other, n, lowest, plan.shift, plan.width, 2);
+  if (plan.count == 3) TYPED(sort_digits)(from, other, n, lowest, plan.shift, plan.width, 3);
+  const ITEM *sorted = plan.count % 2 == 1 ? other : from;
+  if (sorted != items) memcpy(items, spare, n * sizeof *items);
+  if (plan.shift == 0) return;
+
+  // Items that tie in those digits are now together, and are sorted by the bits below.
+  int64_t first = 0;
+  while (first < n) {
+    const WORD prefix = (KEY(items[first]) - lowest) >> plan.shift;
+    int64_t end = first + 1;
+    while (end < n && (KEY(items[end]) - lowest) >> plan.shift == prefix) end++;
     if (end > first + 1)
       TYPED(sort_in_cache)(items + first, spare + first, items + first, end - first);
+    first = end;
   }
 }
 
 static lt_status TYPED(find_range)(const void *job, int64_t begin, int64_t end) {
-  dealer *d = *(dealer *const *)job;
+  dealer *d = dealer_of(job);
   d->ranges[begin / d->part_size] = TYPED(range_of)((const ITEM *)d->items + begin, end - begin);
   return LT_OK;
 }
 
 static void TYPED(sample)(dealer *d) {
-  enum { LEAST_STEP = 64 };
   const ITEM *items = d->items;
-  const int64_t step = lt_max(LEAST_STEP, d->n >> 20), count = d->n / step;
+  const int64_t step = lt_max(1 << SAMPLE_STEP_BITS, d->n >> SAMPLE_SIZE_BITS);
+  const int64_t count = d->n / step;
   memset(d->sampled, 0, sizeof d->sampled);
   for (int64_t k = 0; k < count; k++) {
-    const int64_t i = k * step + (int64_t)(lt_hash_word(k) >> 58); // so that no period can hide
+    // Evenly spaced samples could miss most values of periodic data.
+    const int64_t jitter = (int64_t)(lt_hash_word(k) >> (64 - SAMPLE_STEP_BITS));
+    const int64_t i = k * step + jitter;
     d->sampled[(KEY(items[i]) - d->range.lowest) >> d->shift]++;
   }
   choose_buckets(d, count);
 }
 
 // Counts a part's items in each bucket; or with `to`, moves them there.
-static inline void TYPED(go_through)(dealer *d, int64_t begin, int64_t end, ITEM *to) {
+static inline void TYPED(count_or_deal)(dealer *d, int64_t begin, int64_t end, ITEM *to) {
   const ITEM *items = d->items;
   const WORD lowest = d->range.lowest;
   const int shift = d->shift;
@@ -101,30 +110,33 @@ static inline void TYPED(go_through)(dealer *d, int64_t begin, int64_t end, ITEM
 #pragma GCC unroll 4
   for (int64_t i = begin; i < end; i++) {
     const ITEM item = items[i];
-    const int64_t place = counts[d->bucket_of[(KEY(item) - lowest) >> shift]]++;
+    const int bucket = d->bucket_of[(KEY(item) - lowest) >> shift];
+    const int64_t place = counts[bucket]++;
     if (!to) continue;
     to[place] = item;
-    __builtin_prefetch((char *)(to + place) + 64, 1);
+    __builtin_prefetch((char *)(to + place) + LT_CACHE_LINE, 1); // for writing
   }
 }
 
 static lt_status TYPED(count_part)(const void *job, int64_t begin, int64_t end) {
-  TYPED(go_through)(*(dealer *const *)job, begin, end, NULL);
+  TYPED(count_or_deal)(dealer_of(job), begin, end, NULL);
   return LT_OK;
 }
 
 static lt_status TYPED(deal_part)(const void *job, int64_t begin, int64_t end) {
-  dealer *d = *(dealer *const *)job;
-  TYPED(go_through)(d, begin, end, d->spare);
+  dealer *d = dealer_of(job);
+  TYPED(count_or_deal)(d, begin, end, d->spare);
   return LT_OK;
 }
 
 // Sorts the buckets that fit the cache, and only moves the others back.
 static lt_status TYPED(sort_small_buckets)(const void *job, int64_t begin, int64_t end) {
-  const dealer *d = *(dealer *const *)job;
+  const dealer *d = dealer_of(job);
   for (int64_t bucket = begin; bucket < end; bucket++) {
-    const int64_t start = d->starts[bucket], n = d->starts[bucket + 1] - start;
-    ITEM *items = (ITEM *)d->items + start, *spare = (ITEM *)d->spare + start;
+    const int64_t start = d->starts[bucket];
+    const int64_t n = d->starts[bucket + 1] - start;
+    ITEM *items = (ITEM *)d->items + start;
+    ITEM *spare = (ITEM *)d->spare + start;
     if (n <= IN_CACHE)
       TYPED(sort_in_cache)(items, spare, spare, n);
     else
@@ -136,7 +148,8 @@ static lt_status TYPED(sort_small_buckets)(const void *job, int64_t begin, int64
 // One after another, each on all threads, since one of them may hold nearly all the items.
 static lt_status TYPED(sort_large_buckets)(const dealer *d) {
   for (int bucket = 0; bucket < d->bucket_count; bucket++) {
-    const int64_t start = d->starts[bucket], n = d->starts[bucket + 1] - start;
+    const int64_t start = d->starts[bucket];
+    const int64_t n = d->starts[bucket + 1] - start;
     if (n > IN_CACHE)
       LT_TRY(TYPED(lt_radix_sort)((ITEM *)d->items + start, (ITEM *)d->spare + start, n));
   }
@@ -150,7 +163,9 @@ lt_status TYPED(lt_radix_sort)(ITEM *items, ITEM *spare, int64_t n) {
   }
   LT_SCOPED dealer *d = NULL;
   LT_ALLOC(d, 1);
-  d->items = items, d->spare = spare, d->n = n;
+  d->items = items;
+  d->spare = spare;
+  d->n = n;
   d->parts = (int)lt_min(MOST_PARTS, lt_threads());
   d->part_size = lt_ceil_div(n, d->parts);
   memset(d->counts, 0, d->parts * sizeof *d->counts);

@@ -10,7 +10,11 @@
 #include "base/pool.h"
 #include "compute/map.h"
 
+// SplitMix64's step from one state to the next.
 #define GOLDEN_GAMMA 0x9e3779b97f4a7c15U
+
+// Even, as draw_normal needs.
+enum { CHUNK = 16 * LT_BLOCK };
 
 static uint64_t mix(uint64_t z) {
   z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
@@ -18,7 +22,7 @@ static uint64_t mix(uint64_t z) {
   return z ^ z >> 31;
 }
 
-lt_generator lt_generator_seeded(uint64_t seed) { return (lt_generator){mix(seed), 0}; }
+lt_generator lt_generator_seeded(uint64_t seed) { return (lt_generator){.key = mix(seed)}; }
 
 lt_generator lt_generator_from_entropy(void) {
   uint64_t seed;
@@ -33,9 +37,13 @@ static uint64_t bits_at(lt_generator generator, int64_t i) {
 // In 0..span with no bias, by Lemire's multiply and reject.
 static uint64_t up_to(uint64_t span, uint64_t bits) {
   if (span == UINT64_MAX) return bits;
-  for (uint64_t count = span + 1;; bits = mix(bits + GOLDEN_GAMMA)) {
-    __uint128_t product = (__uint128_t)bits * count;
-    if ((uint64_t)product >= count || (uint64_t)product >= -count % count) return product >> 64;
+  const uint64_t count = span + 1;
+  for (;;) {
+    const __uint128_t product = (__uint128_t)bits * count;
+    const uint64_t low_half = (uint64_t)product;
+    // -count % count is 2^64 modulo count. The first test nearly always saves that division.
+    if (low_half >= count || low_half >= -count % count) return product >> 64;
+    bits = mix(bits + GOLDEN_GAMMA);
   }
 }
 
@@ -47,10 +55,10 @@ static double fraction(uint64_t bits, int digits) {
 typedef struct random_job random_job;
 struct random_job {
   void (*draw)(const random_job *job, int64_t at, int64_t n, lt_cell *values);
-  lt_dtype drawn_as;
-  int digits;
-  int64_t low;
-  uint64_t span;
+  lt_dtype drawn_as; // the dtype of those values
+  int digits;        // for uniform numbers: the binary digits of the output's dtype
+  int64_t low;       // for integers: the lowest
+  uint64_t span;     // for integers: the highest less the lowest
   lt_generator generator;
   lt_walk out;
 };
@@ -90,32 +98,35 @@ static void draw(lt_generator *generator, const lt_array *out, random_job job) {
   int64_t count = lt_numel(out);
   job.generator = *generator;
   lt_walk_init(&job.out, out);
-  lt_parallel_run(count, (int64_t)16 * LT_BLOCK, draw_chunk, &job);
-  generator->drawn += count + count % 2;
+  lt_parallel_run(count, CHUNK, draw_chunk, &job);
+  generator->drawn += count + count % 2; // whole pairs, as draw_normal uses
 }
 
 void lt_random_uniform(lt_generator *generator, const lt_array *out) {
   static const int digits[] = {
       [LT_FLOAT16] = 11, [LT_BFLOAT16] = 8, [LT_FLOAT32] = 24, [LT_FLOAT64] = 53};
-  draw(generator, out, (random_job){draw_uniform, LT_FLOAT64, .digits = digits[out->dtype]});
+  draw(generator, out,
+       (random_job){.draw = draw_uniform, .drawn_as = LT_FLOAT64, .digits = digits[out->dtype]});
 }
 
 void lt_random_normal(lt_generator *generator, const lt_array *out) {
-  draw(generator, out, (random_job){draw_normal, .drawn_as = LT_FLOAT64});
+  draw(generator, out, (random_job){.draw = draw_normal, .drawn_as = LT_FLOAT64});
 }
 
 void lt_random_integers(lt_generator *generator, const lt_array *out, int64_t low, uint64_t span) {
   lt_dtype drawn_as = lt_widest(out->dtype) == LT_UINT64 ? LT_UINT64 : LT_INT64;
-  draw(generator, out, (random_job){draw_integers, drawn_as, .low = low, .span = span});
+  draw(generator, out,
+       (random_job){.draw = draw_integers, .drawn_as = drawn_as, .low = low, .span = span});
 }
 
+// Fisher and Yates's shuffle, done while filling: each new number swaps with a random place so far.
 lt_status lt_random_permutation(lt_generator *generator, const lt_array *out) {
   LT_SCOPED_ARRAY lt_array shuffled = {0};
   LT_TRY(lt_vector_new(&shuffled, LT_INT64, out->shape[0]));
   int64_t *order = shuffled.storage;
   for (int64_t i = 0; i < out->shape[0]; i++) {
     uint64_t other = up_to(i, bits_at(*generator, i));
-    order[i] = i + 1;
+    order[i] = i + 1; // in case `other` is i
     order[i] = order[other];
     order[other] = i + 1;
   }

@@ -12,8 +12,8 @@ typedef struct {
   lt_dim_set dims;
   const lt_runs *runs; // in place of `dims`, or NULL
   const lt_reduce_options *options;
-  int64_t count; // of results
-  bool skips_nan;
+  int64_t count;  // of results
+  bool skips_nan; // it was asked for, and x is of floats
   lt_cell *taken; // for each result, how many elements go into it, as a double
   lt_cell *results;
   lt_dtype dtype; // of `results`
@@ -52,7 +52,7 @@ static lt_status fold_reals(reduction *r, lt_fold fold) {
   return fold_as(r, fold, lt_real_dtype(r->x->dtype), NULL);
 }
 
-// A second pass, about the results of the first.
+// A second pass, whose centres are the results of the first.
 static lt_status fold_about_results(reduction *r, lt_fold fold, lt_dtype dtype) {
   LT_SCOPED lt_cell *centres = NULL;
   LT_ALLOC(centres, r->count);
@@ -67,7 +67,10 @@ static lt_status reduce_any(reduction *r) { return reduce_count_nonzero(r); }
 
 static lt_status reduce_all(reduction *r) {
   LT_TRY(reduce_count_nonzero(r));
-  for (int64_t i = 0; i < r->count; i++) r->results[i].i = (double)r->results[i].i == r->taken[i].f;
+  for (int64_t i = 0; i < r->count; i++) {
+    const bool none_is_zero = (double)r->results[i].i == r->taken[i].f;
+    r->results[i].i = none_is_zero;
+  }
   return LT_OK;
 }
 
@@ -97,7 +100,19 @@ static lt_status reduce_std(reduction *r) {
 
 // A power of 2 that brings the squares into range, given what they add up to unscaled.
 static double scale_for(double squares) {
-  return squares == INFINITY ? 0x1p-600 : squares < 0x1p-900 ? 0x1p600 : 1;
+  if (squares == INFINITY) return 0x1p-600;
+  if (squares < 0x1p-900) return 0x1p600;
+  return 1;
+}
+
+// Gives whether any result needs a scale other than 1.
+static bool choose_scales(const reduction *r, lt_cell *scales) {
+  bool is_needed = false;
+  for (int64_t i = 0; i < r->count; i++) {
+    scales[i].f = scale_for(r->results[i].f);
+    if (scales[i].f != 1) is_needed = true;
+  }
+  return is_needed;
 }
 
 // Only the squares of doubles can leave a double's range, and then they are added again, scaled.
@@ -107,10 +122,8 @@ static lt_status reduce_norm(reduction *r) {
   LT_ALLOC(scales, r->count);
   for (int64_t i = 0; i < r->count; i++) scales[i].f = 1;
   LT_TRY(fold_as(r, LT_FOLD_scaled, dtype, scales));
-  bool again = false;
-  for (int64_t i = 0; r->x->dtype == LT_FLOAT64 && i < r->count; i++)
-    again |= (scales[i].f = scale_for(r->results[i].f)) != 1;
-  if (again) LT_TRY(fold_as(r, LT_FOLD_scaled, dtype, scales));
+  if (r->x->dtype == LT_FLOAT64 && choose_scales(r, scales))
+    LT_TRY(fold_as(r, LT_FOLD_scaled, dtype, scales));
   for (int64_t i = 0; i < r->count; i++) r->results[i].f = sqrt(r->results[i].f) / scales[i].f;
   return LT_OK;
 }
@@ -125,15 +138,17 @@ static lt_status refuse_nothing(const reduction *r, int64_t result) {
 }
 
 static lt_status find_extreme(reduction *r, lt_fold fold) {
-  for (int64_t i = 0; !r->options->empty && i < r->count; i++)
-    if (r->taken[i].f == 0) return refuse_nothing(r, i);
+  if (!r->options->empty) {
+    for (int64_t i = 0; i < r->count; i++)
+      if (r->taken[i].f == 0) return refuse_nothing(r, i);
+  }
   return fold_exactly(r, fold);
 }
 
 static lt_status find_position(reduction *r, lt_fold fold) {
   LT_TRY(find_extreme(r, fold));
   LT_TRY(fold_about_results(r, LT_FOLD_find, r->x->dtype));
-  for (int64_t i = 0; i < r->count; i++) r->results[i].i++;
+  for (int64_t i = 0; i < r->count; i++) r->results[i].i++; // users count from 1
   return LT_OK;
 }
 
@@ -190,23 +205,28 @@ lt_dtype lt_reduced_dtype(lt_reduction reduction, lt_dtype dtype) {
 static lt_status store_results(const reduction *r, const lt_array *out) {
   lt_array results = lt_array_over(r->results, r->dtype, out->ndim, out->shape);
   LT_TRY(lt_copy(out, &results));
-  for (int64_t i = 0; r->options->empty && i < r->count; i++)
+  if (!r->options->empty) return LT_OK;
+  for (int64_t i = 0; i < r->count; i++)
     if (r->taken[i].f == 0)
       LT_TRY(lt_scalar_store(*r->options->empty, out->dtype, lt_element(out, i)));
   return LT_OK;
+}
+
+static void set_cells(lt_cell *cells, int64_t count, double value) {
+  for (int64_t i = 0; i < count; i++) cells[i].f = value;
 }
 
 static lt_status count_taken(const reduction *r) {
   if (r->skips_nan) {
     LT_TRY(fold_into(r->taken, r, LT_FOLD_present, lt_scanned_as(r->x->dtype), NULL));
     for (int64_t i = 0; i < r->count; i++) r->taken[i].f = (double)r->taken[i].i;
-    return LT_OK;
-  }
-  const int64_t width = r->runs ? r->runs->width : r->count;
-  for (int64_t k = 0; k * width < r->count; k++) {
-    const int64_t length = r->runs ? lt_rows_in_run(r->runs, k) : lt_numel(r->x) / r->count;
-    for (lt_cell *cell = r->taken + k * width, *end = cell + width; cell < end; cell++)
-      cell->f = (double)length;
+  } else if (r->runs) {
+    const int64_t width = r->runs->width;
+    for (int64_t k = 0; k * width < r->count; k++)
+      set_cells(r->taken + k * width, width, (double)lt_rows_in_run(r->runs, k));
+  } else {
+    const int64_t length = lt_numel(r->x) / r->count;
+    set_cells(r->taken, r->count, (double)length);
   }
   return LT_OK;
 }
@@ -226,10 +246,10 @@ static lt_status reduce(lt_reduction kind, const lt_array *out, reduction r) {
 
 lt_status lt_reduce(lt_reduction kind, const lt_array *out, const lt_array *x, lt_dim_set dims,
                     const lt_reduce_options *options) {
-  return reduce(kind, out, (reduction){x, dims, .options = options});
+  return reduce(kind, out, (reduction){.x = x, .dims = dims, .options = options});
 }
 
 lt_status lt_reduce_runs(lt_reduction kind, const lt_array *out, const lt_array *x,
                          const lt_runs *runs, const lt_reduce_options *options) {
-  return reduce(kind, out, (reduction){x, .runs = runs, .options = options});
+  return reduce(kind, out, (reduction){.x = x, .runs = runs, .options = options});
 }

@@ -29,7 +29,7 @@ typedef enum { LT_REDUCTIONS(LT_REDUCTION_ID) LT_REDUCTION_COUNT } lt_reduction;
 typedef struct {
   bool skipnan;
   const lt_scalar *empty; // the result where there is nothing to reduce, or NULL
-  double correction;
+  double correction;      // var and std divide by the count less this
 } lt_reduce_options;
 
 lt_dtype lt_reduced_dtype(lt_reduction reduction, lt_dtype dtype);

@@ -11,14 +11,15 @@
 #include "kernel/kernel.h"
 
 typedef struct {
-  lt_dtype dtype;
-  bool descending, positions;
+  lt_dtype dtype; // in which the values are read
+  bool descending;
+  bool positions; // the output is where the values were, not the values
 } sort_args;
 
 typedef struct {
   sort_args args;
   const lt_line *line;
-  void *items;
+  void *items; // what the radix sort moves: keys, packed words, or lt_keyed pairs
 } line_job;
 
 static lt_status in_parts(const line_job *job, int64_t count, lt_task task) {
@@ -43,45 +44,32 @@ static lt_status keys_to_values(const void *argument, int64_t begin, int64_t end
   return LT_OK;
 }
 
-// Keys tell neither the two zeros apart nor one NaN from another, so those are copied in their
-// order. Each value is stored where the next such one belongs, and stays only if it is one: a
-// branch would be missed all the time on data that is half zeros.
-#define DEFINE_RESTORE(name, T)                                                                    \
-  static void name(T *out, const T *x, int64_t n, bool descending) {                               \
-    int64_t nan = n;                                                                               \
-    while (nan > 0 && isnan(out[nan - 1])) nan--;                                                  \
-    int64_t zero = 0;                                                                              \
-    for (int64_t left = nan; left > 0; left /= 2)                                                  \
-      if (descending ? out[zero + left / 2] > 0 : out[zero + left / 2] < 0)                        \
-        zero += left - left / 2;                                                                   \
-    int64_t zeros_end = zero;                                                                      \
-    while (zeros_end < nan && out[zeros_end] == 0) zeros_end++;                                    \
-    for (int64_t i = 0; zero < zeros_end; i++) {                                                   \
-      out[zero] = x[i];                                                                            \
-      zero += x[i] == 0;                                                                           \
-    }                                                                                              \
-    for (int64_t i = 0; nan < n; i++) {                                                            \
-      out[nan] = x[i];                                                                             \
-      nan += x[i] != x[i];                                                                         \
-    }                                                                                              \
-  }
+#define T float
+#define NAMED(name) name##_float32
+#include "compute/sort_body.h"
 
-DEFINE_RESTORE(restore_float32, float)
-DEFINE_RESTORE(restore_float64, double)
+#define T double
+#define NAMED(name) name##_float64
+#include "compute/sort_body.h"
 
 // A key gives its value back, so nothing need be carried along.
 static lt_status sort_values(const void *argument, const lt_line *line) {
-  const line_job job = {*(const sort_args *)argument, line, line->out};
+  const line_job job = {.args = *(const sort_args *)argument, .line = line, .items = line->out};
   const int64_t n = line->length;
   LT_TRY(in_parts(&job, n, values_to_keys));
-  LT_TRY(job.args.dtype == LT_FLOAT32 ? lt_radix_sort_narrow(line->out, line->scratch, n)
-                                      : lt_radix_sort_wide(line->out, line->scratch, n));
+  if (job.args.dtype == LT_FLOAT32)
+    LT_TRY(lt_radix_sort_narrow(line->out, line->scratch, n));
+  else
+    LT_TRY(lt_radix_sort_wide(line->out, line->scratch, n));
   LT_TRY(in_parts(&job, n, keys_to_values));
-  if (job.args.dtype == LT_FLOAT32) restore_float32(line->out, line->in, n, job.args.descending);
-  if (job.args.dtype == LT_FLOAT64) restore_float64(line->out, line->in, n, job.args.descending);
+  if (job.args.dtype == LT_FLOAT32)
+    restore_zeros_and_nans_float32(line->out, line->in, n, job.args.descending);
+  if (job.args.dtype == LT_FLOAT64)
+    restore_zeros_and_nans_float64(line->out, line->in, n, job.args.descending);
   return LT_OK;
 }
 
+// Each word has the key in its high half, and the position, counted from 1, in its low half.
 static lt_status pack_with_positions(const void *argument, int64_t begin, int64_t end) {
   const line_job *job = argument;
   uint32_t keys[LT_BLOCK];
@@ -102,7 +90,7 @@ static lt_status unpack_positions(const void *argument, int64_t begin, int64_t e
 
 // A float32's key and its position fit in one word of the output.
 static lt_status sort_packed(const void *argument, const lt_line *line) {
-  const line_job job = {*(const sort_args *)argument, line, line->out};
+  const line_job job = {.args = *(const sort_args *)argument, .line = line, .items = line->out};
   LT_TRY(in_parts(&job, line->length, pack_with_positions));
   LT_TRY(lt_radix_sort_packed(line->out, line->scratch, line->length));
   return in_parts(&job, line->length, unpack_positions);
@@ -116,7 +104,8 @@ static lt_status pair_with_positions(const void *argument, int64_t begin, int64_
     const int64_t n = lt_min(LT_BLOCK, end - at);
     lt_make_keys(keys, values + at * lt_dtype_size(job->args.dtype), job->args.dtype, n,
                  job->args.descending);
-    for (int64_t i = 0; i < n; i++) ((lt_keyed *)job->items)[at + i] = (lt_keyed){keys[i], at + i};
+    for (int64_t i = 0; i < n; i++)
+      ((lt_keyed *)job->items)[at + i] = (lt_keyed){.key = keys[i], .position = at + i};
   }
   return LT_OK;
 }
@@ -125,19 +114,21 @@ static lt_status pair_with_positions(const void *argument, int64_t begin, int64_
 static void pair_lowest(const line_job *job, int64_t wanted) {
   const int64_t n = job->line->length;
   lt_keyed *items = job->items;
-  uint64_t *keys = (uint64_t *)(items + n);
+  uint64_t *keys = (uint64_t *)(items + n); // in the spare half of the scratch
   lt_make_keys(keys, job->line->in, job->args.dtype, n, job->args.descending);
   const uint64_t limit = lt_select_key(keys, n, wanted - 1, job->items);
+
+  // Every key below the limit is wanted, and the first `ties` of those that equal it.
   int64_t ties = wanted;
-  for (int64_t i = 0; i < n; i++) ties -= keys[i] < limit;
+  for (int64_t i = 0; i < n; i++) ties -= keys[i] < limit; // no branch to mispredict
   int64_t i = 0;
   for (; ties > 0; i++) {
     if (keys[i] > limit) continue;
-    ties -= keys[i] == limit;
-    *items++ = (lt_keyed){keys[i], i};
+    if (keys[i] == limit) ties--;
+    *items++ = (lt_keyed){.key = keys[i], .position = i};
   }
   for (; i < n; i++)
-    if (keys[i] < limit) *items++ = (lt_keyed){keys[i], i};
+    if (keys[i] < limit) *items++ = (lt_keyed){.key = keys[i], .position = i};
 }
 
 static lt_status write_in_order(const void *argument, int64_t begin, int64_t end) {
@@ -157,7 +148,7 @@ static lt_status write_in_order(const void *argument, int64_t begin, int64_t end
 
 // The general way, which can also stop after the first few.
 static lt_status sort_pairs(const void *argument, const lt_line *line) {
-  const line_job job = {*(const sort_args *)argument, line, line->scratch};
+  const line_job job = {.args = *(const sort_args *)argument, .line = line, .items = line->scratch};
   if (line->out_length < line->length)
     pair_lowest(&job, line->out_length);
   else
@@ -169,10 +160,17 @@ static lt_status sort_pairs(const void *argument, const lt_line *line) {
 
 lt_status lt_sort(const lt_array *out, const lt_array *x, int dim, bool descending,
                   bool positions) {
-  const sort_args args = {lt_scanned_as(x->dtype), descending, positions};
-  lt_line_function function = {sort_pairs,           &args,
-                               args.dtype,           positions ? LT_INT64 : args.dtype,
-                               2 * sizeof(lt_keyed), .cost = 32};
+  const sort_args args = {
+      .dtype = lt_scanned_as(x->dtype), .descending = descending, .positions = positions};
+  lt_line_function function = {
+      .apply = sort_pairs,
+      .args = &args,
+      .read_as = args.dtype,
+      .write_as = positions ? LT_INT64 : args.dtype,
+      .scratch_bytes = 2 * sizeof(lt_keyed),
+      .cost = 32,
+  };
+  // A whole line can often be sorted in the output itself, with smaller items than pairs.
   const bool can_pack = args.dtype == LT_FLOAT32 && x->shape[dim] < UINT32_MAX;
   if (out->shape[dim] == x->shape[dim] && (!positions || can_pack)) {
     function.apply = positions ? sort_packed : sort_values;

@@ -9,18 +9,25 @@
 #include "compute/keys.h"
 #include "compute/map.h"
 
-enum { MOST_DISTINCT = 1 << 16, REPEATS_THAT_PAY = 8, LONGEST_PROBE = 64 };
+enum {
+  MOST_DISTINCT = 1 << 16,
+  REPEATS_THAT_PAY = 8, // the average count of a value, below which sorting is quicker
+  LONGEST_PROBE = 64,   // slots
+};
 
-// NULL if so many keys collide that sorting is the safer way.
+// The key's slot, or the free one where it belongs. NULL if so many keys collide that sorting is
+// the safer way.
 static inline lt_tally_slot *slot_of(lt_tally tally, uint64_t key) {
   const uint64_t last = ((uint64_t)1 << tally.bits) - 1;
   uint64_t at = lt_hash_word(key) >> (64 - tally.bits);
-  for (int probes = 0; probes < LONGEST_PROBE; probes++, at = (at + 1) & last)
+  for (int probes = 0; probes < LONGEST_PROBE; probes++) {
     if (tally.slots[at].key == key || tally.slots[at].count == 0) return &tally.slots[at];
+    at = (at + 1) & last;
+  }
   return NULL;
 }
 
-// Gives false once there are more than `most` distinct values.
+// Counts values, and appends the new ones to `seen`. Gives false if that would pass `most`.
 static bool add_block(lt_tally tally, lt_array *seen, int64_t most, const lt_cell *values,
                       int64_t n) {
   uint64_t keys[LT_BLOCK];
@@ -28,16 +35,20 @@ static bool add_block(lt_tally tally, lt_array *seen, int64_t most, const lt_cel
   for (int64_t i = 0; i < n; i++) {
     lt_tally_slot *slot = slot_of(tally, keys[i]);
     if (!slot) return false;
-    if (slot->count++ > 0) continue;
+    const bool is_new = slot->count == 0;
+    slot->count++;
+    if (!is_new) continue;
     if (seen->shape[0] == most) return false;
     slot->key = keys[i];
-    ((lt_cell *)seen->data)[seen->shape[0]++] = values[i];
+    ((lt_cell *)seen->data)[seen->shape[0]] = values[i];
+    seen->shape[0]++;
   }
   return true;
 }
 
 lt_status lt_tally_few(lt_tally *tally, lt_array *distinct, const lt_array *x) {
-  const int64_t count = lt_numel(x), most = lt_min(MOST_DISTINCT, count / REPEATS_THAT_PAY);
+  const int64_t count = lt_numel(x);
+  const int64_t most = lt_min(MOST_DISTINCT, count / REPEATS_THAT_PAY);
   if (most == 0) return LT_OK;
   tally->bits = 64 - __builtin_clzll(2 * most - 1);
   LT_ALLOC(tally->slots, (int64_t)1 << tally->bits);
@@ -50,8 +61,8 @@ lt_status lt_tally_few(lt_tally *tally, lt_array *distinct, const lt_array *x) {
   lt_walk_init(&walk, x);
   for (int64_t at = 0; at < count; at += LT_BLOCK) {
     int64_t n = lt_min(LT_BLOCK, count - at);
-    if (!add_block(*tally, &seen, most, lt_walk_read(&walk, at, n, seen.dtype, &block), n))
-      return LT_OK;
+    const lt_cell *values = lt_walk_read(&walk, at, n, seen.dtype, &block);
+    if (!add_block(*tally, &seen, most, values, n)) return LT_OK;
   }
   return lt_array_clone(distinct, &seen, x->dtype);
 }

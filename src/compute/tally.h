@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
   lt_tally_slot *slots;
-  int bits;
+  int bits; // there are 2 ^ bits slots
 } lt_tally;
 
 // Marks a tally, initialised to {0}, that is released when it goes out of scope.
