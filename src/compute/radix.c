@@ -65,8 +65,9 @@ typedef struct {
 
 static inline digit_plan plan_digits(key_range range, int64_t n) {
   const int bits = bits_in(range.highest - range.lowest);
-  const int widest = (int)lt_min(DIGIT_BITS, bits_in(n));
-  const int64_t useful_bits = lt_min(bits, bits_in(n) + SPARE_BITS);
+  const int64_t count_bits = lt_max(1, bits_in(n));
+  const int widest = (int)lt_min(DIGIT_BITS, count_bits);
+  const int64_t useful_bits = lt_min(bits, count_bits + SPARE_BITS);
   digit_plan plan = {.count = (int)lt_min(MOST_DIGITS, lt_ceil_div(useful_bits, widest))};
   if (plan.count > 0) plan.width = (int)lt_min(widest, lt_ceil_div(bits, plan.count));
   plan.shift = (int)lt_max(0, bits - plan.count * plan.width);

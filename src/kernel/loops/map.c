@@ -79,6 +79,8 @@
 // NaN in either operand gives NaN. `|` leaves no branch to stop vectorisation.
 #define MINIMUM(a, b) ((((a) < (b)) | ISNAN(a)) ? (a) : (b))
 #define MAXIMUM(a, b) ((((a) > (b)) | ISNAN(a)) ? (a) : (b))
+
+// 1, 0 or -1. As a function with `if`s, it compiles to longer vector loops for floats.
 #define SIGN(a) (T)((a) > 0 ? 1 : (a) == 0 ? 0 : -1)
 
 #define ID BOOL
