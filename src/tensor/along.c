@@ -13,6 +13,19 @@ typedef struct {
   bool descending;
 } along_args;
 
+// Simple operations for each element.
+enum { SCAN_COST = 4, SORT_COST = 32 };
+
+static bool is_sort(lt_along op) { return op == LT_SORT || op == LT_ARGSORT; }
+
+// For topk, `out` is shorter than x along the dim.
+static lt_status run_sort(const along_args *args, const lt_array *out, const lt_array *x, int dim) {
+  if (out->shape[dim] > x->shape[dim])
+    return lt_fail("k is %" PRId64 ", but the dim has size %" PRId64, out->shape[dim],
+                   x->shape[dim]);
+  return lt_sort(out, x, dim, args->descending, args->op == LT_ARGSORT);
+}
+
 static lt_status run_along(const void *argument, const lt_array *out, const lt_array *x) {
   const along_args *args = argument;
   const int dim = x->ndim - args->core;
@@ -22,11 +35,7 @@ static lt_status run_along(const void *argument, const lt_array *out, const lt_a
   case LT_DIFF: return lt_diff(out, x, dim);
   case LT_SOFTMAX:
   case LT_LOG_SOFTMAX: return lt_softmax(out, x, dim, args->op == LT_LOG_SOFTMAX);
-  default:
-    if (out->shape[dim] <= x->shape[dim])
-      return lt_sort(out, x, dim, args->descending, args->op == LT_ARGSORT);
-    return lt_fail("k is %" PRId64 ", but the dim has size %" PRId64, out->shape[dim],
-                   x->shape[dim]);
+  default: return run_sort(args, out, x, dim);
   }
 }
 
@@ -47,23 +56,27 @@ static lt_status execute(lt_tensor *result, along_args args, const lt_tensor *x,
   const int dim = lt_ndim(x) - args.core;
   lt_plan plan;
   lt_plan_start(&plan, run_along, &args, result_dtype(args.op, lt_dtype_of(x)));
-  plan.cost = args.op >= LT_SORT ? 32 : 4;
+  plan.cost = is_sort(args.op) ? SORT_COST : SCAN_COST;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
-  LT_TRY(length ? lt_plan_add(&plan, *length, lt_label_of(x, dim).name)
-                : lt_plan_keep(&plan, 0, dim));
-  if (args.op == LT_DIFF) plan.dims[dim].size = -1;
+  if (length)
+    LT_TRY(lt_plan_add(&plan, *length, lt_label_of(x, dim).name));
+  else
+    LT_TRY(lt_plan_keep(&plan, 0, dim));
+  if (args.op == LT_DIFF) plan.dims[dim].size = -1; // one fewer than x has
   for (int d = dim + 1; d < lt_ndim(x); d++) LT_TRY(lt_plan_keep(&plan, 0, d));
   return lt_plan_execute(&plan, result);
 }
 
 lt_status lt_along_tensor(lt_tensor *result, lt_along op, const lt_tensor *x, int dim,
                           bool descending) {
-  return execute(result, (along_args){op, lt_ndim(x) - dim, descending}, x, NULL);
+  const along_args args = {.op = op, .core = lt_ndim(x) - dim, .descending = descending};
+  return execute(result, args, x, NULL);
 }
 
 lt_status lt_topk(lt_tensor *values, lt_tensor *positions, const lt_tensor *x, lt_extent k, int dim,
                   bool largest) {
-  LT_TRY(execute(positions, (along_args){LT_ARGSORT, lt_ndim(x) - dim, largest}, x, &k));
+  const along_args args = {.op = LT_ARGSORT, .core = lt_ndim(x) - dim, .descending = largest};
+  LT_TRY(execute(positions, args, x, &k));
   return lt_gather_tensor(values, x, dim, positions);
 }

@@ -7,10 +7,10 @@
 lt_status lt_batch_rows_at(lt_tensor *result, const lt_tensor *batch, const int64_t *positions,
                            int64_t count, int64_t row);
 
-// What some examples gave: a batch of `count`, or one tensor for them all.
+// What one branch, or one step of a loop, gave for the examples that took it.
 typedef struct {
-  const lt_tensor *values;
-  const int64_t *positions;
+  const lt_tensor *values;  // a batch of `count`, or one tensor for them all
+  const int64_t *positions; // of those examples in the result, from 0
   int64_t count;
 } lt_part;
 

@@ -7,11 +7,10 @@
 #include "base/pool.h"
 #include "compute/ids.h"
 #include "compute/map.h"
-#include "tensor/elementwise.h"
 #include "tensor/labels.h"
 
 lt_status lt_batch_allocate(lt_tensor *result, lt_dtype dtype, const lt_label *labels) {
-  LT_TRY(lt_vector_new(&result->array, dtype, result->sizes->starts[result->sizes->count]));
+  LT_TRY(lt_vector_new(&result->array, dtype, lt_total_elements(result->sizes)));
   return lt_set_labels(result, labels);
 }
 
@@ -36,6 +35,7 @@ void lt_example_share(lt_tensor *result, const lt_tensor *batch, int64_t index) 
   result->weak = batch->weak;
 }
 
+// All of a batch's elements, as one contiguous array of this shape.
 static lt_array in_shape(const lt_tensor *batch, int ndim, const int64_t *shape) {
   lt_array view = lt_array_over(batch->array.data, batch->array.dtype, ndim, shape);
   view.storage = batch->array.storage;
@@ -52,15 +52,16 @@ lt_array lt_joined_rows(const lt_tensor *batch) {
   int64_t shape[LT_MAX_DIMS];
   memcpy(shape, batch->sizes->largest, sizeof shape);
   shape[0] = 0;
-  for (int64_t i = 0; i < batch->sizes->count; i++) shape[0] += *lt_example_shape(batch->sizes, i);
+  for (int64_t i = 0; i < batch->sizes->count; i++) shape[0] += lt_example_rows(batch->sizes, i);
   return in_shape(batch, batch->sizes->ndim, shape);
 }
 
+// Fills the examples of `result`, from a list or from another batch.
 typedef struct {
   const lt_tensor *result;
-  const lt_tensor *const *examples; // or else `source`, at `positions`
-  const lt_tensor *source;
-  const int64_t *positions;
+  const lt_tensor *const *examples; // the list, or NULL
+  const lt_tensor *source;          // the batch, if there is no list
+  const int64_t *positions;         // in `source`, of each example of the result
 } copy_job;
 
 static lt_status copy_examples(const void *argument, int64_t begin, int64_t end) {
@@ -90,15 +91,16 @@ lt_status lt_batch_of(lt_tensor *result, const lt_tensor *const *examples, int64
       return lt_fail("example %" PRId64 " has shape %s, but example 1 has %s; ranks must agree",
                      i + 1, lt_describe(example).chars, lt_describe(examples[0]).chars);
     LT_TRY(lt_unify_all(first.labels, example));
-    memcpy(lt_example_shape(result->sizes, i), example->array.shape, first.ndim * sizeof(int64_t));
+    lt_set_example_shape(result->sizes, i, example->array.shape);
     dtype = lt_promote(dtype, lt_dtype_of(example));
     result->weak &= example->weak;
   }
   LT_TRY(lt_sizes_finish(result->sizes));
   LT_TRY(lt_batch_allocate(result, dtype, first.labels));
-  return copy_all((copy_job){result, .examples = examples});
+  return copy_all((copy_job){.result = result, .examples = examples});
 }
 
+// Makes an example of each position along the first dim of `stack`.
 static lt_status copy_stack(lt_tensor *result, const lt_array *stack, lt_dtype dtype,
                             const lt_label *labels) {
   LT_TRY(lt_sizes_uniform(&result->sizes, stack->shape[0], stack->ndim - 1, stack->shape + 1));
@@ -119,12 +121,13 @@ lt_status lt_batch_of_views(lt_tensor *result, const lt_tensor *first, int64_t c
 }
 
 static lt_status check_has_rows(const lt_tensor *x) {
-  return x->array.ndim > 0 ? LT_OK : lt_fail("a scalar has no rows to make examples of");
+  if (x->array.ndim > 0) return LT_OK;
+  return lt_fail("a scalar has no rows to make examples of");
 }
 
 lt_status lt_batch_from_rows(lt_tensor *result, const lt_tensor *x, lt_dtype dtype) {
   LT_TRY(check_has_rows(x));
-  result->weak = x->array.ndim == 1; // as x[i] is a Lua value
+  result->weak = x->array.ndim == 1; // because x[i] of a vector is a Lua value
   return copy_stack(result, &x->array, dtype, lt_shape_of(x).labels + 1);
 }
 
@@ -139,7 +142,7 @@ lt_status lt_batch_from_packed(lt_tensor *result, const lt_tensor *values, const
   memcpy(result->sizes->largest, shape.sizes, shape.ndim * sizeof(int64_t));
   for (int64_t i = 0; i < count; i++) {
     shape.sizes[0] = starts[i + 1] - starts[i];
-    memcpy(lt_example_shape(result->sizes, i), shape.sizes, shape.ndim * sizeof(int64_t));
+    lt_set_example_shape(result->sizes, i, shape.sizes);
   }
   LT_TRY(lt_sizes_finish(result->sizes));
   LT_TRY(lt_batch_allocate(result, lt_dtype_of(values), shape.labels));
@@ -147,6 +150,7 @@ lt_status lt_batch_from_packed(lt_tensor *result, const lt_tensor *values, const
   return lt_copy(&out, &values->array);
 }
 
+// A borrowed vector of one dim's size in each example.
 static lt_array sizes_of_dim(const lt_tensor *batch, int dim) {
   lt_array column = lt_array_over(batch->sizes->shapes + dim, LT_INT64, 1, &batch->sizes->count);
   column.strides[0] = batch->sizes->ndim;
@@ -157,12 +161,14 @@ lt_status lt_batch_packed(lt_tensor *values, lt_tensor *lens, const lt_tensor *b
   if (!lt_has_even_rows(batch->sizes))
     return lt_fail(
         "examples must have rows, and may differ only in how many; use padded or examples");
-  lt_array rows = lt_joined_rows(batch), counts = sizes_of_dim(batch, 0);
+  lt_array rows = lt_joined_rows(batch);
+  lt_array counts = sizes_of_dim(batch, 0);
   lt_array_share(&values->array, &rows);
   LT_TRY(lt_set_labels(values, lt_shape_of(batch).labels));
   return lt_array_clone(&lens->array, &counts, LT_INT64);
 }
 
+// Names the first example whose size differs on this dim. There is one.
 static lt_status refuse_uneven(const lt_tensor *batch, int dim) {
   const int64_t expected = lt_example_shape(batch->sizes, 0)[dim];
   int64_t i = 1;
@@ -176,22 +182,23 @@ lt_status lt_set_dynamic_dims(lt_tensor *batch, lt_dim_set dims) {
   lt_shape shape = lt_shape_of(batch);
   for (int d = 0; d < shape.ndim; d++) {
     shape.labels[d].dynamic = lt_has_dim(dims, d);
-    if (lt_has_dim(batch->sizes->uneven & ~dims, d)) return refuse_uneven(batch, d);
+    if (!lt_has_dim(dims, d) && lt_has_dim(batch->sizes->uneven, d)) return refuse_uneven(batch, d);
   }
   return lt_set_labels(batch, shape.labels);
 }
 
-// The examples at `positions`, or without them those from `first` on.
+// Gives the result the sizes of the examples at `positions`; or if that is NULL, of those from
+// `first` on.
 static lt_status choose_sizes(lt_tensor *result, const lt_tensor *batch, const int64_t *positions,
                               int64_t first, int64_t count) {
   const int ndim = lt_ndim(batch);
   LT_TRY(lt_sizes_new(&result->sizes, count, ndim));
   for (int d = 0; d < ndim; d++)
     result->sizes->largest[d] = lt_has_dim(batch->dynamic, d) ? 0 : batch->sizes->largest[d];
-  for (int64_t i = 0; i < count; i++)
-    memcpy(lt_example_shape(result->sizes, i),
-           lt_example_shape(batch->sizes, positions ? positions[i] : first + i),
-           ndim * sizeof(int64_t));
+  for (int64_t i = 0; i < count; i++) {
+    int64_t chosen = positions ? positions[i] : first + i;
+    lt_set_example_shape(result->sizes, i, lt_example_shape(batch->sizes, chosen));
+  }
   result->weak = batch->weak;
   return lt_sizes_finish(result->sizes);
 }
@@ -199,7 +206,7 @@ static lt_status choose_sizes(lt_tensor *result, const lt_tensor *batch, const i
 lt_status lt_batch_range(lt_tensor *result, const lt_tensor *batch, int64_t first, int64_t count) {
   LT_TRY(choose_sizes(result, batch, NULL, first, count));
   lt_array part =
-      lt_narrowed(&batch->array, 0, batch->sizes->starts[first], result->sizes->starts[count]);
+      lt_narrowed(&batch->array, 0, batch->sizes->starts[first], lt_total_elements(result->sizes));
   lt_array_share(&result->array, &part);
   return lt_set_labels(result, lt_shape_of(batch).labels);
 }
@@ -208,30 +215,7 @@ lt_status lt_batch_take(lt_tensor *result, const lt_tensor *batch, const int64_t
                         int64_t count) {
   LT_TRY(choose_sizes(result, batch, positions, 0, count));
   LT_TRY(lt_batch_allocate(result, lt_dtype_of(batch), lt_shape_of(batch).labels));
-  return copy_all((copy_job){result, .source = batch, .positions = positions});
-}
-
-static lt_status assign_example(const lt_tensor *batch, int64_t index, const lt_tensor *value) {
-  LT_SCOPED_TENSOR lt_tensor target = {0}, source = {0};
-  lt_example_share(&target, batch, index);
-  lt_example_share(&source, value, index);
-  return lt_assign(&target, &source);
-}
-
-// The examples are worked on in a copy, so that an error in one leaves them all as they were.
-lt_status lt_batch_put(const lt_tensor *batch, const int64_t *positions, int64_t count,
-                       const lt_tensor *value) {
-  if (lt_is_batch(value)) LT_TRY(lt_check_counts(count, value->sizes->count));
-  LT_SCOPED_TENSOR lt_tensor chosen = {0};
-  LT_TRY(lt_batch_take(&chosen, batch, positions, count));
-  for (int64_t i = 0; i < count; i++)
-    if (assign_example(&chosen, i, value) != LT_OK)
-      return lt_fail("example %" PRId64 ": %s", positions[i] + 1, lt_message());
-  for (int64_t i = 0; i < count; i++) {
-    lt_array to = lt_example(batch, positions[i]), from = lt_example(&chosen, i);
-    LT_TRY(lt_copy(&to, &from));
-  }
-  return LT_OK;
+  return copy_all((copy_job){.result = result, .source = batch, .positions = positions});
 }
 
 lt_status lt_batch_sizes(lt_tensor *result, const lt_tensor *batch) {

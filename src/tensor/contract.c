@@ -10,22 +10,36 @@ typedef struct {
   bool a_is_vector, b_is_vector;
 } matmul_args;
 
-// Gives the last dim a dim of size 1 before it, as a row, or after it, as a column.
-static void widen(lt_array *x, bool as_row) {
-  lt_add_dim(x, 1, 0);
-  if (as_row) *x = lt_transposed(x, x->ndim - 2, x->ndim - 1);
+// Turns the last dim into a matrix of one column.
+static void make_column(lt_array *x) { lt_add_dim(x, 1, 0); }
+
+// Turns the last dim into a matrix of one row.
+static void make_row(lt_array *x) {
+  make_column(x);
+  *x = lt_transposed(x, x->ndim - 2, x->ndim - 1);
 }
 
 static lt_status run_matmul(const void *argument, const lt_array *out, const lt_array *operands) {
   const matmul_args *args = argument;
-  lt_array a = operands[0], b = operands[1], c = *out;
-  LT_TRY(lt_check_rank(out->ndim + args->a_is_vector + args->b_is_vector));
-  if (args->b_is_vector) widen(&b, false), widen(&c, false);
-  if (args->a_is_vector) widen(&a, true), widen(&c, true);
-  int64_t left = a.shape[a.ndim - 1], right = b.shape[b.ndim - 2];
-  if (left == right) return lt_matmul(&c, &a, &b);
+  lt_array a = operands[0];
+  lt_array b = operands[1];
+  lt_array product = *out;
+  const int vector_count = args->a_is_vector + args->b_is_vector; // each adds a dim to the product
+  LT_TRY(lt_check_rank(out->ndim + vector_count));
+  if (args->b_is_vector) {
+    make_column(&b);
+    make_column(&product);
+  }
+  if (args->a_is_vector) {
+    make_row(&a);
+    make_row(&product);
+  }
+  const int64_t columns = a.shape[a.ndim - 1];
+  const int64_t rows = b.shape[b.ndim - 2];
+  if (columns == rows) return lt_matmul(&product, &a, &b);
   return lt_fail("shapes %s and %s cannot be multiplied: %" PRId64 " columns meet %" PRId64 " rows",
-                 lt_shape_text(&operands[0]).chars, lt_shape_text(&operands[1]).chars, left, right);
+                 lt_shape_text(&operands[0]).chars, lt_shape_text(&operands[1]).chars, columns,
+                 rows);
 }
 
 lt_status lt_check_contracted(const lt_tensor *a, int a_dim, const lt_tensor *b, int b_dim) {
@@ -36,20 +50,28 @@ lt_status lt_check_contracted(const lt_tensor *a, int a_dim, const lt_tensor *b,
                  lt_label_of(b, b_dim).name);
 }
 
+// The plan's cost for an element that is a sum of this many products.
+static int cost_of_sum(int64_t products) {
+  enum { PRODUCTS_PER_OPERATION = 8, HIGHEST_COST = 1024 };
+  return (int)lt_min(1 + products / PRODUCTS_PER_OPERATION, HIGHEST_COST);
+}
+
 lt_status lt_matmul_tensor(lt_tensor *result, const lt_tensor *a, const lt_tensor *b) {
-  int a_ndim = lt_ndim(a), b_ndim = lt_ndim(b);
+  int a_ndim = lt_ndim(a);
+  int b_ndim = lt_ndim(b);
   if (a_ndim == 0 || b_ndim == 0)
     return lt_fail("shapes %s and %s cannot be multiplied; for a scalar, use *",
                    lt_describe(a).chars, lt_describe(b).chars);
-  matmul_args args = {a_ndim == 1, b_ndim == 1};
+  matmul_args args = {.a_is_vector = a_ndim == 1, .b_is_vector = b_ndim == 1};
   LT_TRY(lt_check_contracted(a, a_ndim - 1, b, args.b_is_vector ? 0 : b_ndim - 2));
   lt_plan plan;
   lt_plan_start(&plan, run_matmul, &args, lt_promote(lt_dtype_of(a), lt_dtype_of(b)));
   plan.writes = LT_WRITES_CONTIGUOUS;
-  plan.cost = (int)lt_min(1 + lt_sizes_of(a)[a_ndim - 1] / 8, 1024);
-  // Rows times one matrix are independent, so a batch of any numbers of rows is a single product.
+  plan.cost = cost_of_sum(lt_sizes_of(a)[a_ndim - 1]);
+  // When b is the same for every example, each row of a is planned as a vector of its own. The rows
+  // are then a loop dim, so examples with different numbers of them join into a single product.
   bool by_rows = a_ndim == 2 && b_ndim <= 2 && lt_is_batch(a) && !lt_is_batch(b);
-  args.a_is_vector |= by_rows;
+  if (by_rows) args.a_is_vector = true;
   lt_plan_operand(&plan, a, args.a_is_vector ? 1 : 2);
   lt_plan_operand(&plan, b, args.b_is_vector ? 1 : 2);
   LT_TRY(lt_plan_loop(&plan));
@@ -69,9 +91,10 @@ lt_status lt_dot(lt_tensor *result, const lt_tensor *a, const lt_tensor *b) {
 
 static lt_status run_outer(const void *args, const lt_array *out, const lt_array *operands) {
   (void)args;
-  lt_array column = operands[0], row = operands[1];
-  widen(&column, false);
-  widen(&row, true);
+  lt_array column = operands[0];
+  lt_array row = operands[1];
+  make_column(&column);
+  make_row(&row);
   lt_array both[] = {lt_broadcast(&column, out->ndim, out->shape),
                      lt_broadcast(&row, out->ndim, out->shape)};
   return lt_map(LT_OP_mul, out->dtype, out, both);

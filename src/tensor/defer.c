@@ -7,10 +7,11 @@
 #include "compute/map.h"
 #include "tensor/promote.h"
 
-enum { WORTH_DEFERRING = 2048 };
+enum { WORTH_DEFERRING = 2048 }; // elements
 
 _Static_assert((int)LT_MOST_INPUTS <= (int)LT_PLAN_OPERANDS, "a chain runs as a plan");
 
+// A tensor that a chain reads. It has its elements.
 typedef struct {
   lt_tensor tensor;
   int8_t from[LT_MAX_DIMS]; // its dim for each of the result's, or -1
@@ -23,128 +24,170 @@ struct lt_deferred {
 };
 
 static void release_inputs(void *block) {
-  lt_deferred *d = block;
-  for (int k = 0; k < d->input_count; k++) lt_tensor_release(&d->inputs[k].tensor);
+  lt_deferred *deferred = block;
+  for (int k = 0; k < deferred->input_count; k++) lt_tensor_release(&deferred->inputs[k].tensor);
 }
 
 static lt_status run_chain(const void *chain, const lt_array *out, const lt_array *inputs) {
   return lt_chain_run(chain, out, inputs);
 }
 
-lt_status lt_realise(const lt_tensor *t) {
-  const lt_deferred *d = t->deferred;
-  if (!d) return LT_OK;
-  lt_plan plan;
-  lt_plan_start(&plan, run_chain, &d->chain, lt_dtype_of(t));
-  plan.cost = d->chain.count;
-  for (int k = 0; k < d->input_count; k++) lt_plan_operand(&plan, &d->inputs[k].tensor, 0);
-  for (; plan.loop_dims < lt_ndim(t); plan.loop_dims++) {
-    LT_TRY(lt_plan_add(&plan, (lt_extent){0}, NULL));
-    for (int k = 0; k < d->input_count; k++)
-      plan.dims[plan.loop_dims].from[k] = d->inputs[k].from[plan.loop_dims];
+// The inputs were broadcast when they joined the chain, so the plan's loop dims are copied from
+// them.
+static lt_status plan_chain(lt_plan *plan, const lt_tensor *t) {
+  const lt_deferred *deferred = t->deferred;
+  lt_plan_start(plan, run_chain, &deferred->chain, lt_dtype_of(t));
+  plan->cost = deferred->chain.count;
+  plan->loop_dims = lt_ndim(t);
+  for (int k = 0; k < deferred->input_count; k++)
+    lt_plan_operand(plan, &deferred->inputs[k].tensor, 0);
+  for (int d = 0; d < plan->loop_dims; d++) {
+    LT_TRY(lt_plan_add(plan, (lt_extent){0}, NULL));
+    for (int k = 0; k < deferred->input_count; k++)
+      plan->dims[d].from[k] = deferred->inputs[k].from[d];
   }
+  return LT_OK;
+}
+
+lt_status lt_realise(const lt_tensor *t) {
+  if (!t->deferred) return LT_OK;
+  lt_plan plan;
+  LT_TRY(plan_chain(&plan, t));
   LT_SCOPED_TENSOR lt_tensor computed = {0};
-  if (lt_plan_execute(&plan, &computed) != LT_OK) return LT_ERROR; // its shapes were checked
-  lt_tensor *same = (lt_tensor *)t;
-  lt_array_share(&same->array, &computed.array);
-  lt_release(same->deferred);
-  same->deferred = NULL;
+  // The shapes were checked when it was deferred, so trying each example would not help.
+  if (lt_plan_execute(&plan, &computed) != LT_OK) return LT_ERROR;
+  lt_tensor *writable = (lt_tensor *)t;
+  lt_array_share(&writable->array, &computed.array);
+  lt_release(writable->deferred);
+  writable->deferred = NULL;
   return LT_OK;
 }
 
 static bool is_same_view(const lt_tensor *a, const lt_tensor *b) {
-  const lt_array *x = &a->array, *y = &b->array;
+  const lt_array *x = &a->array;
+  const lt_array *y = &b->array;
   return x->data == y->data && x->dtype == y->dtype && a->sizes == b->sizes &&
          lt_has_shape(x, y->ndim, y->shape) &&
          memcmp(x->strides, y->strides, x->ndim * sizeof *x->strides) == 0;
 }
 
-// `own` gives the input's dim for each of the operand's, or is NULL if it is the operand itself.
-static int add_input(lt_deferred *d, const lt_plan *plan, int operand, const lt_tensor *tensor,
-                     const int8_t *own) {
+// Gives the number of the input that reads `tensor`, and adds one if there is none yet. The tensor
+// is either the plan's operand, and `inner_from` is NULL; or an input of that operand's own chain,
+// and `inner_from` gives its dim for each of the operand's.
+static int add_input(lt_deferred *deferred, const lt_plan *plan, int operand,
+                     const lt_tensor *tensor, const int8_t *inner_from) {
   int8_t from[LT_MAX_DIMS] = {0};
-  for (int dim = 0; dim < plan->ndim; dim++) {
-    from[dim] = plan->dims[dim].from[operand];
-    if (own && from[dim] >= 0) from[dim] = own[from[dim]];
+  for (int d = 0; d < plan->ndim; d++) {
+    from[d] = plan->dims[d].from[operand];
+    if (inner_from && from[d] >= 0) from[d] = inner_from[from[d]];
   }
-  for (int k = 0; k < d->input_count; k++)
-    if (is_same_view(&d->inputs[k].tensor, tensor) && !memcmp(d->inputs[k].from, from, sizeof from))
+  for (int k = 0; k < deferred->input_count; k++) {
+    const input *known = &deferred->inputs[k];
+    if (is_same_view(&known->tensor, tensor) && memcmp(known->from, from, sizeof from) == 0)
       return k;
-  input *added = &d->inputs[d->input_count];
+  }
+  input *added = &deferred->inputs[deferred->input_count];
   added->tensor = (lt_tensor){0};
   lt_tensor_share(&added->tensor, tensor);
   memcpy(added->from, from, sizeof from);
-  return d->input_count++;
+  return deferred->input_count++;
 }
 
 static int add_cast(lt_chain *chain, int step, lt_dtype dtype) {
   if (chain->steps[step].dtype == dtype) return step;
-  return lt_chain_add(chain, (lt_step){LT_STEP_CAST, dtype, .operands = {step}});
+  return lt_chain_add(chain, (lt_step){.kind = LT_STEP_CAST, .dtype = dtype, .operands = {step}});
 }
 
-static int add_steps_of(lt_deferred *d, const lt_plan *plan, int operand) {
+// Copies in the chain of a deferred operand, and gives the new number of its last step.
+static int add_steps_of(lt_deferred *deferred, const lt_plan *plan, int operand) {
   const lt_deferred *source = plan->operands[operand]->deferred;
-  int renumbered[LT_MOST_STEPS], last = 0;
+  int renumbered[LT_MOST_STEPS];
+  int last = 0;
   for (int k = 0; k < source->chain.count; k++) {
     lt_step step = source->chain.steps[k];
     for (int j = 0; j < lt_step_operand_count(&step); j++)
       step.operands[j] = renumbered[step.operands[j]];
     if (step.kind == LT_STEP_INPUT) {
-      const input *in = &source->inputs[step.operands[0]];
-      step.operands[0] = add_input(d, plan, operand, &in->tensor, in->from);
+      const input *inner = &source->inputs[step.operands[0]];
+      step.operands[0] = add_input(deferred, plan, operand, &inner->tensor, inner->from);
     }
-    last = renumbered[k] = lt_chain_add(&d->chain, step);
+    last = lt_chain_add(&deferred->chain, step);
+    renumbered[k] = last;
   }
   return last;
 }
 
-// Gives the step that has the operand's values in this dtype.
-static int add_operand(lt_deferred *d, const lt_plan *plan, int operand, lt_dtype dtype) {
-  const lt_tensor *t = plan->operands[operand];
-  if (t->deferred) return add_cast(&d->chain, add_steps_of(d, plan, operand), dtype);
-  lt_step step = {LT_STEP_CONSTANT, dtype, .constant.u = 0};
-  if (lt_is_lua_value(t))
-    lt_kernels.cast[lt_dtype_of(t)][dtype](&step.constant, t->array.data, 1);
-  else
-    step = (lt_step){LT_STEP_INPUT, dtype, .operands = {add_input(d, plan, operand, t, NULL)}};
-  return lt_chain_add(&d->chain, step);
+static int add_constant(lt_chain *chain, const lt_tensor *value, lt_dtype dtype) {
+  // Steps are compared as bytes, so the part of the cell that the cast leaves alone must be zero.
+  lt_step step = {.kind = LT_STEP_CONSTANT, .dtype = dtype, .constant.u = 0};
+  lt_kernels.cast[lt_dtype_of(value)][dtype](&step.constant, value->array.data, 1);
+  return lt_chain_add(chain, step);
 }
 
-// An operand is realised if broadcasting would repeat its work, or if the chain has no room for it.
+// Gives the step that has the operand's values in this dtype.
+static int add_operand(lt_deferred *deferred, const lt_plan *plan, int operand, lt_dtype dtype) {
+  const lt_tensor *t = plan->operands[operand];
+  lt_chain *chain = &deferred->chain;
+  if (t->deferred) return add_cast(chain, add_steps_of(deferred, plan, operand), dtype);
+  if (lt_is_lua_value(t)) return add_constant(chain, t, dtype);
+  int number = add_input(deferred, plan, operand, t, NULL);
+  return lt_chain_add(chain,
+                      (lt_step){.kind = LT_STEP_INPUT, .dtype = dtype, .operands = {number}});
+}
+
+static bool repeats_earlier_operand(const lt_plan *plan, int operand) {
+  for (int k = 0; k < operand; k++)
+    if (plan->operands[k] == plan->operands[operand]) return true;
+  return false;
+}
+
+// Realises the deferred operands that should not join the chain of a result of `count` elements:
+// those whose work broadcasting would repeat, and those that the chain has no room for.
 static lt_status make_room(const lt_plan *plan, int64_t count) {
-  int steps = 2 + plan->count, inputs = plan->count; // for a map, a cast of it, and one for each
+  int steps = plan->count + 2; // one for each operand, the operation, and a cast of its result
+  int inputs = plan->count;
   for (int k = 0; k < plan->count; k++) {
-    const lt_tensor *t = plan->operands[k];
-    bool is_repeat = false;
-    for (int j = 0; j < k; j++) is_repeat |= plan->operands[j] == t;
-    if (!t->deferred || is_repeat) continue;
-    if (lt_numel(&t->array) < count || steps + t->deferred->chain.count > LT_MOST_STEPS ||
-        inputs + t->deferred->input_count - 1 > LT_MOST_INPUTS) {
-      LT_TRY(lt_realise(t));
+    const lt_tensor *operand = plan->operands[k];
+    if (!operand->deferred || repeats_earlier_operand(plan, k)) continue;
+    const int steps_with_it = steps + operand->deferred->chain.count;
+    const int inputs_with_it = inputs - 1 + operand->deferred->input_count; // they replace it
+    const bool is_broadcast = lt_numel(&operand->array) < count;
+    if (is_broadcast || steps_with_it > LT_MOST_STEPS || inputs_with_it > LT_MOST_INPUTS) {
+      LT_TRY(lt_realise(operand));
     } else {
-      steps += t->deferred->chain.count;
-      inputs += t->deferred->input_count - 1;
+      steps = steps_with_it;
+      inputs = inputs_with_it;
     }
   }
   return LT_OK;
 }
 
+static void build_chain(lt_deferred *deferred, const lt_plan *plan, lt_op op, lt_dtype dtype) {
+  const lt_dtype work = lt_computed_as(dtype);
+  lt_step step = {.kind = LT_STEP_MAP,
+                  .dtype = lt_result_dtype(op, work),
+                  .op = op,
+                  .work = work,
+                  .constant.u = 0};
+  for (int k = 0; k < plan->count; k++)
+    step.operands[k] = add_operand(deferred, plan, k, lt_operand_dtype(op, k, work));
+  // A half is rounded after each operation, as it would be if it were stored.
+  add_cast(&deferred->chain, lt_chain_add(&deferred->chain, step), plan->dtype);
+}
+
 lt_status lt_defer(lt_tensor *result, const lt_plan *plan, lt_op op, lt_dtype dtype) {
   LT_TRY(lt_plan_describe(plan, result));
   const int64_t count = lt_numel(&result->array);
-  LT_TRY(make_room(plan, count < WORTH_DEFERRING ? INT64_MAX : count));
   if (count < WORTH_DEFERRING) {
+    for (int k = 0; k < plan->count; k++) LT_TRY(lt_realise(plan->operands[k]));
     lt_tensor_release(result);
     return lt_plan_execute(plan, result);
   }
+  LT_TRY(make_room(plan, count));
   LT_ALLOC(result->deferred, 1);
-  lt_deferred *d = result->deferred;
-  d->chain.count = d->input_count = 0;
-  lt_on_release(d, release_inputs);
-  const lt_dtype work = lt_computed_as(dtype);
-  lt_step step = {LT_STEP_MAP, lt_result_dtype(op, work), op, work, .constant.u = 0};
-  for (int k = 0; k < plan->count; k++)
-    step.operands[k] = add_operand(d, plan, k, lt_operand_dtype(op, k, work));
-  add_cast(&d->chain, lt_chain_add(&d->chain, step), plan->dtype); // a half is rounded at each step
+  result->deferred->chain.count = 0;
+  result->deferred->input_count = 0;
+  lt_on_release(result->deferred, release_inputs);
+  build_chain(result->deferred, plan, op, dtype);
   return LT_OK;
 }

@@ -7,8 +7,8 @@
 #include "kernel/ops.h"
 #include "tensor/plan.h"
 
-// In place of executing the plan of an operation, whose operands may be deferred. A result too
-// small to gain is computed at once.
+// Takes the place of lt_plan_execute for an elementwise operation that works in `dtype`. The
+// operands may be deferred too. A result too small to gain from waiting is computed at once.
 lt_status lt_defer(lt_tensor *result, const lt_plan *plan, lt_op op, lt_dtype dtype);
 
 // Gives a deferred tensor its elements, and leaves any other alone. Its value stays the same, which

@@ -12,17 +12,17 @@ enum { LETTERS = sizeof letters - 1 };
 _Static_assert(LETTERS + LT_MAX_DIMS <= LT_INDEX_COUNT, "every dim can have an index");
 
 typedef struct {
-  lt_indices operands[LT_MOST_TERMS], output;
-  int64_t sizes[LT_INDEX_COUNT];
-  lt_label labels[LT_INDEX_COUNT];
-  int uses[LT_INDEX_COUNT];
-  int spare_dims; // the most that any "..." stands for
+  lt_indices operands[LT_MOST_TERMS];
+  lt_indices output;
+  int64_t sizes[LT_INDEX_COUNT];   // of each index
+  lt_label labels[LT_INDEX_COUNT]; // of each index
+  int uses[LT_INDEX_COUNT];        // how many dims of the operands have each index
+  int spare_dims;                  // the most that any "..." stands for
 } expression;
 
 static lt_phrase index_text(int index) {
-  lt_phrase text = {"a dim of \"...\""};
-  if (index < LETTERS) text = (lt_phrase){{'"', letters[index], '"'}};
-  return text;
+  if (index >= LETTERS) return (lt_phrase){"a dim of \"...\""};
+  return (lt_phrase){{'"', letters[index], '"'}};
 }
 
 static lt_status add_index(lt_indices *indices, int index) {
@@ -39,20 +39,28 @@ static lt_status add_spare_dims(lt_indices *indices, int count) {
 
 static int count_letters(const char *text, size_t length) {
   int count = 0;
-  for (size_t i = 0; i < length; i++) count += strchr(letters, text[i]) != NULL;
+  for (size_t i = 0; i < length; i++)
+    if (strchr(letters, text[i])) count++;
   return count;
 }
 
+static bool ends_term(char c) { return c == '\0' || c == ',' || c == '-'; }
+
 // Reads up to a comma, an arrow or the end. `spare` is how many dims "..." stands for here.
 static lt_status parse_term(const char **at, lt_indices *indices, int spare) {
-  for (bool had_dots = false; **at && **at != ',' && **at != '-'; ++*at) {
-    if (strchr(letters, **at)) {
-      LT_TRY(add_index(indices, (int)(strchr(letters, **at) - letters)));
+  bool had_dots = false;
+  while (!ends_term(**at)) {
+    const char *letter = strchr(letters, **at);
+    if (letter) {
+      LT_TRY(add_index(indices, (int)(letter - letters)));
+      *at += 1;
     } else if (!had_dots && strncmp(*at, "...", 3) == 0) {
       LT_TRY(add_spare_dims(indices, spare));
       had_dots = true;
-      *at += 2;
-    } else if (**at != ' ') {
+      *at += 3;
+    } else if (**at == ' ') {
+      *at += 1;
+    } else {
       return lt_fail("the spec cannot be read from \"%.20s\" on; write it like \"ij,jk->ik\"", *at);
     }
   }
@@ -65,22 +73,37 @@ static bool repeats_in(const lt_indices *indices, int dim) {
   return false;
 }
 
-// A diagonal is a new dim, so the names of the dims that make it have no say.
+// An index that repeats in an operand takes a diagonal, so its dims must have one size.
+static lt_status check_square(const lt_indices *indices, const lt_tensor *operand, int dim) {
+  const int index = (int)indices->of[dim];
+  const int64_t *shape = operand->array.shape;
+  for (int other = 0; other < dim; other++)
+    if (indices->of[other] == index && shape[other] != shape[dim])
+      return lt_fail("%s is repeated in shape %s, which is not square there",
+                     index_text(index).chars, lt_describe(operand).chars);
+  return LT_OK;
+}
+
+// Counts one more use of an index, and broadcasts its size with that of the dim.
+static lt_status bind_size(expression *e, int index, const lt_tensor *operand, int dim) {
+  const int64_t size = operand->array.shape[dim];
+  const int64_t known = e->uses[index] > 0 ? e->sizes[index] : 1;
+  if (size != known && size != 1 && known != 1)
+    return lt_fail("%s has size %" PRId64 " in shape %s, but %" PRId64 " before it",
+                   index_text(index).chars, size, lt_describe(operand).chars, known);
+  e->sizes[index] = size == 1 ? known : size;
+  e->uses[index]++;
+  return LT_OK;
+}
+
+// Merges the size and label of each dim of the operand into those of its index.
 static lt_status bind_operand(expression *e, const lt_indices *indices, const lt_tensor *operand) {
   for (int d = 0; d < indices->count; d++) {
-    int index = (int)indices->of[d];
-    int64_t size = operand->array.shape[d], known = e->uses[index]++ ? e->sizes[index] : 1;
-    bool diagonal = repeats_in(indices, d);
-    for (int other = 0; other < d; other++)
-      if (indices->of[other] == index && operand->array.shape[other] != size)
-        return lt_fail("%s is repeated in shape %s, which is not square there",
-                       index_text(index).chars, lt_describe(operand).chars);
-    if (size != known && size != 1 && known != 1)
-      return lt_fail("%s has size %" PRId64 " in shape %s, but %" PRId64 " before it",
-                     index_text(index).chars, size, lt_describe(operand).chars, known);
-    e->sizes[index] = size == 1 ? known : size;
-    lt_label label = {diagonal ? NULL : lt_label_of(operand, d).name,
-                      lt_label_of(operand, d).dynamic};
+    const int index = (int)indices->of[d];
+    LT_TRY(check_square(indices, operand, d));
+    LT_TRY(bind_size(e, index, operand, d));
+    lt_label label = lt_label_of(operand, d);
+    if (repeats_in(indices, d)) label.name = NULL; // a diagonal is a new dim, with no name
     if (!lt_unify(&e->labels[index], label))
       return lt_fail("%s pairs \"%s\" with \"%s\"; use rename", index_text(index).chars,
                      e->labels[index].name, label.name);
@@ -90,7 +113,8 @@ static lt_status bind_operand(expression *e, const lt_indices *indices, const lt
 
 static lt_status parse_operand(expression *e, const char **at, int k, const lt_tensor *operand) {
   const char *term = *at;
-  int length = (int)strcspn(term, ",-"), spare = operand->array.ndim - count_letters(term, length);
+  int length = (int)strcspn(term, ",-");
+  int spare = operand->array.ndim - count_letters(term, length);
   LT_TRY(parse_term(at, &e->operands[k], spare));
   if (e->operands[k].count != operand->array.ndim)
     return lt_fail("\"%.*s\" does not fit operand %d, of shape %s", length, term, k + 1,
@@ -99,6 +123,7 @@ static lt_status parse_operand(expression *e, const char **at, int k, const lt_t
   return bind_operand(e, &e->operands[k], operand);
 }
 
+// With no "->", the output has the dims of "...", and then the letters that are used only once.
 static lt_status imply_output(expression *e) {
   LT_TRY(add_spare_dims(&e->output, e->spare_dims));
   for (int index = 0; index < LETTERS; index++)
@@ -138,31 +163,49 @@ lt_status lt_einsum(lt_tensor *result, const char *spec, const lt_tensor *const 
                     int count) {
   expression e = {0};
   for (int k = 0; k < count; k++) {
-    if (k > 0 && *spec++ != ',')
-      return lt_fail("the spec has %d terms, but there are %d operands", k, count);
+    if (k > 0) {
+      if (*spec != ',')
+        return lt_fail("the spec has %d terms, but there are %d operands", k, count);
+      spec++;
+    }
     LT_TRY(parse_operand(&e, &spec, k, operands[k]));
   }
   LT_TRY(parse_output(&e, spec));
   return evaluate(result, &e, operands, count);
 }
 
+// Two dims of one name must have one size. Unless they are summed over, either may be 1 instead.
+static lt_status check_shared_dim(const lt_tensor *a, int a_dim, const lt_tensor *b, int b_dim,
+                                  bool is_summed) {
+  const int64_t a_size = a->array.shape[a_dim];
+  const int64_t b_size = b->array.shape[b_dim];
+  if (a_size == b_size) return LT_OK;
+  if (!is_summed && (a_size == 1 || b_size == 1)) return LT_OK;
+  return lt_fail("\"%s\" has different sizes in shapes %s and %s", lt_label_of(b, b_dim).name,
+                 lt_describe(a).chars, lt_describe(b).chars);
+}
+
+// Dim d of `a` has index d. A dim of `b` has the index of a's dim of the same name, or else a new
+// one.
 lt_status lt_contract(lt_tensor *result, const lt_tensor *a, const lt_tensor *b, const char *name) {
-  int in_a, in_b;
-  LT_TRY(lt_find_named_dim(&in_a, a, name));
-  LT_TRY(lt_find_named_dim(&in_b, b, name));
+  int summed_in_a, summed_in_b;
+  LT_TRY(lt_find_named_dim(&summed_in_a, a, name));
+  LT_TRY(lt_find_named_dim(&summed_in_b, b, name));
   expression e = {0};
   for (int d = 0; d < a->array.ndim; d++) {
     LT_TRY(add_index(&e.operands[0], d));
-    if (d != in_a) LT_TRY(add_index(&e.output, d));
+    if (d != summed_in_a) LT_TRY(add_index(&e.output, d));
   }
   for (int d = 0; d < b->array.ndim; d++) {
     int shared = lt_dim_named(a, lt_label_of(b, d).name);
-    int64_t size = b->array.shape[d], other = shared < 0 ? size : a->array.shape[shared];
-    if (size != other && (d == in_b || (size != 1 && other != 1)))
-      return lt_fail("\"%s\" has different sizes in shapes %s and %s", lt_label_of(b, d).name,
-                     lt_describe(a).chars, lt_describe(b).chars);
-    LT_TRY(add_index(&e.operands[1], shared >= 0 ? shared : LT_MAX_DIMS + d));
-    if (shared < 0) LT_TRY(add_index(&e.output, LT_MAX_DIMS + d));
+    if (shared >= 0) {
+      LT_TRY(check_shared_dim(a, shared, b, d, d == summed_in_b));
+      LT_TRY(add_index(&e.operands[1], shared));
+    } else {
+      const int new_index = LT_MAX_DIMS + d;
+      LT_TRY(add_index(&e.operands[1], new_index));
+      LT_TRY(add_index(&e.output, new_index));
+    }
   }
   LT_TRY(bind_operand(&e, &e.operands[0], a));
   LT_TRY(bind_operand(&e, &e.operands[1], b));

@@ -10,6 +10,7 @@ static bool has_batch(const lt_plan *plan) {
   return false;
 }
 
+// Gives the result's shape, and each operand as `run` must see it.
 static lt_status align_operands(const lt_plan *plan, int64_t *shape, lt_array *operands) {
   const int64_t *shapes[LT_PLAN_OPERANDS];
   for (int k = 0; k < plan->count; k++) shapes[k] = plan->operands[k]->array.shape;
@@ -35,8 +36,8 @@ static lt_status execute_new(const lt_plan *plan, lt_tensor *result) {
 lt_status lt_plan_describe(const lt_plan *plan, lt_tensor *result) {
   if (has_batch(plan)) {
     LT_TRY(lt_plan_batch_sizes(plan, &result->sizes));
-    result->array =
-        lt_array_over(NULL, plan->dtype, 1, &result->sizes->starts[result->sizes->count]);
+    const int64_t total = lt_total_elements(result->sizes);
+    result->array = lt_array_over(NULL, plan->dtype, 1, &total);
   } else {
     int64_t shape[LT_MAX_DIMS];
     lt_array operands[LT_PLAN_OPERANDS];
@@ -80,25 +81,34 @@ static lt_status write_batch(const lt_plan *plan, const lt_tensor *target) {
   return lt_copy(&target->array, &finished.array);
 }
 
+// Makes `renamed` the target with the names that it gains from the result. If their ranks differ,
+// the write will report that.
+static lt_status name_like_result(lt_tensor *renamed, const lt_plan *plan,
+                                  const lt_tensor *target) {
+  lt_tensor_share(renamed, target);
+  if (lt_ndim(target) != plan->ndim) return LT_OK;
+  lt_label labels[LT_MAX_DIMS];
+  for (int d = 0; d < plan->ndim; d++) labels[d] = (lt_label){.name = plan->labels[d].name};
+  LT_TRY(lt_unify_all(labels, target));
+  return lt_set_labels(renamed, labels);
+}
+
 // The target takes its new names only once all else has worked.
 static lt_status execute_into(const lt_plan *plan, lt_tensor *target) {
   if (!lt_casts_implicitly(plan->dtype, lt_dtype_of(target)))
     return lt_fail("the result is %s, which the %s target cannot hold; convert one with to()",
                    lt_dtype_name(plan->dtype), lt_dtype_name(lt_dtype_of(target)));
   LT_SCOPED_TENSOR lt_tensor renamed = {0};
-  lt_tensor_share(&renamed, target);
-  if (lt_ndim(target) == plan->ndim) {
-    lt_label labels[LT_MAX_DIMS];
-    for (int d = 0; d < plan->ndim; d++) labels[d] = (lt_label){plan->labels[d].name, false};
-    LT_TRY(lt_unify_all(labels, target));
-    LT_TRY(lt_set_labels(&renamed, labels));
-  }
-  LT_TRY(has_batch(plan) || lt_is_batch(target) ? write_batch(plan, target)
-                                                : write_plain(plan, target));
+  LT_TRY(name_like_result(&renamed, plan, target));
+  if (has_batch(plan) || lt_is_batch(target))
+    LT_TRY(write_batch(plan, target));
+  else
+    LT_TRY(write_plain(plan, target));
   lt_swap_names(target, &renamed);
   return LT_OK;
 }
 
 lt_status lt_plan_execute(const lt_plan *plan, lt_tensor *result) {
-  return lt_is_target(result) ? execute_into(plan, result) : execute_new(plan, result);
+  if (lt_is_target(result)) return execute_into(plan, result);
+  return execute_new(plan, result);
 }

@@ -11,6 +11,7 @@ typedef struct {
   const lt_tensor *result;
 } batch_job;
 
+// `uniform` is whether, within each batch, all the examples have one shape.
 static lt_status count_examples(const lt_plan *plan, int64_t *count, bool *uniform) {
   *count = -1;
   *uniform = true;
@@ -19,7 +20,7 @@ static lt_status count_examples(const lt_plan *plan, int64_t *count, bool *unifo
     if (!sizes) continue;
     if (*count >= 0) LT_TRY(lt_check_counts(*count, sizes->count));
     *count = sizes->count;
-    *uniform &= !sizes->uneven;
+    if (sizes->uneven) *uniform = false;
   }
   return LT_OK;
 }
@@ -36,15 +37,20 @@ static lt_status uneven_sizes(const lt_plan *plan, int64_t count, lt_sizes **siz
   LT_TRY(lt_sizes_new(sizes, count, plan->ndim));
   for (int64_t i = 0; i < count; i++) {
     const int64_t *shapes[LT_PLAN_OPERANDS];
-    for (int k = 0; k < plan->count; k++) {
-      const lt_tensor *operand = plan->operands[k];
-      shapes[k] = operand->sizes ? lt_example_shape(operand->sizes, i) : operand->array.shape;
-    }
+    for (int k = 0; k < plan->count; k++) shapes[k] = lt_sizes_in_example(plan->operands[k], i);
     if (lt_plan_shape(plan, shapes, lt_example_shape(*sizes, i)) != LT_OK) return LT_PER_EXAMPLE;
   }
   return lt_sizes_finish(*sizes);
 }
 
+static lt_status result_sizes(const lt_plan *plan, lt_sizes **sizes, bool *uniform) {
+  int64_t count;
+  LT_TRY(count_examples(plan, &count, uniform));
+  if (*uniform) return uniform_sizes(plan, count, sizes);
+  return uneven_sizes(plan, count, sizes);
+}
+
+// Every batch must take part in the loop, and every operand must have room for one more dim.
 static bool can_stack(const lt_plan *plan) {
   for (int k = 0; k < plan->count; k++) {
     if (plan->core[k] == LT_WHOLE && lt_is_batch(plan->operands[k])) return false;
@@ -55,25 +61,29 @@ static bool can_stack(const lt_plan *plan) {
 
 // Examples of one shape are one more loop dim.
 static lt_status run_stacked(const lt_plan *plan, const lt_tensor *result) {
-  lt_array out = lt_stacked(result), operands[LT_PLAN_OPERANDS];
+  lt_array out = lt_stacked(result);
+  lt_array operands[LT_PLAN_OPERANDS];
   for (int k = 0; k < plan->count; k++) {
     const lt_tensor *operand = plan->operands[k];
     lt_array first = lt_example(operand, 0);
     lt_start_view(&operands[k], &first);
-    if (plan->core[k] != LT_WHOLE)
-      lt_add_dim(&operands[k], out.shape[0], lt_is_batch(operand) ? lt_numel(&first) : 0);
+    if (plan->core[k] != LT_WHOLE) {
+      int64_t example_stride = lt_is_batch(operand) ? lt_numel(&first) : 0;
+      lt_add_dim(&operands[k], out.shape[0], example_stride);
+    }
     lt_plan_align(plan, k, &first, out.shape + 1, &operands[k]);
   }
   return plan->run(plan->args, &out, operands);
 }
 
+// Whether operand `k` has one row for each row of the result, or is the same for them all.
 static bool goes_by_rows(const lt_plan *plan, int k, const lt_sizes *result) {
   const lt_tensor *operand = plan->operands[k];
-  int own = (int)plan->dims[0].from[k];
-  if (!lt_is_batch(operand)) return own < 0 || operand->array.shape[own] == 1;
-  if (own != 0 || !lt_has_even_rows(operand->sizes)) return false;
+  int row_dim = (int)plan->dims[0].from[k];
+  if (!lt_is_batch(operand)) return row_dim < 0 || operand->array.shape[row_dim] == 1;
+  if (row_dim != 0 || !lt_has_even_rows(operand->sizes)) return false;
   for (int64_t i = 0; i < result->count; i++)
-    if (*lt_example_shape(operand->sizes, i) != *lt_example_shape(result, i)) return false;
+    if (lt_example_rows(operand->sizes, i) != lt_example_rows(result, i)) return false;
   return true;
 }
 
@@ -86,7 +96,8 @@ static bool can_join_rows(const lt_plan *plan, const lt_sizes *result) {
 
 // Examples that differ only in their first loop dim are one long array of rows.
 static lt_status run_joined(const lt_plan *plan, const lt_tensor *result) {
-  lt_array out = lt_joined_rows(result), operands[LT_PLAN_OPERANDS];
+  lt_array out = lt_joined_rows(result);
+  lt_array operands[LT_PLAN_OPERANDS];
   for (int k = 0; k < plan->count; k++) {
     const lt_tensor *operand = plan->operands[k];
     lt_array rows = lt_is_batch(operand) ? lt_joined_rows(operand) : operand->array;
@@ -115,36 +126,45 @@ static lt_status run_examples(const void *argument, int64_t begin, int64_t end) 
 static lt_status run_many_examples(const void *argument, int64_t begin, int64_t end) {
   const batch_job *job = argument;
   const lt_tensor *x = job->plan->operands[0];
-  const lt_runs runs = {x->sizes->starts + begin, end - begin, job->result->sizes->starts[1]};
+  const lt_runs runs = {
+      .starts = x->sizes->starts + begin,
+      .count = end - begin,
+      .width = job->result->sizes->starts[1], // the elements in each example of the result
+  };
   lt_array out = lt_narrowed(&job->result->array, 0, begin * runs.width, runs.count * runs.width);
   return job->plan->run_many(job->plan->args, &out, &x->array, &runs);
 }
 
-static lt_status run_each(const lt_plan *plan, const lt_tensor *result) {
+// Among the result and the operands, the batch with the most elements.
+static const lt_tensor *largest_batch(const lt_plan *plan, const lt_tensor *result) {
   const lt_tensor *largest = result;
-  for (int k = 0; k < plan->count; k++)
-    if (lt_is_batch(plan->operands[k]) &&
-        plan->operands[k]->array.shape[0] > largest->array.shape[0])
-      largest = plan->operands[k];
-  lt_task task = plan->run_many && !result->sizes->uneven ? run_many_examples : run_examples;
-  return lt_parallel_for(result->sizes->count, lt_example_grain(largest->sizes, plan->cost), task,
-                         &(batch_job){plan, result});
+  for (int k = 0; k < plan->count; k++) {
+    const lt_tensor *operand = plan->operands[k];
+    if (lt_is_batch(operand) && operand->array.shape[0] > largest->array.shape[0])
+      largest = operand;
+  }
+  return largest;
+}
+
+static lt_status run_each(const lt_plan *plan, const lt_tensor *result) {
+  const batch_job job = {.plan = plan, .result = result};
+  const int64_t count = result->sizes->count;
+  const int64_t grain = lt_example_grain(largest_batch(plan, result)->sizes, plan->cost);
+  if (plan->run_many && !result->sizes->uneven)
+    return lt_parallel_for(count, grain, run_many_examples, &job);
+  return lt_parallel_for(count, grain, run_examples, &job);
 }
 
 lt_status lt_plan_batch_sizes(const lt_plan *plan, lt_sizes **sizes) {
-  int64_t count;
   bool uniform;
-  LT_TRY(count_examples(plan, &count, &uniform));
-  return (uniform ? uniform_sizes : uneven_sizes)(plan, count, sizes);
+  return result_sizes(plan, sizes, &uniform);
 }
 
 lt_status lt_plan_execute_batch(const lt_plan *plan, lt_tensor *result) {
-  int64_t count;
   bool uniform;
-  LT_TRY(count_examples(plan, &count, &uniform));
-  LT_TRY((uniform ? uniform_sizes : uneven_sizes)(plan, count, &result->sizes));
+  LT_TRY(result_sizes(plan, &result->sizes, &uniform));
   LT_TRY(lt_batch_allocate(result, plan->dtype, plan->labels));
-  if (count == 0) return LT_OK;
+  if (result->sizes->count == 0) return LT_OK;
   lt_status status;
   if (uniform && can_stack(plan))
     status = run_stacked(plan, result);

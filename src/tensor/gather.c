@@ -17,15 +17,18 @@ static lt_status select_along(lt_selection *selection, const lt_array *x, int di
 }
 
 static lt_status run_gather(const void *core, const lt_array *out, const lt_array *operands) {
+  const int dim = out->ndim - *(const int *)core;
   LT_SCOPED_SELECTION lt_selection selection = {0};
-  LT_TRY(select_along(&selection, &operands[0], out->ndim - *(const int *)core, &operands[1], out));
+  LT_TRY(select_along(&selection, &operands[0], dim, &operands[1], out));
   lt_gather(out, &selection);
   return LT_OK;
 }
 
+// `core` is the dim that ids pick in, counted from the end. It must last as long as the plan.
 static lt_status plan_gather(lt_plan *plan, const lt_tensor *x, const int *core,
                              const lt_tensor *ids) {
-  int ndim = lt_ndim(x), dim = ndim - *core;
+  int ndim = lt_ndim(x);
+  int dim = ndim - *core;
   if (lt_ndim(ids) != ndim)
     return lt_fail("ids of shape %s need as many dims as x, of shape %s; to take whole slices, use "
                    "index_select",
@@ -60,7 +63,20 @@ static lt_status name_like_values(lt_tensor *renamed, const lt_tensor *x, int di
   return lt_set_labels(renamed, shape.labels);
 }
 
-// The source takes the shape and names that a gather would give.
+// The shape of what a gather would give, except that the picked dim has the label of the ids.
+static lt_status gathered_shape(lt_shape *shape, const lt_plan *plan, int dim) {
+  const lt_tensor *x = plan->operands[0];
+  const lt_tensor *ids = plan->operands[1];
+  const int64_t *shapes[] = {x->array.shape, ids->array.shape};
+  shape->ndim = plan->ndim;
+  LT_TRY(lt_plan_shape(plan, shapes, shape->sizes));
+  for (int d = 0; d < plan->ndim; d++) shape->labels[d] = plan->labels[d];
+  shape->labels[dim] = lt_label_of(ids, dim);
+  return LT_OK;
+}
+
+// The source is broadcast to the shape that a gather would give. Everything that can fail comes
+// before the write.
 lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const lt_tensor *source,
                             bool add) {
   if (add && !source->weak && !lt_casts_implicitly(lt_dtype_of(source), lt_dtype_of(x)))
@@ -69,20 +85,19 @@ lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const l
   int core = lt_ndim(x) - dim;
   lt_plan plan;
   LT_TRY(plan_gather(&plan, x, &core, ids));
-  lt_shape shape = {.ndim = plan.ndim};
-  LT_TRY(lt_plan_shape(&plan, (const int64_t *[]){x->array.shape, ids->array.shape}, shape.sizes));
-  for (int d = 0; d < plan.ndim; d++) shape.labels[d] = plan.labels[d];
-  shape.labels[dim] = lt_label_of(ids, dim);
+  lt_shape shape = {0};
+  LT_TRY(gathered_shape(&shape, &plan, dim));
 
-  LT_SCOPED_TENSOR lt_tensor values = {0}, renamed = {0};
+  LT_SCOPED_TENSOR lt_tensor values = {0};
+  LT_SCOPED_TENSOR lt_tensor renamed = {0};
   LT_SCOPED_SELECTION lt_selection selection = {0};
-  lt_array aligned;
-  lt_start_view(&aligned, &ids->array);
-  lt_plan_align(&plan, 1, &ids->array, shape.sizes, &aligned);
+  lt_array aligned_ids;
+  lt_start_view(&aligned_ids, &ids->array);
+  lt_plan_align(&plan, 1, &ids->array, shape.sizes, &aligned_ids);
   LT_TRY(lt_check_writable(&x->array));
   LT_TRY(lt_tensor_new(&values, lt_dtype_of(x), &shape));
   LT_TRY(lt_assign(&values, source));
-  LT_TRY(select_along(&selection, &x->array, dim, &aligned, &values.array));
+  LT_TRY(select_along(&selection, &x->array, dim, &aligned_ids, &values.array));
   LT_TRY(name_like_values(&renamed, x, dim, &values));
   lt_scatter(&selection, &values.array, add);
   lt_swap_names(x, &renamed);
@@ -90,14 +105,15 @@ lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const l
 }
 
 static lt_status run_embedding(const void *args, const lt_array *out, const lt_array *operands) {
+  const lt_array *ids = &operands[0];
   const lt_array *weights = &operands[1];
   lt_id_rule rule = *(const lt_id_rule *)args;
   rule.count = weights->shape[0];
   LT_SCOPED int64_t *rows = NULL;
   LT_SCOPED_SELECTION lt_selection selection = {0};
-  LT_TRY(lt_read_ids(&rows, &operands[0], &rule));
+  LT_TRY(lt_read_ids(&rows, ids, &rule));
   LT_TRY(lt_selection_start(&selection, weights, 0, 1));
-  LT_TRY(lt_selection_add(&selection, weights->strides[0], rows, lt_numel(&operands[0])));
+  LT_TRY(lt_selection_add(&selection, weights->strides[0], rows, lt_numel(ids)));
   lt_gather(out, &selection);
   return LT_OK;
 }

@@ -4,7 +4,8 @@
 #include "compute/ids.h"
 #include "tensor/tensor.h"
 
-// These two take batches.
+// These two take batches. `base` is the id of the first row, and `padding` is NULL or an id that
+// stands for no row.
 lt_status lt_gather_tensor(lt_tensor *result, const lt_tensor *x, int dim, const lt_tensor *ids);
 lt_status lt_embedding(lt_tensor *result, const lt_tensor *weights, const lt_tensor *ids,
                        int64_t base, const int64_t *padding);

@@ -5,17 +5,27 @@
 #include "array/view.h"
 #include "compute/gather.h"
 #include "compute/ids.h"
+#include "compute/map.h"
+#include "tensor/batch.h"
 #include "tensor/elementwise.h"
 #include "tensor/labels.h"
 #include "tensor/view.h"
 
+// A negative end counts from the end of the dim.
+static int64_t from_start(int64_t end, int64_t size) { return end < 0 ? size + end + 1 : end; }
+
 int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *first) {
-  int64_t from = range.from < 0 ? size + range.from + 1 : range.from;
-  int64_t to = range.to < 0 ? size + range.to + 1 : range.to;
-  bool forward = range.step > 0;
-  int64_t low = lt_max(forward ? from : to, 1), high = lt_min(forward ? to : from, size);
-  *first = low > high ? 0 : (forward ? low : high) - 1;
-  return low > high ? 0 : lt_abs((high - low) / range.step) + 1;
+  const int64_t from = from_start(range.from, size);
+  const int64_t to = from_start(range.to, size);
+  const bool forward = range.step > 0;
+  const int64_t low = lt_max(forward ? from : to, 1);
+  const int64_t high = lt_min(forward ? to : from, size);
+  if (low > high) {
+    *first = 0;
+    return 0;
+  }
+  *first = forward ? low - 1 : high - 1;
+  return lt_abs((high - low) / range.step) + 1;
 }
 
 lt_status lt_resolve_picks(int64_t **positions, int64_t *count, const lt_tensor *picks,
@@ -31,22 +41,27 @@ lt_status lt_resolve_picks(int64_t **positions, int64_t *count, const lt_tensor 
                  size);
 }
 
-// The view, and for each of its dims the picks that are still to be made, if any.
+// What is left once positions and ranges have been applied.
 typedef struct {
   lt_view view;
-  const lt_tensor *picks[LT_MAX_DIMS];
-  int first_pick, end_of_picks;
+  const lt_tensor *picks[LT_MAX_DIMS]; // still to be made in each dim of the view, or NULL
+  int first_pick;                      // the first dim that has picks
+  int end_of_picks;                    // just past the last one; or 0, if none has
 } sliced;
+
+static void note_picks(sliced *s, int view_dim, const lt_tensor *picks) {
+  s->picks[view_dim] = picks;
+  if (!picks) return;
+  if (s->end_of_picks == 0) s->first_pick = view_dim;
+  s->end_of_picks = view_dim + 1;
+}
 
 static lt_status slice_dim(sliced *s, int dim, const lt_index_entry *entry) {
   const lt_tensor *x = s->view.source;
-  int64_t size = x->array.shape[dim], stride = x->array.strides[dim], offset = 0;
-  int place = s->view.array.ndim;
-  s->picks[place] = entry->kind == LT_INDEX_PICK ? entry->picks : NULL;
-  if (s->picks[place]) {
-    if (s->end_of_picks == 0) s->first_pick = place;
-    s->end_of_picks = place + 1;
-  }
+  int64_t size = x->array.shape[dim];
+  int64_t stride = x->array.strides[dim];
+  int64_t offset = 0;
+  note_picks(s, s->view.array.ndim, entry->kind == LT_INDEX_PICK ? entry->picks : NULL);
   if (entry->kind == LT_INDEX_AT) {
     if (lt_read_position(&offset, entry->position, size) != LT_OK)
       return lt_fail("%s: %s", lt_dim_text(x, dim).chars, lt_message());
@@ -54,7 +69,9 @@ static lt_status slice_dim(sliced *s, int dim, const lt_index_entry *entry) {
     lt_label label = lt_label_of(x, dim);
     int64_t count = lt_resolve_range(entry->range, size, &offset);
     label.dynamic |= entry->range.varies;
-    lt_view_add(&s->view, count, count > 1 ? stride * entry->range.step : stride, label);
+    // A step that is never taken may be so large that the stride would overflow.
+    int64_t step = count > 1 ? entry->range.step : 1;
+    lt_view_add(&s->view, count, stride * step, label);
   } else {
     lt_view_keep(&s->view, dim, dim + 1);
   }
@@ -64,15 +81,20 @@ static lt_status slice_dim(sliced *s, int dim, const lt_index_entry *entry) {
 
 static lt_status slice(sliced *s, const lt_tensor *x, const lt_index *index) {
   lt_view_start(&s->view, x);
-  s->first_pick = s->end_of_picks = 0;
+  s->first_pick = 0;
+  s->end_of_picks = 0;
   for (int d = 0; d < x->array.ndim; d++) LT_TRY(slice_dim(s, d, &index->entries[d]));
   return LT_OK;
 }
 
-// A selection, with the shape and labels that it is seen in. The strides of `shape` mean nothing.
+static bool gives_view(const sliced *s, const lt_index *index) {
+  return !index->mask && s->end_of_picks == 0;
+}
+
+// The elements that picks or a mask choose.
 typedef struct {
-  lt_selection selection;
-  lt_view shape;
+  lt_selection selection; // where they are
+  lt_view shape;          // the sizes and labels that they are seen in; its strides mean nothing
 } chosen;
 
 static void release_chosen(chosen *c) { lt_selection_release(&c->selection); }
@@ -84,11 +106,13 @@ static lt_status check_mask_name(lt_label *label, const lt_tensor *mask, int dim
                  lt_describe(mask).chars, label->name);
 }
 
+// Adds the dims that replace a picked one, whose label is `label`: one dynamic dim for a bool
+// vector, or the dims of the ids.
 static lt_status add_picked_dims(lt_view *shape, lt_label label, const lt_tensor *picks,
                                  int64_t count) {
   if (lt_dtype_of(picks) == LT_BOOL) {
     LT_TRY(check_mask_name(&label, picks, 0));
-    lt_view_add(shape, count, 0, (lt_label){label.name, true});
+    lt_view_add(shape, count, 0, (lt_label){.name = label.name, .dynamic = true});
     return LT_OK;
   }
   for (int d = 0; d < picks->array.ndim; d++) {
@@ -128,14 +152,19 @@ static lt_status choose_by_mask(chosen *c, const lt_tensor *x, const lt_tensor *
     LT_TRY(check_mask_name(&label, mask, d));
   }
   LT_TRY(lt_select_masked(&c->selection, &x->array, &mask->array));
-  lt_view_add(&c->shape, c->selection.count, 0, (lt_label){covered == 1 ? label.name : NULL, true});
+  // The covered dims become one, which keeps a name only if there was one of them.
+  const lt_label merged = {.name = covered == 1 ? label.name : NULL, .dynamic = true};
+  lt_view_add(&c->shape, c->selection.count, 0, merged);
   lt_view_keep(&c->shape, covered, x->array.ndim);
   return LT_OK;
 }
 
 static lt_status choose(chosen *c, const sliced *s, const lt_index *index) {
   lt_view_start(&c->shape, s->view.source);
-  LT_TRY(index->mask ? choose_by_mask(c, s->view.source, index->mask) : choose_by_picks(c, s));
+  if (index->mask)
+    LT_TRY(choose_by_mask(c, s->view.source, index->mask));
+  else
+    LT_TRY(choose_by_picks(c, s));
   return lt_check_shape(c->shape.array.ndim, c->shape.array.shape);
 }
 
@@ -148,7 +177,7 @@ static lt_status allocate_chosen(lt_tensor *result, const chosen *c) {
 lt_status lt_index_get(lt_tensor *result, const lt_tensor *x, const lt_index *index) {
   sliced s;
   LT_TRY(slice(&s, x, index));
-  if (!index->mask && s.end_of_picks == 0) return lt_view_finish(&s.view, result);
+  if (gives_view(&s, index)) return lt_view_finish(&s.view, result);
   SCOPED_CHOSEN chosen c = {0};
   LT_TRY(choose(&c, &s, index));
   LT_TRY(allocate_chosen(result, &c));
@@ -170,7 +199,7 @@ lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tenso
   LT_TRY(lt_check_writable(&x->array));
   LT_TRY(slice(&s, x, index));
   LT_SCOPED_TENSOR lt_tensor target = {0};
-  if (!index->mask && s.end_of_picks == 0) {
+  if (gives_view(&s, index)) {
     LT_TRY(lt_view_finish(&s.view, &target));
     return assign(&target, value);
   }
@@ -179,5 +208,30 @@ lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tenso
   LT_TRY(allocate_chosen(&target, &c));
   LT_TRY(assign(&target, value));
   lt_scatter(&c.selection, &target.array, false);
+  return LT_OK;
+}
+
+static lt_status assign_example(const lt_tensor *batch, int64_t index, const lt_tensor *value) {
+  LT_SCOPED_TENSOR lt_tensor target = {0};
+  LT_SCOPED_TENSOR lt_tensor source = {0};
+  lt_example_share(&target, batch, index);
+  lt_example_share(&source, value, index);
+  return lt_assign(&target, &source);
+}
+
+// The examples are worked on in a copy, so that an error in one leaves them all as they were.
+lt_status lt_batch_put(const lt_tensor *batch, const int64_t *positions, int64_t count,
+                       const lt_tensor *value) {
+  if (lt_is_batch(value)) LT_TRY(lt_check_counts(count, value->sizes->count));
+  LT_SCOPED_TENSOR lt_tensor copy = {0};
+  LT_TRY(lt_batch_take(&copy, batch, positions, count));
+  for (int64_t i = 0; i < count; i++)
+    if (assign_example(&copy, i, value) != LT_OK)
+      return lt_fail("example %" PRId64 ": %s", positions[i] + 1, lt_message());
+  for (int64_t i = 0; i < count; i++) {
+    lt_array to = lt_example(batch, positions[i]);
+    lt_array from = lt_example(&copy, i);
+    LT_TRY(lt_copy(&to, &from));
+  }
   return LT_OK;
 }

@@ -6,21 +6,22 @@
 // Ends are as the user gave them: inclusive, and clamped as string.sub clamps.
 typedef struct {
   int64_t from, to, step;
-  bool varies;
+  bool varies; // between the examples of a batch, which makes the dim dynamic
 } lt_range;
 
+// What an index does to one dim. {0} keeps all of it.
 typedef struct {
   enum { LT_INDEX_ALL, LT_INDEX_AT, LT_INDEX_RANGE, LT_INDEX_PICK } kind;
   union {
-    int64_t position;
+    int64_t position; // from 1, or from the end
     lt_range range;
     const lt_tensor *picks; // ids, or a bool vector
   };
 } lt_index_entry;
 
 typedef struct {
-  const lt_tensor *mask; // over the leading dims, in place of any entries; or NULL
-  lt_index_entry entries[LT_MAX_DIMS];
+  const lt_tensor *mask;               // over the leading dims, in place of any entries; or NULL
+  lt_index_entry entries[LT_MAX_DIMS]; // one for each dim
 } lt_index;
 
 // Gives how many positions a range takes from a dim of this size, and the first, from 0.
@@ -34,3 +35,8 @@ lt_status lt_resolve_picks(int64_t **positions, int64_t *count, const lt_tensor 
 // A view, unless the index has picks or a mask. All tensors are plain.
 lt_status lt_index_get(lt_tensor *result, const lt_tensor *x, const lt_index *index);
 lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tensor *value);
+
+// Broadcasts a value into the examples at these positions, from 0. If the value is a batch, each of
+// its examples goes to the next position.
+lt_status lt_batch_put(const lt_tensor *batch, const int64_t *positions, int64_t count,
+                       const lt_tensor *value);

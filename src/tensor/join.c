@@ -9,15 +9,21 @@
 #include "tensor/promote.h"
 #include "tensor/view.h"
 
-// Unifies the labels of parts whose shapes must agree on every dim but `free_dim`.
+enum { NO_FREE_DIM = -1 };
+
+static bool agrees_with(const lt_array *part, const lt_shape *shape, int free_dim) {
+  if (part->ndim != shape->ndim) return false;
+  for (int d = 0; d < shape->ndim; d++)
+    if (d != free_dim && part->shape[d] != shape->sizes[d]) return false;
+  return true;
+}
+
+// Gives the first part's shape, with the labels of them all. Sizes may differ only on `free_dim`.
 static lt_status match_parts(lt_shape *shape, const lt_tensor *const *parts, int64_t count,
                              int free_dim) {
   *shape = lt_shape_of(parts[0]);
   for (int64_t i = 1; i < count; i++) {
-    bool fits = parts[i]->array.ndim == shape->ndim;
-    for (int d = 0; fits && d < shape->ndim; d++)
-      fits = d == free_dim || parts[i]->array.shape[d] == shape->sizes[d];
-    if (!fits)
+    if (!agrees_with(&parts[i]->array, shape, free_dim))
       return lt_fail("tensor %" PRId64 " has shape %s, which does not fit the first one's %s",
                      i + 1, lt_describe(parts[i]).chars, lt_describe(parts[0]).chars);
     LT_TRY(lt_unify_all(shape->labels, parts[i]));
@@ -36,33 +42,38 @@ lt_status lt_cat(lt_tensor *result, const lt_tensor *const *parts, int64_t count
   for (int64_t i = 1; i < count; i++)
     shape.sizes[dim] = lt_capped_add(shape.sizes[dim], parts[i]->array.shape[dim]);
   LT_TRY(lt_tensor_new(result, lt_common_dtype(parts, count), &shape));
-  for (int64_t i = 0, at = 0; i < count; at += parts[i++]->array.shape[dim])
+  int64_t at = 0;
+  for (int64_t i = 0; i < count; i++) {
     LT_TRY(copy_at(result, dim, at, &parts[i]->array));
+    at += parts[i]->array.shape[dim];
+  }
   return LT_OK;
 }
 
 static lt_status insert_dim(lt_shape *shape, int dim, int64_t size, lt_label label) {
   LT_TRY(lt_check_rank(shape->ndim + 1));
-  for (int d = shape->ndim++; d > dim; d--) {
+  for (int d = shape->ndim; d > dim; d--) {
     shape->sizes[d] = shape->sizes[d - 1];
     shape->labels[d] = shape->labels[d - 1];
   }
   shape->sizes[dim] = size;
   shape->labels[dim] = label;
+  shape->ndim++;
   return LT_OK;
 }
 
 lt_status lt_stack(lt_tensor *result, const lt_tensor *const *parts, int64_t count, int dim,
                    const char *name) {
   lt_shape shape;
-  LT_TRY(match_parts(&shape, parts, count, -1));
-  LT_TRY(insert_dim(&shape, dim, count, (lt_label){name, false}));
+  LT_TRY(match_parts(&shape, parts, count, NO_FREE_DIM));
+  LT_TRY(insert_dim(&shape, dim, count, (lt_label){.name = name}));
   LT_TRY(lt_tensor_new(result, lt_common_dtype(parts, count), &shape));
   for (int64_t i = 0; i < count; i++) {
     lt_array place = lt_selected(&result->array, dim, i);
-    LT_TRY(parts[i]->weak
-               ? lt_scalar_store(lt_value_at(&parts[i]->array, 0), place.dtype, place.data)
-               : lt_copy(&place, &parts[i]->array));
+    if (parts[i]->weak) // a Lua value must fit, where a copy would cast it
+      LT_TRY(lt_scalar_store(lt_value_at(&parts[i]->array, 0), place.dtype, place.data));
+    else
+      LT_TRY(lt_copy(&place, &parts[i]->array));
   }
   return LT_OK;
 }
@@ -72,16 +83,20 @@ lt_status lt_tile(lt_tensor *result, const lt_tensor *x, const lt_shape *counts)
   lt_shape shape = lt_shape_of(x);
   while (shape.ndim < counts->ndim) LT_TRY(insert_dim(&shape, 0, 1, (lt_label){0}));
   lt_array source = lt_broadcast(&x->array, shape.ndim, shape.sizes);
+  // This view has the result's elements in order: before each dim of x comes one of stride 0 that
+  // repeats it. Dims of size 1 are left out, to stay within the limit on dims.
   lt_view repeats;
   lt_view_start(&repeats, x);
-  for (int d = 0, k = counts->ndim - shape.ndim; d < shape.ndim; d++, k++) {
+  const int uncounted_dims = shape.ndim - counts->ndim;
+  for (int d = 0; d < shape.ndim; d++) {
+    const int k = d - uncounted_dims;
     int64_t count = k < 0 ? 1 : counts->sizes[k];
     if (count < 0) return lt_fail("count %" PRId64 " is negative", count);
     if (count != 1) lt_view_add(&repeats, count, 0, (lt_label){0});
     if (source.shape[d] != 1)
       lt_view_add(&repeats, source.shape[d], source.strides[d], (lt_label){0});
     shape.sizes[d] = lt_capped_mul(shape.sizes[d], count);
-    shape.labels[d].dynamic |= k >= 0 && counts->labels[k].dynamic;
+    if (k >= 0 && counts->labels[k].dynamic) shape.labels[d].dynamic = true;
   }
   LT_TRY(lt_check_rank(repeats.array.ndim));
   LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
@@ -97,7 +112,7 @@ lt_status lt_pad(lt_tensor *result, const lt_tensor *x, int dim, lt_extent befor
   lt_shape shape = lt_shape_of(x);
   int64_t end = lt_capped_add(before.size, shape.sizes[dim]);
   shape.sizes[dim] = lt_capped_add(end, after.size);
-  shape.labels[dim].dynamic |= before.varies || after.varies;
+  if (before.varies || after.varies) shape.labels[dim].dynamic = true;
   LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
   lt_array head = lt_narrowed(&result->array, dim, 0, before.size);
   lt_array tail = lt_narrowed(&result->array, dim, end, after.size);
@@ -109,29 +124,43 @@ lt_status lt_pad(lt_tensor *result, const lt_tensor *x, int dim, lt_extent befor
 lt_status lt_roll(lt_tensor *result, const lt_tensor *x, int dim, int64_t shift) {
   LT_TRY(lt_tensor_like(result, x, lt_dtype_of(x)));
   int64_t size = x->array.shape[dim];
-  shift = size ? (shift % size + size) % size : 0;
+  shift = size > 0 ? (shift % size + size) % size : 0; // from 0 to size - 1, even if negative
   lt_array head = lt_narrowed(&x->array, dim, 0, size - shift);
   lt_array tail = lt_narrowed(&x->array, dim, size - shift, shift);
   LT_TRY(copy_at(result, dim, shift, &head));
   return copy_at(result, dim, 0, &tail);
 }
 
+static int64_t clamped(int64_t value, int64_t low, int64_t high) {
+  return lt_max(low, lt_min(value, high));
+}
+
+static void zero_run(const lt_array *array, int64_t begin, int64_t end) {
+  memset(lt_element(array, begin), 0, (end - begin) * lt_dtype_size(array->dtype));
+}
+
 lt_status lt_triangle(lt_tensor *result, const lt_tensor *x, int64_t k, bool upper) {
   const int ndim = x->array.ndim;
   if (ndim < 2) return lt_fail("needs a matrix, not shape %s", lt_describe(x).chars);
   LT_TRY(lt_clone(result, x, lt_dtype_of(x)));
-  const int64_t rows = x->array.shape[ndim - 2], columns = x->array.shape[ndim - 1];
-  k = lt_max(-rows - 1, lt_min(k, columns));
-  for (int64_t row = 0, count = lt_numel(&x->array); row * columns < count; row++) {
-    int64_t edge = lt_max(0, lt_min(columns, row % rows + k + !upper));
-    memset(lt_element(&result->array, row * columns + (upper ? 0 : edge)), 0,
-           (upper ? edge : columns - edge) * lt_dtype_size(lt_dtype_of(x)));
+  const int64_t rows = x->array.shape[ndim - 2];
+  const int64_t columns = x->array.shape[ndim - 1];
+  const int64_t count = lt_numel(&x->array);
+  k = clamped(k, -rows - 1, columns); // going further changes nothing, and could overflow
+  // `row` runs on through all the matrices.
+  for (int64_t row = 0; row * columns < count; row++) {
+    const int64_t row_start = row * columns;
+    const int64_t diagonal = row % rows + k; // the column where it crosses this row
+    if (upper)
+      zero_run(&result->array, row_start, row_start + clamped(diagonal, 0, columns));
+    else
+      zero_run(&result->array, row_start + clamped(diagonal + 1, 0, columns), row_start + columns);
   }
   return LT_OK;
 }
 
 lt_status lt_diag(lt_tensor *result, const lt_tensor *x) {
-  lt_label fresh = {NULL, x->dynamic};
+  lt_label fresh = {.dynamic = x->dynamic != 0};
   if (x->array.ndim == 2) {
     lt_array diagonal = lt_diagonal(&x->array);
     LT_TRY(lt_array_clone(&result->array, &diagonal, diagonal.dtype));

@@ -1,27 +1,38 @@
-// The rules of names.
+// The rules of names, and how messages show them.
 #include "tensor/labels.h"
 
 #include <string.h>
 
 static bool same_name(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 
-static lt_status copy_names(lt_names **names, const lt_label *labels, int ndim) {
-  int64_t size = 0;
+static lt_status check_names_differ(const lt_label *labels, int ndim) {
   for (int d = 0; d < ndim; d++) {
     if (!labels[d].name) continue;
-    size += (int64_t)strlen(labels[d].name) + 1;
     for (int other = 0; other < d; other++)
       if (same_name(labels[other].name, labels[d].name))
         return lt_fail("dims %d and %d would both be named \"%s\"; rename one", other + 1, d + 1,
                        labels[d].name);
   }
-  if (size == 0) return LT_OK;
-  *names = lt_alloc((int64_t)sizeof(lt_names) + size, 1);
+  return LT_OK;
+}
+
+// Leaves `*names` alone if no dim has a name.
+static lt_status copy_names(lt_names **names, const lt_label *labels, int ndim) {
+  int64_t text_size = 0;
+  for (int d = 0; d < ndim; d++)
+    if (labels[d].name) text_size += (int64_t)strlen(labels[d].name) + 1;
+  if (text_size == 0) return LT_OK;
+  LT_TRY(check_names_differ(labels, ndim));
+  *names = lt_alloc((int64_t)sizeof(lt_names) + text_size, 1);
   if (!*names) return LT_ERROR;
   char *text = (*names)->text;
   for (int d = 0; d < ndim; d++) {
-    (*names)->of[d] = labels[d].name ? text : NULL;
-    if (labels[d].name) text = stpcpy(text, labels[d].name) + 1;
+    if (labels[d].name) {
+      (*names)->of[d] = text;
+      text = stpcpy(text, labels[d].name) + 1;
+    } else {
+      (*names)->of[d] = NULL;
+    }
   }
   return LT_OK;
 }
@@ -38,10 +49,17 @@ lt_status lt_set_labels(lt_tensor *t, const lt_label *labels) {
   return LT_OK;
 }
 
-lt_status lt_parse_name(const char **name, const char *text, size_t length) {
+static bool is_identifier(const char *text, size_t length) {
   static const char allowed[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-  *name = length == 1 && text[0] == '*' ? NULL : text;
-  if (!*name || (length > 0 && strspn(text, allowed) == length && text[0] > '9')) return LT_OK;
+  if (length == 0 || strspn(text, allowed) != length) return false;
+  bool starts_with_digit = text[0] >= '0' && text[0] <= '9';
+  return !starts_with_digit;
+}
+
+lt_status lt_parse_name(const char **name, const char *text, size_t length) {
+  bool is_wildcard = length == 1 && text[0] == '*';
+  *name = is_wildcard ? NULL : text;
+  if (is_wildcard || is_identifier(text, length)) return LT_OK;
   return lt_fail("\"%.80s\" is not a valid name: use letters, digits and _, and do not start with "
                  "a digit; \"*\" leaves a dim unnamed",
                  text);
@@ -89,8 +107,23 @@ lt_status lt_find_numbered_dim(int *dim, const lt_tensor *t, int64_t number, int
 }
 
 lt_phrase lt_dim_text(const lt_tensor *t, int dim) {
+  const char *name = lt_label_of(t, dim).name;
   lt_phrase text = {""};
   lt_phrase_add(&text, "dim %d", dim + 1);
-  if (lt_label_of(t, dim).name) lt_phrase_add(&text, " (%s)", lt_label_of(t, dim).name);
+  if (name) lt_phrase_add(&text, " (%s)", name);
   return text;
 }
+
+lt_phrase lt_describe_as(const lt_tensor *t, const int64_t *sizes) {
+  lt_phrase text = {"{"};
+  for (int d = 0; d < lt_ndim(t); d++) {
+    const char *name = lt_label_of(t, d).name;
+    if (d > 0) lt_phrase_add(&text, ", ");
+    if (name) lt_phrase_add(&text, "%s = ", name);
+    lt_phrase_add(&text, "%" PRId64, sizes[d]);
+  }
+  lt_phrase_add(&text, "}");
+  return text;
+}
+
+lt_phrase lt_describe(const lt_tensor *t) { return lt_describe_as(t, lt_sizes_of(t)); }

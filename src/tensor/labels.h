@@ -4,19 +4,21 @@
 #include "tensor/tensor.h"
 
 struct lt_names {
-  const char *of[LT_MAX_DIMS];
-  char text[];
+  const char *of[LT_MAX_DIMS]; // each dim's name, which points into `text`; or NULL
+  char text[];                 // the names, one after another
 };
 
 static inline lt_label lt_label_of(const lt_tensor *t, int dim) {
-  return (lt_label){t->names ? t->names->of[dim] : NULL, lt_has_dim(t->dynamic, dim)};
+  const char *name = t->names ? t->names->of[dim] : NULL;
+  return (lt_label){.name = name, .dynamic = lt_has_dim(t->dynamic, dim)};
 }
 
 // The one setter. It takes a label for each dim, refuses a repeated name, and keeps name metadata
 // only if some name is real. On failure the tensor is as it was.
 lt_status lt_set_labels(lt_tensor *t, const lt_label *labels);
 
-// For tensors of one rank. It cannot fail, so names can be set on a stand-in before a write.
+// For tensors of one rank. A write first sets its target's new names on another tensor, which may
+// fail. It swaps them in at the end, which cannot.
 static inline void lt_swap_names(lt_tensor *a, lt_tensor *b) {
   lt_names *names = a->names;
   a->names = b->names;

@@ -5,6 +5,8 @@
 #include "tensor/contract.h"
 #include "tensor/plan.h"
 
+enum { SOLVE_COST = 32 }; // simple operations for each element
+
 static lt_status check_matrix(const lt_tensor *a) {
   int ndim = lt_ndim(a);
   if (ndim < 2) return lt_fail("needs a matrix, not shape %s", lt_describe(a).chars);
@@ -16,46 +18,56 @@ static lt_status check_square(const lt_array *a) {
   return lt_fail("needs a square matrix, not shape %s", lt_shape_text(a).chars);
 }
 
-static lt_status run_solve(const void *least_squares, const lt_array *out,
-                           const lt_array *operands) {
-  const lt_array *a = &operands[0], *b = &operands[1];
+// The operands are a and b.
+static lt_status solve_each(lt_routine routine, const lt_array *out, const lt_array *operands) {
+  const lt_array *a = &operands[0];
+  const lt_array *b = &operands[1];
   const int leading = a->ndim - 2;
-  const bool any_shape = *(const bool *)least_squares;
-  if (!any_shape) LT_TRY(check_square(a));
   if (a->shape[leading] != b->shape[leading])
     return lt_fail("a has %" PRId64 " rows, but b has %" PRId64, a->shape[leading],
                    b->shape[leading]);
-  return lt_for_each_matrix(any_shape ? lt_least_squares : lt_solve, leading, out, 1, operands, 2);
+  return lt_for_each_matrix(routine, leading, out, 1, operands, 2);
+}
+
+static lt_status run_solve(const void *least_squares, const lt_array *out,
+                           const lt_array *operands) {
+  if (*(const bool *)least_squares) return solve_each(lt_least_squares, out, operands);
+  LT_TRY(check_square(&operands[0]));
+  return solve_each(lt_solve, out, operands);
 }
 
 lt_status lt_solve_tensor(lt_tensor *result, const lt_tensor *a, const lt_tensor *b,
                           bool least_squares) {
   LT_TRY(check_matrix(a));
-  const int b_core = lt_ndim(b) == 1 ? 1 : 2;
-  if (b_core == 2) LT_TRY(check_matrix(b));
+  const bool b_is_matrix = lt_ndim(b) != 1;
+  const int b_core = b_is_matrix ? 2 : 1;
+  if (b_is_matrix) LT_TRY(check_matrix(b));
   LT_TRY(lt_check_contracted(a, lt_ndim(a) - 2, b, lt_ndim(b) - b_core));
   lt_plan plan;
   lt_plan_start(&plan, run_solve, &least_squares,
                 lt_real_dtype(lt_promote(lt_dtype_of(a), lt_dtype_of(b))));
-  plan.cost = 32;
+  plan.cost = SOLVE_COST;
   lt_plan_operand(&plan, a, 2);
   lt_plan_operand(&plan, b, b_core);
   LT_TRY(lt_plan_loop(&plan));
   LT_TRY(lt_plan_keep(&plan, 0, lt_ndim(a) - 1));
-  if (b_core == 2) LT_TRY(lt_plan_keep(&plan, 1, lt_ndim(b) - 1));
+  if (b_is_matrix) LT_TRY(lt_plan_keep(&plan, 1, lt_ndim(b) - 1));
   return lt_plan_execute(&plan, result);
 }
 
-// The last dims of each result: R and C are the input's rows and columns, and k is a new dim as
-// large as the smaller of them.
 static const struct {
   lt_routine routine;
-  bool square;
+  bool square; // the input must be
+  // The last dims of each result, a letter for each: R and C are the input's rows and columns, and
+  // k is a new dim as large as the smaller of them.
   const char *results[LT_MOST_FACTORS];
 } factorisations[] = {
-    [LT_INV] = {lt_invert, true, {"CR"}},          [LT_DET] = {lt_determinant, true, {""}},
-    [LT_CHOLESKY] = {lt_cholesky, true, {"RC"}},   [LT_QR] = {lt_qr, false, {"Rk", "kC"}},
-    [LT_SVD] = {lt_svd, false, {"Rk", "k", "kC"}}, [LT_EIGH] = {lt_eigh, true, {"k", "Rk"}},
+    [LT_INV] = {.routine = lt_invert, .square = true, .results = {"CR"}},
+    [LT_DET] = {.routine = lt_determinant, .square = true, .results = {""}},
+    [LT_CHOLESKY] = {.routine = lt_cholesky, .square = true, .results = {"RC"}},
+    [LT_QR] = {.routine = lt_qr, .results = {"Rk", "kC"}},
+    [LT_SVD] = {.routine = lt_svd, .results = {"Rk", "k", "kC"}},
+    [LT_EIGH] = {.routine = lt_eigh, .square = true, .results = {"k", "Rk"}},
 };
 
 int lt_factor_count(lt_factorisation which) {
@@ -65,14 +77,22 @@ int lt_factor_count(lt_factorisation which) {
 }
 
 static lt_shape factor_shape(const lt_tensor *a, const char *letters) {
-  const lt_shape own = lt_shape_of(a);
-  const int rows = own.ndim - 2, columns = own.ndim - 1;
-  lt_shape shape = own;
-  for (shape.ndim = rows; *letters; letters++, shape.ndim++) {
-    bool is_new = *letters == 'k';
-    int from = (is_new ? own.sizes[rows] <= own.sizes[columns] : *letters == 'R') ? rows : columns;
-    shape.sizes[shape.ndim] = own.sizes[from];
-    shape.labels[shape.ndim] = is_new ? (lt_label){NULL, a->dynamic >> rows} : own.labels[from];
+  const lt_shape input = lt_shape_of(a);
+  const int row_dim = input.ndim - 2;
+  const int column_dim = input.ndim - 1;
+  lt_shape shape = input;
+  shape.ndim = row_dim;
+  for (const char *letter = letters; *letter; letter++) {
+    const int d = shape.ndim++;
+    if (*letter == 'k') {
+      bool dynamic = input.labels[row_dim].dynamic || input.labels[column_dim].dynamic;
+      shape.sizes[d] = lt_min(input.sizes[row_dim], input.sizes[column_dim]);
+      shape.labels[d] = (lt_label){.dynamic = dynamic};
+    } else {
+      int from = *letter == 'R' ? row_dim : column_dim;
+      shape.sizes[d] = input.sizes[from];
+      shape.labels[d] = input.labels[from];
+    }
   }
   return shape;
 }

@@ -9,6 +9,7 @@ lt_status lt_solve_tensor(lt_tensor *result, const lt_tensor *a, const lt_tensor
 
 typedef enum { LT_INV, LT_DET, LT_CHOLESKY, LT_QR, LT_SVD, LT_EIGH } lt_factorisation;
 
+// How many results it gives.
 int lt_factor_count(lt_factorisation which);
 
 // For a plain tensor.

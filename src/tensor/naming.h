@@ -5,9 +5,9 @@
 
 // Names as a user listed them, where "..." may stand for some dims.
 typedef struct {
-  int count;
-  int ellipsis; // how many names come before it, or -1
-  const char *names[LT_MAX_DIMS];
+  int count;                      // of names, without the "..."
+  int ellipsis;                   // how many names come before it, or -1
+  const char *names[LT_MAX_DIMS]; // NULL for a wildcard
 } lt_name_list;
 
 // These two take batches.

@@ -6,12 +6,12 @@
 #include "tensor/tensor.h"
 
 typedef struct {
-  lt_dtype dtype;
+  lt_dtype dtype;    // of the result
   lt_extent classes; // a negative size means as many as the largest id needs
-  int64_t base;
-  bool skip_unknown; // or, for buckets, NaN
-  lt_scalar on, off;
-  const char *name; // of the new dim
+  int64_t base;      // the id of the first class
+  bool skip_unknown; // an id of no class, or for buckets a NaN, sets nothing and is no error
+  lt_scalar on, off; // the values for an id's own class, and for the others
+  const char *name;  // of the new dim
 } lt_hot_options;
 
 lt_status lt_one_hot_tensor(lt_tensor *result, const lt_tensor *ids, const lt_hot_options *options);

@@ -10,13 +10,13 @@ lt_status lt_batch_data(lt_tensor *result, const lt_tensor *batch);
 lt_status lt_batch_mask(lt_tensor *result, const lt_tensor *batch);
 
 typedef struct {
-  lt_scalar value;
-  bool left;
-  int64_t length; // or -1 for that of the longest example
-  int64_t multiple_of;
+  lt_scalar value;     // to pad with
+  bool left;           // the padding goes before each example
+  int64_t length;      // or -1 for that of the longest example
+  int64_t multiple_of; // the length is rounded up to one
 } lt_padding;
 
-// The same, for the first dim as a trainer wants it, and with a mask of just {count, length}.
+// Data and a mask together, with the first dim padded as asked. The mask is just {count, length}.
 lt_status lt_batch_padded(lt_tensor *data, lt_tensor *mask, const lt_tensor *batch,
                           lt_padding padding);
 

@@ -5,6 +5,7 @@
 
 #include "array/view.h"
 
+// The arrays are left unset, because clearing them would slow every small operation.
 void lt_plan_start(lt_plan *plan, lt_run run, const void *args, lt_dtype dtype) {
   plan->run = run;
   plan->run_many = NULL;
@@ -13,33 +14,40 @@ void lt_plan_start(lt_plan *plan, lt_run run, const void *args, lt_dtype dtype) 
   plan->writes = LT_WRITES_NEW;
   plan->cost = 1;
   plan->weak = false;
-  plan->count = plan->ndim = plan->loop_dims = 0;
+  plan->count = 0;
+  plan->ndim = 0;
+  plan->loop_dims = 0;
 }
 
 void lt_plan_operand(lt_plan *plan, const lt_tensor *operand, int core) {
   plan->operands[plan->count] = operand;
-  plan->core[plan->count++] = core;
+  plan->core[plan->count] = core;
+  plan->count++;
 }
 
 lt_status lt_plan_add(lt_plan *plan, lt_extent extent, const char *name) {
   LT_TRY(lt_check_rank(plan->ndim + 1));
   memset(plan->dims[plan->ndim].from, -1, LT_PLAN_OPERANDS);
   plan->dims[plan->ndim].size = extent.size;
-  plan->labels[plan->ndim++] = (lt_label){name, extent.varies};
+  plan->labels[plan->ndim] = (lt_label){.name = name, .dynamic = extent.varies};
+  plan->ndim++;
   return LT_OK;
 }
 
+// Such as "{2, 3} and {4}", leaving out Lua values. With NULL for `shapes`, each shows its own.
 static lt_phrase operands_text(const lt_plan *plan, const int64_t *const *shapes) {
   lt_phrase text = {""};
   for (int k = 0; k < plan->count; k++) {
     const lt_tensor *operand = plan->operands[k];
     if (operand->weak) continue;
-    lt_phrase_add(&text, "%s%s", text.chars[0] ? " and " : "",
-                  lt_describe_as(operand, shapes ? shapes[k] : lt_sizes_of(operand)).chars);
+    const int64_t *sizes = shapes ? shapes[k] : lt_sizes_of(operand);
+    if (text.chars[0]) lt_phrase_add(&text, " and ");
+    lt_phrase_add(&text, "%s", lt_describe_as(operand, sizes).chars);
   }
   return text;
 }
 
+// Makes an operand's dim one of those that give a dim of the result its size and label.
 static lt_status feed(lt_plan *plan, int result_dim, int operand, int dim) {
   lt_label label = lt_label_of(plan->operands[operand], dim);
   plan->dims[result_dim].from[operand] = (int8_t)dim;
@@ -71,6 +79,7 @@ static const lt_tensor *leader_of(const lt_plan *plan) {
   return NULL;
 }
 
+// Whether each loop dim of the operand has the name of one of the leader's.
 static bool aligns_by_name(const lt_plan *plan, int operand, const lt_tensor *leader) {
   if (!leader) return false;
   for (int d = 0; d < loop_dims_of(plan, operand); d++) {
@@ -80,6 +89,18 @@ static bool aligns_by_name(const lt_plan *plan, int operand, const lt_tensor *le
   return true;
 }
 
+// Loop dims pair up by name if they can, and otherwise from the right.
+static lt_status feed_loop_dims(lt_plan *plan, int operand, const lt_tensor *leader) {
+  const int count = loop_dims_of(plan, operand);
+  const bool by_name = aligns_by_name(plan, operand, leader);
+  for (int d = 0; d < count; d++) {
+    int result_dim = plan->loop_dims - count + d;
+    if (by_name) result_dim = lt_dim_named(leader, lt_label_of(plan->operands[operand], d).name);
+    LT_TRY(feed(plan, result_dim, operand, d));
+  }
+  return LT_OK;
+}
+
 lt_status lt_plan_loop(lt_plan *plan) {
   for (int k = 0; k < plan->count; k++)
     plan->loop_dims = (int)lt_max(plan->loop_dims, loop_dims_of(plan, k));
@@ -87,12 +108,7 @@ lt_status lt_plan_loop(lt_plan *plan) {
   const lt_tensor *leader = leader_of(plan);
   for (int k = 0; k < plan->count; k++) {
     LT_TRY(lt_check_rank(plan->loop_dims + plan->core[k]));
-    int own = loop_dims_of(plan, k);
-    bool by_name = aligns_by_name(plan, k, leader);
-    for (int d = 0; d < own; d++) {
-      const char *name = lt_label_of(plan->operands[k], d).name;
-      LT_TRY(feed(plan, by_name ? lt_dim_named(leader, name) : plan->loop_dims - own + d, k, d));
-    }
+    LT_TRY(feed_loop_dims(plan, k, leader));
   }
   return LT_OK;
 }
@@ -100,7 +116,7 @@ lt_status lt_plan_loop(lt_plan *plan) {
 lt_status lt_plan_shape(const lt_plan *plan, const int64_t *const *shapes, int64_t *shape) {
   for (int d = 0; d < plan->ndim; d++) {
     const lt_plan_dim *dim = &plan->dims[d];
-    int64_t size = -1;
+    int64_t size = -1; // until an operand gives one
     for (int k = 0; k < plan->count; k++) {
       if (dim->from[k] < 0) continue;
       int64_t own = shapes[k][dim->from[k]];
@@ -117,11 +133,15 @@ lt_status lt_plan_shape(const lt_plan *plan, const int64_t *const *shapes, int64
 
 void lt_plan_align(const lt_plan *plan, int operand, const lt_array *source, const int64_t *shape,
                    lt_array *view) {
-  int core = plan->core[operand];
-  for (int d = 0; core != LT_WHOLE && d < plan->loop_dims; d++) {
-    int own = (int)plan->dims[d].from[operand];
-    lt_add_dim(view, shape[d], own < 0 || source->shape[own] == 1 ? 0 : source->strides[own]);
+  int first_core_dim = 0;
+  if (plan->core[operand] != LT_WHOLE) {
+    first_core_dim = source->ndim - plan->core[operand];
+    for (int d = 0; d < plan->loop_dims; d++) {
+      int source_dim = (int)plan->dims[d].from[operand];
+      bool repeats = source_dim < 0 || source->shape[source_dim] == 1;
+      lt_add_dim(view, shape[d], repeats ? 0 : source->strides[source_dim]);
+    }
   }
-  for (int d = core == LT_WHOLE ? 0 : source->ndim - core; d < source->ndim; d++)
+  for (int d = first_core_dim; d < source->ndim; d++)
     lt_add_dim(view, source->shape[d], source->strides[d]);
 }

@@ -25,7 +25,7 @@ typedef enum {
   LT_WRITES_ANY,        // any layout and any overlap
 } lt_writes;
 
-enum { LT_PLAN_OPERANDS = 8 }; // more than any operation has, for the sake of chains
+enum { LT_PLAN_OPERANDS = 8 }; // a chain of deferred operations has more than any one has
 
 // For an operand that takes no part in the loop, and is passed as it is.
 enum { LT_WHOLE = -1 };
@@ -38,15 +38,18 @@ typedef struct {
 typedef struct {
   lt_run run;
   lt_run_many run_many; // or NULL
-  const void *args;
-  lt_dtype dtype;
+  const void *args;     // for `run`
+  lt_dtype dtype;       // of the result
   lt_writes writes;
   int cost;  // simple operations for each element, to share a batch out by
   bool weak; // the result stands for a Lua value
-  int count;
+
+  int count; // of operands
   const lt_tensor *operands[LT_PLAN_OPERANDS];
-  int core[LT_PLAN_OPERANDS];
-  int ndim, loop_dims;
+  int core[LT_PLAN_OPERANDS]; // how many of each one's last dims are outside the loop; or LT_WHOLE
+
+  int ndim;      // of the result
+  int loop_dims; // how many of those, from the first, are the loop
   lt_plan_dim dims[LT_MAX_DIMS];
   lt_label labels[LT_MAX_DIMS];
 } lt_plan;

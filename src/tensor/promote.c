@@ -5,19 +5,27 @@
 
 #include "compute/map.h"
 
+// From this size on, a double cannot hold every integer.
+#define INEXACT_AS_DOUBLE 0x1p53
+
+// Two integers below this size have a product that is exact both as an int64 and as a double.
+#define SAFE_TO_MULTIPLY 0x1p26
+
 // What Lua would see in a weak tensor: in one value, or across a batch of them.
 typedef struct {
-  bool whole;
-  double lowest, highest;
+  bool whole;             // every value is an integer; if not, the bounds mean nothing
+  double lowest, highest; // of the values and zero
 } value_range;
 
 static value_range range_of(const lt_tensor *weak) {
-  value_range range = {true, 0, 0};
-  for (int64_t i = 0, count = lt_numel(&weak->array); i < count && range.whole; i++) {
+  const int64_t count = lt_numel(&weak->array);
+  value_range range = {.whole = true};
+  for (int64_t i = 0; i < count && range.whole; i++) {
     double x;
     lt_kernels.cast[lt_dtype_of(weak)][LT_FLOAT64](&x, lt_element(&weak->array, i), 1);
-    range = (value_range){lt_scalar_is_whole(lt_number(x)), fmin(range.lowest, x),
-                          fmax(range.highest, x)};
+    range.whole = lt_scalar_is_whole(lt_number(x));
+    range.lowest = fmin(range.lowest, x);
+    range.highest = fmax(range.highest, x);
   }
   return range;
 }
@@ -34,16 +42,18 @@ static bool surely_fits(const lt_tensor *weak, lt_dtype dtype) {
          lt_scalar_fits(lt_number(range.highest), dtype);
 }
 
-// The integer dtype that a value needs to stay exact, if any. A batch's integers stand for doubles
-// up to 2^53, which never wrap; so they stay integers only while they are far from wrapping.
+// The integer dtype that a value needs to stay exact, or LT_NO_DTYPE. Below 2^53, a batch's
+// integers stand for Lua's doubles, which never wrap. So they stay integers only if they are too
+// small to wrap.
 static lt_dtype integer_needed(const lt_tensor *weak) {
   if (!lt_is_integer(lt_dtype_of(weak))) return LT_NO_DTYPE;
   value_range range = range_of(weak);
   double size = fmax(-range.lowest, range.highest);
-  if (!lt_is_batch(weak) || size >= 0x1p53) return lt_widest(lt_dtype_of(weak));
-  return size < 0x1p26 ? LT_INT64 : LT_NO_DTYPE;
+  if (!lt_is_batch(weak) || size >= INEXACT_AS_DOUBLE) return lt_widest(lt_dtype_of(weak));
+  return size < SAFE_TO_MULTIPLY ? LT_INT64 : LT_NO_DTYPE;
 }
 
+// The dtype in which a weak operand meets tensors of dtype `strong`.
 static lt_dtype yield_to(lt_dtype strong, const lt_tensor *weak) {
   if (lt_is_float(strong) || lt_dtype_of(weak) == LT_BOOL) return strong;
   if (counts_as_float(weak)) return LT_FLOAT64;
@@ -51,12 +61,13 @@ static lt_dtype yield_to(lt_dtype strong, const lt_tensor *weak) {
   return lt_dtype_of(weak) == LT_UINT64 ? LT_UINT64 : LT_INT64;
 }
 
+// Promotes only the weak tensors, or only the others. Gives LT_NO_DTYPE if there are none.
 static lt_dtype promote_all(const lt_tensor *const *tensors, int64_t count, bool weak) {
   lt_dtype dtype = LT_NO_DTYPE;
   for (int64_t k = 0; k < count; k++) {
     if (tensors[k]->weak != weak) continue;
-    dtype =
-        dtype == LT_NO_DTYPE ? lt_dtype_of(tensors[k]) : lt_promote(dtype, lt_dtype_of(tensors[k]));
+    lt_dtype own = lt_dtype_of(tensors[k]);
+    dtype = dtype == LT_NO_DTYPE ? own : lt_promote(dtype, own);
   }
   return dtype;
 }
@@ -84,7 +95,9 @@ lt_dtype lt_common_dtype(const lt_tensor *const *tensors, int64_t count) {
   return dtype;
 }
 
+// From the operands' common dtype to the one that the operation works in.
 static lt_dtype apply_rule(lt_op op, lt_dtype dtype, bool values_alone) {
+  // As in Lua, a power of two numbers is a float, and an operation on integers takes whole floats.
   if (values_alone && op == LT_OP_pow) return LT_FLOAT64;
   if (values_alone && dtype == LT_FLOAT64 && !lt_kernels.map[op][dtype]) dtype = LT_INT64;
   switch (lt_ops[op].rule) {
@@ -97,22 +110,26 @@ static lt_dtype apply_rule(lt_op op, lt_dtype dtype, bool values_alone) {
   }
 }
 
-// A value that the other side's dtype cannot hold still has an answer, so it keeps a dtype that
-// can.
+static lt_dtype dtype_that_holds(const lt_tensor *weak) {
+  if (surely_fits(weak, LT_INT64)) return LT_INT64;
+  if (surely_fits(weak, LT_UINT64)) return LT_UINT64;
+  return LT_FLOAT64;
+}
+
+// Comparing a uint8 with 300 has an answer, so a value that does not fit the other side's dtype
+// takes one that holds it.
 static void promote_comparison(lt_promotion *promotion, const lt_tensor *const *operands) {
-  lt_dtype *own = promotion->weak_as;
+  lt_dtype *sides = promotion->weak_as;
   for (int k = 0; k < 2; k++) {
     const lt_tensor *operand = operands[k];
     if (!operand->weak)
-      own[k] = lt_dtype_of(operand);
+      sides[k] = lt_dtype_of(operand);
     else if (lt_is_integer(promotion->dtype) && !surely_fits(operand, promotion->dtype))
-      own[k] = surely_fits(operand, LT_INT64)    ? LT_INT64
-               : surely_fits(operand, LT_UINT64) ? LT_UINT64
-                                                 : LT_FLOAT64;
+      sides[k] = dtype_that_holds(operand);
   }
-  promotion->dtype = lt_promote(own[0], own[1]);
+  promotion->dtype = lt_promote(sides[0], sides[1]);
   promotion->mixed_signs =
-      lt_is_integer(own[0]) && lt_is_integer(own[1]) && promotion->dtype == LT_FLOAT64;
+      lt_is_integer(sides[0]) && lt_is_integer(sides[1]) && promotion->dtype == LT_FLOAT64;
 }
 
 static lt_status check_fill(const lt_tensor *x, const lt_tensor *value) {
@@ -121,23 +138,33 @@ static lt_status check_fill(const lt_tensor *x, const lt_tensor *value) {
                  lt_dtype_name(lt_dtype_of(value)), lt_dtype_name(lt_dtype_of(x)));
 }
 
+// A condition or a mask is a bool whatever the operation works in, so it has no say in that.
+static bool is_condition(lt_op op, int operand) {
+  return lt_operand_dtype(op, operand, LT_FLOAT64) == LT_BOOL;
+}
+
+static lt_status check_defined(lt_op op, lt_dtype dtype) {
+  if (lt_kernels.map[op][lt_computed_as(dtype)]) return LT_OK;
+  return lt_fail("not defined for %s; convert with to()%s", lt_dtype_name(dtype),
+                 dtype == LT_BOOL ? ", or use the logical operations" : "");
+}
+
 lt_status lt_promote_operands(lt_promotion *promotion, lt_op op, const lt_tensor *const *operands) {
-  const lt_tensor *values[LT_MAX_OPERANDS] = {operands[0]};
+  const lt_tensor *deciding[LT_MAX_OPERANDS] = {operands[0]};
   int count = 0;
   bool values_alone = true;
   for (int k = 0; k < lt_ops[op].operands; k++) {
-    if (lt_operand_dtype(op, k, LT_FLOAT64) == LT_BOOL) continue;
-    values[count++] = operands[k];
+    if (is_condition(op, k)) continue;
+    deciding[count++] = operands[k];
     values_alone &= operands[k]->weak;
   }
   if (lt_ops[op].rule == LT_RULE_FILL && !operands[0]->weak) {
     LT_TRY(check_fill(operands[0], operands[2]));
-    count = 1;
+    count = 1; // a tensor that is filled keeps its dtype
   }
-  lt_dtype dtype = promotion->dtype = apply_rule(op, lt_common_dtype(values, count), values_alone);
-  if (!lt_kernels.map[op][lt_computed_as(dtype)])
-    return lt_fail("not defined for %s; convert with to()%s", lt_dtype_name(dtype),
-                   dtype == LT_BOOL ? ", or use the logical operations" : "");
+  const lt_dtype dtype = apply_rule(op, lt_common_dtype(deciding, count), values_alone);
+  LT_TRY(check_defined(op, dtype));
+  promotion->dtype = dtype;
   for (int k = 0; k < lt_ops[op].operands; k++)
     promotion->weak_as[k] = lt_operand_dtype(op, k, dtype);
   promotion->mixed_signs = false;

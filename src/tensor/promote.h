@@ -7,7 +7,7 @@
 static inline bool lt_is_lua_value(const lt_tensor *t) { return t->weak && !lt_is_batch(t); }
 
 typedef struct {
-  lt_dtype dtype;
+  lt_dtype dtype;                    // that the operation works in
   lt_dtype weak_as[LT_MAX_OPERANDS]; // what each operand becomes, if it is weak
   bool mixed_signs;                  // a comparison of a uint64 with a signed integer
 } lt_promotion;

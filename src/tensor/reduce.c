@@ -14,6 +14,9 @@ typedef struct {
   lt_dim_set dims; // among those
 } reduce_args;
 
+enum { QUANTILE_COST = 16 }; // simple operations for each element
+
+// The reduced dims of an operand, which may have more loop dims than were planned.
 static lt_dim_set dims_in(const reduce_args *args, const lt_array *x) {
   return args->dims << (x->ndim - args->core);
 }
@@ -30,8 +33,11 @@ static lt_status run_many(const void *argument, const lt_array *out, const lt_ar
 }
 
 static int first_reduced(const lt_tensor *x, lt_reduced_dims dims) {
-  return dims.dims ? __builtin_ctz(dims.dims) : lt_ndim(x);
+  return dims.dims ? lt_lowest_dim(dims.dims) : lt_ndim(x);
 }
+
+// Whether these are the first few dims, with no gap.
+static bool are_leading(lt_dim_set dims) { return dims == lt_all_dims(__builtin_popcount(dims)); }
 
 static lt_status plan_kept_dims(lt_plan *plan, const lt_tensor *x, lt_reduced_dims dims) {
   for (int d = plan->loop_dims; d < lt_ndim(x); d++) {
@@ -46,12 +52,16 @@ static lt_status plan_kept_dims(lt_plan *plan, const lt_tensor *x, lt_reduced_di
 lt_status lt_reduce_tensor(lt_tensor *result, lt_reduction reduction, const lt_tensor *x,
                            lt_reduced_dims dims, const lt_reduce_options *options) {
   int first = first_reduced(x, dims);
-  reduce_args args = {reduction, options, lt_ndim(x) - first, dims.dims >> first};
+  reduce_args args = {
+      .reduction = reduction,
+      .options = options,
+      .core = lt_ndim(x) - first,
+      .dims = dims.dims >> first,
+  };
   lt_plan plan;
   lt_plan_start(&plan, run_reduce, &args, lt_reduced_dtype(reduction, lt_dtype_of(x)));
   plan.weak = dims.whole && !dims.keepdim;
-  bool leading = dims.dims == lt_all_dims(__builtin_popcount(dims.dims));
-  if (leading && reduction != LT_REDUCE_logsumexp) plan.run_many = run_many;
+  if (are_leading(dims.dims) && reduction != LT_REDUCE_logsumexp) plan.run_many = run_many;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   LT_TRY(plan_kept_dims(&plan, x, dims));
@@ -75,15 +85,19 @@ lt_status lt_quantile_tensor(lt_tensor *result, const lt_tensor *x, const lt_ten
                              lt_reduced_dims dims, const lt_reduce_options *options) {
   const bool several = lt_ndim(q) > 0;
   if (several) LT_TRY(lt_check_vector(q, "q, if it is not a number,"));
-  int first = several ? 0 : first_reduced(x, dims); // a dim before the loop leaves no loop
+  // Loop dims must lead the result. With several levels their dim does, so there is no loop.
+  int first = several ? 0 : first_reduced(x, dims);
   reduce_args args = {.options = options, .core = lt_ndim(x) - first, .dims = dims.dims >> first};
   lt_plan plan;
   lt_plan_start(&plan, run_quantile, &args, lt_real_dtype(lt_dtype_of(x)));
   plan.weak = dims.whole && !dims.keepdim && !several;
-  plan.cost = 16;
+  plan.cost = QUANTILE_COST;
   lt_plan_operand(&plan, x, several ? LT_WHOLE : args.core);
   lt_plan_operand(&plan, q, LT_WHOLE);
-  LT_TRY(several ? lt_plan_keep(&plan, 1, 0) : lt_plan_loop(&plan));
+  if (several)
+    LT_TRY(lt_plan_keep(&plan, 1, 0));
+  else
+    LT_TRY(lt_plan_loop(&plan));
   LT_TRY(plan_kept_dims(&plan, x, dims));
   return lt_plan_execute(&plan, result);
 }

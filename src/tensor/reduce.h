@@ -6,8 +6,8 @@
 
 typedef struct {
   lt_dim_set dims;
-  bool whole; // the caller named no dims, so the result stands for a Lua value
-  bool keepdim;
+  bool whole;   // the caller named no dims, so the result stands for a Lua value
+  bool keepdim; // each reduced dim stays, with size 1
 } lt_reduced_dims;
 
 lt_status lt_reduce_tensor(lt_tensor *result, lt_reduction reduction, const lt_tensor *x,

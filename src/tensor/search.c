@@ -1,4 +1,5 @@
-// Plans searches, and labels counts: a size that depends on values is dynamic.
+// Plans searches, and labels the results of counting. A dim whose size depends on values is
+// dynamic.
 #include "tensor/search.h"
 
 #include "compute/bucket.h"
@@ -7,16 +8,20 @@
 #include "compute/map.h"
 #include "tensor/plan.h"
 
-// A result for each element of x, from all of `table`. A Lua number takes a float table's dtype, so
-// that 0.1 finds its 0.1.
+// Gives a result for each element of x, from all of `table`. A Lua number is first rounded to a
+// float table's dtype, so that 0.1 is found in a float32 table.
 static lt_status search(lt_tensor *result, lt_run run, const void *args, lt_dtype dtype,
                         const lt_tensor *x, const lt_tensor *table) {
   LT_SCOPED_TENSOR lt_tensor rounded = {0};
-  if (x->weak && lt_is_float(lt_dtype_of(table))) LT_TRY(lt_clone(&rounded, x, lt_dtype_of(table)));
+  const lt_tensor *sought = x;
+  if (x->weak && lt_is_float(lt_dtype_of(table))) {
+    LT_TRY(lt_clone(&rounded, x, lt_dtype_of(table)));
+    sought = &rounded;
+  }
   lt_plan plan;
   lt_plan_start(&plan, run, args, dtype);
   plan.weak = x->weak;
-  lt_plan_operand(&plan, rounded.array.storage ? &rounded : x, 0);
+  lt_plan_operand(&plan, sought, 0);
   lt_plan_operand(&plan, table, LT_WHOLE);
   LT_TRY(lt_plan_loop(&plan));
   return lt_plan_execute(&plan, result);
@@ -41,8 +46,10 @@ lt_status lt_look_up_tensor(lt_tensor *result, const lt_tensor *x, const lt_tens
   return search(result, run_look_up, &must_find, dtype, x, keys);
 }
 
+// For a vector or a matrix.
 static lt_status label_first_dim(lt_tensor *t, bool dynamic) {
-  return lt_set_labels(t, (lt_label[]){{NULL, dynamic}, {NULL, false}});
+  const lt_label labels[2] = {{.dynamic = dynamic}};
+  return lt_set_labels(t, labels);
 }
 
 lt_status lt_unique_tensor(lt_tensor *values, lt_tensor *counts, const lt_tensor *x) {
@@ -65,11 +72,13 @@ lt_status lt_histogram_tensor(lt_tensor *counts, lt_tensor *edges, const lt_tens
                               const lt_tensor *given, lt_extent bins) {
   if (given) {
     LT_TRY(lt_check_vector(given, "bins, as edges,"));
-    bins = (lt_extent){given->array.shape[0] - 1, given->dynamic};
+    bins = (lt_extent){.size = given->array.shape[0] - 1, .varies = given->dynamic != 0};
   }
   if (bins.size < 1) return lt_fail("there must be at least one bin, between two edges");
-  LT_TRY(given ? lt_array_clone(&edges->array, &given->array, lt_dtype_of(given))
-               : lt_even_edges(&edges->array, &x->array, bins.size));
+  if (given)
+    LT_TRY(lt_array_clone(&edges->array, &given->array, lt_dtype_of(given)));
+  else
+    LT_TRY(lt_even_edges(&edges->array, &x->array, bins.size));
   LT_TRY(lt_histogram(&counts->array, &x->array, &edges->array));
   LT_TRY(label_first_dim(edges, bins.varies));
   return label_first_dim(counts, bins.varies);

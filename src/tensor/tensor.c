@@ -60,31 +60,21 @@ lt_status lt_clone(lt_tensor *result, const lt_tensor *source, lt_dtype dtype) {
 
 lt_status lt_clone_checked(lt_tensor *result, const lt_tensor *source, lt_dtype dtype) {
   LT_TRY(lt_tensor_like(result, source, dtype));
+  const lt_dtype source_dtype = lt_dtype_of(source);
+  const int64_t count = lt_numel(&source->array);
   lt_walk walk;
   lt_block block;
-  lt_dtype own = lt_dtype_of(source);
   lt_walk_init(&walk, &source->array);
-  for (int64_t at = 0, count = lt_numel(&source->array); at < count; at += LT_BLOCK) {
+  for (int64_t at = 0; at < count; at += LT_BLOCK) {
     int64_t n = lt_min(LT_BLOCK, count - at);
-    const void *values = lt_walk_read(&walk, at, n, own, &block);
-    if (lt_store_checked(lt_element(&result->array, at), dtype, values, own, n) < n)
-      return lt_is_batch(source) ? LT_PER_EXAMPLE : LT_ERROR;
+    const void *values = lt_walk_read(&walk, at, n, source_dtype, &block);
+    int64_t fitted =
+        lt_store_checked(lt_element(&result->array, at), dtype, values, source_dtype, n);
+    // A batch is tried again on each example, so that the error says which one failed.
+    if (fitted < n) return lt_is_batch(source) ? LT_PER_EXAMPLE : LT_ERROR;
   }
   return LT_OK;
 }
-
-lt_phrase lt_describe_as(const lt_tensor *t, const int64_t *sizes) {
-  lt_phrase text = {"{"};
-  for (int d = 0; d < lt_ndim(t); d++) {
-    const char *name = lt_label_of(t, d).name;
-    lt_phrase_add(&text, "%s%s%s%" PRId64, d ? ", " : "", name ? name : "", name ? " = " : "",
-                  sizes[d]);
-  }
-  lt_phrase_add(&text, "}");
-  return text;
-}
-
-lt_phrase lt_describe(const lt_tensor *t) { return lt_describe_as(t, lt_sizes_of(t)); }
 
 lt_status lt_check_vector(const lt_tensor *t, const char *what) {
   if (lt_ndim(t) == 1) return LT_OK;

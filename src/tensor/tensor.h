@@ -30,9 +30,10 @@ typedef struct {
 // A size that a caller gave, and whether it came from a batch of them.
 typedef struct {
   int64_t size;
-  bool varies;
+  bool varies; // if so, a dim of this size is dynamic
 } lt_extent;
 
+// The dims of a tensor, apart from any elements.
 typedef struct {
   int ndim;
   int64_t sizes[LT_MAX_DIMS];
@@ -49,6 +50,23 @@ static inline const int64_t *lt_sizes_of(const lt_tensor *t) {
 }
 
 lt_shape lt_shape_of(const lt_tensor *t);
+
+// The sizes of one example of a batch. A plain tensor has the same sizes for every example.
+static inline const int64_t *lt_sizes_in_example(const lt_tensor *t, int64_t example) {
+  return t->sizes ? lt_example_shape(t->sizes, example) : t->array.shape;
+}
+
+// Moves a position, from 0, on to the next element in row-major order. The last wraps to the first.
+static inline void lt_advance_position(int64_t *position, int ndim, const int64_t *sizes) {
+  for (int d = ndim - 1; d >= 0; d--) {
+    position[d]++;
+    if (position[d] != sizes[d]) return;
+    position[d] = 0;
+  }
+}
+
+// The first dim of a set that is not empty.
+static inline int lt_lowest_dim(lt_dim_set dims) { return __builtin_ctz(dims); }
 
 // A contiguous plain tensor, whose elements are not set yet.
 lt_status lt_tensor_new(lt_tensor *result, lt_dtype dtype, const lt_shape *shape);
@@ -71,8 +89,10 @@ lt_status lt_clone_checked(lt_tensor *result, const lt_tensor *source, lt_dtype 
 // The same shape, labels and sizes, with elements that are not set yet.
 lt_status lt_tensor_like(lt_tensor *result, const lt_tensor *source, lt_dtype dtype);
 
-// The shape with its names, such as "{row = 2, 3}".
+// The shape with its names, such as "{row = 2, 3}"; and the same with other sizes in place of its
+// own. Both are defined in tensor/labels.c.
 lt_phrase lt_describe(const lt_tensor *t);
 lt_phrase lt_describe_as(const lt_tensor *t, const int64_t *sizes);
 
+// `what` is how the message speaks of the tensor.
 lt_status lt_check_vector(const lt_tensor *t, const char *what);

@@ -38,7 +38,8 @@ static void start_with_all(lt_view *view, const lt_tensor *x) {
   lt_view_keep(view, 0, x->array.ndim);
 }
 
-// Works out the size that was given as -1, which is dynamic if anything that it depends on is.
+// Gives whether the shape can hold exactly `count` elements. A size of -1 is worked out, and is
+// dynamic if the count or any other size is.
 static bool infer_size(lt_shape *shape, int64_t count, bool dynamic) {
   int unknown = -1;
   int64_t known = 1;
@@ -64,7 +65,7 @@ static lt_status view_or_copy(lt_tensor *result, const lt_array *x, const lt_sha
 }
 
 lt_status lt_reshape(lt_tensor *result, const lt_tensor *x, lt_shape shape) {
-  if (infer_size(&shape, lt_numel(&x->array), x->dynamic))
+  if (infer_size(&shape, lt_numel(&x->array), x->dynamic != 0))
     return view_or_copy(result, &x->array, &shape);
   return lt_fail("shape %s has %" PRId64 " elements, which cannot take shape %s",
                  lt_describe(x).chars, lt_numel(&x->array),
@@ -76,9 +77,9 @@ lt_status lt_flatten(lt_tensor *result, const lt_tensor *x, const int *dims, int
                      const char *name) {
   lt_dim_set merged = 0;
   for (int k = 0; k < count; k++) merged |= lt_dim_bit(dims[k]);
-  int place = merged ? __builtin_ctz(merged) : 0;
+  int place = merged ? lt_lowest_dim(merged) : 0;
   LT_TRY(lt_check_rank(x->array.ndim - count + 1));
-  lt_view ordered;
+  lt_view ordered; // x, with the merged dims moved together
   lt_view_start(&ordered, x);
   lt_view_keep(&ordered, 0, place);
   for (int k = 0; k < count; k++) lt_view_keep(&ordered, dims[k], dims[k] + 1);
@@ -86,13 +87,14 @@ lt_status lt_flatten(lt_tensor *result, const lt_tensor *x, const int *dims, int
   lt_shape shape = lt_shape_of(x);
   if (count == 1 && !name) name = shape.labels[place].name;
   shape.sizes[place] = lt_product(count, ordered.array.shape + place);
-  shape.labels[place] = (lt_label){name, x->dynamic & merged};
+  shape.labels[place] = (lt_label){.name = name, .dynamic = (x->dynamic & merged) != 0};
   shape.ndim = place + 1;
   for (int d = place; d < x->array.ndim; d++) {
     if (lt_has_dim(merged, d)) continue;
     lt_view_keep(&ordered, d, d + 1);
     shape.sizes[shape.ndim] = x->array.shape[d];
-    shape.labels[shape.ndim++] = lt_label_of(x, d);
+    shape.labels[shape.ndim] = lt_label_of(x, d);
+    shape.ndim++;
   }
   return view_or_copy(result, &ordered.array, &shape);
 }
@@ -130,8 +132,8 @@ lt_status lt_unsqueeze(lt_tensor *result, const lt_tensor *x, int dim, const cha
   lt_view view;
   lt_view_start(&view, x);
   lt_view_keep(&view, 0, dim);
-  lt_view_add(&view, 1, dim < array->ndim ? array->shape[dim] * array->strides[dim] : 1,
-              (lt_label){name, false});
+  const int64_t stride = dim < array->ndim ? array->shape[dim] * array->strides[dim] : 1;
+  lt_view_add(&view, 1, stride, (lt_label){.name = name});
   lt_view_keep(&view, dim, array->ndim);
   return lt_view_finish(&view, result);
 }
@@ -145,16 +147,23 @@ lt_status lt_permute(lt_tensor *result, const lt_tensor *x, const int *order) {
 
 lt_status lt_transpose(lt_tensor *result, const lt_tensor *x, int a, int b) {
   int order[LT_MAX_DIMS] = {0};
-  for (int d = 0; d < x->array.ndim; d++) order[d] = d == a ? b : d == b ? a : d;
+  for (int d = 0; d < x->array.ndim; d++) order[d] = d;
+  order[a] = b;
+  order[b] = a;
   return lt_permute(result, x, order);
 }
 
+// As the size of a dim that x has, this asks to leave it as it is.
+enum { SAME_SIZE = -1 };
+
 static bool expands_to(const lt_array *x, const lt_shape *shape) {
-  for (int d = 0, own = x->ndim - shape->ndim; d < shape->ndim; d++, own++) {
-    int64_t size = shape->sizes[d];
-    if (own >= 0 && size != -1 && size != x->shape[own] && x->shape[own] != 1) return false;
+  const int new_dims = shape->ndim - x->ndim;
+  if (new_dims < 0) return false;
+  for (int d = 0; d < x->ndim; d++) {
+    int64_t size = shape->sizes[new_dims + d];
+    if (size != SAME_SIZE && size != x->shape[d] && x->shape[d] != 1) return false;
   }
-  return shape->ndim >= x->ndim;
+  return true;
 }
 
 lt_status lt_expand(lt_tensor *result, const lt_tensor *x, const lt_shape *shape) {
@@ -163,14 +172,19 @@ lt_status lt_expand(lt_tensor *result, const lt_tensor *x, const lt_shape *shape
                    lt_describe(x).chars, lt_sizes_text(shape->ndim, shape->sizes).chars);
   lt_view view;
   lt_view_start(&view, x);
-  for (int d = 0, own = x->array.ndim - shape->ndim; d < shape->ndim; d++, own++) {
-    int64_t size = shape->sizes[d];
-    lt_label label = {own < 0 ? NULL : lt_label_of(x, own).name, shape->labels[d].dynamic};
-    if (own >= 0 && size == -1)
-      lt_view_keep(&view, own, own + 1);
-    else
-      lt_view_add(&view, size, own >= 0 && size == x->array.shape[own] ? x->array.strides[own] : 0,
-                  label);
+  const int new_dims = shape->ndim - x->array.ndim;
+  for (int d = 0; d < new_dims; d++)
+    lt_view_add(&view, shape->sizes[d], 0, (lt_label){.dynamic = shape->labels[d].dynamic});
+  for (int d = 0; d < x->array.ndim; d++) {
+    const int64_t size = shape->sizes[new_dims + d];
+    if (size == SAME_SIZE) {
+      lt_view_keep(&view, d, d + 1);
+      continue;
+    }
+    const int64_t stride = size == x->array.shape[d] ? x->array.strides[d] : 0;
+    lt_label label = lt_label_of(x, d);
+    label.dynamic = shape->labels[new_dims + d].dynamic;
+    lt_view_add(&view, size, stride, label);
   }
   return lt_view_finish(&view, result);
 }
@@ -189,7 +203,9 @@ lt_status lt_select(lt_tensor *result, const lt_tensor *x, int dim, int64_t posi
 
 lt_status lt_narrow(lt_tensor *result, const lt_tensor *x, int dim, int64_t from,
                     lt_extent length) {
-  int64_t size = x->array.shape[dim], offset = size;
+  int64_t size = x->array.shape[dim];
+  int64_t offset = size;
+  // An empty view may start just past the end.
   if (from != size + 1) LT_TRY(lt_read_position(&offset, from, size));
   if (length.size > size - offset)
     return lt_fail("%" PRId64 " elements from position %" PRId64
@@ -215,7 +231,8 @@ lt_status lt_flip(lt_tensor *result, const lt_tensor *x, lt_dim_set dims) {
 
 lt_status lt_unfold(lt_tensor *result, const lt_tensor *x, int dim, lt_extent size,
                     lt_extent step) {
-  int64_t length = x->array.shape[dim], stride = x->array.strides[dim];
+  int64_t length = x->array.shape[dim];
+  int64_t stride = x->array.strides[dim];
   if (step.size == 0) return lt_fail("step must be at least 1");
   if (size.size > length)
     return lt_fail("a window of %" PRId64 " does not fit in %s, of size %" PRId64, size.size,
@@ -225,6 +242,6 @@ lt_status lt_unfold(lt_tensor *result, const lt_tensor *x, int dim, lt_extent si
   view.array.shape[dim] = (length - size.size) / step.size + 1;
   view.array.strides[dim] = stride * lt_min(step.size, length);
   view.labels[dim].dynamic = lt_label_of(x, dim).dynamic || size.varies || step.varies;
-  lt_view_add(&view, size.size, stride, (lt_label){NULL, size.varies});
+  lt_view_add(&view, size.size, stride, (lt_label){.dynamic = size.varies});
   return lt_view_finish(&view, result);
 }

@@ -7,7 +7,7 @@
 // A view that is being put together, one dim at a time.
 typedef struct {
   const lt_tensor *source;
-  lt_array array;
+  lt_array array; // the dims so far; it borrows the source's storage
   lt_label labels[LT_MAX_DIMS];
 } lt_view;
 
