@@ -6,13 +6,22 @@
 #include "tensor/einsum.h"
 #include "tensor/linalg.h"
 
-enum { MATMUL, DOT, OUTER };
+static int matmul(lt_call *call) {
+  const lt_tensor *a = lt_arg_operand(call, 1);
+  const lt_tensor *b = lt_arg_operand(call, 2);
+  return lt_finish(call, lt_matmul_tensor(lt_push_target(call), a, b));
+}
 
-static int product(lt_call *call) {
-  static lt_status (*const products[])(lt_tensor *, const lt_tensor *, const lt_tensor *) = {
-      [MATMUL] = lt_matmul_tensor, [DOT] = lt_dot, [OUTER] = lt_outer};
-  const lt_tensor *a = lt_arg_operand(call, 1), *b = lt_arg_operand(call, 2);
-  return lt_finish(call, products[call->variant](lt_push_target(call), a, b));
+static int dot(lt_call *call) {
+  const lt_tensor *a = lt_arg_operand(call, 1);
+  const lt_tensor *b = lt_arg_operand(call, 2);
+  return lt_finish(call, lt_dot(lt_push_target(call), a, b));
+}
+
+static int outer(lt_call *call) {
+  const lt_tensor *a = lt_arg_operand(call, 1);
+  const lt_tensor *b = lt_arg_operand(call, 2);
+  return lt_finish(call, lt_outer(lt_push_target(call), a, b));
 }
 
 static int einsum(lt_call *call) {
@@ -26,14 +35,19 @@ static int einsum(lt_call *call) {
 }
 
 static int contract(lt_call *call) {
-  const lt_tensor *a = lt_arg_tensor(call, 1), *b = lt_arg_tensor(call, 2);
+  const lt_tensor *a = lt_arg_tensor(call, 1);
+  const lt_tensor *b = lt_arg_tensor(call, 2);
   const char *name = lt_arg_string(call, 3, NULL);
   return lt_finish(call, lt_contract(lt_push_result(call), a, b, name));
 }
 
+enum { EXACT, LEAST_SQUARES };
+
 static int solve(lt_call *call) {
-  const lt_tensor *a = lt_arg_operand(call, 1), *b = lt_arg_operand(call, 2);
-  return lt_finish(call, lt_solve_tensor(lt_push_result(call), a, b, call->variant));
+  const lt_tensor *a = lt_arg_operand(call, 1);
+  const lt_tensor *b = lt_arg_operand(call, 2);
+  const bool least_squares = call->variant == LEAST_SQUARES;
+  return lt_finish(call, lt_solve_tensor(lt_push_result(call), a, b, least_squares));
 }
 
 static int factorise(lt_call *call) {
@@ -46,13 +60,13 @@ static int factorise(lt_call *call) {
 }
 
 const lt_function lt_algebra_functions[] = {
-    {"matmul", "a, b", "out", product, LT_METHOD, MATMUL},
-    {"dot", "a, b", "", product, LT_METHOD, DOT},
-    {"outer", "a, b", "", product, LT_METHOD, OUTER},
+    {"matmul", "a, b", "out", matmul, LT_METHOD, 0},
+    {"dot", "a, b", "", dot, LT_METHOD, 0},
+    {"outer", "a, b", "", outer, LT_METHOD, 0},
     {"einsum", "spec, a, ...", NULL, einsum, 0, 0},
     {"contract", "a, b, name", "", contract, LT_METHOD, 0},
-    {"solve", "a, b", "", solve, LT_METHOD, false},
-    {"lstsq", "a, b", "", solve, LT_METHOD, true},
+    {"solve", "a, b", "", solve, LT_METHOD, EXACT},
+    {"lstsq", "a, b", "", solve, LT_METHOD, LEAST_SQUARES},
     {"inv", "a", "", factorise, LT_METHOD, LT_INV},
     {"det", "a", "", factorise, LT_METHOD, LT_DET},
     {"cholesky", "a", "", factorise, LT_METHOD, LT_CHOLESKY},

@@ -17,7 +17,8 @@ static int topk(lt_call *call) {
   lt_extent k = lt_arg_extent(call, 2);
   int dim = lt_optional_dim(call, 3, x, -1);
   bool largest = lt_option_flag(call, "largest", true);
-  lt_tensor *values = lt_push_result(call), *positions = lt_push_result(call);
+  lt_tensor *values = lt_push_result(call);
+  lt_tensor *positions = lt_push_result(call);
   lt_check(call, lt_topk(values, positions, x, k, dim, largest));
   return 2;
 }

@@ -32,6 +32,13 @@ static int implied_rank(lt_call *call) {
   return (int)lt_min(lt_list_length(call->L, list), LT_MAX_DIMS);
 }
 
+// Unless the options say otherwise, the first dim of listed examples is dynamic, and so is any
+// other whose sizes differ.
+static lt_dim_set usual_dynamic_dims(const lt_tensor *b) {
+  if (lt_ndim(b) == 0) return 0;
+  return lt_dim_bit(0) | b->sizes->uneven;
+}
+
 static int batch(lt_call *call) {
   lt_dtype dtype = lt_option_dtype(call, LT_NO_DTYPE);
   lt_tensor *result = lt_push_result(call);
@@ -39,10 +46,11 @@ static int batch(lt_call *call) {
   lt_dim_set dims = 0;
   if (lt_arg_box(call, 1)) {
     const lt_tensor *x = lt_arg_tensor(call, 1);
-    lt_check(call, lt_batch_from_rows(result, x, dtype == LT_NO_DTYPE ? lt_dtype_of(x) : dtype));
+    if (dtype == LT_NO_DTYPE) dtype = lt_dtype_of(x);
+    lt_check(call, lt_batch_from_rows(result, x, dtype));
   } else {
     lt_read_examples(call, 1, dtype, implied_rank(call), result);
-    dims = result->sizes->uneven | (lt_ndim(result) > 0);
+    dims = usual_dynamic_dims(result);
   }
   int given = lt_option(call, "dims");
   if (given) dims = arg_dynamic_dims(call, given, lt_ndim(result));
@@ -52,23 +60,27 @@ static int batch(lt_call *call) {
 }
 
 static int batch_from_padded(lt_call *call) {
-  const lt_tensor *data = lt_arg_tensor(call, 1), *mask = lt_arg_tensor(call, 2);
+  const lt_tensor *data = lt_arg_tensor(call, 1);
+  const lt_tensor *mask = lt_arg_tensor(call, 2);
   if (data->array.ndim == 0) lt_refuse(call, "data must have a first dim for its examples");
   lt_dim_set dims = arg_dynamic_dims(call, 3, data->array.ndim - 1);
   return lt_finish(call, lt_batch_from_padded(lt_push_result(call), data, mask, dims));
 }
 
 static int batch_from_packed(lt_call *call) {
-  const lt_tensor *values = lt_arg_tensor(call, 1), *lens = lt_arg_tensor(call, 2);
+  const lt_tensor *values = lt_arg_tensor(call, 1);
+  const lt_tensor *lens = lt_arg_tensor(call, 2);
   return lt_finish(call, lt_batch_from_packed(lt_push_result(call), values, lens));
 }
 
 static int batch_from_sizes(lt_call *call) {
-  const lt_tensor *data = lt_arg_tensor(call, 1), *sizes = lt_arg_tensor(call, 2);
+  const lt_tensor *data = lt_arg_tensor(call, 1);
+  const lt_tensor *sizes = lt_arg_tensor(call, 2);
   lt_tensor *result = lt_push_result(call);
   lt_check(call, lt_batch_from_sizes(result, data, sizes));
   result->weak = lt_ndim(result) == 0; // as T.batch of a vector is
-  return lt_finish(call, lt_set_dynamic_dims(result, arg_dynamic_dims(call, 3, lt_ndim(result))));
+  lt_dim_set dims = arg_dynamic_dims(call, 3, lt_ndim(result));
+  return lt_finish(call, lt_set_dynamic_dims(result, dims));
 }
 
 static int examples(lt_call *call) {
@@ -85,21 +97,24 @@ static int examples(lt_call *call) {
 
 static int padded(lt_call *call) {
   const lt_tensor *b = lt_arg_batch(call, 1);
+  lt_padding padding = {.length = -1, .multiple_of = 1};
   int length = lt_option(call, "length");
-  lt_padding padding = {.length = length ? lt_arg_extent(call, length).size : -1, .multiple_of = 1};
+  if (length) padding.length = lt_arg_extent(call, length).size;
   int multiple = lt_option(call, "multiple_of");
   if (multiple) padding.multiple_of = lt_arg_integer(call, multiple);
   if (padding.multiple_of < 1) lt_refuse_value(call, multiple, "at least 1");
   padding.value = lt_option_scalar(call, "value", lt_number(0));
   padding.left = lt_option_is(call, "side", "right", "left");
-  lt_tensor *data = lt_push_result(call), *mask = lt_push_result(call);
+  lt_tensor *data = lt_push_result(call);
+  lt_tensor *mask = lt_push_result(call);
   lt_check(call, lt_batch_padded(data, mask, b, padding));
   return 2;
 }
 
 static int packed(lt_call *call) {
   const lt_tensor *b = lt_arg_batch(call, 1);
-  lt_tensor *values = lt_push_result(call), *lens = lt_push_result(call);
+  lt_tensor *values = lt_push_result(call);
+  lt_tensor *lens = lt_push_result(call);
   lt_check(call, lt_batch_packed(values, lens, b));
   return 2;
 }
@@ -109,9 +124,17 @@ static int truncate_rows(lt_call *call) {
   lt_extent n = lt_arg_extent(call, 2);
   bool last = lt_option_is(call, "keep", "first", "last");
   if (x->array.ndim == 0) lt_refuse(call, "a scalar has no rows");
-  lt_range rows = {last && n.size ? -n.size : 1, last && n.size ? -1 : n.size, 1, n.varies};
-  lt_index spec = {.entries = {{LT_INDEX_RANGE, .range = rows}}};
+  lt_range rows = {.from = 1, .to = n.size, .step = 1, .varies = n.varies};
+  if (last && n.size > 0) {
+    rows.from = -n.size;
+    rows.to = -1;
+  }
+  lt_index spec = {.entries = {{.kind = LT_INDEX_RANGE, .range = rows}}};
   return lt_finish(call, lt_index_get(lt_push_result(call), x, &spec));
+}
+
+static _Noreturn void refuse_indexing_examples(lt_call *call) {
+  lt_refuse(call, "brackets on a batch choose examples; to index each example, use slice");
 }
 
 // Brackets on a batch have one entry, which may stand in a table of its own.
@@ -119,19 +142,18 @@ static lt_index_entry arg_list_entry(lt_call *call) {
   lt_refuse_in_scope(call, "slice or select in place of brackets");
   int index = 2;
   if (lua_istable(call->L, index)) {
-    if (lt_list_length(call->L, index) != 1)
-      lt_refuse(call, "brackets on a batch choose examples; to index each example, use slice");
-    lt_begin_list(call, index, "one position, range or tensor", 1);
+    if (lt_list_length(call->L, index) != 1) refuse_indexing_examples(call);
+    lt_begin_list(call, index, "one position, range or tensor", 1); // refuses any other key
     lt_end_list(call);
     index = lt_push_item(call->L, index, 1);
   }
   const lt_box *box = lt_arg_box(call, index);
   if (!box || !lt_is_batch(&box->tensor)) return lt_arg_index_entry(call, index);
-  if (lt_ndim(&box->tensor) > 0)
-    lt_refuse(call, "brackets on a batch choose examples; to index each example, use slice");
-  lt_tensor *picks = lt_temporary(call); // a batch of scalars is a vector, such as b:size(1):gt(2)
+  if (lt_ndim(&box->tensor) > 0) refuse_indexing_examples(call);
+  // A batch of scalars, such as b:size(1):gt(2), serves as a vector of picks.
+  lt_tensor *picks = lt_temporary(call);
   lt_array_share(&picks->array, &box->tensor.array);
-  return (lt_index_entry){LT_INDEX_PICK, .picks = picks};
+  return (lt_index_entry){.kind = LT_INDEX_PICK, .picks = picks};
 }
 
 // The positions, from 0, of the examples that an entry chooses.
@@ -140,13 +162,16 @@ static const int64_t *chosen_examples(lt_call *call, const lt_tensor *b, lt_inde
   if (entry.kind == LT_INDEX_PICK)
     return lt_arg_positions(call, entry.picks, b->sizes->count, count);
   int64_t first;
-  *count = 1;
-  if (entry.kind == LT_INDEX_AT)
+  int64_t step = 1;
+  if (entry.kind == LT_INDEX_AT) {
     lt_check(call, lt_read_position(&first, entry.position, b->sizes->count));
-  else
+    *count = 1;
+  } else {
     *count = lt_resolve_range(entry.range, b->sizes->count, &first);
+    step = entry.range.step;
+  }
   int64_t *positions = lt_scratch(call, *count, sizeof *positions);
-  for (int64_t i = 0; i < *count; i++) positions[i] = first + (i ? i * entry.range.step : 0);
+  for (int64_t i = 0; i < *count; i++) positions[i] = first + i * step;
   return positions;
 }
 
@@ -160,8 +185,10 @@ int lt_index_batch(lt_call *call, const lt_tensor *b) {
     result->weak = result->array.ndim == 0;
     return 1;
   }
-  if (entry.kind == LT_INDEX_RANGE && entry.range.step == 1)
-    return lt_finish(call, lt_batch_range(result, b, count ? positions[0] : 0, count));
+  if (entry.kind == LT_INDEX_RANGE && entry.range.step == 1) {
+    int64_t first = count > 0 ? positions[0] : 0;
+    return lt_finish(call, lt_batch_range(result, b, first, count));
+  }
   return lt_finish(call, lt_batch_take(result, b, positions, count));
 }
 

@@ -11,13 +11,19 @@
 #include "tensor/join.h"
 #include "tensor/view.h"
 
+// A Lua value must fit the dtype, but a tensor is cast to it.
+static lt_status copy_as(lt_tensor *result, const lt_tensor *source, lt_dtype dtype) {
+  if (dtype == LT_NO_DTYPE) dtype = lt_dtype_of(source);
+  if (source->weak) return lt_clone_checked(result, source, dtype);
+  return lt_clone(result, source, dtype);
+}
+
 static int tensor(lt_call *call) {
   lt_dtype dtype = lt_option_dtype(call, LT_NO_DTYPE);
   const lt_tensor *source = lua_istable(call->L, 1) ? NULL : lt_arg_operand(call, 1);
   lt_tensor *result = lt_push_result(call);
-  if (source && dtype == LT_NO_DTYPE) dtype = lt_dtype_of(source);
   if (source)
-    lt_check(call, (source->weak ? lt_clone_checked : lt_clone)(result, source, dtype));
+    lt_check(call, copy_as(result, source, dtype));
   else
     lt_read_nested(call, 1, dtype, result);
   lt_apply_names_option(call, result);
@@ -48,7 +54,7 @@ static int from_bytes(lt_call *call) {
     lt_refuse(call, "%s of shape %s needs %" PRId64 " bytes, but the string has %zu",
               lt_dtype_name(dtype), lt_sizes_text(shape.ndim, shape.sizes).chars, needed, length);
   lt_tensor *result = lt_push_new(call, dtype, &shape);
-  if (dtype == LT_BOOL)
+  if (dtype == LT_BOOL) // any byte but 0 must become 1
     lt_kernels.cast[LT_UINT8][LT_BOOL](result->array.data, bytes, needed);
   else
     memcpy(result->array.data, bytes, length);
@@ -57,10 +63,16 @@ static int from_bytes(lt_call *call) {
 
 enum { ZEROS, ONES, FULL };
 
+// Only FULL has a value.
 static int fill_constant(lt_call *call, lt_tensor *result, const lt_tensor *value) {
-  if (call->variant == ZEROS) lt_zero_new(&result->array);
-  if (call->variant == ONES) lt_fill(&result->array, LT_BOOL, &(uint8_t){1});
-  return lt_finish(call, call->variant == FULL ? lt_assign(result, value) : LT_OK);
+  const uint8_t one = true;
+  if (value)
+    lt_check(call, lt_assign(result, value));
+  else if (call->variant == ONES)
+    lt_fill(&result->array, LT_BOOL, &one);
+  else
+    lt_zero_new(&result->array);
+  return 1;
 }
 
 static int constant(lt_call *call) {
@@ -84,6 +96,7 @@ static int constant_like(lt_call *call) {
   return fill_constant(call, result, value);
 }
 
+// Calls the user's function, which is argument 2.
 static lt_scalar value_for_position(lt_call *call, const lt_shape *shape, const int64_t *position) {
   lua_State *L = call->L;
   lua_pushvalue(L, 2);
@@ -92,10 +105,15 @@ static lt_scalar value_for_position(lt_call *call, const lt_shape *shape, const 
   return lt_pop_returned_value(call);
 }
 
-// With no dtype, the first value sets it. A later one may not lose anything by that.
-static lt_status store_filled(lt_scalar value, lt_dtype dtype, bool chosen, void *element) {
-  if (!chosen && value.dtype != dtype &&
-      (dtype == LT_BOOL || (dtype == LT_FLOAT64 && value.dtype != LT_BOOL)))
+// A bool tensor would lose a number, and a float64 one might round a 64-bit integer.
+static bool might_lose(lt_scalar value, lt_dtype dtype) {
+  if (dtype == LT_BOOL) return value.dtype != LT_BOOL;
+  return dtype == LT_FLOAT64 && lt_is_integer(value.dtype);
+}
+
+// If the user gave no dtype, the first value set it, and a later value must lose nothing by that.
+static lt_status store_filled(lt_scalar value, lt_dtype dtype, bool dtype_given, void *element) {
+  if (!dtype_given && might_lose(value, dtype))
     return lt_fail("the first value made the tensor %s, but a later one is %s; pass a dtype",
                    lt_dtype_name(dtype), lt_dtype_name(value.dtype));
   return lt_scalar_store(value, dtype, element);
@@ -103,36 +121,42 @@ static lt_status store_filled(lt_scalar value, lt_dtype dtype, bool chosen, void
 
 static int fill_now(lt_call *call) {
   lt_shape shape = lt_arg_new_shape(call);
-  lt_dtype chosen = lt_option_dtype(call, LT_NO_DTYPE);
+  const lt_dtype dtype = lt_option_dtype(call, LT_NO_DTYPE);
+  const bool dtype_given = dtype != LT_NO_DTYPE;
   if (!lua_isfunction(call->L, 2))
     lt_refuse_value(call, 2, "a function; for a constant, use T.full");
-  lt_tensor *result = lt_push_new(call, chosen == LT_NO_DTYPE ? LT_FLOAT64 : chosen, &shape);
+  lt_tensor *result = lt_push_new(call, dtype_given ? dtype : LT_FLOAT64, &shape);
   lt_array *out = &result->array;
+  const int64_t count = lt_numel(out);
   int64_t position[LT_MAX_DIMS] = {0};
-  for (int64_t i = 0, count = lt_numel(out); i < count; i++) {
+  for (int64_t i = 0; i < count; i++) {
     lt_scalar value = value_for_position(call, &shape, position);
-    if (i == 0 && chosen == LT_NO_DTYPE && value.dtype != out->dtype) {
+    if (i == 0 && !dtype_given && value.dtype != out->dtype) {
       lt_array_release(out);
       lt_check(call, lt_array_new(out, value.dtype, shape.ndim, shape.sizes));
     }
-    if (store_filled(value, out->dtype, chosen != LT_NO_DTYPE, lt_element(out, i)) != LT_OK)
+    if (store_filled(value, out->dtype, dtype_given, lt_element(out, i)) != LT_OK)
       lt_refuse(call, "position %s: %s", lt_position_text(out, i).chars, lt_message());
-    for (int d = shape.ndim - 1; d >= 0 && ++position[d] == shape.sizes[d]; d--) position[d] = 0;
+    lt_advance_position(position, shape.ndim, shape.sizes);
   }
   return 1;
 }
 
-// The upvalues are T.fill, the shape and the options.
+enum { UPVALUE_FILL = 1, UPVALUE_SHAPE, UPVALUE_OPTIONS, UPVALUE_COUNT = UPVALUE_OPTIONS };
+
+// The function that T.fill(shape) gives. It takes fn and perhaps new options, and calls T.fill
+// again.
 static int fill_later(lua_State *L) {
   lua_settop(L, 2);
   if (lua_isnil(L, 1)) {
-    lua_pushboolean(L, false); // or T.fill would take the call for another request to wait
+    lua_pushboolean(L,
+                    false); // T.fill refuses this, whereas for nil it would give another function
     lua_replace(L, 1);
   }
-  lua_pushvalue(L, lua_upvalueindex(1));
-  lua_pushvalue(L, lua_upvalueindex(2));
+  lua_pushvalue(L, lua_upvalueindex(UPVALUE_FILL));
+  lua_pushvalue(L, lua_upvalueindex(UPVALUE_SHAPE));
   lua_pushvalue(L, 1);
-  lua_pushvalue(L, lua_isnil(L, 2) ? lua_upvalueindex(3) : 2);
+  lua_pushvalue(L, lua_isnil(L, 2) ? lua_upvalueindex(UPVALUE_OPTIONS) : 2);
   lua_call(L, 3, 1);
   return 1;
 }
@@ -140,12 +164,16 @@ static int fill_later(lua_State *L) {
 static int fill(lt_call *call) {
   lua_State *L = call->L;
   if (lt_has_arg(call, 2)) return fill_now(call);
-  if (!lua_istable(L, 1)) lt_arg_new_shape(call);
+  if (!lua_istable(L, 1)) lt_arg_new_shape(call); // so that a bad shape is refused now
+  // The dispatcher, with the upvalue of this call, is T.fill itself.
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_pushcclosure(L, lt_dispatch, 1);
   lua_pushvalue(L, 1);
-  call->options ? lua_pushvalue(L, call->options) : lua_pushnil(L);
-  lua_pushcclosure(L, fill_later, 3);
+  if (call->options)
+    lua_pushvalue(L, call->options);
+  else
+    lua_pushnil(L);
+  lua_pushcclosure(L, fill_later, UPVALUE_COUNT);
   return 1;
 }
 
@@ -154,7 +182,10 @@ static int eye(lt_call *call) {
   lt_dtype dtype = lt_option_dtype(call, LT_FLOAT64);
   lt_cell one;
   lt_check(call, lt_scalar_store(lt_number(1), dtype, &one));
-  const lt_tensor ones = {{NULL, (char *)&one, dtype, 1, {n.size}, {0}}, .dynamic = n.varies};
+  const lt_tensor ones = {
+      .array = {.data = (char *)&one, .dtype = dtype, .ndim = 1, .shape = {n.size}, .strides = {0}},
+      .dynamic = n.varies ? lt_dim_bit(0) : 0,
+  };
   lt_tensor *result = lt_push_result(call);
   lt_check(call, lt_diag(result, &ones));
   lt_apply_names_option(call, result);

@@ -22,20 +22,32 @@ static int contiguous(lt_call *call) {
   return 1;
 }
 
-enum { CAT, STACK };
+static const lt_tensor *const *arg_parts(lt_call *call, int64_t *count) {
+  const lt_tensor *const *parts = lt_arg_tensors(call, 1, count);
+  if (*count == 0) lt_refuse(call, "the list is empty, so the result has no shape");
+  return parts;
+}
 
-static int join(lt_call *call) {
+// The part in which to look up a dim, since only some may have names. Of the parts with the first
+// one's rank, it is the first that has names, or else the last.
+static const lt_tensor *named_part(const lt_tensor *const *parts, int64_t count) {
+  const lt_tensor *part = parts[0];
+  for (int64_t i = 1; i < count && !part->names; i++)
+    if (parts[i]->array.ndim == part->array.ndim) part = parts[i];
+  return part;
+}
+
+static int cat(lt_call *call) {
   int64_t count;
-  const lt_tensor *const *parts = lt_arg_tensors(call, 1, &count);
-  if (count == 0) lt_refuse(call, "the list is empty, so the result has no shape");
-  const lt_tensor *named = parts[0]; // a dim's name may be on only some of the parts
-  for (int64_t i = 1; i < count; i++)
-    if (!named->names && parts[i]->array.ndim == named->array.ndim) named = parts[i];
-  if (call->variant == CAT) {
-    int dim = lt_optional_dim(call, 2, named, 1);
-    return lt_finish(call, lt_cat(lt_push_result(call), parts, count, dim));
-  }
-  int dim = lt_has_arg(call, 2) ? lt_arg_place(call, 2, named) : 0;
+  const lt_tensor *const *parts = arg_parts(call, &count);
+  int dim = lt_optional_dim(call, 2, named_part(parts, count), 1);
+  return lt_finish(call, lt_cat(lt_push_result(call), parts, count, dim));
+}
+
+static int stack(lt_call *call) {
+  int64_t count;
+  const lt_tensor *const *parts = arg_parts(call, &count);
+  int dim = lt_has_arg(call, 2) ? lt_arg_place(call, 2, named_part(parts, count)) : 0;
   const char *name = lt_option_name(call);
   return lt_finish(call, lt_stack(lt_push_result(call), parts, count, dim, name));
 }
@@ -49,7 +61,8 @@ static int tile(lt_call *call) {
 static int pad(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   int dim = lt_arg_dim(call, 2, x);
-  lt_extent before = lt_arg_extent(call, 3), after = lt_arg_extent(call, 4);
+  lt_extent before = lt_arg_extent(call, 3);
+  lt_extent after = lt_arg_extent(call, 4);
   lt_scalar value = lt_option_scalar(call, "value", lt_number(0));
   return lt_finish(call, lt_pad(lt_push_result(call), x, dim, before, after, value));
 }
@@ -61,10 +74,12 @@ static int roll(lt_call *call) {
   return lt_finish(call, lt_roll(lt_push_result(call), x, dim, shift));
 }
 
+enum { LOWER, UPPER };
+
 static int triangle(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   int64_t k = lt_has_arg(call, 2) ? lt_arg_integer(call, 2) : 0;
-  return lt_finish(call, lt_triangle(lt_push_result(call), x, k, call->variant));
+  return lt_finish(call, lt_triangle(lt_push_result(call), x, k, call->variant == UPPER));
 }
 
 static int diag(lt_call *call) {
@@ -77,14 +92,17 @@ static int map(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   if (!lua_isfunction(call->L, 2)) lt_refuse_value(call, 2, "a function");
   lt_dtype dtype = lt_option_dtype(call, lt_dtype_of(x));
-  lt_tensor *copy = lt_temporary(call), *result = lt_push_result(call);
+  lt_tensor *copy = lt_temporary(call);
+  lt_tensor *result = lt_push_result(call);
   lt_check(call, lt_clone(copy, x, lt_dtype_of(x)));
   lt_check(call, lt_tensor_like(result, x, dtype));
-  for (int64_t i = 0, count = lt_numel(&copy->array); i < count; i++) {
+  const int64_t count = lt_numel(&copy->array);
+  for (int64_t i = 0; i < count; i++) {
     lua_pushvalue(call->L, 2);
     lt_push_value(call, lt_scalar_load(copy->array.dtype, lt_element(&copy->array, i)));
     lt_call_user(call, 1, 1);
-    if (lt_scalar_store(lt_pop_returned_value(call), dtype, lt_element(&result->array, i)) != LT_OK)
+    lt_scalar value = lt_pop_returned_value(call);
+    if (lt_scalar_store(value, dtype, lt_element(&result->array, i)) != LT_OK)
       lt_refuse(call, "position %s: %s; pass a dtype", lt_position_text(&copy->array, i).chars,
                 lt_message());
   }
@@ -92,19 +110,23 @@ static int map(lt_call *call) {
 }
 
 static int gather(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1), *ids = lt_arg_operand(call, 3);
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  const lt_tensor *ids = lt_arg_operand(call, 3);
   int dim = lt_arg_dim(call, 2, x);
   return lt_finish(call, lt_gather_tensor(lt_push_result(call), x, dim, ids));
 }
 
 static int embedding(lt_call *call) {
-  const lt_tensor *weights = lt_arg_operand(call, 1), *ids = lt_arg_operand(call, 2);
+  const lt_tensor *weights = lt_arg_operand(call, 1);
+  const lt_tensor *ids = lt_arg_operand(call, 2);
   int64_t base = lt_option_base(call);
   int given = lt_option(call, "padding");
-  int64_t padding = given ? lt_arg_integer(call, given) : 0;
-  return lt_finish(call,
-                   lt_embedding(lt_push_result(call), weights, ids, base, given ? &padding : NULL));
+  int64_t padding_id = given ? lt_arg_integer(call, given) : 0;
+  const int64_t *padding = given ? &padding_id : NULL;
+  return lt_finish(call, lt_embedding(lt_push_result(call), weights, ids, base, padding));
 }
+
+enum { OVERWRITE, ADD };
 
 static int scatter(lt_call *call) {
   lt_tensor *x = lt_arg_target(call, 1);
@@ -113,11 +135,12 @@ static int scatter(lt_call *call) {
   if (lt_is_batch(x) || lt_is_batch(source)) lt_leave(call, LT_PER_EXAMPLE);
   int dim = lt_arg_dim(call, 2, x);
   lua_pushvalue(call->L, 1);
-  return lt_finish(call, lt_scatter_tensor(x, dim, ids, source, call->variant));
+  return lt_finish(call, lt_scatter_tensor(x, dim, ids, source, call->variant == ADD));
 }
 
 static int assign(lt_call *call) {
-  const lt_tensor *source = lt_arg_operand_as(call, 2, lt_dtype_of(lt_arg_target(call, 1)));
+  const lt_dtype dtype = lt_dtype_of(lt_arg_target(call, 1));
+  const lt_tensor *source = lt_arg_operand_as(call, 2, dtype);
   return lt_finish(call, lt_assign(lt_push_target(call), source));
 }
 
@@ -127,19 +150,19 @@ const lt_function lt_copy_functions[] = {
     {"clone", "x", "", clone_as, LT_METHOD, 0},
     {"to", "x, dtype", "", clone_as, LT_METHOD, 0},
     {"contiguous", "x", "", contiguous, LT_METHOD, 0},
-    {"cat", "list, [dim]", "", join, 0, CAT},
-    {"stack", "list, [dim]", "name", join, 0, STACK},
+    {"cat", "list, [dim]", "", cat, 0, 0},
+    {"stack", "list, [dim]", "name", stack, 0, 0},
     {"tile", "x, counts", "", tile, LT_METHOD, 0},
     {"pad", "x, dim, before, after", "value", pad, LT_METHOD, 0},
     {"roll", "x, shift, dim", "", roll, LT_METHOD, 0},
-    {"tril", "x, [k]", "", triangle, LT_METHOD, false},
-    {"triu", "x, [k]", "", triangle, LT_METHOD, true},
+    {"tril", "x, [k]", "", triangle, LT_METHOD, LOWER},
+    {"triu", "x, [k]", "", triangle, LT_METHOD, UPPER},
     {"diag", "x", "", diag, LT_METHOD, 0},
     {"map", "x, fn", "dtype", map, LT_METHOD, 0},
     {"gather", "x, dim, ids", "", gather, LT_METHOD, 0},
     {"embedding", "weights, ids", "base padding", embedding, LT_METHOD, 0},
-    {"scatter_", "x, dim, ids, src", "", scatter, WRITES, false},
-    {"scatter_add_", "x, dim, ids, src", "", scatter, WRITES, true},
+    {"scatter_", "x, dim, ids, src", "", scatter, WRITES, OVERWRITE},
+    {"scatter_add_", "x, dim, ids, src", "", scatter, WRITES, ADD},
     {"fill_", "x, value", "", assign, WRITES, 0},
     {"copy_", "x, src", "", assign, WRITES, 0},
     {0},

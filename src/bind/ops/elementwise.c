@@ -16,17 +16,28 @@ static const lt_tensor *tolerance(lt_call *call, const char *key, double otherwi
   return lt_arg_operand(call, lua_gettop(call->L));
 }
 
-static void read_operands(lt_call *call, lt_op op, const lt_tensor **operands) {
-  int given = op == LT_OP_isclose ? 2 : lt_ops[op].operands;
-  for (int k = 0; k < given; k++)
-    operands[k] =
-        op == LT_OP_clamp ? optional_operand(call, k + 1) : lt_arg_deferred_operand(call, k + 1);
-  if (op != LT_OP_isclose) return;
+static void read_isclose_operands(lt_call *call, const lt_tensor **operands) {
+  operands[0] = lt_arg_deferred_operand(call, 1);
+  operands[1] = lt_arg_deferred_operand(call, 2);
   operands[2] = tolerance(call, "rtol", 1e-5);
   operands[3] = tolerance(call, "atol", 1e-8);
 }
 
-// x - x:mean() is a float, unless the mean happens to be whole. Then it keeps an unsigned dtype.
+// A result may wait to be computed only while T.fuse runs, and not for a call inside another.
+static lt_timing timing_of(const lt_call *call) {
+  return call->context->mode != LT_EAGER && !call->nested ? LT_LATER : LT_NOW;
+}
+
+static int clamp(lt_call *call) {
+  const lt_tensor *x = optional_operand(call, 1);
+  const lt_tensor *low = optional_operand(call, 2);
+  const lt_tensor *high = optional_operand(call, 3);
+  if (!x) x = lt_arg_deferred_operand(call, 1); // which refuses the nil
+  return lt_finish(call, lt_clamp(lt_push_target(call), x, low, high, timing_of(call)));
+}
+
+// For an unsigned x, x - x:mean() is usually a float. But if the mean happens to be whole, the
+// result keeps the dtype of x and wraps around, which is easy to miss.
 static void warn_of_wrapping(lt_call *call, const lt_tensor *const *operands) {
   bool wraps;
   lt_check(call, lt_difference_wraps(&wraps, operands));
@@ -40,19 +51,21 @@ static void warn_of_wrapping(lt_call *call, const lt_tensor *const *operands) {
 
 static int elementwise(lt_call *call) {
   const lt_op op = call->variant;
+  if (op == LT_OP_clamp) return clamp(call);
   const lt_tensor *operands[LT_MAX_OPERANDS] = {0};
-  read_operands(call, op, operands);
+  if (op == LT_OP_isclose)
+    read_isclose_operands(call, operands);
+  else
+    for (int k = 0; k < lt_ops[op].operands; k++)
+      operands[k] = lt_arg_deferred_operand(call, k + 1);
   if (op == LT_OP_sub) warn_of_wrapping(call, operands);
-  const lt_timing timing = call->context->mode != LT_EAGER && !call->nested ? LT_LATER : LT_NOW;
-  if (op != LT_OP_clamp)
-    return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands, timing));
-  const lt_tensor *x = lt_arg_deferred_operand(call, 1);
-  return lt_finish(call, lt_clamp(lt_push_target(call), x, operands[1], operands[2], timing));
+  const lt_timing timing = timing_of(call);
+  return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands, timing));
 }
 
 static int allclose(lt_call *call) {
   const lt_tensor *operands[LT_MAX_OPERANDS];
-  read_operands(call, LT_OP_isclose, operands);
+  read_isclose_operands(call, operands);
   lt_tensor *close = lt_temporary(call);
   lt_check(call, lt_elementwise(close, LT_OP_isclose, operands, LT_NOW));
   lt_reduced_dims all = {.dims = lt_all_dims(lt_ndim(close)), .whole = true};
@@ -61,13 +74,17 @@ static int allclose(lt_call *call) {
 }
 
 static int equal(lt_call *call) {
-  bool same = lt_arg_box(call, 1) && lt_arg_box(call, 2);
-  if (same) lt_check(call, lt_equal(&same, lt_arg_operand(call, 1), lt_arg_operand(call, 2)));
+  bool same = false;
+  if (lt_arg_box(call, 1) && lt_arg_box(call, 2)) {
+    const lt_tensor *a = lt_arg_operand(call, 1);
+    const lt_tensor *b = lt_arg_operand(call, 2);
+    lt_check(call, lt_equal(&same, a, b));
+  }
   lua_pushboolean(call->L, same);
   return 1;
 }
 
-// Lua makes a boolean of whatever this gives, so there must be just one answer.
+// For < and <=. Lua makes a boolean of whatever this gives, so there must be just one answer.
 static int order(lt_call *call) {
   const lt_tensor *operands[] = {lt_arg_operand(call, 1), lt_arg_operand(call, 2)};
   if (lt_is_batch(operands[0]) || lt_is_batch(operands[1]))
@@ -87,12 +104,9 @@ static int order(lt_call *call) {
 static int concatenate_text(lt_call *call) {
   lua_State *L = call->L;
   for (int k = 1; k <= 2; k++) {
-    if (!lt_arg_box(call, k) || !luaL_getmetafield(L, k, "__tostring")) {
-      lua_pushvalue(L, k);
-      continue;
-    }
+    const bool pushed_tostring = lt_arg_box(call, k) && luaL_getmetafield(L, k, "__tostring");
     lua_pushvalue(L, k);
-    lt_call_back(call, 1, 1);
+    if (pushed_tostring) lt_call_back(call, 1, 1);
   }
   lua_concat(L, 2);
   return 1;
@@ -111,6 +125,7 @@ static int concatenate(lt_call *call) {
 #define OP_FUNCTIONS(name, operands, parameters, options, ...)                                     \
   {#name, parameters, options "out", elementwise, LT_METHOD | LT_ELEMENTWISE, LT_OP_##name},       \
       {#name "_", parameters, options, elementwise, LT_METHOD | LT_IN_PLACE, LT_OP_##name},
+// The extra step lets LT_FORM_... expand into several arguments before they are counted.
 #define EXPANDED_ROW(...) OP_FUNCTIONS(__VA_ARGS__)
 #define ROW(name, form, ...) EXPANDED_ROW(name, LT_FORM_##form, 0)
 
@@ -134,6 +149,7 @@ const lt_function lt_elementwise_functions[] = {
     OPERATOR(bxor, bitwise_xor),
     OPERATOR(shl, shift_left),
     OPERATOR(shr, shift_right),
+    // Lua passes the operand of a unary operator twice.
     {"__unm:neg", "x, [x]", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE, LT_OP_neg},
     {"__bnot:bitwise_not", "x, [x]", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE,
      LT_OP_bitwise_not},

@@ -20,22 +20,26 @@ static const char *alias_hint(lt_call *call, const char *key) {
 
 static bool is_in_place(const char *name) { return *name && name[strlen(name) - 1] == '_'; }
 
+// The property or method that `key` may be a misspelling of, or "".
 static lt_phrase nearest_field(lt_call *call, const lt_tensor *x, const char *key) {
   lua_State *L = call->L;
   lt_push_stored(L, call->context, LT_METHODS);
-  const int methods = lua_gettop(L), words = methods + 1;
+  const int methods = lua_gettop(L);
+  const int words = methods + 1;
   lua_pushstring(L, lt_is_batch(x) ? "shape dtype ndim names data mask dims sizes"
                                    : "shape dtype ndim names strides");
   for (lua_pushnil(L); lua_next(L, methods); lua_pop(L, 1)) {
-    if (is_in_place(lua_tostring(L, -2)) && !is_in_place(key)) continue; // it would overwrite x
-    lua_pushfstring(L, "%s %s", lua_tostring(L, words), lua_tostring(L, -2));
+    const char *method = lua_tostring(L, -2);
+    if (is_in_place(method) && !is_in_place(key)) continue; // following that hint would overwrite x
+    lua_pushfstring(L, "%s %s", lua_tostring(L, words), method);
     lua_replace(L, words);
   }
   return lt_nearest_word(key, lua_tostring(L, words));
 }
 
 static _Noreturn void refuse_field(lt_call *call, const lt_tensor *x, const char *key) {
-  const char *noun = lt_is_batch(x) ? "batch" : "tensor", *hint = alias_hint(call, key);
+  const char *noun = lt_is_batch(x) ? "batch" : "tensor";
+  const char *hint = alias_hint(call, key);
   if (hint) lt_refuse(call, "a %s has no field \"%s\"%s", noun, key, hint);
   lt_push_stored(call->L, call->context, LT_FUNCTIONS);
   lua_getfield(call->L, -1, key);
@@ -45,34 +49,41 @@ static _Noreturn void refuse_field(lt_call *call, const lt_tensor *x, const char
   lt_refuse(call, "a %s has no field \"%.80s\"; did you mean \"%s\"?", noun, key, nearest.chars);
 }
 
+// With `as_value`, an index that reaches one element by positions gives it as a Lua value.
 static int push_indexed(lt_call *call, bool as_value) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   lt_index spec;
   lt_arg_index(call, 2, x, &spec);
   lt_tensor *result = lt_push_result(call);
   lt_check(call, lt_index_get(result, x, &spec));
-  result->weak = as_value && result->array.ndim == 0 && result->array.storage == x->array.storage;
+  const bool is_view = result->array.storage == x->array.storage;
+  result->weak = as_value && is_view && result->array.ndim == 0;
+  return 1;
+}
+
+static int get_field(lt_call *call) {
+  const char *key = lt_arg_string(call, 2, NULL);
+  const bool needs_elements = strcmp(key, "data") == 0;
+  const lt_tensor *x = needs_elements ? lt_arg_operand(call, 1) : lt_arg_deferred_operand(call, 1);
+  if (!lt_push_property(call, x, key)) refuse_field(call, x, key);
   return 1;
 }
 
 static int get(lt_call *call) {
-  const char *key = lua_type(call->L, 2) == LUA_TSTRING ? lt_arg_string(call, 2, NULL) : NULL;
-  const lt_tensor *x =
-      (key && strcmp(key, "data") != 0 ? lt_arg_deferred_operand : lt_arg_operand)(call, 1);
-  if (key) {
-    if (!lt_push_property(call, x, key)) refuse_field(call, x, key);
-    return 1;
-  }
-  return lt_is_batch(x) ? lt_index_batch(call, x) : push_indexed(call, true);
+  if (lua_type(call->L, 2) == LUA_TSTRING) return get_field(call);
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  if (lt_is_batch(x)) return lt_index_batch(call, x);
+  return push_indexed(call, true);
 }
 
 static int slice(lt_call *call) { return push_indexed(call, false); }
 
 static int index_select(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
+  int dim = lt_arg_dim(call, 2, x);
+  const lt_tensor *ids = lt_arg_tensor(call, 3);
   lt_index spec = {0};
-  spec.entries[lt_arg_dim(call, 2, x)] =
-      (lt_index_entry){LT_INDEX_PICK, .picks = lt_arg_tensor(call, 3)};
+  spec.entries[dim] = (lt_index_entry){.kind = LT_INDEX_PICK, .picks = ids};
   return lt_finish(call, lt_index_get(lt_push_result(call), x, &spec));
 }
 
@@ -92,9 +103,9 @@ static int set(lt_call *call) {
   return 0;
 }
 
-// For lua/lutensor/ffi/elements.lua: the FFI's view of a box, where the mode is, the dtypes in
-// order, and where a storage's guard is.
-static int box_layout(lt_call *call) {
+// Pushes the C type by which the FFI sees a pointer to a box. It is a union with a struct for each
+// field, in which padding puts the field at its true offset.
+static void push_box_type(lua_State *L) {
 #define FIELD(declaration, member)                                                                 \
   { declaration, offsetof(lt_box, member) }
   static const struct {
@@ -105,18 +116,28 @@ static int box_layout(lt_call *call) {
       FIELD("int dtype", tensor.array.dtype),       FIELD("int ndim", tensor.array.ndim),
       FIELD("int64_t length", tensor.array.shape),  FIELD("int64_t stride", tensor.array.strides),
       FIELD("void *sizes", tensor.sizes),           FIELD("bool freed", freed)};
-  lua_pushliteral(call->L, "union {");
+  lua_pushliteral(L, "union {");
   for (int k = 0; k < LT_COUNT_OF(fields); k++)
-    lua_pushfstring(call->L, "struct { char before%d[%d]; %s; };", k, fields[k].offset,
+    lua_pushfstring(L, "struct { char before%d[%d]; %s; };", k, fields[k].offset,
                     fields[k].declaration);
-  lua_pushliteral(call->L, "} *");
-  lua_concat(call->L, LT_COUNT_OF(fields) + 2);
-  lua_pushlightuserdata(call->L, &call->context->mode);
-  const int dtypes = lt_push_list(call->L, LT_DTYPE_COUNT);
+  lua_pushliteral(L, "} *");
+  lua_concat(L, LT_COUNT_OF(fields) + 2);
+}
+
+static void push_dtype_names(lua_State *L) {
+  const int list = lt_push_list(L, LT_DTYPE_COUNT);
   for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
-    lua_pushstring(call->L, lt_dtype_name(dtype));
-    lt_set_item(call->L, dtypes, dtype + 1);
+    lua_pushstring(L, lt_dtype_name(dtype));
+    lt_set_item(L, list, dtype + 1);
   }
+}
+
+// For lua/lutensor/ffi/elements.lua: the FFI's view of a box, where the mode is, the dtypes in
+// order, and where a storage's guard is.
+static int box_layout(lt_call *call) {
+  push_box_type(call->L);
+  lua_pushlightuserdata(call->L, &call->context->mode);
+  push_dtype_names(call->L);
   lua_pushinteger(call->L, lt_guard_offset());
   return 4;
 }

@@ -7,14 +7,17 @@
 #include "bind/call/binding.h"
 #include "tensor/labels.h"
 
+// Argument 2 is a table from old names to new ones.
 static void map_names(lt_call *call, const lt_tensor *x, lt_label *labels) {
   lua_State *L = call->L;
   call->option = "a new name";
   for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1)) {
     int value = lua_gettop(L);
-    if (lua_type(L, value - 1) != LUA_TSTRING)
+    int key = value - 1;
+    if (lua_type(L, key) != LUA_TSTRING)
       lt_refuse(call, "give a name for every dim, or a table from old names to new ones");
-    labels[lt_arg_dim(call, value - 1, x)].name = lt_arg_name(call, value);
+    int dim = lt_arg_dim(call, key, x);
+    labels[dim].name = lt_arg_name(call, value);
   }
 }
 
@@ -33,7 +36,7 @@ static int rename_dims(lt_call *call) {
 static lt_name_list arg_name_list(lt_call *call, int index) {
   lt_name_list list = {.ellipsis = -1};
   int64_t length = lt_begin_list(call, index, "a list of names", LT_MAX_DIMS);
-  for (int k = 1; k <= length; k++, lua_pop(call->L, 1)) {
+  for (int k = 1; k <= length; k++) {
     int item = lt_push_item(call->L, index, k);
     if (strcmp(lt_arg_string(call, item, NULL), "...") != 0)
       list.names[list.count++] = lt_arg_name(call, item);
@@ -41,6 +44,7 @@ static lt_name_list arg_name_list(lt_call *call, int index) {
       list.ellipsis = list.count;
     else
       lt_refuse(call, "\"...\" can stand only once");
+    lua_pop(call->L, 1);
   }
   lt_end_list(call);
   return list;
@@ -59,7 +63,8 @@ static int align_to(lt_call *call) {
 }
 
 static int align_as(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1), *y = lt_arg_operand(call, 2);
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *y = lt_arg_operand(call, 2);
   lt_name_list list = {.count = lt_ndim(y), .ellipsis = -1};
   for (int d = 0; d < list.count; d++) list.names[d] = lt_label_of(y, d).name;
   return lt_finish(call, lt_align_to(lt_push_result(call), x, &list));

@@ -10,20 +10,20 @@
 // A target's dtype is the default, since any dtype holds a one and a zero.
 static lt_dtype result_dtype(lt_call *call, lt_dtype otherwise) {
   int out = lt_option(call, "out");
-  return lt_option_dtype(call, out ? lt_dtype_of(lt_arg_target(call, out)) : otherwise);
+  if (out) otherwise = lt_dtype_of(lt_arg_target(call, out));
+  return lt_option_dtype(call, otherwise);
 }
 
 static lt_hot_options id_options(lt_call *call, int count_position) {
-  return (lt_hot_options){
-      .dtype = result_dtype(call, LT_FLOAT32),
-      .classes = lt_has_arg(call, count_position) ? lt_arg_extent(call, count_position)
-                                                  : (lt_extent){.size = -1},
-      .base = lt_option_base(call),
-      .skip_unknown = lt_option_is(call, "unknown", "error", "zero"),
-      .on = lt_option_scalar(call, "on", lt_number(1)),
-      .off = lt_option_scalar(call, "off", lt_number(0)),
-      .name = lt_option_name(call),
-  };
+  lt_hot_options options = {.classes.size = -1};
+  options.dtype = result_dtype(call, LT_FLOAT32);
+  if (lt_has_arg(call, count_position)) options.classes = lt_arg_extent(call, count_position);
+  options.base = lt_option_base(call);
+  options.skip_unknown = lt_option_is(call, "unknown", "error", "zero");
+  options.on = lt_option_scalar(call, "on", lt_number(1));
+  options.off = lt_option_scalar(call, "off", lt_number(0));
+  options.name = lt_option_name(call);
+  return options;
 }
 
 static int one_hot(lt_call *call) {
@@ -39,14 +39,18 @@ static int multi_hot(lt_call *call) {
 }
 
 static int segment_one_hot(lt_call *call) {
-  const lt_tensor *lens = lt_arg_operand(call, 1), *ids = lt_arg_operand(call, 2);
+  const lt_tensor *lens = lt_arg_operand(call, 1);
+  const lt_tensor *ids = lt_arg_operand(call, 2);
   lt_hot_options options = id_options(call, 3);
   return lt_finish(call, lt_segment_one_hot_tensor(lt_push_target(call), lens, ids, &options));
 }
 
-// One list for each column is a batch of vectors, whose elements are the flat list already.
+// Turns argument 2, with a list for each column, into lens and one flat list. It is read as a batch
+// of vectors, whose sizes and elements are just those two.
 static void join_columns(lt_call *call, const lt_tensor **lens, const lt_tensor **entries) {
-  lt_tensor *lists = lt_temporary(call), *lengths = lt_temporary(call), *flat = lt_temporary(call);
+  lt_tensor *lists = lt_temporary(call);
+  lt_tensor *lengths = lt_temporary(call);
+  lt_tensor *flat = lt_temporary(call);
   lt_read_examples(call, 2, LT_NO_DTYPE, 1, lists);
   if (lt_ndim(lists) != 1)
     lt_refuse(call, "give lens and a flat list, or one flat list for each column");
@@ -57,13 +61,21 @@ static void join_columns(lt_call *call, const lt_tensor **lens, const lt_tensor 
   *entries = flat;
 }
 
+// Whether the call is (x, lens, entries), rather than (x, one list for each column).
+static bool gives_lens(lt_call *call) {
+  lua_State *L = call->L;
+  const bool lists_numbers = lua_istable(L, 2) && lua_type(L, lt_push_item(L, 2, 1)) == LUA_TNUMBER;
+  // An empty list of entries looks like a table of options.
+  return lt_has_arg(call, 3) || (lists_numbers && call->options == 3);
+}
+
 enum { MATCHES, BUCKETS };
 
 static int columns_one_hot(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1), *lens, *entries;
-  bool has_lens =
-      lua_istable(call->L, 2) && lua_type(call->L, lt_push_item(call->L, 2, 1)) == LUA_TNUMBER;
-  if (lt_has_arg(call, 3) || (has_lens && call->options == 3)) { // an empty list looks like options
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  const lt_tensor *lens;
+  const lt_tensor *entries;
+  if (gives_lens(call)) {
     lens = lt_arg_operand(call, 2);
     entries = lt_arg_operand(call, 3);
   } else {
@@ -76,7 +88,8 @@ static int columns_one_hot(lt_call *call) {
 }
 
 static int bucketize(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1), *bounds = lt_arg_operand(call, 2);
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  const lt_tensor *bounds = lt_arg_operand(call, 2);
   lt_tie tie = lt_option_is(call, "closed", "right", "left") ? LT_TIE_HIGH : LT_TIE_LOW;
   lt_dtype dtype = result_dtype(call, LT_INT64);
   return lt_finish(call, lt_bucketize_tensor(lt_push_target(call), x, bounds, tie, dtype));

@@ -12,14 +12,12 @@
 #include "tensor/labels.h"
 #include "tensor/padding.h"
 
-static int push_size(lt_call *call, const lt_tensor *x, int dim) {
+// The size of a batch's dynamic dim is a batch of sizes.
+static void push_size(lt_call *call, const lt_tensor *x, int dim) {
   if (lt_is_batch(x) && lt_label_of(x, dim).dynamic)
-    return lt_finish(call, lt_batch_size_of(lt_push_result(call), x, dim));
-  return lt_return_value(call, lt_integer(lt_sizes_of(x)[dim]));
-}
-
-static void push_shape_entry(lt_call *call, const lt_tensor *x, int dim) {
-  push_size(call, x, dim);
+    lt_check(call, lt_batch_size_of(lt_push_result(call), x, dim));
+  else
+    lt_return_value(call, lt_integer(lt_sizes_of(x)[dim]));
 }
 
 static void push_name(lt_call *call, const lt_tensor *x, int dim) {
@@ -31,6 +29,7 @@ static void push_is_dynamic(lt_call *call, const lt_tensor *x, int dim) {
   lua_pushboolean(call->L, lt_label_of(x, dim).dynamic);
 }
 
+// Pushes a list of what `push` gives for each dim.
 static int push_per_dim(lt_call *call, const lt_tensor *x,
                         void (*push)(lt_call *, const lt_tensor *, int)) {
   int list = lt_push_list(call->L, lt_ndim(x));
@@ -42,25 +41,33 @@ static int push_per_dim(lt_call *call, const lt_tensor *x,
 }
 
 static int push_batch_property(lt_call *call, const lt_tensor *b, const char *key) {
-  if (!strcmp(key, "data")) return lt_finish(call, lt_batch_data(lt_push_result(call), b));
-  if (!strcmp(key, "mask")) return lt_finish(call, lt_batch_mask(lt_push_result(call), b));
-  if (!strcmp(key, "sizes")) return lt_finish(call, lt_batch_sizes(lt_push_result(call), b));
-  if (!strcmp(key, "dims")) return push_per_dim(call, b, push_is_dynamic);
+  if (strcmp(key, "data") == 0) return lt_finish(call, lt_batch_data(lt_push_result(call), b));
+  if (strcmp(key, "mask") == 0) return lt_finish(call, lt_batch_mask(lt_push_result(call), b));
+  if (strcmp(key, "sizes") == 0) return lt_finish(call, lt_batch_sizes(lt_push_result(call), b));
+  if (strcmp(key, "dims") == 0) return push_per_dim(call, b, push_is_dynamic);
   return 0;
+}
+
+static void push_names(lt_call *call, const lt_tensor *x) {
+  if (x->names)
+    push_per_dim(call, x, push_name);
+  else
+    lua_pushnil(call->L);
 }
 
 int lt_push_property(lt_call *call, const lt_tensor *x, const char *key) {
   lua_State *L = call->L;
-  if (!strcmp(key, "shape")) return push_per_dim(call, x, push_shape_entry);
-  if (!strcmp(key, "ndim"))
+  if (strcmp(key, "shape") == 0)
+    push_per_dim(call, x, push_size);
+  else if (strcmp(key, "ndim") == 0)
     lua_pushinteger(L, lt_ndim(x));
-  else if (!strcmp(key, "dtype"))
+  else if (strcmp(key, "dtype") == 0)
     lua_pushstring(L, lt_dtype_name(lt_dtype_of(x)));
-  else if (!strcmp(key, "names"))
-    x->names ? (void)push_per_dim(call, x, push_name) : lua_pushnil(L);
+  else if (strcmp(key, "names") == 0)
+    push_names(call, x);
   else if (lt_is_batch(x))
     return push_batch_property(call, x, key);
-  else if (!strcmp(key, "strides"))
+  else if (strcmp(key, "strides") == 0)
     lt_push_integers(call, x->array.strides, x->array.ndim);
   else
     return 0;
@@ -69,7 +76,8 @@ int lt_push_property(lt_call *call, const lt_tensor *x, const char *key) {
 
 static int size(lt_call *call) {
   const lt_tensor *x = lt_arg_deferred_operand(call, 1);
-  return push_size(call, x, lt_arg_dim(call, 2, x));
+  push_size(call, x, lt_arg_dim(call, 2, x));
+  return 1;
 }
 
 static int length(lt_call *call) {
@@ -79,32 +87,50 @@ static int length(lt_call *call) {
     return lt_return_value(call, lt_integer(x->sizes->count));
   }
   if (x->array.ndim == 0) lt_refuse(call, "a scalar has no length; use numel or item");
-  return push_size(call, x, 0);
+  push_size(call, x, 0);
+  return 1;
 }
 
-enum { NUMEL, NDIM_NO_SCALARS, NDIM_ALL };
-
-// Torch7 had no scalars, and gave every empty tensor rank 0.
-static int count(lt_call *call) {
+// Argument 1. If its examples may differ in shape, the call is run on each of them instead.
+static const lt_tensor *arg_of_one_shape(lt_call *call) {
   const lt_tensor *x = lt_arg_deferred_operand(call, 1);
   if (lt_is_batch(x) && x->dynamic) lt_leave(call, LT_PER_EXAMPLE);
-  int64_t numel = lt_product(lt_ndim(x), lt_sizes_of(x));
-  if (call->variant == NUMEL) return lt_return_value(call, lt_integer(numel));
-  return lt_return_value(
-      call, lt_integer(call->variant == NDIM_ALL && !numel ? 0 : lt_max(lt_ndim(x), 1)));
+  return x;
+}
+
+static int64_t element_count(const lt_tensor *x) { return lt_product(lt_ndim(x), lt_sizes_of(x)); }
+
+static int numel(lt_call *call) {
+  const lt_tensor *x = arg_of_one_shape(call);
+  return lt_return_value(call, lt_integer(element_count(x)));
+}
+
+enum { NDIM_NO_SCALARS, NDIM_ALL };
+
+// Torch7 had no scalars, and gave every empty tensor rank 0.
+static int legacy_ndim(lt_call *call) {
+  const lt_tensor *x = arg_of_one_shape(call);
+  int64_t ndim = lt_max(lt_ndim(x), 1);
+  if (call->variant == NDIM_ALL && element_count(x) == 0) ndim = 0;
+  return lt_return_value(call, lt_integer(ndim));
 }
 
 static int is_contiguous(lt_call *call) {
-  return lt_return_value(call, lt_boolean(lt_is_contiguous(&lt_arg_tensor(call, 1)->array)));
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  return lt_return_value(call, lt_boolean(lt_is_contiguous(&x->array)));
 }
 
 static int has_names(lt_call *call) {
-  return lt_return_value(call, lt_boolean(lt_arg_operand(call, 1)->names != NULL));
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  return lt_return_value(call, lt_boolean(x->names != NULL));
 }
+
+enum { PLAIN, BATCH };
 
 static int is_kind(lt_call *call) {
   const lt_box *box = lt_to_box(call->L, call->context, 1);
-  lua_pushboolean(call->L, box && lt_is_batch(&box->tensor) == call->variant);
+  const bool wants_batch = call->variant == BATCH;
+  lua_pushboolean(call->L, box && lt_is_batch(&box->tensor) == wants_batch);
   return 1;
 }
 
@@ -122,7 +148,7 @@ static int item(lt_call *call) {
 static int totable(lt_call *call) {
   enum { BYTES_PER_ENTRY = 16 };
   const lt_tensor *x = lt_arg_operand(call, 1);
-  // When Lua itself lacks memory, it raises at once.
+  // Lua raises at once if it lacks memory for the lists, so make room for them first.
   lt_collect_unless_room(call->L, call->context, BYTES_PER_ENTRY * lt_numel(&x->array));
   if (!lt_is_batch(x)) {
     lt_push_nested(call, &x->array);
@@ -138,10 +164,11 @@ static int totable(lt_call *call) {
 }
 
 static int bytes(lt_call *call) {
+  enum { STRING_OVERHEAD = 256 }; // room for what Lua adds to a string's bytes
   const lt_array *x = &lt_arg_tensor(call, 1)->array;
   lt_array *packed = &lt_temporary(call)->array;
   int64_t size = lt_numel(x) * lt_dtype_size(x->dtype);
-  if (LUA_VERSION_NUM == 501 && size > LT_LONGEST_LIST - 256)
+  if (LUA_VERSION_NUM == 501 && size > LT_LONGEST_LIST - STRING_OVERHEAD)
     lt_refuse(call, "%" PRId64 " bytes are too many for a Lua string; use T.save", size);
   lt_check(call, lt_array_packed(packed, x, x->dtype));
   lt_collect_unless_room(call->L, call->context, size);
@@ -158,13 +185,13 @@ static int integer_text(lt_call *call) {
 const lt_function lt_query_functions[] = {
     {"size", "x, dim", NULL, size, LT_METHOD, 0},
     {"__len:#", "x, [x]", NULL, length, LT_METAMETHOD, 0},
-    {"numel", "x", NULL, count, LT_METHOD, NUMEL},
-    {"ndim_legacy_no_scalars", "x", NULL, count, LT_METHOD, NDIM_NO_SCALARS},
-    {"ndim_legacy_all", "x", NULL, count, LT_METHOD, NDIM_ALL},
+    {"numel", "x", NULL, numel, LT_METHOD, 0},
+    {"ndim_legacy_no_scalars", "x", NULL, legacy_ndim, LT_METHOD, NDIM_NO_SCALARS},
+    {"ndim_legacy_all", "x", NULL, legacy_ndim, LT_METHOD, NDIM_ALL},
     {"is_contiguous", "x", NULL, is_contiguous, LT_METHOD, 0},
     {"has_names", "x", NULL, has_names, LT_METHOD, 0},
-    {"is_tensor", "...", NULL, is_kind, 0, false},
-    {"is_batch", "...", NULL, is_kind, 0, true},
+    {"is_tensor", "...", NULL, is_kind, 0, PLAIN},
+    {"is_batch", "...", NULL, is_kind, 0, BATCH},
     {"item", "x", NULL, item, LT_METHOD | LT_VIEWS, 0},
     {"totable", "x", NULL, totable, LT_METHOD, 0},
     {"bytes", "x", NULL, bytes, LT_METHOD, 0},

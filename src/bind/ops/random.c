@@ -25,23 +25,28 @@ static lt_generator *default_generator(lt_context *context) {
   return &context->generator;
 }
 
+static bool is_generator(lua_State *L, int index) {
+  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) return false;
+  luaL_getmetatable(L, generator_type);
+  const bool same_metatable = lua_rawequal(L, -1, -2);
+  lua_pop(L, 2);
+  return same_metatable;
+}
+
 static lt_generator *option_generator(lt_call *call) {
   lua_State *L = call->L;
   int index = lt_option(call, "generator");
-  if (call->for_example) call->context->effects++; // earlier examples would draw again
+  // A call on a batch must not be retried now, because its earlier examples would draw again.
+  if (call->for_example) call->context->effects++;
   if (!index) return default_generator(call->context);
-  luaL_getmetatable(L, generator_type);
-  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index) ||
-      !lua_rawequal(L, -1, -2))
-    lt_refuse_value(call, index, "the result of T.generator");
-  lua_pop(L, 2);
+  if (!is_generator(L, index)) lt_refuse_value(call, index, "the result of T.generator");
   return lua_touserdata(L, index);
 }
 
 static lt_generator arg_seeded(lt_call *call) {
   lt_scalar seed = lt_arg_scalar(call, 1);
-  return lt_generator_seeded(seed.dtype == LT_UINT64 ? seed.as.u
-                                                     : (uint64_t)lt_arg_integer(call, 1));
+  if (seed.dtype == LT_UINT64) return lt_generator_seeded(seed.as.u);
+  return lt_generator_seeded((uint64_t)lt_arg_integer(call, 1));
 }
 
 static int seed(lt_call *call) {
@@ -53,7 +58,8 @@ static int seed(lt_call *call) {
 static int generator(lt_call *call) {
   lua_State *L = call->L;
   lt_generator seeded = arg_seeded(call);
-  *(lt_generator *)lua_newuserdata(L, sizeof seeded) = seeded;
+  lt_generator *result = lua_newuserdata(L, sizeof *result);
+  *result = seeded;
   luaL_newmetatable(L, generator_type);
   lua_setmetatable(L, -2);
   return 1;
@@ -69,7 +75,10 @@ static int random_floats(lt_call *call) {
               lt_dtype_name(dtype));
   lt_generator *source = option_generator(call);
   const lt_array *out = &lt_push_new(call, dtype, &shape)->array;
-  (call->variant == NORMAL ? lt_random_normal : lt_random_uniform)(source, out);
+  if (call->variant == NORMAL)
+    lt_random_normal(source, out);
+  else
+    lt_random_uniform(source, out);
   return 1;
 }
 
@@ -88,25 +97,29 @@ static int randint(lt_call *call) {
   lt_shape shape = lt_arg_new_shape(call);
   lt_dtype dtype = lt_option_dtype(call, LT_INT64);
   lt_scalar ends[] = {lt_arg_scalar(call, 2), lt_arg_scalar(call, 3)};
-  int64_t low = checked_end(call, ends[0], dtype), high = checked_end(call, ends[1], dtype);
-  if (dtype == LT_UINT64 ? (uint64_t)low > (uint64_t)high : low > high)
+  int64_t low = checked_end(call, ends[0], dtype);
+  int64_t high = checked_end(call, ends[1], dtype);
+  const bool reversed = dtype == LT_UINT64 ? (uint64_t)low > (uint64_t)high : low > high;
+  if (reversed)
     lt_refuse(call, "lo is %s, which is above hi, %s", lt_scalar_text(ends[0]).chars,
               lt_scalar_text(ends[1]).chars);
   lt_generator *source = option_generator(call);
-  lt_random_integers(source, &lt_push_new(call, dtype, &shape)->array, low,
-                     (uint64_t)high - (uint64_t)low);
+  const lt_array *out = &lt_push_new(call, dtype, &shape)->array;
+  lt_random_integers(source, out, low, (uint64_t)high - (uint64_t)low);
   return 1;
 }
 
 static int randperm(lt_call *call) {
   lt_extent n = lt_arg_extent(call, 1);
   lt_dtype dtype = lt_option_dtype(call, LT_INT64);
+  // A float dtype may hold n but not n - 1, since it holds only even numbers beyond some size.
   checked_end(call, lt_integer(n.size), dtype);
-  checked_end(call, lt_integer(lt_max(n.size - 1, 0)), dtype); // a float may hold only even ones
-  lt_shape shape = {1, {n.size}, {{NULL, n.varies}}};
+  checked_end(call, lt_integer(lt_max(n.size - 1, 0)), dtype);
+  lt_shape shape = {.ndim = 1, .sizes = {n.size}, .labels = {{.dynamic = n.varies}}};
   lt_option_names(call, shape.labels, 1);
   lt_generator *source = option_generator(call);
-  return lt_finish(call, lt_random_permutation(source, &lt_push_new(call, dtype, &shape)->array));
+  const lt_array *out = &lt_push_new(call, dtype, &shape)->array;
+  return lt_finish(call, lt_random_permutation(source, out));
 }
 
 #define OPTIONS "dtype names generator"

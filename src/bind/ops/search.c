@@ -9,32 +9,37 @@ static int unique(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   bool with_counts = lt_option_flag(call, "counts", false);
   lt_tensor *values = lt_push_result(call);
-  lt_check(call,
-           lt_unique_tensor(values, with_counts ? lt_push_result(call) : lt_temporary(call), x));
-  return 1 + with_counts;
+  lt_tensor *counts = with_counts ? lt_push_result(call) : lt_temporary(call);
+  lt_check(call, lt_unique_tensor(values, counts, x));
+  return with_counts ? 2 : 1;
 }
 
 static int searchsorted(lt_call *call) {
-  const lt_tensor *sorted = lt_arg_operand(call, 1),
-                  *x = lt_arg_operand_as(call, 2, lt_dtype_to_compare(sorted));
+  const lt_tensor *sorted = lt_arg_operand(call, 1);
+  const lt_tensor *x = lt_arg_operand_as(call, 2, lt_dtype_to_compare(sorted));
   lt_tie tie = lt_option_is(call, "side", "left", "right") ? LT_TIE_HIGH : LT_TIE_LOW;
   return lt_finish(call, lt_searchsorted(lt_push_result(call), sorted, x, tie));
 }
 
 static int index_of(lt_call *call) {
-  bool keys_are_listed = lua_istable(call->L, 1);
-  const lt_tensor *first = lt_arg_operand(call, keys_are_listed ? 2 : 1);
-  const lt_tensor *second =
-      lt_arg_operand_as(call, keys_are_listed ? 1 : 2, lt_dtype_to_compare(first));
-  const lt_tensor *keys = keys_are_listed ? second : first, *x = keys_are_listed ? first : second;
+  const lt_tensor *keys, *x;
+  // Keys in a Lua list take the float dtype of x. Otherwise, Lua numbers in x take that of the
+  // keys.
+  if (lua_istable(call->L, 1)) {
+    x = lt_arg_operand(call, 2);
+    keys = lt_arg_operand_as(call, 1, lt_dtype_to_compare(x));
+  } else {
+    keys = lt_arg_operand(call, 1);
+    x = lt_arg_operand_as(call, 2, lt_dtype_to_compare(keys));
+  }
   bool must_find = !lt_option_is(call, "unknown", "error", "zero");
   lt_check(call, lt_check_vector(keys, "keys"));
   return lt_finish(call, lt_look_up_tensor(lt_push_result(call), x, keys, LT_INT64, must_find));
 }
 
 static int isin(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1),
-                  *values = lt_arg_operand_as(call, 2, lt_dtype_to_compare(x));
+  const lt_tensor *x = lt_arg_operand(call, 1);
+  const lt_tensor *values = lt_arg_operand_as(call, 2, lt_dtype_to_compare(x));
   return lt_finish(call, lt_look_up_tensor(lt_push_target(call), x, values, LT_BOOL, false));
 }
 
@@ -51,11 +56,17 @@ static int bincount(lt_call *call) {
 }
 
 static int histogram(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1), *bins = lt_arg_tensor(call, 2);
-  bool is_count = bins->array.ndim == 0;
-  lt_extent count = is_count ? lt_arg_extent(call, 2) : (lt_extent){0};
-  lt_tensor *counts = lt_push_result(call), *edges = lt_push_result(call);
-  lt_check(call, lt_histogram_tensor(counts, edges, x, is_count ? NULL : bins, count));
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *bins = lt_arg_tensor(call, 2);
+  const lt_tensor *given_edges = NULL;
+  lt_extent bin_count = {0};
+  if (bins->array.ndim == 0)
+    bin_count = lt_arg_extent(call, 2);
+  else
+    given_edges = bins;
+  lt_tensor *counts = lt_push_result(call);
+  lt_tensor *edges = lt_push_result(call);
+  lt_check(call, lt_histogram_tensor(counts, edges, x, given_edges, bin_count));
   return 2;
 }
 

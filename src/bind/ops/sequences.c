@@ -7,7 +7,7 @@
 #include "compute/sequence.h"
 
 static lt_tensor *push_vector(lt_call *call, lt_dtype dtype, lt_extent length) {
-  lt_shape shape = {1, {length.size}, {{NULL, length.varies}}};
+  lt_shape shape = {.ndim = 1, .sizes = {length.size}, .labels = {{.dynamic = length.varies}}};
   lt_option_names(call, shape.labels, 1);
   return lt_push_new(call, dtype, &shape);
 }
@@ -18,60 +18,114 @@ static double arg_finite(lt_call *call, int index) {
   return number;
 }
 
-// Whether a for loop reaches its end depends on how its additions round, so a loop of any sensible
-// length is run. The quotient settles the rest.
-static int64_t count_loop(double from, double to, double step) {
-  double steps = floor((to - from) / step);
+static bool is_past(double value, double to, double step) {
+  return step > 0 ? value > to : value < to;
+}
+
+// How many times `for x = from, to, step` runs. Whether it reaches its end depends on how its
+// additions round, so a loop of any sensible length is really run. For a longer one, the quotient
+// decides.
+static int64_t count_floats(double from, double to, double step) {
+  const double most_steps_to_run = 0x1p24;
+  const double most_steps = 0x1p62; // more than any shape takes, and within an int64
+  const double steps = floor((to - from) / step);
   if (steps < 0) return 0;
-  if (steps > 0x1p24) return (int64_t)fmin(steps, 0x1p62) + 1;
+  if (steps > most_steps_to_run) return (int64_t)fmin(steps, most_steps) + 1;
+  const int64_t limit = (int64_t)steps + 2; // a step too small to change the value would never end
   int64_t count = 0;
-  for (; (step > 0 ? from <= to : from >= to) && count < (int64_t)steps + 2; count++) from += step;
+  double value = from;
+  while (count < limit && !is_past(value, to, step)) {
+    value += step;
+    count++;
+  }
   return count;
 }
 
-// `ends` is from, to and step. Whole ones are counted exactly, however large they are.
-static int64_t count_range(lt_scalar *ends) {
-  bool whole = true;
-  for (int k = 0; k < 3; k++) whole &= lt_scalar_fits(ends[k], LT_INT64);
-  for (int k = 0; k < 3; k++) {
-    lt_scalar given = ends[k];
-    ends[k].dtype = whole ? LT_INT64 : LT_FLOAT64;
-    lt_scalar_store(given, ends[k].dtype, &ends[k].as);
-  }
-  if (!whole) return count_loop(ends[0].as.f, ends[1].as.f, ends[2].as.f);
-  __int128_t span = (__int128_t)ends[1].as.i - ends[0].as.i, steps = span / ends[2].as.i;
-  if (span != 0 && (span < 0) != (ends[2].as.i < 0)) return 0;
+// Exact, however far apart the ends are.
+static int64_t count_integers(int64_t from, int64_t to, int64_t step) {
+  if (step > 0 ? from > to : from < to) return 0;
+  const __int128_t steps = ((__int128_t)to - from) / step;
   return steps < INT64_MAX ? (int64_t)steps + 1 : INT64_MAX;
 }
 
-static int range(lt_call *call) {
-  lt_scalar ends[] = {lt_number(1), lt_number(1), lt_number(1)};
-  lt_dtype dtype = LT_FLOAT64;
-  bool varies = false;
-  for (int k = 1; k <= call->count; k++) {
-    arg_finite(call, k);
-    lt_scalar end = ends[call->count == 1 ? 1 : k - 1] = lt_arg_scalar(call, k);
-    if (end.dtype != LT_FLOAT64 && !lt_arg_box(call, k)) dtype = LT_INT64;
-    varies |= lt_arg_varies(call, k);
+typedef struct {
+  lt_scalar from, to, step;
+  lt_dtype dtype; // of the result, unless the options give one
+  bool varies;    // some argument came from a batch
+} range_args;
+
+static lt_scalar read_range_arg(lt_call *call, int index, range_args *args) {
+  arg_finite(call, index);
+  const lt_scalar value = lt_arg_scalar(call, index);
+  if (value.dtype != LT_FLOAT64 && !lt_arg_box(call, index)) args->dtype = LT_INT64;
+  if (lt_arg_varies(call, index)) args->varies = true;
+  return value;
+}
+
+// The arguments are (to), (from, to) or (from, to, step).
+static range_args read_range_args(lt_call *call) {
+  range_args args = {
+      .from = lt_number(1), .to = lt_number(1), .step = lt_number(1), .dtype = LT_FLOAT64};
+  if (call->count == 1) {
+    args.to = read_range_arg(call, 1, &args);
+    return args;
   }
-  if (lt_scalar_double(ends[2]) == 0) lt_refuse(call, "step must not be 0");
-  lt_extent length = {count_range(ends), varies};
-  lt_tensor *result = push_vector(call, lt_option_dtype(call, dtype), length);
-  const lt_array *out = &result->array;
-  lt_check(call, lt_fill_sequence(out, ends[0], ends[2]));
-  const double to = ends[1].as.f, step = ends[2].as.f,
-               last = ends[0].as.f + (double)(length.size - 1) * step;
-  bool overshoots =
-      ends[0].dtype == LT_FLOAT64 && length.size > 0 && (step > 0 ? last > to : last < to);
-  return lt_finish(
-      call,
-      overshoots ? lt_scalar_store(ends[1], out->dtype, lt_element(out, length.size - 1)) : LT_OK);
+  args.from = read_range_arg(call, 1, &args);
+  args.to = read_range_arg(call, 2, &args);
+  if (call->count == 3) args.step = read_range_arg(call, 3, &args);
+  if (lt_scalar_double(args.step) == 0) lt_refuse(call, "step must not be 0");
+  return args;
+}
+
+// The value must fit the dtype.
+static lt_scalar converted(lt_scalar value, lt_dtype dtype) {
+  lt_scalar result = {.dtype = dtype};
+  lt_scalar_store(value, dtype, &result.as);
+  return result;
+}
+
+// Makes from, to and step all int64 if they all fit it, and otherwise all float64. Gives which.
+static lt_dtype unify_range(range_args *args) {
+  const bool whole = lt_scalar_fits(args->from, LT_INT64) && lt_scalar_fits(args->to, LT_INT64) &&
+                     lt_scalar_fits(args->step, LT_INT64);
+  const lt_dtype dtype = whole ? LT_INT64 : LT_FLOAT64;
+  args->from = converted(args->from, dtype);
+  args->to = converted(args->to, dtype);
+  args->step = converted(args->step, dtype);
+  return dtype;
+}
+
+// The values are from + i * step, which can round past `to` where a loop's additions did not. The
+// last value is then `to` itself.
+static lt_status mend_last_float(const lt_array *out, const range_args *args) {
+  const int64_t length = out->shape[0];
+  if (length == 0) return LT_OK;
+  const double last = args->from.as.f + (double)(length - 1) * args->step.as.f;
+  if (!is_past(last, args->to.as.f, args->step.as.f)) return LT_OK;
+  return lt_scalar_store(args->to, out->dtype, lt_element(out, length - 1));
+}
+
+static int range(lt_call *call) {
+  range_args args = read_range_args(call);
+  const bool whole = unify_range(&args) == LT_INT64;
+  lt_extent length = {.varies = args.varies};
+  if (whole)
+    length.size = count_integers(args.from.as.i, args.to.as.i, args.step.as.i);
+  else
+    length.size = count_floats(args.from.as.f, args.to.as.f, args.step.as.f);
+  const lt_dtype dtype = lt_option_dtype(call, args.dtype);
+  const lt_array *out = &push_vector(call, dtype, length)->array;
+  lt_check(call, lt_fill_sequence(out, args.from, args.step));
+  if (!whole) lt_check(call, mend_last_float(out, &args));
+  return 1;
 }
 
 static int linspace(lt_call *call) {
-  double from = arg_finite(call, 1), to = arg_finite(call, 2);
+  double from = arg_finite(call, 1);
+  double to = arg_finite(call, 2);
   lt_extent n = lt_arg_extent(call, 3);
-  const lt_array *out = &push_vector(call, lt_option_dtype(call, LT_FLOAT64), n)->array;
+  lt_dtype dtype = lt_option_dtype(call, LT_FLOAT64);
+  const lt_array *out = &push_vector(call, dtype, n)->array;
   return lt_finish(call, lt_fill_evenly(out, from, to));
 }
 

@@ -13,7 +13,8 @@ static int reshape(lt_call *call) {
 
 static int flatten(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
-  int dims[LT_MAX_DIMS], count = x->array.ndim;
+  int dims[LT_MAX_DIMS];
+  int count = x->array.ndim;
   for (int d = 0; d < count; d++) dims[d] = d;
   if (lt_has_arg(call, 2)) count = lt_arg_dims(call, 2, x, dims);
   const char *name = lt_option_name(call);
@@ -47,7 +48,8 @@ static int unsqueeze(lt_call *call) {
 // As in NumPy, a vector or a scalar is its own transpose.
 static int transpose(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
-  int a = (int)lt_max(x->array.ndim - 2, 0), b = (int)lt_max(x->array.ndim - 1, 0);
+  int a = (int)lt_max(x->array.ndim - 2, 0);
+  int b = (int)lt_max(x->array.ndim - 1, 0);
   if (call->count == 2) lt_refuse(call, "give two dims to swap, or none for the last two");
   if (call->count == 3) {
     a = lt_arg_dim(call, 2, x);
@@ -58,7 +60,8 @@ static int transpose(lt_call *call) {
 
 static int permute(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
-  int order[LT_MAX_DIMS], count = lt_arg_dims(call, 2, x, order);
+  int order[LT_MAX_DIMS];
+  int count = lt_arg_dims(call, 2, x, order);
   if (count != x->array.ndim)
     lt_refuse(call, "got %d dims, but shape %s has %d", count, lt_describe(x).chars, x->array.ndim);
   return lt_finish(call, lt_permute(lt_push_result(call), x, order));
@@ -94,13 +97,15 @@ static int flip(lt_call *call) {
 static int unfold(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   int dim = lt_arg_dim(call, 2, x);
-  lt_extent size = lt_arg_extent(call, 3), step = lt_arg_extent(call, 4);
+  lt_extent size = lt_arg_extent(call, 3);
+  lt_extent step = lt_arg_extent(call, 4);
   return lt_finish(call, lt_unfold(lt_push_result(call), x, dim, size, step));
 }
 
-// Each view is a userdata of a few hundred bytes, whatever its own size.
+// The count has a limit because each view is a userdata of a few hundred bytes, whatever its size.
 static int push_view_list(lt_call *call, int64_t count) {
-  if (count > 1 << 24) lt_refuse(call, "%" PRId64 " parts are too many for a list", count);
+  enum { MOST_VIEWS = 1 << 24 };
+  if (count > MOST_VIEWS) lt_refuse(call, "%" PRId64 " parts are too many for a list", count);
   return lt_push_list(call->L, count);
 }
 
@@ -119,15 +124,17 @@ static const lt_extent *listed_sizes(lt_call *call, const lt_tensor *x, int dim,
   return sizes;
 }
 
+// Parts of one size, and a last one with what is left.
 static const lt_extent *even_sizes(lt_call *call, const lt_tensor *x, int dim, int64_t *count) {
   lt_extent each = lt_arg_extent(call, 2);
   if (each.size == 0) lt_refuse_value(call, 2, "at least 1");
   *count = lt_ceil_div(x->array.shape[dim], each.size);
   lt_extent *sizes = lt_scratch(call, *count, sizeof *sizes);
-  for (int64_t k = 0; k < *count - 1; k++) sizes[k] = each;
-  if (*count > 0)
-    sizes[*count - 1] = (lt_extent){x->array.shape[dim] - (*count - 1) * each.size,
-                                    each.varies || lt_label_of(x, dim).dynamic};
+  if (*count == 0) return sizes;
+  const int64_t last = *count - 1;
+  for (int64_t k = 0; k < last; k++) sizes[k] = each;
+  sizes[last].size = x->array.shape[dim] - last * each.size;
+  sizes[last].varies = each.varies || lt_label_of(x, dim).dynamic;
   return sizes;
 }
 
@@ -135,19 +142,25 @@ static int split(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   int dim = lt_optional_dim(call, 3, x, 1);
   int64_t count;
-  const lt_extent *sizes =
-      (lua_istable(call->L, 2) ? listed_sizes : even_sizes)(call, x, dim, &count);
+  const lt_extent *sizes;
+  if (lua_istable(call->L, 2))
+    sizes = listed_sizes(call, x, dim, &count);
+  else
+    sizes = even_sizes(call, x, dim, &count);
   int list = push_view_list(call, count);
-  for (int64_t k = 0, from = 1; k < count; from += sizes[k++].size) {
+  int64_t from = 1;
+  for (int64_t k = 0; k < count; k++) {
     lt_check(call, lt_narrow(lt_push_result(call), x, dim, from, sizes[k]));
     lt_set_item(call->L, list, k + 1);
+    from += sizes[k].size;
   }
   return 1;
 }
 
 static int unbind(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
-  int dim = lt_optional_dim(call, 2, x, 1), list = push_view_list(call, x->array.shape[dim]);
+  int dim = lt_optional_dim(call, 2, x, 1);
+  int list = push_view_list(call, x->array.shape[dim]);
   for (int64_t position = 1; position <= x->array.shape[dim]; position++) {
     lt_check(call, lt_select(lt_push_result(call), x, dim, position));
     lt_set_item(call->L, list, position);
