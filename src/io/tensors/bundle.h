@@ -18,7 +18,7 @@ typedef struct {
 lt_status lt_npz_save(const char *path, const lt_bundle *bundle);
 lt_status lt_npz_load(lt_bundle *bundle, const char *path);
 
-// Saves an archive of one member, which is an open .npy file.
+// Saves an archive of one member, whose bytes are those of the open .npy file `npy_file`.
 lt_status lt_npz_wrap(const char *path, const char *key, int npy_file);
 
 // What comes before the elements in a file of one member, padded to `size` bytes.
@@ -27,6 +27,8 @@ lt_status lt_safetensors_header(char *header, int64_t size, const lt_member *mem
 lt_status lt_safetensors_save(const char *path, const lt_bundle *bundle);
 lt_status lt_safetensors_load(lt_bundle *bundle, const char *path, bool map);
 
-// For the loaders.
+// For the loaders: gives an empty bundle `count` members, with no names or arrays yet.
 lt_status lt_bundle_reserve(lt_bundle *bundle, int64_t count);
+
+// For a bundle that was loaded, or that failed to load.
 void lt_bundle_release(lt_bundle *bundle);

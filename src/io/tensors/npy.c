@@ -12,21 +12,38 @@ static const char magic[] = "\x93NUMPY";
 static const char kind_letters[] = {
     [LT_KIND_BOOL] = 'b', [LT_KIND_UNSIGNED] = 'u', [LT_KIND_SIGNED] = 'i', [LT_KIND_FLOAT] = 'f'};
 
-enum { MAGIC_SIZE = sizeof magic - 1, ALIGNMENT = 64, LONGEST_HEADER = 1 << 16 };
+enum {
+  MAGIC_SIZE = sizeof magic - 1,
+  VERSION_SIZE = 2, // a major and a minor number
+  ALIGNMENT = 64,   // of the elements in the file
+  LONGEST_HEADER = 1 << 16,
+};
+
+// Such as {'descr': '<f8', 'fortran_order': False, 'shape': (2, 3), }. Gives its length.
+static int write_dict(char *text, const lt_array *array) {
+  const int element_size = (int)lt_dtype_size(array->dtype);
+  const char byte_order = element_size == 1 ? '|' : '<';
+  const char kind = kind_letters[lt_dtype_kind(array->dtype)];
+  int used = sprintf(text, "{'descr': '%c%c%d', 'fortran_order': False, 'shape': (", byte_order,
+                     kind, element_size);
+  for (int d = 0; d < array->ndim; d++)
+    used += sprintf(text + used, "%s%" PRId64, d > 0 ? ", " : "", array->shape[d]);
+  if (array->ndim == 1) text[used++] = ','; // Python writes a tuple of one as (3,)
+  return used + sprintf(text + used, "), }");
+}
 
 // Gives the size of a version 1 header, which any array of ours fits in.
 static int write_header(char *header, const lt_array *array) {
-  int size = (int)lt_dtype_size(array->dtype), used = MAGIC_SIZE + 4;
-  used += sprintf(header + used, "{'descr': '%c%c%d', 'fortran_order': False, 'shape': (",
-                  size == 1 ? '|' : '<', kind_letters[lt_dtype_kind(array->dtype)], size);
-  for (int d = 0; d < array->ndim; d++)
-    used += sprintf(header + used, "%s%" PRId64, d ? ", " : "", array->shape[d]);
-  used += sprintf(header + used, "%s), }", array->ndim == 1 ? "," : "");
+  const uint8_t version[VERSION_SIZE] = {1, 0};
+  uint16_t text_length; // of the dict, its padding and a newline
+  const int text_start = MAGIC_SIZE + VERSION_SIZE + sizeof text_length;
+  int used = text_start + write_dict(header + text_start, array);
   while ((used + 1) % ALIGNMENT != 0) header[used++] = ' ';
   header[used++] = '\n';
-  int length = used - MAGIC_SIZE - 4;
+  text_length = (uint16_t)(used - text_start);
   memcpy(header, magic, MAGIC_SIZE);
-  memcpy(header + MAGIC_SIZE, (uint8_t[]){1, 0, length & 0xff, length >> 8}, 4);
+  memcpy(header + MAGIC_SIZE, version, VERSION_SIZE);
+  memcpy(header + MAGIC_SIZE + VERSION_SIZE, &text_length, sizeof text_length);
   return used;
 }
 
@@ -48,9 +65,11 @@ lt_status lt_npy_save(const char *path, const lt_array *array) {
   return lt_output_commit(&output);
 }
 
+// What a header says.
 typedef struct {
   lt_dtype dtype;
-  bool swapped, fortran_order;
+  bool big_endian;
+  bool fortran_order; // the first dim varies fastest
   int ndim;
   int64_t shape[LT_MAX_DIMS];
 } description;
@@ -65,7 +84,8 @@ static bool take(const char **at, const char *text) {
 
 static bool take_string(const char **at, lt_phrase *text) {
   if (!take(at, "'") && !take(at, "\"")) return false;
-  const char *end = strchr(*at, (*at)[-1]);
+  const char quote = (*at)[-1];
+  const char *end = strchr(*at, quote);
   if (!end) return false;
   *text = (lt_phrase){""};
   lt_phrase_add(text, "%.*s", (int)(end - *at), *at);
@@ -75,56 +95,89 @@ static bool take_string(const char **at, lt_phrase *text) {
 
 static lt_status damaged(void) { return lt_fail("its header is damaged"); }
 
-static lt_status parse_dtype(const char **at, description *d) {
+// A code is a kind and a size in bytes, such as "f8".
+static bool is_code_of(const char *code, lt_dtype dtype) {
+  if (dtype == LT_BFLOAT16) return false; // "f2" is float16
+  return code[0] == kind_letters[lt_dtype_kind(dtype)] && code[1] == '0' + lt_dtype_size(dtype) &&
+         code[2] == '\0';
+}
+
+static lt_status parse_dtype(const char **at, description *header) {
   lt_phrase text;
   if (take(at, "[")) return lt_fail("it holds a structured array, which has no dtype here");
   if (!take_string(at, &text)) return damaged();
-  const char *code = text.chars + (text.chars[0] && strchr("<>|=", text.chars[0]));
+  const char *code = text.chars;
+  header->big_endian = code[0] == '>';
+  if (code[0] != '\0' && strchr("<>|=", code[0])) code++; // past the byte order
   if (code[0] == 'O') return lt_fail("it holds pickled Python objects, and a load never runs code");
-  d->swapped = text.chars[0] == '>';
-  for (d->dtype = 0; d->dtype < LT_DTYPE_COUNT; d->dtype++) // float16 comes before bfloat16
-    if (code[0] == kind_letters[lt_dtype_kind(d->dtype)] &&
-        code[1] == '0' + lt_dtype_size(d->dtype) && !code[2])
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
+    if (is_code_of(code, dtype)) {
+      header->dtype = dtype;
       return LT_OK;
+    }
+  }
   return lt_fail("NumPy's dtype '%.20s' has no equivalent here", text.chars);
 }
 
-static lt_status parse_shape(const char **at, description *d) {
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static bool take_size(const char **at, int64_t *size) {
+  if (!is_digit(**at)) return false;
+  *size = 0;
+  while (is_digit(**at)) {
+    *size = lt_capped_add(lt_capped_mul(*size, 10), **at - '0');
+    *at += 1;
+  }
+  take(at, "L"); // Python 2's long integers
+  return true;
+}
+
+static lt_status parse_shape(const char **at, description *header) {
   if (!take(at, "(")) return damaged();
-  for (d->ndim = 0; !take(at, ")"); d->ndim++) {
-    if (d->ndim == LT_MAX_DIMS) return lt_fail("it has more than %d dims", LT_MAX_DIMS);
-    if (**at < '0' || **at > '9') return damaged();
-    int64_t size = 0;
-    for (; **at >= '0' && **at <= '9'; ++*at)
-      size = lt_capped_add(lt_capped_mul(size, 10), **at - '0');
-    d->shape[d->ndim] = size;
-    take(at, "L"); // Python 2's long integers
+  header->ndim = 0;
+  while (!take(at, ")")) {
+    if (header->ndim == LT_MAX_DIMS) return lt_fail("it has more than %d dims", LT_MAX_DIMS);
+    if (!take_size(at, &header->shape[header->ndim])) return damaged();
+    header->ndim++;
     if (!take(at, ",") && **at != ')') return damaged();
   }
-  return lt_check_shape(d->ndim, d->shape);
+  return lt_check_shape(header->ndim, header->shape);
 }
 
-static lt_status parse_order(const char **at, description *d) {
-  d->fortran_order = take(at, "True");
-  return d->fortran_order || take(at, "False") ? LT_OK : damaged();
+static lt_status parse_order(const char **at, description *header) {
+  if (take(at, "True"))
+    header->fortran_order = true;
+  else if (take(at, "False"))
+    header->fortran_order = false;
+  else
+    return damaged();
+  return LT_OK;
 }
 
-static lt_status parse_header(const char *at, description *d) {
-  static const struct {
-    const char *key;
-    lt_status (*parse)(const char **at, description *d);
-  } fields[] = {{"descr", parse_dtype}, {"shape", parse_shape}, {"fortran_order", parse_order}};
-  unsigned seen = 0;
+// The dict has these three keys, in any order, and no others.
+static lt_status parse_dict(const char *at, description *header) {
+  bool has_dtype = false;
+  bool has_shape = false;
+  bool has_order = false;
   if (!take(&at, "{")) return damaged();
-  for (lt_phrase key; !take(&at, "}"); take(&at, ",")) {
+  while (!take(&at, "}")) {
+    lt_phrase key;
     if (!take_string(&at, &key) || !take(&at, ":")) return damaged();
-    int k = 0;
-    while (k < LT_COUNT_OF(fields) && strcmp(key.chars, fields[k].key) != 0) k++;
-    if (k == LT_COUNT_OF(fields)) return damaged();
-    LT_TRY(fields[k].parse(&at, d));
-    seen |= 1U << k;
+    if (strcmp(key.chars, "descr") == 0) {
+      LT_TRY(parse_dtype(&at, header));
+      has_dtype = true;
+    } else if (strcmp(key.chars, "shape") == 0) {
+      LT_TRY(parse_shape(&at, header));
+      has_shape = true;
+    } else if (strcmp(key.chars, "fortran_order") == 0) {
+      LT_TRY(parse_order(&at, header));
+      has_order = true;
+    } else {
+      return damaged();
+    }
+    take(&at, ",");
   }
-  return seen == (1U << LT_COUNT_OF(fields)) - 1 ? LT_OK : damaged();
+  return has_dtype && has_shape && has_order ? LT_OK : damaged();
 }
 
 static lt_status read_exactly(lt_npy_source *source, void *buffer, int64_t size) {
@@ -134,32 +187,40 @@ static lt_status read_exactly(lt_npy_source *source, void *buffer, int64_t size)
   return got == size ? LT_OK : lt_fail("it is cut short");
 }
 
-static lt_status read_header(lt_npy_source *source, description *d) {
-  uint8_t start[MAGIC_SIZE + 2];
+// Reads the magic string, the version, and the length of the text that follows them.
+static lt_status read_text_length(lt_npy_source *source, uint32_t *length) {
+  uint8_t start[MAGIC_SIZE + VERSION_SIZE];
   if (source->left < (int64_t)sizeof start) return lt_fail("it is too short to be a .npy file");
   LT_TRY(read_exactly(source, start, sizeof start));
   if (memcmp(start, magic, MAGIC_SIZE) != 0) return lt_fail("it is not a .npy file");
   int version = start[MAGIC_SIZE];
   if (version < 1 || version > 3)
     return lt_fail(".npy version %d is not known; 1 to 3 are", version);
-  uint32_t length = 0;
-  LT_TRY(read_exactly(source, &length, version == 1 ? 2 : 4));
+  *length = 0; // version 1 has only the low two bytes
+  return read_exactly(source, length, version == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
+}
+
+// Also checks that the source is long enough to hold the elements.
+static lt_status read_header(lt_npy_source *source, description *header) {
+  uint32_t length;
+  LT_TRY(read_text_length(source, &length));
   if (length > LONGEST_HEADER) return lt_fail("its header is longer than %d bytes", LONGEST_HEADER);
   LT_SCOPED char *text = NULL;
   LT_ALLOC(text, length + 1);
   LT_TRY(read_exactly(source, text, length));
   text[length] = '\0';
-  LT_TRY(parse_header(text, d));
-  int64_t size = lt_product(d->ndim, d->shape) * lt_dtype_size(d->dtype);
+  LT_TRY(parse_dict(text, header));
+  int64_t size = lt_product(header->ndim, header->shape) * lt_dtype_size(header->dtype);
   if (size <= source->left) return LT_OK;
   return lt_fail("it is cut short: %s of shape %s needs %" PRId64 " bytes, and it has %" PRId64,
-                 lt_dtype_name(d->dtype), lt_sizes_text(d->ndim, d->shape).chars, size,
-                 source->left);
+                 lt_dtype_name(header->dtype), lt_sizes_text(header->ndim, header->shape).chars,
+                 size, source->left);
 }
 
 static void swap_bytes(char *data, int64_t count, int64_t size) {
   for (char *element = data; element < data + count * size; element += size) {
-    for (int64_t low = 0, high = size - 1; low < high; low++, high--) {
+    for (int64_t low = 0; low < size / 2; low++) {
+      const int64_t high = size - 1 - low;
       char byte = element[low];
       element[low] = element[high];
       element[high] = byte;
@@ -167,21 +228,27 @@ static void swap_bytes(char *data, int64_t count, int64_t size) {
   }
 }
 
-static void settle_elements(lt_array *array, const description *d) {
-  if (d->swapped) swap_bytes(array->data, lt_numel(array), lt_dtype_size(d->dtype));
-  for (int64_t dim = 0, stride = 1; d->fortran_order && dim < d->ndim; dim++) {
-    array->strides[dim] = stride;
-    stride *= lt_max(d->shape[dim], 1);
+static void use_fortran_strides(lt_array *array) {
+  int64_t stride = 1;
+  for (int d = 0; d < array->ndim; d++) {
+    array->strides[d] = stride;
+    stride *= lt_max(array->shape[d], 1);
   }
 }
 
+// The elements were read as if they were little-endian and in row-major order.
+static void apply_file_order(lt_array *array, const description *header) {
+  if (header->big_endian) swap_bytes(array->data, lt_numel(array), lt_dtype_size(header->dtype));
+  if (header->fortran_order) use_fortran_strides(array);
+}
+
 lt_status lt_npy_read(lt_array *array, lt_npy_source *source) {
-  description d = {0};
-  LT_TRY(read_header(source, &d));
-  LT_TRY(lt_array_new(array, d.dtype, d.ndim, d.shape));
-  LT_TRY(read_exactly(source, array->data, lt_numel(array) * lt_dtype_size(d.dtype)));
+  description header = {0};
+  LT_TRY(read_header(source, &header));
+  LT_TRY(lt_array_new(array, header.dtype, header.ndim, header.shape));
+  LT_TRY(read_exactly(source, array->data, lt_numel(array) * lt_dtype_size(header.dtype)));
   lt_normalise_bools(array);
-  settle_elements(array, &d);
+  apply_file_order(array, &header);
   return LT_OK;
 }
 
@@ -191,13 +258,14 @@ static lt_status read_descriptor(void *file, void *buffer, int64_t size, int64_t
 
 lt_status lt_npy_load(lt_array *array, const char *path, bool map) {
   LT_SCOPED_FILE int file = -1;
-  int64_t size;
-  description d = {0};
-  LT_TRY(lt_open_regular(&file, &size, path));
-  lt_npy_source source = {read_descriptor, &file, size};
-  LT_TRY(read_header(&source, &d));
-  lt_array form = lt_array_over(NULL, d.dtype, d.ndim, d.shape);
-  LT_TRY(lt_read_array(array, &form, file, size - source.left, map && !d.swapped));
-  settle_elements(array, &d);
+  int64_t file_size;
+  LT_TRY(lt_open_regular(&file, &file_size, path));
+  lt_npy_source source = {.read = read_descriptor, .file = &file, .left = file_size};
+  description header = {0};
+  LT_TRY(read_header(&source, &header));
+  const int64_t header_size = file_size - source.left;
+  lt_array form = lt_array_over(NULL, header.dtype, header.ndim, header.shape);
+  LT_TRY(lt_read_array(array, &form, file, header_size, map && !header.big_endian));
+  apply_file_order(array, &header);
   return LT_OK;
 }

@@ -8,13 +8,17 @@ lt_status lt_npy_load(lt_array *array, const char *path, bool map);
 
 // The same format, for the members of an archive.
 
+// Enough for the fixed text and the padding, and for the digits of each size.
 enum { LT_NPY_HEADER_ROOM = 256 + 24 * LT_MAX_DIMS };
+
+// Writes all that comes before the elements, and gives its size.
 lt_status lt_npy_header(char *header, int *size, const lt_array *array);
 
 typedef struct {
+  // Gives fewer than `size` bytes only at the end.
   lt_status (*read)(void *file, void *buffer, int64_t size, int64_t *got);
-  void *file;
-  int64_t left; // bytes
+  void *file;   // for `read`
+  int64_t left; // bytes that have not been read
 } lt_npy_source;
 
 lt_status lt_npy_read(lt_array *array, lt_npy_source *source);

@@ -7,7 +7,7 @@
 #include "io/tensors/npy.h"
 #include "io/tensors/zip.h"
 
-enum { BEST_DEFLATE_RATIO = 1032 };
+enum { BEST_DEFLATE_RATIO = 1032 }; // no deflated data grows by more than this
 
 static lt_status open_archive(zip_t **archive, const char *path) {
   int code;
@@ -21,22 +21,26 @@ static lt_status open_archive(zip_t **archive, const char *path) {
 }
 
 static lt_status read_member(void *file, void *buffer, int64_t size, int64_t *got) {
-  int64_t count = 1;
-  for (*got = 0; *got < size && count > 0; *got += count) {
+  *got = 0;
+  while (*got < size) {
     LT_TRY(lt_check_interrupt());
-    count = zip_fread(file, (char *)buffer + *got, lt_min(size - *got, LT_MOST_AT_ONCE));
+    int64_t count = zip_fread(file, (char *)buffer + *got, lt_min(size - *got, LT_MOST_AT_ONCE));
     if (count < 0) return lt_fail("it is damaged: %s", zip_file_strerror(file));
+    if (count == 0) break;
+    *got += count;
   }
   return LT_OK;
 }
 
-// Only reaching its end checks a member's CRC.
+// libzip checks a member's CRC only when a read reaches its end.
 static lt_status read_to_end(lt_npy_source *source) {
   char spare[4096];
-  for (int64_t got = 1; got > 0; source->left -= got) {
+  int64_t got;
+  do {
     LT_TRY(read_member(source->file, spare, sizeof spare, &got));
     if (got > source->left) return lt_fail("it is damaged: it is longer than the archive says");
-  }
+    source->left -= got;
+  } while (got > 0);
   return LT_OK;
 }
 
@@ -49,11 +53,26 @@ static lt_status load_member(lt_array *array, zip_t *archive, const zip_stat_t *
   *budget -= (int64_t)entry->comp_size;
   zip_file_t *file = zip_fopen_index(archive, entry->index, 0);
   if (!file) return lt_fail("cannot read it: %s", zip_strerror(archive));
-  lt_npy_source source = {read_member, file, (int64_t)entry->size};
+  lt_npy_source source = {.read = read_member, .file = file, .left = (int64_t)entry->size};
   lt_status status = lt_npy_read(array, &source);
   if (status == LT_OK) status = read_to_end(&source);
   zip_fclose(file);
   return status;
+}
+
+// A member's key is the name of its file, without ".npy".
+static lt_status copy_key(const char **key, const char *file_name) {
+  size_t length = strlen(file_name);
+  if (lt_has_extension(file_name, ".npy")) length -= strlen(".npy");
+  return lt_copy_text(key, file_name, (int64_t)length);
+}
+
+// A comment that another program wrote is ignored.
+static lt_status load_metadata(lt_bundle *bundle, zip_t *archive) {
+  int length;
+  const char *comment = zip_get_archive_comment(archive, &length, ZIP_FL_ENC_RAW);
+  if (!comment || !strstr(comment, "\"lutensor\"")) return LT_OK;
+  return lt_copy_text(&bundle->metadata, comment, length);
 }
 
 lt_status lt_npz_load(lt_bundle *bundle, const char *path) {
@@ -67,14 +86,9 @@ lt_status lt_npz_load(lt_bundle *bundle, const char *path) {
     zip_stat_t entry;
     if (zip_stat_index(archive, k, 0, &entry) != 0)
       return lt_fail("it is damaged: %s", zip_strerror(archive));
-    int64_t length = (int64_t)strlen(entry.name) - (lt_has_extension(entry.name, ".npy") ? 4 : 0);
-    LT_TRY(lt_copy_text(&bundle->members[k].name, entry.name, length));
+    LT_TRY(copy_key(&bundle->members[k].name, entry.name));
     if (load_member(&bundle->members[k].array, archive, &entry, &budget) != LT_OK)
       return lt_fail("member \"%.80s\": %s", entry.name, lt_message());
   }
-  int length;
-  const char *comment = zip_get_archive_comment(archive, &length, ZIP_FL_ENC_RAW);
-  return comment && strstr(comment, "\"lutensor\"")
-             ? lt_copy_text(&bundle->metadata, comment, length)
-             : LT_OK;
+  return load_metadata(bundle, archive);
 }

@@ -27,25 +27,38 @@ static void close_sink(sink *s) {
 
 #define SCOPED_SINK __attribute__((cleanup(close_sink)))
 
-static zip_int64_t noting_errno(sink *s, zip_int64_t result) {
-  if (result < 0) zip_error_set(&s->error, ZIP_ER_WRITE, errno);
-  return result;
+// Keeps errno for libzip to ask for, and gives what tells it that a command failed.
+static zip_int64_t report_failure(sink *s) {
+  zip_error_set(&s->error, ZIP_ER_WRITE, errno);
+  return -1;
+}
+
+static zip_int64_t sink_write(sink *s, const void *data, int64_t size) {
+  if (lt_output_write(&s->output, data, size) != LT_OK) return report_failure(s);
+  return size;
+}
+
+static zip_int64_t sink_tell(sink *s) {
+  const off_t position = lseek(s->output.descriptor, 0, SEEK_CUR);
+  if (position < 0) return report_failure(s);
+  return position;
+}
+
+static zip_int64_t sink_seek(sink *s, const zip_source_args_seek_t *seek) {
+  if (lseek(s->output.descriptor, seek->offset, seek->whence) < 0) return report_failure(s);
+  return 0;
 }
 
 static zip_int64_t serve_libzip(void *argument, void *data, zip_uint64_t size,
                                 zip_source_cmd_t command) {
   sink *s = argument;
-  const zip_source_args_seek_t *seek = data;
   switch (command) {
   case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_WRITABLE;
   case ZIP_SOURCE_ERROR: return zip_error_to_data(&s->error, data, size);
-  case ZIP_SOURCE_WRITE:
-    return noting_errno(
-        s, lt_output_write(&s->output, data, (int64_t)size) == LT_OK ? (zip_int64_t)size : -1);
-  case ZIP_SOURCE_TELL_WRITE: return noting_errno(s, lseek(s->output.descriptor, 0, SEEK_CUR));
-  case ZIP_SOURCE_SEEK_WRITE:
-    return noting_errno(s, lt_min(0, lseek(s->output.descriptor, seek->offset, seek->whence)));
-  default: return 0; // as an archive to read, it is empty
+  case ZIP_SOURCE_WRITE: return sink_write(s, data, (int64_t)size);
+  case ZIP_SOURCE_TELL_WRITE: return sink_tell(s);
+  case ZIP_SOURCE_SEEK_WRITE: return sink_seek(s, data);
+  default: return 0; // any other command succeeds, and a read finds the archive empty
   }
 }
 
@@ -61,12 +74,14 @@ static lt_status start_archive(zip_t **archive, sink *s) {
 // umask, so that equal data gives equal bytes. libzip stores local time.
 static bool set_fixed_details(zip_t *archive, zip_uint64_t index) {
   const time_t time = mktime(&(struct tm){.tm_year = 80, .tm_mday = 1, .tm_isdst = -1});
-  const zip_uint32_t mode = (zip_uint32_t)(S_IFREG | 0644) << 16;
+  const zip_uint32_t mode = (zip_uint32_t)(S_IFREG | 0644)
+                            << 16; // ZIP keeps a Unix mode in the high half
   return zip_set_file_compression(archive, index, ZIP_CM_STORE, 0) == 0 &&
          zip_file_set_mtime(archive, index, time, 0) == 0 &&
          zip_file_set_external_attributes(archive, index, 0, ZIP_OPSYS_UNIX, mode) == 0;
 }
 
+// Takes the source over. It is NULL if it could not be made, and the archive then has the reason.
 static lt_status add_source(zip_t *archive, const char *key, zip_source_t *source) {
   char name[LONGEST_NAME + sizeof ".npy"];
   snprintf(name, sizeof name, "%s.npy", key);
@@ -98,10 +113,13 @@ static lt_status add_member(zip_t *archive, const lt_member *member, staged *sta
     return lt_fail("a key is longer than %d bytes", LONGEST_NAME);
   LT_TRY(lt_npy_header(stage->header, &header_size, &member->array));
   LT_TRY(lt_array_packed(&stage->packed, &member->array, member->array.dtype));
-  zip_buffer_fragment_t parts[] = {{(zip_uint8_t *)stage->header, header_size},
-                                   {(zip_uint8_t *)stage->packed.data,
-                                    lt_numel(&stage->packed) * lt_dtype_size(stage->packed.dtype)}};
-  return add_source(archive, member->name, zip_source_buffer_fragment(archive, parts, 2, false));
+  const int64_t data_size = lt_numel(&stage->packed) * lt_dtype_size(stage->packed.dtype);
+  zip_buffer_fragment_t parts[] = {
+      {.data = (zip_uint8_t *)stage->header, .length = header_size},
+      {.data = (zip_uint8_t *)stage->packed.data, .length = data_size},
+  };
+  zip_source_t *source = zip_source_buffer_fragment(archive, parts, LT_COUNT_OF(parts), false);
+  return add_source(archive, member->name, source);
 }
 
 static lt_status write_archive(sink *s, const lt_bundle *bundle, staged *stages) {
@@ -122,18 +140,23 @@ static lt_status write_members(sink *s, const lt_bundle *bundle) {
 }
 
 lt_status lt_npz_save(const char *path, const lt_bundle *bundle) {
-  static const char empty_archive[22] = "PK\5\6"; // libzip would write nothing
+  // With no members libzip would write nothing, but a ZIP file needs at least its end record.
+  static const char empty_archive[22] = "PK\5\6";
   SCOPED_SINK sink s = {.output = LT_NO_OUTPUT};
   LT_TRY(lt_output_open_file(&s.output, path));
-  LT_TRY(bundle->count ? write_members(&s, bundle)
-                       : lt_output_write(&s.output, empty_archive, sizeof empty_archive));
+  if (bundle->count > 0)
+    LT_TRY(write_members(&s, bundle));
+  else
+    LT_TRY(lt_output_write(&s.output, empty_archive, sizeof empty_archive));
   return lt_output_commit(&s.output);
 }
 
 // A stream with a descriptor of its own, or NULL.
 static FILE *read_from_start(int descriptor) {
   int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-  FILE *file = copy >= 0 && lseek(copy, 0, SEEK_SET) == 0 ? fdopen(copy, "rb") : NULL;
+  if (copy < 0) return NULL;
+  FILE *file = NULL;
+  if (lseek(copy, 0, SEEK_SET) == 0) file = fdopen(copy, "rb");
   if (!file) lt_close_file(&copy);
   return file;
 }
