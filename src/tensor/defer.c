@@ -32,8 +32,7 @@ static lt_status run_chain(const void *chain, const lt_array *out, const lt_arra
   return lt_chain_run(chain, out, inputs);
 }
 
-// The inputs were broadcast when they joined the chain, so the plan's loop dims are copied from
-// them.
+// The inputs were broadcast when they joined the chain, so the plan copies its loop dims from them.
 static lt_status plan_chain(lt_plan *plan, const lt_tensor *t) {
   const lt_deferred *deferred = t->deferred;
   lt_plan_start(plan, run_chain, &deferred->chain, lt_dtype_of(t));

@@ -185,8 +185,7 @@ static lt_status check_shared_dim(const lt_tensor *a, int a_dim, const lt_tensor
                  lt_describe(a).chars, lt_describe(b).chars);
 }
 
-// Dim d of `a` has index d. A dim of `b` has the index of a's dim of the same name, or else a new
-// one.
+// Dim d of `a` has index d. A dim of `b` has the index of a's dim of that name, or else a new one.
 lt_status lt_contract(lt_tensor *result, const lt_tensor *a, const lt_tensor *b, const char *name) {
   int summed_in_a, summed_in_b;
   LT_TRY(lt_find_named_dim(&summed_in_a, a, name));

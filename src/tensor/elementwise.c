@@ -57,8 +57,7 @@ static lt_status run_or_defer(const lt_plan *plan, lt_tensor *result, lt_timing 
   return lt_defer(result, plan, args->op, args->dtype);
 }
 
-// Finishes a plan that has been started, and carries it out. Only a plan of run_map can be
-// LT_LATER.
+// Finishes a started plan, and carries it out. Only a plan of run_map can be LT_LATER.
 static lt_status execute(lt_plan *plan, lt_tensor *result, const lt_tensor *const *operands,
                          const lt_dtype *weak_as, int count, lt_timing timing) {
   converted rooms[LT_MAX_OPERANDS];

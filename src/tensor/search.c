@@ -1,5 +1,4 @@
-// Plans searches, and labels the results of counting. A dim whose size depends on values is
-// dynamic.
+// Plans searches, and labels counts. A dim whose size depends on values is dynamic.
 #include "tensor/search.h"
 
 #include "compute/bucket.h"

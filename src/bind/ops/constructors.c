@@ -144,8 +144,7 @@ static int fill_now(lt_call *call) {
 
 enum { UPVALUE_FILL = 1, UPVALUE_SHAPE, UPVALUE_OPTIONS, UPVALUE_COUNT = UPVALUE_OPTIONS };
 
-// The function that T.fill(shape) gives. It takes fn and perhaps new options, and calls T.fill
-// again.
+// What T.fill(shape) gives: a function that takes fn and perhaps options, and calls T.fill again.
 static int fill_later(lua_State *L) {
   lua_settop(L, 2);
   if (lua_isnil(L, 1)) {

@@ -23,8 +23,7 @@ static int searchsorted(lt_call *call) {
 
 static int index_of(lt_call *call) {
   const lt_tensor *keys, *x;
-  // Keys in a Lua list take the float dtype of x. Otherwise, Lua numbers in x take that of the
-  // keys.
+  // Keys in a Lua list take the float dtype of x. Otherwise, Lua numbers in x take the keys'.
   if (lua_istable(call->L, 1)) {
     x = lt_arg_operand(call, 2);
     keys = lt_arg_operand_as(call, 1, lt_dtype_to_compare(x));
