@@ -55,6 +55,23 @@ function workloads.read_csv(input)
   end
 end
 
+local function read_text(input)
+  local path = input.path:bytes()
+  return function()
+    return T.read_csv(path).n
+  end
+end
+
+workloads.read_csv_distinct, workloads.read_csv_prose = read_text, read_text
+
+function workloads.ids(input)
+  local path = input.path:bytes()
+  return function()
+    local rows = T.read_csv(path)
+    return T.features.encoder({ T.features.ids "key" }):fit(rows):transform(rows)
+  end
+end
+
 local function census_encoder()
   return dofile "spec/bench/census_encoder.lua"
 end

@@ -164,6 +164,57 @@ def read_csv():
     return {"path": path}, {"polars": lambda: pl.read_csv(file.name)["c3"]}
 
 
+def csv_of(columns):
+    file = tempfile.NamedTemporaryFile(suffix=".csv")
+    pl.DataFrame(columns).write_csv(file.name)
+    return file, {"path": np.frombuffer(file.name.encode(), np.uint8)}
+
+
+def random_keys(count):
+    return pl.Series([f"user-{key:012x}" for key in rng.integers(0, 1 << 48, count)])
+
+
+def read_text(texts):
+    file, inputs = csv_of({"n": np.arange(len(texts)), "text": texts})
+    return inputs, {"polars": lambda: pl.read_csv(file.name)["n"]}
+
+
+@workload(1, "1,000,000 rows of a number and a distinct string of 17 bytes")
+def read_csv_distinct():
+    return read_text(random_keys(sized(1_000_000)))
+
+
+@workload(1, "200,000 rows of a number and 5 to 60 words, with commas, quotes and line breaks")
+def read_csv_prose():
+    letters = np.array(list("etaoinshrdlucmfwyp"))
+    words = ["".join(rng.choice(letters, size)) for size in rng.integers(1, 10, 5000)]
+    words += [f"{word}," for word in words[:300]] + [f'"{word}"' for word in words[:60]]
+    words += [f"{word}.\n" for word in words[:60]]
+    lengths = rng.integers(5, 61, sized(200_000))
+    chosen = np.array(words, object)[rng.integers(0, len(words), lengths.sum())]
+    return read_text([" ".join(row) for row in np.split(chosen, lengths.cumsum()[:-1])])
+
+
+@workload(1, "read 1,000,000 strings with 300,000 levels, and fit and apply F.ids")
+def ids():
+    levels = random_keys(sized(300_000))
+    file, inputs = csv_of({"key": levels[rng.integers(0, len(levels), sized(1_000_000))]})
+
+    def by_rank():
+        return pl.read_csv(file.name).select(pl.col("key").rank("dense"))
+
+    def by_enum():
+        keys = pl.read_csv(file.name)["key"]
+        return (keys.cast(pl.Enum(keys.unique().sort())).to_physical() + 1).to_frame()
+
+    def by_join():
+        frame = pl.read_csv(file.name)
+        table = frame.unique().sort("key").with_row_index(offset=1)
+        return frame.join(table, on="key", how="left", maintain_order="left").select("index")
+
+    return inputs, {"polars, rank": by_rank, "polars, Enum": by_enum, "polars, join": by_join}
+
+
 SCALED, BUCKETED = ["c1", "c3", "c5", "c11", "c12", "c13"], ["c1", "c13"]
 CATEGORIES = ["c2", "c4", "c6", "c7", "c8", "c9", "c10", "c14"]
 DECILES = np.arange(1, 10) / 10

@@ -7,7 +7,7 @@
 // clang-format off
 #define LT_FAMILIES(X) \
   X(constructor) X(sequence) X(random) X(query) X(elementwise) X(reduce) X(view) X(copy) X(index) \
-  X(onehot) X(along) X(search) X(algebra) X(naming) X(batch) X(control) X(column) X(csv) X(encoder) \
+  X(onehot) X(along) X(search) X(algebra) X(naming) X(batch) X(control) X(pool) X(csv) X(encoder) \
   X(file) X(t7) X(json) X(parquet) X(exchange) X(object) X(environment) X(interrupt) X(fuse) \
   X(terminal) X(screen_text) X(declaration)
 // clang-format on

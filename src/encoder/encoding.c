@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/pool.h"
 #include "kernel/kernel.h"
 
 lt_status lt_blame_feature(const lt_feature *feature, int64_t row) {
@@ -16,10 +17,6 @@ static lt_status blame(const lt_encoding *encoding, const lt_feature *feature, i
   return lt_blame_feature(feature, is_record ? 0 : encoding->first_row + row);
 }
 
-static lt_field field_of(const lt_feature_input *input, int64_t code) {
-  return code == 0 ? LT_MISSING_FIELD : input->levels[code - 1];
-}
-
 // With any lists that follow it.
 static int64_t table_size(const lt_feature *feature, const lt_feature_input *input) {
   if (!lt_reads_categories(feature)) return 0;
@@ -27,17 +24,34 @@ static int64_t table_size(const lt_feature *feature, const lt_feature_input *inp
   if (!lt_gives(feature, LT_GIVES_SLOTS)) return code_count;
   int64_t size = code_count;
   for (int64_t code = 0; code < code_count; code++)
-    size += 1 + lt_most_slots(feature, field_of(input, code));
+    size += 1 + lt_most_slots(feature, lt_field_of(input, code));
   return size;
 }
 
+typedef struct {
+  int64_t *table;
+  const lt_feature *feature;
+  const lt_feature_input *input;
+} table_job;
+
 // A level that is refused is only marked so, since it is no error unless some row has it.
+static lt_status find_slots_of_levels(const void *argument, int64_t begin, int64_t end) {
+  const table_job *job = argument;
+  for (int64_t code = begin + 1; code <= end; code++)
+    if (lt_find_slot(job->feature, lt_field_of(job->input, code), &job->table[code]) != LT_OK)
+      job->table[code] = LT_REFUSED;
+  return LT_OK;
+}
+
 static void fill_table_of_slots(int64_t *table, const lt_feature *feature,
                                 const lt_feature_input *input) {
+  enum { LEVELS_PER_TASK = 4096 };
+  const table_job job = {table, feature, input};
   table[0] = feature->missing_slot;
-  for (int64_t code = 1; code <= input->level_count; code++)
-    if (lt_find_slot(feature, field_of(input, code), &table[code]) != LT_OK)
-      table[code] = LT_REFUSED;
+  if (input->level_count <= LEVELS_PER_TASK) // as for a record, where each call counts
+    find_slots_of_levels(&job, 0, input->level_count);
+  else
+    lt_parallel_run(input->level_count, LEVELS_PER_TASK, find_slots_of_levels, &job);
 }
 
 // The same for a feature that gives several slots. Gives the most that any code has, or at least 1.
@@ -49,7 +63,7 @@ static int64_t fill_table_of_lists(int64_t *tables, int64_t start, const lt_feat
   for (int64_t code = 0; code <= input->level_count; code++) {
     int64_t *list = tables + next_list;
     int64_t count;
-    if (lt_find_slots(feature, field_of(input, code), list + 1, &count) != LT_OK) {
+    if (lt_find_slots(feature, lt_field_of(input, code), list + 1, &count) != LT_OK) {
       table[code] = LT_REFUSED;
       continue;
     }
@@ -151,7 +165,7 @@ static lt_status refuse_code(const lt_encoding *encoding, int64_t k, int64_t row
     return blame(encoding, feature, row);
   }
   // The table does not say why a level was refused, so look it up again to set the message.
-  const lt_field field = field_of(input, code);
+  const lt_field field = lt_field_of(input, code);
   LT_SCOPED int64_t *slots = NULL;
   LT_ALLOC(slots, lt_most_slots(feature, field));
   int64_t count;

@@ -9,7 +9,10 @@ typedef struct {
   const char *data;
   int64_t step; // between rows, in elements
   lt_dtype dtype;
-  const lt_field *levels; // what the codes stand for
+
+  // What the codes stand for is in one of these two.
+  const lt_strings *strings;
+  const lt_field *levels;
   int64_t level_count;
 } lt_feature_input;
 
@@ -28,6 +31,13 @@ typedef struct {
   int64_t *table_starts; // where each feature's is in `tables`
   int64_t most_marks;    // the most output columns that one row can set
 } lt_encoding;
+
+// `code` is from 0 to the input's count of levels.
+static inline lt_field lt_field_of(const lt_feature_input *input, int64_t code) {
+  if (code == 0) return LT_MISSING_FIELD;
+  if (input->strings) return (lt_field){.text = lt_strings_at(input->strings, code - 1)};
+  return input->levels[code - 1];
+}
 
 // Builds the tables.
 lt_status lt_encoding_start(lt_encoding *encoding);

@@ -74,8 +74,7 @@ static lt_status visit_pieces(const lt_field_rules *rules, lt_string rest,
 
 static lt_string trimmed_unless_known(const lt_dictionary *known, lt_string text) {
   const lt_string trimmed = lt_trimmed(text);
-  if (trimmed.length < text.length && lt_dictionary_find(known, text.bytes, text.length))
-    return text;
+  if (trimmed.length < text.length && lt_dictionary_find(known, text)) return text;
   return trimmed;
 }
 

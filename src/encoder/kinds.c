@@ -60,7 +60,7 @@ static lt_status find_buckets(const lt_feature *feature, lt_cell *cells, const d
 }
 
 static int64_t listed_slot(const lt_feature *feature, lt_string category) {
-  const int32_t code = lt_dictionary_find(&feature->categories, category.bytes, category.length);
+  const int32_t code = lt_dictionary_find(&feature->categories, category);
   if (code == 0) return feature->unknown_slot;
   return lt_min(code - 1, feature->kept); // the rare ones share a slot
 }

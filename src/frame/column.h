@@ -1,63 +1,36 @@
-// A frame as C sees it, to write it out; and columns that are built from another library's.
+// The one type of column, which every reader fills and every writer is given.
+//
+// A gap is NaN among numbers, and place 0 in text. So integers or booleans with a gap become
+// float64, and an integer that float64 would round cannot be in such a column.
 #pragma once
 
 #include "array/array.h"
-#include "frame/dictionary.h"
-#include "frame/string.h"
+#include "frame/pool.h"
 
-// All borrowed.
+// Initialise to {0}.
 typedef struct {
-  lt_string name;
-  lt_array values; // for text, codes from 1
+  lt_array values; // a vector; for text, the int32 place of each row's string in the pool
   bool is_text;
-  const lt_string *levels;
-  int64_t level_count;
+  lt_pool pool;
 } lt_column;
 
-bool lt_levels_are_utf8(const lt_column *column);
+void lt_column_release(lt_column *column);
 
-typedef struct {
-  const lt_column *columns;
-  int64_t count, rows;
-} lt_table;
+// Makes a column's values share the first `rows` elements of a counted block.
+void lt_column_share_values(lt_column *column, void *block, lt_dtype dtype, int64_t rows);
 
-// Set `dtype` or `is_text`, and `is_time` if it applies. Leave the rest 0.
-typedef struct {
-  lt_dtype dtype;
-  bool is_text;
-  bool is_time;        // its int64s are microseconds
-  const char *warning; // of what was lost, to follow the column's name; or NULL
-  bool has_warned;     // a scan warns only once
-  lt_array values;     // once finished
-  lt_dictionary dictionary;
-  char *data;
-  bool *gaps;
-  bool has_gaps;
-  int64_t rows, capacity;
-} lt_builder;
+// From here on, float64 skips some integers.
+#define LT_EXACT_INTEGER_LIMIT ((int64_t)1 << 53)
 
-typedef enum { LT_DAYS, LT_SECONDS, LT_MILLISECONDS, LT_MICROSECONDS, LT_NANOSECONDS } lt_time_unit;
-
-// Bit i of a validity map is set if value i is present. With no map, all are.
-static inline bool lt_is_valid(const void *validity, int64_t i) {
-  return !validity || (((const uint8_t *)validity)[i / 8] >> i % 8 & 1);
+// Whether an integer is sure to stay as it is in a column with gaps.
+static inline bool lt_fits_beside_gaps(int64_t integer) {
+  return integer >= -LT_EXACT_INTEGER_LIMIT && integer <= LT_EXACT_INTEGER_LIMIT;
 }
 
-// Adds the values at first .. first + count - 1.
-lt_status lt_builder_add(lt_builder *builder, const void *values, const void *validity,
-                         int64_t first, int64_t count);
-
-// An empty string is missing.
-lt_status lt_builder_add_text(lt_builder *builder, lt_string text);
-
-// Adds a count of units since 1970, as microseconds.
-lt_status lt_builder_add_time(lt_builder *builder, int64_t count, lt_time_unit unit);
-
-lt_status lt_builder_add_gap(lt_builder *builder);
-
-// Integers and booleans with gaps become float64. If that rounds one, it is an error; or for a
-// time, which is then centuries away and off by microseconds, a warning.
-lt_status lt_builder_finish(lt_builder *builder);
-
-// Leaves it ready for more rows of the same type.
-void lt_builder_reset(lt_builder *builder);
+// A frame, to be written out. It borrows all that it has.
+typedef struct {
+  const lt_string *names;
+  const lt_column *columns;
+  int64_t count; // of columns
+  int64_t rows;
+} lt_table;

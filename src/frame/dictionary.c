@@ -1,7 +1,6 @@
-// An open-addressing hash table over one arena of text.
+// An open-addressing hash table.
 #include "frame/dictionary.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/hash.h"
@@ -26,12 +25,15 @@ static void load_padded(uint64_t *words, const char *text, uint32_t length) {
 static uint64_t load_word(const char *text, uint32_t length) {
   const uint8_t *bytes = (const uint8_t *)text;
   if (length == 0) return 0;
-  if (length < 4)
-    return bytes[0] | bytes[length / 2] << length / 2 * 8 | bytes[length - 1] << (length - 1) * 8;
+  if (length < 4) {
+    const uint32_t middle = length / 2;
+    const uint32_t last = length - 1;
+    return bytes[0] | (bytes[middle] << 8 * middle) | (bytes[last] << 8 * last);
+  }
   uint32_t low, high;
   memcpy(&low, text, 4);
   memcpy(&high, text + length - 4, 4);
-  return low | (uint64_t)high << (length - 4) * 8;
+  return low | ((uint64_t)high << 8 * (length - 4));
 }
 
 // As load_padded, for a string that cannot be read past.
@@ -45,121 +47,112 @@ static uint64_t absorb(uint64_t hash, const uint64_t *words) {
          lt_fold_multiply(words[2] ^ 0x94d049bb133111ebU, words[3] ^ 0xd6e8feb86659fd93U) + hash;
 }
 
-static inline lt_level describe(const char *text, uint32_t length,
-                                void (*load)(uint64_t *, const char *, uint32_t)) {
-  lt_level level = {.length = length};
-  load(level.head, text, length);
-  uint64_t hash = absorb(length, level.head), words[WORDS];
+typedef void (*loader)(uint64_t *words, const char *text, uint32_t length);
+
+static inline lt_fingerprint fingerprint_of(lt_string text, loader load) {
+  const uint32_t length = (uint32_t)text.length;
+  lt_fingerprint print = {.length = length};
+  load(print.head, text.bytes, length);
+  uint64_t hash = absorb(length, print.head);
   for (uint32_t at = HEAD; at < length; at += HEAD) {
-    load(words, text + at, length - at);
+    uint64_t words[WORDS];
+    load(words, text.bytes + at, length - at);
     hash = absorb(hash, words);
   }
-  level.hash = (uint32_t)(hash ^ hash >> 32);
-  return level;
+  print.hash = (uint32_t)(hash ^ (hash >> 32));
+  return print;
 }
 
-static inline bool matches(const lt_dictionary *d, const lt_level *known, const lt_level *wanted,
-                           const char *text) {
+static inline bool has_code(const lt_dictionary *d, int32_t code, const lt_fingerprint *wanted,
+                            const char *text) {
+  const lt_fingerprint *known = &d->fingerprints[code - 1];
   uint64_t difference = known->length ^ wanted->length;
   for (int k = 0; k < WORDS; k++) difference |= known->head[k] ^ wanted->head[k];
   if (difference) return false;
-  return known->length <= HEAD ||
-         (known->hash == wanted->hash && memcmp(d->text + known->start, text, known->length) == 0);
+  if (known->length <= HEAD) return true;
+  if (known->hash != wanted->hash) return false;
+  return memcmp(lt_strings_at(&d->strings, code - 1).bytes, text, known->length) == 0;
 }
 
-// A small table is kept sparse: each collision is a missed branch.
-static int64_t room_in(int64_t slot_count) { return slot_count >> (slot_count <= 4096 ? 3 : 1); }
+// A small table is kept sparse, since each collision is a missed branch.
+static int64_t room_in(int64_t slot_count) {
+  return slot_count <= 4096 ? slot_count / 8 : slot_count / 2;
+}
 
-static lt_status grow_table(lt_dictionary *d) {
-  if (d->count >= 1 << 30) return lt_fail("a text column has too many distinct values");
-  int64_t slot_count = lt_max(256, 2 * d->slot_count);
-  LT_TRY(lt_resize(&d->levels, d->count, room_in(slot_count), sizeof *d->levels));
+// Makes room for `count` strings in all.
+static lt_status grow_table(lt_dictionary *d, int64_t count) {
+  if (count > 1 << 30) return lt_fail("a text column has too many distinct values");
+  int64_t slot_count = 256;
+  while (room_in(slot_count) < count) slot_count *= 2;
+  LT_TRY(
+      lt_resize(&d->fingerprints, d->strings.count, room_in(slot_count), sizeof *d->fingerprints));
   LT_TRY(lt_resize(&d->slots, 0, slot_count, sizeof *d->slots));
   d->slot_count = slot_count;
   memset(d->slots, 0, slot_count * sizeof *d->slots);
-  for (int32_t code = 1; code <= d->count; code++) {
-    int64_t at = d->levels[code - 1].hash & (slot_count - 1);
+  for (int32_t code = 1; code <= d->strings.count; code++) {
+    int64_t at = d->fingerprints[code - 1].hash & (slot_count - 1);
     while (d->slots[at]) at = (at + 1) & (slot_count - 1);
     d->slots[at] = code;
   }
   return LT_OK;
 }
 
-static lt_status append(lt_dictionary *d, lt_level level, const char *text) {
-  if (!d->text || d->text_used + level.length > d->text_capacity) {
-    int64_t capacity = 2 * (d->text_used + level.length) + 64;
-    LT_TRY(lt_resize(&d->text, d->text_used, capacity, 1));
-    d->text_capacity = capacity;
-  }
-  level.start = d->text_used;
-  memcpy(d->text + level.start, text, level.length);
-  d->text_used += level.length;
-  d->levels[d->count++] = level;
-  return LT_OK;
-}
-
 // The slot that holds the string's code, or else the free one where it belongs.
-static inline int32_t *slot_of(const lt_dictionary *d, const lt_level *wanted, const char *text) {
+static inline int32_t *slot_of(const lt_dictionary *d, const lt_fingerprint *wanted,
+                               const char *text) {
   int64_t at = wanted->hash & (d->slot_count - 1);
-  while (d->slots[at] && !matches(d, &d->levels[d->slots[at] - 1], wanted, text))
+  while (d->slots[at] && !has_code(d, d->slots[at], wanted, text))
     at = (at + 1) & (d->slot_count - 1);
   return &d->slots[at];
 }
 
-static inline int32_t add(lt_dictionary *d, lt_level wanted, const char *text) {
-  if (d->count == room_in(d->slot_count) && grow_table(d) != LT_OK) return 0;
-  int32_t *slot = slot_of(d, &wanted, text);
-  if (*slot) return *slot;
-  return append(d, wanted, text) == LT_OK ? *slot = (int32_t)d->count : 0;
-}
-
-int32_t lt_dictionary_add(lt_dictionary *d, const char *text, uint32_t length) {
-  return add(d, describe(text, length, load_padded), text);
-}
-
-int32_t lt_dictionary_add_unpadded(lt_dictionary *d, const char *text, size_t length) {
-  if (length > INT32_MAX) return lt_set_message("a string of %zu bytes is too long", length), 0;
-  return add(d, describe(text, length, load_exactly), text);
-}
-
-int32_t lt_dictionary_find(const lt_dictionary *d, const char *text, size_t length) {
-  if (d->count == 0 || length > INT32_MAX) return 0;
-  lt_level wanted = describe(text, length, load_exactly);
-  return *slot_of(d, &wanted, text);
-}
-
-typedef struct {
-  const char *text;
-  uint32_t length;
-  int32_t code;
-} sort_item;
-
-static int compare_bytewise(const void *left, const void *right) {
-  const sort_item *a = left, *b = right;
-  int order = memcmp(a->text, b->text, lt_min(a->length, b->length));
-  return order ? order : (a->length > b->length) - (a->length < b->length);
-}
-
-lt_status lt_dictionary_sort(lt_dictionary *d, int32_t *codes, int64_t count) {
-  if (d->count == 0) return LT_OK;
-  LT_SCOPED sort_item *items = NULL;
-  LT_ALLOC(items, d->count);
-  for (int32_t i = 0; i < d->count; i++)
-    items[i] = (sort_item){d->text + d->levels[i].start, d->levels[i].length, i + 1};
-  qsort(items, d->count, sizeof *items, compare_bytewise);
-  int32_t *renumbered = d->slots; // which has room, and is of no more use
-  renumbered[0] = 0;
-  for (int32_t i = 0; i < d->count; i++) {
-    d->levels[i] = (lt_level){.start = items[i].text - d->text, .length = items[i].length};
-    renumbered[items[i].code] = i + 1;
+static inline int32_t add(lt_dictionary *d, lt_string text, loader load) {
+  if (text.length > INT32_MAX) {
+    lt_set_message("a string of %zu bytes is too long", text.length);
+    return 0;
   }
-  for (int64_t i = 0; i < count; i++) codes[i] = renumbered[codes[i]];
+  const int64_t count = d->strings.count;
+  if (count == room_in(d->slot_count) && grow_table(d, count + 1) != LT_OK) return 0;
+  const lt_fingerprint print = fingerprint_of(text, load);
+  int32_t *slot = slot_of(d, &print, text.bytes);
+  if (*slot) return *slot;
+  if (lt_strings_add(&d->strings, text) != LT_OK) return 0;
+  d->fingerprints[count] = print;
+  *slot = (int32_t)count + 1;
+  return *slot;
+}
+
+int32_t lt_dictionary_add(lt_dictionary *d, lt_string text) { return add(d, text, load_exactly); }
+
+int32_t lt_dictionary_add_padded(lt_dictionary *d, lt_string text) {
+  return add(d, text, load_padded);
+}
+
+lt_status lt_dictionary_add_all(lt_dictionary *d, const lt_strings *strings) {
+  const int64_t count = d->strings.count + strings->count;
+  if (count > room_in(d->slot_count)) LT_TRY(grow_table(d, count));
+  LT_TRY(lt_strings_reserve(&d->strings, count, d->strings.size + strings->size));
+  for (int64_t k = 0; k < strings->count; k++)
+    if (lt_dictionary_add_padded(d, lt_strings_at(strings, k)) == 0) return LT_ERROR;
   return LT_OK;
 }
 
+int32_t lt_dictionary_find(const lt_dictionary *d, lt_string text) {
+  if (d->strings.count == 0 || text.length > INT32_MAX) return 0;
+  const lt_fingerprint print = fingerprint_of(text, load_exactly);
+  return *slot_of(d, &print, text.bytes);
+}
+
+lt_strings lt_dictionary_take_strings(lt_dictionary *d) {
+  const lt_strings strings = d->strings;
+  d->strings = (lt_strings){0};
+  lt_dictionary_release(d);
+  return strings;
+}
+
 void lt_dictionary_release(lt_dictionary *d) {
-  lt_release(d->levels);
+  lt_strings_release(&d->strings);
+  lt_release(d->fingerprints);
   lt_release(d->slots);
-  lt_release(d->text);
   *d = (lt_dictionary){0};
 }

@@ -1,37 +1,34 @@
-// The distinct strings of a text column, each with a code from 1.
+// Distinct strings, each with a code from 1 in the order that they came, found by their hash.
 #pragma once
 
-#include <stddef.h>
+#include "frame/strings.h"
 
-#include "base/memory.h"
-
-// Bytes after a string that lt_dictionary_add may read, so that short ones need no loop.
-enum { LT_TEXT_SLACK = 32 };
-
+// What is compared first. For a short string, it is all that there is to compare.
 typedef struct {
   uint64_t head[LT_TEXT_SLACK / 8]; // the first bytes, padded with zeros
-  int64_t start;                    // in `text`
   uint32_t length, hash;
-} lt_level;
+} lt_fingerprint;
 
 // Initialise to {0}.
 typedef struct {
-  lt_level *levels;
-  int32_t *slots; // codes, or 0 where free
-  char *text;
-  int64_t count, slot_count, text_used, text_capacity;
+  lt_strings strings;
+  lt_fingerprint *fingerprints; // one for each string
+  int32_t *slots;               // codes, or 0 where free
+  int64_t slot_count;
 } lt_dictionary;
 
 // Gives the string's code, or 0 with the message set.
-int32_t lt_dictionary_add(lt_dictionary *dictionary, const char *text, uint32_t length);
+int32_t lt_dictionary_add(lt_dictionary *dictionary, lt_string text);
 
-// The same, for a string that cannot be read past.
-int32_t lt_dictionary_add_unpadded(lt_dictionary *dictionary, const char *text, size_t length);
+// The same for a padded string, and quicker.
+int32_t lt_dictionary_add_padded(lt_dictionary *dictionary, lt_string text);
 
-// Gives the code of a string, which is not read past, or 0 if it is not there.
-int32_t lt_dictionary_find(const lt_dictionary *dictionary, const char *text, size_t length);
+lt_status lt_dictionary_add_all(lt_dictionary *dictionary, const lt_strings *strings);
 
-// Sorts the levels bytewise, and renumbers these codes to match. Nothing can be added afterwards.
-lt_status lt_dictionary_sort(lt_dictionary *dictionary, int32_t *codes, int64_t count);
+// Gives the string's code, or 0 if it is not there.
+int32_t lt_dictionary_find(const lt_dictionary *dictionary, lt_string text);
+
+// Releases all but the strings, which the caller then owns.
+lt_strings lt_dictionary_take_strings(lt_dictionary *dictionary);
 
 void lt_dictionary_release(lt_dictionary *dictionary);

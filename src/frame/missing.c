@@ -6,14 +6,16 @@
 #include "frame/number.h"
 
 lt_status lt_missing_finish(lt_missing *missing) {
-  const lt_dictionary *tokens = &missing->tokens;
+  const lt_strings *tokens = &missing->tokens.strings;
   LT_ALLOC(missing->numbers, tokens->count);
   for (int64_t k = 0; k < tokens->count; k++) {
+    const lt_string token = lt_strings_at(tokens, k);
     lt_scalar value;
-    if (lt_parse_number(&value, tokens->text + tokens->levels[k].start, tokens->levels[k].length,
-                        LT_PLAIN_NUMBERS, LT_FLOAT64) &&
-        fabs(lt_scalar_double(value)) < 0x1p53)
-      missing->numbers[missing->number_count++] = lt_scalar_double(value);
+    if (!lt_parse_number(&value, token.bytes, token.length, LT_PLAIN_NUMBERS, LT_FLOAT64)) continue;
+    const double number = lt_scalar_double(value);
+    // A larger one would stand for its neighbours too.
+    if (fabs(number) < (double)LT_EXACT_INTEGER_LIMIT)
+      missing->numbers[missing->number_count++] = number;
   }
   return LT_OK;
 }

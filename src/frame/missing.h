@@ -17,7 +17,7 @@ void lt_missing_release(lt_missing *missing);
 // An empty text is always missing.
 static inline bool lt_is_missing_text(const lt_missing *missing, lt_string text) {
   if (text.length == 0) return true;
-  return missing->tokens.count > 0 && lt_dictionary_find(&missing->tokens, text.bytes, text.length);
+  return missing->tokens.strings.count > 0 && lt_dictionary_find(&missing->tokens, text) != 0;
 }
 
 // In a column of numbers, "-999" stands for that number however it is written. The two are compared

@@ -79,7 +79,7 @@ lt_status lt_stack(lt_tensor *result, const lt_tensor *const *parts, int64_t cou
 }
 
 // As in NumPy, the shorter of the shape and the counts gains leading ones.
-lt_status lt_tile(lt_tensor *result, const lt_tensor *x, const lt_shape *counts) {
+lt_status lt_tile_tensor(lt_tensor *result, const lt_tensor *x, const lt_shape *counts) {
   lt_shape shape = lt_shape_of(x);
   while (shape.ndim < counts->ndim) LT_TRY(insert_dim(&shape, 0, 1, (lt_label){0}));
   lt_array source = lt_broadcast(&x->array, shape.ndim, shape.sizes);

@@ -8,7 +8,7 @@ lt_status lt_cat(lt_tensor *result, const lt_tensor *const *parts, int64_t count
 lt_status lt_stack(lt_tensor *result, const lt_tensor *const *parts, int64_t count, int dim,
                    const char *name);
 
-lt_status lt_tile(lt_tensor *result, const lt_tensor *x, const lt_shape *counts);
+lt_status lt_tile_tensor(lt_tensor *result, const lt_tensor *x, const lt_shape *counts);
 lt_status lt_pad(lt_tensor *result, const lt_tensor *x, int dim, lt_extent before, lt_extent after,
                  lt_scalar value);
 lt_status lt_roll(lt_tensor *result, const lt_tensor *x, int dim, int64_t shift);

@@ -54,7 +54,9 @@ end
 ---@return string[]
 function tables.sorted(strings)
   -- These are the levels of the strings as a text column, where "" is missing and so has none.
-  local sorted = private.encode_text(strings)
+  local _, pool = private.encode_text(strings)
+  local _, levels = private.find_levels(pool)
+  local sorted = private.pool_to_list(levels)
   if #sorted < #strings then table.insert(sorted, 1, "") end
   return sorted
 end

@@ -1,6 +1,6 @@
 -- The JSON files of encoders and vocabularies: their version, and what JSON itself cannot hold.
 local check = require "lutensor.base.check"
-local extensions = require "lutensor.io.extensions"
+local formats = require "lutensor.io.formats"
 local private = require("lutensor.core").private
 
 local document = {}
@@ -70,7 +70,7 @@ end
 ---@param content table
 function document.write(path, holds, content)
   check.that(type(path) == "string", "save", "path", "a string", path)
-  extensions.warn_unless_fit("save", path, extensions.of(path), "JSON")
+  formats.warn_unless_fit("save", path, formats.extension_of(path), formats.JSON)
   content = escaped(content)
   content.lutensor = holds
   content.format_version = FORMAT_VERSION

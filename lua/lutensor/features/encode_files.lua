@@ -1,5 +1,6 @@
 -- lutensor encode: encodes files into one, in bounded memory. Nothing is left behind if it fails.
 local check = require "lutensor.base.check"
+local formats = require "lutensor.io.formats"
 local input = require "lutensor.features.model.input"
 local layout = require "lutensor.features.model.layout"
 local memory = require "lutensor.base.memory"
@@ -18,7 +19,8 @@ return function(of, paths, output, watch)
   local width, dtype = laid_out.width, laid_out.dtype
   local buffer_rows = math.ceil(BUFFER_BYTES / math.max(1, width) / memory.element_size(dtype))
   local buffer = private.new_matrix(buffer_rows, width, dtype)
-  local file = check.as(NAME, private.open_matrix, output, dtype, width)
+  local open_matrix = formats.for_tensors(NAME, output, "open_matrix")
+  local file = check.as(NAME, open_matrix, output, dtype, width)
 
   local function write_chunk(chunk)
     local from = input.of(laid_out, chunk)

@@ -40,8 +40,8 @@ end
 function slots.look_up(entries, positions)
   local gaps = positions:lt(1):logical_or_(positions:gt(#entries))
   if text.is_text(entries) then
-    local codes = pick_or_zero(entries.codes, positions, gaps)
-    return text.from_codes(text.levels_of(entries), codes)
+    local strings, places = text.parts(entries)
+    return text.from_parts(strings, pick_or_zero(places, positions, gaps))
   end
   if not gaps:any() then return entries[positions] end
   return pick_or_zero(entries, positions, gaps):to("float64"):masked_fill_(gaps, 0 / 0)

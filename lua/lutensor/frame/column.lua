@@ -18,12 +18,18 @@ end
 ---@param what string
 ---@param list table
 local function from_list(operation, what, list)
-  local numbers, missing, large = {}, nil, nil
+  local numbers = {}
+  local missing, large -- the first row with each
   for i = 1, check.list_length(operation, what, list) do
-    if type(list[i]) == "string" then return check.as(operation .. ": " .. what, text.new, list) end
-    numbers[i] = list[i] == nil and 0 / 0 or list[i]
-    missing = missing or list[i] == nil and i
-    large = large or is_large_integer(list[i]) and i
+    local value = list[i]
+    if type(value) == "string" then return check.as(operation .. ": " .. what, text.new, list) end
+    if value == nil then
+      missing = missing or i
+      value = 0 / 0
+    elseif is_large_integer(value) then
+      large = large or i
+    end
+    numbers[i] = value
   end
   if missing and large then
     local message = "%s needs float64 for row %d's nil, which may round row %d's integer"

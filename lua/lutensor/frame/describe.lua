@@ -5,6 +5,8 @@ local frame = require "lutensor.frame"
 local text = require "lutensor.frame.text"
 local unpack = require("lutensor.base.compat").unpack
 
+local describe = { frame_methods = {}, text_methods = {} }
+
 local STATISTICS = { "mean", "std", "min", "median", "max" }
 
 ---@param column any A text column.
@@ -17,12 +19,13 @@ local function count_codes(column)
 end
 
 ---The levels that occur, commonest first.
-function text.methods:counts(...)
+function describe.text_methods:counts(...)
   check.no_more("counts", ...)
   text.state_of("counts", self)
   local codes, counts = count_codes(self)
   local order = counts:argsort { descending = true }
-  local values = text.from_codes(text.levels_of(self), codes[order])
+  local levels = text.sorted_parts(self)
+  local values = text.from_parts(levels, codes[order])
   return frame.from_columns({ "value", "count" }, { value = values, count = counts[order] }, #order)
 end
 
@@ -55,7 +58,7 @@ local function gathered(summaries, field)
   return DTYPES[field] == "text" and text.new(values) or T.tensor(values, { dtype = DTYPES[field] })
 end
 
-function frame.methods:describe(...)
+function describe.frame_methods:describe(...)
   check.no_more("describe", ...)
   local state, summaries, columns = frame.state_of("describe", self), {}, {}
   for i, name in ipairs(state.names) do
@@ -67,3 +70,5 @@ function frame.methods:describe(...)
   end
   return frame.from_columns(FIELDS, columns, #summaries)
 end
+
+return describe

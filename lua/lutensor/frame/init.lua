@@ -3,8 +3,6 @@ local T = require("lutensor.core").public
 local as_column = require "lutensor.frame.column"
 local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
-local draw = require "lutensor.display.frame"
-local style = require "lutensor.base.style"
 local tables = require "lutensor.base.tables"
 local text = require "lutensor.frame.text"
 
@@ -40,15 +38,16 @@ end
 ---From the form in which the C core gives columns. One with no vector is left out.
 ---@param names string[]
 ---@param vectors any[]
----@param levels table<integer, string[]>
+---@param pools table<integer, lutensor.Pool> For the columns that are text.
 ---@param rows integer
----@param order string[]?
+---@param order string[]? Of the names, if it is another.
 ---@return userdata
-function frame.from_lists(names, vectors, levels, rows, order)
+function frame.from_lists(names, vectors, pools, rows, order)
   local columns, kept = {}, {}
   for i, name in ipairs(names) do
     if columns[name] then check.fail("frame", "two columns are named %s", check.show(name)) end
-    columns[name] = levels[i] and text.from_codes(levels[i], vectors[i]) or vectors[i]
+    columns[name] = vectors[i]
+    if pools[i] then columns[name] = text.from_parts(pools[i], vectors[i]) end
   end
   for _, name in ipairs(order or names) do
     if columns[name] then kept[#kept + 1] = name end
@@ -58,21 +57,23 @@ end
 
 ---@param operation string
 ---@param value any
----@param keeps_levels boolean? Whether a text column needs even those that no row uses.
----@return string[] names, any[] vectors, table<integer, string[]> levels
-function frame.to_lists(operation, value, keeps_levels)
+---@param needs_levels boolean? Whether text must be as codes, with even the levels that no row uses.
+---@return string[] names, any[] vectors, table<integer, lutensor.Pool> pools
+function frame.to_lists(operation, value, needs_levels)
   check.that(frame.is_frame(value), operation, "frame", "a frame", value)
-  local state, vectors, levels = state_of(operation, value), {}, {}
+  local state = state_of(operation, value)
+  local vectors, pools = {}, {}
   for i, name in ipairs(state.names) do
     local column = state.columns[name]
-    if text.is_text(column) then
-      if not keeps_levels then column = text.without_spare_levels(column) end
-      vectors[i], levels[i] = column.codes, text.levels_of(column)
-    else
+    if not text.is_text(column) then
       vectors[i] = column
+    elseif needs_levels then
+      pools[i], vectors[i] = text.sorted_parts(column)
+    else
+      pools[i], vectors[i] = text.parts(text.without_spare_levels(column))
     end
   end
-  return state.names, vectors, levels
+  return state.names, vectors, pools
 end
 
 ---@param operation string
@@ -186,10 +187,11 @@ function methods:tensor(names, options, ...)
       check.fail("tensor", message, check.show(name))
     end
     column = column:reshape { state.rows } -- without its name
-    vectors[i] = dtype and column.dtype ~= dtype and check.as("tensor", T.to, column, dtype)
-      or column
+    if dtype and column.dtype ~= dtype then column = check.as("tensor", T.to, column, dtype) end
+    vectors[i] = column
   end
-  return vectors[1] and T.stack(vectors, 2) or T.zeros({ state.rows, 0 }, { dtype = dtype })
+  if #vectors > 0 then return T.stack(vectors, 2) end
+  return check.as("tensor", T.zeros, { state.rows, 0 }, { dtype = dtype })
 end
 
 ---@param names string|string[]
@@ -224,7 +226,9 @@ end
 ---@param index any A range, ids or a mask.
 local function take_rows(state, index)
   if T.is_tensor(index) then index = index:rename() end -- each column may name its dim otherwise
-  local chosen, columns = T.tensor(false):expand({ state.rows })[index], {}
+  -- A stand-in checks the index, even in a frame with no columns.
+  local chosen = T.tensor(false):expand({ state.rows })[index]
+  local columns = {}
   local wanted = "a range, ids or a mask (for one row, use row)"
   check.that(T.is_tensor(chosen) and chosen.ndim == 1, "index", "the index", wanted, index)
   for name, column in pairs(state.columns) do
@@ -237,9 +241,9 @@ end
 function metatable:__index(key)
   if type(key) ~= "string" then return take_rows(state_of("index", self), key) end
   local columns = state_of("index", self).columns
-  return methods[key]
-    or columns[key] and methods.column(self, key)
-    or check.no_field("column", "there is no column", "frame", key, columns, methods)
+  if methods[key] then return methods[key] end
+  if columns[key] then return methods.column(self, key) end
+  check.no_field("column", "there is no column", "frame", key, columns, methods)
 end
 
 function metatable.__newindex()
@@ -250,11 +254,8 @@ function metatable:__len()
   return state_of("#", self).rows
 end
 
-style.attach(metatable, function(self, look)
-  return draw(state_of("tostring", self), look)
-end)
-
--- For lutensor.frame_rows and lutensor.frame_describe, which add methods.
-frame.methods, frame.state_of, frame.chosen_names = methods, state_of, chosen_names
+-- For the methods and the printing in other modules, which lutensor/init.lua adds.
+frame.methods, frame.metatable = methods, metatable
+frame.state_of, frame.chosen_names = state_of, chosen_names
 
 return frame

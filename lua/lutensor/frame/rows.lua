@@ -5,7 +5,9 @@ local frame = require "lutensor.frame"
 local text = require "lutensor.frame.text"
 local unpack = require("lutensor.base.compat").unpack
 
-local methods, state_of, chosen_names = frame.methods, frame.state_of, frame.chosen_names
+local state_of, chosen_names = frame.state_of, frame.chosen_names
+
+local methods = {}
 
 ---@param names string|string[]|nil
 function methods:drop_missing(names, ...)
@@ -14,7 +16,8 @@ function methods:drop_missing(names, ...)
   local kept = T.ones({ state.rows }, { dtype = "bool" })
   for _, name in ipairs(chosen_names("drop_missing", state, names)) do
     local column = state.columns[name]
-    kept:masked_fill_((text.is_text(column) and column:missing() or column:isnan()):rename(), false)
+    local gaps = text.is_text(column) and column:missing() or column:isnan()
+    kept:masked_fill_(gaps:rename(), false)
   end
   return self[kept]
 end
@@ -32,10 +35,11 @@ function methods:sort_by(names, options, ...)
   local state = state_of("sort_by", self)
   options = check.options("sort_by", options, "descending", ...)
   check.that(names, "sort_by", "names", "a name or a list of them", names)
-  local keys, order =
-    chosen_names("sort_by", state, names), T.range(state.rows, { dtype = "int64" })
-  for k = #keys, 1, -1 do
-    order = order[check.as("sort_by", T.argsort, sort_keys(state.columns[keys[k]])[order], options)]
+  local keys = chosen_names("sort_by", state, names)
+  local order = T.range(state.rows, { dtype = "int64" })
+  for k = #keys, 1, -1 do -- each sort is stable, so the first key goes last
+    local values = sort_keys(state.columns[keys[k]])[order]
+    order = order[check.as("sort_by", T.argsort, values, options)]
   end
   return self[order]
 end
@@ -45,7 +49,9 @@ end
 ---@return userdata ...
 function methods:random_split(shares, options, ...)
   local NAME = "random_split"
-  local rows, ends, total = state_of(NAME, self).rows, { [0] = 0 }, 0
+  local rows = state_of(NAME, self).rows
+  local ends = { [0] = 0 } -- the last row of each part
+  local total = 0
   for k = 1, check.list_length(NAME, "shares", shares) do
     local is_share = type(shares[k]) == "number" and shares[k] >= 0
     check.that(is_share, NAME, "each share", "0 or more", shares[k])
@@ -53,8 +59,9 @@ function methods:random_split(shares, options, ...)
     ends[k] = math.floor(total * rows + 0.5)
   end
   check.that(math.abs(total - 1) < 1e-9, NAME, "the sum of the shares", "1", total)
-  local order, parts =
-    check.as(NAME, T.randperm, rows, check.options(NAME, options, "generator", ...)), {}
+  options = check.options(NAME, options, "generator", ...)
+  local order = check.as(NAME, T.randperm, rows, options)
+  local parts = {}
   for k = 1, #ends do
     parts[k] = self[order[{ { ends[k - 1] + 1, ends[k] } }]]
   end
@@ -66,7 +73,8 @@ end
 local function first_rows(keys)
   keys = text.is_text(keys) and keys.codes or keys:rename()
   local first = keys:index_of(keys, { unknown = "zero" })
-  return first:masked_fill_(first:eq(0), keys:isnan():argmax { empty = 0 })
+  local first_missing = keys:isnan():argmax { empty = 0 }
+  return first:masked_fill_(first:eq(0), first_missing)
 end
 
 ---A text column is grouped as its codes.
@@ -83,3 +91,5 @@ function methods:group_by(key, name, ...)
   values = text.is_text(values) and values.codes or values
   return keys[firsts], T.batch_from_packed(values[groups:argsort()], sizes)
 end
+
+return methods

@@ -1,20 +1,21 @@
--- Text columns: sorted distinct levels, and an int32 code for each row, with 0 for missing.
+-- Text columns. To a user, one has sorted distinct levels, and an int32 code for each row, with 0
+-- for missing. Inside, it has places in a pool, which become those only when they are asked for.
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
 local core = require "lutensor.core"
 local counted = require("lutensor.base.number_format").counted
+local pool = require "lutensor.frame.pool"
 local style = require "lutensor.base.style"
-local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
 local T, private = core.public, core.private
 
 local text = {}
 
 ---@class lutensor.TextState
----@field levels string[]
----@field codes any
----@field listed string[]? The copy of the levels that users are given.
+---@field pool lutensor.Pool
+---@field places any
+---@field listed string[]? The levels as users are given them, to sort or change if they like.
 
 local Text = class.new("text column", "c")
 local methods, metatable = Text.methods, Text.metatable
@@ -29,33 +30,46 @@ function text.is_text(value)
   return Text.unwrap(value) ~= nil
 end
 
----@param levels string[] Distinct, and sorted bytewise.
----@param codes any
+---@param strings lutensor.Pool
+---@param places any An int32 vector, with 0 for a gap.
 ---@return userdata
-function text.from_codes(levels, codes)
-  return Text.wrap { levels = levels, codes = codes }
+function text.from_parts(strings, places)
+  return Text.wrap { pool = strings, places = places }
 end
 
----The column's own levels. Users may sort or change the list that `.levels` gives them.
+---For work that does not mind if a string is in the pool twice.
 ---@param column any
----@return string[]
-function text.levels_of(column)
-  return state_of("levels", column).levels
+---@return lutensor.Pool strings, any places
+function text.parts(column)
+  local state = state_of("text", column)
+  return state.pool, state.places
 end
 
----The same rows, for work that goes through the levels. A few rows of a large column keep all its
----levels, so where those outnumber the rows, the unused ones are left out.
+---@param state lutensor.TextState
+---@return lutensor.Pool levels, any codes
+local function levels_and_codes(state)
+  state.pool, state.places = pool.levels(state.pool, state.places)
+  return state.pool, state.places
+end
+
+---As text.parts, but the pool is the levels, and the places are the codes.
+---@param column any
+---@return lutensor.Pool levels, any codes
+function text.sorted_parts(column)
+  return levels_and_codes(state_of("text", column))
+end
+
+---The same rows, for work that goes through the pool. A few rows of a large column keep all its
+---strings, so where those outnumber the rows, the unused ones are left out.
 ---@param column any
 ---@return any
 function text.without_spare_levels(column)
-  local state = state_of("levels", column)
-  if #state.levels <= #state.codes then return column end
-  local used, levels = state.codes:unique(), {}
+  local strings, places = text.parts(column)
+  if strings.count <= #places then return column end
+  local used = places:unique()
   used = used[used:gt(0)]
-  for i, code in ipairs(used:totable()) do
-    levels[i] = state.levels[code]
-  end
-  return text.from_codes(levels, used:index_of(state.codes, { unknown = "zero" }):to "int32")
+  local new_places = used:index_of(places, { unknown = "zero" }):to "int32"
+  return text.from_parts(pool.take(strings, used), new_places)
 end
 
 ---A list may have gaps: nil, false, NaN and "" are missing.
@@ -71,7 +85,8 @@ local function encode(name, list, count)
     check.that(missing or type(value) == "string", name, "entry " .. i, "a string", value)
     strings[i] = missing and "" or value
   end
-  return text.from_codes(private.encode_text(strings))
+  local places, encoded = private.encode_text(strings)
+  return text.from_parts(encoded, places)
 end
 
 ---@param list string[]
@@ -91,25 +106,23 @@ end
 ---@return userdata
 local function take(column, index)
   local state = state_of("index", column)
-  local codes = state.codes[index]
-  local is_vector = T.is_tensor(codes) and codes.ndim == 1
+  local places = state.places[index]
+  local is_vector = T.is_tensor(places) and places.ndim == 1
   check.that(is_vector, "index", "the index", "a range, ids or a mask", index)
-  return text.from_codes(state.levels, codes)
+  return text.from_parts(state.pool, places)
 end
 
 ---@param list string[]
 function methods:isin(list, ...)
   check.no_more("isin", ...)
   state_of("isin", self)
-  local state, wanted, codes = state_of("isin", text.without_spare_levels(self)), {}, {}
+  local wanted = {}
   for i = 1, check.list_length("isin", "list", list) do
     check.that(type(list[i]) == "string", "isin", "entry " .. i, "a string", list[i])
-    wanted[list[i]] = true
+    wanted[i] = list[i]
   end
-  for code, level in ipairs(state.levels) do
-    if wanted[level] then codes[#codes + 1] = code end
-  end
-  return state.codes:isin(codes)
+  local strings, places = text.parts(text.without_spare_levels(self))
+  return pool.isin(strings, places, wanted)
 end
 
 ---@param value string
@@ -124,33 +137,37 @@ end
 ---@param fn fun(level: string): string?
 function methods:map(fn, ...)
   check.no_more("map", ...)
-  local state, mapped = state_of("map", self), {}
+  local state = state_of("map", self)
   check.that(type(fn) == "function", "map", "fn", "a function", fn)
-  for code, level in ipairs(state.levels) do
+  local levels, codes = levels_and_codes(state)
+  local mapped = { false } -- the first entry is for code 0
+  for code, level in ipairs(pool.to_list(levels)) do
     local new = fn(level)
     check.that(not new or type(new) == "string", "map", "what fn gives", "a string or nil", new)
-    mapped[code + 1] = new
+    mapped[code + 1] = new or false
   end
-  local by_old_code = encode("map", mapped, #state.levels + 1)
-  return by_old_code[state.codes + 1]
+  local by_old_code = encode("map", mapped, levels.count + 1)
+  return by_old_code[codes + 1]
 end
 
 function methods:missing(...)
   check.no_more("missing", ...)
-  return state_of("missing", self).codes:eq(0)
+  return state_of("missing", self).places:eq(0)
 end
 
 ---@param options { missing: any }?
 ---@return string[]
 function methods:totable(options, ...)
-  local state = state_of("totable", self)
+  state_of("totable", self)
   local filler = check.options("totable", options, "missing", ...).missing
-  local list = state.codes:totable()
-  for i, code in ipairs(list) do
-    if code == 0 and filler == nil then
+  local strings, places = text.parts(text.without_spare_levels(self))
+  local by_place = pool.to_list(strings)
+  local list = places:totable()
+  for i, place in ipairs(list) do
+    if place == 0 and filler == nil then
       check.fail("totable", "row %d is missing; to fill such gaps, pass {missing = value}", i)
     end
-    list[i] = state.levels[code] or filler
+    list[i] = by_place[place] or filler
   end
   return list
 end
@@ -163,30 +180,25 @@ end
 
 ---@param state lutensor.TextState
 function properties.codes(state)
-  return state.codes:contiguous() -- a handle of its own, which the user may free
+  local _, codes = levels_and_codes(state)
+  return codes:contiguous() -- a handle of its own, which the user may free
 end
 
 ---@param state lutensor.TextState
 function properties.levels(state)
-  state.listed = state.listed or tables.copy_list(state.levels)
+  local levels = levels_and_codes(state)
+  state.listed = state.listed or pool.to_list(levels)
   return state.listed
 end
 
 ---@param key any
 function metatable:__index(key)
   local state = state_of("index", self)
-  if type(key) == "number" then return state.levels[state.codes[key]] end
+  if type(key) == "number" then return pool.entry(state.pool, state.places[key]) end
   if type(key) ~= "string" then return take(self, key) end
   if properties[key] then return properties[key](state) end
-  return methods[key]
-    or check.no_field(
-      "index",
-      "a text column has no field",
-      "text column",
-      key,
-      methods,
-      properties
-    )
+  if methods[key] then return methods[key] end
+  check.no_field("index", "a text column has no field", "text column", key, methods, properties)
 end
 
 function metatable.__newindex()
@@ -194,12 +206,14 @@ function metatable.__newindex()
 end
 
 function metatable:__len()
-  return #state_of("#", self).codes
+  return #state_of("#", self).places
 end
 
 style.attach(metatable, function(self, look)
-  local WIDEST, room = 30, terminal.width() - 2
-  local state, items = state_of("tostring", self), {}
+  local WIDEST = 30
+  local room = terminal.width() - 2
+  local levels = levels_and_codes(state_of("tostring", self))
+  local items = {}
   for i = 1, math.min(#self, room) do
     items[i] = self[i] and '"' .. cells.fit(self[i], WIDEST) .. '"' or "nil"
   end
@@ -207,12 +221,12 @@ style.attach(metatable, function(self, look)
   for i, item in ipairs(items) do
     items[i] = item == "nil" and look.missing(item) or item
   end
-  local header = ("text {%d}, %s"):format(#self, counted(#state.levels, "level"))
+  local header = ("text {%d}, %s"):format(#self, counted(levels.count, "level"))
   header = style.paragraph(look.dtype, header)
   return #self == 0 and header or header .. "\n  " .. table.concat(items, "  ")
 end)
 
--- For lutensor.frame_describe, which adds a method, and for completion.
+-- For the methods in other modules, and for completion.
 text.methods, text.properties, text.state_of = methods, properties, state_of
 
 return text

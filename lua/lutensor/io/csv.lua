@@ -2,7 +2,7 @@
 local check = require "lutensor.base.check"
 local counted = require("lutensor.base.number_format").counted
 local csv_options = require "lutensor.io.csv_options"
-local extensions = require "lutensor.io.extensions"
+local formats = require "lutensor.io.formats"
 local frame = require "lutensor.frame"
 local reading = require "lutensor.io.reading"
 local tables = require "lutensor.base.tables"
@@ -40,8 +40,10 @@ end
 ---@param types table<string, string>|string|nil
 ---@return (string|false)[]
 local function column_types(operation, names, places, types)
-  local by_name, place_of, chosen =
-    type(types) == "table" and types or {}, tables.places_of(names), {}
+  local by_name = type(types) == "table" and types or {}
+  local otherwise = type(types) == "string" and types or "auto"
+  local place_of = tables.places_of(names)
+  local chosen = {}
   for name in pairs(by_name) do
     if not place_of[name] then
       check.no_such(operation, "types: there is no column", name, place_of)
@@ -51,7 +53,7 @@ local function column_types(operation, names, places, types)
     chosen[place] = false
   end
   for _, place in ipairs(places) do
-    chosen[place] = by_name[names[place]] or (type(types) == "string" and types) or "auto"
+    chosen[place] = by_name[names[place]] or otherwise
   end
   return chosen
 end
@@ -75,7 +77,7 @@ end
 ---@class lutensor.CsvFile
 ---@field operation string
 ---@field path string
----@field parser table Its options.
+---@field parser table The options that the C parser is given.
 ---@field reader any
 ---@field names string[]
 ---@field selected string[]
@@ -83,7 +85,7 @@ end
 ---@field header string[] As it was written; or empty.
 ---@field title_lines integer
 ---@field origin lutensor.Origin
----@field kept (string|false)[]
+---@field kept (string|false)[] The type of each column, or false if it is not selected.
 
 ---Where commas separate the fields, one column's marks do not follow another's.
 ---@param file lutensor.CsvFile
@@ -91,10 +93,12 @@ end
 ---@param has_commas boolean
 ---@return (string|false)[] types, table<integer, string> marks
 local function apply_foreknowledge(file, known, has_commas)
-  local MOST_WITNESSES, types, marks = 128, {}, {}
+  local MOST_WITNESSES = 128 -- columns that are read only for what they show of the marks
+  local types, marks = {}, {}
   for i, name in ipairs(file.names) do
     local is_witness = known.wants_evidence and not has_commas and i <= MOST_WITNESSES
-    types[i], marks[i] = file.kept[i] or is_witness and "auto", known.marks[name]
+    types[i] = file.kept[i] or (is_witness and "auto")
+    marks[i] = known.marks[name]
   end
   return types, marks
 end
@@ -156,21 +160,21 @@ end
 
 ---@param file lutensor.CsvFile
 ---@param vectors any[]
----@param levels table<integer, string[]>
+---@param pools table<integer, lutensor.Pool>
 ---@return string? name One that is a number, over a column of numbers.
-local function numeric_name(file, vectors, levels)
+local function numeric_name(file, vectors, pools)
   for i, name in ipairs(file.guesses_header and file.names or {}) do
-    if vectors[i] and not levels[i] and is_decimal(name) then return name end
+    if vectors[i] and not pools[i] and is_decimal(name) then return name end
   end
 end
 
 ---With no numbers to tell them apart, the first values of a column look just like a title.
 ---@param vectors any[]
----@param levels table<integer, string[]>
+---@param pools table<integer, lutensor.Pool>
 ---@return boolean
-local function is_all_text(vectors, levels)
+local function is_all_text(vectors, pools)
   for i in pairs(vectors) do
-    if not levels[i] then return false end
+    if not pools[i] then return false end
   end
   return true
 end
@@ -188,15 +192,15 @@ end
 
 ---@param file lutensor.CsvFile
 ---@param vectors any[]
----@param levels table<integer, string[]>
-local function warn_of_header(file, vectors, levels)
-  local name = numeric_name(file, vectors, levels)
+---@param pools table<integer, lutensor.Pool>
+local function warn_of_header(file, vectors, pools)
+  local name = numeric_name(file, vectors, pools)
   if name then
     local advice = "pass {header = false} or column_names, or {header = true} if it is right"
     warn(file, "the header looks like data, with %s over numbers; %s", check.show(name), advice)
   end
   local lines = file.title_lines
-  if lines > 0 and (name or has_missing_name(file, vectors) or is_all_text(vectors, levels)) then
+  if lines > 0 and (name or has_missing_name(file, vectors) or is_all_text(vectors, pools)) then
     local advice = "if that is right, pass skip; for a header, pass skip and column_names; "
       .. "for data, pass sep or {header = false}"
     warn(file, "it skipped %s as a title; %s", counted(lines, "leading line"), advice)
@@ -206,12 +210,12 @@ end
 
 ---@param file lutensor.CsvFile
 ---@return userdata frame
-local function frame_of(file, vectors, levels, rows, findings)
+local function frame_of(file, vectors, pools, rows, findings)
   for i, name in ipairs(file.names) do
     file.origin.findings[name] = findings[i]
   end
-  warn_of_header(file, vectors, levels)
-  local result = frame.from_lists(file.names, vectors, levels, rows, file.selected)
+  warn_of_header(file, vectors, pools)
+  local result = frame.from_lists(file.names, vectors, pools, rows, file.selected)
   frame.state_of(file.operation, result).origin = file.origin
   return result
 end
@@ -221,10 +225,10 @@ end
 ---@return userdata frame
 function csv.public.read_csv(path, options, ...)
   local file = open("read_csv", path, check.options("read_csv", options, csv_options.KEYS, ...))
-  local vectors, levels, rows, findings = parse(file, private.read_csv)
+  local vectors, pools, rows, findings = parse(file, private.read_csv)
   file.reader:free()
   warn_of_doubts(file, findings)
-  return frame_of(file, vectors, levels, rows, findings)
+  return frame_of(file, vectors, pools, rows, findings)
 end
 
 ---@param operation string
@@ -239,10 +243,10 @@ function csv.scan(operation, path, options, known)
   reading.guard(file.reader, warn_of_doubts, file, first_findings)
   local function next_frame()
     if done then return nil end
-    local vectors, levels, rows, findings = parse(file, private.read_csv, limit)
+    local vectors, pools, rows, findings = parse(file, private.read_csv, limit)
     done = rows < limit
     if done then file.reader:free() end
-    local part = reading.guard(file.reader, frame_of, file, vectors, levels, rows, findings)
+    local part = reading.guard(file.reader, frame_of, file, vectors, pools, rows, findings)
     return rows > 0 and part or nil
   end
   return next_frame, file.reader
@@ -252,16 +256,16 @@ end
 ---@param options table?
 ---@return fun(): userdata?
 function csv.public.scan_csv(path, options, ...)
-  return (
-    csv.scan("scan_csv", path, check.options("scan_csv", options, csv_options.KEYS .. " rows", ...))
-  )
+  options = check.options("scan_csv", options, csv_options.KEYS .. " rows", ...)
+  local frames = csv.scan("scan_csv", path, options)
+  return frames
 end
 
 ---@param path string
+---@param extension string
 ---@param sep string?
-local function warn_of_name(path, sep)
-  local extension = extensions.of((path:lower():gsub("%.gz$", "")))
-  extensions.warn_unless_fit("write_csv", path, extension, "CSV")
+local function warn_of_name(path, extension, sep)
+  formats.warn_unless_fit("write_csv", path, extension, formats.CSV)
   if extension == "tsv" and not sep then
     warning.issue("write_csv", path .. ': it will hold commas; for tabs, pass {sep = "\\t"}')
   end
@@ -275,10 +279,14 @@ function csv.public.write_csv(path, rows, options, ...)
   csv_options.check_mark("write_csv", options, "sep")
   local is_usable = not (options.sep or ""):find '["%.+-]'
   check.that(is_usable, "write_csv", "sep", "no part of a number, and no quote", options.sep)
-  local names, vectors, levels = frame.to_lists("write_csv", rows)
+  local names, vectors, pools = frame.to_lists("write_csv", rows)
   check.that(type(path) == "string", "write_csv", "path", "a string", path)
-  warn_of_name(path, options.sep)
-  private.write_csv(path, names, vectors, levels, options)
+  local is_gzip, extension = formats.inside_gzip(path)
+  warn_of_name(path, extension, options.sep)
+  local style = { sep = options.sep, escape_formulas = options.escape_formulas, gzip = is_gzip }
+  private.write_csv(path, names, vectors, pools, style)
 end
+
+csv.read = csv.public.read_csv
 
 return csv

@@ -41,7 +41,8 @@ static void release_missing(void *missing) { lt_missing_release(missing); }
 static const lt_missing *option_missing(lt_call *call) {
   enum { MOST_TOKENS = 1024 };
   lt_missing *missing = lt_scratch_object(call, &(lt_missing){0}, sizeof *missing, release_missing);
-  lt_option_strings(call, "missing", MOST_TOKENS, &missing->tokens);
+  const int tokens = lt_option(call, "missing");
+  if (tokens) lt_add_listed_strings(call, tokens, MOST_TOKENS, &missing->tokens);
   lt_check(call, lt_missing_finish(missing));
   return missing;
 }
@@ -51,14 +52,32 @@ static void push_header(lt_call *call, const lt_csv_reader *reader) {
   int list = lt_push_list(call->L, reader->window.width);
   char *name = lt_scratch(call, reader->header ? text->size : 0, 1);
   for (int64_t k = 0; k < reader->window.width; k++) {
-    lua_pushlstring(call->L, name,
-                    reader->header ? lt_csv_unescape(text, reader->header[k], name) : 0);
+    size_t length = 0;
+    if (reader->header) length = lt_csv_unescape(text, reader->header[k], name);
+    lua_pushlstring(call->L, name, length);
     lt_set_item(call->L, list, k + 1);
   }
 }
 
-// Asks Lua for each column's name; its type: a dtype, "text", "auto", or false to skip it; and its
-// number marks, if they are known.
+// `type` is "auto", "text" or a dtype.
+static void set_type(lt_call *call, lt_csv_column *column, const char *type, bool has_header) {
+  if (strcmp(type, "text") == 0) {
+    column->kind = LT_COLUMN_TEXT;
+    return;
+  }
+  column->kind = LT_COLUMN_EMPTY;
+  column->is_inferred = strcmp(type, "auto") == 0;
+  if (column->is_inferred) return;
+  // One that the header leaves unnamed may yet be dropped, so its gaps must not be refused.
+  if (column->is_spare && has_header) return;
+  column->is_spare = false;
+  column->kind = LT_COLUMN_FIXED;
+  if (lt_dtype_parse(type, &column->dtype) != LT_OK)
+    lt_refuse(call, "types: %s, or \"text\"", lt_message());
+}
+
+// Asks Lua for three lists: each column's name; its type, or false to skip it; and its number
+// marks, if they are known.
 static void choose_columns(lt_call *call, lt_csv_reader *reader) {
   lua_State *L = call->L;
   lua_pushvalue(L, 2);
@@ -66,22 +85,17 @@ static void choose_columns(lt_call *call, lt_csv_reader *reader) {
   lua_pushinteger(L, reader->title_lines);
   lua_pushboolean(L, reader->window.text.dialect.separator == ',');
   lt_call_back(call, 3, 3);
-  const int marks = lua_gettop(L), types = marks - 1;
-  for (int64_t k = 0; k < reader->window.width; k++, lua_settop(L, marks)) {
+  const int all_marks = lua_gettop(L);
+  const int types = all_marks - 1;
+  const int names = all_marks - 2;
+  for (int64_t k = 0; k < reader->window.width; k++) {
     lt_csv_column *column = &reader->columns[k];
-    column->name = lt_arg_string(call, lt_push_item(L, types - 1, k + 1), &(size_t){0});
+    column->name = lt_string_at(call, names, k).bytes;
     const char *type = lua_tostring(L, lt_push_item(L, types, k + 1));
-    if (!type) continue;
-    if (lua_isstring(L, lt_push_item(L, marks, k + 1)))
-      column->numbers = lt_arg_marks(call, lua_gettop(L));
-    column->kind = !strcmp(type, "auto")   ? LT_COLUMN_EMPTY
-                   : !strcmp(type, "text") ? LT_COLUMN_TEXT
-                                           : LT_COLUMN_FIXED;
-    column->is_inferred = column->kind == LT_COLUMN_EMPTY;
-    column->is_spare &= column->kind != LT_COLUMN_FIXED || reader->header;
-    if (column->kind == LT_COLUMN_FIXED && column->is_spare) column->kind = LT_COLUMN_EMPTY;
-    if (column->kind == LT_COLUMN_FIXED && lt_dtype_parse(type, &column->dtype) != LT_OK)
-      lt_refuse(call, "types: %s, or \"text\"", lt_message());
+    const int marks = lt_push_item(L, all_marks, k + 1);
+    if (type && lua_isstring(L, marks)) column->numbers = lt_arg_marks(call, marks);
+    if (type) set_type(call, column, type, reader->header != NULL);
+    lua_pop(L, 2);
   }
 }
 
@@ -125,29 +139,28 @@ static int fix_types(lt_call *call) {
   lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
   const lt_missing *missing = option_missing(call);
   lt_check_file(call, lt_csv_fix_types(reader, missing));
-  for (int64_t k = 0; lua_istable(call->L, 3) && k < reader->column_count; k++, lua_pop(call->L, 1))
-    if (!lua_toboolean(call->L, lt_push_item(call->L, 3, k + 1)))
-      lt_csv_column_reset(&reader->columns[k], LT_COLUMN_SKIPPED);
+  for (int64_t k = 0; lua_istable(call->L, 3) && k < reader->column_count; k++) {
+    const bool is_kept = lua_toboolean(call->L, lt_push_item(call->L, 3, k + 1));
+    lua_pop(call->L, 1);
+    if (!is_kept) lt_csv_column_reset(&reader->columns[k], LT_COLUMN_SKIPPED);
+  }
   return push_findings(call->L, reader);
 }
 
-// Gives a tensor for each column that is kept, the levels of those that are text, the count of
+// Gives a tensor for each column that is kept, the pools of those that are text, the count of
 // rows, and the findings.
 static int read_csv(lt_call *call) {
   lt_csv_reader *reader = lt_arg_handle(call, 2, close_reader);
   const lt_missing *missing = option_missing(call);
   int64_t rows;
-  lt_check_file(call, lt_has_arg(call, 3)
-                          ? lt_csv_read_some(reader, missing, lt_arg_extent(call, 3).size, &rows)
-                          : lt_csv_read(reader, missing, &rows));
+  if (lt_has_arg(call, 3))
+    lt_check_file(call, lt_csv_read_some(reader, missing, lt_arg_extent(call, 3).size, &rows));
+  else
+    lt_check_file(call, lt_csv_read(reader, missing, &rows));
   int lists = lt_push_column_lists(call);
   for (int64_t k = 0; k < reader->column_count; k++) {
     const lt_csv_column *column = &reader->columns[k];
-    if (column->kind == LT_COLUMN_SKIPPED) continue;
-    lt_array values = lt_array_over(column->values, column->dtype, 1, &rows);
-    values.storage = column->values;
-    lt_set_column(call, lists, k, &values,
-                  column->kind == LT_COLUMN_TEXT ? &column->dictionary : NULL);
+    if (column->kind != LT_COLUMN_SKIPPED) lt_set_column(call, lists, k, &column->finished);
   }
   lua_pushinteger(call->L, rows);
   return 3 + push_findings(call->L, reader);
@@ -158,12 +171,12 @@ static int write_csv(lt_call *call) {
   lt_table table = lt_arg_table(call, 2);
   lt_csv_style style = {*option_text(call, "sep", ","),
                         lt_option_flag(call, "escape_formulas", false),
-                        lt_has_extension(path, ".gz")};
+                        lt_option_flag(call, "gzip", false)};
   for (int64_t k = 0; k < table.count; k++)
-    if (!lt_levels_are_utf8(&table.columns[k]))
+    if (!lt_strings_are_utf8(&table.columns[k].pool.strings))
       lt_warn(call,
               "%.400s: column %s has bytes that are not UTF-8, and will not read back as they are",
-              path, lt_quoted(table.columns[k].name).chars);
+              path, lt_quoted(table.names[k]).chars);
   lt_check_file(call, lt_csv_write(path, &table, style));
   return 0;
 }
@@ -181,7 +194,7 @@ const lt_function lt_csv_functions[] = {
     {"open_csv", "path, choose", OPTIONS, open_csv, LT_PRIVATE | LT_STREAMS, 0},
     {"fix_csv_types", "path, reader, kept", OPTIONS, fix_types, LT_PRIVATE | LT_STREAMS, 0},
     {"read_csv", "path, reader, [rows]", OPTIONS, read_csv, LT_PRIVATE | LT_STREAMS, 0},
-    {"write_csv", "path, names, vectors, levels", "sep escape_formulas", write_csv,
+    {"write_csv", "path, names, vectors, pools", "sep escape_formulas gzip", write_csv,
      LT_PRIVATE | LT_STREAMS, 0},
     {"is_missing_word", "text", NULL, is_missing_word, LT_PRIVATE, 0},
     {0},

@@ -13,18 +13,19 @@ static int compile(lt_call *call) {
   return 1;
 }
 
-// Levels are a list of strings, or a vector of numbers.
-static const lt_field *read_levels(lt_call *call, int index, int64_t *count) {
+// Levels are a pool of strings, or a vector of numbers.
+static void read_levels(lt_call *call, int index, lt_feature_input *input) {
   const lt_box *box = lt_arg_box(call, index);
-  *count = box ? lt_numel(&box->tensor.array) : lt_list_length(call->L, index);
-  lt_field *levels = lt_scratch(call, *count, sizeof *levels);
-  for (int64_t k = 0; k < *count; k++) {
-    if (box)
-      levels[k] = (lt_field){.number = lt_value_at(&box->tensor.array, k)};
-    else
-      levels[k] = (lt_field){.text = lt_string_at(call, index, k)};
+  if (!box) {
+    input->strings = &lt_arg_pool(call, index)->strings;
+    input->level_count = input->strings->count;
+    return;
   }
-  return levels;
+  input->level_count = lt_numel(&box->tensor.array);
+  lt_field *levels = lt_scratch(call, input->level_count, sizeof *levels);
+  for (int64_t k = 0; k < input->level_count; k++)
+    levels[k] = (lt_field){.number = lt_value_at(&box->tensor.array, k)};
+  input->levels = levels;
 }
 
 // The arguments of encode_dense and encode_sparse. Each feature has an entry in `vectors`, and one
@@ -39,7 +40,7 @@ static lt_feature_input read_input(lt_call *call, const lt_encoding *encoding, i
   if (!lt_has_shape(x, 1, &encoding->rows)) lt_refuse(call, "a column has the wrong length");
   lt_feature_input input = {.data = x->data, .step = x->strides[0], .dtype = x->dtype};
   if (lt_reads_categories(&encoding->encoder->features[k]))
-    input.levels = read_levels(call, lt_push_item(L, ARG_LEVELS, k + 1), &input.level_count);
+    read_levels(call, lt_push_item(L, ARG_LEVELS, k + 1), &input);
   lua_settop(L, top);
   return input;
 }
@@ -152,51 +153,59 @@ static int transform_row(lt_call *call) {
   return lt_finish(call, lt_copy(out, packed));
 }
 
+// Two columns, with a row for each category in each level.
 typedef struct {
-  lua_State *L;
-  int categories, owners; // the two lists, on the stack
-  int64_t count;          // of entries in each
-  int64_t level;          // the one being read, from 1
+  lt_builder categories;
+  lt_builder owners; // the level, from 1
+  int64_t level;     // the one being read
 } category_lister;
+
+static void release_lister(void *object) {
+  category_lister *lister = object;
+  lt_builder_reset(&lister->categories);
+  lt_builder_reset(&lister->owners);
+}
 
 static lt_status list_category(void *visitor, lt_string category) {
   category_lister *lister = visitor;
-  lister->count++;
-  lua_pushlstring(lister->L, category.bytes, category.length);
-  lt_set_item(lister->L, lister->categories, lister->count);
-  lua_pushinteger(lister->L, lister->level);
-  lt_set_item(lister->L, lister->owners, lister->count);
-  return LT_OK;
+  LT_TRY(lt_builder_add_text(&lister->categories, category));
+  return lt_builder_add(&lister->owners, &lister->level, NULL, 0, 1);
 }
 
-// Gives a list of the categories in some levels, and a list of the level that each came from. An
-// empty category stands for missing.
+// Gives the places and the pool of the categories in some levels, and the level that each came
+// from. A level with no category gives a gap.
 static int list_categories(lt_call *call) {
   const lt_field_rules rules = lt_arg_field_rules(call, 1);
   const lt_dictionary none_known = {0};
-  int64_t count;
-  const lt_field *levels = read_levels(call, 2, &count);
-  category_lister lister = {.L = call->L};
-  lister.categories = lt_push_list(call->L, 0);
-  lister.owners = lt_push_list(call->L, 0);
-  for (int64_t k = 0; k < count; k++) {
-    lister.level = k + 1;
-    lt_check(call, lt_each_category(&rules, &none_known, levels[k], list_category, &lister));
+  lt_feature_input input = {0};
+  read_levels(call, 2, &input);
+  const category_lister empty = {.categories = {.is_text = true}, .owners = {.dtype = LT_INT64}};
+  category_lister *lister = lt_scratch_object(call, &empty, sizeof empty, release_lister);
+  for (int64_t code = 1; code <= input.level_count; code++) {
+    lister->level = code;
+    const lt_field field = lt_field_of(&input, code);
+    lt_check(call, lt_each_category(&rules, &none_known, field, list_category, lister));
   }
-  return 2;
+  lt_check(call, lt_builder_finish(&lister->categories));
+  lt_check(call, lt_builder_finish(&lister->owners));
+  lt_array_share(&lt_push_result(call)->array, &lister->categories.finished.values);
+  lt_push_pool(call, &lister->categories.finished.pool);
+  lt_array_share(&lt_push_result(call)->array, &lister->owners.finished.values);
+  return 3;
 }
 
 // Numeric categories as a vector: int64 if that holds them all, and otherwise float64.
 static int category_numbers(lt_call *call) {
-  int64_t count;
-  const lt_field *texts = read_levels(call, 1, &count);
+  const lt_strings *texts = &lt_arg_pool(call, 1)->strings;
+  const int64_t count = texts->count;
   const lt_missing no_tokens = {0};
   const lt_field_rules rules = {
       .precision = LT_FLOAT64, .marks = LT_PLAIN_NUMBERS, .missing = &no_tokens};
   lt_scalar *numbers = lt_scratch(call, count, sizeof *numbers);
   lt_dtype dtype = LT_INT64;
   for (int64_t k = 0; k < count; k++) {
-    lt_check(call, lt_field_number(&numbers[k], &rules, texts[k]));
+    const lt_field field = {.text = lt_strings_at(texts, k)};
+    lt_check(call, lt_field_number(&numbers[k], &rules, field));
     if (numbers[k].dtype != LT_INT64) dtype = LT_FLOAT64;
   }
   lt_array *result = &lt_push_result(call)->array;

@@ -123,7 +123,7 @@ const lt_function lt_exchange_functions[] = {
     {"from_pointer", "shape, ptr", "dtype names owner", from_pointer, LT_ON_LISTS | LT_EFFECTS, 0},
     {"to_dlpack", "x", "versioned", to_dlpack, LT_METHOD | LT_ON_LISTS | LT_EFFECTS, 0},
     {"from_dlpack", "p", NULL, from_dlpack, LT_ON_LISTS | LT_EFFECTS, 0},
-    {"to_arrow", "stream, names, vectors, levels", NULL, to_arrow, LT_PRIVATE, 0},
+    {"to_arrow", "stream, names, vectors, pools", NULL, to_arrow, LT_PRIVATE, 0},
     {"from_arrow", "stream", NULL, from_arrow, LT_PRIVATE | LT_STREAMS, 0},
     {0},
 };

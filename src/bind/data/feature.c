@@ -81,18 +81,12 @@ static lt_string get_string(description table, const char *key) {
   return string;
 }
 
-// Adds the strings of a list, if there is one, to a dictionary.
+// Adds the strings of a pool, if there is one, to a dictionary.
 static void get_strings(description table, const char *key, lt_dictionary *dictionary) {
-  lt_call *call = table.call;
-  const int list = push_entry(table, key);
-  if (!list) return;
-  const int64_t count = lt_begin_list(call, list, "a list of strings", LT_LONGEST_LIST);
-  for (int64_t k = 0; k < count; k++) {
-    const lt_string string = lt_string_at(call, list, k);
-    if (!lt_dictionary_add_unpadded(dictionary, string.bytes, string.length))
-      lt_leave(call, LT_ERROR);
-  }
-  lt_end_list(call);
+  const int entry = push_entry(table, key);
+  if (!entry) return;
+  const lt_pool *pool = lt_arg_pool(table.call, entry);
+  lt_check(table.call, lt_dictionary_add_all(dictionary, &pool->strings));
   pop_entry(table);
 }
 
@@ -113,7 +107,11 @@ static int64_t get_numbers(description table, const char *key, int64_t most, dou
 }
 
 static void read_missing(description table, lt_missing *missing) {
-  get_strings(table, "missing", &missing->tokens);
+  const int tokens = push_entry(table, "missing");
+  if (tokens) {
+    lt_add_listed_strings(table.call, tokens, LT_LONGEST_LIST, &missing->tokens);
+    pop_entry(table);
+  }
   lt_check(table.call, lt_missing_finish(missing));
 }
 
@@ -195,9 +193,9 @@ static void read_slots(description table, lt_feature *feature) {
   feature->base = get_integer(table, "base", 0, (range){0, 1});
 
   get_strings(table, "categories", &feature->categories);
-  feature->kept = feature->categories.count;
+  feature->kept = feature->categories.strings.count;
   get_strings(table, "rare", &feature->categories);
-  const bool has_rare = feature->categories.count > feature->kept;
+  const bool has_rare = feature->categories.strings.count > feature->kept;
   const int64_t slots_needed = has_rare ? feature->kept + 1 : feature->kept;
   if (slots_needed > slot_count)
     lt_refuse(table.call, "the encoder has more categories than slots");
@@ -234,8 +232,7 @@ static void close_encoder(void *encoder) { lt_encoder_release(encoder); }
 void lt_push_encoder(lt_call *call, int index) {
   const description layout = table_at(call, index);
   lt_encoder *encoder = lt_push_handle(call, &(lt_encoder){0}, sizeof *encoder, close_encoder);
-  const int64_t largest_exact_double = (int64_t)1 << 53;
-  encoder->width = get_integer(layout, "width", 1, (range){0, largest_exact_double});
+  encoder->width = get_integer(layout, "width", 1, (range){0, LT_EXACT_INTEGER_LIMIT});
   read_missing(layout, &encoder->missing);
   read_features(layout, encoder);
 }

@@ -1,5 +1,4 @@
-// The C half of save and load. lua/lutensor/io/files.lua chooses the format, and keeps the
-// metadata.
+// The C half of save and load. lua/lutensor/io chooses the format, and keeps the metadata.
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
 #include "io/tensors/bundle.h"
@@ -26,10 +25,15 @@ static int save_bundle(lt_call *call) {
   const lt_tensor *const *tensors = lt_arg_tensors(call, 3, &bundle.count);
   bundle.members = lt_scratch(call, bundle.count, sizeof *bundle.members);
   call->option = "a key";
-  for (int64_t k = 0; k < bundle.count; k++, lua_pop(call->L, 1))
-    bundle.members[k] =
-        (lt_member){lt_arg_string(call, lt_push_item(call->L, 2, k + 1), NULL), tensors[k]->array};
-  lt_check_file(call, (call->variant == NPZ ? lt_npz_save : lt_safetensors_save)(path, &bundle));
+  for (int64_t k = 0; k < bundle.count; k++) {
+    const char *key = lt_arg_string(call, lt_push_item(call->L, 2, k + 1), NULL);
+    lua_pop(call->L, 1);
+    bundle.members[k] = (lt_member){key, tensors[k]->array};
+  }
+  if (call->variant == NPZ)
+    lt_check_file(call, lt_npz_save(path, &bundle));
+  else
+    lt_check_file(call, lt_safetensors_save(path, &bundle));
   return 0;
 }
 
@@ -40,12 +44,13 @@ static int load_bundle(lt_call *call) {
   lua_State *L = call->L;
   const char *path = lt_arg_string(call, 1, NULL);
   lt_bundle *bundle = lt_scratch_object(call, &(lt_bundle){0}, sizeof *bundle, release_bundle);
-  lt_check_file(call, call->variant == NPZ
-                          ? lt_npz_load(bundle, path)
-                          : lt_safetensors_load(bundle, path, lua_toboolean(L, 2)));
+  if (call->variant == NPZ)
+    lt_check_file(call, lt_npz_load(bundle, path));
+  else
+    lt_check_file(call, lt_safetensors_load(bundle, path, lua_toboolean(L, 2)));
   int tensors = lt_push_list(L, 0);
-  for (const lt_member *member = bundle->members; member < bundle->members + bundle->count;
-       member++) {
+  for (int64_t k = 0; k < bundle->count; k++) {
+    const lt_member *member = &bundle->members[k];
     lua_getfield(L, tensors, member->name);
     if (!lua_isnil(L, -1)) lt_check_file(call, lt_fail("it holds \"%.80s\" twice", member->name));
     lt_array_share(&lt_push_result(call)->array, &member->array);
@@ -77,8 +82,9 @@ static int open_matrix(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
   lt_matrix_file *file =
       lt_push_handle(call, &(lt_matrix_file){.output = LT_NO_OUTPUT}, sizeof *file, close_matrix);
-  lt_check_file(
-      call, lt_matrix_file_open(file, path, lt_arg_dtype(call, 2), lt_arg_extent(call, 3).size));
+  const lt_dtype dtype = lt_arg_dtype(call, 2);
+  const int64_t width = lt_arg_extent(call, 3).size;
+  lt_check_file(call, lt_matrix_file_open(file, path, call->variant, dtype, width));
   return 1;
 }
 
@@ -86,8 +92,10 @@ static int open_matrix(lt_call *call) {
 static int write_matrix(lt_call *call) {
   lt_arg_string(call, 1, NULL);
   lt_matrix_file *file = lt_arg_handle(call, 2, close_matrix);
-  lt_check_file(call, lt_has_arg(call, 3) ? lt_matrix_file_add(file, &lt_arg_tensor(call, 3)->array)
-                                          : lt_matrix_file_commit(file));
+  if (lt_has_arg(call, 3))
+    lt_check_file(call, lt_matrix_file_add(file, &lt_arg_tensor(call, 3)->array));
+  else
+    lt_check_file(call, lt_matrix_file_commit(file));
   return 0;
 }
 
@@ -102,7 +110,10 @@ const lt_function lt_file_functions[] = {
     {"load_safetensors", "path, [mmap]", NULL, load_bundle, LT_PRIVATE, SAFETENSORS},
     {"read_text", "path", NULL, read_text, LT_PRIVATE, 0},
     {"write_text", "path, text", NULL, write_text, LT_PRIVATE | LT_STREAMS, 0},
-    {"open_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE, 0},
+    {"open_npy_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE, LT_MATRIX_NPY},
+    {"open_npz_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE, LT_MATRIX_NPZ},
+    {"open_safetensors_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE,
+     LT_MATRIX_SAFETENSORS},
     {"write_matrix", "path, file, [rows]", NULL, write_matrix, LT_PRIVATE | LT_STREAMS, 0},
     {0},
 };

@@ -55,7 +55,7 @@ static int stack(lt_call *call) {
 static int tile(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   lt_shape counts = lt_arg_shape(call, 2);
-  return lt_finish(call, lt_tile(lt_push_result(call), x, &counts));
+  return lt_finish(call, lt_tile_tensor(lt_push_result(call), x, &counts));
 }
 
 static int pad(lt_call *call) {

@@ -1,12 +1,11 @@
 // Finds where the data starts: past any title, "sep=" line and header.
 #include <string.h>
 
-#include "io/csv/detect.h"
 #include "io/csv/reader.h"
+#include "io/csv/separator.h"
 #include "io/stream/signature.h"
 
-// A title is at most this many lines. So a file of one column is known for one without reading it
-// all.
+// In lines. Without a limit, a file of one column would be read to its end in search of a header.
 enum { LONGEST_TITLE = 64 };
 
 // Passes blank lines. At the end of the file, the record is still blank.
@@ -25,7 +24,8 @@ static lt_status pass_title(lt_csv_reader *reader, bool header, lt_csv_record *r
   for (int lines = 0; lines <= LONGEST_TITLE; lines++) {
     LT_TRY(peek_filled(w, record));
     if (record->kind == LT_RECORD_BLANK) break;
-    if ((header ? record->filled : record->fields) > 1) {
+    const int64_t width = header ? record->filled : record->fields;
+    if (width > 1) {
       reader->title_lines = lines;
       return LT_OK;
     }
@@ -55,17 +55,28 @@ static lt_status choose_width(lt_csv_window *w, const lt_csv_layout *layout, lt_
   return LT_OK;
 }
 
-// Excel's "sep=;" line is obeyed, unless the user has said otherwise.
-static lt_status settle_separator(lt_csv_window *w, const lt_csv_layout *layout) {
+// The separator that the next line names, if it is Excel's sep=; with or without quotes. Otherwise
+// 0.
+static char named_separator(const lt_csv_window *w) {
+  enum { PREFIX_LENGTH = sizeof "sep=" - 1 };
   const char *line = w->text.bytes + w->at;
-  const int quoted = *line == '"';
+  if (w->text.size - w->at <= PREFIX_LENGTH) return 0;
+  if (*line == '"') line++;
+  if (!lt_is_word(line, PREFIX_LENGTH, "sep=")) return 0;
+  const char mark = line[PREFIX_LENGTH];
+  const char next = line[PREFIX_LENGTH + 1];
+  const char *const endings = "\r\n\"";
+  if (strchr(endings, mark)) return 0;
+  // A spreadsheet pads the line with separators.
+  return strchr(endings, next) || next == mark ? mark : 0;
+}
+
+// The user's separator comes first, and then the one that the file names.
+static lt_status settle_separator(lt_csv_window *w, const lt_csv_layout *layout) {
   char *separator = &w->text.dialect.separator;
-  if (w->text.size - w->at > 4 && lt_is_word(line + quoted, 4, "sep=") &&
-      !strchr("\r\n\"", line[quoted + 4]) &&
-      strchr((char[]){'\r', '\n', '"', line[quoted + 4], 0}, line[quoted + 5])) {
-    if (!*separator) *separator = line[quoted + 4];
-    return lt_csv_window_skip_line(w);
-  }
+  const char named = named_separator(w);
+  if (!*separator) *separator = named;
+  if (named) return lt_csv_window_skip_line(w);
   if (!*separator)
     *separator = lt_detect_separator(w->text, w->at, layout->header, layout->numbers.decimal);
   return LT_OK;
@@ -97,7 +108,10 @@ lt_status lt_csv_open(lt_csv_reader *reader, const char *path, const lt_csv_layo
   const bool is_said_to_be_csv = layout->dialect.separator || !layout->dialect.quote;
   if (!is_said_to_be_csv) LT_TRY(refuse_other_text(w));
   LT_TRY(settle_separator(w, layout));
-  LT_TRY(layout->width == 1 ? peek_filled(w, &first) : pass_title(reader, layout->header, &first));
+  if (layout->width == 1) // every line would look like a title
+    LT_TRY(peek_filled(w, &first));
+  else
+    LT_TRY(pass_title(reader, layout->header, &first));
   LT_TRY(choose_width(w, layout, first));
   if (layout->header && first.kind == LT_RECORD_READ) LT_TRY(read_header(reader));
   reader->first_line = w->line;

@@ -2,15 +2,19 @@
 #include "io/csv/reader.h"
 
 #include "base/pool.h"
-#include "io/csv/detect.h"
+#include "io/csv/marks.h"
+
+#define ALL_ROWS INT64_MAX
 
 enum { ROWS_THAT_FIX_TYPES = 100000 };
 
+// Adding the next rows to every column.
 typedef struct {
   lt_csv_rows next;
   lt_csv_column *columns;
   const lt_missing *missing;
-  int64_t rows, expected_rows;
+  int64_t rows;          // before these
+  int64_t expected_rows; // in the end
 } column_job;
 
 // A column that was read whole in an earlier pass is ahead of `rows`.
@@ -41,15 +45,16 @@ static int64_t expect_rows(const lt_byte_input *input, int64_t rows) {
 static lt_status read_rows(lt_csv_reader *reader, const lt_missing *missing, int64_t limit,
                            int64_t *rows) {
   lt_csv_window *w = &reader->window;
-  for (*rows = 0; *rows < limit && w->width > 0;) {
+  *rows = 0;
+  while (*rows < limit && w->width > 0) {
     if (reader->used == w->rows) {
       reader->used = 0;
       LT_TRY(lt_csv_window_split(w));
       if (w->rows == 0) break;
     }
     lt_csv_rows next = {w, reader->used, lt_min(w->rows - reader->used, limit - *rows)};
-    int64_t expected = limit < INT64_MAX ? 2 * (*rows + next.count)
-                                         : expect_rows(&w->input.bytes, *rows + next.count);
+    const int64_t so_far = *rows + next.count;
+    const int64_t expected = limit == ALL_ROWS ? expect_rows(&w->input.bytes, so_far) : 2 * so_far;
     column_job job = {next, reader->columns, missing, *rows, lt_min(limit, expected)};
     LT_TRY(lt_parallel_for(w->width, lt_grain(16 * next.count), add_to_columns, &job));
     reader->used += next.count;
@@ -67,8 +72,8 @@ static lt_status restart(lt_csv_reader *reader) {
 static lt_status catch_up(lt_csv_reader *reader, const lt_missing *missing, int64_t limit,
                           int64_t rows) {
   bool behind = false;
-  for (lt_csv_column *column = reader->columns; column < reader->columns + reader->column_count;
-       column++) {
+  for (int64_t k = 0; k < reader->column_count; k++) {
+    lt_csv_column *column = &reader->columns[k];
     if (column->kind == LT_COLUMN_LATE_TEXT) lt_csv_column_reset(column, LT_COLUMN_TEXT);
     behind |= column->kind != LT_COLUMN_SKIPPED && column->rows < rows;
   }
@@ -76,15 +81,16 @@ static lt_status catch_up(lt_csv_reader *reader, const lt_missing *missing, int6
   int64_t again;
   LT_TRY(restart(reader));
   LT_TRY(read_rows(reader, missing, limit, &again));
-  return again == rows ? catch_up(reader, missing, limit, rows)
-                       : lt_fail("it changed while it was being read");
+  if (again != rows) return lt_fail("it changed while it was being read");
+  return catch_up(reader, missing, limit, rows);
 }
 
 // A later value in a spare column then makes its row too wide, which is an error and not a loss.
 static void drop_spare_columns(lt_csv_reader *reader) {
   lt_csv_window *w = &reader->window;
-  for (lt_csv_column *last = reader->columns + w->width - 1;
-       w->width > 0 && last->is_spare && last->kind != LT_COLUMN_SKIPPED; last--) {
+  while (w->width > 0) {
+    lt_csv_column *last = &reader->columns[w->width - 1];
+    if (!last->is_spare || last->kind == LT_COLUMN_SKIPPED) return;
     lt_csv_column_reset(last, LT_COLUMN_SKIPPED);
     w->last_is_spare = false;
     w->width--;
@@ -96,8 +102,8 @@ static lt_status infer(lt_csv_reader *reader, const lt_missing *missing, int64_t
   LT_TRY(read_rows(reader, missing, limit, rows));
   LT_TRY(catch_up(reader, missing, limit, *rows));
   if (!reader->numbers.thousands)
-    lt_detect_number_styles(reader->columns, reader->column_count, reader->numbers.decimal,
-                            reader->window.text.dialect.separator);
+    lt_detect_marks(reader->columns, reader->column_count, reader->numbers.decimal,
+                    reader->window.text.dialect.separator);
   LT_TRY(catch_up(reader, missing, limit, *rows));
   drop_spare_columns(reader);
   return LT_OK;
@@ -109,7 +115,7 @@ static lt_status finish(const lt_csv_reader *reader, int64_t rows) {
 }
 
 lt_status lt_csv_read(lt_csv_reader *reader, const lt_missing *missing, int64_t *rows) {
-  LT_TRY(infer(reader, missing, INT64_MAX, rows));
+  LT_TRY(infer(reader, missing, ALL_ROWS, rows));
   return finish(reader, *rows);
 }
 

@@ -4,18 +4,24 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "frame/string.h"
 
-typedef char chars __attribute__((vector_size(16)));
+enum { BLOCK = 16 };
+typedef char chars __attribute__((vector_size(BLOCK)));
 
 // A bit for each of sixteen comparisons.
 static inline uint64_t bits_of(chars flags) {
 #ifdef __SSE2__
   return (uint16_t)__builtin_ia32_pmovmskb128(flags);
 #else
-  const uint64_t low_bits = 0x0101010101010101U, gather = 0x0102040810204080U;
+  // The multiplication gathers the low bit of each byte into the top byte.
+  const uint64_t low_bits = 0x0101010101010101U;
+  const uint64_t gather = 0x0102040810204080U;
   uint64_t halves[2];
   memcpy(halves, &flags, sizeof halves);
-  return (halves[0] & low_bits) * gather >> 56 | (halves[1] & low_bits) * gather >> 56 << 8;
+  const uint64_t first = ((halves[0] & low_bits) * gather) >> 56;
+  const uint64_t second = ((halves[1] & low_bits) * gather) >> 56;
+  return first | (second << 8);
 #endif
 }
 
@@ -28,7 +34,7 @@ typedef struct {
 
 static inline finder finder_at(const char *base, char separator) {
   finder f = {base, 0, separator};
-  for (int k = 0; k < 64; k += sizeof(chars)) {
+  for (int k = 0; k < 64; k += BLOCK) {
     chars block;
     memcpy(&block, base + k, sizeof block);
     f.ends |= bits_of((chars)((block == separator) | (block == '\n') | (block == '\r'))) << k;
@@ -49,8 +55,9 @@ static const char *line_end(const char *at) {
   return next_end(&f);
 }
 
+// The first test alone rules out nearly every byte.
 static inline bool is_padding(char c, char separator) {
-  return (unsigned char)c <= ' ' && (c == ' ' || c == '\t') && c != separator;
+  return (unsigned char)c <= ' ' && lt_is_blank(c) && c != separator;
 }
 
 static inline const char *skip_padding(const char *at, char separator) {
@@ -58,22 +65,24 @@ static inline const char *skip_padding(const char *at, char separator) {
   return at;
 }
 
-// `at` is the opening quote. Gives the closing one, or NULL.
-static const char *read_quoted(const lt_csv_text *text, const char *at, lt_csv_field *field) {
-  const char *first = at + 1, *end = text->bytes + text->size;
+// Gives the closing quote, or NULL.
+static const char *read_quoted(const lt_csv_text *text, const char *opening, lt_csv_field *field) {
+  const char quote = text->dialect.quote;
+  const char *first = opening + 1;
+  const char *end = text->bytes + text->size;
   *field = (lt_csv_field){.start = first - text->bytes, .quoted = true};
-  for (at = first; (at = memchr(at, text->dialect.quote, end - at)); at += 2) {
-    if (at[1] != text->dialect.quote) {
-      field->length = at - first;
-      return at;
-    }
+  const char *found = memchr(first, quote, end - first);
+  while (found && found[1] == quote) {
     field->has_escapes = true;
+    found = memchr(found + 2, quote, end - (found + 2));
   }
-  return NULL;
+  if (found) field->length = found - first;
+  return found;
 }
 
 static int64_t past_line_end(const lt_csv_text *text, const char *at) {
-  return lt_min(at - text->bytes + 1 + (at[0] == '\r' && at[1] == '\n'), text->size);
+  const int length = at[0] == '\r' && at[1] == '\n' ? 2 : 1;
+  return lt_min(at + length - text->bytes, text->size);
 }
 
 int64_t lt_csv_next_line(const lt_csv_text *text, int64_t at) {
@@ -83,9 +92,10 @@ int64_t lt_csv_next_line(const lt_csv_text *text, int64_t at) {
 // A record that reaches the end of the text may go on, if only with the LF of a CRLF.
 static lt_csv_record end_at(const lt_csv_text *text, const char *at, lt_csv_record record) {
   record.end = past_line_end(text, at);
-  record.kind = record.end == text->size && !text->is_last ? LT_RECORD_UNFINISHED
-                : record.filled == 0                       ? LT_RECORD_BLANK
-                                                           : LT_RECORD_READ;
+  if (record.end == text->size && !text->is_last)
+    record.kind = LT_RECORD_UNFINISHED;
+  else
+    record.kind = record.filled == 0 ? LT_RECORD_BLANK : LT_RECORD_READ;
   return record;
 }
 
@@ -96,12 +106,14 @@ static bool is_comment(const lt_csv_text *text, const char *at) {
 
 lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field *fields,
                            int64_t capacity, int64_t stride) {
-  const char *const bytes = text->bytes, *at = bytes + start;
-  const char separator = text->dialect.separator, quote = text->dialect.quote;
+  const char *const bytes = text->bytes;
+  const char separator = text->dialect.separator;
+  const char quote = text->dialect.quote;
+  const char *at = bytes + start;
   lt_csv_record record = {0};
   if (is_comment(text, at)) return end_at(text, line_end(at), record);
   finder ends = finder_at(at, separator);
-  do {
+  for (;;) {
     lt_csv_field field;
     const char *first = skip_padding(at, separator);
     if (*first == quote && quote) {
@@ -114,38 +126,54 @@ lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field 
         return (lt_csv_record){LT_RECORD_AFTER_QUOTE, .end = first - bytes};
       ends = finder_at(at + 1, separator);
     } else {
-      const char *last = at = next_end(&ends);
+      at = next_end(&ends);
+      const char *last = at;
       while (last > first && is_padding(last[-1], separator)) last--;
       field = (lt_csv_field){.start = first - bytes, .length = last - first};
     }
     if (record.fields < capacity) fields[record.fields * stride] = field;
     record.fields++;
     if (field.length > 0 || field.quoted) record.filled = record.fields;
-  } while (*at++ == separator);
-  return end_at(text, at - 1, record);
+    if (*at != separator) return end_at(text, at, record);
+    at++;
+  }
+}
+
+// For up to 127 blocks, so that no lane's count overflows.
+static int64_t count_few_lines(const char *bytes, int64_t size) {
+  const chars lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  chars counts = {0};
+  for (int64_t at = 0; at < size; at += BLOCK) {
+    chars here, next;
+    memcpy(&here, bytes + at, BLOCK);
+    memcpy(&next, bytes + at + 1, BLOCK);
+    const chars is_inside = (chars)(lanes < (char)lt_min(size - at, BLOCK));
+    const chars is_line_end = (chars)((here == '\n') | ((here == '\r') & (next != '\n')));
+    counts -= is_line_end & is_inside; // true is -1
+  }
+  int64_t lines = 0;
+  for (int lane = 0; lane < BLOCK; lane++) lines += counts[lane];
+  return lines;
 }
 
 int64_t lt_csv_count_lines(const lt_csv_text *text, int64_t begin, int64_t end) {
+  const int64_t step = 127 * BLOCK;
   int64_t lines = 0;
-  for (const char *at = text->bytes + begin; begin < end;) {
-    chars counts = {0}, here, next;
-    const chars lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    for (int round = 0; round < 127 && begin < end; round++, begin += 16, at += 16) {
-      memcpy(&here, at, sizeof here);
-      memcpy(&next, at + 1, sizeof next);
-      chars inside = (chars)(lanes < (char)lt_min(end - begin, 16));
-      counts -= (chars)((here == '\n') | ((here == '\r') & (next != '\n'))) & inside;
-    }
-    for (int lane = 0; lane < 16; lane++) lines += counts[lane];
-  }
+  for (int64_t at = begin; at < end; at += step)
+    lines += count_few_lines(text->bytes + at, lt_min(step, end - at));
   return lines;
 }
 
 uint32_t lt_csv_unescape(const lt_csv_text *text, lt_csv_field field, char *out) {
+  const char *at = text->bytes + field.start;
+  const char *end = at + field.length;
   uint32_t length = 0;
-  for (const char *at = text->bytes + field.start, *end = at + field.length; at < end; at++) {
-    out[length++] = *at;
-    at += field.has_escapes && *at == text->dialect.quote;
+  while (at < end) {
+    const char *quote = field.has_escapes ? memchr(at, text->dialect.quote, end - at) : NULL;
+    const char *copied_end = quote ? quote + 1 : end;
+    memcpy(out + length, at, copied_end - at);
+    length += copied_end - at;
+    at = quote ? quote + 2 : end;
   }
   return length;
 }

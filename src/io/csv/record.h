@@ -23,9 +23,12 @@ enum { LT_CSV_SLACK = 128, LT_CSV_LONGEST_RECORD = 1 << 28 };
 // The text between the quotes, or else the text without the spaces around it.
 typedef struct {
   uint32_t start;
-  uint32_t length : 30, quoted : 1, has_escapes : 1;
+  uint32_t length : 30;
+  uint32_t quoted : 1;
+  uint32_t has_escapes : 1; // doubled quotes
 } lt_csv_field;
 
+// What came of splitting one record.
 typedef struct {
   enum {
     LT_RECORD_READ,
@@ -38,6 +41,10 @@ typedef struct {
   int64_t fields; // all of them
   int64_t filled; // up to the last that is quoted or not empty
 } lt_csv_record;
+
+static inline bool lt_csv_is_faulty(lt_csv_record record) {
+  return record.kind == LT_RECORD_OPEN_QUOTE || record.kind == LT_RECORD_AFTER_QUOTE;
+}
 
 // Reads the record at `start`, and stores its first `capacity` fields `stride` entries apart.
 lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field *fields,

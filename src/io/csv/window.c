@@ -49,11 +49,13 @@ int64_t lt_csv_line_at(const lt_csv_window *w, int64_t place) {
   return w->line + lt_csv_count_lines(&w->text, w->at, place);
 }
 
-// A last line must count, or going back to the next would read it again. It may have no line end;
-// or a CR, which the newline after the text makes into half of one.
+// The last line must be counted, or lt_csv_window_go_to would read it twice. The count misses it if
+// it has no line end, or only a CR, which looks like half of a CRLF beside the newline after the
+// text.
 void lt_csv_window_pass(lt_csv_window *w, int64_t end) {
   const bool is_unended = end > w->at && end == w->text.size && w->buffer[end - 1] != '\n';
-  w->line = lt_csv_line_at(w, end) + is_unended;
+  w->line = lt_csv_line_at(w, end);
+  if (is_unended) w->line++;
   w->at = end;
 }
 
@@ -73,11 +75,15 @@ static lt_status refuse(const lt_csv_window *w, lt_csv_record record) {
 
 lt_status lt_csv_window_peek(lt_csv_window *w, lt_csv_record *record, lt_csv_field *fields,
                              int64_t capacity) {
-  while ((*record = lt_csv_split(&w->text, w->at, fields, capacity, 1)).kind ==
-         LT_RECORD_UNFINISHED)
+  *record = lt_csv_split(&w->text, w->at, fields, capacity, 1);
+  while (record->kind == LT_RECORD_UNFINISHED) {
     LT_TRY(advance(w));
-  return record->kind <= LT_RECORD_BLANK ? LT_OK : refuse(w, *record);
+    *record = lt_csv_split(&w->text, w->at, fields, capacity, 1);
+  }
+  return lt_csv_is_faulty(*record) ? refuse(w, *record) : LT_OK;
 }
+
+static bool is_at_end(const lt_csv_window *w) { return w->text.is_last && w->at == w->text.size; }
 
 lt_status lt_csv_window_skip_line(lt_csv_window *w) {
   while (lt_csv_next_line(&w->text, w->at) == w->text.size && !w->text.is_last) LT_TRY(advance(w));
@@ -87,20 +93,23 @@ lt_status lt_csv_window_skip_line(lt_csv_window *w) {
 
 lt_status lt_csv_window_go_to(lt_csv_window *w, int64_t line) {
   LT_TRY(rewind_window(w));
-  while (w->line < line && !(w->text.is_last && w->at == w->text.size))
-    LT_TRY(lt_csv_window_skip_line(w));
+  while (w->line < line && !is_at_end(w)) LT_TRY(lt_csv_window_skip_line(w));
   return LT_OK;
+}
+
+static int64_t fewest_fields(const lt_csv_window *w) {
+  return w->last_is_spare ? w->width - 1 : w->width;
 }
 
 // A row may end in spare separators, but may not lack a field or fill a spare one.
 static bool is_row(const lt_csv_window *w, lt_csv_record record) {
-  return record.kind == LT_RECORD_READ && record.fields >= w->width - w->last_is_spare &&
+  return record.kind == LT_RECORD_READ && record.fields >= fewest_fields(w) &&
          record.filled <= w->width;
 }
 
 static void split_chunk(const lt_csv_window *w, lt_csv_chunk *chunk, int64_t begin, int64_t limit) {
   int64_t at = begin, rows = 0;
-  lt_csv_record stop = {LT_RECORD_BLANK, 0, 0, 0};
+  lt_csv_record stop = {.kind = LT_RECORD_BLANK};
   while (at < lt_min(limit, w->text.size)) {
     lt_csv_record record =
         lt_csv_split(&w->text, at, chunk->fields + rows, w->width, chunk->capacity);
@@ -108,9 +117,9 @@ static void split_chunk(const lt_csv_window *w, lt_csv_chunk *chunk, int64_t beg
       stop = record;
       break;
     }
-    if (record.fields == w->width - 1)
+    if (record.fields == w->width - 1) // the spare field that it lacks is empty
       chunk->fields[record.fields * chunk->capacity + rows] = (lt_csv_field){.start = at};
-    rows += record.kind == LT_RECORD_READ;
+    if (record.kind == LT_RECORD_READ) rows++;
     at = record.end;
   }
   chunk->begin = begin;
@@ -123,9 +132,9 @@ static void split_chunk(const lt_csv_window *w, lt_csv_chunk *chunk, int64_t beg
 static lt_status guess_chunks(const void *job, int64_t first, int64_t end) {
   lt_csv_window *w = *(lt_csv_window *const *)job;
   for (int64_t k = first; k < end; k++) {
-    int64_t from = w->at + k * CHUNK_BYTES;
-    split_chunk(w, &w->chunks[k], k ? lt_csv_next_line(&w->text, from - 1) : from,
-                from + CHUNK_BYTES);
+    const int64_t from = w->at + k * CHUNK_BYTES;
+    const int64_t line_start = k == 0 ? from : lt_csv_next_line(&w->text, from - 1);
+    split_chunk(w, &w->chunks[k], line_start, from + CHUNK_BYTES);
   }
   return LT_OK;
 }
@@ -134,8 +143,8 @@ static lt_status guess_chunks(const void *job, int64_t first, int64_t end) {
 static lt_status allocate_fields(lt_csv_window *w) {
   for (int k = 0; k < w->chunk_count; k++) {
     lt_csv_chunk *chunk = &w->chunks[k];
-    chunk->capacity = (CHUNK_BYTES / (w->width - w->last_is_spare) + 2) |
-                      1; // odd, so that columns share no cache sets
+    chunk->capacity = CHUNK_BYTES / fewest_fields(w) + 2;
+    chunk->capacity |= 1; // odd, so that columns share no cache sets
     if (chunk->allocated >= chunk->capacity * w->width) continue;
     LT_TRY(lt_resize(&chunk->fields, 0, chunk->capacity * w->width, sizeof *chunk->fields));
     chunk->allocated = chunk->capacity * w->width;
@@ -164,10 +173,12 @@ static lt_status split_window(lt_csv_window *w) {
 
 // More is read only when it is needed, since a window that is mostly unread would have to grow.
 lt_status lt_csv_window_split(lt_csv_window *w) {
-  w->rows = w->chunk_count = 0;
-  for (bool is_stuck = false; w->rows == 0 && !(w->text.is_last && w->at == w->text.size);) {
-    if (!w->text.is_last && (is_stuck || w->text.size - w->at <= WINDOW_BYTES / 2))
-      LT_TRY(advance(w));
+  w->rows = 0;
+  w->chunk_count = 0;
+  bool is_stuck = false;
+  while (w->rows == 0 && !is_at_end(w)) {
+    const bool is_mostly_passed = w->text.size - w->at <= WINDOW_BYTES / 2;
+    if (!w->text.is_last && (is_stuck || is_mostly_passed)) LT_TRY(advance(w));
     const int64_t before = w->at;
     LT_TRY(split_window(w));
     is_stuck = w->at == before;

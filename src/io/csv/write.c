@@ -47,10 +47,15 @@ static void write_number(const writer *w, lt_scalar value) {
 // Gives false, having written nothing, for a missing value.
 static bool write_cell(const writer *w, const lt_column *column, int64_t row) {
   lt_scalar value = lt_value_at(&column->values, row);
-  if (column->is_text ? value.as.i < 1 || value.as.i > column->level_count
-                      : isnan(lt_scalar_double(value)))
-    return false;
-  column->is_text ? write_text(w, column->levels[value.as.i - 1]) : write_number(w, value);
+  if (!column->is_text) {
+    if (isnan(lt_scalar_double(value))) return false;
+    write_number(w, value);
+    return true;
+  }
+  const lt_strings *strings = &column->pool.strings;
+  const int64_t place = value.as.i;
+  if (place < 1 || place > strings->count) return false;
+  write_text(w, lt_strings_at(strings, place - 1));
   return true;
 }
 
@@ -71,9 +76,9 @@ static bool names_a_separator(lt_string name) {
 
 static bool write_table(const writer *w, const lt_table *table) {
   int error = Z_OK;
-  if (table->count > 0 && names_a_separator(table->columns[0].name)) gzputc(w->file, '\n');
+  if (table->count > 0 && names_a_separator(table->names[0])) gzputc(w->file, '\n');
   for (int64_t k = 0; k < table->count; k++) {
-    write_text(w, table->columns[k].name);
+    write_text(w, table->names[k]);
     gzputc(w->file, k + 1 < table->count ? w->style.separator : '\n');
   }
   for (int64_t row = 0; table->count > 0 && row < table->rows && error == Z_OK; row++) {

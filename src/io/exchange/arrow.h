@@ -1,7 +1,7 @@
 // Apache Arrow's C stream interface. The layout of the structs is its stable ABI.
 #pragma once
 
-#include "frame/column.h"
+#include "frame/builder.h"
 
 typedef struct lt_arrow_schema {
   const char *format, *name, *metadata;

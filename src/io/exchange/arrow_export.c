@@ -7,16 +7,21 @@
 #include "frame/utf8.h"
 #include "io/exchange/arrow.h"
 
+// A column in Arrow's form. Text is an index for each row, and a dictionary of levels.
 typedef struct {
   const char *name;
+  const char *format;
   lt_array values; // for bool, the bits; for text, indices from 0
-  const char *format, *level_format;
   uint8_t *validity;
-  int64_t nulls, level_count, *offsets;
-  char *text;
-  const void *buffers[2], *level_buffers[3];
+  int64_t nulls;
+  const void *buffers[2];
+
+  const char *level_format; // or NULL, if it is not text
+  lt_strings levels;
+  const void *level_buffers[3];
 } column;
 
+// The whole frame, which goes as one batch.
 typedef struct {
   int64_t count, rows;
   bool is_sent;
@@ -26,12 +31,12 @@ typedef struct {
 
 static void close_exported(void *block) {
   exported *e = block;
-  for (column *c = e->columns; c < e->columns + e->count; c++) {
+  for (int64_t k = 0; k < e->count; k++) {
+    column *c = &e->columns[k];
     lt_array_release(&c->values);
     lt_release((void *)c->name);
     lt_release(c->validity);
-    lt_release(c->offsets);
-    lt_release(c->text);
+    lt_strings_release(&c->levels);
   }
 }
 
@@ -52,30 +57,27 @@ static lt_status stage_text(column *c, const lt_column *source) {
   LT_ALLOC(c->validity, lt_ceil_div(rows, 8));
   c->nulls = pack_bits(c->validity, &source->values);
   LT_TRY(lt_array_clone(&c->values, &source->values, LT_INT32));
-  for (int32_t *code = c->values.storage, *end = code + rows; code < end; code++)
-    *code -= *code > 0;
-  c->level_count = source->level_count;
-  LT_ALLOC(c->offsets, c->level_count + 1);
-  c->offsets[0] = 0;
-  for (int64_t k = 0; k < c->level_count; k++)
-    c->offsets[k + 1] = c->offsets[k] + (int64_t)source->levels[k].length;
-  LT_ALLOC(c->text, c->offsets[c->level_count]);
-  for (int64_t k = 0; k < c->level_count; k++)
-    memcpy(c->text + c->offsets[k], source->levels[k].bytes, source->levels[k].length);
-  c->level_format =
-      lt_levels_are_utf8(source) ? "U" : "Z"; // consumers trust that strings are valid
-  c->level_buffers[1] = c->offsets;
-  c->level_buffers[2] = c->text;
+  int32_t *indices = c->values.storage;
+  for (int64_t i = 0; i < rows; i++)
+    if (indices[i] > 0) indices[i]--;
+  const lt_strings *levels = &source->pool.strings;
+  if (levels->count > 0)
+    c->levels = lt_strings_share(levels);
+  else // Arrow wants the buffers even so
+    LT_TRY(lt_strings_reserve(&c->levels, 0, 0));
+  // Consumers trust that strings are valid, so others go as bytes.
+  c->level_format = lt_strings_are_utf8(levels) ? "U" : "Z";
+  c->level_buffers[1] = c->levels.offsets;
+  c->level_buffers[2] = c->levels.bytes;
   return LT_OK;
 }
 
-static lt_status stage(column *c, const lt_column *source) {
+static lt_status stage(column *c, lt_string name, const lt_column *source) {
   const lt_dtype dtype = source->values.dtype == LT_BFLOAT16 ? LT_FLOAT32 : source->values.dtype;
-  if (!lt_is_utf8(source->name.bytes, source->name.length) ||
-      memchr(source->name.bytes, '\0', source->name.length))
+  if (!lt_is_utf8(name.bytes, name.length) || memchr(name.bytes, '\0', name.length))
     return lt_fail("the name %s is not UTF-8, or has a zero byte, so Arrow cannot take it",
-                   lt_quoted(source->name).chars);
-  LT_TRY(lt_copy_text(&c->name, source->name.bytes, (int64_t)source->name.length));
+                   lt_quoted(name).chars);
+  LT_TRY(lt_copy_text(&c->name, name.bytes, (int64_t)name.length));
   c->format = lt_arrow_formats[dtype];
   if (source->is_text) {
     LT_TRY(stage_text(c, source));
@@ -90,68 +92,107 @@ static lt_status stage(column *c, const lt_column *source) {
   return LT_OK;
 }
 
-// The structs that one call hands out. For each column: a pointer, a child and its dictionary.
-#define DEFINE_FAMILY(Part, family, release_part, new_family)                                      \
-  typedef struct {                                                                                 \
-    exported *source;                                                                              \
-    Part **children, parts[];                                                                      \
-  } family;                                                                                        \
-  static void release_part(Part *part) {                                                           \
-    for (int64_t k = 0; k < part->n_children; k++)                                                 \
-      if (part->children[k]->release) part->children[k]->release(part->children[k]);               \
-    if (part->dictionary && part->dictionary->release)                                             \
-      part->dictionary->release(part->dictionary);                                                 \
-    part->release = NULL;                                                                          \
-    lt_release(part->private_data);                                                                \
-  }                                                                                                \
-  static void close_##family(void *block) { lt_release(((family *)block)->source); }               \
-  static family *new_family(exported *e) {                                                         \
-    family *f = lt_alloc(sizeof(family) + e->count * (2 * sizeof(Part) + sizeof(void *)), 1);      \
-    if (!f) return NULL;                                                                           \
-    *f = (family){lt_retain(e), (Part **)(f->parts + 2 * e->count)};                               \
-    for (int64_t k = 0; k < e->count; k++) f->children[k] = &f->parts[2 * k];                      \
-    lt_on_release(f, close_##family);                                                              \
-    return f;                                                                                      \
-  }
+// The structs that one call hands out, which are all schemas or all arrays. They follow this header
+// in its block: first the pointers to the children, and then each child beside its dictionary.
+typedef struct {
+  exported *source;
+  void *children[];
+} family;
 
-DEFINE_FAMILY(lt_arrow_schema, schemas, release_schema, new_schemas)
-DEFINE_FAMILY(lt_arrow_array, arrays, release_array, new_arrays)
+static void close_family(void *block) {
+  const family *f = block;
+  lt_release(f->source);
+}
+
+static family *new_family(exported *e, int64_t part_size) {
+  const int64_t size_per_column = (int64_t)sizeof(void *) + 2 * part_size;
+  family *f = lt_alloc((int64_t)sizeof(family) + e->count * size_per_column, 1);
+  if (!f) return NULL;
+  f->source = lt_retain(e);
+  char *parts = (char *)(f->children + e->count);
+  for (int64_t k = 0; k < e->count; k++) f->children[k] = parts + 2 * k * part_size;
+  lt_on_release(f, close_family);
+  return f;
+}
+
+// A part that the consumer has moved out has no `release` here.
+static void release_schema(lt_arrow_schema *schema) {
+  for (int64_t k = 0; k < schema->n_children; k++) {
+    lt_arrow_schema *child = schema->children[k];
+    if (child->release) child->release(child);
+  }
+  lt_arrow_schema *levels = schema->dictionary;
+  if (levels && levels->release) levels->release(levels);
+  schema->release = NULL;
+  lt_release(schema->private_data);
+}
+
+static void release_array(lt_arrow_array *array) {
+  for (int64_t k = 0; k < array->n_children; k++) {
+    lt_arrow_array *child = array->children[k];
+    if (child->release) child->release(child);
+  }
+  lt_arrow_array *levels = array->dictionary;
+  if (levels && levels->release) levels->release(levels);
+  array->release = NULL;
+  lt_release(array->private_data);
+}
+
+static lt_arrow_schema new_schema(family *f, const char *format, const char *name) {
+  enum { NULLABLE = 2 };
+  return (lt_arrow_schema){.format = format,
+                           .name = name,
+                           .flags = NULLABLE,
+                           .release = release_schema,
+                           .private_data = lt_retain(f)};
+}
 
 static int get_schema(lt_arrow_stream *stream, lt_arrow_schema *out) {
-  enum { NULLABLE = 2 };
   exported *e = stream->private_data;
-  schemas *f = new_schemas(e);
+  LT_SCOPED family *f = new_family(e, sizeof *out);
   if (!f) return ENOMEM;
   for (int64_t k = 0; k < e->count; k++) {
     const column *c = &e->columns[k];
-    lt_arrow_schema *child = f->children[k], *levels = c->offsets ? child + 1 : NULL;
-    *child = (lt_arrow_schema){c->format, c->name, NULL,           NULLABLE,    0,
-                               NULL,      levels,  release_schema, lt_retain(f)};
-    if (levels)
-      *levels = (lt_arrow_schema){c->level_format, "",          NULL, NULLABLE, 0, NULL, NULL,
-                                  release_schema,  lt_retain(f)};
+    lt_arrow_schema *child = f->children[k];
+    *child = new_schema(f, c->format, c->name);
+    if (!c->level_format) continue;
+    child->dictionary = child + 1;
+    *child->dictionary = new_schema(f, c->level_format, "");
   }
-  *out = (lt_arrow_schema){"+s", "", NULL, 0, e->count, f->children, NULL, release_schema, f};
+  *out = new_schema(f, "+s", "");
+  out->flags = 0;
+  out->n_children = e->count;
+  out->children = (lt_arrow_schema **)f->children;
   return 0;
+}
+
+static lt_arrow_array new_array(family *f, int64_t length, const void **buffers, int buffer_count) {
+  return (lt_arrow_array){.length = length,
+                          .n_buffers = buffer_count,
+                          .buffers = buffers,
+                          .release = release_array,
+                          .private_data = lt_retain(f)};
 }
 
 static int get_next(lt_arrow_stream *stream, lt_arrow_array *out) {
   exported *e = stream->private_data;
   *out = (lt_arrow_array){0};
   if (e->is_sent) return 0;
-  arrays *f = new_arrays(e);
+  LT_SCOPED family *f = new_family(e, sizeof *out);
   if (!f) return ENOMEM;
   for (int64_t k = 0; k < e->count; k++) {
     column *c = &e->columns[k];
-    lt_arrow_array *child = f->children[k], *levels = c->offsets ? child + 1 : NULL;
-    *child = (lt_arrow_array){e->rows, c->nulls,      0,           2, 0, c->buffers, NULL,
-                              levels,  release_array, lt_retain(f)};
-    if (levels)
-      *levels = (lt_arrow_array){c->level_count, 0,           0, 3, 0, c->level_buffers, NULL, NULL,
-                                 release_array,  lt_retain(f)};
+    lt_arrow_array *child = f->children[k];
+    *child = new_array(f, e->rows, c->buffers, LT_COUNT_OF(c->buffers));
+    child->null_count = c->nulls;
+    if (!c->level_format) continue;
+    child->dictionary = child + 1;
+    *child->dictionary =
+        new_array(f, c->levels.count, c->level_buffers, LT_COUNT_OF(c->level_buffers));
   }
-  *out = (lt_arrow_array){e->rows,       0, 0, 1, e->count, e->no_buffer, f->children, NULL,
-                          release_array, f};
+  *out = new_array(f, e->rows, e->no_buffer, LT_COUNT_OF(e->no_buffer));
+  out->n_children = e->count;
+  out->children = (lt_arrow_array **)f->children;
   e->is_sent = true;
   return 0;
 }
@@ -174,7 +215,8 @@ lt_status lt_arrow_export(lt_arrow_stream *stream, const lt_table *table) {
   e->count = table->count;
   e->rows = table->rows;
   lt_on_release(e, close_exported);
-  for (int64_t k = 0; k < table->count; k++) LT_TRY(stage(&e->columns[k], &table->columns[k]));
+  for (int64_t k = 0; k < table->count; k++)
+    LT_TRY(stage(&e->columns[k], table->names[k], &table->columns[k]));
   *stream = (lt_arrow_stream){get_schema, get_next, get_last_error, release_stream, lt_retain(e)};
   return LT_OK;
 }

@@ -5,15 +5,18 @@
 #include "io/exchange/arrow.h"
 
 static bool is_text(const char *format) {
-  return (format[0] && !format[1] && strchr("uUzZ", format[0])) || !strcmp(format, "vu") ||
-         !strcmp(format, "vz");
+  static const char *const formats[] = {"u", "U", "vu", "z", "Z", "vz"};
+  for (int k = 0; k < LT_COUNT_OF(formats); k++)
+    if (strcmp(format, formats[k]) == 0) return true;
+  return false;
 }
 
+// LT_NO_DTYPE, unless the format is simply that of a dtype.
 static lt_dtype plain_dtype(const char *format) {
-  lt_dtype dtype = 0;
-  while (dtype < LT_DTYPE_COUNT && (!*format || strcmp(format, lt_arrow_formats[dtype]) != 0))
-    dtype++;
-  return dtype;
+  if (!*format) return LT_NO_DTYPE;
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++)
+    if (strcmp(format, lt_arrow_formats[dtype]) == 0) return dtype;
+  return LT_NO_DTYPE;
 }
 
 // Gives false unless the format is a timestamp's or a date's.
@@ -48,21 +51,34 @@ static const void *validity_of(const lt_arrow_array *array) {
   return array->null_count ? array->buffers[0] : NULL;
 }
 
+// An entry of an array of string views. A short string is in the place of all but its length.
+typedef struct {
+  int32_t length;
+  char prefix[4];
+  int32_t buffer;
+  int32_t offset;
+} string_view;
+
+static lt_string viewed_text(const lt_arrow_array *array, int64_t i) {
+  enum { LONGEST_INLINE = 12, FIRST_DATA_BUFFER = 2 };
+  const string_view *view = (const string_view *)array->buffers[1] + i;
+  if (view->length <= LONGEST_INLINE)
+    return (lt_string){(const char *)view + sizeof view->length, view->length};
+  const char *data = array->buffers[FIRST_DATA_BUFFER + view->buffer];
+  return (lt_string){data + view->offset, view->length};
+}
+
 static lt_string text_at(const char *format, const lt_arrow_array *array, int64_t i) {
   i += array->offset;
   if (!lt_is_valid(validity_of(array), i)) return (lt_string){"", 0};
-  if (format[0] ==
-      'v') { // a length, and then up to 12 bytes, or else a prefix, a buffer and an offset
-    const int32_t *view = (const int32_t *)array->buffers[1] + 4 * i;
-    return (lt_string){view[0] <= 12 ? (const char *)(view + 1)
-                                     : (const char *)array->buffers[2 + view[2]] + view[3],
-                       view[0]};
+  if (format[0] == 'v') return viewed_text(array, i);
+  const char *data = array->buffers[2];
+  if (format[0] == 'U' || format[0] == 'Z') {
+    const int64_t *offsets = array->buffers[1];
+    return (lt_string){data + offsets[i], offsets[i + 1] - offsets[i]};
   }
-  const int64_t *wide = array->buffers[1];
-  const int32_t *narrow = array->buffers[1];
-  bool is_wide = format[0] == 'U' || format[0] == 'Z';
-  int64_t start = is_wide ? wide[i] : narrow[i], end = is_wide ? wide[i + 1] : narrow[i + 1];
-  return (lt_string){(const char *)array->buffers[2] + start, end - start};
+  const int32_t *offsets = array->buffers[1];
+  return (lt_string){data + offsets[i], offsets[i + 1] - offsets[i]};
 }
 
 static lt_scalar value_at(const lt_arrow_array *array, lt_dtype dtype, int64_t i) {
@@ -112,7 +128,8 @@ static lt_status share(lt_builder *column, lt_arrow_array *array, int64_t first,
   LT_SCOPED lt_arrow_array *moved = NULL;
   LT_ALLOC(moved, 1);
   *moved = *array;
-  LT_TRY(lt_array_adopt(&column->values, &view, (lt_foreign){LT_IMPORTED, moved, release_moved}));
+  LT_TRY(lt_array_adopt(&column->finished.values, &view,
+                        (lt_foreign){LT_IMPORTED, moved, release_moved}));
   moved = NULL;
   array->release = NULL;
   return LT_OK;
@@ -157,7 +174,8 @@ static void release_batch(lt_arrow_array *batch) {
 static lt_status read_batches(lt_arrow_import *import, lt_arrow_stream *stream) {
   __attribute__((cleanup(release_batch))) lt_arrow_array batch = {0}, next = {0};
   LT_TRY(check_stream(stream, stream->get_next(stream, &batch)));
-  for (; batch.release; batch = next, next.release = NULL) {
+  while (batch.release) {
+    // Looking ahead shows whether this is the only batch, which can then be shared.
     LT_TRY(check_stream(stream, stream->get_next(stream, &next)));
     if (batch.n_children != import->count)
       return lt_fail("a batch does not fit the stream's schema");
@@ -169,6 +187,8 @@ static lt_status read_batches(lt_arrow_import *import, lt_arrow_stream *stream) 
     }
     import->rows += batch.length;
     batch.release(&batch);
+    batch = next;
+    next.release = NULL;
   }
   return LT_OK;
 }
@@ -178,8 +198,10 @@ static lt_status read_stream(lt_arrow_import *import, lt_arrow_stream *stream) {
   if (strcmp(import->schema.format, "+s") != 0)
     return lt_fail("the stream must be of record batches");
   LT_ALLOC(import->columns, import->schema.n_children);
-  for (; import->count < import->schema.n_children; import->count++)
-    LT_TRY(choose_type(&import->columns[import->count], import->schema.children[import->count]));
+  for (int64_t k = 0; k < import->schema.n_children; k++) {
+    LT_TRY(choose_type(&import->columns[k], import->schema.children[k]));
+    import->count++;
+  }
   return read_batches(import, stream);
 }
 

@@ -1,7 +1,7 @@
 // How each type of Parquet column is asked of DuckDB, and becomes one of ours.
 #pragma once
 
-#include "frame/column.h"
+#include "frame/builder.h"
 #include "io/exchange/duckdb.h"
 
 typedef struct {

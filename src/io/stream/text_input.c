@@ -11,6 +11,7 @@
 enum { STAGE_SIZE = 1 << 16 };
 
 static lt_status start_decoding(lt_text_input *input, const char *encoding) {
+  // To iconv, an empty name means the locale's encoding.
   input->decoder = iconv_open("UTF-8", *encoding ? encoding : "?");
   if ((intptr_t)input->decoder == -1)
     return lt_fail("unknown encoding \"%.40s\"; try \"utf-8\", \"utf-16\" or \"windows-1252\"",
@@ -21,10 +22,12 @@ static lt_status start_decoding(lt_text_input *input, const char *encoding) {
 
 // By its byte order mark, or else by the zero in its first character.
 static lt_status detect_utf16(lt_text_input *input, const unsigned char *start) {
-  if ((start[0] == 0xff && start[1] == 0xfe) || (start[0] && !start[1]))
-    return start_decoding(input, "UTF-16LE");
-  if ((start[0] == 0xfe && start[1] == 0xff) || (!start[0] && start[1]))
-    return start_decoding(input, "UTF-16BE");
+  const bool marks_little = start[0] == 0xff && start[1] == 0xfe;
+  const bool marks_big = start[0] == 0xfe && start[1] == 0xff;
+  const bool looks_little = start[0] != 0 && start[1] == 0;
+  const bool looks_big = start[0] == 0 && start[1] != 0;
+  if (marks_little || looks_little) return start_decoding(input, "UTF-16LE");
+  if (marks_big || looks_big) return start_decoding(input, "UTF-16BE");
   return LT_OK;
 }
 
@@ -37,68 +40,105 @@ lt_status lt_text_open(lt_text_input *input, const char *path, const char *encod
   if (kind) return lt_fail("it is %s", kind);
   LT_TRY(lt_bytes_rewind(&input->bytes));
   if (!encoding) return got < 2 ? LT_OK : detect_utf16(input, (unsigned char *)input->staged);
-  if (!lt_is_word(encoding, strlen(encoding), "utf-8") &&
-      !lt_is_word(encoding, strlen(encoding), "utf8"))
-    return start_decoding(input, encoding);
+  const size_t length = strlen(encoding);
+  const bool is_utf8 =
+      lt_is_word(encoding, length, "utf-8") || lt_is_word(encoding, length, "utf8");
+  if (!is_utf8) return start_decoding(input, encoding);
   input->form = LT_TEXT_UTF8;
   return LT_OK;
 }
 
+// The part of the caller's buffer that is still to be filled.
+typedef struct {
+  char *next;
+  size_t room;
+} output;
+
+// Why passing on the staged bytes stopped.
 typedef enum { DRAINED, NO_ROOM, CUT_CHARACTER, INVALID } stop;
 
-static stop decode(lt_text_input *input, char **from, char **to, size_t *room) {
-  if (iconv(input->decoder, from, &input->staged_size, to, room) != (size_t)-1) return DRAINED;
-  return errno == E2BIG ? NO_ROOM : errno == EINVAL ? CUT_CHARACTER : INVALID;
+static void drop_staged(lt_text_input *input, size_t count) {
+  input->staged_size -= count;
+  memmove(input->staged, input->staged + count, input->staged_size);
 }
 
-static stop pass_utf8(lt_text_input *input, char **from, char **to, size_t *room) {
-  enum { LONGEST_CHARACTER = 4 };
-  size_t offered = input->staged_size < *room ? input->staged_size : *room;
-  bool beyond_ascii = false, is_all = offered == input->staged_size;
-  size_t valid = lt_utf8_prefix(*from, offered, &beyond_ascii);
-  if (beyond_ascii) input->form = LT_TEXT_UTF8;
-  memcpy(*to, *from, valid);
-  *from += valid, *to += valid, *room -= valid, input->staged_size -= valid;
-  if (offered - valid >= LONGEST_CHARACTER) return INVALID;
-  return !is_all ? NO_ROOM : valid < offered ? CUT_CHARACTER : DRAINED;
+static stop decode_staged(lt_text_input *input, output *out) {
+  char *from = input->staged;
+  size_t left = input->staged_size;
+  const bool failed = iconv(input->decoder, &from, &left, &out->next, &out->room) == (size_t)-1;
+  const int error = errno;
+  drop_staged(input, input->staged_size - left);
+  if (!failed) return DRAINED;
+  if (error == E2BIG) return NO_ROOM;
+  return error == EINVAL ? CUT_CHARACTER : INVALID;
 }
 
-// The quick way for a plain file of UTF-8, with no copy. It stops at anything not valid, or not
-// whole.
-static lt_status read_in_place(lt_text_input *input, char **to, size_t *room) {
-  int64_t added;
+// Keeps the valid UTF-8 among some bytes that were just put in the output, and gives its length.
+static size_t keep_valid(lt_text_input *input, output *out, size_t count) {
   bool beyond_ascii = false;
-  LT_TRY(lt_bytes_peek(&input->bytes, *to, (int64_t)*room, &added));
-  const size_t valid = lt_utf8_prefix(*to, added, &beyond_ascii);
+  const size_t valid = lt_utf8_prefix(out->next, count, &beyond_ascii);
   if (beyond_ascii) input->form = LT_TEXT_UTF8;
-  *to += valid, *room -= valid;
+  out->next += valid;
+  out->room -= valid;
+  return valid;
+}
+
+static stop copy_staged(lt_text_input *input, output *out) {
+  enum { LONGEST_CHARACTER = 4 };
+  const bool all_fit = input->staged_size <= out->room;
+  const size_t offered = all_fit ? input->staged_size : out->room;
+  memcpy(out->next, input->staged, offered);
+  const size_t valid = keep_valid(input, out, offered);
+  drop_staged(input, valid);
+  if (offered - valid >= LONGEST_CHARACTER) return INVALID;
+  if (!all_fit) return NO_ROOM;
+  return valid < offered ? CUT_CHARACTER : DRAINED;
+}
+
+// The quick way for a plain file of UTF-8, which is read straight into the output. It stops before
+// any character that is not valid or not whole.
+static lt_status read_in_place(lt_text_input *input, output *out) {
+  int64_t added;
+  LT_TRY(lt_bytes_peek(&input->bytes, out->next, (int64_t)out->room, &added));
+  const size_t valid = keep_valid(input, out, added);
   return lt_bytes_skip(&input->bytes, (int64_t)valid);
 }
 
+static lt_status fill_stage(lt_text_input *input, bool *is_last) {
+  const int64_t wanted = STAGE_SIZE - (int64_t)input->staged_size;
+  int64_t added;
+  LT_TRY(lt_bytes_read(&input->bytes, input->staged + input->staged_size, wanted, &added));
+  input->staged_size += added;
+  *is_last = added < wanted;
+  return LT_OK;
+}
+
+// A file that has been ASCII until now is taken for Windows-1252. In any other, it is an error.
+static lt_status meet_invalid_bytes(lt_text_input *input) {
+  if (input->form == LT_TEXT_ASCII_SO_FAR) return start_decoding(input, "WINDOWS-1252");
+  return lt_fail(
+      "it has bytes that are not valid in its encoding; name one with the option encoding");
+}
+
 lt_status lt_text_read(lt_text_input *input, char *buffer, int64_t size, int64_t *got) {
-  size_t room = size;
-  for (stop why = DRAINED; why != NO_ROOM;) {
-    if (input->form != LT_TEXT_DECODED && input->staged_size == 0)
-      LT_TRY(read_in_place(input, &buffer, &room));
-    if (room < STAGE_SIZE && room < (size_t)size) break;
-    int64_t wanted = STAGE_SIZE - (int64_t)input->staged_size, added;
-    LT_TRY(lt_bytes_read(&input->bytes, input->staged + input->staged_size, wanted, &added));
-    input->staged_size += added;
+  output out = {.next = buffer, .room = size};
+  stop why = DRAINED;
+  while (why != NO_ROOM) {
+    const bool is_decoded = input->form == LT_TEXT_DECODED;
+    if (!is_decoded && input->staged_size == 0) LT_TRY(read_in_place(input, &out));
+    const bool is_nearly_full = out.room < STAGE_SIZE && out.next > buffer;
+    if (is_nearly_full) break;
+    bool is_last;
+    LT_TRY(fill_stage(input, &is_last));
     if (input->staged_size == 0) {
       // Some decoders hold a character back, in case an accent follows it.
-      if (input->form == LT_TEXT_DECODED) iconv(input->decoder, NULL, NULL, &buffer, &room);
+      if (is_decoded) iconv(input->decoder, NULL, NULL, &out.next, &out.room);
       break;
     }
-    char *from = input->staged;
-    why = (input->form == LT_TEXT_DECODED ? decode : pass_utf8)(input, &from, &buffer, &room);
-    memmove(input->staged, from, input->staged_size);
-    if (why != INVALID && (why != CUT_CHARACTER || added == wanted)) continue;
-    if (input->form != LT_TEXT_ASCII_SO_FAR)
-      return lt_fail(
-          "it has bytes that are not valid in its encoding; name one with the option encoding");
-    LT_TRY(start_decoding(input, "WINDOWS-1252"));
+    why = is_decoded ? decode_staged(input, &out) : copy_staged(input, &out);
+    if (why == INVALID || (why == CUT_CHARACTER && is_last)) LT_TRY(meet_invalid_bytes(input));
   }
-  *got = size - (int64_t)room;
+  *got = out.next - buffer;
   return LT_OK;
 }
 

@@ -13,21 +13,18 @@ enum { HEADER_SIZE = 128 };
 
 static lt_status write_header(lt_matrix_file *file) {
   char header[LT_NPY_HEADER_ROOM];
-  LT_TRY(file->format == LT_MATRIX_SAFETENSORS
-             ? lt_safetensors_header(header, HEADER_SIZE, &(lt_member){key, file->form})
-             : lt_npy_header(header, &(int){0}, &file->form));
+  int size;
+  if (file->format == LT_MATRIX_SAFETENSORS)
+    LT_TRY(lt_safetensors_header(header, HEADER_SIZE, &(lt_member){key, file->form}));
+  else
+    LT_TRY(lt_npy_header(header, &size, &file->form));
   if (lseek(file->output.descriptor, 0, SEEK_SET) != 0) return lt_fail_system("write it");
   return lt_output_write(&file->output, header, HEADER_SIZE);
 }
 
-lt_status lt_matrix_file_open(lt_matrix_file *file, const char *path, lt_dtype dtype,
-                              int64_t width) {
-  if (lt_has_extension(path, ".npz"))
-    file->format = LT_MATRIX_NPZ;
-  else if (lt_has_extension(path, ".safetensors"))
-    file->format = LT_MATRIX_SAFETENSORS;
-  else if (!lt_has_extension(path, ".npy"))
-    return lt_fail("the extension chooses the format, and must be .npy, .npz or .safetensors");
+lt_status lt_matrix_file_open(lt_matrix_file *file, const char *path, lt_matrix_format format,
+                              lt_dtype dtype, int64_t width) {
+  file->format = format;
   file->form = lt_array_over(NULL, dtype, 2, (int64_t[]){0, width});
   LT_TRY(lt_output_open_file(&file->output, path));
   return write_header(file);

@@ -3,15 +3,17 @@
 
 #include "io/stream/output.h"
 
+typedef enum { LT_MATRIX_NPY, LT_MATRIX_NPZ, LT_MATRIX_SAFETENSORS } lt_matrix_format;
+
 // Initialise with LT_NO_OUTPUT, and close even after a failure.
 typedef struct {
   lt_output output;
-  enum { LT_MATRIX_NPY, LT_MATRIX_NPZ, LT_MATRIX_SAFETENSORS } format;
+  lt_matrix_format format;
   lt_array form; // the dtype, and the shape so far
 } lt_matrix_file;
 
-lt_status lt_matrix_file_open(lt_matrix_file *file, const char *path, lt_dtype dtype,
-                              int64_t width);
+lt_status lt_matrix_file_open(lt_matrix_file *file, const char *path, lt_matrix_format format,
+                              lt_dtype dtype, int64_t width);
 lt_status lt_matrix_file_add(lt_matrix_file *file, const lt_array *rows);
 lt_status lt_matrix_file_commit(lt_matrix_file *file);
 void lt_matrix_file_close(lt_matrix_file *file);

@@ -1,7 +1,8 @@
 // The pieces of Torch7's binary format. bind/data/t7.c builds Lua values from them.
 #pragma once
 
-#include "frame/column.h"
+#include "array/array.h"
+#include "frame/string.h"
 
 // The tag before each value.
 enum {

@@ -6,6 +6,7 @@ local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local inspect = require "lutensor.cli.repl.inspect"
 local memory = require "lutensor.base.memory"
+local pool = require "lutensor.frame.pool"
 local session = require "lutensor.cli.repl.session"
 local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
@@ -102,7 +103,10 @@ end
 ---@return number? bytes Of the elements that it shows.
 local function bytes_of(value)
   if type(value) == "string" then return #value end
-  if text.is_text(value) then return 4 * #value + #table.concat(text.levels_of(value)) end
+  if text.is_text(value) then
+    local strings, places = text.parts(value)
+    return pool.size(strings) + bytes_of(places)
+  end
   if frame.is_frame(value) then
     local total = 0
     for _, name in ipairs(value:columns()) do

@@ -3,7 +3,7 @@ local T = require "lutensor"
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
 local counted = require("lutensor.base.number_format").counted
-local extensions = require "lutensor.io.extensions"
+local formats = require "lutensor.io.formats"
 local format = require "lutensor.display.tensor"
 local layout = require "lutensor.cli.summary.layout"
 local profile = require "lutensor.cli.summary.profile"
@@ -122,15 +122,6 @@ local function of_loaded(loaded)
   }
 end
 
-local READERS = {
-  parquet = T.read_parquet,
-  npy = T.load,
-  npz = T.load,
-  safetensors = T.load,
-  t7 = T.load,
-  json = T.features.load,
-}
-
 ---@param reader function
 ---@param path string
 local function read(reader, path)
@@ -139,14 +130,18 @@ local function read(reader, path)
   return result
 end
 
----Any extension that is not known is taken for CSV, which goes by many.
 ---@param path string
 ---@return string
 return function(path)
-  local reader = READERS[extensions.of(path)] or T.read_csv
-  local value, look = read(reader, path), style.of_output()
-  if reader == T.features.load then return terminal.render(value) end
-  local summary = (reader == T.load and of_loaded or of_frame)(value)
+  local format = formats.of(path)
+  if format.holds == "encoders" then return terminal.render(read(T.features.load, path)) end
+  local summary
+  if format.holds == "tensors" then
+    summary = of_loaded(read(T.load, path))
+  else
+    summary = of_frame(read(formats.module_of(format).read, path))
+  end
+  local look = style.of_output()
   local name = path == "-" and "standard input" or cells.escape(path:match "[^/]*$")
   local lines = layout(summary.profiles, summary.heading, terminal.width(), look)
   table.insert(lines, 1, style.paragraph(look.heading, name .. ": " .. summary.headline))

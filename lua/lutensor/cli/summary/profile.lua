@@ -97,9 +97,7 @@ end
 function profile.of(name, kind, values)
   local made = { name = name, kind = kind }
   if not text.is_text(values) then values = elements_of(values) end
-  if values.dtype == "bool" then
-    values = text.from_codes({ "false", "true" }, values:to "int32" + 1)
-  end
+  if values.dtype == "bool" then values = text.new({ "false", "true" })[values:to "int32" + 1] end
   if text.is_text(values) then
     add_commonest(made, values)
     return made

@@ -2,7 +2,7 @@
 -- comes back through a pipe, and is written from here.
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
-local extensions = require "lutensor.io.extensions"
+local formats = require "lutensor.io.formats"
 local private = require("lutensor.core").private
 local script_of = require "lutensor.display.plot.script"
 
@@ -40,7 +40,7 @@ end
 ---@param path string
 return function(figure, path)
   check.that(type(path) == "string", "save", "path", "a string", path)
-  local format = extensions.of(path)
+  local format = formats.extension_of(path)
   if format ~= "png" and format ~= "svg" then
     local message = "%s: the extension chooses the format, and must be .png or .svg"
     check.fail("save", message, cells.escape(path))

@@ -111,9 +111,8 @@ end
 ---@param watch fun(rows: integer)?
 ---@return lutensor.Model
 function model.learn(operation, like, given, watch)
-  local is_csv = type(given) == "string" and not source.is_parquet(given)
   local learner = model.new(like.steps, like.csv)
-  if is_csv and not learner.csv then learner.csv = {} end
+  if source.is_csv(given) and not learner.csv then learner.csv = {} end
   learner.rows = 0
   learner.is_learning = true
   for i, column in ipairs(like.columns) do

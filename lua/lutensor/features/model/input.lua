@@ -20,8 +20,7 @@ function input.of(laid_out, chunk)
   for i, feature in ipairs(laid_out.features) do
     local values = chunk.values[feature.column]
     if text.is_text(values) then
-      levels[i] = text.levels_of(values)
-      vectors[i] = values.codes
+      levels[i], vectors[i] = text.parts(values)
     elseif feature.part.kind.needs_numbers then
       vectors[i] = values
     else -- numbers that stand for categories

@@ -24,6 +24,8 @@ local step_names = require "lutensor.features.step_names"
 ---@field save fun(stats: table): table Gives the statistics as plain data.
 ---@field restore fun(saved: any, options: table): table The reverse. It refuses damaged data.
 ---@field fitted_form table What a loaded `fitted` must be like, as document.take has it.
+---@field save_fitted (fun(fitted: table): table)? Puts it in that form, if it is kept in another.
+---@field restore_fitted (fun(saved: table): table)? The reverse.
 ---@field check_fitted fun(part: lutensor.Part)? Checks what that form cannot say.
 ---
 ---Running and explaining:
@@ -56,8 +58,8 @@ local step_names = require "lutensor.features.step_names"
 ---@field centre number?
 ---@field spread number?
 ---@field bounds number[]?
----@field categories string[]? Those that have a slot each.
----@field rare string[]? The others that fitting met.
+---@field categories lutensor.Pool? Those that have a slot each.
+---@field rare lutensor.Pool? The others that fitting met.
 ---@field missing_slot integer? From 0, or one of slots.WITHOUT_A_SLOT.
 ---@field unknown_slot integer? The same.
 ---@field base integer?

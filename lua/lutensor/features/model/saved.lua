@@ -54,7 +54,9 @@ function saved.write(of, path, with_state)
     content.columns[i] = columns.copy_learnt(column, { name = column.name })
   end
   for i, part in ipairs(of.parts) do
-    content.parts[i] = { fitted = part.fitted }
+    local fitted = part.fitted
+    if part.kind.save_fitted then fitted = part.kind.save_fitted(fitted) end
+    content.parts[i] = { fitted = fitted }
     if content.has_state then content.parts[i].state = part.kind.save(part.stats) end
   end
   document.write(path, "encoder", content)
@@ -98,6 +100,7 @@ end
 local function restore_part(part, entry, has_state)
   local kind = part.kind
   part.fitted = document.take(entry.fitted, kind.fitted_form, "fitted")
+  if kind.restore_fitted then part.fitted = kind.restore_fitted(part.fitted) end
   part.stats = nil
   if has_state then part.stats = kind.restore(entry.state, part.step.options) end
   if kind.check_fitted then kind.check_fitted(part) end

@@ -35,7 +35,7 @@ end
 ---@return boolean
 local function are_all_missing(values)
   if #values == 0 then return true end
-  if text.is_text(values) then return not values[1] and not values.codes:any() end
+  if text.is_text(values) then return not values[1] and values:missing():all() end
   return values:select(1, 1):isnan():item() and values:isnan():all()
 end
 

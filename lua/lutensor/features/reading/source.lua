@@ -1,9 +1,9 @@
 -- Reads a frame, a file or an iterator of frames, as an encoder's columns.
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
-local columnar = require "lutensor.io.columnar"
 local columns = require "lutensor.features.reading.columns"
 local csv = require "lutensor.io.csv"
+local formats = require "lutensor.io.formats"
 local frame = require "lutensor.frame"
 local tables = require "lutensor.base.tables"
 local text = require "lutensor.frame.text"
@@ -61,23 +61,25 @@ local function type_to_read(model, column)
   return nil
 end
 
----@param path string
+---@param given any A source.
 ---@return boolean
-function source.is_parquet(path)
-  return path:lower():find "%.parquet$" ~= nil
+function source.is_csv(given)
+  return type(given) == "string" and formats.of_frames(given) == formats.CSV
 end
 
+---For a format that stores its columns' types.
 ---@param operation string
 ---@param model lutensor.Model
 ---@param path string
 ---@return (fun(): userdata?) frames, userdata? reader
-local function scan_parquet(operation, model, path)
+local function scan_typed(operation, model, path)
+  local scan = formats.module_of(formats.of_frames(path)).scan
   local names, needs_numbers = {}, {}
   for i, column in ipairs(model.columns) do
     names[i] = column.name
     needs_numbers[i] = column.needs_numbers
   end
-  return check.as(operation .. ": " .. path, columnar.scan, path, { select = names }, needs_numbers)
+  return check.as(operation .. ": " .. path, scan, path, { select = names }, needs_numbers)
 end
 
 ---@param operation string
@@ -107,10 +109,8 @@ end
 ---@param given any
 ---@return (fun(): any) frames, userdata? reader
 local function open(operation, model, given)
-  if type(given) == "string" then
-    if source.is_parquet(given) then return scan_parquet(operation, model, given) end
-    return scan_csv(operation, model, given)
-  end
+  if source.is_csv(given) then return scan_csv(operation, model, given) end
+  if type(given) == "string" then return scan_typed(operation, model, given) end
   if type(given) == "function" then return given end
   local wanted = "a frame, a path or an iterator of frames"
   check.that(frame.is_frame(given), operation, "source", wanted, given)

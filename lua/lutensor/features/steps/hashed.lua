@@ -2,6 +2,7 @@
 -- a file may keep a value's spaces. So its statistics are the set of values that had such padding.
 local check = require "lutensor.base.check"
 local document = require "lutensor.features.document"
+local pool = require "lutensor.frame.pool"
 local tables = require "lutensor.base.tables"
 local text = require "lutensor.frame.text"
 
@@ -22,16 +23,18 @@ function hashed.start()
 end
 
 ---@param stats table<string, boolean>
----@param levels string[]
-local function add_padded(stats, levels)
-  for _, level in ipairs(levels) do
-    local first, last = level:sub(1, 1), level:sub(-1)
-    if first == " " or first == "\t" or last == " " or last == "\t" then stats[level] = true end
+---@param strings lutensor.Pool
+local function add_padded(stats, strings)
+  local padded = pool.take(strings, pool.have_blanks(strings))
+  for _, value in ipairs(pool.to_list(padded)) do
+    stats[value] = true
   end
 end
 
 function hashed.add(stats, _, values)
-  if text.is_text(values) then add_padded(stats, text.levels_of(values)) end
+  if not text.is_text(values) then return end
+  local strings = text.parts(values)
+  add_padded(stats, strings)
 end
 
 function hashed.absorb(stats, other)
@@ -46,7 +49,8 @@ end
 
 function hashed.restore(saved)
   local stats = {}
-  add_padded(stats, document.take(saved, hashed.fitted_form, "state").padded)
+  saved = document.take(saved, hashed.fitted_form, "state")
+  add_padded(stats, pool.of_list(saved.padded))
   return stats
 end
 
@@ -60,7 +64,7 @@ function hashed.features(part)
     computes = "hashed_count",
     width = part.step.options.size,
     largest = #part.step.columns, -- if they all fall in one slot
-    rare = part.fitted.padded,
+    rare = pool.of_list(part.fitted.padded),
   }
   return { feature }
 end

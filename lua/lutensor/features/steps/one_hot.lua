@@ -14,6 +14,8 @@ local one_hot = {
   save = counts.save,
   restore = counts.restore,
   fitted_form = categories.FORM,
+  save_fitted = categories.save_fitted,
+  restore_fitted = categories.restore_fitted,
   check_fitted = categories.check_fitted,
 }
 
@@ -46,12 +48,11 @@ function one_hot.names(part)
 end
 
 function one_hot.summary(part)
-  local labels = categories.labels(part)
   local shown = {}
-  for i = 1, math.min(#labels, MOST_LABELS_SHOWN) do
-    shown[i] = cells.fit(labels[i], WIDEST_LABEL)
+  for i, label in ipairs(categories.labels(part, MOST_LABELS_SHOWN)) do
+    shown[i] = cells.fit(label, WIDEST_LABEL)
   end
-  local summary = ("%d: %s"):format(#labels, slots.some_of(shown))
+  local summary = ("%d: %s"):format(part.fitted.categories.count, slots.some_of(shown))
   local further = categories.further_slots(part)
   if #further == 0 then return summary end
   return summary .. "; " .. table.concat(further, ", ")

@@ -1,10 +1,10 @@
--- Frames from Parquet files, and to and from Arrow streams.
+-- Frames from Parquet files.
 local check = require "lutensor.base.check"
 local frame = require "lutensor.frame"
 local reading = require "lutensor.io.reading"
 local private = require("lutensor.core").private
 
-local columnar = { public = {} }
+local parquet = { public = {} }
 
 ---Gives a function that reads up to some rows, or all, and closes the file at its end.
 ---@param operation string
@@ -21,50 +21,44 @@ local function open(operation, path, options, quantities)
   end
   local reader = check.as(operation, private.open_parquet, path, choose, quantities)
   return function(limit)
-    local vectors, levels, rows =
+    local vectors, pools, rows =
       reading.call(operation, private.read_parquet, path, reader, names, limit)
     if rows ~= limit then reader:free() end
-    return frame.from_lists(names, vectors, levels, rows)
+    return frame.from_lists(names, vectors, pools, rows)
   end
 end
 
 ---@param path string
 ---@param options { select: string[]? }?
-function columnar.public.read_parquet(path, options, ...)
-  return open("read_parquet", path, check.options("read_parquet", options, "select", ...), {})()
+function parquet.public.read_parquet(path, options, ...)
+  options = check.options("read_parquet", options, "select", ...)
+  local read = open("read_parquet", path, options, {})
+  return read()
 end
 
 ---@param path string
 ---@param options table
 ---@param quantities boolean[]
 ---@return fun(): any
-function columnar.scan(path, options, quantities)
+function parquet.scan(path, options, quantities)
   local limit = reading.rows("scan_parquet", options)
-  local read, done = open("scan_parquet", path, options, quantities), false
+  local read = open("scan_parquet", path, options, quantities)
+  local is_done = false
   return function()
-    local part = not done and read(limit)
-    done = not part or #part < limit
-    return part and #part > 0 and part or nil
+    if is_done then return nil end
+    local part = read(limit)
+    is_done = #part < limit
+    return #part > 0 and part or nil
   end
 end
 
 ---@param path string
 ---@param options { select: string[]?, rows: integer? }?
 ---@return fun(): any
-function columnar.public.scan_parquet(path, options, ...)
-  return columnar.scan(path, check.options("scan_parquet", options, "select rows", ...), {})
+function parquet.public.scan_parquet(path, options, ...)
+  return parquet.scan(path, check.options("scan_parquet", options, "select rows", ...), {})
 end
 
----@param stream any A pointer to an ArrowArrayStream.
-function columnar.public.from_arrow(stream, ...)
-  check.no_more("from_arrow", ...)
-  return frame.from_lists(private.from_arrow(stream))
-end
+parquet.read = parquet.public.read_parquet
 
----@param stream any A pointer to an ArrowArrayStream to fill.
-function frame.methods:to_arrow(stream, ...)
-  check.no_more("to_arrow", ...)
-  private.to_arrow(stream, frame.to_lists("to_arrow", self, true))
-end
-
-return columnar
+return parquet

@@ -1,0 +1,129 @@
+-- The file formats, and what a file's extension says of its format. A new format is a module, and
+-- a row in the table here.
+local check = require "lutensor.base.check"
+local warning = require "lutensor.base.warning"
+
+local formats = {}
+
+---@class lutensor.Format
+---@field name string
+---@field extensions string[] In lower case. The first is the usual one.
+---@field holds "frames"|"tensors"|"encoders"
+---@field module string? It is loaded on first use. An encoder reads its own file.
+
+---What the module of a format that holds frames has.
+---@class lutensor.FrameModule
+---@field public table<string, function> What it adds to the library.
+---@field read fun(path: string): userdata
+---@field scan function For an encoder. Any but CSV's is called as the one in parquet.lua is.
+
+---What the module of a format that holds tensors has. Only `load` is needed.
+---@class lutensor.TensorModule
+---@field load fun(path: string, mmap: boolean?): any
+---@field save fun(path: string, value: any)?
+---@field open_matrix (fun(path: string, dtype: string, width: integer): userdata)? For `encode`.
+
+---@type lutensor.Format[]
+formats.all = {
+  { name = "CSV", extensions = { "csv", "tsv" }, holds = "frames", module = "csv" },
+  { name = "Parquet", extensions = { "parquet" }, holds = "frames", module = "parquet" },
+  { name = "NumPy", extensions = { "npy" }, holds = "tensors", module = "npy" },
+  { name = "NumPy archive", extensions = { "npz" }, holds = "tensors", module = "npz" },
+  {
+    name = "safetensors",
+    extensions = { "safetensors" },
+    holds = "tensors",
+    module = "safetensors",
+  },
+  { name = "Torch7", extensions = { "t7" }, holds = "tensors", module = "t7" },
+  { name = "JSON", extensions = { "json" }, holds = "encoders" },
+}
+
+---Other programs would expect something else under these extensions.
+local FOREIGN = "pt pkl h5 arrow feather jsonl ndjson xls xlsx ods zip tar tgz gz bz2 xz zst 7z"
+
+---@type table<string, lutensor.Format>
+local by_extension = {}
+for _, format in ipairs(formats.all) do
+  for _, extension in ipairs(format.extensions) do
+    by_extension[extension] = format
+  end
+end
+
+formats.CSV, formats.JSON = by_extension.csv, by_extension.json
+
+---@param path string
+---@return string extension In lower case, without its dot; or "".
+function formats.extension_of(path)
+  return (path:match "%.(%w+)$" or ""):lower()
+end
+
+---Any extension that is not known is taken for CSV, which goes by many.
+---@param path string
+---@return lutensor.Format
+function formats.of(path)
+  return by_extension[formats.extension_of(path)] or formats.CSV
+end
+
+---The same where a frame is wanted. The CSV reader says what a file of another kind is.
+---@param path string
+---@return lutensor.Format
+function formats.of_frames(path)
+  local format = formats.of(path)
+  return format.holds == "frames" and format or formats.CSV
+end
+
+---@param format lutensor.Format
+---@return any
+function formats.module_of(format)
+  return require("lutensor.io." .. format.module)
+end
+
+---@param format lutensor.Format
+---@param name string
+---@return function?
+local function tensor_function(format, name)
+  if format.holds ~= "tensors" then return nil end
+  return formats.module_of(format)[name]
+end
+
+---The function of this name for a file of tensors. It refuses a format that has none.
+---@param operation string
+---@param path any
+---@param name "load"|"save"|"open_matrix"
+---@return function
+function formats.for_tensors(operation, path, name)
+  check.that(type(path) == "string", operation, "path", "a string", path)
+  local found = tensor_function(formats.of(path), name)
+  if found then return found end
+  local known = {}
+  for _, format in ipairs(formats.all) do
+    if tensor_function(format, name) then table.insert(known, "." .. format.extensions[1]) end
+  end
+  local last = table.remove(known)
+  local message = "%s: the extension chooses the format, and must be %s or %s"
+  return check.fail(operation, message, path, table.concat(known, ", "), last)
+end
+
+---@param path string
+---@return boolean is_gzip, string extension The one before any .gz.
+function formats.inside_gzip(path)
+  local extension = formats.extension_of(path)
+  if extension ~= "gz" then return false, extension end
+  return true, formats.extension_of(path:sub(1, -#".gz" - 1))
+end
+
+---Warns of a name that promises another format than the one being written.
+---@param operation string
+---@param path string
+---@param extension string
+---@param format lutensor.Format
+function formats.warn_unless_fit(operation, path, extension, format)
+  local promised = by_extension[extension]
+  local is_foreign = (" " .. FOREIGN .. " "):find(" " .. extension .. " ", 1, true)
+  if promised == format or not (promised or is_foreign) then return end
+  local message = "%s: it will hold %s, though its name says .%s; call it .%s"
+  warning.issue(operation, message:format(path, format.name, extension, format.extensions[1]))
+end
+
+return formats

@@ -1,0 +1,124 @@
+// Values are kept in their own dtype until the end, when it is known whether there are gaps.
+#include "frame/builder.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "compute/map.h"
+
+static lt_dtype stored_as(const lt_builder *b) { return b->is_text ? LT_INT32 : b->dtype; }
+
+static lt_status make_room(lt_builder *b, int64_t count) {
+  if (b->data && b->rows + count <= b->capacity) return LT_OK;
+  int64_t capacity = lt_max(2 * b->capacity, b->rows + count);
+  LT_TRY(lt_resize(&b->data, b->rows, capacity, lt_dtype_size(stored_as(b))));
+  if (!b->is_text) LT_TRY(lt_resize(&b->gaps, b->rows, capacity, sizeof *b->gaps));
+  b->capacity = capacity;
+  return LT_OK;
+}
+
+lt_status lt_builder_add(lt_builder *b, const void *values, const void *validity, int64_t first,
+                         int64_t count) {
+  const int64_t size = lt_dtype_size(b->dtype);
+  LT_TRY(make_room(b, count));
+  if (count > 0)
+    memcpy(b->data + b->rows * size, (const char *)values + first * size, count * size);
+  for (int64_t i = 0; i < count; i++) {
+    const bool is_gap = !lt_is_valid(validity, first + i);
+    b->gaps[b->rows + i] = is_gap;
+    b->has_gaps |= is_gap;
+  }
+  b->rows += count;
+  return LT_OK;
+}
+
+lt_status lt_builder_add_text(lt_builder *b, lt_string text) {
+  LT_TRY(make_room(b, 1));
+  int32_t place = 0;
+  if (text.length > 0) {
+    place = lt_pool_add(&b->strings, text);
+    if (place == 0) return LT_ERROR;
+  }
+  int32_t *places = (int32_t *)b->data;
+  places[b->rows++] = place;
+  return LT_OK;
+}
+
+lt_status lt_builder_add_time(lt_builder *b, int64_t count, lt_time_unit unit) {
+  static const int64_t microseconds_in[] = {[LT_DAYS] = 86400000000,
+                                            [LT_SECONDS] = 1000000,
+                                            [LT_MILLISECONDS] = 1000,
+                                            [LT_MICROSECONDS] = 1};
+  int64_t microseconds;
+  if (unit == LT_NANOSECONDS) {
+    microseconds = count / 1000;
+    if (count % 1000 != 0) b->warning = "has nanoseconds, which were cut to whole microseconds";
+  } else if (__builtin_mul_overflow(count, microseconds_in[unit], &microseconds)) {
+    return lt_fail("a time is too far from 1970 to count in microseconds");
+  }
+  return lt_builder_add(b, &microseconds, NULL, 0, 1);
+}
+
+lt_status lt_builder_add_gap(lt_builder *b) {
+  if (b->is_text) return lt_builder_add_text(b, (lt_string){"", 0});
+  const lt_cell value = {.u = 0};
+  const uint8_t absent = 0;
+  return lt_builder_add(b, &value, &absent, 0, 1);
+}
+
+// Whether an integer's nearest double is that same integer.
+static bool is_exact(lt_scalar integer, double nearest) {
+  lt_cell back;
+  if (!lt_scalar_fits(lt_number(nearest), integer.dtype)) return false;
+  lt_scalar_store(lt_number(nearest), integer.dtype, &back);
+  return back.u == integer.as.u;
+}
+
+static lt_status check_widened(lt_builder *b, const lt_array *raw, int64_t row) {
+  const double nearest = ((const double *)b->finished.values.data)[row];
+  if (fabs(nearest) < (double)LT_EXACT_INTEGER_LIMIT || is_exact(lt_value_at(raw, row), nearest))
+    return LT_OK;
+  if (!b->is_time)
+    return lt_fail("it has gaps, which need float64, but that would round %s",
+                   lt_scalar_text(lt_value_at(raw, row)).chars);
+  b->warning =
+      "has gaps, so it is float64, which rounds a time centuries away by some microseconds";
+  return LT_OK;
+}
+
+static lt_status fill_gaps(lt_builder *b) {
+  lt_array *values = &b->finished.values;
+  lt_array raw = lt_array_over(b->data, b->dtype, 1, &b->rows);
+  raw.storage = b->data;
+  LT_TRY(lt_array_packed(values, &raw, lt_real_dtype(b->dtype)));
+  for (int64_t i = 0; i < b->rows; i++) {
+    if (b->gaps[i])
+      LT_TRY(lt_scalar_store(lt_number(NAN), values->dtype, lt_element(values, i)));
+    else if (lt_is_integer(b->dtype))
+      LT_TRY(check_widened(b, &raw, i));
+  }
+  return LT_OK;
+}
+
+lt_status lt_builder_finish(lt_builder *b) {
+  lt_column *column = &b->finished;
+  if (column->values.storage) return LT_OK;
+  LT_TRY(make_room(b, 0));
+  if (b->has_gaps) return fill_gaps(b);
+  column->is_text = b->is_text;
+  if (b->is_text) LT_TRY(lt_pool_finish(&b->strings, &column->pool, (int32_t *)b->data, b->rows));
+  lt_column_share_values(column, b->data, stored_as(b), b->rows);
+  return LT_OK;
+}
+
+void lt_builder_reset(lt_builder *b) {
+  lt_column_release(&b->finished);
+  lt_pool_builder_release(&b->strings);
+  lt_release(b->data);
+  lt_release(b->gaps);
+  *b = (lt_builder){.dtype = b->dtype,
+                    .is_text = b->is_text,
+                    .is_time = b->is_time,
+                    .warning = b->warning,
+                    .has_warned = b->has_warned};
+}

@@ -1,0 +1,79 @@
+// The two blocks double when they are full.
+#include "frame/strings.h"
+
+#include "base/integer.h"
+#include "frame/utf8.h"
+
+enum { MOST_STRINGS = INT32_MAX - 1 }; // a column refers to them with an int32
+
+lt_status lt_strings_reserve(lt_strings *strings, int64_t count, int64_t size) {
+  count = lt_min(count, MOST_STRINGS);
+  if (!strings->offsets || count > strings->room) {
+    const int64_t kept = strings->offsets ? strings->count + 1 : 0;
+    LT_TRY(lt_resize(&strings->offsets, kept, count + 1, sizeof *strings->offsets));
+    strings->offsets[0] = 0;
+    strings->room = count;
+  }
+  if (!strings->bytes || size > strings->room_for_bytes) {
+    LT_TRY(lt_resize(&strings->bytes, strings->size, size + LT_TEXT_SLACK, 1));
+    strings->room_for_bytes = size;
+  }
+  return LT_OK;
+}
+
+static lt_status make_room(lt_strings *strings, int64_t added_size) {
+  if (strings->count == MOST_STRINGS)
+    return lt_fail("a text column cannot hold more than %d strings", MOST_STRINGS);
+  const int64_t count = strings->count + 1;
+  const int64_t size = strings->size + added_size;
+  return lt_strings_reserve(strings, count > strings->room ? 2 * count : count,
+                            size > strings->room_for_bytes ? 2 * size : size);
+}
+
+lt_status lt_strings_add(lt_strings *strings, lt_string text) {
+  LT_TRY(make_room(strings, (int64_t)text.length));
+  memcpy(strings->bytes + strings->size, text.bytes, text.length);
+  strings->size += (int64_t)text.length;
+  strings->count++;
+  strings->offsets[strings->count] = strings->size;
+  return LT_OK;
+}
+
+lt_status lt_strings_add_chosen(lt_strings *strings, const lt_strings *from,
+                                const int64_t *positions, int64_t count) {
+  enum { AHEAD = 16 };
+  int64_t size = 0;
+  for (int64_t i = 0; i < count; i++) size += (int64_t)lt_strings_at(from, positions[i]).length;
+  LT_TRY(lt_strings_reserve(strings, strings->count + count, strings->size + size));
+  for (int64_t i = 0; i < count; i++) {
+    if (i + AHEAD < count) __builtin_prefetch(lt_strings_at(from, positions[i + AHEAD]).bytes);
+    LT_TRY(lt_strings_add_padded(strings, lt_strings_at(from, positions[i])));
+  }
+  return LT_OK;
+}
+
+lt_status lt_strings_add_all(lt_strings *strings, const lt_strings *from) {
+  for (int64_t k = 0; k < from->count; k++)
+    LT_TRY(lt_strings_add_padded(strings, lt_strings_at(from, k)));
+  return LT_OK;
+}
+
+lt_strings lt_strings_share(const lt_strings *strings) {
+  lt_retain(strings->bytes);
+  lt_retain(strings->offsets);
+  return *strings;
+}
+
+bool lt_strings_are_utf8(const lt_strings *strings) {
+  for (int64_t k = 0; k < strings->count; k++) {
+    const lt_string text = lt_strings_at(strings, k);
+    if (!lt_is_utf8(text.bytes, text.length)) return false;
+  }
+  return true;
+}
+
+void lt_strings_release(lt_strings *strings) {
+  lt_release(strings->bytes);
+  lt_release(strings->offsets);
+  *strings = (lt_strings){0};
+}
