@@ -26,8 +26,8 @@ end
 
 describe("T.plot", function()
   it("lists its functions, and loads them on first use", function()
-    local code =
-      "for k in pairs(T.plot) do n = (n or 0) + 1 end print(n, package.loaded['lutensor.display.plot'])"
+    local code = "for k in pairs(T.plot) do n = (n or 0) + 1 end "
+      .. "print(n, package.loaded['lutensor.display.plot'])"
     same(shell.lutensor { "-e", code }, "4\tnil\n")
   end)
 

@@ -1,4 +1,5 @@
--- These check lifetimes within lutensor. spec/system/interop/ checks the layouts against other libraries.
+-- These check lifetimes within lutensor.
+-- spec/system/interop/ checks the layouts against other libraries.
 local T = require "lutensor"
 local expect = require "spec.support.expect"
 local ffi = require("spec.support.dialect").ffi

@@ -82,8 +82,14 @@ typedef struct {
 static lt_status load_keys(const void *argument, int64_t begin, int64_t end) {
   const key_job *job = argument;
   lt_keyed *items = job->sorter->items + job->whole.begin;
-  for (int64_t i = begin; i < end; i++)
-    items[i].key = key_of(rest_of(job->sorter, items[i], job->whole.depth));
+  const int64_t depth = job->whole.depth;
+  for (int64_t i = begin; i < end; i++) {
+    if (i + 2 * AHEAD < end) {
+      __builtin_prefetch(job->sorter->strings->offsets + items[i + 2 * AHEAD].position);
+      __builtin_prefetch(rest_of(job->sorter, items[i + AHEAD], depth).bytes);
+    }
+    items[i].key = key_of(rest_of(job->sorter, items[i], depth));
+  }
   return LT_OK;
 }
 
@@ -121,6 +127,19 @@ static void prefetch_next_run(const sorter *s) {
     __builtin_prefetch(rest_of(s, s->items[i], sooner.depth).bytes);
 }
 
+// How many bytes all the strings start with, as ids and addresses often do.
+static int64_t common_start(const lt_strings *strings) {
+  const lt_string first = lt_strings_at(strings, 0);
+  size_t length = first.length;
+  for (int64_t k = 1; k < strings->count && length > 0; k++) {
+    const lt_string other = lt_strings_at(strings, k);
+    size_t same = 0;
+    while (same < length && same < other.length && other.bytes[same] == first.bytes[same]) same++;
+    length = same;
+  }
+  return (int64_t)length;
+}
+
 static lt_status sort_items(lt_keyed *items, const lt_strings *strings) {
   const int64_t count = strings->count;
   LT_SCOPED lt_keyed *spare = NULL;
@@ -129,7 +148,7 @@ static lt_status sort_items(lt_keyed *items, const lt_strings *strings) {
   LT_ALLOC(runs, count / 2); // they do not overlap, and each has two items or more
   for (int64_t i = 0; i < count; i++) items[i].position = i;
   sorter s = {.strings = strings, .items = items, .spare = spare, .runs = runs};
-  runs[s.run_count++] = (run){.end = count};
+  runs[s.run_count++] = (run){.end = count, .depth = common_start(strings)};
   while (s.run_count > 0) {
     const run next = runs[--s.run_count];
     prefetch_next_run(&s);
@@ -141,21 +160,41 @@ static lt_status sort_items(lt_keyed *items, const lt_strings *strings) {
   return LT_OK;
 }
 
-static bool are_levels_already(const lt_strings *strings) {
-  for (int64_t k = 1; k < strings->count; k++)
-    if (compare(lt_strings_at(strings, k - 1), lt_strings_at(strings, k)) >= 0) return false;
-  return true;
+// The end of the strings from `begin` on that are distinct and in order.
+static int64_t end_of_order(const lt_strings *strings, int64_t begin) {
+  int64_t end = begin + 1;
+  while (end < strings->count &&
+         compare(lt_strings_at(strings, end - 1), lt_strings_at(strings, end)) < 0)
+    end++;
+  return lt_min(end, strings->count);
+}
+
+// For two lists of levels that have been joined at `middle`.
+static void merge_items(lt_keyed *items, const lt_strings *strings, int64_t middle) {
+  int64_t left = 0;
+  int64_t right = middle;
+  while (left < middle && right < strings->count) {
+    const int order = compare(lt_strings_at(strings, left), lt_strings_at(strings, right));
+    if (order <= 0) *items++ = (lt_keyed){IS_NEW, left++};
+    if (order >= 0) *items++ = (lt_keyed){order == 0 ? IS_REPEAT : IS_NEW, right++};
+  }
+  while (left < middle) *items++ = (lt_keyed){IS_NEW, left++};
+  while (right < strings->count) *items++ = (lt_keyed){IS_NEW, right++};
 }
 
 lt_status lt_find_levels(lt_strings *levels, int32_t *codes, const lt_strings *strings) {
-  if (are_levels_already(strings)) {
+  const int64_t in_order = end_of_order(strings, 0);
+  if (in_order == strings->count) {
     for (int32_t k = 0; k <= strings->count; k++) codes[k] = k;
     *levels = lt_strings_share(strings);
     return LT_OK;
   }
   LT_SCOPED lt_keyed *items = NULL;
   LT_ALLOC(items, strings->count);
-  LT_TRY(sort_items(items, strings));
+  if (end_of_order(strings, in_order) == strings->count)
+    merge_items(items, strings, in_order);
+  else
+    LT_TRY(sort_items(items, strings));
 
   LT_SCOPED int64_t *distinct = NULL;
   LT_ALLOC(distinct, strings->count);

@@ -12,11 +12,14 @@
 // A double's halfway cases have at most 767 digits, so later ones matter only by not being zero.
 enum { MOST_DIGITS = 780, EXACT_POWERS = 23 };
 
+// A number as far as it has been read.
 typedef struct {
   const char *at, *end;
-  uint64_t digits; // their value, while it fits
-  bool overflowed;
-  int64_t count, fraction_count, exponent;
+  uint64_t digits; // their value, with no regard to the point
+  bool overflowed; // so `digits` is of no use
+  int64_t count;   // of digits
+  int64_t fraction_count;
+  int64_t exponent; // as it was written
 } scanner;
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -117,17 +120,20 @@ static lt_number_form finish_integer(lt_scalar *value, const scanner *s, const c
     *value = lt_integer((int64_t)(negative ? -s->digits : s->digits));
     return s->count > 1 && *first == '0' ? LT_ODD_INTEGER : LT_PLAIN_INTEGER;
   }
-  if (!s->overflowed && !negative)
+  if (!s->overflowed && !negative) {
     *value = (lt_scalar){LT_UINT64, {.u = s->digits}};
-  else // nudged, so that it cannot pass for the lowest int64
-    *value =
-        lt_number((negative ? -1 : 1) * fmax(convert(s, first, rounded_for), 0x1.0000000000001p63));
+  } else {
+    const double just_past_int64 = 0x1.0000000000001p63; // so that it cannot pass for the lowest
+    const double magnitude = fmax(convert(s, first, rounded_for), just_past_int64);
+    *value = lt_number(negative ? -magnitude : magnitude);
+  }
   return LT_ODD_INTEGER;
 }
 
 // The commonest number by far: a few digits, and nothing else.
 static bool is_short_integer(int64_t *value, const char *text, size_t length) {
-  if (length - 1 >= 18 || (text[0] == '0' && length > 1)) return false;
+  enum { SAFE_DIGITS = 18 };
+  if (length == 0 || length > SAFE_DIGITS || (text[0] == '0' && length > 1)) return false;
   int64_t digits = 0;
   for (size_t i = 0; i < length; i++) {
     if (!is_digit(text[i])) return false;
@@ -178,11 +184,13 @@ double lt_scaled_integer(__int128_t integer, int exponent) {
   return integer < 0 ? -nearest : nearest;
 }
 
+// tolower would go by the locale.
+static int in_lower_case(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
 bool lt_is_word(const char *text, size_t length, const char *word) {
   if (strlen(word) != length) return false;
   for (size_t i = 0; i < length; i++)
-    if ((text[i] >= 'A' && text[i] <= 'Z' ? text[i] + ('a' - 'A') : text[i]) != word[i])
-      return false;
+    if (in_lower_case(text[i]) != word[i]) return false;
   return true;
 }
 

@@ -1,9 +1,13 @@
-// Every byte of every CSV file is checked here, and nearly all are ASCII. So the text is taken in
-// runs, and utf8proc sees only the other characters, in the runs that have any.
+// Every byte of every CSV file is checked here, and nearly all are ASCII. So utf8proc is shown only
+// the other characters.
 #include "frame/utf8.h"
 
 #include <stdint.h>
+#include <string.h>
 #include <utf8proc.h>
+
+#include "base/integer.h"
+#include "base/pool.h"
 
 enum { RUN = 256, FIRST_BEYOND_ASCII = 0x80 };
 
@@ -14,11 +18,17 @@ static bool is_ascii(const uint8_t *bytes, size_t count) {
   return bits < FIRST_BEYOND_ASCII;
 }
 
-// In bytes; or 0, if no valid character starts here.
-static size_t character_size(const uint8_t *bytes, size_t left) {
-  utf8proc_int32_t code;
-  const utf8proc_ssize_t size = utf8proc_iterate(bytes, (utf8proc_ssize_t)left, &code);
-  return size > 0 ? (size_t)size : 0;
+// The place of the next byte that is not ASCII, or `end`.
+static size_t skip_ascii(const uint8_t *bytes, size_t at, size_t end) {
+  uint64_t word;
+  while (at + sizeof word <= end) {
+    memcpy(&word, bytes + at, sizeof word);
+    const uint64_t high_bits = word & 0x8080808080808080U;
+    if (high_bits) return at + __builtin_ctzll(high_bits) / 8;
+    at += sizeof word;
+  }
+  while (at < end && bytes[at] < FIRST_BEYOND_ASCII) at++;
+  return at;
 }
 
 size_t lt_utf8_prefix(const char *text, size_t length, bool *beyond_ascii) {
@@ -28,15 +38,62 @@ size_t lt_utf8_prefix(const char *text, size_t length, bool *beyond_ascii) {
     const size_t run_end = length - at > RUN ? at + RUN : length;
     if (is_ascii(bytes + at, run_end - at)) at = run_end;
     while (at < run_end) { // the last character may end beyond the run
-      if (bytes[at] < FIRST_BEYOND_ASCII) {
-        at++;
-        continue;
-      }
-      const size_t size = character_size(bytes + at, length - at);
-      if (size == 0) return at;
+      at = skip_ascii(bytes, at, run_end);
+      if (at == run_end) break;
+      utf8proc_int32_t code;
+      const utf8proc_ssize_t size =
+          utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(length - at), &code);
+      if (size <= 0) return at;
       *beyond_ascii = true;
       at += size;
     }
   }
   return length;
+}
+
+enum { PIECES = 16, LONGEST_CHARACTER = 4 };
+
+// A part of a long text, which a thread checks.
+typedef struct {
+  const char *text;
+  size_t length;
+  size_t valid;
+  bool beyond_ascii;
+} piece;
+
+static lt_status check_pieces(const void *job, int64_t begin, int64_t end) {
+  piece *pieces = *(piece *const *)job;
+  for (int64_t k = begin; k < end; k++) {
+    bool beyond_ascii = false; // neighbours would fight over the piece's own
+    pieces[k].valid = lt_utf8_prefix(pieces[k].text, pieces[k].length, &beyond_ascii);
+    pieces[k].beyond_ascii = beyond_ascii;
+  }
+  return LT_OK;
+}
+
+// Moves a place on to the start of a character, if the text is valid there.
+static size_t next_start(const char *text, size_t at, size_t length) {
+  const size_t last = (size_t)lt_min((int64_t)at + LONGEST_CHARACTER - 1, (int64_t)length);
+  while (at < last && ((uint8_t)text[at] & 0xc0) == 0x80) at++;
+  return at;
+}
+
+size_t lt_utf8_prefix_on_threads(const char *text, size_t length, bool *beyond_ascii) {
+  if (length < LT_CHUNK_WORK) return lt_utf8_prefix(text, length, beyond_ascii);
+  piece pieces[PIECES];
+  size_t start = 0;
+  for (int k = 0; k < PIECES; k++) {
+    const size_t end = next_start(text, length * (k + 1) / PIECES, length);
+    pieces[k] = (piece){.text = text + start, .length = end - start};
+    start = end;
+  }
+  piece *job = pieces;
+  lt_parallel_run(PIECES, 1, check_pieces, &job);
+  size_t valid = 0;
+  for (int k = 0; k < PIECES; k++) {
+    valid += pieces[k].valid;
+    if (pieces[k].beyond_ascii) *beyond_ascii = true;
+    if (pieces[k].valid < pieces[k].length) break;
+  }
+  return valid;
 }

@@ -8,6 +8,9 @@
 // if any of those characters is not ASCII, and otherwise leaves it as it was.
 size_t lt_utf8_prefix(const char *text, size_t length, bool *beyond_ascii);
 
+// The same, and quicker for a long text.
+size_t lt_utf8_prefix_on_threads(const char *text, size_t length, bool *beyond_ascii);
+
 static inline bool lt_is_utf8(const char *text, size_t length) {
   bool beyond_ascii = false;
   return lt_utf8_prefix(text, length, &beyond_ascii) == length;

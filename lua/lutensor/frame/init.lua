@@ -57,7 +57,7 @@ end
 
 ---@param operation string
 ---@param value any
----@param needs_levels boolean? Whether text must be as codes, with even the levels that no row uses.
+---@param needs_levels boolean? Whether text must be as codes, with all its levels.
 ---@return string[] names, any[] vectors, table<integer, lutensor.Pool> pools
 function frame.to_lists(operation, value, needs_levels)
   check.that(frame.is_frame(value), operation, "frame", "a frame", value)

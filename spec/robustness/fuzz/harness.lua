@@ -1,4 +1,4 @@
--- Seeds the target that spec/robustness/fuzz/run names, and gives driver.c its functions: run and mutate.
+-- Seeds the target that ./run names, and gives driver.c its functions: run and mutate.
 package.preload["lutensor.core"] = ...
 package.path = "lua/?.lua;lua/?/init.lua;./?.lua"
 

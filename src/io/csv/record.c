@@ -30,21 +30,28 @@ typedef struct {
   const char *base;
   uint64_t ends;
   char separator;
+  bool met_quotes; // so a record may have had several lines
 } finder;
 
-static inline finder finder_at(const char *base, char separator) {
-  finder f = {base, 0, separator};
+static inline void move_to(finder *f, const char *base) {
+  f->base = base;
+  f->ends = 0;
   for (int k = 0; k < 64; k += BLOCK) {
     chars block;
     memcpy(&block, base + k, sizeof block);
-    f.ends |= bits_of((chars)((block == separator) | (block == '\n') | (block == '\r'))) << k;
+    f->ends |= bits_of((chars)((block == f->separator) | (block == '\n') | (block == '\r'))) << k;
   }
+}
+
+static inline finder finder_at(const char *base, char separator) {
+  finder f = {.separator = separator};
+  move_to(&f, base);
   return f;
 }
 
 // The newline after the text stops the search.
 static inline const char *next_end(finder *f) {
-  while (!f->ends) *f = finder_at(f->base + 64, f->separator);
+  while (!f->ends) move_to(f, f->base + 64);
   const char *end = f->base + __builtin_ctzll(f->ends);
   f->ends &= f->ends - 1;
   return end;
@@ -65,16 +72,32 @@ static inline const char *skip_padding(const char *at, char separator) {
   return at;
 }
 
+// As memchr, whose call would cost more than the search of most fields.
+static inline const char *find_quote(const char *at, const char *end, char quote) {
+  for (; at < end; at += 2 * BLOCK) {
+    chars first, second;
+    memcpy(&first, at, BLOCK);
+    memcpy(&second, at + BLOCK, BLOCK);
+    const uint64_t found =
+        bits_of((chars)(first == quote)) | (bits_of((chars)(second == quote)) << BLOCK);
+    if (!found) continue;
+    const char *place = at + __builtin_ctzll(found);
+    return place < end ? place : NULL;
+  }
+  return NULL;
+}
+
 // Gives the closing quote, or NULL.
-static const char *read_quoted(const lt_csv_text *text, const char *opening, lt_csv_field *field) {
+static inline const char *read_quoted(const lt_csv_text *text, const char *opening,
+                                      lt_csv_field *field) {
   const char quote = text->dialect.quote;
   const char *first = opening + 1;
   const char *end = text->bytes + text->size;
   *field = (lt_csv_field){.start = first - text->bytes, .quoted = true};
-  const char *found = memchr(first, quote, end - first);
+  const char *found = find_quote(first, end, quote);
   while (found && found[1] == quote) {
     field->has_escapes = true;
-    found = memchr(found + 2, quote, end - (found + 2));
+    found = find_quote(found + 2, end, quote);
   }
   if (found) field->length = found - first;
   return found;
@@ -104,15 +127,21 @@ static bool is_comment(const lt_csv_text *text, const char *at) {
   return comment[0] && memcmp(at, comment, strlen(comment)) == 0;
 }
 
-lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field *fields,
-                           int64_t capacity, int64_t stride) {
+// The finder is at `start`. After a whole record, it is left at the next.
+__attribute__((always_inline)) static inline lt_csv_record split(const lt_csv_text *text,
+                                                                 finder *ends, int64_t start,
+                                                                 lt_csv_field *fields,
+                                                                 int64_t capacity, int64_t stride) {
   const char *const bytes = text->bytes;
   const char separator = text->dialect.separator;
   const char quote = text->dialect.quote;
   const char *at = bytes + start;
   lt_csv_record record = {0};
-  if (is_comment(text, at)) return end_at(text, line_end(at), record);
-  finder ends = finder_at(at, separator);
+  if (is_comment(text, at)) {
+    record = end_at(text, line_end(at), record);
+    move_to(ends, bytes + record.end);
+    return record;
+  }
   for (;;) {
     lt_csv_field field;
     const char *first = skip_padding(at, separator);
@@ -124,9 +153,10 @@ lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field 
       at = skip_padding(at + 1, separator);
       if (*at != separator && *at != '\n' && *at != '\r')
         return (lt_csv_record){LT_RECORD_AFTER_QUOTE, .end = first - bytes};
-      ends = finder_at(at + 1, separator);
+      move_to(ends, at + 1);
+      ends->met_quotes = true;
     } else {
-      at = next_end(&ends);
+      at = next_end(ends);
       const char *last = at;
       while (last > first && is_padding(last[-1], separator)) last--;
       field = (lt_csv_field){.start = first - bytes, .length = last - first};
@@ -134,9 +164,50 @@ lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field 
     if (record.fields < capacity) fields[record.fields * stride] = field;
     record.fields++;
     if (field.length > 0 || field.quoted) record.filled = record.fields;
-    if (*at != separator) return end_at(text, at, record);
+    if (*at != separator) break;
     at++;
   }
+  if (at[0] == '\r' && at[1] == '\n') next_end(ends);
+  return end_at(text, at, record);
+}
+
+lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field *fields,
+                           int64_t capacity) {
+  finder ends = finder_at(text->bytes + start, text->dialect.separator);
+  return split(text, &ends, start, fields, capacity, 1);
+}
+
+static inline bool is_row(lt_csv_record record, lt_csv_row_shape shape) {
+  return record.kind == LT_RECORD_READ && record.fields >= shape.fewest &&
+         record.filled <= shape.width;
+}
+
+void lt_csv_split_rows(const lt_csv_text *source, lt_csv_row_shape shape, lt_csv_chunk *chunk,
+                       int64_t begin, int64_t limit) {
+  // Copies, which the compiler knows that storing a field cannot change.
+  const lt_csv_text text = *source;
+  lt_csv_chunk found = {.fields = chunk->fields, .capacity = chunk->capacity, .begin = begin};
+  found.stop.kind = LT_RECORD_BLANK;
+  finder ends = finder_at(text.bytes + begin, text.dialect.separator);
+  int64_t at = begin;
+  while (at < lt_min(limit, text.size)) {
+    lt_csv_field *row = found.fields + found.rows;
+    const lt_csv_record record = split(&text, &ends, at, row, shape.width, found.capacity);
+    if (is_row(record, shape)) {
+      if (record.fields < shape.width) // the field that it lacks is empty
+        row[record.fields * found.capacity] = (lt_csv_field){.start = at};
+      found.rows++;
+    } else if (record.kind != LT_RECORD_BLANK) {
+      found.stop = record;
+      break;
+    }
+    found.lines++;
+    at = record.end;
+  }
+  found.end = at;
+  // The last record may have no line end.
+  if (ends.met_quotes || at == text.size) found.lines = lt_csv_count_lines(source, begin, at);
+  *chunk = found;
 }
 
 // For up to 127 blocks, so that no lane's count overflows.
@@ -169,7 +240,7 @@ uint32_t lt_csv_unescape(const lt_csv_text *text, lt_csv_field field, char *out)
   const char *end = at + field.length;
   uint32_t length = 0;
   while (at < end) {
-    const char *quote = field.has_escapes ? memchr(at, text->dialect.quote, end - at) : NULL;
+    const char *quote = field.has_escapes ? find_quote(at, end, text->dialect.quote) : NULL;
     const char *copied_end = quote ? quote + 1 : end;
     memcpy(out + length, at, copied_end - at);
     length += copied_end - at;

@@ -46,9 +46,30 @@ static inline bool lt_csv_is_faulty(lt_csv_record record) {
   return record.kind == LT_RECORD_OPEN_QUOTE || record.kind == LT_RECORD_AFTER_QUOTE;
 }
 
-// Reads the record at `start`, and stores its first `capacity` fields `stride` entries apart.
+// Reads the record at `start`, and stores its first `capacity` fields.
 lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field *fields,
-                           int64_t capacity, int64_t stride);
+                           int64_t capacity);
+
+// The records that start in one part of a text.
+typedef struct {
+  lt_csv_field *fields; // column by column, `capacity` apart
+  int64_t capacity;
+
+  // From lt_csv_split_rows.
+  int64_t begin, end;
+  int64_t rows, lines;
+  lt_csv_record stop; // the record that it could not take; or else a blank one
+} lt_csv_chunk;
+
+// A row has at least `fewest` fields, which is `width` or one less. Any beyond `width` are empty.
+typedef struct {
+  int64_t fewest, width;
+} lt_csv_row_shape;
+
+// Splits the records that start from `begin` and before `limit`, until one is neither blank nor a
+// row.
+void lt_csv_split_rows(const lt_csv_text *text, lt_csv_row_shape shape, lt_csv_chunk *chunk,
+                       int64_t begin, int64_t limit);
 
 // The start of the line after the one that `at` is in, or the end of the text.
 int64_t lt_csv_next_line(const lt_csv_text *text, int64_t at);

@@ -38,7 +38,7 @@ static trial try_separator(const lt_csv_text *text, int64_t at) {
   lt_csv_record first_row = {0};
   for (int seen = 0; seen < SAMPLE_RECORDS && at < text->size; seen++) {
     lt_csv_field fields[SAMPLE_FIELDS];
-    const lt_csv_record record = lt_csv_split(text, at, fields, SAMPLE_FIELDS, 1);
+    const lt_csv_record record = lt_csv_split(text, at, fields, SAMPLE_FIELDS);
     if (lt_csv_is_faulty(record)) {
       result.bad++;
       break;

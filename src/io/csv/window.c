@@ -75,10 +75,10 @@ static lt_status refuse(const lt_csv_window *w, lt_csv_record record) {
 
 lt_status lt_csv_window_peek(lt_csv_window *w, lt_csv_record *record, lt_csv_field *fields,
                              int64_t capacity) {
-  *record = lt_csv_split(&w->text, w->at, fields, capacity, 1);
+  *record = lt_csv_split(&w->text, w->at, fields, capacity);
   while (record->kind == LT_RECORD_UNFINISHED) {
     LT_TRY(advance(w));
-    *record = lt_csv_split(&w->text, w->at, fields, capacity, 1);
+    *record = lt_csv_split(&w->text, w->at, fields, capacity);
   }
   return lt_csv_is_faulty(*record) ? refuse(w, *record) : LT_OK;
 }
@@ -101,40 +101,31 @@ static int64_t fewest_fields(const lt_csv_window *w) {
   return w->last_is_spare ? w->width - 1 : w->width;
 }
 
-// A row may end in spare separators, but may not lack a field or fill a spare one.
-static bool is_row(const lt_csv_window *w, lt_csv_record record) {
-  return record.kind == LT_RECORD_READ && record.fields >= fewest_fields(w) &&
-         record.filled <= w->width;
+static void split_chunk(const lt_csv_window *w, lt_csv_chunk *chunk, int64_t begin, int64_t limit) {
+  const lt_csv_row_shape shape = {fewest_fields(w), w->width};
+  lt_csv_split_rows(&w->text, shape, chunk, begin, limit);
 }
 
-static void split_chunk(const lt_csv_window *w, lt_csv_chunk *chunk, int64_t begin, int64_t limit) {
-  int64_t at = begin, rows = 0;
-  lt_csv_record stop = {.kind = LT_RECORD_BLANK};
-  while (at < lt_min(limit, w->text.size)) {
-    lt_csv_record record =
-        lt_csv_split(&w->text, at, chunk->fields + rows, w->width, chunk->capacity);
-    if (record.kind != LT_RECORD_BLANK && !is_row(w, record)) {
-      stop = record;
-      break;
-    }
-    if (record.fields == w->width - 1) // the spare field that it lacks is empty
-      chunk->fields[record.fields * chunk->capacity + rows] = (lt_csv_field){.start = at};
-    if (record.kind == LT_RECORD_READ) rows++;
-    at = record.end;
+// A line that starts inside quotes seldom makes a row, and then the next line is a better guess.
+static void guess_chunk(const lt_csv_window *w, lt_csv_chunk *chunk, int64_t from) {
+  enum { MOST_GUESSES = 16 };
+  const int64_t limit = from + CHUNK_BYTES;
+  int64_t start = lt_csv_next_line(&w->text, from - 1);
+  for (int guess = 0; guess < MOST_GUESSES; guess++) {
+    split_chunk(w, chunk, start, limit);
+    const bool is_stopped = chunk->stop.kind == LT_RECORD_READ || lt_csv_is_faulty(chunk->stop);
+    if (chunk->rows > 0 || !is_stopped) return;
+    start = lt_csv_next_line(&w->text, chunk->end);
   }
-  chunk->begin = begin;
-  chunk->end = at;
-  chunk->rows = rows;
-  chunk->stop = stop;
-  chunk->lines = lt_csv_count_lines(&w->text, begin, at);
 }
 
 static lt_status guess_chunks(const void *job, int64_t first, int64_t end) {
   lt_csv_window *w = *(lt_csv_window *const *)job;
   for (int64_t k = first; k < end; k++) {
-    const int64_t from = w->at + k * CHUNK_BYTES;
-    const int64_t line_start = k == 0 ? from : lt_csv_next_line(&w->text, from - 1);
-    split_chunk(w, &w->chunks[k], line_start, from + CHUNK_BYTES);
+    if (k == 0)
+      split_chunk(w, &w->chunks[0], w->at, w->at + CHUNK_BYTES);
+    else
+      guess_chunk(w, &w->chunks[k], w->at + k * CHUNK_BYTES);
   }
   return LT_OK;
 }
@@ -145,9 +136,9 @@ static lt_status allocate_fields(lt_csv_window *w) {
     lt_csv_chunk *chunk = &w->chunks[k];
     chunk->capacity = CHUNK_BYTES / fewest_fields(w) + 2;
     chunk->capacity |= 1; // odd, so that columns share no cache sets
-    if (chunk->allocated >= chunk->capacity * w->width) continue;
+    if (w->allocated[k] >= chunk->capacity * w->width) continue;
     LT_TRY(lt_resize(&chunk->fields, 0, chunk->capacity * w->width, sizeof *chunk->fields));
-    chunk->allocated = chunk->capacity * w->width;
+    w->allocated[k] = chunk->capacity * w->width;
   }
   return LT_OK;
 }

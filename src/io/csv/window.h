@@ -6,15 +6,6 @@
 
 enum { LT_CSV_CHUNKS = 16 };
 
-// The records that start in one part of the window.
-typedef struct {
-  int64_t begin, end;
-  int64_t rows, lines;
-  lt_csv_field *fields; // column by column, `capacity` apart
-  int64_t capacity, allocated;
-  lt_csv_record stop; // the record that it could not take, if any
-} lt_csv_chunk;
-
 // Initialise with LT_NO_CSV_WINDOW, and close even after a failure.
 typedef struct {
   lt_text_input input;
@@ -27,6 +18,7 @@ typedef struct {
 
   // From the last lt_csv_window_split.
   lt_csv_chunk chunks[LT_CSV_CHUNKS];
+  int64_t allocated[LT_CSV_CHUNKS]; // the fields that each has room for
   int chunk_count;
   int64_t rows;
 } lt_csv_window;

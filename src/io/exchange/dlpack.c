@@ -32,12 +32,24 @@ typedef struct dl_versioned {
   dl_tensor tensor;
 } dl_versioned;
 
+enum { CODE_INT = 0, CODE_UINT = 1, CODE_FLOAT = 2, CODE_BFLOAT = 4, CODE_BOOL = 6 };
+
 static int code_of(lt_dtype dtype) {
-  static const int codes[] = {
-      [LT_KIND_SIGNED] = 0, [LT_KIND_UNSIGNED] = 1, [LT_KIND_FLOAT] = 2, [LT_KIND_BOOL] = 6};
-  return dtype == LT_BFLOAT16 ? 4 : codes[lt_dtype_kind(dtype)];
+  static const int codes[] = {[LT_KIND_SIGNED] = CODE_INT,
+                              [LT_KIND_UNSIGNED] = CODE_UINT,
+                              [LT_KIND_FLOAT] = CODE_FLOAT,
+                              [LT_KIND_BOOL] = CODE_BOOL};
+  return dtype == LT_BFLOAT16 ? CODE_BFLOAT : codes[lt_dtype_kind(dtype)];
 }
 
+static lt_dtype dtype_of(const dl_tensor *tensor) {
+  if (tensor->lanes != 1) return LT_NO_DTYPE;
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++)
+    if (code_of(dtype) == tensor->code && 8 * lt_dtype_size(dtype) == tensor->bits) return dtype;
+  return LT_NO_DTYPE;
+}
+
+// What a consumer is given, and the array whose storage, shape and strides that points to.
 typedef struct {
   union {
     dl_managed plain;
@@ -97,11 +109,8 @@ static bool is_on_the_cpu(int32_t device_type) {
 static lt_status adopt(lt_array *array, const dl_tensor *tensor, lt_foreign source) {
   if (!is_on_the_cpu(tensor->device_type))
     return lt_fail("the tensor is on device type %d; move it to the CPU", tensor->device_type);
-  lt_dtype dtype = 0;
-  while (dtype < LT_DTYPE_COUNT &&
-         (code_of(dtype) != tensor->code || 8 * lt_dtype_size(dtype) != tensor->bits))
-    dtype++;
-  if (dtype == LT_DTYPE_COUNT || tensor->lanes != 1)
+  const lt_dtype dtype = dtype_of(tensor);
+  if (dtype == LT_NO_DTYPE)
     return lt_fail("DLPack's type %d of %d bits has no equivalent here", tensor->code,
                    tensor->bits * tensor->lanes);
   if (tensor->ndim < 0) return lt_fail("the tensor has a negative rank");

@@ -1,4 +1,4 @@
-// Reading, spooling and inflating.
+// What comes from a pipe is kept in a spool, so that it can be read again like a file.
 #include "io/stream/byte_input.h"
 
 #include <errno.h>
@@ -8,7 +8,11 @@
 
 #include "base/pool.h"
 
-enum { SHARED_READ = 1 << 17, DEFLATED_SIZE = 1 << 16, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
+enum {
+  SHARED_READ = 1 << 17,   // the bytes that one thread reads at a time
+  DEFLATED_SIZE = 1 << 16, // of the buffer for compressed bytes
+  GZIP_WINDOW_BITS = 16 + MAX_WBITS,
+};
 
 static lt_status add_to_spool(lt_byte_input *input, const char *bytes, int64_t size) {
   if (input->spooled + size > input->spool_capacity) {
@@ -28,28 +32,31 @@ typedef struct {
 
 static lt_status read_part(const void *argument, int64_t begin, int64_t end) {
   const read_job *job = argument;
-  for (ssize_t count; begin < end; begin += lt_max(count, 0)) {
-    count = pread(job->file, job->buffer + begin, end - begin, job->position + begin);
+  while (begin < end) {
+    const ssize_t count = pread(job->file, job->buffer + begin, end - begin, job->position + begin);
     if (count == 0) return lt_fail("it changed while it was being read");
     if (count < 0 && errno != EINTR) return lt_fail_system("read it");
+    if (count > 0) begin += count;
   }
   return LT_OK;
 }
 
-// Copying from the system's cache is a tenth of all the work of a CSV file, so the threads share
-// it.
+// Copying from the system's cache is a tenth of the work of a CSV file, so the threads share it.
 lt_status lt_bytes_peek(const lt_byte_input *input, char *buffer, int64_t size, int64_t *got) {
-  *got = input->deflated ? 0 : lt_max(0, lt_min(size, input->size - input->position));
-  if (*got < SHARED_READ) *got = 0; // some small files are not as long as they say
-  return lt_parallel_for(*got, SHARED_READ, read_part,
-                         &(read_job){input->file, input->position, buffer});
+  const int64_t available = lt_min(size, input->size - input->position);
+  *got = 0;
+  // Small files are left to lt_bytes_read, since some are not as long as they say.
+  if (input->deflated || available < SHARED_READ) return LT_OK;
+  *got = available;
+  const read_job job = {input->file, input->position, buffer};
+  return lt_parallel_for(available, SHARED_READ, read_part, &job);
 }
 
 lt_status lt_bytes_skip(lt_byte_input *input, int64_t count) {
+  if (count == 0) return LT_OK;
   input->position += count;
-  return count == 0 || lseek(input->file, input->position, SEEK_SET) >= 0
-             ? LT_OK
-             : lt_fail_system("read it");
+  if (lseek(input->file, input->position, SEEK_SET) < 0) return lt_fail_system("read it");
+  return LT_OK;
 }
 
 static lt_status read_raw(lt_byte_input *input, char *buffer, int64_t size, int64_t *got) {
@@ -90,7 +97,8 @@ static lt_status read_inflated(lt_byte_input *input, char *buffer, int64_t size,
 }
 
 lt_status lt_bytes_read(lt_byte_input *input, char *buffer, int64_t size, int64_t *got) {
-  return (input->deflated ? read_inflated : read_raw)(input, buffer, size, got);
+  if (input->deflated) return read_inflated(input, buffer, size, got);
+  return read_raw(input, buffer, size, got);
 }
 
 static lt_status open_standard_input(lt_byte_input *input) {
@@ -100,8 +108,10 @@ static lt_status open_standard_input(lt_byte_input *input) {
 }
 
 lt_status lt_bytes_open(lt_byte_input *input, const char *path) {
-  LT_TRY(strcmp(path, "-") ? lt_open_input(&input->file, &input->size, path)
-                           : open_standard_input(input));
+  if (strcmp(path, "-") == 0)
+    LT_TRY(open_standard_input(input));
+  else
+    LT_TRY(lt_open_input(&input->file, &input->size, path));
   char magic[2];
   int64_t got;
   LT_TRY(read_raw(input, magic, sizeof magic, &got));

@@ -10,15 +10,9 @@
 
 #include "array/foreign.h"
 #include "base/interrupt.h"
-#include "frame/number.h"
 
 lt_status lt_fail_system(const char *action) {
   return lt_fail("cannot %s: %s", action, errno == ENOMEM ? LT_NO_MEMORY : strerror(errno));
-}
-
-bool lt_has_extension(const char *path, const char *extension) {
-  const char *own = strrchr(path, '.');
-  return own && lt_is_word(own, strlen(own), extension);
 }
 
 lt_status lt_open_input(int *descriptor, int64_t *size, const char *path) {
@@ -37,12 +31,13 @@ lt_status lt_open_regular(int *descriptor, int64_t *size, const char *path) {
 }
 
 lt_status lt_read_bytes(int descriptor, void *buffer, int64_t size, int64_t *got) {
-  for (*got = 0; *got < size;) {
+  *got = 0;
+  while (*got < size) {
     LT_TRY(lt_check_interrupt());
     ssize_t count = read(descriptor, (char *)buffer + *got, lt_min(size - *got, LT_MOST_AT_ONCE));
     if (count == 0) break;
     if (count < 0 && errno != EINTR) return lt_fail_system("read it");
-    *got += lt_max(count, 0);
+    if (count > 0) *got += count;
   }
   return LT_OK;
 }
@@ -52,7 +47,10 @@ typedef struct {
   size_t size;
 } mapping;
 
-static void unmap(void *block) { munmap(((mapping *)block)->start, ((mapping *)block)->size); }
+static void unmap(void *block) {
+  const mapping *m = block;
+  munmap(m->start, m->size);
+}
 
 static lt_status map_array(lt_array *array, const lt_array *form, int descriptor, int64_t offset) {
   const int64_t skipped = offset % sysconf(_SC_PAGESIZE);
@@ -70,15 +68,19 @@ static lt_status map_array(lt_array *array, const lt_array *form, int descriptor
 }
 
 void lt_normalise_bools(const lt_array *array) {
-  for (int64_t i = 0, count = array->dtype == LT_BOOL ? lt_numel(array) : 0; i < count; i++)
-    array->data[i] = (char)(array->data[i] != 0);
+  if (array->dtype != LT_BOOL) return;
+  const int64_t count = lt_numel(array);
+  for (int64_t i = 0; i < count; i++) array->data[i] = (char)(array->data[i] != 0);
 }
 
 lt_status lt_read_array(lt_array *array, const lt_array *form, int descriptor, int64_t offset,
                         bool map) {
-  int64_t size = lt_numel(form) * lt_dtype_size(form->dtype), got;
-  if (map && size > 0 && form->dtype != LT_BOOL && offset % lt_dtype_size(form->dtype) == 0)
+  const int64_t size = lt_numel(form) * lt_dtype_size(form->dtype);
+  const bool is_aligned = offset % lt_dtype_size(form->dtype) == 0;
+  // Booleans are always read, since a file's may be other than 0 and 1.
+  if (map && size > 0 && is_aligned && form->dtype != LT_BOOL)
     return map_array(array, form, descriptor, offset);
+  int64_t got;
   LT_TRY(lt_array_new(array, form->dtype, form->ndim, form->shape));
   if (lseek(descriptor, offset, SEEK_SET) != offset) return lt_fail_system("read it");
   LT_TRY(lt_read_bytes(descriptor, array->data, size, &got));

@@ -10,9 +10,6 @@ enum { LT_MOST_AT_ONCE = 1 << 26 }; // bytes for one system call, between which 
 // Fails with "cannot <action>: <what errno says>".
 lt_status lt_fail_system(const char *action);
 
-// In any case. `extension` is in lower case, with its dot.
-bool lt_has_extension(const char *path, const char *extension);
-
 // `size` is -1 for a pipe or a device.
 lt_status lt_open_input(int *descriptor, int64_t *size, const char *path);
 lt_status lt_open_regular(int *descriptor, int64_t *size, const char *path);

@@ -76,7 +76,7 @@ static stop decode_staged(lt_text_input *input, output *out) {
 // Keeps the valid UTF-8 among some bytes that were just put in the output, and gives its length.
 static size_t keep_valid(lt_text_input *input, output *out, size_t count) {
   bool beyond_ascii = false;
-  const size_t valid = lt_utf8_prefix(out->next, count, &beyond_ascii);
+  const size_t valid = lt_utf8_prefix_on_threads(out->next, count, &beyond_ascii);
   if (beyond_ascii) input->form = LT_TEXT_UTF8;
   out->next += valid;
   out->room -= valid;

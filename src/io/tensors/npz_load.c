@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/interrupt.h"
+#include "frame/number.h"
 #include "io/stream/file.h"
 #include "io/tensors/bundle.h"
 #include "io/tensors/npy.h"
@@ -63,7 +64,8 @@ static lt_status load_member(lt_array *array, zip_t *archive, const zip_stat_t *
 // A member's key is the name of its file, without ".npy".
 static lt_status copy_key(const char **key, const char *file_name) {
   size_t length = strlen(file_name);
-  if (lt_has_extension(file_name, ".npy")) length -= strlen(".npy");
+  const char *dot = strrchr(file_name, '.');
+  if (dot && lt_is_word(dot, strlen(dot), ".npy")) length = dot - file_name;
   return lt_copy_text(key, file_name, (int64_t)length);
 }
 

@@ -133,13 +133,13 @@ end
 ---@param path string
 ---@return string
 return function(path)
-  local format = formats.of(path)
-  if format.holds == "encoders" then return terminal.render(read(T.features.load, path)) end
+  local file_format = formats.of(path)
+  if file_format.holds == "encoders" then return terminal.render(read(T.features.load, path)) end
   local summary
-  if format.holds == "tensors" then
+  if file_format.holds == "tensors" then
     summary = of_loaded(read(T.load, path))
   else
-    summary = of_frame(read(formats.module_of(format).read, path))
+    summary = of_frame(read(formats.module_of(file_format).read, path))
   end
   local look = style.of_output()
   local name = path == "-" and "standard input" or cells.escape(path:match "[^/]*$")
