@@ -14,8 +14,8 @@ typedef enum {
 void lt_set_message(const char *format, ...) LT_PRINTF(1);
 const char *lt_message(void);
 
-// For each thread to call early. The C library allocates a thread's message on first use, and
-// aborts if it cannot, which is just when "not enough memory" needs it.
+// Each thread calls this when it starts. The C library allocates a thread's message on first use,
+// and aborts if it cannot. So that first use must not be to report a lack of memory.
 void lt_reserve_message(void);
 
 // Every message about a lack of memory has these words, by which the dispatcher knows it.

@@ -45,8 +45,8 @@ static lt_status resolve_unusual(const id_job *job, int64_t index, int64_t id) {
   return LT_OK;
 }
 
-// Gives how many ids come before the first that is not whole. Those beyond int64 saturate, which is
-// out of any range.
+// Reads `n` ids as int64. Gives the index of the first that is not whole, or `n` if all are. An id
+// too large for int64 saturates, so the caller finds it out of range.
 static int64_t read_integers(const id_job *job, int64_t at, int64_t n, int64_t *ids) {
   lt_dtype dtype = job->ids->dtype;
   lt_walk_get(&job->walk, at, n, LT_INT64, ids);

@@ -9,7 +9,7 @@ enum { LT_NO_ID = -1 };
 typedef struct {
   int64_t base, count;    // the valid ids are base .. base + count - 1
   bool are_positions;     // negative ones count from the end
-  bool skip_unknown;      // an id out of range gives LT_NO_ID, and no error
+  bool skip_unknown;      // an id out of range gives LT_NO_ID, unless it is negative
   const int64_t *padding; // an id that gives LT_NO_ID, or NULL
 } lt_id_rule;
 

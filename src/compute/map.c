@@ -40,7 +40,7 @@ static void write_block(const map_job *job, int64_t at, int64_t n, const void *c
 }
 
 // If nothing needs a buffer, runs the loop on a whole chunk at once. Gives whether it did.
-static bool map_in_place(const map_job *job, int64_t at, int64_t n) {
+static bool map_unbuffered(const map_job *job, int64_t at, int64_t n) {
   if (!job->loop || job->stream) return false;
   void *out = lt_walk_span(&job->out, at, n, job->gives);
   if (!out) return false;
@@ -55,7 +55,7 @@ static bool map_in_place(const map_job *job, int64_t at, int64_t n) {
 
 static lt_status map_chunk(const void *argument, int64_t begin, int64_t end) {
   const map_job *job = argument;
-  if (map_in_place(job, begin, end - begin)) return LT_OK;
+  if (map_unbuffered(job, begin, end - begin)) return LT_OK;
   lt_block buffers[LT_MAX_OPERANDS];
   const void *in[LT_MAX_OPERANDS] = {0};
   for (int64_t at = begin; at < end; at += job->block) {
@@ -101,7 +101,7 @@ static void start_walks(map_job *job, const lt_array *out, const lt_array *const
   for (int k = 0; k < job->count; k++) start_permuted_walk(&job->in[k], in[k], order);
 }
 
-// For operands that writing the output cannot change before they are read.
+// Does the work, once any operand that writing the output could change has been copied.
 static lt_status run_apart(map_job *job, const lt_array *out, const lt_array *const *in) {
   int64_t count = lt_numel(out);
   job->stream = count * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
@@ -112,7 +112,7 @@ static lt_status run_apart(map_job *job, const lt_array *out, const lt_array *co
   return lt_parallel_for(count, job->block * BLOCKS_IN_A_CHUNK, map_chunk, job);
 }
 
-// Copies each element once, so a broadcast row stays a row.
+// Copies an operand without expanding its broadcast dims, and broadcasts the copy again.
 static lt_status detach(lt_array *copy, const lt_array *operand) {
   lt_array distinct = *operand;
   for (int d = 0; d < operand->ndim; d++)

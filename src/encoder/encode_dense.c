@@ -17,8 +17,13 @@ typedef struct {
 } encoded_group;
 
 static void mark_values(const lt_tile *tile, int64_t column, const lt_cell *values) {
+  const lt_dtype dtype = tile->canvas->out->dtype;
+  if (tile->rows == 1) { // there is nothing to spread out
+    lt_kernels.cast[LT_FLOAT64][dtype](tile->data + column * lt_dtype_size(dtype), values, 1);
+    return;
+  }
   lt_cell converted[LT_FEATURE_GROUP];
-  lt_kernels.cast[LT_FLOAT64][tile->canvas->out->dtype](converted, values, tile->rows);
+  lt_kernels.cast[LT_FLOAT64][dtype](converted, values, tile->rows);
   lt_set_rows(tile, column, converted);
 }
 

@@ -18,8 +18,8 @@ typedef struct {
   int64_t count;
 } row_entries;
 
-// Nearly every entry goes at the end. Only counts, whose features share their slots, come out of
-// order or twice to one index.
+// Inserts in order of index, or adds to the entry that has this index. Nearly every entry goes at
+// the end. The exception is LT_GIVES_COUNT, where several features write to the same columns.
 static void add_entry(row_entries *entries, int64_t index, double value) {
   int64_t at = entries->count;
   while (at > 0 && entries->indices[at - 1] > index) at--;

@@ -39,7 +39,8 @@ static inline lt_string rest_of(const sorter *s, lt_keyed item, int64_t depth) {
   return (lt_string){whole.bytes + depth, whole.length - depth};
 }
 
-// Keys order as their strings do. The length puts "a" before "a\0".
+// The first 7 bytes, big-endian, and then the length capped at 8. So keys sort as their strings do,
+// with "a" before "a\0". Reading 8 bytes is safe, because the strings of a list are padded.
 static inline uint64_t key_of(lt_string text) {
   uint64_t word;
   memcpy(&word, text.bytes, sizeof word);
@@ -116,7 +117,9 @@ static lt_status sort_many(sorter *s, run whole) {
   return LT_OK;
 }
 
-// Short runs are most of the work, and would each wait for their text.
+// Most runs are short, and each would stall on a cache miss for its text. So this fetches the
+// offsets of a run far down the stack, and the bytes of a nearer one, whose offsets have arrived by
+// now.
 static void prefetch_next_run(const sorter *s) {
   if (s->run_count < AHEAD) return;
   const run later = s->runs[s->run_count - AHEAD];
@@ -169,7 +172,7 @@ static int64_t end_of_order(const lt_strings *strings, int64_t begin) {
   return lt_min(end, strings->count);
 }
 
-// For two lists of levels that have been joined at `middle`.
+// In place of a sort, when the strings before `middle` and the rest are each sorted and distinct.
 static void merge_items(lt_keyed *items, const lt_strings *strings, int64_t middle) {
   int64_t left = 0;
   int64_t right = middle;

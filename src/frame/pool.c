@@ -1,4 +1,4 @@
-// A pool that was looked up to its end is small, and is sorted into levels at once.
+// Builds a pool. One that never switched to listing is small, so lt_pool_finish sorts it at once.
 #include "frame/pool.h"
 
 #include "frame/levels.h"

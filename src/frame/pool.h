@@ -14,20 +14,23 @@ typedef struct {
 
 // Initialise to {0}.
 typedef struct {
-  lt_dictionary distinct; // until it starts to list
-  int64_t looked_up;      // how many strings that has been given
-  bool is_listing;
-  lt_strings listed; // from then on
+  lt_dictionary distinct; // the strings, while repeats are looked for
+  int64_t looked_up;      // strings looked up in `distinct`, counting repeats
+  bool is_listing;        // repeats are no longer looked for
+  lt_strings listed;      // the strings, from then on
 } lt_pool_builder;
 
 // Gives the place of a string that is not empty, or 0 with the message set.
 int32_t lt_pool_add(lt_pool_builder *builder, lt_string text);
 
-// For the two functions here: stops looking for repeats, if that has stopped paying.
-void lt_pool_reconsider(lt_pool_builder *builder);
-enum { LT_POOL_FAIR_TRIAL = 1 << 15 }; // the distinct strings before it may do so
+// A builder always looks for repeats until it has this many distinct strings.
+enum { LT_POOL_FAIR_TRIAL = 1 << 15 };
 
-// As lt_pool_add, for a padded string.
+// Only for lt_pool_add and lt_pool_add_padded. Switches to listing if repeats are few, or if the
+// dictionary has outgrown the cache.
+void lt_pool_reconsider(lt_pool_builder *builder);
+
+// As lt_pool_add, for a string that is followed by LT_TEXT_SLACK readable bytes.
 static inline int32_t lt_pool_add_padded(lt_pool_builder *builder, lt_string text) {
   if (builder->is_listing) {
     if (lt_strings_add_padded(&builder->listed, text) != LT_OK) return 0;

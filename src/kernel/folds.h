@@ -6,7 +6,8 @@
 // A fold reads float32, float64, int64 or uint64 (domain ALL) or just the floats (FLOAT), and keeps
 // 8-byte totals: of the input's kind (WIDE), or int64 (INDEX). Totals begin at `start`, and partial
 // ones are combined by the fold `merge`. The body gives the new total from the total t, the element
-// x, its position `at`, and the CENTRE that the caller supplies for that total.
+// x, its position `at`, and CENTRE. The caller supplies a CENTRE for each total: the mean for
+// `squares`, a scale factor for `scaled`, and the value to look for in `find`.
 // clang-format off
 #define LT_FOLDS(X) \
   X(sum,         ALL,   WIDE,  ZERO,    sum,  t + x) \

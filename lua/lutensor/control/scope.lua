@@ -8,7 +8,7 @@ local scope = {}
 
 ---@class lutensor.Scope
 ---@field number integer What batches that are made in it carry; 0 if all examples are active.
----@field parent lutensor.Scope? The nearest one that narrows too.
+---@field parent lutensor.Scope? The scope that was running when this one was made.
 ---@field ids any The active examples among the parent's.
 ---@field count integer? How many the parent has.
 ---@field narrowed table<userdata, userdata> The active examples of each outer batch met so far.
@@ -26,7 +26,7 @@ local function thread()
   return coroutine.running() or running
 end
 
----The scope that is running, for a function that narrows nothing further.
+---The innermost scope of this coroutine, or EVERYTHING outside control flow.
 ---@return lutensor.Scope
 function scope.current()
   return running[thread()] or EVERYTHING
@@ -59,8 +59,8 @@ function scope.call(inner, fn, ...)
   return leave(outer, pcall(fn, ...))
 end
 
----The examples of a batch that are active now. A batch whose scope is not an enclosing one counts
----as from outside them all.
+---The examples of a batch that are active now. If `made_in` is not one of the enclosing scopes,
+---the batch is treated as if it were made outside all control flow.
 ---@param batch userdata
 ---@param made_in integer The number of its scope.
 ---@return userdata

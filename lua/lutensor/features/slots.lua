@@ -7,7 +7,7 @@ local text = require "lutensor.frame.text"
 
 local slots = {}
 
----What the C core takes in place of a slot, by the option `unknown`: LT_NO_SLOT or LT_REFUSED.
+---The slot that C is given for each choice of `unknown`: -1 is LT_NO_SLOT, and -2 is LT_REFUSED.
 slots.WITHOUT_A_SLOT = { zero = -1, error = -2 }
 
 local ROOM_IN_A_SUMMARY = 36

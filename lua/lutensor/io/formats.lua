@@ -15,7 +15,7 @@ local formats = {}
 ---@class lutensor.FrameModule
 ---@field public table<string, function> What it adds to the library.
 ---@field read fun(path: string): userdata
----@field scan function For an encoder. Any but CSV's is called as the one in parquet.lua is.
+---@field scan function For an encoder; it gives an iterator of frames. parquet.lua has its form.
 
 ---What the module of a format that holds tensors has. Only `load` is needed.
 ---@class lutensor.TensorModule

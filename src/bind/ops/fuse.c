@@ -44,7 +44,7 @@ static int abandon(lt_call *call) {
   return 0;
 }
 
-// Another box with the same tensor.
+// A second Lua value for the same tensor, so that a recording can tell the two apart.
 static int alias(lt_call *call) {
   const lt_box *box = lt_arg_box(call, 1);
   if (!box) lt_refuse_value(call, 1, "a tensor or a batch");
@@ -57,18 +57,18 @@ static int alias(lt_call *call) {
 
 // Makes an alias and its original agree again, after a call that may have named or freed either.
 static int reconcile(lt_call *call) {
-  lt_box *a = lt_to_box(call->L, call->context, 1);
-  lt_box *b = lt_to_box(call->L, call->context, 2);
-  if (!a || !b) lt_refuse(call, "both handles must be tensors or batches");
-  if (a->freed || b->freed) {
-    lt_free_box(call, a);
-    lt_free_box(call, b);
+  lt_box *copy = lt_to_box(call->L, call->context, 1);
+  lt_box *original = lt_to_box(call->L, call->context, 2);
+  if (!copy || !original) lt_refuse(call, "both handles must be tensors or batches");
+  if (copy->freed || original->freed) {
+    lt_free_box(call, copy);
+    lt_free_box(call, original);
     return 0;
   }
-  lt_shape shape = lt_shape_of(&a->tensor);
-  lt_check(call, lt_unify_all(shape.labels, &b->tensor));
-  lt_check(call, lt_set_labels(&a->tensor, shape.labels));
-  lt_check(call, lt_set_labels(&b->tensor, lt_shape_of(&a->tensor).labels));
+  lt_shape shape = lt_shape_of(&copy->tensor);
+  lt_check(call, lt_unify_all(shape.labels, &original->tensor));
+  lt_check(call, lt_set_labels(&copy->tensor, shape.labels));
+  lt_check(call, lt_set_labels(&original->tensor, lt_shape_of(&copy->tensor).labels));
   return 0;
 }
 

@@ -17,7 +17,7 @@ local AXIS_HEIGHT = 2 -- a line and its labels, below the body
 ---@field columns integer The width of the body.
 ---@field margin integer The width of the labels on the left.
 ---@field labels table<integer, string> By row.
----@field footer string? A line that fits.
+---@field footer string? A line below the x axis, already cut to the figure's width.
 
 ---@param figure lutensor.Figure
 ---@param width integer
@@ -45,7 +45,7 @@ local function row_labels(ticks, rows, is_from_top)
   return labels
 end
 
----Each line's number goes where it ends, which tells the lines apart without colour.
+---Writes each series' number at the row where it ends, to tell them apart without colour.
 ---@param figure lutensor.Figure
 ---@param lines string[]
 ---@param room integer

@@ -1,4 +1,4 @@
--- How many rows had each category. A category is a text; a number's is its shortest one.
+-- How many rows had each category. Categories are texts: a number counts as its shortest text.
 local core = require "lutensor.core"
 local document = require "lutensor.features.document"
 local pool = require "lutensor.frame.pool"
@@ -50,7 +50,8 @@ local function add_last_two(tallies)
   tallies[last] = nil
 end
 
----Only tallies of about one size are added, or each chunk would cost as much as all before it.
+---Pushes a tally, and merges the last two while the newer is at least half the size of the older.
+---Merging every chunk into one total would take quadratic time.
 ---@param stats lutensor.Counts
 ---@param tally lutensor.Tally
 local function add_tally(stats, tally)
@@ -98,6 +99,8 @@ end
 ---@param rules lutensor.Rules
 function counts.add(stats, values, rules)
   local levels, level_rows, gaps = count_values(values)
+  -- For each category in each distinct value: its place in `categories`, or 0 if it is missing; and
+  -- in `owners`, the position of that value in `levels`.
   local places, categories, owners = private.list_categories(rules, levels)
   local rows = level_rows[owners]
   if rules.split then
