@@ -50,7 +50,7 @@ add(T, require "lutensor.frame.iterate")
 add(T, require "lutensor.io.files")
 add(T, arrow.public)
 for _, format in ipairs(formats.all) do
-  if format.holds == "frames" then add(T, formats.module_of(format).public) end
+  if format.module then add(T, formats.module_of(format).public or {}) end
 end
 add(T, { on_warning = warning.on_warning, frame = frame.new, text = text.new })
 add_lazily(T, "lutensor.features", { "vocab" })

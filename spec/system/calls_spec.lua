@@ -26,7 +26,7 @@ describe("a handle", function()
 
   it("is released by free, after which it cannot be used", function()
     local live = T.memory().live
-    local handle = private.open_matrix(path, "float64", 2)
+    local handle = private.open_npy_matrix(path, "float64", 2)
     assert.is_false(T.is_tensor(handle))
     assert.is_true(T.memory().live > live)
     handle:free()
@@ -38,19 +38,19 @@ describe("a handle", function()
 
   it("is released by the collector", function()
     local live = T.memory().live
-    private.open_matrix(path, "float64", 2)
+    private.open_npy_matrix(path, "float64", 2)
     collectgarbage()
     assert.equal(live, T.memory().live)
   end)
 
   it("is released at once if the call that made it fails", function()
     local live = T.memory().live
-    assert.is_false((pcall(private.open_matrix, path .. "/missing/x.npy", "float64", 2)))
+    assert.is_false((pcall(private.open_npy_matrix, path .. "/missing/x.npy", "float64", 2)))
     assert.equal(live, T.memory().live)
   end)
 
   it("is not mistaken for a tensor, nor a tensor for it", function()
-    local handle = private.open_matrix(path, "float64", 2)
+    local handle = private.open_npy_matrix(path, "float64", 2)
     assert.matches("not a handle$", message_of(T.sum, handle))
     assert.matches("a handle of the right kind", message_of(private.write_matrix, path, T.range(2)))
     handle:free()

@@ -9,7 +9,7 @@ local formats = {}
 ---@field name string
 ---@field extensions string[] In lower case. The first is the usual one.
 ---@field holds "frames"|"tensors"|"encoders"
----@field module string? It is loaded on first use. An encoder reads its own file.
+---@field module string? In this folder. An encoder reads its own file, so JSON has none.
 
 ---What the module of a format that holds frames has.
 ---@class lutensor.FrameModule
