@@ -140,6 +140,7 @@ function methods:map(fn, ...)
   local state = state_of("map", self)
   check.that(type(fn) == "function", "map", "fn", "a function", fn)
   local levels, codes = levels_and_codes(state)
+  ---@type (string|false)[]
   local mapped = { false } -- the first entry is for code 0
   for code, level in ipairs(pool.to_list(levels)) do
     local new = fn(level)

@@ -54,7 +54,7 @@ function saved.write(of, path, with_state)
     content.columns[i] = columns.copy_learnt(column, { name = column.name })
   end
   for i, part in ipairs(of.parts) do
-    local fitted = part.fitted
+    local fitted = part.fitted --[[@as table]]
     if part.kind.save_fitted then fitted = part.kind.save_fitted(fitted) end
     content.parts[i] = { fitted = fitted }
     if content.has_state then content.parts[i].state = part.kind.save(part.stats) end
