@@ -1,4 +1,4 @@
--- Does work that is large enough for the pool, and reports how many threads that started.
+-- Does work that is large enough for the pool, and reports as JSON how many threads that started.
 local T = require "lutensor"
 
 local function thread_count()
@@ -11,5 +11,6 @@ end
 return function()
   local before, square = thread_count(), T.ones { 512, 512 }
   local sum, product = T.range(2 ^ 22):sum(), square:matmul(square):sum()
-  return { sum = sum, product = product, started = thread_count() - before }
+  local report = '{"sum": %.0f, "product": %.0f, "started": %d}'
+  return report:format(sum, product, thread_count() - before)
 end
