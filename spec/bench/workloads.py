@@ -251,7 +251,7 @@ def census_inputs():
     return file, frame, {"path": np.frombuffer(file.name.encode(), np.uint8)}
 
 
-@workload(4, "fit and transform that frame: 6 scaled, 8 one-hot, 2 in deciles")
+@workload(4, "fit and transform the frame of `read_csv`: 6 scaled, 8 one-hot, 2 in deciles")
 def encode():
     file, frame, inputs = census_inputs()
     return inputs, {
