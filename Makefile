@@ -37,7 +37,7 @@ OPTIMISE ?= -O3 -falign-loops=32 \
 OPTIMISE := $(OPTIMISE)
 
 ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
-ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2
+ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2 -mf16c
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
 SOURCES := $(wildcard src/*/*.c src/io/*/*.c src/bind/*/*.c)
@@ -93,6 +93,11 @@ $(BUILD)/flags: libraries
 
 $(BUILD)/obj/%.o: src/%.c $(BUILD)/flags
 	$(call compile)
+
+# kernel.c installs the loops of every file.
+LOOP_LIST := '-DLT_LOOP_FILES(X,isa)=$(patsubst src/kernel/loops/%.c,X(%,isa),$(LOOPS))'
+$(BUILD)/obj/kernel/kernel.o: src/kernel/kernel.c src/kernel/loops $(BUILD)/flags
+	$(call compile,$(LOOP_LIST))
 
 define isa_rule
 $(BUILD)/obj/$(1)/%.o: src/kernel/loops/%.c $(BUILD)/flags

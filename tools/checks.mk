@@ -97,7 +97,7 @@ lint:
 	@$(MAKE) $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 tidy/%:
-	@clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -DLT_ISA=baseline -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -DLT_ISA=baseline $(LOOP_LIST) -fno-caret-diagnostics
 
 format:
 	@clang-format -i $(C_FILES)

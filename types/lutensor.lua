@@ -3868,6 +3868,15 @@ function Library.memory() end
 function Library.free(x) end
 Tensor.free = Library.free
 
+---Computes its arguments now, inside tables and frames too, and returns them. A large result may be computed later than its call, together with the operations that use it. That never changes a value, so this is needed only to time some work, or to let go of the inputs that a result is waiting on.
+---```lua
+---x = T.ones{100000}
+---print(T.eval(x * 2 + 1)[1]) --> 3
+---```
+---@param ... any
+---@return ...
+function Library.eval(...) end
+
 ---Sends every later warning to `fn(message)`, and returns the handler that it replaces. `nil` restores the default, which writes to standard error, and `error` makes every warning an error.
 ---```lua
 ---before = T.on_warning(error)

@@ -42,6 +42,7 @@ local ELSEWHERE = {
   ["cli/help"] = "help",
   ["features/vocab"] = "vocab",
   ["tensor/fuse"] = "fuse explain",
+  ["tensor/deferred"] = "eval",
   ["io/csv"] = "read_csv scan_csv write_csv",
   ["io/npy"] = "save load",
   ["io/parquet"] = "read_parquet scan_parquet",

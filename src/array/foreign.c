@@ -17,7 +17,7 @@ static int64_t size_of(const proxy *p) { return p->span.end - p->span.start; }
 
 static void close_proxy(void *block) {
   const proxy *p = block;
-  const bool is_written_mapping = p->source.origin == LT_MAPPED && !lt_is_guarded(p);
+  const bool is_written_mapping = p->source.origin == LT_MAPPED && !lt_has_mark(p, LT_GUARDED);
   if (is_written_mapping)
     lt_count_live(-size_of(p));
   else if (p->source.origin != LT_LENT)
@@ -33,7 +33,7 @@ lt_status lt_array_adopt(lt_array *array, const lt_array *view, lt_foreign sourc
   LT_ALLOC(p, 1);
   *p = (proxy){.source = source, .span = lt_span_of(view)};
   lt_on_release(p, close_proxy);
-  lt_set_guard(p, true);
+  lt_add_mark(p, LT_GUARDED | LT_EXPOSED);
   if (source.origin != LT_LENT) lt_count_borrowed(size_of(p));
   *array = *view;
   array->storage = p;
@@ -42,7 +42,7 @@ lt_status lt_array_adopt(lt_array *array, const lt_array *view, lt_foreign sourc
 }
 
 static const proxy *guarded_proxy(const lt_array *array) {
-  return array->storage && lt_is_guarded(array->storage) ? array->storage : NULL;
+  return lt_has_mark(array->storage, LT_GUARDED) ? array->storage : NULL;
 }
 
 bool lt_is_marked_read_only(const lt_array *array) {
@@ -89,6 +89,6 @@ lt_status lt_prepare_write(const lt_array *array) {
     lt_count_borrowed(-size_of(p));
     lt_count_live(size_of(p));
   }
-  lt_set_guard(array->storage, false);
+  lt_remove_mark(array->storage, LT_GUARDED);
   return LT_OK;
 }

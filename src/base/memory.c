@@ -19,9 +19,10 @@ typedef struct {
   atomic_long references;
   int64_t size;          // of the block, in bytes
   bool zeroed;           // see lt_came_zeroed
-  bool guarded;          // see lt_set_guard
   void (*close)(void *); // see lt_on_release
 } header;
+
+_Static_assert(sizeof(header) + sizeof(lt_block_notes) <= HEADER_SIZE, "the notes end the header");
 
 static _Atomic int64_t live, borrowed, peak; // in bytes
 static _Atomic int64_t until_failure;        // the countdown of lt_fail_allocation
@@ -71,6 +72,7 @@ void *lt_alloc(int64_t count, int64_t item_size) {
     return NULL;
   }
   *header_of(block) = (header){.references = 1, .size = size, .zeroed = zeroed};
+  *lt_notes_of(block) = (lt_block_notes){0};
   lt_count_live(size);
   return block;
 }
@@ -134,10 +136,6 @@ lt_status lt_copy_text(const char **copy, const char *text, int64_t length) {
 bool lt_has_room(int64_t size) { return lt_pages_have_room(size); }
 
 bool lt_came_zeroed(const void *block) { return header_of(block)->zeroed; }
-
-void lt_set_guard(void *block, bool guarded) { header_of(block)->guarded = guarded; }
-bool lt_is_guarded(const void *block) { return header_of(block)->guarded; }
-int lt_guard_offset(void) { return (int)offsetof(header, guarded) - HEADER_SIZE; }
 
 int64_t lt_held_bytes(void) {
   return atomic_load_explicit(&live, memory_order_relaxed) +

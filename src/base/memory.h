@@ -35,11 +35,29 @@ bool lt_has_room(int64_t size);
 // Whether lt_alloc got this block straight from the system, which hands out zeros.
 bool lt_came_zeroed(const void *block);
 
-// A guarded block needs a check before it is written to; see array/foreign.h. The offset is that of
-// the flag from the block, for lua/lutensor/ffi/elements.lua.
-void lt_set_guard(void *block, bool guarded);
-bool lt_is_guarded(const void *block);
-int lt_guard_offset(void);
+// What is known of the block that is an array's storage.
+typedef enum {
+  LT_GUARDED = 1 << 0,  // it needs a check before it is written to; see array/foreign.h
+  LT_EXPOSED = 1 << 1,  // code outside the library has the address, and may write at any time
+  LT_PROMISED = 1 << 2, // it holds no elements, only the way to compute them; see defer/defer.h
+  LT_AWAITED = 1 << 3,  // deferred results have yet to read it
+} lt_mark;
+
+// These lie just before every block, where lua/lutensor/ffi/elements.lua reads the marks too.
+typedef struct {
+  void *readers; // the first of those that await it; see defer/readers.h
+  uint8_t marks;
+} lt_block_notes;
+
+static inline lt_block_notes *lt_notes_of(const void *block) { return (lt_block_notes *)block - 1; }
+
+// Whether it has any of these marks. The block may be NULL.
+static inline bool lt_has_mark(const void *block, lt_mark marks) {
+  return block && (lt_notes_of(block)->marks & marks) != 0;
+}
+
+static inline void lt_add_mark(void *block, lt_mark mark) { lt_notes_of(block)->marks |= mark; }
+static inline void lt_remove_mark(void *block, lt_mark mark) { lt_notes_of(block)->marks &= ~mark; }
 
 // Allocates `count` of what `pointer` points to, or returns LT_ERROR from the calling function.
 #define LT_ALLOC(pointer, count)                                                                   \

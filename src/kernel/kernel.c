@@ -13,23 +13,20 @@ const lt_fold_traits lt_folds[LT_FOLD_COUNT] = {LT_FOLDS(FOLD_TRAITS)};
 
 lt_kernel_table lt_kernels;
 
-// One for each source file in loops/.
-#define LOOP_FILES(X, isa)                                                                         \
-  X(map, isa) X(cast, isa) X(fold, isa) X(rank, isa) X(softmax, isa) X(move, isa) X(product, isa)
-
-// Declares and calls the function that INSTALLER defines in that file.
+// The Makefile defines LT_LOOP_FILES(X, isa) as X(file, isa) for each source file in loops/.
+// This declares and calls the function that INSTALLER defines in that file.
 #define INSTALL(file, isa)                                                                         \
   void lt_install_##file##_##isa(lt_kernel_table *table);                                          \
   lt_install_##file##_##isa(&lt_kernels);
 
 void lt_kernels_load(lt_isa isa) {
   lt_kernels.isa = isa;
-  LOOP_FILES(INSTALL, baseline)
+  LT_LOOP_FILES(INSTALL, baseline)
 #ifdef LT_WIDE_KERNELS
   if (isa == LT_ISA_AVX2) {
-    LOOP_FILES(INSTALL, avx2)
+    LT_LOOP_FILES(INSTALL, avx2)
   } else if (isa == LT_ISA_AVX512) {
-    LOOP_FILES(INSTALL, avx512)
+    LT_LOOP_FILES(INSTALL, avx512)
   }
 #endif
 }

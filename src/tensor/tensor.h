@@ -41,6 +41,7 @@ typedef struct {
 } lt_shape;
 
 static inline bool lt_is_batch(const lt_tensor *t) { return t->sizes != NULL; }
+static inline bool lt_is_deferred(const lt_tensor *t) { return t->deferred != NULL; }
 static inline lt_dtype lt_dtype_of(const lt_tensor *t) { return t->array.dtype; }
 
 // For a batch: the rank of an example, and the largest size of each dim.

@@ -8,6 +8,12 @@ local found, ffi = pcall(require, "ffi")
 if not (found and rawget(_G, "jit") and jit.status()) then
   ---Without a compiler, the C core is the quicker.
   function elements.install() end
+
+  ---@param _ any
+  ---@return boolean
+  function elements.is_stored(_)
+    return false
+  end
   return elements
 end
 
@@ -17,9 +23,10 @@ local getmetatable, tonumber, type = getmetatable, tonumber, type
 
 local NAN = 0 / 0
 
--- A box is the C struct inside a tensor's userdata. GUARD is the offset, from a box's storage, of
--- the flag that says that a write needs the core's attention.
-local box_declaration, mode_address, dtypes, GUARD = core.private.box_layout()
+-- A box is the C struct inside a tensor's userdata. MARKS is the offset, from a box's storage, of
+-- the marks that say whether a read or a write needs the core's attention.
+local box_declaration, mode_address, dtypes, MARKS, STOPS_READS, STOPS_WRITES =
+  core.private.box_layout()
 local box_pointer = ffi.typeof(box_declaration)
 local mode = cast("const int *", mode_address) -- not zero inside a fused function
 
@@ -68,6 +75,7 @@ local function locate(x, i)
   local kind = kinds[box.dtype]
   if not kind or box.ndim ~= 1 or box.freed then return end
   if box.sizes ~= nil or box.data == nil then return end -- a batch, or no elements are stored
+  if band(box.storage[MARKS], STOPS_READS) ~= 0 then return end
   if box.stride == 0 then return end -- an expanded vector, to which the core refuses writes
   if not (i >= 1 and i <= tonumber(box.length) and i % 1 == 0) then return end
   return cast(kind.pointer, box.data) + (i - 1) * box.stride, kind, box
@@ -105,11 +113,21 @@ local function assign(x, key, value)
   if type(key) ~= "number" then return core_assign(x, key, value) end
   local element, kind, box = locate(x, key)
   if not element or type(value) ~= kind.type then return core_assign(x, key, value) end
-  if box.storage[GUARD] then return core_assign(x, key, value) end -- it may be read-only
+  if band(box.storage[MARKS], STOPS_WRITES) ~= 0 then return core_assign(x, key, value) end
   if kind.low and not (value >= kind.low and value <= kind.high and value % 1 == 0) then
     return core_assign(x, key, value)
   end
   element[0] = value
+end
+
+---Whether the value is known to be a tensor that has its elements.
+---@param x any
+---@return boolean
+function elements.is_stored(x)
+  if getmetatable(x) ~= metatable then return false end
+  ---@type any
+  local box = cast(box_pointer, x)
+  return box.storage ~= nil and band(box.storage[MARKS], STOPS_READS) == 0
 end
 
 ---Puts these functions in front of the core's, for every tensor.

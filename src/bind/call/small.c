@@ -17,7 +17,7 @@ static bool is_direct(lt_op op, lt_dtype dtype) {
 // Whether it is plain and contiguous, and has the dtype and shape of `model`, unless that is NULL.
 static bool is_simple(const lt_box *box, const lt_array *model) {
   const lt_tensor *t = &box->tensor;
-  if (box->freed || t->names || t->sizes || t->deferred) return false;
+  if (box->freed || t->names || t->sizes || lt_is_deferred(t)) return false;
   if (model && t->array.dtype != model->dtype) return false;
   if (model && !lt_has_shape(&t->array, model->ndim, model->shape)) return false;
   return lt_is_contiguous(&t->array);

@@ -19,7 +19,7 @@ static int collect_tensor(lua_State *L) {
 
 static bool is_ready_vector(const lt_box *box) {
   const lt_tensor *t = &box->tensor;
-  return !box->freed && !t->deferred && !lt_is_batch(t) && t->array.ndim == 1;
+  return !box->freed && !lt_is_deferred(t) && !lt_is_batch(t) && t->array.ndim == 1;
 }
 
 // For x[i] on a vector, which loops use far more than any other index. Gives false for the rest.

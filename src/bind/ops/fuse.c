@@ -3,6 +3,7 @@
 
 #include "bind/call/binding.h"
 #include "bind/call/modes.h"
+#include "tensor/defer.h"
 #include "tensor/labels.h"
 
 int lt_run_fused(lua_State *L) {
@@ -32,6 +33,14 @@ static int realise(lt_call *call) {
   const lt_box *box = lt_to_box(call->L, call->context, 1);
   if (box && box->tensor.deferred && !box->freed) lt_arg_box(call, 1); // which computes it
   return 0;
+}
+
+// For T.eval. Gives whether the value is a tensor or a batch.
+static int compute(lt_call *call) {
+  const lt_box *box = lt_to_box(call->L, call->context, 1);
+  if (box && !box->freed) lt_check(call, lt_realise(&box->tensor));
+  lua_pushboolean(call->L, box != NULL);
+  return 1;
 }
 
 // Frees a tensor if it is still deferred, so that it lets go of its inputs.
@@ -74,6 +83,7 @@ static int reconcile(lt_call *call) {
 
 const lt_function lt_fuse_functions[] = {
     {"realise:fuse", "x", NULL, realise, LT_PRIVATE, 0},
+    {"compute:eval", "x", NULL, compute, LT_PRIVATE, 0},
     {"abandon", "x", NULL, abandon, LT_PRIVATE, 0},
     {"alias", "x", NULL, alias, LT_PRIVATE, 0},
     {"reconcile", "alias, original", NULL, reconcile, LT_PRIVATE, 0},

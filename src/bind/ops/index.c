@@ -111,11 +111,14 @@ static void push_box_type(lua_State *L) {
   static const struct {
     const char *declaration;
     int offset;
-  } fields[] = {
-      FIELD("bool *storage", tensor.array.storage), FIELD("char *data", tensor.array.data),
-      FIELD("int dtype", tensor.array.dtype),       FIELD("int ndim", tensor.array.ndim),
-      FIELD("int64_t length", tensor.array.shape),  FIELD("int64_t stride", tensor.array.strides),
-      FIELD("void *sizes", tensor.sizes),           FIELD("bool freed", freed)};
+  } fields[] = {FIELD("uint8_t *storage", tensor.array.storage),
+                FIELD("char *data", tensor.array.data),
+                FIELD("int dtype", tensor.array.dtype),
+                FIELD("int ndim", tensor.array.ndim),
+                FIELD("int64_t length", tensor.array.shape),
+                FIELD("int64_t stride", tensor.array.strides),
+                FIELD("void *sizes", tensor.sizes),
+                FIELD("bool freed", freed)};
   lua_pushliteral(L, "union {");
   for (int k = 0; k < LT_COUNT_OF(fields); k++)
     lua_pushfstring(L, "struct { char before%d[%d]; %s; };", k, fields[k].offset,
@@ -133,13 +136,15 @@ static void push_dtype_names(lua_State *L) {
 }
 
 // For lua/lutensor/ffi/elements.lua: the FFI's view of a box, where the mode is, the dtypes in
-// order, and where a storage's guard is.
+// order, the offset of a storage's marks, the marks that stop a read, and those that stop a write.
 static int box_layout(lt_call *call) {
   push_box_type(call->L);
   lua_pushlightuserdata(call->L, &call->context->mode);
   push_dtype_names(call->L);
-  lua_pushinteger(call->L, lt_guard_offset());
-  return 4;
+  lua_pushinteger(call->L, (int)offsetof(lt_block_notes, marks) - (int)sizeof(lt_block_notes));
+  lua_pushinteger(call->L, LT_PROMISED);
+  lua_pushinteger(call->L, LT_GUARDED | LT_AWAITED);
+  return 6;
 }
 
 const lt_function lt_index_functions[] = {

@@ -31,6 +31,13 @@ is harmless, and other use is an error.
 > x:free()
 > row --> {1, 0}
 
+@ T.eval(...) -> ...
+Computes its arguments now, inside tables and frames too, and returns them. A large result may be
+computed later than its call, together with the operations that use it. That never changes a value,
+so this is needed only to time some work, or to let go of the inputs that a result is waiting on.
+> x = T.ones{100000}
+> T.eval(x * 2 + 1)[1] --> 3
+
 @ T.on_warning([fn]) -> fun(message: string)
 Sends every later warning to `fn(message)`, and returns the handler that it replaces. `nil` restores
 the default, which writes to standard error, and `error` makes every warning an error.
