@@ -2,7 +2,7 @@
 # docs/testing.md says what they cover.
 
 .PHONY: test test-luas test-blas test-install test-aarch64 test-interop test-sanitize test-nginx test-spark \
-  bench fuzz lint format
+  bench sweep fuzz lint format
 
 test:
 	@tools/install-packages build test
@@ -33,11 +33,18 @@ test-aarch64:
 	@tools/install-packages aarch64
 	@MAKE="$(MAKE)" spec/system/aarch64/run $(BUILD)/aarch64
 
+RACE = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE PYTHONPATH=spec/bench \
+  "$$(tools/conda-tools peers)/python" -B
+
 bench:
 	@tools/install-packages build
 	@$(MAKE) all
-	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$$(tools/conda-tools peers)/python" -B \
-	  spec/bench/run.py $(BUILD)/lutensor $(BENCH)
+	@$(RACE) spec/bench/run.py $(BUILD)/lutensor $(BENCH)
+
+sweep:
+	@tools/install-packages build
+	@$(MAKE) all
+	@$(RACE) spec/bench/sweep/run.py $(BUILD)/lutensor $(SWEEP)
 
 test-interop:
 	@tools/install-packages build

@@ -2,6 +2,7 @@
 
 import collections
 import math
+import pathlib
 import re
 import statistics
 
@@ -44,6 +45,16 @@ def print_mean(rows):
 
 def markdown(header, rows):
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def replace_table(header, rows):
+    """Rewrites the table of docs/performance.md that has the same first header cell."""
+    path = pathlib.Path(__file__).parents[2] / "docs" / "performance.md"
+    pattern = rf"^\| {re.escape(header[0])} \|.*(\n\|.*)*"
+    page, count = re.subn(pattern, lambda _: markdown(header, rows), path.read_text(), flags=re.M)
+    if count != 1:
+        raise SystemExit(f'{path} needs one table whose first header cell is "{header[0]}"')
+    path.write_text(page)
 
 
 def speed_table(settings):
