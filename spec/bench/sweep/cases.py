@@ -11,7 +11,7 @@ class Case:
     dtype: str = "float32"
     shape: tuple = (1000, 1000)
     dim: int = 2  # counted from 1
-    layout: str = "contiguous"
+    layout: str = "plain"
     data: str = "random"
 
     @property

@@ -13,7 +13,7 @@ HALVES = ("float16", "bfloat16")
 class Array:
     stored: np.ndarray  # contiguous; bfloat16 is held as float32, since NumPy has none
     dtype: str
-    layout: str = "contiguous"  # the view of it that the expression gets
+    layout: str = "plain"  # the view of it that the expression gets
     rows: int = 0  # of an expanded view
     is_positions: bool = False  # lutensor's count from 1
     is_written: bool = False  # so each side needs a copy of its own
