@@ -1,9 +1,9 @@
 -- T.eval: computes deferred results now.
 local core = require "lutensor.core"
-local elements = require "lutensor.ffi.elements"
 local frame = require "lutensor.frame"
+local shortcuts = require "lutensor.ffi.shortcuts"
 
-local compute, is_stored = core.private.compute, elements.is_stored
+local compute, is_stored = core.private.compute, shortcuts.is_stored
 local select, type = select, type
 
 ---@param value any
@@ -27,6 +27,11 @@ end
 ---@param ... any
 ---@return any ...
 return function(...)
+  -- The usual call has no loop, which would keep LuaJIT from compiling the caller's.
+  if select("#", ...) == 1 then
+    compute_within((...))
+    return (...)
+  end
   for k = 1, select("#", ...) do
     compute_within((select(k, ...)))
   end

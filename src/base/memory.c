@@ -1,16 +1,15 @@
-// Reference counts and byte counts for every block. Large blocks come from base/pages.
+// Reference counts and byte counts for every block. Blocks come from base/bins or base/pages.
 #include "base/memory.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/bins.h"
 #include "base/integer.h"
 #include "base/pages.h"
 
 enum {
   HEADER_SIZE = 64,       // keeps the data on a cache line of its own
-  ALIGNED_FROM = 1024,    // below this, plain malloc is quicker and alignment buys nothing
   PAGES_FROM = 64 * 1024, // from here malloc would give pages back, and fault them in again
 };
 
@@ -23,6 +22,7 @@ typedef struct {
 } header;
 
 _Static_assert(sizeof(header) + sizeof(lt_block_notes) <= HEADER_SIZE, "the notes end the header");
+_Static_assert(HEADER_SIZE + PAGES_FROM <= LT_LARGEST_BINNED, "the bins take all smaller blocks");
 
 static _Atomic int64_t live, borrowed, peak; // in bytes
 static _Atomic int64_t until_failure;        // the countdown of lt_fail_allocation
@@ -38,20 +38,18 @@ void lt_count_live(int64_t size) {
   while (now > highest && !atomic_compare_exchange_weak(&peak, &highest, now)) continue;
 }
 
-static char *try_heap(int64_t size) {
-  void *start = NULL;
-  if (size < ALIGNED_FROM)
-    start = malloc(HEADER_SIZE + size);
-  else if (posix_memalign(&start, HEADER_SIZE, HEADER_SIZE + size) != 0)
-    return NULL;
-  return start ? (char *)start + HEADER_SIZE : NULL;
+static char *try_block(int64_t size, bool *zeroed) {
+  if (size >= PAGES_FROM) return lt_pages_take(size, zeroed);
+  char *start = lt_bins_take(HEADER_SIZE + size);
+  return start ? start + HEADER_SIZE : NULL;
 }
 
-static char *heap_block(int64_t size) {
-  char *block = try_heap(size);
+static char *new_block(int64_t size, bool *zeroed) {
+  char *block = try_block(size, zeroed);
   if (block) return block;
+  lt_bins_empty();
   lt_pages_drop_cache();
-  return try_heap(size);
+  return try_block(size, zeroed);
 }
 
 int64_t lt_fail_allocation(int64_t nth) { return lt_max(atomic_exchange(&until_failure, nth), 0); }
@@ -64,9 +62,7 @@ static bool is_due_to_fail(void) {
 void *lt_alloc(int64_t count, int64_t item_size) {
   int64_t size = lt_capped_mul(count, item_size);
   bool zeroed = false;
-  char *block = NULL;
-  if (!is_due_to_fail())
-    block = size < PAGES_FROM ? heap_block(size) : lt_pages_take(size, &zeroed);
+  char *block = is_due_to_fail() ? NULL : new_block(size, &zeroed);
   if (!block) {
     lt_set_message(LT_NO_MEMORY " for %.0f bytes", (double)count * (double)item_size);
     return NULL;
@@ -96,7 +92,7 @@ void lt_release(void *block) {
   if (head->close) head->close(block);
   atomic_fetch_sub_explicit(&live, head->size, memory_order_relaxed);
   if (head->size < PAGES_FROM)
-    free(head);
+    lt_bins_give_back(head, HEADER_SIZE + head->size);
   else
     lt_pages_give_back(block);
 }

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/integer.h"
 #include "base/quota.h"
+#include "base/size_class.h"
 
 // ASan knows nothing of mapped blocks, so it is told where each one ends, and when it is free.
 #ifdef __SANITIZE_ADDRESS__
@@ -28,9 +29,8 @@ enum { RED_ZONE = 0 };
 #define STALE_SECONDS 5.0            // after which a cached run goes back to the system
 
 enum {
-  CLASSES_PER_DOUBLING = 8,
   DOUBLINGS = 49, // reaches past LARGEST_RUN, for the search in cached_run
-  CLASS_COUNT = DOUBLINGS * CLASSES_PER_DOUBLING,
+  CLASS_COUNT = DOUBLINGS * LT_CLASSES_PER_DOUBLING,
 };
 
 // Lives in the page before the data, so that the data can start on a huge page.
@@ -61,15 +61,6 @@ __attribute__((constructor)) static void keep_lock_across_fork(void) {
 
 static int64_t page_size(void) { return sysconf(_SC_PAGESIZE); }
 static int64_t round_up(int64_t n, int64_t unit) { return lt_ceil_div(n, unit) * unit; }
-
-// Sizes are rounded up by at most an eighth, so that similar requests can share runs.
-static int classify(int64_t size, int64_t *capacity) {
-  int doubling = 63 - __builtin_clzll(size - 1);
-  int64_t step = ((int64_t)1 << doubling) / CLASSES_PER_DOUBLING;
-  int64_t steps = lt_ceil_div(size, step);
-  *capacity = round_up(steps * step, page_size());
-  return doubling * CLASSES_PER_DOUBLING + (int)(steps - CLASSES_PER_DOUBLING);
-}
 
 static char *data_of(run *r) { return (char *)r + page_size(); }
 
@@ -124,22 +115,21 @@ static run *new_run(int64_t capacity, int size_class) {
 
 // A run that is up to half as large again will do, so that shrinking sizes keep finding one.
 static run *cached_run(int size_class) {
-  for (int k = size_class; k <= size_class + CLASSES_PER_DOUBLING / 2; k++)
+  for (int k = size_class; k <= size_class + LT_CLASSES_PER_DOUBLING / 2; k++)
     if (!LIST_EMPTY(&cache.classes[k])) return LIST_FIRST(&cache.classes[k]);
   return NULL;
 }
 
 void *lt_pages_take(int64_t size, bool *zeroed) {
   if (size > LARGEST_RUN) return NULL;
-  int64_t capacity;
-  int size_class = classify(size + RED_ZONE, &capacity);
+  const lt_size_class class = lt_classify(size + RED_ZONE);
   lock();
-  run *r = cached_run(size_class);
+  run *r = cached_run(class.number);
   *zeroed = !r;
   if (r)
     remove_from_cache(r);
   else
-    r = new_run(capacity, size_class);
+    r = new_run(round_up(class.capacity, page_size()), class.number);
   if (r) cache.used += r->capacity;
   cache.most_used = lt_max(cache.most_used, cache.used);
   unlock();

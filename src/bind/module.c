@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "bind/call/cycles.h"
 #include "bind/call/errors.h"
 #include "bind/families.h"
+#include "bind/host/compiled.h"
 #include "bind/host/declarations.h"
 #include "bind/host/metatables.h"
 #include "bind/ops/fuse.h"
@@ -63,16 +65,9 @@ static lt_context *new_context(lua_State *L) {
   lt_context *context = lua_newuserdata(L, sizeof *context);
   *context = (lt_context){.mode = LT_EAGER};
   for (lt_stored which = 0; which < LT_STORED_COUNT; which++) context->stored[which] = LUA_NOREF;
+  lt_watch_closing(L, context);
   luaL_ref(L, LUA_REGISTRYINDEX); // for as long as the state lives
   return context;
-}
-
-static void push_weak_keyed_table(lua_State *L) {
-  lua_newtable(L);
-  lua_newtable(L);
-  lua_pushliteral(L, "k");
-  lua_setfield(L, -2, "__mode");
-  lua_setmetatable(L, -2);
 }
 
 // Adds an empty table to the module, which is on top of the stack, and stores it for the C code.
@@ -84,11 +79,13 @@ static void add_stored_table(lua_State *L, lt_context *context, const char *key,
 }
 
 static void push_module(lua_State *L, lt_context *context) {
-  push_weak_keyed_table(L);
+  lt_open_ledger(L, context);
+  lt_push_weak_table(L, "k");
   lt_store(L, context, LT_SCOPES);
   lua_newtable(L);
   lt_store(L, context, LT_LEASES);
   lt_make_handle_metatable(L, context);
+  lt_watch_cycles(L, context);
 
   lua_newtable(L);
   add_stored_table(L, context, "public", LT_FUNCTIONS);
@@ -100,6 +97,9 @@ static void push_module(lua_State *L, lt_context *context) {
 #define REGISTER(name) lt_register(L, context, lt_##name##_functions);
   LT_FAMILIES(REGISTER)
   lt_finish_tensor_metatable(L, context);
+  lua_getfield(L, -1, "private");
+  lt_register_for_ffi(L, context);
+  lua_pop(L, 1);
   lt_register_direct(L, context, "raise", raise_at_caller);
   lt_register_direct(L, context, "latest_heading", latest_heading);
   lt_register_direct(L, context, "callers_place", callers_place);

@@ -8,7 +8,7 @@
 
 #include <setjmp.h>
 
-#include "bind/call/context.h"
+#include "bind/call/ledger.h"
 #include "kernel/ops.h"
 
 typedef struct lt_call lt_call;

@@ -2,12 +2,13 @@
 #include "bind/call/collector.h"
 
 #include "base/quota.h"
+#include "bind/call/cycles.h"
 
 // A collection takes time in proportion to the Lua heap. So a small heap is collected often, which
 // lets blocks be reused while they are still in the cache, and a large one seldom. Under a limit on
 // memory, garbage may take only a small part of it.
 static int64_t budget_for(lua_State *L) {
-  enum { LEAST = 10 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 640 << 20, PARTS_OF_LIMIT = 8 };
+  enum { LEAST = 10 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 280 << 20, PARTS_OF_LIMIT = 8 };
   const int64_t heap = (int64_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
   const int64_t budget = heap + lt_min(PER_HEAP_BYTE * heap, MOST_EXTRA);
   if (budget <= LEAST) return LEAST;
@@ -18,14 +19,23 @@ static int64_t budget_for(lua_State *L) {
 static bool is_stopped(lua_State *L) { return lua_gc(L, LT_GC_IS_RUNNING, 0) == 0; }
 
 static void collect(lua_State *L, lt_context *context) {
+  lt_watch_cycles(L, context); // in case the last sweep had no memory to ask for another
   lua_gc(L, LUA_GCCOLLECT, 0);
   context->held_after_collection = lt_held_bytes();
   context->collection_budget = budget_for(L);
 }
 
+// In bytes, since the last collection.
+static int64_t growth_of(lt_context *context) {
+  const int64_t held = lt_held_bytes();
+  // It counts from the lowest point.
+  context->held_after_collection = lt_min(context->held_after_collection, held);
+  const int64_t in_boxes = context->ledger.young.count * (int64_t)sizeof(lt_box);
+  return held - context->held_after_collection + in_boxes;
+}
+
 void lt_pace_collector(lua_State *L, lt_context *context) {
-  const int64_t growth = lt_held_bytes() - context->held_after_collection;
-  if (growth < 0) context->held_after_collection += growth; // count from the lowest point
+  const int64_t growth = growth_of(context);
   if (growth < context->collection_budget) return;
   context->collection_budget = budget_for(L); // the heap may have grown meanwhile
   if (growth >= context->collection_budget && !is_stopped(L)) collect(L, context);

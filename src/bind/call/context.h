@@ -1,4 +1,4 @@
-// What each Lua state keeps, and the userdata that holds a tensor.
+// What each Lua state keeps, and the boxes that hold its tensors.
 #pragma once
 
 #include "bind/call/lua_api.h"
@@ -12,6 +12,10 @@ typedef enum {
   LT_FUNCTIONS,          // the public ones, by name
   LT_METHODS,            // a tensor's, by name
   LT_SCOPES,             // each coroutine's scope, with weak keys; see bind/call/scope.h
+  LT_YOUNG_TICKETS,      // see bind/call/ledger.c
+  LT_OLD_TICKETS,        // the same
+  LT_RESERVE_SENTINEL,   // see bind/call/cycles.c
+  LT_RESERVE_KEEPER,     // the same
   LT_LEASES,             // see bind/call/lease.h
   LT_LATEST_HEADING,     // of an error; see bind/call/errors.h
   LT_HOOK_ADDRESS,       // (cdata, where to store its address)
@@ -38,8 +42,43 @@ enum { LT_WORTH_A_HOOK = 12 };
 // Inside T.fuse, elementwise results are deferred; and while it traces, each call is recorded too.
 typedef enum { LT_EAGER, LT_DEFERRING, LT_RECORDING } lt_mode;
 
+// Holds a tensor or a batch for Lua.
+typedef struct lt_box {
+  struct lt_box *next_in_ledger;
+  struct lt_box *next; // among those that one call has made
+  int64_t scope;       // in which a batch was made; see bind/call/scope.h
+  bool freed;          // Lua may no longer use it
+  bool abandoned;      // freed because it was still deferred when its fused function returned
+  bool varies;         // stands for one example of a batch
+  bool narrowed;       // a copy of the active examples of a batch from further out
+  bool renewed;        // the sweep that is under way has found its ticket
+  lt_tensor tensor;
+} lt_box;
+
+// The size of a table of tickets.
+typedef struct {
+  int64_t count; // now
+  int64_t most;  // since the table was made
+} lt_ticket_tally;
+
+// See bind/call/ledger.h.
+typedef struct {
+  int64_t generation; // counts the sweeps
+  lt_box *boxes;      // all of them
+  lt_ticket_tally young, old;
+  lt_box gone; // stands for any box that has been swept away
+} lt_ledger;
+
+// The userdata of a tensor or a batch.
+typedef struct {
+  lt_box *box;
+  lt_ledger *ledger;
+  int64_t generation; // the ticket is valid while this is the ledger's
+} lt_ticket;
+
 typedef struct {
   lt_mode mode;
+  lt_ledger ledger;
   int stored[LT_STORED_COUNT];   // registry references
   lt_generator generator;        // the default one
   bool is_seeded;                // by the user
@@ -49,19 +88,9 @@ typedef struct {
   unsigned effects;      // counts what a call must not do twice, such as running a user's function
   unsigned leases_swept; // how many leases had ended at the last sweep
   bool busy;             // a call is running, and so is borrowing its arguments
+  bool is_watched;       // a sweep will follow the collector's next cycle
+  bool is_closing;       // the state is, and the ledger has been emptied
 } lt_context;
-
-// The userdata of a tensor or a batch.
-typedef struct lt_box {
-  lt_tensor tensor;
-  const lt_context *owner;
-  bool freed;          // Lua may no longer use it
-  bool abandoned;      // freed because it was still deferred when its fused function returned
-  bool varies;         // stands for one example of a batch
-  bool narrowed;       // a copy of the active examples of a batch from further out
-  int64_t scope;       // in which a batch was made; see bind/call/scope.h
-  struct lt_box *next; // among those that one call has made
-} lt_box;
 
 // Pushes the value, and says whether it is set.
 bool lt_push_stored(lua_State *L, const lt_context *context, lt_stored which);
@@ -69,13 +98,5 @@ bool lt_push_stored(lua_State *L, const lt_context *context, lt_stored which);
 // Pops the value.
 void lt_store(lua_State *L, lt_context *context, lt_stored which);
 
-// Pushes an empty box. It is harmless to collect, and the core can fill it without raising.
-lt_box *lt_push_box(lua_State *L, const lt_context *context);
-
-// The box at this index, or NULL if the value is something else.
-// A box is recognised by its size and its owner, in half the calls that its metatable would take.
-static inline lt_box *lt_to_box(lua_State *L, const lt_context *context, int index) {
-  lt_box *box = lua_touserdata(L, index);
-  if (!box || lua_rawlen(L, index) != sizeof *box) return NULL;
-  return box->owner == context ? box : NULL;
-}
+// `mode` is as in a metatable's __mode.
+void lt_push_weak_table(lua_State *L, const char *mode);

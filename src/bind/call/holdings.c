@@ -1,8 +1,14 @@
 // Each tensor is in a box that the collector owns, so not even an error inside Lua can leak it.
 #include "bind/call/holdings.h"
 
-lt_tensor *lt_push_result(lt_call *call) {
+static lt_box *push_box(lt_call *call) {
   lt_box *box = lt_push_box(call->L, call->context);
+  if (!box) lt_leave(call, LT_ERROR);
+  return box;
+}
+
+lt_tensor *lt_push_result(lt_call *call) {
+  lt_box *box = push_box(call);
   box->next = call->results;
   call->results = box;
   return &box->tensor;
@@ -33,9 +39,14 @@ void lt_adopt(lt_call *call, lt_box *box) {
   call->temporaries = box;
 }
 
-lt_tensor *lt_temporary(lt_call *call) {
-  lt_box *box = lt_push_box(call->L, call->context);
+lt_box *lt_push_temporary(lt_call *call) {
+  lt_box *box = push_box(call);
   lt_adopt(call, box);
+  return box;
+}
+
+lt_tensor *lt_temporary(lt_call *call) {
+  lt_box *box = lt_push_temporary(call);
   lua_pop(call->L, 1);
   return &box->tensor;
 }

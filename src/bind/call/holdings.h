@@ -13,6 +13,9 @@ lt_tensor *lt_push_new(lt_call *call, lt_dtype dtype, const lt_shape *shape);
 // An empty tensor that lasts until the call ends. The stack is left as it was.
 lt_tensor *lt_temporary(lt_call *call);
 
+// The same, but pushes it.
+lt_box *lt_push_temporary(lt_call *call);
+
 // Makes the box on top of the stack a temporary, and leaves it there.
 void lt_adopt(lt_call *call, lt_box *box);
 

@@ -88,8 +88,7 @@ static void make_stand_in(const fallback *f, lt_tensor *example, const lt_tensor
 }
 
 static void push_example(const fallback *f, const lt_tensor *batch, int64_t example) {
-  lt_box *box = lt_push_box(f->call->L, f->call->context);
-  lt_adopt(f->call, box);
+  lt_box *box = lt_push_temporary(f->call);
   box->varies = true;
   if (f->count == 0)
     make_stand_in(f, &box->tensor, batch);

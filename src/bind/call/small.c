@@ -38,8 +38,10 @@ static bool push_result(lua_State *L, lt_context *context, lt_op op, const lt_ar
                         const void **operands) {
   context->busy = true; // a finaliser that frees an operand must leave its memory for now
   lt_pace_collector(L, context);
-  lt_array *result = &lt_push_box(L, context)->tensor.array;
+  lt_box *box = lt_push_box(L, context);
   context->busy = false;
+  if (!box) return false;
+  lt_array *result = &box->tensor.array;
   const lt_dtype dtype = lt_result_dtype(op, model->dtype);
   if (lt_array_new(result, dtype, model->ndim, model->shape) != LT_OK) {
     lua_pop(L, 1);

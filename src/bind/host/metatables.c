@@ -1,4 +1,4 @@
-// Releasing a tensor or a handle may end a lease, so each finaliser sweeps the leases too.
+// Releasing a handle may end a lease, so its finaliser sweeps the leases too.
 #include "bind/host/metatables.h"
 
 #include "bind/call/dispatch.h"
@@ -6,16 +6,6 @@
 #include "bind/call/lease.h"
 #include "bind/call/values.h"
 #include "bind/host/declarations.h"
-
-static int collect_tensor(lua_State *L) {
-  lt_context *context = lua_touserdata(L, lua_upvalueindex(1));
-  lt_box *box = lt_to_box(L, context, 1);
-  if (!box) return 0;
-  box->freed = true; // another finaliser may still reach it
-  lt_tensor_release(&box->tensor);
-  lt_sweep_leases(L, context);
-  return 0;
-}
 
 static bool is_ready_vector(const lt_box *box) {
   const lt_tensor *t = &box->tensor;
@@ -50,7 +40,6 @@ static int look_up(lua_State *L) {
 void lt_finish_tensor_metatable(lua_State *L, lt_context *context) {
   lt_push_stored(L, context, LT_TENSOR_METATABLE);
   const int metatable = lua_gettop(L);
-  lt_register_direct(L, context, "__gc", collect_tensor);
   lua_getfield(L, metatable, "__index");
   lua_getupvalue(L, -1, 1);  // its entry
   lua_pushboolean(L, false); // not for one example

@@ -1,5 +1,4 @@
 // Brackets and fields.
-#include <stddef.h>
 #include <string.h>
 
 #include "base/spelling.h"
@@ -103,52 +102,7 @@ static int set(lt_call *call) {
   return 0;
 }
 
-// Pushes the C type by which the FFI sees a pointer to a box. It is a union with a struct for each
-// field, in which padding puts the field at its true offset.
-static void push_box_type(lua_State *L) {
-#define FIELD(declaration, member)                                                                 \
-  { declaration, offsetof(lt_box, member) }
-  static const struct {
-    const char *declaration;
-    int offset;
-  } fields[] = {FIELD("uint8_t *storage", tensor.array.storage),
-                FIELD("char *data", tensor.array.data),
-                FIELD("int dtype", tensor.array.dtype),
-                FIELD("int ndim", tensor.array.ndim),
-                FIELD("int64_t length", tensor.array.shape),
-                FIELD("int64_t stride", tensor.array.strides),
-                FIELD("void *sizes", tensor.sizes),
-                FIELD("bool freed", freed)};
-  lua_pushliteral(L, "union {");
-  for (int k = 0; k < LT_COUNT_OF(fields); k++)
-    lua_pushfstring(L, "struct { char before%d[%d]; %s; };", k, fields[k].offset,
-                    fields[k].declaration);
-  lua_pushliteral(L, "} *");
-  lua_concat(L, LT_COUNT_OF(fields) + 2);
-}
-
-static void push_dtype_names(lua_State *L) {
-  const int list = lt_push_list(L, LT_DTYPE_COUNT);
-  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
-    lua_pushstring(L, lt_dtype_name(dtype));
-    lt_set_item(L, list, dtype + 1);
-  }
-}
-
-// For lua/lutensor/ffi/elements.lua: the FFI's view of a box, where the mode is, the dtypes in
-// order, the offset of a storage's marks, the marks that stop a read, and those that stop a write.
-static int box_layout(lt_call *call) {
-  push_box_type(call->L);
-  lua_pushlightuserdata(call->L, &call->context->mode);
-  push_dtype_names(call->L);
-  lua_pushinteger(call->L, (int)offsetof(lt_block_notes, marks) - (int)sizeof(lt_block_notes));
-  lua_pushinteger(call->L, LT_PROMISED);
-  lua_pushinteger(call->L, LT_GUARDED | LT_AWAITED);
-  return 6;
-}
-
 const lt_function lt_index_functions[] = {
-    {"box_layout", "", NULL, box_layout, LT_PRIVATE, 0},
     {"__index:index", "x, the index", NULL, get, LT_METAMETHOD, 0},
     {"__newindex:assignment", "x, the index, the value", NULL, set,
      LT_METAMETHOD | LT_ON_LISTS | LT_EFFECTS, 0},

@@ -1,0 +1,55 @@
+-- The FFI's view of a box, which is the C struct that holds a tensor. It needs LuaJIT.
+local core = require "lutensor.core"
+local ffi = require "ffi"
+
+local boxes = {}
+
+local cast, band, getmetatable = ffi.cast, require("bit").band, getmetatable
+local metatable = core.metatable
+
+---@class lutensor.Layout
+---@field box_type string A C declaration.
+---@field dtypes string[] In the order of the core's numbers for them, which start from 0.
+---@field mode lightuserdata An int, which is not zero inside a fused function.
+---@field generation lightuserdata An int64_t, which a valid ticket has too.
+---@field find_element lightuserdata A function; see src/bind/host/compiled.c.
+---@field make_view lightuserdata The same.
+---@field marks integer The offset of a storage's marks.
+---@field stops_reads integer The marks with which a read needs the core's attention.
+---@field stops_writes integer The same for a write.
+local layout = core.private.ffi_layout()
+boxes.layout = layout
+
+local ticket_pointer =
+  ffi.typeof("struct { $ *box; void *ledger; int64_t generation; } *", ffi.typeof(layout.box_type))
+local mode = cast("const int *", layout.mode)
+local generation = cast("const int64_t *", layout.generation)
+local MARKS, STOPS_READS, STOPS_WRITES = layout.marks, layout.stops_reads, layout.stops_writes
+
+---The box of a tensor that is neither freed nor a batch. Nothing for any other value, or inside a
+---fused function, which must see each call.
+---@param x any
+---@return any
+function boxes.of_plain(x)
+  if getmetatable(x) ~= metatable or mode[0] ~= 0 then return nil end
+  ---@type any
+  local ticket = cast(ticket_pointer, x)
+  if ticket.generation ~= generation[0] then return nil end
+  local box = ticket.box
+  if box.freed or box.sizes ~= nil then return nil end
+  return box
+end
+
+---@param box any
+---@return boolean
+function boxes.can_read(box)
+  return box.storage ~= nil and band(box.storage[MARKS], STOPS_READS) == 0
+end
+
+---@param box any
+---@return boolean
+function boxes.can_write(box)
+  return box.storage ~= nil and band(box.storage[MARKS], STOPS_WRITES) == 0
+end
+
+return boxes

@@ -1,0 +1,97 @@
+// A thread that finds the bins in use goes to malloc instead of waiting. So nothing can deadlock,
+// not even in a child that was forked while another thread had them.
+#include "base/bins.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "base/size_class.h"
+
+// ASan sees the end of a block, and its use after it is freed, only if malloc does all the work.
+#if defined(__SANITIZE_ADDRESS__)
+#define ONLY_MALLOC true
+#elif defined(__has_feature)
+#define ONLY_MALLOC __has_feature(address_sanitizer)
+#else
+#define ONLY_MALLOC false
+#endif
+
+enum {
+  CACHE_LINE = 64,
+  BIN_COUNT = 18 * LT_CLASSES_PER_DOUBLING, // reaches past LT_LARGEST_BINNED
+  MOST_KEPT = 24 << 20,                     // more than a collection of a small heap frees
+};
+
+typedef struct free_block {
+  struct free_block *next;
+} free_block;
+
+static struct {
+  atomic_bool in_use;
+  int64_t kept;                 // bytes in the bins
+  free_block *first[BIN_COUNT]; // by size class
+} bins;
+
+static bool try_to_enter(void) {
+  return !ONLY_MALLOC && !atomic_exchange_explicit(&bins.in_use, true, memory_order_acquire);
+}
+
+static void leave(void) { atomic_store_explicit(&bins.in_use, false, memory_order_release); }
+
+static void *from_bin(lt_size_class class) {
+  if (!try_to_enter()) return NULL;
+  free_block *block = bins.first[class.number];
+  if (block) {
+    bins.first[class.number] = block->next;
+    bins.kept -= class.capacity;
+    __builtin_prefetch(block->next, 1);
+  }
+  leave();
+  return block;
+}
+
+static void *from_malloc(int64_t size) {
+  if (size < LT_ALIGNED_FROM) return malloc(size);
+  void *block;
+  return posix_memalign(&block, CACHE_LINE, size) == 0 ? block : NULL;
+}
+
+void *lt_bins_take(int64_t size) {
+  const lt_size_class class = lt_classify(size);
+  void *block = from_bin(class);
+  if (block) return block;
+  return from_malloc(ONLY_MALLOC ? size : class.capacity);
+}
+
+static void free_all(void) {
+  for (int bin = 0; bin < BIN_COUNT; bin++) {
+    while (bins.first[bin]) {
+      free_block *block = bins.first[bin];
+      bins.first[bin] = block->next;
+      free(block);
+    }
+  }
+  bins.kept = 0;
+}
+
+void lt_bins_give_back(void *block, int64_t size) {
+  if (!try_to_enter()) {
+    free(block);
+    return;
+  }
+  // Starting afresh keeps sizes that are no longer used from holding all the room.
+  if (bins.kept > MOST_KEPT) free_all();
+  const lt_size_class class = lt_classify(size);
+  free_block *freed = block;
+  freed->next = bins.first[class.number];
+  bins.first[class.number] = freed;
+  bins.kept += class.capacity;
+  leave();
+}
+
+void lt_bins_empty(void) {
+  if (!try_to_enter()) return;
+  free_all();
+  leave();
+}
