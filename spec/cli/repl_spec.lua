@@ -89,6 +89,13 @@ describe("piped input", function()
     assert.matches('did you mean "print"', (piped { "_G[1] = 1", "prnt()" }))
   end)
 
+  it("computes deferred results in %time and %timeit", function()
+    for _, line in ipairs { "%time y = x * 2", "%time x * 2;", "%timeit x * 2", "%timeit y = x * 2" } do
+      local output = piped { "x = T.ones { 1e5 }", line, "T.memory().peak > 1.5e6" }
+      assert.matches("true\n$", output)
+    end
+  end)
+
   it("has %time, %timeit, %who and %run", function()
     local script =
       expect.file(".lua", "#!/usr/bin/env lutensor\nlocal kept = T.ones { 250, tonumber(arg[1]) }")

@@ -3,7 +3,7 @@ local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
 
 local C_LAYERS = [[
-  base kernel array compute tensor frame encoder io/stream io/csv io/tensors io/exchange
+  base kernel array compute defer tensor frame encoder io/stream io/csv io/tensors io/exchange
   bind/call bind/args bind/ops bind/data bind/host bind
 ]]
 

@@ -37,14 +37,31 @@ static void lay_out(lt_array *array, void *data, lt_dtype dtype, int ndim, const
   set_contiguous_strides(array);
 }
 
+static lt_status refuse_allocation(lt_dtype dtype, int ndim, const int64_t *shape) {
+  return lt_fail("%s (%s %s)", lt_message(), lt_dtype_name(dtype),
+                 lt_sizes_text(ndim, shape).chars);
+}
+
 lt_status lt_array_new(lt_array *array, lt_dtype dtype, int ndim, const int64_t *shape) {
   LT_TRY(lt_check_shape(ndim, shape));
   void *storage = lt_alloc(lt_product(ndim, shape), lt_dtype_size(dtype));
-  if (!storage)
-    return lt_fail("%s (%s %s)", lt_message(), lt_dtype_name(dtype),
-                   lt_sizes_text(ndim, shape).chars);
+  if (!storage) return refuse_allocation(dtype, ndim, shape);
   array->storage = storage;
   lay_out(array, storage, dtype, ndim, shape);
+  return LT_OK;
+}
+
+lt_status lt_array_lay_out(lt_array *array, lt_dtype dtype, int ndim, const int64_t *shape) {
+  LT_TRY(lt_check_shape(ndim, shape));
+  array->storage = NULL;
+  lay_out(array, NULL, dtype, ndim, shape);
+  return LT_OK;
+}
+
+lt_status lt_array_allocate(lt_array *array) {
+  array->storage = lt_alloc(lt_numel(array), lt_dtype_size(array->dtype));
+  if (!array->storage) return refuse_allocation(array->dtype, array->ndim, array->shape);
+  array->data = array->storage;
   return LT_OK;
 }
 
@@ -60,8 +77,14 @@ lt_array lt_array_over(const void *data, lt_dtype dtype, int ndim, const int64_t
 }
 
 void lt_array_share(lt_array *array, const lt_array *source) {
-  *array = *source;
-  lt_retain(array->storage);
+  array->storage = lt_retain(source->storage);
+  array->data = source->data;
+  array->dtype = source->dtype;
+  array->ndim = source->ndim;
+  for (int d = 0; d < source->ndim; d++) {
+    array->shape[d] = source->shape[d];
+    array->strides[d] = source->strides[d];
+  }
 }
 
 void lt_array_release(lt_array *array) {

@@ -20,6 +20,11 @@ typedef struct {
   int64_t strides[LT_MAX_DIMS]; // in elements
 } lt_array;
 
+// Whether its elements have yet to be computed, so that `data` is no address. See defer/defer.h.
+static inline bool lt_is_promised(const lt_array *array) {
+  return lt_has_mark(array->storage, LT_PROMISED);
+}
+
 // A set of dims: bit d stands for dim d.
 typedef uint32_t lt_dim_set;
 
@@ -41,6 +46,10 @@ static inline int64_t lt_rows_in_run(const lt_runs *runs, int64_t k) {
 // Contiguous arrays. On failure `array` is left as it was.
 lt_status lt_array_new(lt_array *array, lt_dtype dtype, int ndim, const int64_t *shape);
 lt_status lt_vector_new(lt_array *array, lt_dtype dtype, int64_t length);
+
+// lt_array_new in two steps. Between them, the array has no storage.
+lt_status lt_array_lay_out(lt_array *array, lt_dtype dtype, int ndim, const int64_t *shape);
+lt_status lt_array_allocate(lt_array *array);
 
 void lt_array_share(lt_array *array, const lt_array *source);
 void lt_array_release(lt_array *array);

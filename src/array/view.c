@@ -84,6 +84,38 @@ void lt_merge_dims(lt_array *merged, const lt_array *array) {
   if (merged->ndim == 0) lt_add_dim(merged, 1, 1);
 }
 
+// Whether `dim` steps through memory as if the next dim went on.
+static bool continues_next(const lt_array *array, int dim) {
+  return array->strides[dim] == array->shape[dim + 1] * array->strides[dim + 1];
+}
+
+// Leaves `dim` with size 1.
+static void merge_into_next(lt_array *array, int dim) {
+  array->shape[dim + 1] *= array->shape[dim];
+  array->shape[dim] = 1;
+}
+
+static void drop_single_dims(lt_array *array) {
+  lt_dim_set kept = 0;
+  for (int d = 0; d < array->ndim; d++)
+    if (array->shape[d] != 1) kept |= lt_dim_bit(d);
+  *array = lt_only_dims(array, kept);
+}
+
+void lt_merge_dims_together(lt_array *first, lt_array *others, int count) {
+  drop_single_dims(first);
+  for (int k = 0; k < count; k++) drop_single_dims(&others[k]);
+  for (int d = 0; d + 1 < first->ndim; d++) {
+    bool can_merge = continues_next(first, d);
+    for (int k = 0; k < count; k++) can_merge &= continues_next(&others[k], d);
+    if (!can_merge) continue;
+    merge_into_next(first, d);
+    for (int k = 0; k < count; k++) merge_into_next(&others[k], d);
+  }
+  drop_single_dims(first);
+  for (int k = 0; k < count; k++) drop_single_dims(&others[k]);
+}
+
 // Each new dim must divide one merged dim: it cannot span the gap between two.
 bool lt_reshaped(lt_array *view, const lt_array *array, int ndim, const int64_t *shape) {
   *view = lt_array_over(array->data, array->dtype, ndim, shape);

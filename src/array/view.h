@@ -17,6 +17,12 @@ static inline void lt_add_dim(lt_array *view, int64_t size, int64_t stride) {
   view->ndim++;
 }
 
+// As *view = *source, but does not copy the room for dims that it lacks.
+static inline void lt_borrow(lt_array *view, const lt_array *source) {
+  lt_start_view(view, source);
+  for (int d = 0; d < source->ndim; d++) lt_add_dim(view, source->shape[d], source->strides[d]);
+}
+
 // Adds those dims of `source` that are in `dims`, in order.
 void lt_add_dims(lt_array *view, const lt_array *source, lt_dim_set dims);
 
@@ -41,6 +47,9 @@ lt_array lt_repeated(const void *element, lt_dtype dtype, const lt_array *like);
 
 // The same elements in the same order, in as few dims as there can be, and at least one.
 void lt_merge_dims(lt_array *merged, const lt_array *array);
+
+// Merges those dims that can be merged in `first` and in all the others, which have its shape.
+void lt_merge_dims_together(lt_array *first, lt_array *others, int count);
 
 // The same elements in another shape, if strides can express that.
 bool lt_reshaped(lt_array *view, const lt_array *array, int ndim, const int64_t *shape);

@@ -4,6 +4,8 @@
 #include "array/view.h"
 #include "kernel/kernel.h"
 
+typedef enum { GET, PUT } direction;
+
 void lt_walk_init(lt_walk *walk, const lt_array *array) { lt_merge_dims(&walk->merged, array); }
 
 void *lt_walk_span(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype) {
@@ -15,35 +17,86 @@ void *lt_walk_span(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype
   return lt_element(array, lt_offset_of(array, start));
 }
 
-// Goes by as many whole rows as it can, so that short rows cost no call each.
-typedef enum { GET, PUT } direction;
+// Some consecutive positions of one dim, with all of every later dim.
+typedef struct {
+  const lt_array *array;
+  int dim;
+  int64_t count; // of those positions
+  int64_t inner; // elements in each
+  char *strided; // the box's first element in the array
+  char *packed;  // and in the contiguous memory
+} box;
 
-// Moves as many whole rows at a time as it can, so that short rows do not cost a call each.
+// Moves rows of the last dim, which lie `pitch` apart in the array and `packed_pitch` in memory.
+static void move_rows(const box *b, int64_t rows, int64_t width, int64_t pitch,
+                      int64_t packed_pitch, direction way) {
+  const lt_array *array = b->array;
+  const lt_grid strided = {b->strided, .pitch = pitch, .step = array->strides[array->ndim - 1]};
+  const lt_grid packed = {b->packed, .pitch = packed_pitch, .step = 1};
+  if (way == PUT)
+    lt_kernels.move[array->dtype](strided, packed, rows, width);
+  else
+    lt_kernels.move[array->dtype](packed, strided, rows, width);
+}
+
+// For many small matrices: one call moves the same row of them all.
+static void move_across_matrices(box b, direction way) {
+  const lt_array *array = b.array;
+  const int64_t size = lt_dtype_size(array->dtype);
+  const int64_t width = array->shape[b.dim + 2];
+  for (int64_t row = 0; row < array->shape[b.dim + 1]; row++) {
+    move_rows(&b, b.count, width, array->strides[b.dim], b.inner, way);
+    b.strided += array->strides[b.dim + 1] * size;
+    b.packed += width * size;
+  }
+}
+
+static void move_box(const box *b, direction way) {
+  enum { SMALL_MATRIX = 64 };
+  const lt_array *array = b->array;
+  const int later_dims = array->ndim - 1 - b->dim;
+  if (later_dims == 0) {
+    move_rows(b, 1, b->count, 0, 0, way);
+  } else if (later_dims == 1) {
+    move_rows(b, b->count, b->inner, array->strides[b->dim], b->inner, way);
+  } else if (later_dims == 2 && b->inner < SMALL_MATRIX && b->count > array->shape[b->dim + 1]) {
+    move_across_matrices(*b, way);
+  } else {
+    const int64_t size = lt_dtype_size(array->dtype);
+    box part = *b;
+    part.dim++;
+    part.count = array->shape[part.dim];
+    part.inner /= part.count;
+    for (int64_t k = 0; k < b->count; k++) {
+      move_box(&part, way);
+      part.strided += array->strides[b->dim] * size;
+      part.packed += b->inner * size;
+    }
+  }
+}
+
+// The largest box that starts at `index`, and has at most `n` elements.
+static box box_at(const lt_array *array, int64_t index, int64_t n, char *values) {
+  box b = {.array = array, .dim = array->ndim - 1, .inner = 1, .packed = values};
+  b.strided = lt_element(array, lt_offset_of(array, index));
+  while (b.dim > 0 && index % array->shape[b.dim] == 0 && n >= array->shape[b.dim]) {
+    index /= array->shape[b.dim];
+    n /= array->shape[b.dim];
+    b.inner *= array->shape[b.dim];
+    b.dim--;
+  }
+  const int64_t position = b.dim > 0 ? index % array->shape[b.dim] : index;
+  b.count = lt_min(n, array->shape[b.dim] - position);
+  return b;
+}
+
 static void transfer(const lt_array *array, int64_t start, int64_t n, char *values, direction way) {
-  const int last = array->ndim - 1;
-  const int64_t row_length = array->shape[last];
-  const int64_t height = last > 0 ? array->shape[last - 1] : 1;
-  const int64_t pitch = last > 0 ? array->strides[last - 1] : 0;
-  const lt_move_loop move = lt_kernels.move[array->dtype];
   int64_t done = 0;
   while (done < n) {
-    const int64_t index = start + done;
-    const int64_t width = lt_min(row_length - index % row_length, n - done);
-    int64_t rows = 1;
-    if (width == row_length) {
-      const int64_t rows_left_in_matrix = height - index / row_length % height;
-      rows = lt_min((n - done) / row_length, rows_left_in_matrix);
-    }
-    const lt_grid strided = {.data = lt_element(array, lt_offset_of(array, index)),
-                             .pitch = pitch,
-                             .step = array->strides[last]};
-    const lt_grid packed = {
-        .data = values + done * lt_dtype_size(array->dtype), .pitch = width, .step = 1};
-    if (way == PUT)
-      move(strided, packed, rows, width);
-    else
-      move(packed, strided, rows, width);
-    done += rows * width;
+    const box b =
+        box_at(array, start + done, n - done, values + done * lt_dtype_size(array->dtype));
+    move_box(&b, way);
+    done += b.count * b.inner;
   }
 }
 

@@ -131,6 +131,9 @@ lt_status lt_copy_text(const char **copy, const char *text, int64_t length) {
 
 bool lt_has_room(int64_t size) { return lt_pages_have_room(size); }
 
+int64_t lt_references(const void *block) { return header_of(block)->references; }
+int64_t lt_size_of_block(const void *block) { return header_of(block)->size; }
+
 bool lt_came_zeroed(const void *block) { return header_of(block)->zeroed; }
 
 int64_t lt_held_bytes(void) {

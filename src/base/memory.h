@@ -18,6 +18,9 @@ int64_t lt_fail_allocation(int64_t nth);
 void *lt_retain(void *block);
 void lt_release(void *block);
 
+int64_t lt_references(const void *block);
+int64_t lt_size_of_block(const void *block); // in bytes
+
 // Has the block's last release call `close` on it first, to let go of what it holds.
 void lt_on_release(void *block, void (*close)(void *));
 bool lt_closes_with(const void *block, void (*close)(void *));
@@ -45,7 +48,8 @@ typedef enum {
 
 // These lie just before every block, where lua/lutensor/ffi/elements.lua reads the marks too.
 typedef struct {
-  void *readers; // the first of those that await it; see defer/readers.h
+  void *readers; // the first of those that await it; see defer/node.h
+  int32_t reader_count;
   uint8_t marks;
 } lt_block_notes;
 

@@ -6,8 +6,8 @@
 
 #include "array/walk.h"
 #include "base/pool.h"
-#include "compute/fold.h"
 #include "compute/map.h"
+#include "compute/reduce.h"
 
 static bool all_fit(const lt_array *values, lt_dtype dtype) {
   if (lt_promote(values->dtype, dtype) == dtype) return true;
@@ -67,14 +67,15 @@ lt_status lt_check_bounds(const lt_array *bounds) {
 
 lt_status lt_refuse_nan(const lt_array *x, const char *advice) {
   if (!lt_is_float(x->dtype)) return LT_OK;
-  lt_dtype read_as = lt_scanned_as(x->dtype);
-  lt_cell nan = {.f = NAN};
-  lt_cell found;
-  // A sum is the quickest way to learn that there is none.
-  LT_TRY(lt_fold_dims(LT_FOLD_sum, x, read_as, lt_all_dims(x->ndim), NULL, &found));
+  lt_cell found = {0};
+  const lt_array as_float = lt_array_over(&found, LT_FLOAT64, 0, NULL);
+  const lt_array as_position = lt_array_over(&found, LT_INT64, 0, NULL);
+  const lt_reduce_options options = {0};
+  if (lt_numel(x) == 0) return LT_OK;
+  LT_TRY(lt_reduce(LT_REDUCE_max, &as_float, x, lt_all_dims(x->ndim), &options));
   if (!isnan(found.f)) return LT_OK;
-  LT_TRY(lt_fold_dims(LT_FOLD_find, x, read_as, lt_all_dims(x->ndim), &nan, &found));
-  if (found.i < 0) return LT_OK;
+  LT_TRY(lt_reduce(LT_REDUCE_argmax, &as_position, x, lt_all_dims(x->ndim), &options));
+  found.i--;
   return lt_fail("x is NaN at position %s%s", lt_position_text(x, found.i).chars, advice);
 }
 

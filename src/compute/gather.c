@@ -7,9 +7,9 @@
 #include "array/view.h"
 #include "array/walk.h"
 #include "base/pool.h"
-#include "compute/fold.h"
 #include "compute/ids.h"
 #include "compute/map.h"
+#include "compute/reduce.h"
 
 enum {
   PREFETCH_AHEAD = 8,                  // slices
@@ -53,9 +53,10 @@ lt_status lt_selection_add(lt_selection *selection, int64_t stride, const int64_
 }
 
 lt_status lt_find_nonzero(int64_t **indices, int64_t *count, const lt_array *x) {
-  lt_cell total;
-  LT_TRY(lt_fold_dims(LT_FOLD_nonzero, x, lt_scanned_as(x->dtype), lt_all_dims(x->ndim), NULL,
-                      &total));
+  lt_cell total = {0};
+  const lt_array out = lt_array_over(&total, LT_INT64, 0, NULL);
+  LT_TRY(
+      lt_reduce(LT_REDUCE_count_nonzero, &out, x, lt_all_dims(x->ndim), &(lt_reduce_options){0}));
   LT_ALLOC(*indices, total.i + 1); // the spare one lets the loop store without a branch
   lt_walk walk;
   lt_block block;

@@ -1,157 +1,108 @@
-// Runs a loop over arrays block by block, on all threads.
+// Runs a chain over arrays, on all threads. One operation, or a copy, is a short chain.
 #include "compute/map.h"
 
 #include <string.h>
 
 #include "array/overlap.h"
 #include "array/view.h"
-#include "array/walk.h"
 #include "base/interrupt.h"
 #include "base/pool.h"
-#include "compute/transpose.h"
-
-enum { BLOCKS_IN_A_CHUNK = LT_CHUNK_WORK / LT_BLOCK / 2 };
+#include "compute/crosswise.h"
+#include "compute/program.h"
 
 typedef struct {
-  lt_map_loop loop;                  // NULL to copy the one operand
-  int count;                         // of operands
-  lt_dtype read_as[LT_MAX_OPERANDS]; // the dtypes that the loop takes
-  lt_dtype gives;                    // the dtype that the loop writes
-  lt_walk in[LT_MAX_OPERANDS], out;
-  int64_t block;                          // elements that the loop takes at a time
-  bool same_every_block[LT_MAX_OPERANDS]; // so the operand is read once for each chunk
-  bool stream;                            // the output is written past the cache
+  lt_program program;
+  lt_walk out;
+  bool streams; // the output is written past the cache
 } map_job;
 
-static void write_block(const map_job *job, int64_t at, int64_t n, const void *const *in) {
-  lt_block buffer;
-  void *span = lt_walk_span(&job->out, at, n, job->gives);
-  bool direct = span && !job->stream;
-  const void *result = in[0];
-  if (job->loop) {
-    job->loop(direct ? span : &buffer, in, n);
-    if (direct) return;
-    result = &buffer;
-  }
-  if (span && job->stream)
-    lt_kernels.stream(span, result, n * lt_dtype_size(job->gives));
+static void write_contiguous(const map_job *job, int64_t at, int64_t n, void *out) {
+  if (job->streams)
+    lt_program_stream(&job->program, at, n, out);
   else
-    lt_walk_put(&job->out, at, n, job->gives, result);
+    lt_program_write(&job->program, at, n, out);
 }
 
-// If nothing needs a buffer, runs the loop on a whole chunk at once. Gives whether it did.
-static bool map_unbuffered(const map_job *job, int64_t at, int64_t n) {
-  if (!job->loop || job->stream) return false;
-  void *out = lt_walk_span(&job->out, at, n, job->gives);
-  if (!out) return false;
-  const void *in[LT_MAX_OPERANDS];
-  for (int k = 0; k < job->count; k++) {
-    in[k] = lt_walk_span(&job->in[k], at, n, job->read_as[k]);
-    if (!in[k]) return false;
+static void write_strided(const map_job *job, int64_t at, int64_t n) {
+  const lt_dtype dtype = job->out.merged.dtype;
+  const int64_t block = (int64_t)sizeof(lt_block) / lt_dtype_size(dtype);
+  lt_block buffer;
+  for (int64_t done = 0; done < n; done += block) {
+    const int64_t count = lt_min(block, n - done);
+    const void *results = lt_program_read(&job->program, at + done, count, &buffer);
+    lt_walk_put(&job->out, at + done, count, dtype, results);
   }
-  job->loop(out, in, n);
-  return true;
 }
 
 static lt_status map_chunk(const void *argument, int64_t begin, int64_t end) {
+  enum { LONG_ROW = 256 }; // elements, from which each row of the output is written in place
   const map_job *job = argument;
-  if (map_unbuffered(job, begin, end - begin)) return LT_OK;
-  lt_block buffers[LT_MAX_OPERANDS];
-  const void *in[LT_MAX_OPERANDS] = {0};
-  for (int64_t at = begin; at < end; at += job->block) {
-    int64_t n = lt_min(job->block, end - at);
-    for (int k = 0; k < job->count; k++)
-      if (at == begin || !job->same_every_block[k])
-        in[k] = lt_walk_read(&job->in[k], at, n, job->read_as[k], &buffers[k]);
-    write_block(job, at, n, in);
+  const lt_array *out = &job->out.merged;
+  const int64_t row = out->shape[out->ndim - 1];
+  if (out->strides[out->ndim - 1] != 1 || (out->ndim > 1 && row < LONG_ROW)) {
+    write_strided(job, begin, end - begin);
+    return LT_OK;
   }
-  if (job->stream) lt_kernels.stream_fence();
+  int64_t at = begin;
+  while (at < end) {
+    const int64_t n = lt_min(end - at, row - at % row);
+    write_contiguous(job, at, n, lt_element(out, lt_offset_of(out, at)));
+    at += n;
+  }
   return LT_OK;
 }
 
-// A block that is a multiple of a broadcast operand's period can reuse that operand's buffer.
-static void choose_block(map_job *job) {
-  int64_t unit = 1;
-  for (int k = 0; k < job->count; k++) {
-    int64_t period = lt_walk_period(&job->in[k]);
-    if (period > unit && period <= LT_BLOCK) unit = period;
-  }
-  job->block = unit > 1 ? LT_BLOCK / unit * unit : LT_BLOCK;
-  for (int k = 0; k < job->count; k++) {
-    int64_t period = lt_walk_period(&job->in[k]);
-    job->same_every_block[k] = period > 0 && job->block % period == 0;
-  }
+// Does the work, once no input is at risk from writing the output.
+static lt_status run_apart(lt_chain *chain, const lt_array *out, bool streams) {
+  const int64_t count = lt_numel(out);
+  if (count == 0) return LT_OK;
+  if (lt_has_crosswise_input(chain)) return lt_run_crosswise(chain, out, streams);
+  map_job job;
+  job.streams = streams;
+  lt_walk_init(&job.out, out);
+  lt_program_start(&job.program, chain, count);
+  return lt_parallel_for(count, lt_program_grain(&job.program), map_chunk, &job);
 }
 
-static void start_permuted_walk(lt_walk *walk, const lt_array *array, const int *order) {
-  const lt_array permuted = lt_permuted(array, order);
-  lt_walk_init(walk, &permuted);
-}
-
-// Walks everything in the order of the output's memory.
-static void start_walks(map_job *job, const lt_array *out, const lt_array *const *in) {
-  if (lt_is_contiguous(out)) {
-    lt_walk_init(&job->out, out);
-    for (int k = 0; k < job->count; k++) lt_walk_init(&job->in[k], in[k]);
-    return;
-  }
+static lt_status run_in_memory_order(lt_chain *chain, const lt_array *out) {
   int order[LT_MAX_DIMS];
   lt_memory_order(out, order);
-  start_permuted_walk(&job->out, out, order);
-  for (int k = 0; k < job->count; k++) start_permuted_walk(&job->in[k], in[k], order);
+  lt_chain_permute(chain, order);
+  const lt_array permuted = lt_permuted(out, order);
+  return run_apart(chain, &permuted, false);
 }
 
-// Does the work, once any operand that writing the output could change has been copied.
-static lt_status run_apart(map_job *job, const lt_array *out, const lt_array *const *in) {
-  int64_t count = lt_numel(out);
-  job->stream = count * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
-  for (int k = 0; k < job->count; k++)
-    if (in[k]->data == out->data) job->stream = false; // those lines are in the cache already
-  start_walks(job, out, in);
-  choose_block(job);
-  return lt_parallel_for(count, job->block * BLOCKS_IN_A_CHUNK, map_chunk, job);
-}
-
-// Copies an operand without expanding its broadcast dims, and broadcasts the copy again.
-static lt_status detach(lt_array *copy, const lt_array *operand) {
-  lt_array distinct = *operand;
-  for (int d = 0; d < operand->ndim; d++)
-    if (operand->strides[d] == 0) distinct.shape[d] = 1;
-  LT_TRY(lt_array_clone(copy, &distinct, operand->dtype));
-  *copy = lt_broadcast(copy, operand->ndim, operand->shape);
+// Copies an input without expanding its broadcast dims, and broadcasts the copy again.
+static lt_status detach(lt_array *copy, const lt_array *input) {
+  lt_array distinct = *input;
+  for (int d = 0; d < input->ndim; d++)
+    if (input->strides[d] == 0) distinct.shape[d] = 1;
+  LT_TRY(lt_array_clone(copy, &distinct, input->dtype));
+  *copy = lt_broadcast(copy, input->ndim, input->shape);
   return LT_OK;
 }
 
-// An operand is copied first if writing the output could change it, or if it is better read in
-// tiles. The copy lives in this call, so the rest of the work is done by a recursive one.
-static lt_status run(map_job *job, const lt_array *out, const lt_array **in) {
-  for (int k = 0; k < job->count; k++) {
-    const bool is_at_risk = lt_may_overlap(out, in[k]) && !lt_same_elements(out, in[k]);
-    const bool is_crosswise = lt_is_crosswise(in[k]) && lt_is_contiguous(out);
-    if (is_crosswise && !is_at_risk && !job->loop && in[k]->dtype == out->dtype)
-      return lt_copy_crosswise(out, in[k]);
-    if (!is_at_risk && !is_crosswise) continue;
+// An input is copied first if writing the output could change it. The copy lives in this call, so
+// the rest of the work is done by a recursive one.
+lt_status lt_run_chain(lt_chain *chain, const lt_array *out) {
+  bool streams = lt_numel(out) * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
+  for (int k = 0; k < chain->input_count; k++) {
+    lt_array *input = &chain->inputs[k];
+    if (!lt_may_overlap(out, input)) continue;
+    streams = false; // those lines are in the cache already
+    if (lt_same_elements(out, input)) continue;
     LT_SCOPED_ARRAY lt_array copy = {0};
-    LT_TRY(detach(&copy, in[k]));
-    const lt_array *replaced[LT_MAX_OPERANDS];
-    for (int j = 0; j < job->count; j++) replaced[j] = in[j];
-    replaced[k] = &copy;
-    return run(job, out, replaced);
+    LT_TRY(detach(&copy, input));
+    *input = copy;
+    return lt_run_chain(chain, out);
   }
-  if (lt_numel(out) == 0) return LT_OK;
-  return run_apart(job, out, in);
+  lt_chain_cast(chain, chain->count - 1, out->dtype);
+  if (!lt_is_contiguous(out)) return run_in_memory_order(chain, out);
+  return run_apart(chain, out, streams);
 }
 
-lt_dtype lt_operand_dtype(lt_op op, int operand, lt_dtype dtype) {
-  lt_op_rule rule = lt_ops[op].rule;
-  bool is_mask = (rule == LT_RULE_CHOICE && operand == 0) || (rule == LT_RULE_FILL && operand == 1);
-  return is_mask ? LT_BOOL : dtype;
-}
-
-lt_dtype lt_result_dtype(lt_op op, lt_dtype dtype) {
-  lt_op_rule rule = lt_ops[op].rule;
-  bool gives_bool = rule == LT_RULE_TEST || rule == LT_RULE_COMPARE || rule == LT_RULE_NEAR;
-  return gives_bool ? LT_BOOL : dtype;
+lt_status lt_run_chain_for_part(lt_chain *chain, const lt_array *out, int64_t whole_bytes) {
+  return run_apart(chain, out, whole_bytes >= LT_STREAM_FROM);
 }
 
 // Integers have no answer for a zero divisor or a negative exponent.
@@ -185,19 +136,19 @@ static lt_status check_integer_operand(lt_op op, const lt_array *b) {
   return LT_OK;
 }
 
+lt_status lt_check_map(lt_op op, lt_dtype dtype, const lt_array *operands) {
+  return lt_map_can_fail(op, dtype) ? check_integer_operand(op, &operands[1]) : LT_OK;
+}
+
 lt_status lt_map(lt_op op, lt_dtype dtype, const lt_array *out, const lt_array *operands) {
-  if (lt_map_can_fail(op, dtype)) LT_TRY(check_integer_operand(op, &operands[1]));
-  lt_dtype work = lt_computed_as(dtype);
-  map_job job;
-  job.loop = lt_kernels.map[op][work];
-  job.count = lt_ops[op].operands;
-  job.gives = lt_result_dtype(op, work);
-  const lt_array *in[LT_MAX_OPERANDS];
-  for (int k = 0; k < job.count; k++) {
-    in[k] = &operands[k];
-    job.read_as[k] = lt_operand_dtype(op, k, work);
-  }
-  return run(&job, out, in);
+  LT_TRY(lt_check_map(op, dtype, operands));
+  lt_chain chain;
+  lt_chain_start(&chain);
+  int steps[LT_MAX_OPERANDS];
+  for (int k = 0; k < lt_ops[op].operands; k++)
+    steps[k] = lt_chain_input(&chain, &operands[k], lt_operand_dtype(op, k, lt_computed_as(dtype)));
+  lt_chain_map(&chain, op, dtype, steps);
+  return lt_run_chain(&chain, out);
 }
 
 // Compares as uint64, then corrects the places where the signed operand is negative.
@@ -233,12 +184,10 @@ lt_status lt_copy(const lt_array *out, const lt_array *source) {
     return LT_OK;
   }
   if (lt_same_elements(out, source)) return LT_OK;
-  map_job job;
-  job.loop = NULL;
-  job.count = 1;
-  job.read_as[0] = out->dtype;
-  job.gives = out->dtype;
-  return run(&job, out, &source);
+  lt_chain chain;
+  lt_chain_start(&chain);
+  lt_chain_input(&chain, source, out->dtype);
+  return lt_run_chain(&chain, out);
 }
 
 void lt_fill(const lt_array *out, lt_dtype dtype, const void *element) {

@@ -1,15 +1,20 @@
 // Elementwise work on arrays of one shape. Any operand may overlap the output.
 #pragma once
 
-#include "array/array.h"
-#include "kernel/kernel.h"
-
-// The dtype that an operation's operand is cast to, when it computes in `dtype`.
-lt_dtype lt_operand_dtype(lt_op op, int operand, lt_dtype dtype);
-lt_dtype lt_result_dtype(lt_op op, lt_dtype dtype);
+#include "compute/chain.h"
 
 // Whether some values make the operation an error.
 bool lt_map_can_fail(lt_op op, lt_dtype dtype);
+
+// Makes that check, which reads the second operand.
+lt_status lt_check_map(lt_op op, lt_dtype dtype, const lt_array *operands);
+
+// Writes a chain's results, cast to the dtype of `out`. It may change the chain.
+LT_MUST_CHECK lt_status lt_run_chain(lt_chain *chain, const lt_array *out);
+
+// The same, for part of a result of `whole_bytes`. `out` is contiguous, and overlaps no input.
+LT_MUST_CHECK lt_status lt_run_chain_for_part(lt_chain *chain, const lt_array *out,
+                                              int64_t whole_bytes);
 
 // Applies `op`, which must have a loop for `dtype`. On failure nothing has been written.
 LT_MUST_CHECK lt_status lt_map(lt_op op, lt_dtype dtype, const lt_array *out,

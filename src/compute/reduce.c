@@ -1,255 +1,330 @@
-// Each reduction as a few folds, and arithmetic on their totals.
+// The summaries of a band's tiles are merged in pairs, as a binary tree. That keeps the rounding
+// error of sums small, and threads can take any subtrees without changing the result.
 #include "compute/reduce.h"
 
-#include <math.h>
+#include <stdatomic.h>
+#include <string.h>
 
 #include "array/view.h"
-#include "compute/fold.h"
+#include "base/pool.h"
+#include "compute/crosswise.h"
 #include "compute/map.h"
+#include "compute/tiling.h"
 
 typedef struct {
-  const lt_array *x;
-  lt_dim_set dims;
-  const lt_runs *runs; // in place of `dims`, or NULL
+  lt_reducer reducer;
   const lt_reduce_options *options;
-  int64_t count;  // of results
-  bool skips_nan; // it was asked for, and x is of floats
-  lt_cell *taken; // for each result, how many elements go into it, as a double
-  lt_cell *results;
-  lt_dtype dtype; // of `results`
-} reduction;
+  const lt_array *layout; // of the elements, for messages
+  const lt_array *out;
+  const lt_program *program;
+  int64_t origin;     // the place of the first element among the program's
+  int64_t first_line; // the place of the first result in `out`
+  lt_tiling tiling;
 
-static lt_status fold_into(lt_cell *totals, const reduction *r, lt_fold fold, lt_dtype read_as,
-                           const lt_cell *centres) {
-  if (r->runs) return lt_fold_runs(fold, r->x, read_as, r->runs, centres, totals);
-  return lt_fold_dims(fold, r->x, read_as, r->dims, centres, totals);
+  // One item of work is a subtree of one band.
+  int64_t subtree;      // tiles in each, which is a power of 2
+  int64_t subtrees;     // in each band
+  lt_summary *partials; // of every item, if there are several to a band
+  atomic_bool *settled; // an item has found the one result
+} reduce_job;
+
+// What one thread works in.
+typedef struct {
+  lt_cell *block; // which holds the rest
+  lt_tile_source source;
+  void *room;         // for a reducer that needs it
+  lt_cell *summaries; // one for each level of the tree
+  int64_t most_lines; // in a summary
+} workspace;
+
+static void release_workspace(workspace *w) { lt_release(w->block); }
+#define SCOPED_WORKSPACE __attribute__((cleanup(release_workspace)))
+
+static lt_status start_workspace(workspace *w, const reduce_job *job, int64_t elements,
+                                 int64_t lines, int64_t tiles) {
+  enum { CELLS_IN_A_LINE = LT_CACHE_LINE / sizeof(lt_cell) };
+  const int64_t bytes = elements * lt_dtype_size(job->reducer.read_as);
+  const int64_t buffer = lt_ceil_div(bytes, LT_CACHE_LINE) * CELLS_IN_A_LINE;
+  const int64_t buffers = job->reducer.needs_room ? 3 : 2;
+  int64_t levels = 1;
+  while (tiles >> (levels - 1) > 1) levels++;
+  LT_ALLOC(w->block, buffers * buffer + (levels + 1) * LT_SUMMARY_CELLS * lines);
+  w->source = (lt_tile_source){.program = job->program,
+                               .origin = job->origin,
+                               .without_gaps = job->reducer.needs_room,
+                               .read = w->block,
+                               .regrouped = w->block + buffer};
+  w->room = w->block + 2 * buffer;
+  w->summaries = w->block + buffers * buffer;
+  w->most_lines = lines;
+  return LT_OK;
 }
 
-static lt_fold skipping_nan(lt_fold fold) {
-  switch (fold) {
-  case LT_FOLD_sum: return LT_FOLD_nan_sum;
-  case LT_FOLD_prod: return LT_FOLD_nan_prod;
-  case LT_FOLD_min: return LT_FOLD_nan_min;
-  case LT_FOLD_max: return LT_FOLD_nan_max;
-  case LT_FOLD_squares: return LT_FOLD_nan_squares;
-  case LT_FOLD_scaled: return LT_FOLD_nan_scaled;
-  case LT_FOLD_nonzero: return LT_FOLD_nan_nonzero;
-  default: return fold;
+static lt_summary summary_at(const workspace *w, int64_t level) {
+  return lt_summary_in(w->summaries + level * LT_SUMMARY_CELLS * w->most_lines, w->most_lines);
+}
+
+// The largest power of 2 that is less than `count`, which is over 1.
+static int64_t first_branch(int64_t count) {
+  return (int64_t)1 << (63 - __builtin_clzll(count - 1));
+}
+
+// Sums up `count` tiles of a band, from `first`. It uses the summaries of later levels as well.
+static lt_summary summarise_tiles(const reduce_job *job, const workspace *w, int64_t band,
+                                  int64_t first, int64_t count, int level) {
+  if (count == 1) {
+    lt_summary summary = summary_at(w, level);
+    const lt_fold_tile tile = lt_fetch_tile(&job->tiling, &w->source, band, first);
+    lt_summarise(&job->reducer, &summary, &tile, w->room);
+    return summary;
   }
+  const int64_t half = first_branch(count);
+  lt_summary summary = summarise_tiles(job, w, band, first, half, level);
+  if (lt_is_settled(&job->reducer, &summary)) return summary;
+  lt_summary later = summarise_tiles(job, w, band, first + half, count - half, level + 1);
+  lt_merge_summaries(&job->reducer, &summary, &later);
+  return summary;
 }
 
-static lt_status fold_as(reduction *r, lt_fold fold, lt_dtype dtype, const lt_cell *centres) {
-  lt_dtype read_as = lt_scanned_as(dtype);
-  r->dtype = lt_total_dtype(fold, read_as);
-  return fold_into(r->results, r, r->skips_nan ? skipping_nan(fold) : fold, read_as, centres);
-}
-
-static lt_status fold_exactly(reduction *r, lt_fold fold) {
-  return fold_as(r, fold, r->x->dtype, NULL);
-}
-
-static lt_status fold_reals(reduction *r, lt_fold fold) {
-  return fold_as(r, fold, lt_real_dtype(r->x->dtype), NULL);
-}
-
-// A second pass, whose centres are the results of the first.
-static lt_status fold_about_results(reduction *r, lt_fold fold, lt_dtype dtype) {
-  LT_SCOPED lt_cell *centres = NULL;
-  LT_ALLOC(centres, r->count);
-  for (int64_t i = 0; i < r->count; i++) centres[i] = r->results[i];
-  return fold_as(r, fold, dtype, centres);
-}
-
-static lt_status reduce_sum(reduction *r) { return fold_exactly(r, LT_FOLD_sum); }
-static lt_status reduce_prod(reduction *r) { return fold_exactly(r, LT_FOLD_prod); }
-static lt_status reduce_count_nonzero(reduction *r) { return fold_exactly(r, LT_FOLD_nonzero); }
-static lt_status reduce_any(reduction *r) { return reduce_count_nonzero(r); }
-
-static lt_status reduce_all(reduction *r) {
-  LT_TRY(reduce_count_nonzero(r));
-  for (int64_t i = 0; i < r->count; i++) {
-    const bool none_is_zero = (double)r->results[i].i == r->taken[i].f;
-    r->results[i].i = none_is_zero;
-  }
-  return LT_OK;
-}
-
-static lt_status reduce_mean(reduction *r) {
-  LT_TRY(fold_reals(r, LT_FOLD_sum));
-  lt_kernels.map[LT_OP_div][LT_FLOAT64](r->results, (const void *[]){r->results, r->taken},
-                                        r->count);
-  return LT_OK;
-}
-
-// Two passes: the difference of two large sums would lose a small spread about a large mean.
-static lt_status reduce_var(reduction *r) {
-  LT_TRY(reduce_mean(r));
-  LT_TRY(fold_about_results(r, LT_FOLD_squares, lt_real_dtype(r->x->dtype)));
-  for (int64_t i = 0; i < r->count; i++) {
-    double freedom = r->taken[i].f - r->options->correction;
-    r->results[i].f /= freedom > 0 ? freedom : 0;
-  }
-  return LT_OK;
-}
-
-static lt_status reduce_std(reduction *r) {
-  LT_TRY(reduce_var(r));
-  for (int64_t i = 0; i < r->count; i++) r->results[i].f = sqrt(r->results[i].f);
-  return LT_OK;
-}
-
-// A power of 2 that brings the squares into range, given what they add up to unscaled.
-static double scale_for(double squares) {
-  if (squares == INFINITY) return 0x1p-600;
-  if (squares < 0x1p-900) return 0x1p600;
-  return 1;
-}
-
-// Gives whether any result needs a scale other than 1.
-static bool choose_scales(const reduction *r, lt_cell *scales) {
-  bool is_needed = false;
-  for (int64_t i = 0; i < r->count; i++) {
-    scales[i].f = scale_for(r->results[i].f);
-    if (scales[i].f != 1) is_needed = true;
-  }
-  return is_needed;
-}
-
-// Only the squares of doubles can leave a double's range, and then they are added again, scaled.
-static lt_status reduce_norm(reduction *r) {
-  const lt_dtype dtype = lt_real_dtype(r->x->dtype);
-  LT_SCOPED lt_cell *scales = NULL;
-  LT_ALLOC(scales, r->count);
-  for (int64_t i = 0; i < r->count; i++) scales[i].f = 1;
-  LT_TRY(fold_as(r, LT_FOLD_scaled, dtype, scales));
-  if (r->x->dtype == LT_FLOAT64 && choose_scales(r, scales))
-    LT_TRY(fold_as(r, LT_FOLD_scaled, dtype, scales));
-  for (int64_t i = 0; i < r->count; i++) r->results[i].f = sqrt(r->results[i].f) / scales[i].f;
-  return LT_OK;
-}
-
-static lt_status refuse_nothing(const reduction *r, int64_t result) {
+static lt_status refuse_nothing(const reduce_job *job, int64_t line) {
+  const int64_t results = lt_numel(job->out);
+  const bool has_elements = lt_numel(job->layout) > 0;
   lt_phrase where = {""};
-  if (r->count > 1 && lt_numel(r->x) > 0)
-    lt_phrase_add(&where, " for result %" PRId64 " of %" PRId64, result + 1, r->count);
+  if (results > 1 && has_elements)
+    lt_phrase_add(&where, " for result %" PRId64 " of %" PRId64, line + 1, results);
   return lt_fail(
       "there is nothing%s to reduce%s in shape %s; to give a result there, pass {empty = value}",
-      lt_numel(r->x) ? " but NaN" : "", where.chars, lt_shape_text(r->x).chars);
+      has_elements ? " but NaN" : "", where.chars, lt_shape_text(job->layout).chars);
 }
 
-static lt_status find_extreme(reduction *r, lt_fold fold) {
-  if (!r->options->empty) {
-    for (int64_t i = 0; i < r->count; i++)
-      if (r->taken[i].f == 0) return refuse_nothing(r, i);
-  }
-  return fold_exactly(r, fold);
-}
-
-static lt_status find_position(reduction *r, lt_fold fold) {
-  LT_TRY(find_extreme(r, fold));
-  LT_TRY(fold_about_results(r, LT_FOLD_find, r->x->dtype));
-  for (int64_t i = 0; i < r->count; i++) r->results[i].i++; // users count from 1
-  return LT_OK;
-}
-
-static lt_status reduce_min(reduction *r) { return find_extreme(r, LT_FOLD_min); }
-static lt_status reduce_max(reduction *r) { return find_extreme(r, LT_FOLD_max); }
-static lt_status reduce_argmin(reduction *r) { return find_position(r, LT_FOLD_min); }
-static lt_status reduce_argmax(reduction *r) { return find_position(r, LT_FOLD_max); }
-
-// exp(x - shift), with a shift for each result.
-static lt_status shifted_exponentials(const reduction *r, lt_array *terms, const lt_cell *shifts) {
-  const lt_array *x = r->x;
-  int64_t kept[LT_MAX_DIMS];
-  for (int d = 0; d < x->ndim; d++) kept[d] = lt_has_dim(r->dims, d) ? 1 : x->shape[d];
-  lt_array shift = lt_array_over(shifts, LT_FLOAT64, x->ndim, kept);
-  lt_array operands[] = {*x, lt_broadcast(&shift, x->ndim, x->shape)};
-  LT_TRY(lt_array_new(terms, lt_computed_as(lt_real_dtype(x->dtype)), x->ndim, x->shape));
-  LT_TRY(lt_map(LT_OP_sub, terms->dtype, terms, operands));
-  return lt_map(LT_OP_exp, terms->dtype, terms, terms);
-}
-
-static lt_status reduce_logsumexp(reduction *r) {
-  LT_SCOPED lt_cell *shifts = NULL;
-  LT_SCOPED_ARRAY lt_array terms = {0};
-  LT_ALLOC(shifts, r->count);
-  LT_TRY(fold_reals(r, LT_FOLD_max));
-  for (int64_t i = 0; i < r->count; i++)
-    shifts[i].f = isfinite(r->results[i].f) ? r->results[i].f : 0;
-  LT_TRY(shifted_exponentials(r, &terms, shifts));
-  reduction of_terms = *r;
-  of_terms.x = &terms;
-  LT_TRY(reduce_sum(&of_terms));
-  for (int64_t i = 0; i < r->count; i++) r->results[i].f = shifts[i].f + log(r->results[i].f);
-  return LT_OK;
-}
-
-#define ROW(name, result, ...) [LT_REDUCE_##name] = {reduce_##name, RESULT_##result},
-static const struct {
-  lt_status (*compute)(reduction *r);
-  enum { RESULT_SAME, RESULT_WIDE, RESULT_REAL, RESULT_INDEX, RESULT_FLAG } result;
-} reductions[] = {LT_REDUCTIONS(ROW)};
-
-lt_dtype lt_reduced_dtype(lt_reduction reduction, lt_dtype dtype) {
-  switch (reductions[reduction].result) {
-  case RESULT_WIDE:
-    if (lt_is_float(dtype)) return dtype;
-    return lt_dtype_kind(dtype) == LT_KIND_UNSIGNED ? LT_UINT64 : LT_INT64;
-  case RESULT_REAL: return lt_real_dtype(dtype);
-  case RESULT_INDEX: return LT_INT64;
-  case RESULT_FLAG: return LT_BOOL;
-  default: return dtype;
-  }
-}
-
-static lt_status store_results(const reduction *r, const lt_array *out) {
-  lt_array results = lt_array_over(r->results, r->dtype, out->ndim, out->shape);
-  LT_TRY(lt_copy(out, &results));
-  if (!r->options->empty) return LT_OK;
-  for (int64_t i = 0; i < r->count; i++)
-    if (r->taken[i].f == 0)
-      LT_TRY(lt_scalar_store(*r->options->empty, out->dtype, lt_element(out, i)));
-  return LT_OK;
-}
-
-static void set_cells(lt_cell *cells, int64_t count, double value) {
-  for (int64_t i = 0; i < count; i++) cells[i].f = value;
-}
-
-static lt_status count_taken(const reduction *r) {
-  if (r->skips_nan) {
-    LT_TRY(fold_into(r->taken, r, LT_FOLD_present, lt_scanned_as(r->x->dtype), NULL));
-    for (int64_t i = 0; i < r->count; i++) r->taken[i].f = (double)r->taken[i].i;
-  } else if (r->runs) {
-    const int64_t width = r->runs->width;
-    for (int64_t k = 0; k * width < r->count; k++)
-      set_cells(r->taken + k * width, width, (double)lt_rows_in_run(r->runs, k));
-  } else {
-    const int64_t length = lt_numel(r->x) / r->count;
-    set_cells(r->taken, r->count, (double)length);
+static lt_status settle_empty_lines(const reduce_job *job, const lt_summary *summary,
+                                    int64_t first_line) {
+  const lt_scalar *empty = job->options->empty;
+  if (!empty && !lt_needs_an_element(job->reducer.reduction)) return LT_OK;
+  for (int64_t i = 0; i < summary->lines; i++) {
+    if (summary->taken[i] > 0) continue;
+    if (!empty) return refuse_nothing(job, first_line + i);
+    LT_TRY(lt_scalar_store(*empty, job->out->dtype, lt_element(job->out, first_line + i)));
   }
   return LT_OK;
 }
 
-static lt_status reduce(lt_reduction kind, const lt_array *out, reduction r) {
-  r.count = lt_numel(out);
-  if (r.count == 0) return LT_OK;
+static lt_status store_results(const reduce_job *job, lt_summary *summary, int64_t line) {
+  const int64_t first_line = job->first_line + line;
+  lt_finish_summary(&job->reducer, summary);
+  lt_kernels.cast[summary->dtype][job->out->dtype](lt_element(job->out, first_line),
+                                                   summary->values, summary->lines);
+  if (job->tiling.length > 0 && !job->reducer.skips_nan) return LT_OK;
+  return settle_empty_lines(job, summary, first_line);
+}
+
+static void keep_summary(lt_summary *kept, const lt_summary *summary) {
+  const size_t bytes = summary->lines * sizeof(lt_cell);
+  kept->lines = summary->lines;
+  kept->dtype = summary->dtype;
+  memcpy(kept->values, summary->values, bytes);
+  memcpy(kept->extras, summary->extras, bytes);
+  memcpy(kept->taken, summary->taken, bytes);
+}
+
+static lt_status reduce_items(const void *argument, int64_t begin, int64_t end) {
+  const reduce_job *job = argument;
+  const lt_tiling *tiling = &job->tiling;
+  if (*job->settled) return LT_OK;
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(start_workspace(&w, job, lt_tile_elements(tiling), lt_band_lines(tiling), job->subtree));
+  for (int64_t item = begin; item < end; item++) {
+    const int64_t band = item / job->subtrees;
+    const int64_t first = item % job->subtrees * job->subtree;
+    const int64_t count = lt_min(job->subtree, tiling->tiles - first);
+    lt_summary summary = summarise_tiles(job, &w, band, first, count, 0);
+    if (job->subtrees == 1) {
+      LT_TRY(store_results(job, &summary, lt_first_line(tiling, band)));
+      continue;
+    }
+    keep_summary(&job->partials[item], &summary);
+    if (tiling->bands == 1 && lt_is_settled(&job->reducer, &summary)) *job->settled = true;
+  }
+  return LT_OK;
+}
+
+// Finishes the tree, into the first partial. Those of items that were skipped have no lines.
+static void merge_partials(const lt_reducer *reducer, lt_summary *partials, int64_t count) {
+  if (count == 1) return;
+  const int64_t half = first_branch(count);
+  merge_partials(reducer, partials, half);
+  merge_partials(reducer, partials + half, count - half);
+  if (partials[0].lines == 0)
+    partials[0] = partials[half];
+  else if (partials[half].lines > 0)
+    lt_merge_summaries(reducer, &partials[0], &partials[half]);
+}
+
+static lt_status reduce_and_merge(reduce_job *job, int64_t grain) {
+  const int64_t items = job->tiling.bands * job->subtrees;
+  const int64_t lines = lt_band_lines(&job->tiling);
+  LT_SCOPED lt_summary *partials = NULL;
   LT_SCOPED lt_cell *cells = NULL;
-  LT_ALLOC(cells, 2 * r.count);
-  r.results = cells;
-  r.taken = cells + r.count;
-  r.skips_nan = r.options->skipnan && lt_is_float(r.x->dtype);
-  LT_TRY(count_taken(&r));
-  LT_TRY(reductions[kind].compute(&r));
-  return store_results(&r, out);
+  LT_ALLOC(partials, items);
+  LT_ALLOC(cells, items * lines * LT_SUMMARY_CELLS);
+  for (int64_t item = 0; item < items; item++)
+    partials[item] = lt_summary_in(cells + item * lines * LT_SUMMARY_CELLS, lines);
+  job->partials = partials;
+  const lt_status status = lt_parallel_for(items, grain, reduce_items, job);
+  job->partials = NULL;
+  LT_TRY(status);
+  for (int64_t band = 0; band < job->tiling.bands; band++) {
+    lt_summary *of_band = partials + band * job->subtrees;
+    merge_partials(&job->reducer, of_band, job->subtrees);
+    LT_TRY(store_results(job, of_band, lt_first_line(&job->tiling, band)));
+  }
+  return LT_OK;
 }
 
-lt_status lt_reduce(lt_reduction kind, const lt_array *out, const lt_array *x, lt_dim_set dims,
+// Bands are split if the threads need more items, or so that an interrupt is soon noticed. Gives
+// how many items are worth handing to another thread.
+static int64_t choose_subtrees(reduce_job *job) {
+  enum { ITEMS_PER_THREAD = 4, MOST_TILES = 1024, COST_OF_EXPONENTIALS = 12 };
+  const lt_tiling *tiling = &job->tiling;
+  const int64_t cost = job->program->cost + (job->reducer.needs_room ? COST_OF_EXPONENTIALS : 0);
+  const int64_t least_tiles = lt_grain(lt_tile_elements(tiling) * lt_max(cost, 1));
+  const int64_t items_wanted = (int64_t)ITEMS_PER_THREAD * lt_threads();
+  job->subtree = 1;
+  while (job->subtree < lt_min(tiling->tiles, MOST_TILES)) {
+    const int64_t items_if_doubled = tiling->bands * lt_ceil_div(tiling->tiles, 2 * job->subtree);
+    if (job->subtree >= least_tiles && items_if_doubled < items_wanted) break;
+    job->subtree *= 2;
+  }
+  job->subtrees = lt_ceil_div(tiling->tiles, job->subtree);
+  return lt_ceil_div(least_tiles, lt_min(job->subtree, tiling->tiles));
+}
+
+// The job has the three sizes of its tiling.
+static lt_status reduce_tiles(reduce_job job) {
+  atomic_bool settled = false;
+  job.settled = &settled;
+  lt_choose_tiles(&job.tiling, job.reducer.read_as);
+  const int64_t grain = choose_subtrees(&job);
+  if (job.subtrees > 1) return reduce_and_merge(&job, grain);
+  return lt_parallel_for(job.tiling.bands, grain, reduce_items, &job);
+}
+
+static lt_status start_and_reduce(reduce_job job, lt_chain *chain) {
+  lt_program program;
+  lt_program_start(&program, chain, lt_numel(job.layout));
+  job.program = &program;
+  return reduce_tiles(job);
+}
+
+// Tiles would read a crosswise input slowly, so the chain's results are stored first.
+static lt_status store_and_reduce(reduce_job job, lt_chain *chain) {
+  const lt_array *like = &chain->inputs[0];
+  LT_SCOPED_ARRAY lt_array stored = {0};
+  LT_TRY(lt_array_new(&stored, lt_chain_dtype(chain), like->ndim, like->shape));
+  LT_TRY(lt_run_chain(chain, &stored));
+  lt_chain_start(chain);
+  lt_chain_input(chain, &stored, stored.dtype);
+  return start_and_reduce(job, chain);
+}
+
+// Bools are read as bytes with no cast. A lone input is cast as it is read, with no buffer between.
+static void read_chain_as(lt_chain *chain, lt_dtype dtype) {
+  lt_step *last = &chain->steps[chain->count - 1];
+  const bool is_bools_as_bytes = last->dtype == LT_BOOL && dtype == LT_UINT8;
+  if (last->kind == LT_STEP_INPUT) {
+    if (is_bools_as_bytes) chain->inputs[0].dtype = LT_UINT8;
+    last->dtype = dtype;
+  } else if (last->kind == LT_STEP_MAP && is_bools_as_bytes) {
+    last->dtype = dtype;
+  } else {
+    lt_chain_cast(chain, chain->count - 1, dtype);
+  }
+}
+
+static reduce_job new_job(lt_reduction reduction, const lt_array *out, const lt_array *layout,
+                          const lt_reduce_options *options) {
+  return (reduce_job){.reducer = lt_reducer_for(reduction, layout->dtype, options),
+                      .options = options,
+                      .layout = layout,
+                      .out = out};
+}
+
+lt_status lt_reduce_chain(lt_reduction reduction, const lt_array *out, lt_chain *chain,
+                          const lt_array *layout, lt_dim_set dims,
+                          const lt_reduce_options *options) {
+  if (lt_numel(out) == 0) return LT_OK;
+  reduce_job job = new_job(reduction, out, layout, options);
+  const bool finds_positions = reduction == LT_REDUCE_argmin || reduction == LT_REDUCE_argmax;
+  int order[LT_MAX_DIMS];
+  lt_arrange_dims(&job.tiling, order, layout, dims, finds_positions);
+  lt_chain_permute(chain, order);
+  read_chain_as(chain, job.reducer.read_as);
+  if (lt_has_crosswise_input(chain)) return store_and_reduce(job, chain);
+  return start_and_reduce(job, chain);
+}
+
+lt_status lt_reduce(lt_reduction reduction, const lt_array *out, const lt_array *x, lt_dim_set dims,
                     const lt_reduce_options *options) {
-  return reduce(kind, out, (reduction){.x = x, .dims = dims, .options = options});
+  lt_chain chain;
+  lt_chain_start(&chain);
+  lt_chain_input(&chain, x, x->dtype);
+  return lt_reduce_chain(reduction, out, &chain, x, dims, options);
 }
 
-lt_status lt_reduce_runs(lt_reduction kind, const lt_array *out, const lt_array *x,
+// How many runs, from `first`, make one tile of rows.
+static int64_t runs_in_tile(const lt_runs *runs, int64_t first, int64_t room) {
+  if (runs->width > 1) return 0;
+  const int64_t most = lt_min(LT_MOST_LINES, runs->count - first);
+  int64_t count = 0;
+  while (count < most && runs->starts[first + count + 1] - runs->starts[first] <= room) count++;
+  return count;
+}
+
+static lt_status reduce_short_runs(reduce_job *job, const workspace *w, const int64_t *starts,
+                                   int64_t count) {
+  lt_fold_tile tile = {.x = w->source.read, .lines = count, .starts = starts, .first = 1};
+  const int64_t elements = starts[count] - starts[0];
+  if (elements > 0) tile.x = lt_program_read(job->program, starts[0], elements, w->source.read);
+  lt_summary summary = summary_at(w, 0);
+  lt_summarise(&job->reducer, &summary, &tile, w->room);
+  job->tiling.length = 0; // any run may be empty
+  return store_results(job, &summary, 0);
+}
+
+static lt_status reduce_one_run(reduce_job *job, const lt_runs *runs, int64_t run) {
+  job->origin = runs->starts[run];
+  job->tiling = (lt_tiling){.outer = 1, .length = lt_rows_in_run(runs, run), .inner = runs->width};
+  return reduce_tiles(*job);
+}
+
+static lt_status reduce_each_run(reduce_job *job, const lt_runs *runs) {
+  const int64_t room = LT_LINE_BYTES / lt_dtype_size(job->reducer.read_as);
+  const int64_t elements = lt_min(room, runs->starts[runs->count] - runs->starts[0]);
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(start_workspace(&w, job, elements, lt_min(LT_MOST_LINES, runs->count), 1));
+  int64_t run = 0;
+  while (run < runs->count) {
+    const int64_t count = runs_in_tile(runs, run, room);
+    job->first_line = run * runs->width;
+    if (count > 0)
+      LT_TRY(reduce_short_runs(job, &w, runs->starts + run, count));
+    else
+      LT_TRY(reduce_one_run(job, runs, run));
+    run += lt_max(count, 1);
+  }
+  return LT_OK;
+}
+
+lt_status lt_reduce_runs(lt_reduction reduction, const lt_array *out, const lt_array *x,
                          const lt_runs *runs, const lt_reduce_options *options) {
-  return reduce(kind, out, (reduction){.x = x, .runs = runs, .options = options});
+  if (lt_numel(out) == 0) return LT_OK;
+  reduce_job job = new_job(reduction, out, x, options);
+  lt_chain chain;
+  lt_chain_start(&chain);
+  lt_chain_input(&chain, x, x->dtype);
+  read_chain_as(&chain, job.reducer.read_as);
+  lt_program program;
+  lt_program_start(&program, &chain, lt_numel(x));
+  job.program = &program;
+  return reduce_each_run(&job, runs);
 }

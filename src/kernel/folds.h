@@ -1,41 +1,67 @@
 // The folds that reductions are built from, one row each.
 #pragma once
 
+#include <stdbool.h>
+#include <stdint.h>
+
 // X(name, domain, total, start, merge, body)
 //
-// A fold reads float32, float64, int64 or uint64 (domain ALL) or just the floats (FLOAT), and keeps
-// 8-byte totals: of the input's kind (WIDE), or int64 (INDEX). Totals begin at `start`, and partial
-// ones are combined by the fold `merge`. The body gives the new total from the total t, the element
-// x, its position `at`, and CENTRE. The caller supplies a CENTRE for each total: the mean for
-// `squares`, a scale factor for `scaled`, and the value to look for in `find`.
+// The domain is ALL the dtypes that folds read, or just the FLOAT ones. A running total has the
+// type of an ELEMENT, of a SUM of elements, the WIDE type of their kind, or that of a COUNT. It
+// begins at `start`, and partial totals are combined by `merge`. The body gives the new total from
+// the total t, the element x, and the number c that the caller supplies for each total: the mean
+// for `squares`, and a scale factor for `scaled`.
 // clang-format off
 #define LT_FOLDS(X) \
-  X(sum,         ALL,   WIDE,  ZERO,    sum,  t + x) \
-  X(prod,        ALL,   WIDE,  ONE,     prod, t * x) \
-  X(min,         ALL,   WIDE,  HIGHEST, min,  ((x < t) | ISNAN(x)) ? x : t) \
-  X(max,         ALL,   WIDE,  LOWEST,  max,  ((x > t) | ISNAN(x)) ? x : t) \
-  X(squares,     FLOAT, WIDE,  ZERO,    sum,  t + (x - CENTRE) * (x - CENTRE)) \
-  X(scaled,      FLOAT, WIDE,  ZERO,    sum,  t + (x * CENTRE) * (x * CENTRE)) \
-  X(nonzero,     ALL,   INDEX, ZERO,    sum,  t + (x != 0)) \
-  X(find,        ALL,   INDEX, HIGHEST, min,  (MATCHES(x, CENTRE) & (at < t)) ? at : t) \
-  X(nan_sum,     FLOAT, WIDE,  ZERO,    sum,  t + (ISNAN(x) ? 0 : x)) \
-  X(nan_prod,    FLOAT, WIDE,  ONE,     prod, t * (ISNAN(x) ? 1 : x)) \
-  X(nan_min,     FLOAT, WIDE,  HIGHEST, min,  x < t ? x : t) \
-  X(nan_max,     FLOAT, WIDE,  LOWEST,  max,  x > t ? x : t) \
-  X(nan_squares, FLOAT, WIDE,  ZERO,    sum,  t + (ISNAN(x) ? 0 : (x - CENTRE) * (x - CENTRE))) \
-  X(nan_scaled,  FLOAT, WIDE,  ZERO,    sum,  t + (ISNAN(x) ? 0 : (x * CENTRE) * (x * CENTRE))) \
-  X(nan_nonzero, FLOAT, INDEX, ZERO,    sum,  t + ((x != 0) & !ISNAN(x))) \
-  X(present,     FLOAT, INDEX, ZERO,    sum,  t + !ISNAN(x))
+  X(sum,         ALL,   SUM,     0,       ADD,      t + x) \
+  X(prod,        ALL,   WIDE,    1,       MULTIPLY, t * x) \
+  X(min,         ALL,   ELEMENT, HIGHEST, LESSER,   LESSER(t, x)) \
+  X(max,         ALL,   ELEMENT, LOWEST,  GREATER,  GREATER(t, x)) \
+  X(nonzero,     ALL,   COUNT,   0,       ADD,      t + (x != 0)) \
+  X(squares,     FLOAT, WIDE,    0,       ADD,      t + (x - c) * (x - c)) \
+  X(scaled,      FLOAT, WIDE,    0,       ADD,      t + (x * c) * (x * c)) \
+  X(nan_sum,     FLOAT, SUM,     0,       ADD,      t + (ISNAN(x) ? 0 : x)) \
+  X(nan_prod,    FLOAT, WIDE,    1,       MULTIPLY, t * (ISNAN(x) ? 1 : x)) \
+  X(nan_min,     FLOAT, ELEMENT, HIGHEST, LESSER,   x < t ? x : t) \
+  X(nan_max,     FLOAT, ELEMENT, LOWEST,  GREATER,  x > t ? x : t) \
+  X(nan_nonzero, FLOAT, COUNT,   0,       ADD,      t + ((x != 0) & !ISNAN(x))) \
+  X(nan_squares, FLOAT, WIDE,    0,       ADD,      t + (ISNAN(x) ? 0 : (x - c) * (x - c))) \
+  X(nan_scaled,  FLOAT, WIDE,    0,       ADD,      t + (ISNAN(x) ? 0 : (x * c) * (x * c))) \
+  X(present,     FLOAT, COUNT,   0,       ADD,      t + !ISNAN(x))
 // clang-format on
 
 #define LT_FOLD_ID(name, ...) LT_FOLD_##name,
 typedef enum { LT_FOLDS(LT_FOLD_ID) LT_FOLD_COUNT } lt_fold;
 
-// The columns of the table above that are needed at run time.
-typedef struct {
-  enum { LT_TOTAL_WIDE, LT_TOTAL_INDEX } total;
-  enum { LT_START_ZERO, LT_START_ONE, LT_START_LOWEST, LT_START_HIGHEST } start;
-  lt_fold merge;
-} lt_fold_traits;
+enum {
+  LT_MOST_LINES = 1024,    // in a tile
+  LT_LINE_BYTES = 1 << 16, // the most in one line, so that 32 bits hold a count or a narrow sum
+  LT_SHORT_LINE = 64,      // a shorter row is folded in sequence, as a column of any length is
+};
 
-extern const lt_fold_traits lt_folds[LT_FOLD_COUNT];
+// Lines of elements, each of which is folded into one total.
+typedef struct {
+  const void *x;
+  int64_t lines;
+  int64_t length;        // of each line
+  bool is_by_columns;    // the lines lie side by side, and not one after another
+  int64_t pitch;         // between columns: elements from one of a line to its next
+  const int64_t *starts; // for rows of different lengths: where each starts in `x`, and one more
+  int64_t first;         // the position that each line's first element counts as
+} lt_fold_tile;
+
+static inline int64_t lt_row_start(const lt_fold_tile *tile, int64_t row) {
+  return tile->starts ? tile->starts[row] - tile->starts[0] : row * tile->length;
+}
+
+static inline int64_t lt_line_length(const lt_fold_tile *tile, int64_t line) {
+  return tile->starts ? tile->starts[line + 1] - tile->starts[line] : tile->length;
+}
+
+// Writes a total for each line: an int64 for a COUNT, and otherwise of the WIDE type. `centres` has
+// the c of each line, or is NULL if the fold uses none.
+typedef void (*lt_fold_loop)(void *totals, const lt_fold_tile *tile, const double *centres);
+
+// Writes the first position in each line of its `wanted` value, which is of the WIDE type and may
+// be NaN. Where there is none, the position is that after the line's end.
+typedef void (*lt_find_loop)(int64_t *positions, const lt_fold_tile *tile, const void *wanted);

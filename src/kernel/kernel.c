@@ -5,12 +5,6 @@
   {.name = #op, .operands = LT_OPERANDS_OF(form), .rule = LT_RULE_##op_rule, .help = text},
 const lt_op_traits lt_ops[LT_OP_COUNT] = {LT_OPS(OP_TRAITS)};
 
-#define FOLD_TRAITS(name, domain, total_type, first_total, merging_fold, body)                     \
-  {.total = LT_TOTAL_##total_type,                                                                 \
-   .start = LT_START_##first_total,                                                                \
-   .merge = LT_FOLD_##merging_fold},
-const lt_fold_traits lt_folds[LT_FOLD_COUNT] = {LT_FOLDS(FOLD_TRAITS)};
-
 lt_kernel_table lt_kernels;
 
 // The Makefile defines LT_LOOP_FILES(X, isa) as X(file, isa) for each source file in loops/.

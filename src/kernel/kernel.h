@@ -13,25 +13,6 @@
 typedef void (*lt_map_loop)(void *out, const void *const *in, int64_t n);
 typedef void (*lt_cast_loop)(void *out, const void *in, int64_t n);
 
-// Rows of elements, to be folded column by column into `width` totals.
-typedef struct {
-  const void *x;
-  int64_t rows, width;
-  int64_t pitch;       // elements from one row to the next, in memory and in position
-  int64_t first;       // the position of the first element
-  const void *centres; // one per column, if the fold uses them
-  // If this is not 0, there are LT_FOLD_STREAMS sets of `rows` rows, which start `gap` elements
-  // apart. Memory comes a third faster when it is read in several places at once.
-  int64_t gap;
-} lt_fold_block;
-
-enum {
-  LT_FOLD_STRIP = 32, // columns that keep the vector units busy
-  LT_FOLD_STREAMS = 4,
-};
-
-typedef void (*lt_fold_loop)(void *totals, const lt_fold_block *block);
-
 // Elements in rows.
 typedef struct {
   void *data;
@@ -39,6 +20,7 @@ typedef struct {
   int64_t step;  // elements from one column to the next
 } lt_grid;
 
+// The two grids do not overlap.
 typedef void (*lt_move_loop)(lt_grid to, lt_grid from, int64_t rows, int64_t width);
 
 // out = a b. The rows of `b` and of `out` are contiguous.
@@ -64,11 +46,11 @@ typedef struct {
   lt_map_loop map[LT_OP_COUNT][LT_DTYPE_COUNT];      // NULL outside an operation's domain
   lt_cast_loop cast[LT_DTYPE_COUNT][LT_DTYPE_COUNT]; // [from][to]
   lt_map_loop portable_log1p; // of float64, with the same bits on every instruction set
-  lt_fold_loop fold[LT_FOLD_COUNT][LT_DTYPE_COUNT];
+  lt_fold_loop fold[LT_FOLD_COUNT][LT_DTYPE_COUNT]; // for the dtypes that lt_folded_as gives
+  lt_find_loop find[LT_DTYPE_COUNT];
   lt_rank_loop rank[LT_DTYPE_COUNT];
   lt_softmax_loop softmax[LT_DTYPE_COUNT];
   lt_move_loop move[LT_DTYPE_COUNT];
-  lt_move_loop transpose[LT_DTYPE_COUNT]; // the rows of `from` become columns; both steps are 1
   lt_product_loop product[LT_DTYPE_COUNT];
   // Converts doubles to int64. Gives false, with `out` undefined, unless all are whole and within
   // low..high, which lies within 2^51 of zero.
@@ -86,7 +68,17 @@ enum { LT_STREAM_FROM = 16 << 20 };
 // Call once, before anything else here.
 void lt_kernels_load(lt_isa isa);
 
-// The dtype in which the fold and rank loops read this one.
+// The dtype in which the fold and find loops read this one.
+static inline lt_dtype lt_folded_as(lt_dtype dtype) {
+  switch (dtype) {
+  case LT_BOOL: return LT_UINT8;
+  case LT_UINT16: return LT_INT32;
+  case LT_UINT32: return LT_INT64;
+  default: return lt_computed_as(dtype);
+  }
+}
+
+// The dtype in which the rank loops read this one.
 static inline lt_dtype lt_scanned_as(lt_dtype dtype) {
   return lt_is_float(dtype) ? lt_computed_as(dtype) : lt_widest(dtype);
 }

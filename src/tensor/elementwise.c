@@ -1,25 +1,30 @@
 // Plans elementwise operations. tensor/promote.c chooses their dtypes.
 #include "tensor/elementwise.h"
 
-#include <string.h>
-
 #include "compute/map.h"
-#include "tensor/defer.h"
+#include "tensor/plan.h"
 #include "tensor/promote.h"
 
 typedef struct {
-  lt_op op;
-  lt_dtype dtype; // that it works in
+  lt_recipe recipe;
+  lt_timing timing;
 } map_args;
 
 static lt_status run_map(const void *argument, const lt_array *out, const lt_array *operands) {
   const map_args *args = argument;
-  return lt_map(args->op, args->dtype, out, operands);
+  return lt_follow(out, &args->recipe, operands);
+}
+
+// Values that make the operation fail are left for run_map to report, at the call.
+static lt_status put_off_map(const void *argument, lt_array *out, const lt_array *operands) {
+  const map_args *args = argument;
+  if (lt_check_map(args->recipe.op, args->recipe.dtype, operands) != LT_OK) return LT_OK;
+  return lt_defer(out, &args->recipe, operands, args->timing);
 }
 
 static lt_status run_mixed(const void *argument, const lt_array *out, const lt_array *operands) {
   const map_args *args = argument;
-  return lt_compare_mixed(args->op, out, operands);
+  return lt_compare_mixed(args->recipe.op, out, operands);
 }
 
 // A weak operand, once it has taken the operation's dtype.
@@ -51,18 +56,12 @@ static lt_status plan_operands(lt_plan *plan, const lt_tensor *const *operands,
   return lt_plan_loop(plan);
 }
 
-static lt_status run_or_defer(const lt_plan *plan, lt_tensor *result, lt_timing timing) {
-  if (timing == LT_NOW) return lt_plan_execute(plan, result);
-  const map_args *args = plan->args;
-  return lt_defer(result, plan, args->op, args->dtype);
-}
-
-// Finishes a started plan, and carries it out. Only a plan of run_map can be LT_LATER.
+// Finishes a started plan, and carries it out.
 static lt_status execute(lt_plan *plan, lt_tensor *result, const lt_tensor *const *operands,
-                         const lt_dtype *weak_as, int count, lt_timing timing) {
+                         const lt_dtype *weak_as, int count) {
   converted rooms[LT_MAX_OPERANDS];
   lt_status status = plan_operands(plan, operands, weak_as, count, rooms);
-  if (status == LT_OK) status = run_or_defer(plan, result, timing);
+  if (status == LT_OK) status = lt_plan_execute(plan, result);
   for (int k = 0; k < plan->count; k++)
     if (plan->operands[k] == &rooms[k].tensor) lt_tensor_release(&rooms[k].tensor);
   return status;
@@ -74,28 +73,38 @@ static bool squares_a_float(lt_op op, const lt_tensor *const *operands) {
          lt_scalar_double(lt_value_at(&operands[1]->array, 0)) == 2;
 }
 
-// Only a new tensor can wait, and only if a chain can compute it and will not fail.
-static bool can_defer(const lt_plan *plan, const map_args *args, const lt_tensor *result) {
-  return !plan->weak && plan->run == run_map && !lt_map_can_fail(args->op, args->dtype) &&
-         !lt_is_target(result);
-}
-
 lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *operands,
                          lt_timing timing) {
   if (squares_a_float(op, operands)) op = LT_OP_square;
   const int count = lt_ops[op].operands;
   lt_promotion promotion;
   LT_TRY(lt_promote_operands(&promotion, op, operands));
-  map_args args = {.op = op, .dtype = promotion.dtype};
+  const map_args args = {{.kind = LT_RECIPE_MAP, .op = op, .dtype = promotion.dtype}, timing};
   lt_plan plan;
   lt_plan_start(&plan, run_map, &args, lt_result_dtype(op, promotion.dtype));
-  if (promotion.mixed_signs) plan.run = run_mixed;
   plan.weak = true;
   for (int k = 0; k < count; k++) plan.weak &= operands[k]->weak;
-  if (timing == LT_LATER && !can_defer(&plan, &args, result)) timing = LT_NOW;
-  if (timing == LT_NOW)
-    for (int k = 0; k < count; k++) LT_TRY(lt_realise(operands[k]));
-  return execute(&plan, result, operands, promotion.weak_as, count, timing);
+  if (promotion.mixed_signs) {
+    plan.run = run_mixed;
+    for (int k = 0; k < count; k++) LT_TRY(lt_realise_tensor(operands[k]));
+  } else if (!plan.weak) {
+    plan.put_off = put_off_map;
+  }
+  if (lt_map_can_fail(op, promotion.dtype)) LT_TRY(lt_realise_tensor(operands[1])); // to check it
+  return execute(&plan, result, operands, promotion.weak_as, count);
+}
+
+static const lt_recipe cast_recipe = {.kind = LT_RECIPE_CAST};
+
+lt_status lt_convert(lt_tensor *result, const lt_tensor *x, lt_dtype dtype, lt_timing timing) {
+  lt_tensor_share(result, x);
+  lt_array *out = &result->array;
+  lt_array_release(out);
+  LT_TRY(lt_array_lay_out(out, dtype, x->array.ndim, x->array.shape));
+  if (dtype != lt_dtype_of(x)) LT_TRY(lt_defer(out, &cast_recipe, &x->array, timing));
+  if (lt_is_deferred(result)) return LT_OK;
+  LT_TRY(lt_array_allocate(out));
+  return lt_follow(out, &cast_recipe, &x->array);
 }
 
 typedef enum { LOWER_BOUND, UPPER_BOUND } bound_side;
@@ -130,19 +139,28 @@ static bool is_unsigned_with_a_number(const lt_tensor *const *operands) {
   return lt_is_batch(number) || lt_scalar_fits(lt_value_at(&number->array, 0), dtype);
 }
 
+// Whether the comparison holds of any pair of elements. It is never stored, and stops at the first.
+static lt_status holds_anywhere(bool *holds, lt_op op, const lt_tensor *const *operands) {
+  lt_backlog backlog = {0};
+  LT_SCOPED_TENSOR lt_tensor answers = {0};
+  LT_TRY(lt_elementwise(&answers, op, operands, (lt_timing){&backlog, .trusts_exposed = true}));
+  const lt_recipe any = {.kind = LT_RECIPE_REDUCE,
+                         .reduction = LT_REDUCE_any,
+                         .dims = lt_all_dims(answers.array.ndim)};
+  const lt_array out = lt_array_over(holds, LT_BOOL, 0, NULL);
+  return lt_follow(&out, &any, &answers.array);
+}
+
 lt_status lt_difference_wraps(bool *wraps, const lt_tensor *const *operands) {
   *wraps = false;
   if (!is_unsigned_with_a_number(operands)) return LT_OK;
-  LT_SCOPED_TENSOR lt_tensor is_less = {0};
-  LT_TRY(lt_elementwise(&is_less, LT_OP_lt, operands, LT_NOW));
-  *wraps = memchr(is_less.array.data, true, lt_numel(&is_less.array)) != NULL;
-  return LT_OK;
+  return holds_anywhere(wraps, LT_OP_lt, operands);
 }
 
 // The target is the first operand, so that the source is broadcast against it.
 static lt_status run_assign(const void *args, const lt_array *out, const lt_array *operands) {
   (void)args;
-  return lt_copy(out, &operands[1]);
+  return lt_follow(out, &cast_recipe, &operands[1]);
 }
 
 lt_status lt_assign(lt_tensor *target, const lt_tensor *source) {
@@ -151,7 +169,7 @@ lt_status lt_assign(lt_tensor *target, const lt_tensor *source) {
   lt_plan_start(&plan, run_assign, NULL, dtype);
   const lt_tensor *operands[] = {target, source};
   const lt_dtype weak_as[] = {dtype, dtype};
-  return execute(&plan, target, operands, weak_as, LT_COUNT_OF(operands), LT_NOW);
+  return execute(&plan, target, operands, weak_as, LT_COUNT_OF(operands));
 }
 
 static bool have_same_sizes(const lt_tensor *a, const lt_tensor *b) {
@@ -164,10 +182,12 @@ lt_status lt_equal(bool *equal, const lt_tensor *a, const lt_tensor *b) {
   *equal = have_same_sizes(a, b);
   if (!*equal) return LT_OK;
   // Only the elements are compared, so names and weakness are left behind.
-  const lt_tensor left = {.array = a->array};
-  const lt_tensor right = {.array = b->array};
-  LT_SCOPED_TENSOR lt_tensor same = {0};
-  LT_TRY(lt_elementwise(&same, LT_OP_eq, (const lt_tensor *[]){&left, &right}, LT_NOW));
-  *equal = memchr(same.array.data, false, lt_numel(&same.array)) == NULL;
+  LT_SCOPED_TENSOR lt_tensor left = {0};
+  LT_SCOPED_TENSOR lt_tensor right = {0};
+  lt_array_share(&left.array, &a->array);
+  lt_array_share(&right.array, &b->array);
+  bool differs;
+  LT_TRY(holds_anywhere(&differs, LT_OP_ne, (const lt_tensor *[]){&left, &right}));
+  *equal = !differs;
   return LT_OK;
 }

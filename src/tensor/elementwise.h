@@ -1,11 +1,9 @@
-// The map family. Each takes batches, and a `result` that may be a target.
+// The map family. Each takes batches, and a `result` that may be a target. Operands may be
+// deferred.
 #pragma once
 
-#include "kernel/ops.h"
+#include "defer/defer.h"
 #include "tensor/tensor.h"
-
-// Whether a result may be deferred. Operands may be deferred either way.
-typedef enum { LT_NOW, LT_LATER } lt_timing;
 
 lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *operands,
                          lt_timing timing);
@@ -13,6 +11,9 @@ lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *op
 // Either bound may be NULL.
 lt_status lt_clamp(lt_tensor *result, const lt_tensor *x, const lt_tensor *low,
                    const lt_tensor *high, lt_timing timing);
+
+// As x:to. The result is new.
+lt_status lt_convert(lt_tensor *result, const lt_tensor *x, lt_dtype dtype, lt_timing timing);
 
 // Whether a - b, between an unsigned tensor and a Lua number, would go below zero and wrap.
 lt_status lt_difference_wraps(bool *wraps, const lt_tensor *const *operands);

@@ -2,7 +2,10 @@
 #include "array/overlap.h"
 #include "array/view.h"
 #include "compute/map.h"
+#include "defer/defer.h"
 #include "tensor/plan.h"
+
+lt_status lt_realise_tensor(const lt_tensor *t) { return lt_realise((lt_array *)&t->array); }
 
 static bool has_batch(const lt_plan *plan) {
   for (int k = 0; k < plan->count; k++)
@@ -22,30 +25,23 @@ static lt_status align_operands(const lt_plan *plan, int64_t *shape, lt_array *o
   return LT_OK;
 }
 
+lt_status lt_plan_provide(const lt_plan *plan, lt_array *out, const lt_array *operands) {
+  if (plan->put_off) LT_TRY(plan->put_off(plan->args, out, operands));
+  if (out->storage) return LT_OK;
+  return lt_array_allocate(out);
+}
+
 static lt_status execute_new(const lt_plan *plan, lt_tensor *result) {
   result->weak = plan->weak;
   if (has_batch(plan)) return lt_plan_execute_batch(plan, result);
   int64_t shape[LT_MAX_DIMS];
   lt_array operands[LT_PLAN_OPERANDS];
   LT_TRY(align_operands(plan, shape, operands));
-  LT_TRY(lt_array_new(&result->array, plan->dtype, plan->ndim, shape));
+  LT_TRY(lt_array_lay_out(&result->array, plan->dtype, plan->ndim, shape));
   LT_TRY(lt_set_labels(result, plan->labels));
+  LT_TRY(lt_plan_provide(plan, &result->array, operands));
+  if (lt_is_deferred(result)) return LT_OK;
   return plan->run(plan->args, &result->array, operands);
-}
-
-lt_status lt_plan_describe(const lt_plan *plan, lt_tensor *result) {
-  if (has_batch(plan)) {
-    LT_TRY(lt_plan_batch_sizes(plan, &result->sizes));
-    const int64_t total = lt_total_elements(result->sizes);
-    result->array = lt_array_over(NULL, plan->dtype, 1, &total);
-  } else {
-    int64_t shape[LT_MAX_DIMS];
-    lt_array operands[LT_PLAN_OPERANDS];
-    LT_TRY(align_operands(plan, shape, operands));
-    LT_TRY(lt_check_shape(plan->ndim, shape));
-    result->array = lt_array_over(NULL, plan->dtype, plan->ndim, shape);
-  }
-  return lt_set_labels(result, plan->labels);
 }
 
 static bool writes_directly(const lt_plan *plan, const lt_array *target, const lt_array *operands) {
@@ -78,7 +74,7 @@ static lt_status write_batch(const lt_plan *plan, const lt_tensor *target) {
   LT_SCOPED_TENSOR lt_tensor finished = {0};
   LT_TRY(execute_new(plan, &finished));
   if (!lt_sizes_equal(finished.sizes, target->sizes)) return LT_PER_EXAMPLE;
-  return lt_copy(&target->array, &finished.array);
+  return lt_follow(&target->array, &(lt_recipe){.kind = LT_RECIPE_CAST}, &finished.array);
 }
 
 // Makes `renamed` the target with the names that it gains from the result. If their ranks differ,

@@ -59,8 +59,18 @@ static bool can_stack(const lt_plan *plan) {
   return true;
 }
 
+// `out` is all of the result, which has no storage yet.
+static lt_status run_as_one(const lt_plan *plan, lt_tensor *result, lt_array *out,
+                            const lt_array *operands) {
+  LT_TRY(lt_plan_provide(plan, out, operands));
+  result->array.storage = out->storage;
+  result->array.data = out->data;
+  if (lt_is_deferred(result)) return LT_OK;
+  return plan->run(plan->args, out, operands) == LT_OK ? LT_OK : LT_PER_EXAMPLE;
+}
+
 // Examples of one shape are one more loop dim.
-static lt_status run_stacked(const lt_plan *plan, const lt_tensor *result) {
+static lt_status run_stacked(const lt_plan *plan, lt_tensor *result) {
   lt_array out = lt_stacked(result);
   lt_array operands[LT_PLAN_OPERANDS];
   for (int k = 0; k < plan->count; k++) {
@@ -73,7 +83,7 @@ static lt_status run_stacked(const lt_plan *plan, const lt_tensor *result) {
     }
     lt_plan_align(plan, k, &first, out.shape + 1, &operands[k]);
   }
-  return plan->run(plan->args, &out, operands);
+  return run_as_one(plan, result, &out, operands);
 }
 
 // Whether operand `k` has one row for each row of the result, or is the same for them all.
@@ -95,7 +105,7 @@ static bool can_join_rows(const lt_plan *plan, const lt_sizes *result) {
 }
 
 // Examples that differ only in their first loop dim are one long array of rows.
-static lt_status run_joined(const lt_plan *plan, const lt_tensor *result) {
+static lt_status run_joined(const lt_plan *plan, lt_tensor *result) {
   lt_array out = lt_joined_rows(result);
   lt_array operands[LT_PLAN_OPERANDS];
   for (int k = 0; k < plan->count; k++) {
@@ -104,7 +114,7 @@ static lt_status run_joined(const lt_plan *plan, const lt_tensor *result) {
     lt_start_view(&operands[k], &rows);
     lt_plan_align(plan, k, &rows, out.shape, &operands[k]);
   }
-  return plan->run(plan->args, &out, operands);
+  return run_as_one(plan, result, &out, operands);
 }
 
 static lt_status run_examples(const void *argument, int64_t begin, int64_t end) {
@@ -155,22 +165,16 @@ static lt_status run_each(const lt_plan *plan, const lt_tensor *result) {
   return lt_parallel_for(count, grain, run_examples, &job);
 }
 
-lt_status lt_plan_batch_sizes(const lt_plan *plan, lt_sizes **sizes) {
-  bool uniform;
-  return result_sizes(plan, sizes, &uniform);
-}
-
 lt_status lt_plan_execute_batch(const lt_plan *plan, lt_tensor *result) {
   bool uniform;
   LT_TRY(result_sizes(plan, &result->sizes, &uniform));
-  LT_TRY(lt_batch_allocate(result, plan->dtype, plan->labels));
-  if (result->sizes->count == 0) return LT_OK;
-  lt_status status;
-  if (uniform && can_stack(plan))
-    status = run_stacked(plan, result);
-  else if (can_join_rows(plan, result->sizes))
-    status = run_joined(plan, result);
-  else
-    status = run_each(plan, result);
-  return status == LT_OK ? LT_OK : LT_PER_EXAMPLE;
+  const int64_t total = lt_total_elements(result->sizes);
+  LT_TRY(lt_array_lay_out(&result->array, plan->dtype, 1, &total));
+  LT_TRY(lt_set_labels(result, plan->labels));
+  if (result->sizes->count == 0) return lt_array_allocate(&result->array);
+  if (uniform && can_stack(plan)) return run_stacked(plan, result);
+  if (can_join_rows(plan, result->sizes)) return run_joined(plan, result);
+  for (int k = 0; k < plan->count; k++) LT_TRY(lt_realise_tensor(plan->operands[k]));
+  LT_TRY(lt_array_allocate(&result->array));
+  return run_each(plan, result) == LT_OK ? LT_OK : LT_PER_EXAMPLE;
 }

@@ -9,6 +9,7 @@
 void lt_plan_start(lt_plan *plan, lt_run run, const void *args, lt_dtype dtype) {
   plan->run = run;
   plan->run_many = NULL;
+  plan->put_off = NULL;
   plan->args = args;
   plan->dtype = dtype;
   plan->writes = LT_WRITES_NEW;

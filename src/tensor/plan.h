@@ -18,6 +18,9 @@ typedef lt_status (*lt_run)(const void *args, const lt_array *out, const lt_arra
 typedef lt_status (*lt_run_many)(const void *args, const lt_array *out, const lt_array *x,
                                  const lt_runs *runs);
 
+// For a family that can defer a result, as lt_defer does. Its `run` then takes promised operands.
+typedef lt_status (*lt_put_off)(const void *args, lt_array *out, const lt_array *operands);
+
 // What `run` can write to. Any other target gets a copy of a finished result.
 typedef enum {
   LT_WRITES_NEW,        // only a new array: it may fail half way
@@ -25,7 +28,7 @@ typedef enum {
   LT_WRITES_ANY,        // any layout and any overlap
 } lt_writes;
 
-enum { LT_PLAN_OPERANDS = 8 }; // a chain of deferred operations has more than any one has
+enum { LT_PLAN_OPERANDS = 4 };
 
 // For an operand that takes no part in the loop, and is passed as it is.
 enum { LT_WHOLE = -1 };
@@ -38,7 +41,8 @@ typedef struct {
 typedef struct {
   lt_run run;
   lt_run_many run_many; // or NULL
-  const void *args;     // for `run`
+  lt_put_off put_off;   // or NULL
+  const void *args;     // for those
   lt_dtype dtype;       // of the result
   lt_writes writes;
   int cost;  // simple operations for each element, to share a batch out by
@@ -72,8 +76,8 @@ lt_status lt_plan_pair(lt_plan *plan, int operand, int dim);
 // If `result` already holds a tensor, it is the target to write to.
 lt_status lt_plan_execute(const lt_plan *plan, lt_tensor *result);
 
-// Gives a new result its dtype, shape and labels, but no elements.
-lt_status lt_plan_describe(const lt_plan *plan, lt_tensor *result);
+// Gives a tensor its elements, if it is deferred. Its value stays the same, so it may be const.
+lt_status lt_realise_tensor(const lt_tensor *t);
 
 static inline bool lt_is_target(const lt_tensor *result) { return result->array.storage != NULL; }
 
@@ -86,5 +90,7 @@ lt_status lt_plan_shape(const lt_plan *plan, const int64_t *const *shapes, int64
 void lt_plan_align(const lt_plan *plan, int operand, const lt_array *source, const int64_t *shape,
                    lt_array *view);
 
-lt_status lt_plan_batch_sizes(const lt_plan *plan, lt_sizes **sizes);
+// `out` is laid out, but has no storage. Gives it some, which is promised if the family defers.
+lt_status lt_plan_provide(const lt_plan *plan, lt_array *out, const lt_array *operands);
+
 lt_status lt_plan_execute_batch(const lt_plan *plan, lt_tensor *result);

@@ -10,6 +10,7 @@
 typedef struct {
   lt_reduction reduction;
   const lt_reduce_options *options;
+  lt_timing timing;
   int core;        // the last dims of x, from the first reduced one
   lt_dim_set dims; // among those
 } reduce_args;
@@ -21,9 +22,22 @@ static lt_dim_set dims_in(const reduce_args *args, const lt_array *x) {
   return args->dims << (x->ndim - args->core);
 }
 
-static lt_status run_reduce(const void *argument, const lt_array *out, const lt_array *x) {
+static lt_recipe recipe_for(const reduce_args *args, const lt_array *x) {
+  return (lt_recipe){.kind = LT_RECIPE_REDUCE,
+                     .reduction = args->reduction,
+                     .dims = dims_in(args, x),
+                     .options = *args->options};
+}
+
+static lt_status run_reduce(const void *args, const lt_array *out, const lt_array *x) {
+  const lt_recipe recipe = recipe_for(args, x);
+  return lt_follow(out, &recipe, x);
+}
+
+static lt_status put_off_reduce(const void *argument, lt_array *out, const lt_array *x) {
   const reduce_args *args = argument;
-  return lt_reduce(args->reduction, out, x, dims_in(args, x), args->options);
+  const lt_recipe recipe = recipe_for(args, x);
+  return lt_defer(out, &recipe, x, args->timing);
 }
 
 static lt_status run_many(const void *argument, const lt_array *out, const lt_array *x,
@@ -50,18 +64,21 @@ static lt_status plan_kept_dims(lt_plan *plan, const lt_tensor *x, lt_reduced_di
 }
 
 lt_status lt_reduce_tensor(lt_tensor *result, lt_reduction reduction, const lt_tensor *x,
-                           lt_reduced_dims dims, const lt_reduce_options *options) {
+                           lt_reduced_dims dims, const lt_reduce_options *options,
+                           lt_timing timing) {
   int first = first_reduced(x, dims);
   reduce_args args = {
       .reduction = reduction,
       .options = options,
+      .timing = timing,
       .core = lt_ndim(x) - first,
       .dims = dims.dims >> first,
   };
   lt_plan plan;
   lt_plan_start(&plan, run_reduce, &args, lt_reduced_dtype(reduction, lt_dtype_of(x)));
   plan.weak = dims.whole && !dims.keepdim;
-  if (are_leading(dims.dims) && reduction != LT_REDUCE_logsumexp) plan.run_many = run_many;
+  if (!plan.weak) plan.put_off = put_off_reduce;
+  if (are_leading(dims.dims)) plan.run_many = run_many;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   LT_TRY(plan_kept_dims(&plan, x, dims));

@@ -41,8 +41,6 @@ void lt_tensor_release(lt_tensor *t) {
   lt_array_release(&t->array);
   lt_release(t->names);
   lt_release(t->sizes);
-  lt_release(t->deferred);
-  t->deferred = NULL;
   t->names = NULL;
   t->sizes = NULL;
 }

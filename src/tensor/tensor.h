@@ -5,15 +5,14 @@
 #include "tensor/sizes.h"
 
 typedef struct lt_names lt_names;
-typedef struct lt_deferred lt_deferred;
 
 // A function's `result` is a tensor initialised to {0}. Its owner releases it even after a failure.
 typedef struct {
   // A batch has no padding: this is a vector of its examples, each contiguous, one after another.
+  // It may be promised, as in defer/defer.h, only where a function says that it takes such tensors.
   lt_array array;
-  lt_names *names;       // NULL unless some dim has a real name; only lt_set_labels writes it
-  lt_sizes *sizes;       // NULL unless this is a batch
-  lt_deferred *deferred; // how to compute the elements, while there are none; see tensor/defer.h
+  lt_names *names; // NULL unless some dim has a real name; only lt_set_labels writes it
+  lt_sizes *sizes; // NULL unless this is a batch
   // The dims that may differ between examples. A plain tensor has some only while it stands for one
   // example of a batch, which is how an operation written for one example reports them.
   lt_dim_set dynamic;
@@ -41,7 +40,7 @@ typedef struct {
 } lt_shape;
 
 static inline bool lt_is_batch(const lt_tensor *t) { return t->sizes != NULL; }
-static inline bool lt_is_deferred(const lt_tensor *t) { return t->deferred != NULL; }
+static inline bool lt_is_deferred(const lt_tensor *t) { return lt_is_promised(&t->array); }
 static inline lt_dtype lt_dtype_of(const lt_tensor *t) { return t->array.dtype; }
 
 // For a batch: the rank of an example, and the largest size of each dim.

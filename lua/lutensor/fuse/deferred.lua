@@ -1,4 +1,5 @@
--- The results that one run of a fused function has deferred: tensors that may have no elements yet.
+-- Inside a fused function, a result may wait even on memory that another library could write to,
+-- such as a mapped file. Those results must not go on waiting after a write, or after the function.
 local private = require("lutensor.core").private
 local values = require "lutensor.fuse.values"
 
@@ -14,7 +15,7 @@ function deferred.new()
   return setmetatable({}, WEAK_KEYS)
 end
 
----Only an elementwise call defers its result.
+---Only the result of an elementwise call waits on such memory.
 ---@param waiting lutensor.Deferred
 ---@param kind string Of the call.
 ---@param result any
@@ -25,17 +26,18 @@ end
 ---@param waiting lutensor.Deferred
 function deferred.compute_all(waiting)
   for tensor in pairs(waiting) do
-    private.realise(tensor)
+    private.secure(tensor)
     waiting[tensor] = nil
   end
 end
 
----Ends the run: computes the tensors in `kept`, and abandons the rest, whose use is then an error.
+---Ends the run: computes the tensors in `kept`, and abandons the others that wait on such memory,
+---whose use is then an error.
 ---@param waiting lutensor.Deferred
 ---@param kept table What outlives the function.
 ---@return boolean ok, any fault
 function deferred.finish(waiting, kept)
-  local ok, fault = pcall(values.each_tensor, kept, private.realise)
+  local ok, fault = pcall(values.each_tensor, kept, private.compute)
   for tensor in pairs(waiting) do
     private.abandon(tensor)
   end

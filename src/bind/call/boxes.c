@@ -3,11 +3,11 @@
 
 #include "array/foreign.h"
 #include "base/interrupt.h"
+#include "bind/call/collector.h"
 #include "bind/call/holdings.h"
 #include "bind/call/option_table.h"
 #include "bind/call/refusals.h"
 #include "bind/call/scope.h"
-#include "tensor/defer.h"
 
 static _Noreturn void refuse_freed(lt_call *call, const lt_box *box) {
   if (box->abandoned)
@@ -19,14 +19,40 @@ lt_box *lt_arg_deferred_box(lt_call *call, int index) {
   lt_box *box = lt_to_box(call->L, call->context, index);
   if (!box) return NULL;
   if (box->freed) refuse_freed(call, box);
-  if (lt_is_batch(&box->tensor)) return lt_narrow_to_scope(call, index, box);
+  if (lt_is_batch(&box->tensor)) box = lt_narrow_to_scope(call, index, box);
+  if (lt_is_deferred(&box->tensor)) lt_settle(&box->tensor.array);
   return box;
 }
 
 lt_box *lt_arg_box(lt_call *call, int index) {
   lt_box *box = lt_arg_deferred_box(call, index);
-  if (box && box->tensor.deferred) lt_check(call, lt_realise(&box->tensor));
+  if (box && lt_is_deferred(&box->tensor)) lt_check(call, lt_realise(&box->tensor.array));
   return box;
+}
+
+lt_box *lt_arg_viewed_box(lt_call *call, int index) {
+  lt_box *box = lt_arg_deferred_box(call, index);
+  if (!box || lt_is_batch(&box->tensor)) return NULL;
+  return call->nested || lt_reads_exposed(&box->tensor.array) ? NULL : box;
+}
+
+// An enclosing call may be about to write to an operand, and has already dealt with its readers.
+lt_timing lt_timing_of(lt_call *call) {
+  if (call->nested) return LT_NOW;
+  const bool is_fused = call->context->mode != LT_EAGER;
+  return (lt_timing){.backlog = &call->context->backlog,
+                     .trusts_exposed = is_fused && lt_has_flag(call->entry, LT_ELEMENTWISE)};
+}
+
+// Results that wait on the target are likely to be garbage. For a large target, finding that out
+// takes less time than a copy for them would.
+static void detach_readers(lt_call *call, const lt_array *target) {
+  enum { BYTES_COPIED_PER_HEAP_BYTE = 16 };
+  if (!lt_has_mark(target->storage, LT_AWAITED)) return;
+  const int64_t heap = (int64_t)lua_gc(call->L, LUA_GCCOUNT, 0) * 1024;
+  if (lt_numel(target) * lt_dtype_size(target->dtype) > BYTES_COPIED_PER_HEAP_BYTE * heap)
+    lt_collect_garbage(call->L, call->context);
+  lt_check(call, lt_detach_readers(target));
 }
 
 lt_tensor *lt_arg_target(lt_call *call, int index) {
@@ -36,6 +62,7 @@ lt_tensor *lt_arg_target(lt_call *call, int index) {
     lt_refuse(call, "a batch from outside cond, while_loop or scan cannot be written to; "
                     "return a new value");
   lt_check(call, lt_prepare_write(&box->tensor.array));
+  detach_readers(call, &box->tensor.array);
   if (!call->holds_interrupts) call->holds_interrupts = lt_hold_interrupts();
   return &box->tensor;
 }

@@ -20,3 +20,9 @@ int lt_find_target(lt_call *call);
 
 // Pushes that target, or else an empty result.
 lt_tensor *lt_push_target(lt_call *call);
+
+// For a function that only makes a view: the box of a plain tensor that may stay deferred, or NULL.
+lt_box *lt_arg_viewed_box(lt_call *call, int index);
+
+// Whether this call may defer its result.
+lt_timing lt_timing_of(lt_call *call);

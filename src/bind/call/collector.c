@@ -21,6 +21,7 @@ static bool is_stopped(lua_State *L) { return lua_gc(L, LT_GC_IS_RUNNING, 0) == 
 static void collect(lua_State *L, lt_context *context) {
   lt_watch_cycles(L, context); // in case the last sweep had no memory to ask for another
   lua_gc(L, LUA_GCCOLLECT, 0);
+  lt_review_backlog(&context->backlog);
   context->held_after_collection = lt_held_bytes();
   context->collection_budget = budget_for(L);
 }

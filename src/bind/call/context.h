@@ -3,6 +3,7 @@
 
 #include "bind/call/lua_api.h"
 #include "compute/random.h"
+#include "defer/defer.h"
 #include "tensor/tensor.h"
 
 // Lua values that the C code needs. The hooks are functions that lua/lutensor supplies.
@@ -79,6 +80,7 @@ typedef struct {
 typedef struct {
   lt_mode mode;
   lt_ledger ledger;
+  lt_backlog backlog;
   int stored[LT_STORED_COUNT];   // registry references
   lt_generator generator;        // the default one
   bool is_seeded;                // by the user

@@ -29,6 +29,7 @@ static int pointer(lt_call *call) {
   if (lt_is_batch(x)) lt_refuse(call, "a batch has no one layout; use its data");
   if (!lt_push_stored(call->L, call->context, LT_HOOK_POINTER))
     lt_refuse(call, "this needs LuaJIT's FFI");
+  lt_check(call, lt_expose(&x->array));
   lua_pushlightuserdata(call->L, x->array.data);
   lua_pushstring(call->L, lt_dtype_name(x->array.dtype));
   lt_call_back(call, 2, 1);
@@ -84,6 +85,7 @@ static int from_pointer(lt_call *call) {
 
 static int to_dlpack(lt_call *call) {
   const lt_array *x = &lt_arg_tensor(call, 1)->array;
+  lt_check(call, lt_expose(x));
   void *managed;
   lt_check(call, lt_dlpack_export(&managed, x, lt_option_flag(call, "versioned", false)));
   lua_pushlightuserdata(call->L, managed);
@@ -98,6 +100,7 @@ static int from_dlpack(lt_call *call) {
 static int to_arrow(lt_call *call) {
   lt_arrow_stream *stream = arg_pointer(call, 1);
   lt_table table = lt_arg_table(call, 2);
+  for (int64_t k = 0; k < table.count; k++) lt_check(call, lt_expose(&table.columns[k].values));
   lt_check(call, lt_arrow_export(stream, &table));
   return 0;
 }

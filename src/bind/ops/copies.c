@@ -10,9 +10,9 @@
 #include "tensor/join.h"
 
 static int clone_as(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1);
+  const lt_tensor *x = lt_arg_deferred_operand(call, 1);
   lt_dtype dtype = call->count == 2 ? lt_arg_dtype(call, 2) : lt_dtype_of(x);
-  return lt_finish(call, lt_clone(lt_push_result(call), x, dtype));
+  return lt_finish(call, lt_convert(lt_push_result(call), x, dtype, lt_timing_of(call)));
 }
 
 static int contiguous(lt_call *call) {
@@ -140,7 +140,8 @@ static int scatter(lt_call *call) {
 
 static int assign(lt_call *call) {
   const lt_dtype dtype = lt_dtype_of(lt_arg_target(call, 1));
-  const lt_tensor *source = lt_arg_operand_as(call, 2, dtype);
+  const lt_box *box = lt_arg_deferred_box(call, 2);
+  const lt_tensor *source = box ? &box->tensor : lt_arg_operand_as(call, 2, dtype);
   return lt_finish(call, lt_assign(lt_push_target(call), source));
 }
 

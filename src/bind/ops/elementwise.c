@@ -23,17 +23,12 @@ static void read_isclose_operands(lt_call *call, const lt_tensor **operands) {
   operands[3] = tolerance(call, "atol", 1e-8);
 }
 
-// A result may wait to be computed only while T.fuse runs, and not for a call inside another.
-static lt_timing timing_of(const lt_call *call) {
-  return call->context->mode != LT_EAGER && !call->nested ? LT_LATER : LT_NOW;
-}
-
 static int clamp(lt_call *call) {
   const lt_tensor *x = optional_operand(call, 1);
   const lt_tensor *low = optional_operand(call, 2);
   const lt_tensor *high = optional_operand(call, 3);
   if (!x) x = lt_arg_deferred_operand(call, 1); // which refuses the nil
-  return lt_finish(call, lt_clamp(lt_push_target(call), x, low, high, timing_of(call)));
+  return lt_finish(call, lt_clamp(lt_push_target(call), x, low, high, lt_timing_of(call)));
 }
 
 // For an unsigned x, x - x:mean() is usually a float. But if the mean happens to be whole, the
@@ -59,7 +54,7 @@ static int elementwise(lt_call *call) {
     for (int k = 0; k < lt_ops[op].operands; k++)
       operands[k] = lt_arg_deferred_operand(call, k + 1);
   if (op == LT_OP_sub) warn_of_wrapping(call, operands);
-  const lt_timing timing = timing_of(call);
+  const lt_timing timing = lt_timing_of(call);
   return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands, timing));
 }
 
@@ -67,19 +62,17 @@ static int allclose(lt_call *call) {
   const lt_tensor *operands[LT_MAX_OPERANDS];
   read_isclose_operands(call, operands);
   lt_tensor *close = lt_temporary(call);
-  lt_check(call, lt_elementwise(close, LT_OP_isclose, operands, LT_NOW));
+  lt_check(call, lt_elementwise(close, LT_OP_isclose, operands, lt_timing_of(call)));
   lt_reduced_dims all = {.dims = lt_all_dims(lt_ndim(close)), .whole = true};
   return lt_finish(call, lt_reduce_tensor(lt_push_result(call), LT_REDUCE_all, close, all,
-                                          &(lt_reduce_options){0}));
+                                          &(lt_reduce_options){0}, LT_NOW));
 }
 
 static int equal(lt_call *call) {
   bool same = false;
-  if (lt_arg_box(call, 1) && lt_arg_box(call, 2)) {
-    const lt_tensor *a = lt_arg_operand(call, 1);
-    const lt_tensor *b = lt_arg_operand(call, 2);
-    lt_check(call, lt_equal(&same, a, b));
-  }
+  const lt_box *a = lt_arg_deferred_box(call, 1);
+  const lt_box *b = a ? lt_arg_deferred_box(call, 2) : NULL;
+  if (b) lt_check(call, lt_equal(&same, &a->tensor, &b->tensor));
   lua_pushboolean(call->L, same);
   return 1;
 }

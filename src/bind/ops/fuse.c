@@ -3,7 +3,6 @@
 
 #include "bind/call/binding.h"
 #include "bind/call/modes.h"
-#include "tensor/defer.h"
 #include "tensor/labels.h"
 
 int lt_run_fused(lua_State *L) {
@@ -28,25 +27,30 @@ int lt_can_fuse(lua_State *L) {
   return 1;
 }
 
-// Computes a deferred tensor. Any other value is left alone.
-static int realise(lt_call *call) {
-  const lt_box *box = lt_to_box(call->L, call->context, 1);
-  if (box && box->tensor.deferred && !box->freed) lt_arg_box(call, 1); // which computes it
+// The box of argument 1, if it waits on memory that code outside the library could write to.
+static lt_box *arg_at_risk(lt_call *call) {
+  lt_box *box = lt_to_box(call->L, call->context, 1);
+  return box && !box->freed && lt_reads_exposed(&box->tensor.array) ? box : NULL;
+}
+
+static int secure(lt_call *call) {
+  lt_box *box = arg_at_risk(call);
+  if (box) lt_check(call, lt_realise(&box->tensor.array));
   return 0;
 }
 
 // For T.eval. Gives whether the value is a tensor or a batch.
 static int compute(lt_call *call) {
-  const lt_box *box = lt_to_box(call->L, call->context, 1);
-  if (box && !box->freed) lt_check(call, lt_realise(&box->tensor));
+  lt_box *box = lt_to_box(call->L, call->context, 1);
+  if (box && !box->freed) lt_check(call, lt_realise(&box->tensor.array));
   lua_pushboolean(call->L, box != NULL);
   return 1;
 }
 
-// Frees a tensor if it is still deferred, so that it lets go of its inputs.
+// Frees such a tensor, which is cheaper than computing it for nobody.
 static int abandon(lt_call *call) {
-  lt_box *box = lt_to_box(call->L, call->context, 1);
-  if (!box || !box->tensor.deferred) return 0;
+  lt_box *box = arg_at_risk(call);
+  if (!box) return 0;
   box->freed = true;
   box->abandoned = true;
   lt_tensor_release(&box->tensor);
@@ -82,7 +86,7 @@ static int reconcile(lt_call *call) {
 }
 
 const lt_function lt_fuse_functions[] = {
-    {"realise:fuse", "x", NULL, realise, LT_PRIVATE, 0},
+    {"secure:fuse", "x", NULL, secure, LT_PRIVATE, 0},
     {"compute:eval", "x", NULL, compute, LT_PRIVATE, 0},
     {"abandon", "x", NULL, abandon, LT_PRIVATE, 0},
     {"alias", "x", NULL, alias, LT_PRIVATE, 0},

@@ -21,8 +21,14 @@ static void map_names(lt_call *call, const lt_tensor *x, lt_label *labels) {
   }
 }
 
+// Argument 1, which stays deferred if it can.
+static const lt_tensor *arg_renamed(lt_call *call) {
+  const lt_box *box = lt_arg_viewed_box(call, 1);
+  return box ? &box->tensor : lt_arg_tensor_or_batch(call, 1);
+}
+
 static int rename_dims(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor_or_batch(call, 1);
+  const lt_tensor *x = arg_renamed(call);
   lt_shape shape = lt_shape_of(x);
   if (!lt_has_arg(call, 2))
     for (int d = 0; d < shape.ndim; d++) shape.labels[d].name = NULL;
@@ -51,7 +57,7 @@ static lt_name_list arg_name_list(lt_call *call, int index) {
 }
 
 static int refine_names(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor_or_batch(call, 1);
+  const lt_tensor *x = arg_renamed(call);
   lt_name_list list = arg_name_list(call, 2);
   return lt_finish(call, lt_refine_names(lt_push_result(call), x, &list));
 }

@@ -22,11 +22,13 @@ static lt_reduce_options reduce_options(lt_call *call, lt_scalar *empty) {
 }
 
 static int reduce(lt_call *call) {
-  const lt_tensor *x = lt_arg_operand(call, 1);
+  const lt_tensor *x = lt_arg_deferred_operand(call, 1);
   lt_reduced_dims dims = arg_reduced_dims(call, 2, x);
   lt_scalar empty;
   lt_reduce_options options = reduce_options(call, &empty);
-  return lt_finish(call, lt_reduce_tensor(lt_push_target(call), call->variant, x, dims, &options));
+  const lt_timing timing = lt_timing_of(call);
+  lt_tensor *result = lt_push_target(call);
+  return lt_finish(call, lt_reduce_tensor(result, call->variant, x, dims, &options, timing));
 }
 
 static int push_quantile(lt_call *call, const lt_tensor *x, const lt_tensor *q,

@@ -5,14 +5,27 @@
 #include "tensor/labels.h"
 #include "tensor/view.h"
 
+// Argument 1, which stays deferred if it can, so that a chain goes on through the view.
+static const lt_tensor *arg_viewed(lt_call *call) {
+  const lt_box *box = lt_arg_viewed_box(call, 1);
+  return box ? &box->tensor : lt_arg_tensor(call, 1);
+}
+
+// The same for a function that copies unless the tensor is contiguous.
+static const lt_tensor *arg_viewed_if_contiguous(lt_call *call) {
+  const lt_box *box = lt_arg_viewed_box(call, 1);
+  return box && lt_is_contiguous(&box->tensor.array) ? &box->tensor : lt_arg_tensor(call, 1);
+}
+
 static int reshape(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed_if_contiguous(call);
   lt_shape shape = lt_arg_shape(call, 2);
   return lt_finish(call, lt_reshape(lt_push_result(call), x, shape));
 }
 
 static int flatten(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x =
+      lt_has_arg(call, 2) ? lt_arg_tensor(call, 1) : arg_viewed_if_contiguous(call);
   int dims[LT_MAX_DIMS];
   int count = x->array.ndim;
   for (int d = 0; d < count; d++) dims[d] = d;
@@ -22,7 +35,7 @@ static int flatten(lt_call *call) {
 }
 
 static int unflatten(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
   int dim = lt_arg_dim(call, 2, x);
   lt_shape parts = lt_arg_shape(call, 3);
   lt_option_names(call, parts.labels, parts.ndim);
@@ -30,7 +43,7 @@ static int unflatten(lt_call *call) {
 }
 
 static int squeeze(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
   lt_dim_set dims = 0;
   for (int d = 0; d < x->array.ndim; d++)
     if (x->array.shape[d] == 1) dims |= lt_dim_bit(d);
@@ -39,7 +52,7 @@ static int squeeze(lt_call *call) {
 }
 
 static int unsqueeze(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
   int dim = lt_arg_place(call, 2, x);
   const char *name = lt_option_name(call);
   return lt_finish(call, lt_unsqueeze(lt_push_result(call), x, dim, name));
@@ -47,7 +60,7 @@ static int unsqueeze(lt_call *call) {
 
 // As in NumPy, a vector or a scalar is its own transpose.
 static int transpose(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
   int a = (int)lt_max(x->array.ndim - 2, 0);
   int b = (int)lt_max(x->array.ndim - 1, 0);
   if (call->count == 2) lt_refuse(call, "give two dims to swap, or none for the last two");
@@ -59,7 +72,7 @@ static int transpose(lt_call *call) {
 }
 
 static int permute(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
   int order[LT_MAX_DIMS];
   int count = lt_arg_dims(call, 2, x, order);
   if (count != x->array.ndim)
@@ -68,7 +81,7 @@ static int permute(lt_call *call) {
 }
 
 static int expand(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
   lt_shape shape = lt_arg_shape(call, 2);
   return lt_finish(call, lt_expand(lt_push_result(call), x, &shape));
 }
@@ -81,7 +94,7 @@ static int select_position(lt_call *call) {
 }
 
 static int narrow(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
   int dim = lt_arg_dim(call, 2, x);
   int64_t from = lt_arg_integer(call, 3);
   lt_extent length = lt_arg_extent(call, 4);
@@ -89,7 +102,7 @@ static int narrow(lt_call *call) {
 }
 
 static int flip(lt_call *call) {
-  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
   lt_dim_set dims = lt_arg_dim_set(call, 2, x);
   return lt_finish(call, lt_flip(lt_push_result(call), x, dims));
 }

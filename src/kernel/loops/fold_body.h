@@ -1,14 +1,30 @@
-// The fold loops of one dtype, given its ID, its C type T, its KIND and the 8-byte type W of that
-// kind. Included by fold.c.
+// The fold loops of one dtype. Included by fold.c, which defines:
+//
+//   ID, T, KIND       the dtype, its C type and its kind
+//   SUM, WIDE         a type that holds the sum of a line, and the 8-byte type of that kind
+//   MASK              a signed integer as wide as T
+//   LOWEST, HIGHEST   the ends of its range
 
-// The walk over a block, for each of the two types of total in kernel/folds.h.
-#define TOTAL W
-#define NAMED(name) TYPED(name##_WIDE)
-#include "kernel/loops/fold_block_body.h"
+// The walk over a tile, for each type of total in kernel/folds.h.
+#define TOTAL T
+#define RESULT WIDE
+#define NAMED(name) TYPED(name##_of_ELEMENT)
+#include "kernel/loops/fold_tile_body.h"
 
-#define TOTAL int64_t
-#define NAMED(name) TYPED(name##_INDEX)
-#include "kernel/loops/fold_block_body.h"
+#define TOTAL SUM
+#define RESULT WIDE
+#define NAMED(name) TYPED(name##_of_SUM)
+#include "kernel/loops/fold_tile_body.h"
+
+#define TOTAL WIDE
+#define RESULT WIDE
+#define NAMED(name) TYPED(name##_of_WIDE)
+#include "kernel/loops/fold_tile_body.h"
+
+#define TOTAL int32_t
+#define RESULT int64_t
+#define NAMED(name) TYPED(name##_of_COUNT)
+#include "kernel/loops/fold_tile_body.h"
 
 // Each keeps its argument only if this dtype is in the domain.
 #define IF_ALL(code) code
@@ -18,29 +34,88 @@
 #define IF_FLOAT(code)
 #endif
 
-// A fold's body becomes a step function, and its loop is the walk with that step inlined.
-#define LOOP(name, total, body)                                                                    \
-  static inline TYPED(total_##total) TYPED(name##_step)(TYPED(total_##total) t, W x, int64_t at,   \
-                                                        const W *centres, int64_t column) {        \
-    (void)at;                                                                                      \
-    (void)centres;                                                                                 \
-    (void)column;                                                                                  \
+// A fold's body and its merge become functions, and its loop is the walk with those inlined.
+#define LOOP(name, Total, walk, start, merge, body)                                                \
+  static inline Total TYPED(name##_step)(Total t, T x, double c) {                                 \
+    (void)c;                                                                                       \
     return body;                                                                                   \
   }                                                                                                \
-  static void TYPED(name)(void *totals, const lt_fold_block *block) {                              \
-    TYPED(fold_block_##total)(TYPED(name##_step), totals, block);                                  \
+  static inline Total TYPED(name##_merge)(Total t, Total x) { return merge(t, x); }                \
+  static void TYPED(name)(void *totals, const lt_fold_tile *tile, const double *centres) {         \
+    walk(TYPED(name##_step), TYPED(name##_merge), start, totals, tile, centres);                   \
   }
 
-#define DEFINE_LOOP(name, domain, total, start, merge, body) IF_##domain(LOOP(name, total, body))
+#define DEFINE_LOOP(name, domain, total, start, merge, body)                                       \
+  IF_##domain(LOOP(name, TYPED(total_of_##total), TYPED(fold_tile_of_##total), start, merge, body))
 LT_FOLDS(DEFINE_LOOP)
 
+// `|` and `&` leave no branch to stop vectorisation.
+static inline bool TYPED(matches)(T x, T wanted) {
+  return (x == wanted) | (ISNAN(x) & ISNAN(wanted));
+}
+
+static inline bool TYPED(is_in_block)(const T *x, T wanted) {
+  MASK found = 0;
+  STAYS_A_LOOP
+  for (size_t i = 0; i < FIND_BYTES / sizeof(T); i++)
+    found |= TYPED(matches)(x[i], wanted) ? -1 : 0;
+  return found != 0;
+}
+
+static int64_t TYPED(find_in_row)(const T *x, int64_t length, T wanted) {
+  const int64_t block = FIND_BYTES / sizeof(T);
+  int64_t i = 0;
+  while (i + block <= length && !TYPED(is_in_block)(x + i, wanted)) i += block;
+  while (i < length && !TYPED(matches)(x[i], wanted)) i++;
+  return i;
+}
+
+// Goes from the last row to the first, so that the earliest match is the one that stays.
+static void TYPED(find_in_columns)(int64_t *positions, const lt_fold_tile *tile, const WIDE *wide) {
+  const int64_t lines = tile->lines;
+  T wanted[LT_MOST_LINES];
+  int32_t found[LT_MOST_LINES];
+  for (int64_t j = 0; j < lines; j++) {
+    wanted[j] = (T)wide[j];
+    found[j] = (int32_t)tile->length;
+  }
+  for (int32_t row = (int32_t)tile->length - 1; row >= 0; row--) {
+    const T *x = (const T *)tile->x + row * tile->pitch;
+    for (int64_t j = 0; j < lines; j++) {
+      const int32_t so_far = found[j];
+      found[j] = TYPED(matches)(x[j], wanted[j]) ? row : so_far;
+    }
+  }
+  const int64_t first = tile->first;
+  for (int64_t j = 0; j < lines; j++) positions[j] = first + found[j];
+}
+
+static void TYPED(find)(int64_t *positions, const lt_fold_tile *tile, const void *wanted) {
+  const WIDE *wide = wanted;
+  if (tile->is_by_columns) {
+    TYPED(find_in_columns)(positions, tile, wide);
+    return;
+  }
+  for (int64_t row = 0; row < tile->lines; row++) {
+    const T *x = (const T *)tile->x + lt_row_start(tile, row);
+    positions[row] = tile->first + TYPED(find_in_row)(x, lt_line_length(tile, row), (T)wide[row]);
+  }
+}
+
 #define ADD_ENTRY(name, domain, ...) IF_##domain(table->fold[LT_FOLD_##name][DTYPE] = TYPED(name);)
-static void TYPED(install)(lt_kernel_table *table) { LT_FOLDS(ADD_ENTRY) }
+static void TYPED(install)(lt_kernel_table *table) {
+  LT_FOLDS(ADD_ENTRY)
+  table->find[DTYPE] = TYPED(find);
+}
 
 #undef ID
 #undef T
-#undef W
 #undef KIND
+#undef SUM
+#undef WIDE
+#undef MASK
+#undef LOWEST
+#undef HIGHEST
 #undef IF_ALL
 #undef IF_FLOAT
 #undef LOOP

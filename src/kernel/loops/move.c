@@ -5,24 +5,77 @@
 #include "kernel/loops/isa.h"
 
 enum {
-  WORTH_A_MEMCPY = 128, // bytes in a row
-  ROWS_AT_ONCE = 8,     // that are transposed together
+  WORTH_A_MEMCPY = 256, // bytes in a row
+  NARROW = 8,           // rows with fewer elements are better moved column by column
+  SQUARE_BYTES = 16,    // along the side of a square that is transposed in registers
 };
+
+#define FULLY_UNROLLED _Pragma("GCC unroll 16")
+
+// The lanes of a, and then of b, that the numbers choose.
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
+#endif
+
+static inline lt_grid turned(lt_grid grid) {
+  return (lt_grid){.data = grid.data, .pitch = grid.step, .step = grid.pitch};
+}
+
+// Copies each row in pieces of a constant size, which need no call. The last piece overlaps the one
+// before it. The pitches are in bytes.
+ALWAYS_INLINE void copy_in_pieces(lt_grid to, lt_grid from, int64_t rows, int64_t bytes,
+                                  int64_t piece) {
+  const int64_t last = bytes - piece;
+  for (int64_t row = 0; row < rows; row++) {
+    char *out = (char *)to.data + row * to.pitch;
+    const char *in = (char *)from.data + row * from.pitch;
+    for (int64_t at = 0; at < last; at += piece) memcpy(out + at, in + at, piece);
+    memcpy(out + last, in + last, piece);
+  }
+}
+
+static void copy_rows(lt_grid to, lt_grid from, int64_t rows, int64_t width, int64_t size) {
+  const int64_t bytes = width * size;
+  to.pitch *= size;
+  from.pitch *= size;
+  if (bytes >= WORTH_A_MEMCPY)
+    copy_in_pieces(to, from, rows, bytes, bytes);
+  else if (bytes >= 32)
+    copy_in_pieces(to, from, rows, bytes, 32);
+  else if (bytes >= 16)
+    copy_in_pieces(to, from, rows, bytes, 16);
+  else if (bytes >= 8)
+    copy_in_pieces(to, from, rows, bytes, 8);
+  else if (bytes >= 4)
+    copy_in_pieces(to, from, rows, bytes, 4);
+  else
+    copy_in_pieces(to, from, rows, bytes, 1);
+}
 
 #define ID 8
 #define BITS uint8_t
+#define LOW_HALF 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
+#define HIGH_HALF 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
 #include "kernel/loops/move_body.h"
 
 #define ID 16
 #define BITS uint16_t
+#define LOW_HALF 0, 8, 1, 9, 2, 10, 3, 11
+#define HIGH_HALF 4, 12, 5, 13, 6, 14, 7, 15
 #include "kernel/loops/move_body.h"
 
 #define ID 32
 #define BITS uint32_t
+#define LOW_HALF 0, 4, 1, 5
+#define HIGH_HALF 2, 6, 3, 7
 #include "kernel/loops/move_body.h"
 
 #define ID 64
 #define BITS uint64_t
+#define LOW_HALF 0, 2
+#define HIGH_HALF 1, 3
 #include "kernel/loops/move_body.h"
 
 #ifdef STREAM_VECTOR
@@ -49,14 +102,9 @@ static void stream_fence(void) {}
 #endif
 
 INSTALLER(move) {
-  // Both are indexed by the size of an element.
-  const lt_move_loop moves[] = {[1] = move_8, [2] = move_16, [4] = move_32, [8] = move_64};
-  const lt_move_loop transposes[] = {
-      [1] = transpose_8, [2] = transpose_16, [4] = transpose_32, [8] = transpose_64};
-  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
-    table->move[dtype] = moves[lt_dtype_size(dtype)];
-    table->transpose[dtype] = transposes[lt_dtype_size(dtype)];
-  }
+  const lt_move_loop by_size[] = {[1] = move_8, [2] = move_16, [4] = move_32, [8] = move_64};
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++)
+    table->move[dtype] = by_size[lt_dtype_size(dtype)];
   table->stream = stream;
   table->stream_fence = stream_fence;
 }

@@ -1,46 +1,145 @@
-// The move loops for elements of ID bits, given the unsigned type BITS of that width. Included by
-// move.c.
+// The move loops for elements of ID bits. Included by move.c, which defines:
+//
+//   BITS                  the unsigned type of that width
+//   LOW_HALF, HIGH_HALF   the shuffles that interleave the halves of two vectors of SQUARE_BYTES
 
 typedef BITS __attribute__((may_alias)) TYPED(element);
+typedef BITS TYPED(side) __attribute__((vector_size(SQUARE_BYTES)));
 #define T TYPED(element)
+#define SIDE ((int)(SQUARE_BYTES / sizeof(T)))
 
-static void TYPED(move)(lt_grid to, lt_grid from, int64_t rows, int64_t width) {
+// Each row is one value, repeated. A store may run on into the next row, which is written later.
+static void TYPED(fill_rows)(lt_grid to, lt_grid from, int64_t rows, int64_t width) {
+  typedef BITS vector __attribute__((vector_size(VECTOR_BYTES)));
+  const T *values = from.data;
+  int64_t row = 0;
+  if (to.pitch == width) {
+    const int64_t rows_with_room = rows - lt_ceil_div(LANES, width);
+    for (; row < rows_with_room; row++) {
+      const vector repeated = (vector){0} + values[row * from.pitch];
+      T *out = (T *)to.data + row * width;
+      for (int64_t i = 0; i < width; i += LANES) memcpy(out + i, &repeated, sizeof repeated);
+    }
+  }
+  for (; row < rows; row++) {
+    const T value = values[row * from.pitch];
+    T *out = (T *)to.data + row * to.pitch;
+    for (int64_t i = 0; i < width; i++) out[i] = value;
+  }
+}
+
+// Inlined for each step that the compiler can turn into shuffles.
+ALWAYS_INLINE void TYPED(gather_rows)(lt_grid to, lt_grid from, int64_t rows, int64_t width,
+                                      int64_t step) {
   for (int64_t row = 0; row < rows; row++) {
     T *restrict out = (T *)to.data + row * to.pitch;
     const T *restrict in = (T *)from.data + row * from.pitch;
-    if (to.step == 1 && from.step == 1 && width * sizeof(T) >= WORTH_A_MEMCPY) {
-      memcpy(out, in, width * sizeof(T));
-    } else if (to.step == 1 && from.step == 0) {
-      for (int64_t i = 0; i < width; i++) out[i] = *in;
-    } else if (to.step == 1) {
+    for (int64_t i = 0; i < width; i++) out[i] = in[i * step];
+  }
+}
+
+static void TYPED(move_by_elements)(lt_grid to, lt_grid from, int64_t rows, int64_t width) {
+  for (int64_t row = 0; row < rows; row++) {
+    T *restrict out = (T *)to.data + row * to.pitch;
+    const T *restrict in = (T *)from.data + row * from.pitch;
 #pragma GCC unroll 4
-      for (int64_t i = 0; i < width; i++) out[i] = in[i * from.step];
-    } else {
-      for (int64_t i = 0; i < width; i++) out[i * to.step] = in[i * from.step];
+    for (int64_t i = 0; i < width; i++) out[i * to.step] = in[i * from.step];
+  }
+}
+
+static void TYPED(move_by_rows)(lt_grid to, lt_grid from, int64_t rows, int64_t width) {
+  if (to.step == 1 && from.step == -1)
+    TYPED(gather_rows)(to, from, rows, width, -1);
+  else if (to.step == 1 && from.step == 2)
+    TYPED(gather_rows)(to, from, rows, width, 2);
+  else if (to.step == 1 && from.step == 3)
+    TYPED(gather_rows)(to, from, rows, width, 3);
+  else if (to.step == 1 && from.step == 4)
+    TYPED(gather_rows)(to, from, rows, width, 4);
+  else
+    TYPED(move_by_elements)(to, from, rows, width);
+}
+
+// Interleaving the first half of the rows with the second, log2(SIDE) times, transposes them.
+ALWAYS_INLINE void TYPED(transpose_square)(T *out, int64_t out_pitch, const T *in, int64_t pitch) {
+  TYPED(side) rows[SIDE], mixed[SIDE];
+  FULLY_UNROLLED
+  for (int k = 0; k < SIDE; k++) memcpy(&rows[k], in + k * pitch, SQUARE_BYTES);
+  FULLY_UNROLLED
+  for (int done = 1; done < SIDE; done *= 2) {
+    FULLY_UNROLLED
+    for (int k = 0; k < SIDE; k += 2) {
+      mixed[k] = SHUFFLE(rows[k / 2], rows[(k + SIDE) / 2], LOW_HALF);
+      mixed[k + 1] = SHUFFLE(rows[k / 2], rows[(k + SIDE) / 2], HIGH_HALF);
+    }
+    FULLY_UNROLLED
+    for (int k = 0; k < SIDE; k++) rows[k] = mixed[k];
+  }
+  FULLY_UNROLLED
+  for (int k = 0; k < SIDE; k++) memcpy(out + k * out_pitch, &rows[k], SQUARE_BYTES);
+}
+
+// The last square in each direction overlaps the one before it.
+static void TYPED(transpose_in_squares)(T *out, int64_t out_pitch, const T *in, int64_t pitch,
+                                        int64_t rows, int64_t width) {
+  for (int64_t next_row = 0; next_row < rows; next_row += SIDE) {
+    const int64_t row = lt_min(next_row, rows - SIDE);
+    for (int64_t next_column = 0; next_column < width; next_column += SIDE) {
+      const int64_t column = lt_min(next_column, width - SIDE);
+      T *square = out + column * out_pitch + row;
+      TYPED(transpose_square)(square, out_pitch, in + row * pitch + column, pitch);
     }
   }
 }
 
-// Takes a few rows at a time, so that each run of the result is written whole. That compiles to
-// shuffles.
-static void TYPED(transpose)(lt_grid to, lt_grid from, int64_t rows, int64_t width) {
-  int64_t row = 0;
-  for (; row + ROWS_AT_ONCE <= rows; row += ROWS_AT_ONCE) {
-    const T *restrict in = (T *)from.data + row * from.pitch;
-    T *restrict out = (T *)to.data + row;
-    // The next tile continues these rows. It is fetched for reading, into the second-level cache.
-    for (int k = 0; k < ROWS_AT_ONCE; k++)
-      for (int64_t i = 0; i < width; i += LT_CACHE_LINE / sizeof(T))
-        __builtin_prefetch(in + k * from.pitch + width + i, 0, 2);
-    for (int64_t i = 0; i < width; i++)
-      for (int k = 0; k < ROWS_AT_ONCE; k++) out[i * to.pitch + k] = in[k * from.pitch + i];
+// Makes a few long rows into many short ones, such as planes of colour into pixels.
+ALWAYS_INLINE void TYPED(interleave)(T *restrict out, const T *restrict in, int64_t pitch, int rows,
+                                     int64_t width) {
+  for (int64_t i = 0; i < width; i++)
+    for (int k = 0; k < rows; k++) out[i * rows + k] = in[k * pitch + i];
+}
+
+// The rows of `in` become the columns of `out`. Gives false if it has no quick way.
+static bool TYPED(transpose)(T *out, int64_t out_pitch, const T *in, int64_t pitch, int64_t rows,
+                             int64_t width) {
+  if (rows >= SIDE && width >= SIDE)
+    TYPED(transpose_in_squares)(out, out_pitch, in, pitch, rows, width);
+  else if (rows == 2 && out_pitch == 2)
+    TYPED(interleave)(out, in, pitch, 2, width);
+  else if (rows == 3 && out_pitch == 3)
+    TYPED(interleave)(out, in, pitch, 3, width);
+  else if (rows == 4 && out_pitch == 4)
+    TYPED(interleave)(out, in, pitch, 4, width);
+  else
+    return false;
+  return true;
+}
+
+static bool TYPED(move_if_transposed)(lt_grid to, lt_grid from, int64_t rows, int64_t width) {
+  if (from.step == 1 && to.pitch == 1)
+    return TYPED(transpose)(to.data, to.step, from.data, from.pitch, rows, width);
+  if (from.pitch == 1 && to.step == 1)
+    return TYPED(transpose)(to.data, to.pitch, from.data, from.step, width, rows);
+  return false;
+}
+
+static void TYPED(move)(lt_grid to, lt_grid from, int64_t rows, int64_t width) {
+  if (rows == 0 || width == 0) return;
+  if (to.step == 1 && from.step == 1) {
+    copy_rows(to, from, rows, width, sizeof(T));
+  } else if (to.step == 1 && from.step == 0) {
+    TYPED(fill_rows)(to, from, rows, width);
+  } else if (!TYPED(move_if_transposed)(to, from, rows, width)) {
+    if (width < NARROW && rows > width)
+      TYPED(move_by_rows)(turned(to), turned(from), width, rows);
+    else
+      TYPED(move_by_rows)(to, from, rows, width);
   }
-  const lt_grid last_columns = {.data = (T *)to.data + row, .pitch = 1, .step = to.pitch};
-  const lt_grid last_rows = {
-      .data = (T *)from.data + row * from.pitch, .pitch = from.pitch, .step = 1};
-  TYPED(move)(last_columns, last_rows, rows - row, width);
 }
 
 #undef ID
 #undef BITS
+#undef LOW_HALF
+#undef HIGH_HALF
 #undef T
+#undef SIDE

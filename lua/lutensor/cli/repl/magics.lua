@@ -3,6 +3,7 @@ local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
+local eval = require "lutensor.eval"
 local frame = require "lutensor.frame"
 local inspect = require "lutensor.cli.repl.inspect"
 local memory = require "lutensor.base.memory"
@@ -39,10 +40,19 @@ local function duration(seconds)
   return scaled(seconds * 1e9, 1000, { "ns", "µs", "ms", "s" })
 end
 
+---Computes what is deferred in the variables themselves. A table among them may reach everything.
+local function compute_variables()
+  for _, value in pairs(session.variables()) do
+    if type(value) == "userdata" then eval(value) end
+  end
+end
+
 ---@param code function
 local function run_timed(code)
+  compute_variables()
   local start, cpu = private.seconds(), os.clock()
-  local results = pack(code())
+  local results = pack(eval(code()))
+  compute_variables()
   print(("wall %s, cpu %s"):format(duration(private.seconds() - start), duration(os.clock() - cpu)))
   return unpack(results, 1, results.n)
 end
@@ -61,13 +71,14 @@ local MOST_ROUNDS, MOST_CALLS = 5, 2 ^ 30
 local LEAST_ROUND_SECONDS, MOST_TOTAL_SECONDS = 0.1, 3
 
 ---Finds how many calls make a round long enough to time, and then takes the best of a few rounds.
----@param run fun(calls: integer)
+---@param run fun(calls: integer, eval: function)
 local function time_it(run)
   local function seconds_for(calls)
     local start = private.seconds()
-    run(calls)
+    run(calls, eval)
     return private.seconds() - start
   end
+  compute_variables()
   local calls = 1
   local best = seconds_for(calls)
   while best < LEAST_ROUND_SECONDS and calls < MOST_CALLS do
@@ -82,12 +93,25 @@ local function time_it(run)
   print(("%s per call; the best of %d rounds of %d"):format(duration(best / calls), rounds, calls))
 end
 
+---@param source string Statements.
+---@return string code That computes the variables which they assign to.
+local function computing_assigned(source)
+  local names = {}
+  for targets in source:gmatch "([%a_][%w_, ]*)=%f[^=]" do
+    for name in (targets .. ","):gmatch "([%a_][%w_]*) *," do
+      names[#names + 1] = name
+    end
+  end
+  return ("\n;__eval(%s)"):format(table.concat(names, ", "))
+end
+
 ---The loop is compiled with the code, and its result is stored so that LuaJIT cannot drop the work.
 function magics.commands.timeit(rest, name)
-  local LOOP = "do local __sink = {} for __call = 1, ... do %s\nend end"
+  local LOOP = "do local __sink, __calls, __eval = {}, ... for __call = 1, __calls do %s\nend end"
   local compiled = session.compile(rest, name)
   if not compiled.chunk then return compiled end
-  local run = session.compile_block(LOOP:format("__sink[1] = " .. rest), name)
+  local run = session.compile_block(LOOP:format("__sink[1] = __eval(" .. rest .. "\n)"), name)
+    or session.compile_block(LOOP:format(rest .. computing_assigned(rest)), name)
     or session.compile_block(LOOP:format(rest), name)
   if not run then
     return { fault = "%timeit needs an expression, or statements that can be repeated" }
