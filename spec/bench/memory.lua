@@ -26,7 +26,7 @@ local a, b = T.rand(shape, { dtype = "float32" }), T.rand(shape, { dtype = "floa
 local seconds = require("lutensor.core").private.seconds
 local start, c = seconds(), nil
 for _ = 1, 300 do
-  c = a + b
+  c = T.eval(a + b)
 end
 print(peak(), seconds() - start)
 assert(#c == #a and #alive == tonumber(arg[3]))

@@ -11,6 +11,15 @@ import time
 HERE = pathlib.Path(__file__).parent
 
 
+def await_idle_peers():
+    """Their threads spin for about 0.2 s after a job, and would take a core from the next side."""
+    for _ in range(50):
+        before = time.process_time()
+        time.sleep(0.02)
+        if time.process_time() - before < 0.002:
+            return
+
+
 def seconds_for(command):
     start = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
@@ -34,7 +43,7 @@ def memory(arguments, make_csv):
     empty = min(run("add", 2**20, 0)[1] for _ in range(3))
     peak, full = min((run("add", 2**20, 10**6) for _ in range(3)), key=lambda pair: pair[1])
     measured = f"{peak:.0f} MB, and {full / empty:.1f} times the time with none"
-    yield "The same on 4 MB, with a million tables alive", measured, "1 GB, and 3 times"
+    yield "The same on 4 MB, with a million tables alive", measured, "512 MB, and 2 times"
     with make_csv() as file:
         peak, frame = run("csv", file.name)
         allowed = frame + os.path.getsize(file.name) / 2**20

@@ -1,20 +1,9 @@
 -- Serves run.py: for each count on standard input, calls a workload that many times and prints the
--- seconds. Results are dropped, and no collection is forced. At the end, it saves the answers.
+-- seconds. Results are computed and dropped, and no collection is forced. At the end, it saves the answers.
 --
 --   lutensor spec/bench/time.lua WORKLOAD FOLDER
 local T = require "lutensor"
-local ffi = require "ffi"
-
-ffi.cdef [[
-  typedef struct { long seconds, microseconds; } bench_timeval;
-  int gettimeofday(bench_timeval *now, void *zone);
-]]
-
-local function now()
-  local time = ffi.new "bench_timeval"
-  ffi.C.gettimeofday(time, nil)
-  return tonumber(time.seconds) + 1e-6 * tonumber(time.microseconds)
-end
+local now = require("lutensor.core").private.seconds
 
 local here = arg[0]:match "^(.*)/" or "."
 local name, folder = arg[1], arg[2]
@@ -26,12 +15,13 @@ local input = setmetatable({}, {
 })
 local fn = dofile(here .. "/workloads.lua")[name](input)
 
+local eval = T.eval
 local sink = {} -- luacheck: ignore 241
 -- LuaJIT would drop arithmetic whose result goes nowhere
 for calls in io.lines() do
   local start = now()
   for _ = 1, tonumber(calls) do
-    local result = fn()
+    local result = eval(fn())
     if type(result) == "number" then sink[1] = result end
   end
   print(now() - start)

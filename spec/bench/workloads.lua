@@ -155,28 +155,11 @@ workloads.softmax = method "softmax"
 workloads.sort = method "sort"
 workloads.argsort = method "argsort"
 
-local function lstm_on(input)
-  local model = { width = 128, input = input.input, hidden = input.hidden, bias = input.bias }
-  return require("examples.lstm").run, model, T.batch_from_packed(input.rows, input.lens)
-end
-
 function workloads.lstm(input)
-  local run, model, sequences = lstm_on(input)
+  local model = { width = 128, input = input.input, hidden = input.hidden, bias = input.bias }
+  local run, sequences = require("examples.lstm").run, T.batch_from_packed(input.rows, input.lens)
   return function()
     return (run(model, sequences):packed())
-  end
-end
-
--- What the batched LSTM is compared with: the same code, on one sequence at a time.
-function workloads.lstm_looped(input)
-  local run, model, sequences = lstm_on(input)
-  local examples = sequences:examples()
-  return function()
-    local outputs = {}
-    for i, sequence in ipairs(examples) do
-      outputs[i] = run(model, sequence)
-    end
-    return T.cat(outputs)
   end
 end
 

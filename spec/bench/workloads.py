@@ -7,11 +7,15 @@ import itertools
 import tempfile
 
 import numpy as np
+import onnxruntime
 import polars as pl
 import torch
 import torch.nn.functional as F
+from skl2onnx import to_onnx
+from skl2onnx.common.data_types import FloatTensorType, StringTensorType
 from sklearn.compose import ColumnTransformer
 from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScaler
+from torch.nn.utils import rnn
 
 TABLE = {}
 FLOAT, SCALE = np.float32, 1
@@ -26,7 +30,7 @@ def configure(dtype, scale):
 
 def versions():
     peers = f"NumPy {np.__version__}, PyTorch {torch.__version__}, polars {pl.__version__}"
-    return f"{peers}; {torch.get_num_threads()} threads"
+    return f"{peers}, ONNX Runtime {onnxruntime.__version__}; {torch.get_num_threads()} threads"
 
 
 def workload(target, description):
@@ -113,12 +117,12 @@ def batch_from_lists():
     return {"ids": ids, "lens": lens}, {"NumPy": with_numpy}
 
 
-@workload(4, "4,096 examples of 1 to 100 rows x 64, `mean(1)`")
+@workload(2.5, "4,096 examples of 1 to 100 rows x 64, `mean(1)`")
 def batch_mean():
     lens = rng.integers(1, 101, sized(4096))
     rows, starts = uniform(lens.sum(), 64), lens.cumsum() - lens
     t, tl = torch.from_numpy(rows), torch.from_numpy(lens)
-    padded = torch.nn.utils.rnn.pad_sequence(t.split(lens.tolist()), batch_first=True)
+    padded = rnn.pad_sequence(t.split(lens.tolist()), batch_first=True)
     return {"rows": rows, "lens": lens}, {
         "NumPy": lambda: np.add.reduceat(rows, starts) / lens[:, None].astype(FLOAT),
         "PyTorch": lambda: padded.sum(1) / tl[:, None],
@@ -260,21 +264,35 @@ def encode():
     }
 
 
-@workload(1000, "one record through that encoder")
+def onnx_session(encoder):
+    """Its inputs are one matrix of the numbers and one of the categories."""
+    numbers = ("numbers", FloatTensorType([1, len(SCALED)]))
+    categories = ("categories", StringTensorType([1, len(CATEGORIES)]))
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # one row is too little to share out
+    model = to_onnx(encoder, initial_types=[numbers, categories])
+    return onnxruntime.InferenceSession(model.SerializeToString(), options)
+
+
+@workload(12, "one record through that encoder")
 def encode_row():
     file, frame, inputs = census_inputs()
     bins = KBinsDiscretizer(10, encode="onehot-dense", quantile_method="linear", subsample=None)
-    place = {name: k for k, name in enumerate(frame.columns)}
+    place = {name: k for k, name in enumerate(SCALED + CATEGORIES)}
     steps = [
         ("scaled", StandardScaler(), [place[c] for c in SCALED]),
         ("categories", OneHotEncoder(sparse_output=False), [place[c] for c in CATEGORIES]),
         ("buckets", bins, [place[c] for c in BUCKETED]),
     ]
-    rows = np.array(frame.rows(), dtype=object)
-    record = rows[:1].copy()
-    record[0, [place[c] for c in BUCKETED]] = 30.5  # on no bound: scikit-learn's ties go up
-    encoder = ColumnTransformer(steps).fit(rows)
-    return inputs, {"scikit-learn": lambda: file and encoder.transform(record)[0]}
+    session = onnx_session(ColumnTransformer(steps).fit(np.array(frame[:, list(place)].rows(), object)))
+    record = frame.row(0, named=True) | dict.fromkeys(BUCKETED, 30.5)  # on no bound: their ties go up
+
+    def with_onnx():
+        numbers = np.array([[record[c] for c in SCALED]], np.float32)
+        categories = np.array([[record[c] for c in CATEGORIES]], object)
+        return session.run(None, {"numbers": numbers, "categories": categories})[0][0]
+
+    return inputs, {"ONNX Runtime": lambda: file and with_onnx()}
 
 
 def addition(a, b):
@@ -392,13 +410,25 @@ def argsort():
     return {"x": x}, {"PyTorch": lambda: t.argsort(stable=True).add_(1)}
 
 
-@workload(4, "256 sequences of 1 to 50 steps, 128 wide, against a loop over them")
+@workload(1, "256 sequences of 1 to 50 steps, 128 wide, written for one sequence")
 def lstm():
-    """Against lutensor itself: a peer that is a string is another workload of workloads.lua."""
     lens = rng.integers(1, 51, sized(256))
     weights = {name: (uniform(128, 512) - 0.5) / 4 for name in ("input", "hidden")}
     inputs = {"rows": uniform(lens.sum(), 128), "lens": lens, "bias": uniform(512), **weights}
-    return inputs, {"looped": "lstm_looped"}
+    tensors = {name: torch.from_numpy(array) for name, array in inputs.items()}
+    model = torch.nn.LSTM(128, 128, dtype=tensors["rows"].dtype)
+    model.weight_ih_l0.copy_(tensors["input"].T)
+    model.weight_hh_l0.copy_(tensors["hidden"].T)
+    model.bias_ih_l0.copy_(tensors["bias"])
+    model.bias_hh_l0.zero_()
+    sequences = tensors["rows"].split(lens.tolist())
+    padded = rnn.pad_sequence(sequences)
+    packed = rnn.pack_sequence(sequences, enforce_sorted=False)
+    is_real = torch.arange(len(padded)) < tensors["lens"][:, None]
+    return inputs, {
+        "PyTorch padded": lambda: model(padded)[0].transpose(0, 1)[is_real],
+        "PyTorch packed": lambda: rnn.pad_packed_sequence(model(packed)[0], True)[0][is_real],
+    }
 
 
 @workload(0.9, "1,024 x 1,024")

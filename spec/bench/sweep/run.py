@@ -25,6 +25,7 @@ import cases
 import inputs
 import operations
 import expressions  # noqa: F401 (it enrols its rows)
+import process
 import sides
 import summary
 
@@ -92,15 +93,6 @@ def check_enrolment(command):
         sys.exit(f"operations.py has neither a row nor a reason for: {' '.join(missing)}")
 
 
-def await_idle_threads():
-    """A peer's threads spin for about 0.2 s after a job, and would take a core from the next side."""
-    for _ in range(50):
-        before = time.process_time()
-        time.sleep(0.02)
-        if time.process_time() - before < 0.002:
-            return
-
-
 def seconds_per_call(timer, round_seconds, to_beat):
     """The best of a few rounds. A peer that is far behind another is not timed further."""
     calls, seconds = 1, timer(1)
@@ -130,7 +122,7 @@ def agree(row, case, ours, theirs):
 
 
 def run_side(name, side, results, round_seconds):
-    await_idle_threads()
+    process.await_idle_peers()
     for result in results:
         if name not in result.row.code:
             continue
