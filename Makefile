@@ -40,6 +40,12 @@ ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2 -mf16c
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
+# gcc interleaves the independent vectors of a quick maths loop only if it is asked to. clang has no
+# such flags, and needs none.
+INTERLEAVE := $(shell $(CC) -Werror -fschedule-insns -fsched-pressure -E - </dev/null >/dev/null 2>&1 && \
+  echo -fschedule-insns -fsched-pressure)
+$(BUILD)/obj/avx2/map.o $(BUILD)/obj/avx512/map.o: FILE_FLAGS := $(INTERLEAVE)
+
 SOURCES := $(wildcard src/*/*.c src/io/*/*.c src/bind/*/*.c)
 LOOPS := $(wildcard src/kernel/loops/*.c)
 OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa)/%.o)) \
@@ -101,7 +107,7 @@ $(BUILD)/obj/kernel/kernel.o: src/kernel/kernel.c src/kernel/loops $(BUILD)/flag
 
 define isa_rule
 $(BUILD)/obj/$(1)/%.o: src/kernel/loops/%.c $(BUILD)/flags
-	$$(call compile,-DLT_ISA=$(1) $(ISA_FLAGS_$(1)))
+	$$(call compile,-DLT_ISA=$(1) $(ISA_FLAGS_$(1)) $$(FILE_FLAGS))
 endef
 $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 

@@ -1,4 +1,4 @@
--- The functions that SLEEF computes, at the ends of their range and beside unusual neighbours.
+-- The maths functions, at the ends of their range and beside unusual neighbours.
 local T = require "lutensor"
 local expect = require "spec.support.expect"
 local same = expect.same

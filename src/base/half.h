@@ -18,6 +18,18 @@ static inline float lt_float_from_bits(uint32_t bits) {
   return value;
 }
 
+static inline uint64_t lt_double_bits(double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+static inline double lt_double_from_bits(uint64_t bits) {
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
 enum {
   LT_FLOAT16_SIGN = 0x8000,
   LT_FLOAT16_MAGNITUDE = 0x7fff,
@@ -25,7 +37,7 @@ enum {
   LT_FLOAT16_NAN = 0x7e00,
   LT_FLOAT16_LOST_BITS = 13, // of a float32's mantissa
   LT_FLOAT32_INFINITY = 0x7f800000,
-  LT_BFLOAT16_QUIET_BIT = 0x40,
+  LT_FLOAT32_QUIET_BIT = 0x400000, // of a NaN
 };
 
 // Drops the low `count` bits, rounding to the nearest, with ties to even.
@@ -41,6 +53,7 @@ static inline float lt_from_float16(uint16_t half) {
   uint32_t magnitude = lt_float_bits(lt_float_from_bits(shifted) * 0x1p112F);
   if ((half & LT_FLOAT16_INFINITY) == LT_FLOAT16_INFINITY)
     magnitude = shifted | LT_FLOAT32_INFINITY;
+  if ((half & LT_FLOAT16_MAGNITUDE) > LT_FLOAT16_INFINITY) magnitude |= LT_FLOAT32_QUIET_BIT;
   return lt_float_from_bits(magnitude | (uint32_t)(half & LT_FLOAT16_SIGN) << 16);
 }
 
@@ -62,15 +75,15 @@ static inline float lt_from_bfloat16(uint16_t half) {
 static inline uint16_t lt_to_bfloat16(float value) {
   uint32_t bits = lt_float_bits(value);
   // The quiet bit keeps a NaN from becoming an infinity when its low bits are dropped.
-  return isnan(value) ? (bits >> 16) | LT_BFLOAT16_QUIET_BIT : lt_round_off_bits(bits, 16);
+  return isnan(value) ? (bits | LT_FLOAT32_QUIET_BIT) >> 16 : lt_round_off_bits(bits, 16);
 }
 
 // Narrows towards the neighbour with an odd last bit, so that rounding the result again to a half
-// gives what rounding the double once would.
+// gives what rounding the double once would. It keeps 13 bits of the mantissa: enough for that, and
+// so few that a subnormal float32 holds them wherever a bfloat16 is not zero.
 static inline float lt_round_to_odd(double value) {
-  float nearest = (float)value;
-  if (nearest == value || isnan(value)) return nearest;
-  const bool was_rounded_up = fabsf(nearest) > fabs(value);
-  uint32_t truncated = lt_float_bits(nearest) - was_rounded_up;
-  return lt_float_from_bits(truncated | 1);
+  const uint64_t dropped = (1ULL << (52 - 13)) - 1;
+  const uint64_t bits = lt_double_bits(value);
+  const uint64_t carry = (bits & dropped) + dropped; // reaches the last bit kept, unless all are 0
+  return (float)lt_double_from_bits((bits | carry) & ~dropped);
 }

@@ -6,7 +6,8 @@
 // The form is how it is called; see LT_FORM_UNARY and the rest.
 // The domain is the dtypes that get a loop:
 //   ALL, NUMBER (no bool), FLOAT, INTEGER, BITS (integers and bool), BOOL,
-//   VECTOR (floats, with a body that works on whole vectors), POWER (VECTOR and INTEGER).
+//   MATHS (floats; the body takes vectors, and does what loops/quick_body.h leaves),
+//   DIVIDE and POWER (MATHS, and integers too).
 // The rule gives the dtypes of the operands and of the result; see lt_op_rule.
 // The body is an expression in the operands a, b, c and d. Its helpers are in loops/map_body.h.
 // clang-format off
@@ -18,24 +19,24 @@
   X(reciprocal,  UNARY,  FLOAT,   REAL,    1 / a,                        "1 / x") \
   X(sqrt,        UNARY,  FLOAT,   REAL,    LIBM(sqrt)(a),                "the square root") \
   X(rsqrt,       UNARY,  FLOAT,   REAL,    1 / LIBM(sqrt)(a),            "1 / sqrt(x)") \
-  X(exp,         UNARY,  VECTOR,  REAL,    FULL_EXP(a),                  "e ^ x") \
-  X(expm1,       UNARY,  VECTOR,  REAL,    SLEEF(expm1, u10)(a),         "e ^ x - 1, accurate near 0") \
-  X(log,         UNARY,  VECTOR,  REAL,    SLEEF(log, u10)(a),           "the natural logarithm") \
-  X(log1p,       UNARY,  VECTOR,  REAL,    SLEEF_TO(1e37, log1p, a),     "log(1 + x), accurate near 0") \
-  X(log2,        UNARY,  VECTOR,  REAL,    SLEEF(log2, u10)(a),          "the logarithm to base 2") \
-  X(log10,       UNARY,  VECTOR,  REAL,    SLEEF(log10, u10)(a),         "the logarithm to base 10") \
-  X(sin,         UNARY,  VECTOR,  REAL,    SLEEF_STEADY(sin, a),         "the sine") \
-  X(cos,         UNARY,  VECTOR,  REAL,    SLEEF_STEADY(cos, a),         "the cosine") \
-  X(tan,         UNARY,  VECTOR,  REAL,    SLEEF_STEADY(tan, a),         "the tangent") \
-  X(asin,        UNARY,  VECTOR,  REAL,    SLEEF(asin, u10)(a),          "the inverse sine") \
-  X(acos,        UNARY,  VECTOR,  REAL,    SLEEF(acos, u10)(a),          "the inverse cosine") \
-  X(atan,        UNARY,  VECTOR,  REAL,    SLEEF(atan, u10)(a),          "the inverse tangent") \
-  X(sinh,        UNARY,  VECTOR,  REAL,    SLEEF_TO(88, sinh, a),        "the hyperbolic sine") \
-  X(cosh,        UNARY,  VECTOR,  REAL,    SLEEF_TO(88, cosh, a),        "the hyperbolic cosine") \
-  X(tanh,        UNARY,  VECTOR,  REAL,    SLEEF(tanh, u35)(a),          "the hyperbolic tangent") \
-  X(erf,         UNARY,  VECTOR,  REAL,    SLEEF(erf, u10)(a),           "the error function") \
-  X(sigmoid,     UNARY,  VECTOR,  REAL,    1 / (1 + EXP(-a)),            "1 / (1 + e ^ -x)") \
-  X(relu,        UNARY,  NUMBER,  SUMMED,  MAXIMUM(a, 0),                "maximum(x, 0)") \
+  X(exp,         UNARY,  MATHS,   REAL,    SLEEF_TO(709, exp, a),        "e ^ x") \
+  X(expm1,       UNARY,  MATHS,   REAL,    SLEEF(expm1, u10)(a),         "e ^ x - 1, accurate near 0") \
+  X(log,         UNARY,  MATHS,   REAL,    SLEEF(log, u10)(a),           "the natural logarithm") \
+  X(log1p,       UNARY,  MATHS,   REAL,    SLEEF_TO(1e37, log1p, a),     "log(1 + x), accurate near 0") \
+  X(log2,        UNARY,  MATHS,   REAL,    SLEEF(log2, u10)(a),          "the logarithm to base 2") \
+  X(log10,       UNARY,  MATHS,   REAL,    SLEEF(log10, u10)(a),         "the logarithm to base 10") \
+  X(sin,         UNARY,  MATHS,   REAL,    SLEEF_STEADY(sin, a),         "the sine") \
+  X(cos,         UNARY,  MATHS,   REAL,    SLEEF_STEADY(cos, a),         "the cosine") \
+  X(tan,         UNARY,  MATHS,   REAL,    SLEEF_STEADY(tan, a),         "the tangent") \
+  X(asin,        UNARY,  MATHS,   REAL,    SLEEF(asin, u10)(a),          "the inverse sine") \
+  X(acos,        UNARY,  MATHS,   REAL,    SLEEF(acos, u10)(a),          "the inverse cosine") \
+  X(atan,        UNARY,  MATHS,   REAL,    SLEEF(atan, u10)(a),          "the inverse tangent") \
+  X(sinh,        UNARY,  MATHS,   REAL,    SLEEF_TO(88, sinh, a),        "the hyperbolic sine") \
+  X(cosh,        UNARY,  MATHS,   REAL,    SLEEF_TO(88, cosh, a),        "the hyperbolic cosine") \
+  X(tanh,        UNARY,  MATHS,   REAL,    SLEEF(tanh, u35)(a),          "the hyperbolic tangent") \
+  X(erf,         UNARY,  MATHS,   REAL,    SLEEF(erf, u10)(a),           "the error function") \
+  X(sigmoid,     UNARY,  MATHS,   REAL,    1 / (1 + EXP(-a)),            "1 / (1 + e ^ -x)") \
+  X(relu,        UNARY,  NUMBER,  SUMMED,  TYPED(maximum)(a, 0),         "maximum(x, 0)") \
   X(floor,       UNARY,  ALL,     SAME,    WHOLE(floor, a),              "rounded down") \
   X(ceil,        UNARY,  ALL,     SAME,    WHOLE(ceil, a),               "rounded up") \
   X(round,       UNARY,  ALL,     SAME,    WHOLE(rint, a),               "rounded, with ties to even") \
@@ -49,13 +50,13 @@
   X(sub,         BINARY, NUMBER,  SAME,    a - b,                        "a - b") \
   X(mul,         BINARY, ALL,     SAME,    a * b,                        "a * b") \
   X(div,         BINARY, FLOAT,   REAL,    a / b,                        "a / b, as floats") \
-  X(idiv,        BINARY, NUMBER,  COUNTED, TYPED(quotient)(a, b),        "a / b, rounded down") \
-  X(mod,         BINARY, NUMBER,  COUNTED, TYPED(modulo)(a, b),          "a % b, with the sign of b") \
-  X(pow,         BINARY, POWER,   COUNTED, POWER(a, b),                  "a ^ b") \
-  X(atan2,       BINARY, VECTOR,  REAL,    SLEEF(atan2, u10)(a, b),      "the angle of the point (b, a)") \
-  X(hypot,       BINARY, VECTOR,  REAL,    SLEEF(hypot, u05)(a, b),      "sqrt(a * a + b * b)") \
-  X(minimum,     BINARY, ALL,     SAME,    MINIMUM(a, b),                "the smaller; NaN propagates") \
-  X(maximum,     BINARY, ALL,     SAME,    MAXIMUM(a, b),                "the larger; NaN propagates") \
+  X(idiv,        BINARY, DIVIDE,  COUNTED, TYPED(quotient)(a, b),        "a / b, rounded down") \
+  X(mod,         BINARY, DIVIDE,  COUNTED, TYPED(modulo)(a, b),          "a % b, with the sign of b") \
+  X(pow,         BINARY, POWER,   COUNTED, TYPED(power)(a, b),           "a ^ b") \
+  X(atan2,       BINARY, MATHS,   REAL,    SLEEF(atan2, u10)(a, b),      "the angle of the point (b, a)") \
+  X(hypot,       BINARY, MATHS,   REAL,    SLEEF(hypot, u05)(a, b),      "sqrt(a * a + b * b)") \
+  X(minimum,     BINARY, ALL,     SAME,    TYPED(minimum)(a, b),         "the smaller; NaN propagates") \
+  X(maximum,     BINARY, ALL,     SAME,    TYPED(maximum)(a, b),         "the larger; NaN propagates") \
   X(eq,          BINARY, ALL,     COMPARE, a == b,                       "a == b") \
   X(ne,          BINARY, ALL,     COMPARE, a != b,                       "a ~= b") \
   X(lt,          BINARY, ALL,     COMPARE, a < b,                        "a < b") \
@@ -73,7 +74,7 @@
   X(where,       WHERE,  ALL,     CHOICE,  a ? b : c,                    "a where cond holds, else b") \
   X(masked_fill, MASK,   ALL,     FILL,    b ? c : a,                    "value where mask holds") \
   X(fill_nan,    VALUE,  ALL,     SAME,    ISNAN(a) ? b : a,             "value in place of NaN") \
-  X(clamp,       BOUNDS, ALL,     SAME,    MINIMUM(MAXIMUM(a, b), c),    "x kept within lo..hi") \
+  X(clamp,       BOUNDS, ALL,     SAME,    TYPED(clamp)(a, b, c),        "x kept within lo..hi") \
   X(isclose,     CLOSE,  FLOAT,   NEAR,    TYPED(is_close)(a, b, c, d),  "|a - b| <= atol + rtol * |b|")
 // clang-format on
 

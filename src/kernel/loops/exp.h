@@ -1,5 +1,5 @@
-// e ^ x for a vector, to about one unit in the last place. It is written out here, unlike the other
-// functions, because a call to SLEEF for each vector took twice as long as this does inline.
+// e ^ x for a vector, to about one unit in the last place. It is written out here because a call
+// to SLEEF for each vector takes twice as long as this does inline.
 //
 // x = n ln 2 + r, and e ^ r = 1 + r + r^2 p(r), where p is a Chebyshev fit for |r| <= ln 2 / 2.
 #pragma once

@@ -13,18 +13,22 @@
 typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
 typedef BITS VECTOR_BITS __attribute__((vector_size(VECTOR_BYTES)));
 
-ALWAYS_INLINE VECTOR TYPED(in_all_lanes)(T value) { return (VECTOR){0} + value; }
+static const T TYPED(exp_terms)[] = {TERMS};
 
-// p(r). Alternate terms go to two sums, which the processor can work on at the same time.
-ALWAYS_INLINE VECTOR TYPED(exp_polynomial)(VECTOR r, VECTOR square) {
-  static const T terms[] = {TERMS};
-  const int count = LT_COUNT_OF(terms);
+// Subtracting zero, unlike adding it, keeps the sign of a zero.
+ALWAYS_INLINE VECTOR TYPED(in_all_lanes)(T value) { return value - (VECTOR){0}; }
+
+// The terms go from the highest power down. Alternate ones go to two sums, which the processor can
+// work on at the same time.
+ALWAYS_INLINE VECTOR TYPED(polynomial)(const T *terms, int count, VECTOR x) {
+  const VECTOR square = x * x;
   VECTOR sums[2] = {TYPED(in_all_lanes)(terms[0]), TYPED(in_all_lanes)(terms[1])};
+  LT_UNROLL_FULLY
   for (int k = 2; k < count; k++)
     sums[k % 2] = FMA(sums[k % 2], square, TYPED(in_all_lanes)(terms[k]));
   const VECTOR odd_powers = sums[count % 2];
   const VECTOR even_powers = sums[1 - count % 2];
-  return FMA(odd_powers, r, even_powers);
+  return FMA(odd_powers, x, even_powers);
 }
 
 // 2 ^ n, for the integer n in the low bits of each lane. The high bits are shifted out.
@@ -33,25 +37,40 @@ ALWAYS_INLINE VECTOR TYPED(power_of_two)(VECTOR_BITS n) {
   return (VECTOR)((n << MANTISSA_BITS) + one);
 }
 
-ALWAYS_INLINE VECTOR TYPED(exp)(VECTOR x) {
-  // x is the second operand, so that a NaN is kept.
-  x = PASTE(MAX_, ID)(TYPED(in_all_lanes)(LOWEST_X), x);
-  x = PASTE(MIN_, ID)(TYPED(in_all_lanes)(HIGHEST_X), x);
+// x = n ln 2 + r + r_rest
+typedef struct {
+  VECTOR_BITS n; // in the low bits
+  VECTOR r;      // between -ln 2 / 2 and ln 2 / 2
+  VECTOR r_rest; // what was lost in rounding r
+} TYPED(exp_parts);
 
+ALWAYS_INLINE TYPED(exp_parts) TYPED(split_for_exp)(VECTOR x) {
   // Adding 1.5 * 2 ^ MANTISSA_BITS rounds x / ln 2 to a whole number, and leaves it in the low
   // bits.
   const VECTOR rounder = TYPED(in_all_lanes)((T)(3ULL << (MANTISSA_BITS - 1)));
   const VECTOR rounded = FMA(x, TYPED(in_all_lanes)((T)M_LOG2E), rounder);
   const VECTOR n = rounded - rounder;
-
   const VECTOR rough_r = FMA(n, TYPED(in_all_lanes)(-(T)M_LN2), x);
   const VECTOR r = FMA(n, TYPED(in_all_lanes)(-(T)LN2_REST), rough_r);
-  const VECTOR square = r * r;
-  const VECTOR exp_r = FMA(square, TYPED(exp_polynomial)(r, square), r) + 1;
+  const VECTOR r_rest = FMA(n, TYPED(in_all_lanes)(-(T)LN2_REST), rough_r - r);
+  return (TYPED(exp_parts)){.n = (VECTOR_BITS)rounded, .r = r, .r_rest = r_rest};
+}
+
+// e ^ r - 1, for the r of split_for_exp.
+ALWAYS_INLINE VECTOR TYPED(small_expm1)(VECTOR r) {
+  return FMA(r * r, TYPED(polynomial)(TYPED(exp_terms), LT_COUNT_OF(TYPED(exp_terms)), r), r);
+}
+
+ALWAYS_INLINE VECTOR TYPED(exp)(VECTOR x) {
+  // x is the second operand, so that a NaN is kept.
+  x = PASTE(MAX_, ID)(TYPED(in_all_lanes)(LOWEST_X), x);
+  x = PASTE(MIN_, ID)(TYPED(in_all_lanes)(HIGHEST_X), x);
+  const TYPED(exp_parts) parts = TYPED(split_for_exp)(x);
+  const VECTOR exp_r = TYPED(small_expm1)(parts.r) + 1;
 
   // 2 ^ n is applied in two halves, so that the result can be subnormal, or overflow.
-  const VECTOR_BITS half = (VECTOR_BITS)rounded >> 1;
-  const VECTOR_BITS other_half = (VECTOR_BITS)rounded - half;
+  const VECTOR_BITS half = parts.n >> 1;
+  const VECTOR_BITS other_half = parts.n - half;
   return exp_r * TYPED(power_of_two)(half) * TYPED(power_of_two)(other_half);
 }
 

@@ -35,6 +35,13 @@
 #define LT_UNROLL _Pragma("GCC unroll 4")
 #endif
 
+// The loop that follows has a short, constant count.
+#ifdef __clang__
+#define LT_UNROLL_FULLY _Pragma("unroll")
+#else
+#define LT_UNROLL_FULLY _Pragma("GCC unroll 32")
+#endif
+
 // SLEEF has each function in three forms. The plain one is the quickest. In the STEADY one, a
 // lane's result does not depend on the other lanes. The PORTABLE one also gives the same bits on
 // every processor. STREAM_VECTOR copies one vector to aligned memory, bypassing the cache.
@@ -84,6 +91,10 @@
 #define MIN_FLOAT64 INTRINSIC(min_pd)
 #define MAX_FLOAT32 INTRINSIC(max_ps)
 #define MAX_FLOAT64 INTRINSIC(max_pd)
+#define SQRT_FLOAT32 INTRINSIC(sqrt_ps)
+#define SQRT_FLOAT64 INTRINSIC(sqrt_pd)
+#define FLOOR_FLOAT32 INTRINSIC(floor_ps)
+#define FLOOR_FLOAT64 INTRINSIC(floor_pd)
 #endif
 
 // Whether a comparison of vectors holds in any lane.

@@ -3,7 +3,8 @@
 #include <sleef.h>
 #include <string.h>
 
-#include "kernel/loops/exp.h"
+#include "base/half.h"
+#include "kernel/loops/quick.h"
 
 // For each rule: the C types of the result and of the first two operands.
 #define TYPES_SAME T, T, T
@@ -46,42 +47,78 @@
     }                                                                                              \
   }
 
-// A loop whose body takes whole vectors. The last few elements go through the same code, padded
-// with zeros, so that an element's position cannot change its result.
-#define VECTOR_LOOP(name, operands, rule, body)                                                    \
-  static inline void TYPED(name##_part)(T * out, const T *as, const T *bs, size_t size) {          \
-    TYPED(vector) a = {0}, b = {0};                                                                \
-    memcpy(&a, as, size);                                                                          \
-    memcpy(&b, bs, size);                                                                          \
-    TYPED(vector) result = body;                                                                   \
-    memcpy(out, &result, size);                                                                    \
-  }                                                                                                \
+#define VECTOR TYPED(vector)
+
+// A loop whose body takes whole vectors.
+#define LANEWISE_LOOP(name, operands, rule, body)                                                  \
   static void TYPED(name##_loop)(void *out, const void *const *in, int64_t n) {                    \
     const T *as = in[0];                                                                           \
     const T *bs = OPERAND(1, operands);                                                            \
-    int64_t i = 0;                                                                                 \
-    for (; i + LANES <= n; i += LANES)                                                             \
-      TYPED(name##_part)((T *)out + i, as + i, bs + i, VECTOR_BYTES);                              \
-    if (i < n) TYPED(name##_part)((T *)out + i, as + i, bs + i, (n - i) * sizeof(T));              \
+    for (int64_t i = 0; i + LANES <= n; i += LANES) {                                              \
+      const VECTOR a = TYPED(load)(as + i);                                                        \
+      const VECTOR b = TYPED(load)(bs + i);                                                        \
+      (void)b;                                                                                     \
+      TYPED(store)((T *)out + i, body);                                                            \
+    }                                                                                              \
+    TYPED(finish)(TYPED(name##_loop), LANES, out, as, bs, n);                                      \
   }
+
+// A loop that tries the quick form, and runs the body where that gives NaN. A function of one NaN
+// is NaN, so missing values need no second try.
+#ifdef FMA_FLOAT32
+#define QUICK_LOOP(name, operands, rule, body)                                                     \
+  ALWAYS_INLINE VECTOR TYPED(try_##name)(VECTOR a, VECTOR b) {                                     \
+    (void)b;                                                                                       \
+    return PASTE(CALL_WITH_, operands)(TYPED(quick_##name), a, b);                                 \
+  }                                                                                                \
+  static __attribute__((noinline)) VECTOR TYPED(mend_##name)(VECTOR result, VECTOR a, VECTOR b) {  \
+    (void)b;                                                                                       \
+    const words is_missing = (operands) == 1 ? (words)(a != a) : (words){0};                       \
+    const words is_open = (words)(result != result) & ~is_missing;                                 \
+    result = TYPED(blend)(is_missing, a, result);                                                  \
+    return ANY_LANE(is_open) ? TYPED(blend)(is_open, body, result) : result;                       \
+  }                                                                                                \
+  static void TYPED(name##_loop)(void *out, const void *const *in, int64_t n) {                    \
+    const T *bs = OPERAND(1, operands);                                                            \
+    TYPED(run_quick)(TYPED(try_##name), TYPED(mend_##name), out, in[0], bs, n, CONSTANT_NEITHER);  \
+    TYPED(finish)(TYPED(name##_loop), AT_ONCE * LANES, out, in[0], bs, n);                         \
+  }
+#else
+#define QUICK_LOOP LANEWISE_LOOP
+#endif
+
+#define CALL_WITH_1(function, a, b) function(a)
+#define CALL_WITH_2(function, a, b) function(a, b)
+
+// The vectors in a group of a quick loop. Each step of a formula waits for the one before, so the
+// processor needs several vectors to keep busy.
+enum { AT_ONCE = 4 };
+
+typedef enum { CONSTANT_NEITHER, CONSTANT_A, CONSTANT_B } constant_operand;
+
+// A loop that is written out.
+#define OWN_LOOP(...)
 
 #define NO_LOOP(...)
 
 #define ELEMENT_ENTRY(name) table->map[LT_OP_##name][DTYPE] = TYPED(name##_loop);
-#define VECTOR_ENTRY ELEMENT_ENTRY
+#define LANEWISE_ENTRY ELEMENT_ENTRY
+#define QUICK_ENTRY ELEMENT_ENTRY
+#define OWN_ENTRY ELEMENT_ENTRY
 #define NO_ENTRY(name)
 
-// map_body.h defines FOR_ALL, FOR_NUMBER and so on as ELEMENT, VECTOR or NO.
+// map_body.h defines FOR_ALL, FOR_NUMBER and so on as ELEMENT, LANEWISE, QUICK, OWN or NO.
 #define DEFINE_LOOP(name, form, domain, rule, body, help)                                          \
   PASTE(FOR_##domain, _LOOP)(name, LT_OPERANDS_OF(form), rule, body)
 #define ADD_ENTRY(name, form, domain, ...) PASTE(FOR_##domain, _ENTRY)(name)
 
-// NaN in either operand gives NaN. `|` leaves no branch to stop vectorisation.
-#define MINIMUM(a, b) ((((a) < (b)) | ISNAN(a)) ? (a) : (b))
-#define MAXIMUM(a, b) ((((a) > (b)) | ISNAN(a)) ? (a) : (b))
-
 // 1, 0 or -1. As a function with `if`s, it compiles to longer vector loops for floats.
 #define SIGN(a) (T)((a) > 0 ? 1 : (a) == 0 ? 0 : -1)
+
+// Adding a ROUNDER to a small whole number leaves it in the low bits, as an integer. That cannot
+// trap, and before AVX-512 there is no vector instruction to convert 64-bit integers.
+#define FLOAT_ROUNDER 0x1.8p23F
+#define DOUBLE_ROUNDER 0x1.8p52
 
 #define ID BOOL
 #define T uint8_t
@@ -90,16 +127,31 @@
 
 #define ID UINT8
 #define T uint8_t
+#define WIDTH 8
 #define KIND UNSIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID INT8
+#define T int8_t
+#define WIDTH 8
+#define KIND SIGNED
+#include "kernel/loops/map_body.h"
+
+#define ID INT16
+#define T int16_t
+#define WIDTH 16
+#define KIND SIGNED
 #include "kernel/loops/map_body.h"
 
 #define ID INT32
 #define T int32_t
+#define WIDTH 32
 #define KIND SIGNED
 #include "kernel/loops/map_body.h"
 
 #define ID INT64
 #define T int64_t
+#define WIDTH 64
 #define KIND SIGNED
 #include "kernel/loops/map_body.h"
 
@@ -126,34 +178,27 @@ static inline vector_FLOAT64 portable_log1p_of(vector_FLOAT64 a) {
 
 #define ID FLOAT64
 #define T double
-VECTOR_LOOP(portable_log1p, 1, REAL, portable_log1p_of(a))
+LANEWISE_LOOP(portable_log1p, 1, REAL, portable_log1p_of(a))
 #undef ID
 #undef T
 
 // The less common dtypes have only baseline loops, which keeps the build short.
 #if IS_BASELINE
-#define ID INT8
-#define T int8_t
-#define KIND SIGNED
-#include "kernel/loops/map_body.h"
-
-#define ID INT16
-#define T int16_t
-#define KIND SIGNED
-#include "kernel/loops/map_body.h"
-
 #define ID UINT16
 #define T uint16_t
+#define WIDTH 16
 #define KIND UNSIGNED
 #include "kernel/loops/map_body.h"
 
 #define ID UINT32
 #define T uint32_t
+#define WIDTH 32
 #define KIND UNSIGNED
 #include "kernel/loops/map_body.h"
 
 #define ID UINT64
 #define T uint64_t
+#define WIDTH 64
 #define KIND UNSIGNED
 #include "kernel/loops/map_body.h"
 #endif
@@ -161,14 +206,14 @@ VECTOR_LOOP(portable_log1p, 1, REAL, portable_log1p_of(a))
 INSTALLER(map) {
   install_BOOL(table);
   install_UINT8(table);
+  install_INT8(table);
+  install_INT16(table);
   install_INT32(table);
   install_INT64(table);
   install_FLOAT32(table);
   install_FLOAT64(table);
   table->portable_log1p = portable_log1p_loop_FLOAT64;
 #if IS_BASELINE
-  install_INT8(table);
-  install_INT16(table);
   install_UINT16(table);
   install_UINT32(table);
   install_UINT64(table);
