@@ -70,7 +70,7 @@ add(frame.methods, require "lutensor.frame.rows")
 add(frame.methods, describe.frame_methods)
 add(frame.methods, arrow.frame_methods)
 add(text.methods, describe.text_methods)
-require("lutensor.ffi.shortcuts").install()
+require("lutensor.ffi.shortcuts").install(T)
 
 local draw_frame = require "lutensor.display.frame"
 style.attach(core.metatable, require("lutensor.display.tensor").draw)

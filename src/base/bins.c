@@ -8,15 +8,6 @@
 
 #include "base/size_class.h"
 
-// ASan sees the end of a block, and its use after it is freed, only if malloc does all the work.
-#if defined(__SANITIZE_ADDRESS__)
-#define ONLY_MALLOC true
-#elif defined(__has_feature)
-#define ONLY_MALLOC __has_feature(address_sanitizer)
-#else
-#define ONLY_MALLOC false
-#endif
-
 enum {
   CACHE_LINE = 64,
   BIN_COUNT = 18 * LT_CLASSES_PER_DOUBLING, // reaches past LT_LARGEST_BINNED
@@ -34,7 +25,7 @@ static struct {
 } bins;
 
 static bool try_to_enter(void) {
-  return !ONLY_MALLOC && !atomic_exchange_explicit(&bins.in_use, true, memory_order_acquire);
+  return LT_REUSES_MEMORY && !atomic_exchange_explicit(&bins.in_use, true, memory_order_acquire);
 }
 
 static void leave(void) { atomic_store_explicit(&bins.in_use, false, memory_order_release); }
@@ -61,7 +52,7 @@ void *lt_bins_take(int64_t size) {
   const lt_size_class class = lt_classify(size);
   void *block = from_bin(class);
   if (block) return block;
-  return from_malloc(ONLY_MALLOC ? size : class.capacity);
+  return from_malloc(LT_REUSES_MEMORY ? class.capacity : size);
 }
 
 static void free_all(void) {

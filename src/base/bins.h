@@ -4,6 +4,15 @@
 
 #include <stdint.h>
 
+// ASan sees the end of a block, and its use after it is freed, only if malloc does all the work.
+#if defined(__SANITIZE_ADDRESS__)
+#define LT_REUSES_MEMORY 0
+#elif defined(__has_feature)
+#define LT_REUSES_MEMORY !__has_feature(address_sanitizer)
+#else
+#define LT_REUSES_MEMORY 1
+#endif
+
 enum {
   LT_LARGEST_BINNED = 128 * 1024,
   LT_ALIGNED_FROM = 1024, // below this, plain malloc is quicker and alignment buys nothing

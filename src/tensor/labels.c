@@ -16,12 +16,10 @@ static lt_status check_names_differ(const lt_label *labels, int ndim) {
   return LT_OK;
 }
 
-// Leaves `*names` alone if no dim has a name.
 static lt_status copy_names(lt_names **names, const lt_label *labels, int ndim) {
   int64_t text_size = 0;
   for (int d = 0; d < ndim; d++)
     if (labels[d].name) text_size += (int64_t)strlen(labels[d].name) + 1;
-  if (text_size == 0) return LT_OK;
   LT_TRY(check_names_differ(labels, ndim));
   *names = lt_alloc((int64_t)sizeof(lt_names) + text_size, 1);
   if (!*names) return LT_ERROR;
@@ -38,14 +36,18 @@ static lt_status copy_names(lt_names **names, const lt_label *labels, int ndim) 
 }
 
 lt_status lt_set_labels(lt_tensor *t, const lt_label *labels) {
-  int ndim = lt_ndim(t);
+  const int ndim = lt_ndim(t);
+  lt_dim_set dynamic = t->sizes ? t->sizes->uneven : 0;
+  bool has_names = false;
+  for (int d = 0; d < ndim; d++) {
+    if (labels[d].dynamic) dynamic |= lt_dim_bit(d);
+    if (labels[d].name) has_names = true;
+  }
   lt_names *names = NULL;
-  LT_TRY(copy_names(&names, labels, ndim));
-  t->dynamic = t->sizes ? t->sizes->uneven : 0;
-  for (int d = 0; d < ndim; d++)
-    if (labels[d].dynamic) t->dynamic |= lt_dim_bit(d);
-  lt_release(t->names); // last, because the labels may borrow from it
+  if (has_names) LT_TRY(copy_names(&names, labels, ndim));
+  if (t->names) lt_release(t->names); // last, because the labels may borrow from it
   t->names = names;
+  t->dynamic = dynamic;
   return LT_OK;
 }
 

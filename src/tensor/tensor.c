@@ -39,8 +39,8 @@ void lt_tensor_share(lt_tensor *result, const lt_tensor *source) {
 
 void lt_tensor_release(lt_tensor *t) {
   lt_array_release(&t->array);
-  lt_release(t->names);
-  lt_release(t->sizes);
+  if (t->names) lt_release(t->names); // most have none, and are spared the call
+  if (t->sizes) lt_release(t->sizes);
   t->names = NULL;
   t->sizes = NULL;
 }

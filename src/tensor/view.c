@@ -27,9 +27,17 @@ void lt_view_keep(lt_view *view, int from, int end) {
     lt_view_add(view, x->array.shape[d], x->array.strides[d], lt_label_of(x, d));
 }
 
+// As lt_array_share, but it copies only the dims that are in use, which are few of those it has
+// room for.
+static void share_dims(lt_array *array, const lt_array *source) {
+  lt_start_view(array, source);
+  for (int d = 0; d < source->ndim; d++) lt_add_dim(array, source->shape[d], source->strides[d]);
+  lt_retain(array->storage);
+}
+
 lt_status lt_view_finish(const lt_view *view, lt_tensor *result) {
   LT_TRY(lt_check_shape(view->array.ndim, view->array.shape));
-  lt_array_share(&result->array, &view->array);
+  share_dims(&result->array, &view->array);
   return lt_set_labels(result, view->labels);
 }
 
@@ -59,8 +67,24 @@ static bool infer_size(lt_shape *shape, int64_t count, bool dynamic) {
   return true;
 }
 
+static void share_contiguous(lt_array *array, const lt_array *x, const lt_shape *shape) {
+  lt_start_view(array, x);
+  array->ndim = shape->ndim;
+  int64_t stride = 1;
+  for (int d = shape->ndim - 1; d >= 0; d--) {
+    array->shape[d] = shape->sizes[d];
+    array->strides[d] = stride;
+    stride *= lt_max(shape->sizes[d], 1);
+  }
+  lt_retain(array->storage);
+}
+
 static lt_status view_or_copy(lt_tensor *result, const lt_array *x, const lt_shape *shape) {
-  LT_TRY(lt_array_reshaped(&result->array, x, shape->ndim, shape->sizes));
+  LT_TRY(lt_check_shape(shape->ndim, shape->sizes));
+  if (lt_is_contiguous(x))
+    share_contiguous(&result->array, x, shape);
+  else
+    LT_TRY(lt_array_reshaped(&result->array, x, shape->ndim, shape->sizes));
   return lt_set_labels(result, shape->labels);
 }
 
@@ -146,6 +170,14 @@ lt_status lt_permute(lt_tensor *result, const lt_tensor *x, const int *order) {
 }
 
 lt_status lt_transpose(lt_tensor *result, const lt_tensor *x, int a, int b) {
+  if (!x->names && !x->dynamic && a != b) {
+    share_dims(&result->array, &x->array);
+    result->array.shape[a] = x->array.shape[b];
+    result->array.shape[b] = x->array.shape[a];
+    result->array.strides[a] = x->array.strides[b];
+    result->array.strides[b] = x->array.strides[a];
+    return LT_OK;
+  }
   int order[LT_MAX_DIMS] = {0};
   for (int d = 0; d < x->array.ndim; d++) order[d] = d;
   order[a] = b;

@@ -12,8 +12,12 @@ local metatable = core.metatable
 ---@field dtypes string[] In the order of the core's numbers for them, which start from 0.
 ---@field mode lightuserdata An int, which is not zero inside a fused function.
 ---@field generation lightuserdata An int64_t, which a valid ticket has too.
----@field find_element lightuserdata A function; see src/bind/host/compiled.c.
----@field make_view lightuserdata The same.
+---@field find_element lightuserdata This and the next four are in src/bind/host/compiled.c.
+---@field make_slice lightuserdata
+---@field make_row lightuserdata
+---@field make_view lightuserdata
+---@field make_zeros lightuserdata
+---@field views { name: string, takes_list: boolean }[] Those that make_view makes, in its order.
 ---@field marks integer The offset of a storage's marks.
 ---@field stops_reads integer The marks with which a read needs the core's attention.
 ---@field stops_writes integer The same for a write.
@@ -38,6 +42,29 @@ function boxes.of_plain(x)
   local box = ticket.box
   if box.freed or box.sizes ~= nil then return nil end
   return box
+end
+
+---@return boolean
+function boxes.is_fusing()
+  return mode[0] ~= 0
+end
+
+-- Only the C API can make a userdata, and compiled code must stop to call it. So the core makes
+-- many at once. They are in a weak list, whose positions hold until the next sweep.
+local blanks, last_taken, last_blank = {}, 0, 0
+local blanks_generation = ffi.new "int64_t[1]"
+
+---A ticket for one of the core's `make` functions, which check that it is still blank.
+---@return userdata? blank Or nil, now and then.
+function boxes.take_blank()
+  if last_taken >= last_blank or blanks_generation[0] ~= generation[0] then
+    blanks, last_taken, last_blank = core.private.make_blanks()
+    blanks_generation[0] = generation[0]
+  end
+  last_taken = last_taken + 1
+  local blank = blanks[last_taken]
+  if blank == nil then last_blank = 0 end -- they have been collected
+  return blank
 end
 
 ---@param box any

@@ -1,12 +1,16 @@
--- Brackets, fields and questions of size, in Lua that LuaJIT compiles into the caller's loop.
+-- Brackets, fields and the smallest calls, in Lua that LuaJIT compiles into the caller's loop.
 -- Anything unusual goes to the C core, which is complete by itself.
+--
+-- The modules that this one uses have no loops, and make no tail calls. Either would keep LuaJIT
+-- from compiling them into their caller's loop.
 local core = require "lutensor.core"
 
 local shortcuts = {}
 
 if not (pcall(require, "ffi") and rawget(_G, "jit") and jit.status()) then
   ---Without a compiler, the C core is the quicker.
-  function shortcuts.install() end
+  ---@param _ table
+  function shortcuts.install(_) end
 
   ---@param _ any
   ---@return boolean
@@ -18,6 +22,7 @@ end
 
 local boxes = require "lutensor.ffi.boxes"
 local brackets = require "lutensor.ffi.brackets"
+local functions = require "lutensor.ffi.functions"
 
 local metatable, methods = core.metatable, core.methods
 local box_of, can_read, dtypes = boxes.of_plain, boxes.can_read, boxes.layout.dtypes
@@ -87,7 +92,12 @@ function shortcuts.is_stored(x)
 end
 
 ---Puts these functions in front of the core's, for every tensor.
-function shortcuts.install()
+---@param T table The library.
+function shortcuts.install(T)
+  for name, shortcut in pairs(functions) do
+    T[name] = shortcut
+    if methods[name] then methods[name] = shortcut end
+  end
   metatable.__index, metatable.__newindex, metatable.__len = index, assign, length
 end
 

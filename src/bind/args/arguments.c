@@ -39,7 +39,10 @@ static const lt_tensor *operand_of_value(lt_call *call, lt_scalar value) {
   lt_cell *cell = &call->values[call->values_used].cell;
   call->values_used++;
   *cell = value.as;
-  *tensor = (lt_tensor){.array = {.data = (char *)cell, .dtype = value.dtype}, .weak = true};
+  lt_clear_tensor(tensor);
+  tensor->array.data = (char *)cell;
+  tensor->array.dtype = value.dtype;
+  tensor->weak = true;
   return tensor;
 }
 
@@ -149,8 +152,10 @@ double lt_arg_number(lt_call *call, int index) {
 }
 
 int64_t lt_arg_integer(lt_call *call, int index) {
-  lt_scalar value;
   int64_t integer;
+  const bool is_number = lua_type(call->L, index) == LUA_TNUMBER;
+  if (is_number && lt_to_whole(lua_tonumber(call->L, index), &integer)) return integer;
+  lt_scalar value;
   if (!to_scalar(call, index, &value) || value.dtype == LT_BOOL || !lt_scalar_is_whole(value))
     lt_refuse_value(call, index, "a whole number");
   if (lt_scalar_store(value, LT_INT64, &integer) != LT_OK)

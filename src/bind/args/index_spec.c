@@ -4,11 +4,15 @@
 #include <math.h>
 
 #include "bind/args/shapes.h"
+#include "bind/call/values.h"
 #include "tensor/labels.h"
 
 // An end or a step. Ranges are clamped to their dim, so any size will do, math.huge included.
 static int64_t read_range_number(lt_call *call, int index) {
   const double beyond_any_dim = 0x1p60;
+  int64_t whole;
+  const bool is_number = lua_type(call->L, index) == LUA_TNUMBER;
+  if (is_number && lt_to_whole(lua_tonumber(call->L, index), &whole)) return whole;
   const double number = lt_arg_number(call, index);
   if (fabs(number) > beyond_any_dim) return (int64_t)copysign(beyond_any_dim, number);
   return lt_arg_integer(call, index);
@@ -17,10 +21,10 @@ static int64_t read_range_number(lt_call *call, int index) {
 typedef enum { FROM, TO, STEP, PART_COUNT } range_part;
 
 static range_part part_of_key(lt_call *call, int key) {
-  if (lt_equals_string(call->L, key, "step")) return STEP;
   const double number = lt_number_or_zero(call->L, key);
   if (number == 1) return FROM;
   if (number == 2) return TO;
+  if (lt_equals_string(call->L, key, "step")) return STEP;
   lt_refuse(call,
             "a range is {from, to, step = n}, with no entry %s; to pick several positions, "
             "use index_select or a tensor of ids",

@@ -39,9 +39,10 @@ typedef struct {
 typedef struct {
   lt_function function;
   lt_context *context;
-  int required;  // the fewest arguments that it takes
-  int allowed;   // the most, not counting the options
-  char name[32]; // as messages show it
+  int required;       // the fewest arguments that it takes
+  int allowed;        // the most, not counting the options
+  bool maps_elements; // its variant is an lt_op: it is LT_ELEMENTWISE, or the in-place form of that
+  char name[32];      // as messages show it
 } lt_entry;
 
 struct lt_call {
@@ -49,12 +50,13 @@ struct lt_call {
   lt_context *context;
   const lt_entry *entry;
   int variant;
-  int given;             // arguments, with the options
-  int count;             // arguments, without them
-  int options;           // the index of their table, or 0
-  bool for_example;      // it is one of the calls that bind/call/per_example.c makes
-  bool nested;           // inside another call
-  bool holds_interrupts; // it writes to a tensor that the user has
+  int given;                // arguments, with the options
+  int count;                // arguments, without them
+  int options;              // the index of their table, or 0
+  uint64_t option_initials; // a bit for the first letter of each of their keys
+  bool for_example;         // it is one of the calls that bind/call/per_example.c makes
+  bool nested;              // inside another call
+  bool holds_interrupts;    // it writes to a tensor that the user has
 
   // What it has made, as linked lists, for the dispatcher to release.
   lt_box *results;

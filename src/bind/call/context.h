@@ -1,6 +1,8 @@
 // What each Lua state keeps, and the boxes that hold its tensors.
 #pragma once
 
+#include <stddef.h>
+
 #include "bind/call/lua_api.h"
 #include "compute/random.h"
 #include "defer/defer.h"
@@ -65,14 +67,16 @@ typedef struct {
 // See bind/call/ledger.h.
 typedef struct {
   int64_t generation; // counts the sweeps
-  lt_box *boxes;      // all of them
+  lt_box *boxes;      // all that are in use
+  lt_box *spares;     // boxes for reuse
+  int64_t spare_count;
   lt_ticket_tally young, old;
   lt_box gone; // stands for any box that has been swept away
 } lt_ledger;
 
 // The userdata of a tensor or a batch.
 typedef struct {
-  lt_box *box;
+  lt_box *box; // NULL while the ticket is blank
   lt_ledger *ledger;
   int64_t generation; // the ticket is valid while this is the ledger's
 } lt_ticket;
@@ -93,6 +97,13 @@ typedef struct {
   bool is_watched;       // a sweep will follow the collector's next cycle
   bool is_closing;       // the state is, and the ledger has been emptied
 } lt_context;
+
+// Makes a tensor empty. Its sizes and strides are most of it, and are not read until there are
+// dims. So only what lies before them and after them is cleared.
+static inline void lt_clear_tensor(lt_tensor *tensor) {
+  memset(tensor, 0, offsetof(lt_tensor, array.shape));
+  memset((char *)tensor + sizeof(lt_array), 0, sizeof *tensor - sizeof(lt_array));
+}
 
 // Pushes the value, and says whether it is set.
 bool lt_push_stored(lua_State *L, const lt_context *context, lt_stored which);

@@ -30,9 +30,8 @@ static void release_boxes(lt_box **list) {
   *list = NULL;
 }
 
-// Clears whatever an earlier attempt left behind.
+// The stack must hold only the arguments.
 static void begin(lt_call *call) {
-  lua_settop(call->L, call->given);
   lua_pushnil(call->L); // the place of lt_anchor's table
   call->anchored = 0;
   call->values_used = 0;
@@ -101,17 +100,19 @@ static int run_whole(lt_call *call) {
   return call->entry->function.run(call);
 }
 
+static int dispatch_for_example(lua_State *L);
+
 static int run_per_example(lt_call *call) {
   lua_State *L = call->L;
   lua_pushvalue(L, lua_upvalueindex(1));
-  lua_pushboolean(L, true);
-  lua_pushcclosure(L, lt_dispatch, 2);
+  lua_pushcclosure(L, dispatch_for_example, 1);
   return lt_run_per_example(call, lua_gettop(L));
 }
 
 static int run_whole_or_per_example(lt_call *call, int *count) {
   const int outcome = run_and_release(call, run_whole, count);
   if (outcome != LT_PER_EXAMPLE) return outcome;
+  lua_settop(call->L, call->given);
   return run_and_release(call, run_per_example, count);
 }
 
@@ -130,8 +131,9 @@ static int run_with_second_try(lt_call *call, int *count) {
   if (!lacked_memory || call->context->effects != effects_before) return outcome;
   lua_settop(call->L, call->given);
   lua_pushstring(call->L, lt_message()); // a finaliser may set another
-  if (lt_collect_garbage(call->L, call->context)) return run_whole_or_per_example(call, count);
-  return lt_fail("%s", lua_tostring(call->L, -1));
+  if (!lt_collect_garbage(call->L, call->context)) return lt_fail("%s", lua_tostring(call->L, -1));
+  lua_settop(call->L, call->given);
+  return run_whole_or_per_example(call, count);
 }
 
 static int raise_outcome(const lt_call *call, int outcome) {
@@ -147,19 +149,13 @@ static int raise_outcome(const lt_call *call, int outcome) {
   return lt_raise(L, call->context);
 }
 
-int lt_dispatch(lua_State *L) {
-  const lt_entry *entry = lua_touserdata(L, lua_upvalueindex(1));
+static int make_call(lua_State *L, const lt_entry *entry, bool for_example) {
   lt_context *context = entry->context;
-  if (!context->busy) {
-    if (context->mode == LT_RECORDING) return lt_divert(L, entry);
-    if (lt_has_flag(entry, LT_ELEMENTWISE) && lt_try_small(L, entry)) return 1;
-  }
-
   lt_call call; // too large to clear, so each field is set where it is first needed
   call.L = L;
   call.entry = entry;
   call.context = context;
-  call.for_example = lua_toboolean(L, lua_upvalueindex(2));
+  call.for_example = for_example;
   call.variant = entry->function.variant;
   call.given = lua_gettop(L);
   luaL_checkstack(L, STACK_ROOM, NULL);
@@ -177,4 +173,17 @@ int lt_dispatch(lua_State *L) {
 
   if (outcome == LT_OK) return count;
   return raise_outcome(&call, outcome);
+}
+
+static int dispatch_for_example(lua_State *L) {
+  return make_call(L, lua_touserdata(L, lua_upvalueindex(1)), true);
+}
+
+int lt_dispatch(lua_State *L) {
+  const lt_entry *entry = lua_touserdata(L, lua_upvalueindex(1));
+  if (!entry->context->busy) {
+    if (entry->context->mode == LT_RECORDING) return lt_divert(L, entry);
+    if (entry->maps_elements && lt_try_small(L, entry)) return 1;
+  }
+  return make_call(L, entry, false);
 }

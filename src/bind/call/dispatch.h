@@ -3,6 +3,5 @@
 
 #include "bind/call/call.h"
 
-// The body of every closure. Its first upvalue is the function's lt_entry. A second that is true
-// marks the closure as one that is called for a single example of a batch.
+// The body of every closure. Its first upvalue is the function's lt_entry.
 int lt_dispatch(lua_State *L);

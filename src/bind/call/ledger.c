@@ -4,8 +4,12 @@
 #include "bind/call/ledger.h"
 
 #include <stddef.h>
+#include <stdlib.h>
 
 #include "base/bins.h"
+
+// As many as die in one cycle, if the heap is small.
+enum { MOST_SPARES = LT_REUSES_MEMORY ? 1 << 15 : 0 };
 
 void lt_open_ledger(lua_State *L, lt_context *context) {
   context->ledger.gone.freed = true;
@@ -15,41 +19,81 @@ void lt_open_ledger(lua_State *L, lt_context *context) {
   lt_store(L, context, LT_OLD_TICKETS);
 }
 
-// The sizes and strides are most of a box, and are not read until there are dims. So only what lies
-// before them and after them is cleared.
-static void clear(lt_box *box) {
-  const size_t dims_start = offsetof(lt_box, tensor.array.shape);
-  const size_t dims_end = offsetof(lt_box, tensor.names);
-  memset(box, 0, dims_start);
-  memset((char *)box + dims_end, 0, sizeof *box - dims_end);
-}
-
 static void enter(lt_ledger *ledger, lt_box *box) {
   box->next_in_ledger = ledger->boxes;
   ledger->boxes = box;
 }
 
-lt_box *lt_push_box(lua_State *L, lt_context *context) {
-  lt_ledger *ledger = &context->ledger;
-  lt_ticket *ticket = lua_newuserdata(L, sizeof *ticket); // first, since it may bring a sweep
-  lt_box *box = lt_bins_take(sizeof *box);
+static lt_box *take_box(lt_ledger *ledger) {
+  lt_box *box = ledger->spares;
+  if (!box) return malloc(sizeof *box);
+  ledger->spares = box->next_in_ledger;
+  ledger->spare_count--;
+  return box;
+}
+
+static void give_box_back(lt_ledger *ledger, lt_box *box) {
+  if (ledger->spare_count == MOST_SPARES) {
+    free(box);
+    return;
+  }
+  box->next_in_ledger = ledger->spares;
+  ledger->spares = box;
+  ledger->spare_count++;
+}
+
+lt_box *lt_fill_blank(lt_ticket *blank) {
+  lt_box *box = take_box(blank->ledger);
   if (!box) {
-    lua_pop(L, 1);
     lt_set_message(LT_NO_MEMORY " for a tensor");
     return NULL;
   }
-  clear(box);
-  enter(ledger, box);
-  *ticket = (lt_ticket){.box = box, .ledger = ledger, .generation = ledger->generation};
+  memset(box, 0, offsetof(lt_box, tensor));
+  lt_clear_tensor(&box->tensor);
+  enter(blank->ledger, box);
+  blank->box = box;
+  return box;
+}
+
+// Pushes a blank ticket that has no metatable yet, and is not listed.
+static lt_ticket *push_ticket(lua_State *L, lt_ledger *ledger) {
+  lt_ticket *ticket = lua_newuserdata(L, sizeof *ticket); // this may bring a sweep
+  *ticket = (lt_ticket){.ledger = ledger, .generation = ledger->generation};
+  return ticket;
+}
+
+// Pops a ticket into the young list, which is at this index.
+static void list_ticket(lua_State *L, lt_ledger *ledger, int list) {
+  ledger->young.count++;
+  lt_set_item(L, list, ledger->young.count);
+}
+
+lt_box *lt_push_box(lua_State *L, lt_context *context) {
+  lt_ticket *ticket = push_ticket(L, &context->ledger);
   lua_rawgeti(L, LUA_REGISTRYINDEX, context->stored[LT_TENSOR_METATABLE]);
   lua_setmetatable(L, -2);
-
   lua_rawgeti(L, LUA_REGISTRYINDEX, context->stored[LT_YOUNG_TICKETS]);
   lua_pushvalue(L, -2);
-  ledger->young.count++;
-  lt_set_item(L, -2, ledger->young.count);
-  lua_pop(L, 1);
+  list_ticket(L, &context->ledger, -2);
+  lt_box *box = lt_fill_blank(ticket);
+  lua_pop(L, box ? 1 : 2);
   return box;
+}
+
+void lt_make_blanks(lua_State *L, lt_context *context, int count) {
+  lt_ledger *ledger = &context->ledger;
+  const int64_t generation = ledger->generation;
+  lt_push_stored(L, context, LT_YOUNG_TICKETS);
+  lt_push_stored(L, context, LT_TENSOR_METATABLE);
+  const int metatable = lua_gettop(L);
+  for (int k = 0; k < count; k++) {
+    push_ticket(L, ledger);
+    if (ledger->generation != generation) break; // the list may have been replaced
+    lua_pushvalue(L, metatable);
+    lua_setmetatable(L, -2);
+    list_ticket(L, ledger, metatable - 1);
+  }
+  lua_settop(L, metatable - 1);
 }
 
 // Where lua_next leaves a ticket on the stack.
@@ -62,7 +106,7 @@ static int64_t renew_tickets(lua_State *L, lt_context *context, lt_stored table,
   for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
     lt_ticket *ticket = lua_touserdata(L, place);
     ticket->generation = context->ledger.generation;
-    ticket->box->renewed = true;
+    if (ticket->box) ticket->box->renewed = true;
     count++;
   }
   lua_pop(L, 1);
@@ -82,7 +126,7 @@ static void release_unrenewed(lt_ledger *ledger) {
       enter(ledger, box);
     } else {
       lt_tensor_release(&box->tensor);
-      lt_bins_give_back(box, sizeof *box);
+      give_box_back(ledger, box);
     }
   }
 }
@@ -98,6 +142,7 @@ void lt_sweep_ledger(lua_State *L, lt_context *context) {
 void lt_empty_ledger(lt_ledger *ledger) {
   ledger->generation++;
   release_unrenewed(ledger);
+  while (ledger->spares) free(take_box(ledger));
 }
 
 // Lua does not shrink a table as it empties, and every cycle would go through all of it. So one

@@ -14,6 +14,13 @@ void lt_open_ledger(lua_State *L, lt_context *context);
 // set.
 lt_box *lt_push_box(lua_State *L, lt_context *context);
 
+// Adds up to `count` blank tickets to the end of the young list, and pushes that list. Any of them
+// may be collected, and finalisers may put other tickets among them.
+void lt_make_blanks(lua_State *L, lt_context *context, int count);
+
+// Gives a blank ticket an empty box, without calling Lua. It fails as lt_push_box does.
+lt_box *lt_fill_blank(lt_ticket *blank);
+
 // Releases the boxes whose tickets have been collected. It allocates nothing, so it cannot fail.
 void lt_sweep_ledger(lua_State *L, lt_context *context);
 

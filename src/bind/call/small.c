@@ -3,82 +3,148 @@
 
 #include <math.h>
 
+#include "array/overlap.h"
 #include "bind/call/collector.h"
 #include "compute/map.h"
 
-enum { MOST_ELEMENTS = 256, MOST_OPERANDS = 2 };
+enum {
+  MOST_OPERANDS = 3,
+  REPEATS = 256, // of a Lua number, which the loop takes as a vector
+};
+
+typedef struct {
+  lt_op op;
+  int count;                             // of operands
+  const lt_array *arrays[MOST_OPERANDS]; // NULL for a Lua number
+  const lt_array *model;                 // the first that has the dtype of the loop
+  bool has_numbers;
+  lt_cell numbers[MOST_OPERANDS]; // in that dtype
+} small_call;
+
+static bool is_small(const lt_array *array) {
+  return lt_numel(array) < LT_SMALL_BELOW && lt_is_contiguous(array);
+}
+
+static bool is_simple(const lt_box *box) {
+  const lt_tensor *t = &box->tensor;
+  return !box->freed && !t->names && !t->sizes && !lt_is_deferred(t) && is_small(&t->array);
+}
+
+static bool is_condition(lt_op op, int operand) {
+  return lt_operand_dtype(op, operand, LT_FLOAT64) == LT_BOOL;
+}
+
+static bool find_tensors(small_call *call, lua_State *L, const lt_context *context) {
+  call->model = NULL;
+  for (int k = 0; k < call->count; k++) {
+    const lt_box *box = lt_to_box(L, context, k + 1);
+    if (box && !is_simple(box)) return false;
+    call->arrays[k] = box ? &box->tensor.array : NULL;
+    if (!call->model && !is_condition(call->op, k)) call->model = call->arrays[k];
+  }
+  return call->model != NULL;
+}
 
 // Whether the operation works in its operands' own dtype, and cannot fail.
 static bool is_direct(lt_op op, lt_dtype dtype) {
-  if (op == LT_OP_pow || dtype == LT_BOOL || !lt_kernels.map[op][dtype]) return false;
-  return lt_ops[op].rule != LT_RULE_LOGIC && !lt_map_can_fail(op, dtype);
+  return op != LT_OP_pow && lt_kernels.map[op][dtype] && !lt_map_can_fail(op, dtype);
 }
 
-// Whether it is plain and contiguous, and has the dtype and shape of `model`, unless that is NULL.
-static bool is_simple(const lt_box *box, const lt_array *model) {
-  const lt_tensor *t = &box->tensor;
-  if (box->freed || t->names || t->sizes || lt_is_deferred(t)) return false;
-  if (model && t->array.dtype != model->dtype) return false;
-  if (model && !lt_has_shape(&t->array, model->ndim, model->shape)) return false;
-  return lt_is_contiguous(&t->array);
+// Reads a Lua number, if it simply takes the dtype of the tensors.
+static bool read_number(small_call *call, lua_State *L, int operand, lt_dtype dtype) {
+  if (dtype == LT_BOOL || lua_type(L, operand + 1) != LUA_TNUMBER) return false;
+  const bool may_warn = call->op == LT_OP_sub && lt_dtype_kind(dtype) == LT_KIND_UNSIGNED;
+  const double number = lua_tonumber(L, operand + 1);
+  const bool is_exact = fabs(number) < 0x1p53 || isinf(number); // an integer may have been rounded
+  if (may_warn || !is_exact) return false;
+  call->has_numbers = true;
+  call->numbers[operand].u = 0;
+  return lt_scalar_store(lt_number(number), dtype, &call->numbers[operand]) == LT_OK;
 }
 
-// Fills `values` with a Lua number, once for each element of `model`, if its dtype holds that.
-static bool repeat_number(lua_State *L, int index, const lt_array *model, lt_cell *values) {
-  const lt_scalar number = lt_number(lua_tonumber(L, index));
-  const bool is_exact = fabs(number.as.f) < 0x1p53; // a larger integer may have been rounded
-  if (!is_exact || !lt_scalar_fits(number, model->dtype)) return false;
-  lt_cell cell = {.u = 0};
-  lt_kernels.cast[LT_FLOAT64][model->dtype](&cell, &number.as, 1);
-  lt_fill_run(values, model->dtype, cell, lt_numel(model));
+static bool fit_operands(small_call *call, lua_State *L) {
+  const lt_array *model = call->model;
+  call->has_numbers = false;
+  for (int k = 0; k < call->count; k++) {
+    const lt_array *array = call->arrays[k];
+    if (array == model) continue;
+    const lt_dtype dtype = lt_operand_dtype(call->op, k, model->dtype);
+    if (!array && !read_number(call, L, k, dtype)) return false;
+    if (array && (array->dtype != dtype || !lt_has_shape(array, model->ndim, model->shape)))
+      return false;
+  }
   return true;
 }
 
-static bool push_result(lua_State *L, lt_context *context, lt_op op, const lt_array *model,
-                        const void **operands) {
+static void run(const small_call *call, const lt_array *out) {
+  const lt_dtype dtype = call->model->dtype;
+  const int64_t count = lt_numel(out);
+  const int64_t step = call->has_numbers ? lt_min(REPEATS, count) : count;
+  lt_cell repeated[MOST_OPERANDS][REPEATS];
+  for (int k = 0; k < call->count; k++)
+    if (!call->arrays[k]) lt_fill_run(repeated[k], dtype, call->numbers[k], step);
+  for (int64_t at = 0; at < count; at += step) {
+    const void *in[MOST_OPERANDS];
+    for (int k = 0; k < call->count; k++)
+      in[k] = call->arrays[k] ? lt_element(call->arrays[k], at) : (char *)repeated[k];
+    lt_kernels.map[call->op][dtype](lt_element(out, at), in, lt_min(step, count - at));
+  }
+}
+
+static bool run_to_new(const small_call *call, lua_State *L, lt_context *context) {
   context->busy = true; // a finaliser that frees an operand must leave its memory for now
   lt_pace_collector(L, context);
   lt_box *box = lt_push_box(L, context);
   context->busy = false;
   if (!box) return false;
-  lt_array *result = &box->tensor.array;
-  const lt_dtype dtype = lt_result_dtype(op, model->dtype);
-  if (lt_array_new(result, dtype, model->ndim, model->shape) != LT_OK) {
+  const lt_array *model = call->model;
+  const lt_dtype dtype = lt_result_dtype(call->op, model->dtype);
+  if (lt_array_new(&box->tensor.array, dtype, model->ndim, model->shape) != LT_OK) {
     lua_pop(L, 1);
     return false;
   }
-  lt_kernels.map[op][model->dtype](result->data, operands, lt_numel(model));
+  run(call, &box->tensor.array);
+  return true;
+}
+
+static bool run_in_place(const small_call *call, lua_State *L) {
+  const lt_array *target = call->arrays[0];
+  if (target != call->model || lt_result_dtype(call->op, target->dtype) != target->dtype)
+    return false;
+  if (lt_has_mark(target->storage, LT_GUARDED | LT_AWAITED)) return false;
+  for (int k = 1; k < call->count; k++) {
+    const lt_array *other = call->arrays[k];
+    if (other && lt_may_overlap(target, other) && !lt_same_elements(target, other)) return false;
+  }
+  run(call, target);
+  lua_settop(L, 1);
   return true;
 }
 
 bool lt_try_small(lua_State *L, const lt_entry *entry) {
-  const lt_op op = entry->function.variant;
-  const int count = lt_ops[op].operands;
-  if (count > MOST_OPERANDS) return false;
+  small_call call;
+  call.op = entry->function.variant;
+  call.count = lt_ops[call.op].operands;
+  if (call.count > MOST_OPERANDS) return false;
   // Lua passes a unary metamethod its operand twice.
-  if (lua_gettop(L) != count && !lt_has_flag(entry, LT_METAMETHOD)) return false;
+  if (!lt_has_flag(entry, LT_METAMETHOD) && lua_gettop(L) != call.count) return false;
+  if (!find_tensors(&call, L, entry->context)) return false;
+  if (!is_direct(call.op, call.model->dtype) || !fit_operands(&call, L)) return false;
+  if (lt_has_flag(entry, LT_IN_PLACE)) return run_in_place(&call, L);
+  return run_to_new(&call, L, entry->context);
+}
 
-  const void *operands[MOST_OPERANDS];
-  const lt_array *model = NULL; // a tensor among the operands
-  int number = 0;               // the index of the one operand that is a Lua number, or 0
-  for (int index = 1; index <= count; index++) {
-    const lt_box *box = lt_to_box(L, entry->context, index);
-    if (box) {
-      if (!is_simple(box, model)) return false;
-      model = &box->tensor.array;
-      operands[index - 1] = model->data;
-    } else {
-      if (number || lua_type(L, index) != LUA_TNUMBER) return false;
-      number = index;
-    }
-  }
-  if (!model || lt_numel(model) > MOST_ELEMENTS || !is_direct(op, model->dtype)) return false;
+bool lt_try_small_fill(const lt_array *target, lt_scalar value) {
+  lt_cell cell = {.u = 0};
+  if (!is_small(target) || lt_scalar_store(value, target->dtype, &cell) != LT_OK) return false;
+  lt_fill_run(target->data, target->dtype, cell, lt_numel(target));
+  return true;
+}
 
-  lt_cell repeated[MOST_ELEMENTS];
-  if (number) {
-    const bool may_warn = op == LT_OP_sub && lt_dtype_kind(model->dtype) == LT_KIND_UNSIGNED;
-    if (may_warn || !repeat_number(L, number, model, repeated)) return false;
-    operands[number - 1] = repeated;
-  }
-  return push_result(L, entry->context, op, model, operands);
+bool lt_try_small_copy(const lt_array *target, const lt_array *source) {
+  if (source->dtype != target->dtype || !lt_has_shape(source, target->ndim, target->shape))
+    return false;
+  if (!is_small(target) || !lt_is_contiguous(source)) return false;
+  memmove(target->data, source->data, lt_numel(target) * lt_dtype_size(target->dtype));
+  return true;
 }

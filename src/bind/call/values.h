@@ -1,7 +1,16 @@
 // Single values, between Lua and the core. A 64-bit integer is never rounded either way.
 #pragma once
 
+#include <math.h>
+
 #include "bind/call/call.h"
+
+// Gives false, unless the number is whole and so small that it cannot have been rounded.
+static inline bool lt_to_whole(double number, int64_t *whole) {
+  if (!(fabs(number) < 0x1p53)) return false;
+  *whole = (int64_t)number;
+  return (double)*whole == number;
+}
 
 // Reads a number, a boolean or a 64-bit cdata. Gives false for anything else.
 bool lt_to_scalar(lt_call *call, int index, lt_scalar *value);

@@ -3,5 +3,5 @@
 
 #include "bind/call/context.h"
 
-// Adds the functions ffi_layout and blank_tensors to the table on top of the stack.
+// Adds the functions ffi_layout and make_blanks to the table on top of the stack.
 void lt_register_for_ffi(lua_State *L, lt_context *context);

@@ -25,14 +25,21 @@ static void count_parameters(lt_entry *entry) {
   }
 }
 
+static bool maps_elements(const lt_function *function) {
+  if (function->flags & LT_ELEMENTWISE) return true;
+  if (!(function->flags & LT_IN_PLACE) || function->variant >= LT_OP_COUNT) return false;
+  const char *op_name = lt_ops[function->variant].name;
+  const size_t length = strlen(op_name);
+  return strncmp(function->name, op_name, length) == 0 && strcmp(function->name + length, "_") == 0;
+}
+
 // A function is declared as "name", or as "key:name" if messages do not show the key it is under.
-static void push_closure(lua_State *L, lt_context *context, const lt_function *function) {
-  lt_entry *entry = lua_newuserdata(L, sizeof *entry);
+static void fill_entry(lt_entry *entry, lt_context *context, const lt_function *function) {
   *entry = (lt_entry){.function = *function, .context = context};
+  entry->maps_elements = maps_elements(function);
   const char *colon = strchr(function->name, ':');
   snprintf(entry->name, sizeof entry->name, "%s", colon ? colon + 1 : function->name);
   count_parameters(entry);
-  lua_pushcclosure(L, lt_dispatch, 1);
 }
 
 // Puts the closure on top of the stack into one of the tables of the module, which is below it.
@@ -51,8 +58,16 @@ static const char *table_of(const lt_function *function) {
 }
 
 void lt_register(lua_State *L, lt_context *context, const lt_function *functions) {
-  for (const lt_function *function = functions; function->name; function++) {
-    push_closure(L, context, function);
+  int count = 0;
+  while (functions[count].name) count++;
+  // One userdata for all the entries is less for each collection to go through.
+  lt_entry *entries = lua_newuserdata(L, count * sizeof *entries);
+  luaL_ref(L, LUA_REGISTRYINDEX); // for as long as the state lives
+  for (int k = 0; k < count; k++) {
+    const lt_function *function = &functions[k];
+    fill_entry(&entries[k], context, function);
+    lua_pushlightuserdata(L, &entries[k]);
+    lua_pushcclosure(L, lt_dispatch, 1);
     store_closure(L, table_of(function), function);
     if (function->flags & LT_METHOD) store_closure(L, "methods", function);
     lua_pop(L, 1);

@@ -25,13 +25,13 @@ static bool push_element(lua_State *L) {
   return lt_push_native(L, lt_value_at(x, (int64_t)position - 1));
 }
 
-// Finds a method or an element without the cost of a full call. The upvalues are the two that
+// Finds a method or an element without the cost of a full call. The upvalues are the one that
 // lt_dispatch reads, and the table of methods.
 static int look_up(lua_State *L) {
   lua_settop(L, 2);
   if (push_element(L)) return 1;
   lua_pushvalue(L, 2);
-  lua_rawget(L, lua_upvalueindex(3));
+  lua_rawget(L, lua_upvalueindex(2));
   if (!lua_isnil(L, -1)) return 1;
   lua_pop(L, 1);
   return lt_dispatch(L);
@@ -41,10 +41,9 @@ void lt_finish_tensor_metatable(lua_State *L, lt_context *context) {
   lt_push_stored(L, context, LT_TENSOR_METATABLE);
   const int metatable = lua_gettop(L);
   lua_getfield(L, metatable, "__index");
-  lua_getupvalue(L, -1, 1);  // its entry
-  lua_pushboolean(L, false); // not for one example
+  lua_getupvalue(L, -1, 1); // its entry
   lt_push_stored(L, context, LT_METHODS);
-  lua_pushcclosure(L, look_up, 3);
+  lua_pushcclosure(L, look_up, 2);
   lua_setfield(L, metatable, "__index");
   lua_settop(L, metatable - 1);
 }

@@ -138,6 +138,7 @@ static int item(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   if (lt_numel(&x->array) != 1)
     lt_refuse(call, "needs exactly one element, not shape %s; use totable", lt_describe(x).chars);
+  if (!call->for_example) return lt_return_value(call, lt_value_at(&x->array, 0));
   lt_tensor *result = lt_push_result(call);
   lt_array_share(&result->array, &x->array);
   result->array.ndim = 0;
