@@ -12,6 +12,7 @@ local metatable = core.metatable
 ---@field dtypes string[] In the order of the core's numbers for them, which start from 0.
 ---@field mode lightuserdata An int, which is not zero inside a fused function.
 ---@field generation lightuserdata An int64_t, which a valid ticket has too.
+---@field next_blank lightuserdata An int: a position in the list that make_blanks gives.
 ---@field find_element lightuserdata This and the next four are in src/bind/host/compiled.c.
 ---@field make_slice lightuserdata
 ---@field make_row lightuserdata
@@ -28,6 +29,7 @@ local ticket_pointer =
   ffi.typeof("struct { $ *box; void *ledger; int64_t generation; } *", ffi.typeof(layout.box_type))
 local mode = cast("const int *", layout.mode)
 local generation = cast("const int64_t *", layout.generation)
+local next_blank = cast("const int *", layout.next_blank)
 local MARKS, STOPS_READS, STOPS_WRITES = layout.marks, layout.stops_reads, layout.stops_writes
 
 ---The box of a tensor that is neither freed nor a batch. Nothing for any other value, or inside a
@@ -49,22 +51,13 @@ function boxes.is_fusing()
   return mode[0] ~= 0
 end
 
--- Only the C API can make a userdata, and compiled code must stop to call it. So the core makes
--- many at once. They are in a weak list, whose positions hold until the next sweep.
-local blanks, last_taken, last_blank = {}, 0, 0
-local blanks_generation = ffi.new "int64_t[1]"
+local blanks = {}
 
 ---A ticket for one of the core's `make` functions, which check that it is still blank.
----@return userdata? blank Or nil, now and then.
-function boxes.take_blank()
-  if last_taken >= last_blank or blanks_generation[0] ~= generation[0] then
-    blanks, last_taken, last_blank = core.private.make_blanks()
-    blanks_generation[0] = generation[0]
-  end
-  last_taken = last_taken + 1
-  local blank = blanks[last_taken]
-  if blank == nil then last_blank = 0 end -- they have been collected
-  return blank
+---@return userdata? blank Or nil, if it has just been collected.
+function boxes.next_blank()
+  if blanks[next_blank[0]] == nil then blanks = core.private.make_blanks() end
+  return blanks[next_blank[0]]
 end
 
 ---@param box any

@@ -6,7 +6,7 @@ local lists = require "lutensor.ffi.lists"
 
 local brackets = {}
 
-local can_read, can_write, take_blank = boxes.can_read, boxes.can_write, boxes.take_blank
+local can_read, can_write, next_blank = boxes.can_read, boxes.can_write, boxes.next_blank
 local entries_of, are_numbers = lists.entries_of, lists.are_numbers
 local find, find_in_vector = elements.find, elements.find_in_vector
 local load, store = elements.load, elements.store
@@ -61,7 +61,7 @@ local function view_of(box, count, a, b, c, d)
   local c1, c2, c3 = read_entry(c)
   local d1, d2, d3 = read_entry(d)
   if not (a1 and b1 and c1 and d1) or box.names ~= nil then return nil end
-  local view = take_blank()
+  local view = next_blank()
   if view and make_slice(view, box, count, a1, a2, a3, b1, b2, b3, c1, c2, c3, d1, d2, d3) then
     return view
   end
@@ -73,7 +73,7 @@ end
 ---@return userdata? view
 local function row_of(box, position)
   if box.ndim == 0 or box.names ~= nil then return nil end
-  local row = take_blank()
+  local row = next_blank()
   if row and make_row(row, box, position) then return row end
   return nil
 end
@@ -93,6 +93,17 @@ function brackets.get(box, index)
   if count == box.ndim and are_numbers(a, b, c, d) then
     return (load(box, find(box, false, a, b, c, d)))
   end
+  return (view_of(box, count, a, b, c, d))
+end
+
+---As `get`, but it always gives a tensor.
+---@param box any Of a plain tensor.
+---@param index any
+---@return userdata? view Or nil, to decline.
+function brackets.slice(box, index)
+  if not can_read(box) or type(index) ~= "table" then return nil end
+  local count, a, b, c, d = entries_of(index)
+  if not count then return nil end
   return (view_of(box, count, a, b, c, d))
 end
 

@@ -50,11 +50,12 @@ elements.find =
 ---@return any address
 function elements.find_in_vector(box, i)
   local kind = kinds[box.dtype]
-  if not kind or box.stride == 0 then return nil end -- the core refuses writes to an expanded one
+  local stride = box.strides[0]
+  if not kind or stride == 0 then return nil end -- the core refuses writes to an expanded vector
   local length = tonumber(box.shape[0])
   if i < 0 then i = i + length + 1 end
   if not (i >= 1 and i <= length and i % 1 == 0) then return nil end
-  return cast(kind.pointer, box.data) + (i - 1) * box.stride
+  return cast(kind.pointer, box.data) + (i - 1) * stride
 end
 
 ---@type any

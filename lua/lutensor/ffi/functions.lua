@@ -1,6 +1,7 @@
 -- Stand-ins for the core's functions whose work is less than the cost of calling C. They do the
 -- usual cases through the FFI, and pass on the rest.
 local boxes = require "lutensor.ffi.boxes"
+local brackets = require "lutensor.ffi.brackets"
 local elements = require "lutensor.ffi.elements"
 local ffi = require "ffi"
 local lists = require "lutensor.ffi.lists"
@@ -8,7 +9,7 @@ local originals = require("lutensor.core").public
 
 local functions = {}
 
-local box_of, can_read, take_blank = boxes.of_plain, boxes.can_read, boxes.take_blank
+local box_of, can_read, next_blank = boxes.of_plain, boxes.can_read, boxes.next_blank
 local entries_of, are_numbers = lists.entries_of, lists.are_numbers
 local layout = boxes.layout
 local next, tonumber, type = next, tonumber, type
@@ -68,6 +69,17 @@ stand_in("item", function(x, b, c, d)
   return (elements.load(box, box.data))
 end)
 
+stand_in("slice", function(x, index, c, d)
+  local box = box_of(x)
+  if not box or c ~= nil or d ~= nil then return nil end
+  return (brackets.slice(box, index))
+end)
+
+stand_in("is_tensor", function(x)
+  if type(x) ~= "userdata" and not boxes.is_fusing() then return false end
+  return box_of(x) and true
+end)
+
 ---@return integer? count, any, any, any, any entries As lists.entries_of gives them.
 local function read_list(list, c, d)
   if type(list) ~= "table" or c ~= nil or d ~= nil then return nil end
@@ -89,7 +101,7 @@ for position, view in ipairs(layout.views) do
     local box = box_of(x)
     if not box or not can_read(box) then return nil end
     local count, i, j, k, l = read(b, c, d)
-    local result = are_numbers(i, j, k, l) and take_blank()
+    local result = are_numbers(i, j, k, l) and next_blank()
     if result and make_view(result, box, position - 1, count, i, j, k, l) then return result end
     return nil
   end)
@@ -114,7 +126,7 @@ stand_in("zeros", function(shape, options, c, d)
   local dtype = read_dtype(options)
   local ndim, i, j, k, l = read_list(shape, c, d)
   if not dtype or not are_numbers(i, j, k, l) or boxes.is_fusing() then return nil end
-  local result = take_blank()
+  local result = next_blank()
   if result and make_zeros(result, dtype, ndim, i, j, k, l) then return result end
   return nil
 end)

@@ -36,21 +36,25 @@ core.assign = core.assign or metatable.__newindex
 core.length = core.length or metatable.__len
 local core_index, core_assign, core_length = core.index, core.assign, core.length
 
----@param box any
----@return integer[]?
-local function shape_of(box)
-  local ndim, sizes = box.ndim, box.shape
-  if ndim == 1 then return { (tonumber(sizes[0])) } end
-  if ndim == 2 then return { tonumber(sizes[0]), (tonumber(sizes[1])) } end
-  if ndim == 3 then return { tonumber(sizes[0]), tonumber(sizes[1]), (tonumber(sizes[2])) } end
-  return nil
+---@param numbers any An array of int64_t.
+---@param count integer
+---@return integer[]? list Or nil, to decline.
+local function list_of(numbers, count)
+  if count < 1 or count > 4 then return nil end
+  local a, b = tonumber(numbers[0]), tonumber(numbers[1])
+  local c, d = tonumber(numbers[2]), tonumber(numbers[3])
+  if count == 1 then return { a } end
+  if count == 2 then return { a, b } end
+  if count == 3 then return { a, b, c } end
+  return { a, b, c, d }
 end
 
 ---@param box any
 ---@param key string
 ---@return any value Or nil, to decline.
 local function field_of(box, key)
-  if key == "shape" then return (shape_of(box)) end
+  if key == "shape" then return (list_of(box.shape, box.ndim)) end
+  if key == "strides" then return (list_of(box.strides, box.ndim)) end
   if key == "ndim" then return box.ndim end
   if key == "dtype" then return dtypes[box.dtype + 1] end
   return nil
@@ -61,6 +65,7 @@ local function index(x, key)
   if method then return method end
   local box = box_of(x)
   if not box then return core_index(x, key) end
+  if key == "names" and box.names == nil then return nil end
   local result
   if type(key) == "string" then
     result = field_of(box, key)

@@ -71,7 +71,9 @@ typedef struct {
   lt_box *spares;     // boxes for reuse
   int64_t spare_count;
   lt_ticket_tally young, old;
-  lt_box gone; // stands for any box that has been swept away
+  int next_blank; // its position in the young list, or 0 if there are none left
+  int last_blank; // the same
+  lt_box gone;    // stands for any box that has been swept away
 } lt_ledger;
 
 // The userdata of a tensor or a batch.

@@ -42,7 +42,7 @@ static void give_box_back(lt_ledger *ledger, lt_box *box) {
   ledger->spare_count++;
 }
 
-lt_box *lt_fill_blank(lt_ticket *blank) {
+static lt_box *fill_blank(lt_ticket *blank) {
   lt_box *box = take_box(blank->ledger);
   if (!box) {
     lt_set_message(LT_NO_MEMORY " for a tensor");
@@ -75,7 +75,7 @@ lt_box *lt_push_box(lua_State *L, lt_context *context) {
   lua_rawgeti(L, LUA_REGISTRYINDEX, context->stored[LT_YOUNG_TICKETS]);
   lua_pushvalue(L, -2);
   list_ticket(L, &context->ledger, -2);
-  lt_box *box = lt_fill_blank(ticket);
+  lt_box *box = fill_blank(ticket);
   lua_pop(L, box ? 1 : 2);
   return box;
 }
@@ -86,6 +86,7 @@ void lt_make_blanks(lua_State *L, lt_context *context, int count) {
   lt_push_stored(L, context, LT_YOUNG_TICKETS);
   lt_push_stored(L, context, LT_TENSOR_METATABLE);
   const int metatable = lua_gettop(L);
+  ledger->next_blank = (int)ledger->young.count + 1;
   for (int k = 0; k < count; k++) {
     push_ticket(L, ledger);
     if (ledger->generation != generation) break; // the list may have been replaced
@@ -93,7 +94,15 @@ void lt_make_blanks(lua_State *L, lt_context *context, int count) {
     lua_setmetatable(L, -2);
     list_ticket(L, ledger, metatable - 1);
   }
+  ledger->last_blank = (int)ledger->young.count;
   lua_settop(L, metatable - 1);
+}
+
+lt_box *lt_claim_blank(lt_ticket *ticket) {
+  lt_ledger *ledger = ticket->ledger;
+  const bool has_more = ledger->next_blank > 0 && ledger->next_blank < ledger->last_blank;
+  ledger->next_blank = has_more ? ledger->next_blank + 1 : 0;
+  return ticket->box ? NULL : fill_blank(ticket);
 }
 
 // Where lua_next leaves a ticket on the stack.
@@ -183,6 +192,7 @@ static void empty_young_list(lua_State *L, lt_context *context) {
   }
   lua_pop(L, 1);
   context->ledger.young.count = 0;
+  context->ledger.next_blank = 0;
 }
 
 void lt_promote_survivors(lua_State *L, lt_context *context) {

@@ -14,12 +14,14 @@ void lt_open_ledger(lua_State *L, lt_context *context);
 // set.
 lt_box *lt_push_box(lua_State *L, lt_context *context);
 
-// Adds up to `count` blank tickets to the end of the young list, and pushes that list. Any of them
-// may be collected, and finalisers may put other tickets among them.
+// Only the C API can make a userdata, and compiled Lua must stop to call it. So it asks for many
+// blank tickets at once. This adds them to the young list, and pushes that list. They may be
+// collected like any others, and a finaliser may put other tickets among them.
 void lt_make_blanks(lua_State *L, lt_context *context, int count);
 
-// Gives a blank ticket an empty box, without calling Lua. It fails as lt_push_box does.
-lt_box *lt_fill_blank(lt_ticket *blank);
+// Takes the ticket at the position `next_blank`, and moves that on. Gives it an empty box, without
+// calling Lua; or gives NULL, if it is not blank or there is no memory.
+lt_box *lt_claim_blank(lt_ticket *ticket);
 
 // Releases the boxes whose tickets have been collected. It allocates nothing, so it cannot fail.
 void lt_sweep_ledger(lua_State *L, lt_context *context);

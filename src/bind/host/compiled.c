@@ -80,10 +80,9 @@ static void finish_cut(const cut *c) {
   c->view->storage = lt_retain(x->storage);
 }
 
-// The empty tensor that a blank ticket now stands for; or NULL, if it was not blank after all.
+// The empty tensor that a blank ticket now stands for; or NULL.
 static lt_tensor *claim(lt_ticket *blank) {
-  if (blank->box) return NULL;
-  lt_box *box = lt_fill_blank(blank);
+  lt_box *box = lt_claim_blank(blank);
   return box ? &box->tensor : NULL;
 }
 
@@ -144,21 +143,19 @@ static bool make_zeros(lt_ticket *blank, int dtype, int ndim, double a, double b
   return true;
 }
 
-// Gives the list of young tickets, the position before the new blank ones, and that of the last.
+// Gives the list that has them; see lt_make_blanks.
 static int make_blanks(lua_State *L) {
   enum { AT_ONCE = 128 };
   lt_context *context = lua_touserdata(L, lua_upvalueindex(1));
   lt_pace_collector(L, context);
   lt_make_blanks(L, context, AT_ONCE);
-  const int64_t last = context->ledger.young.count;
-  lua_pushinteger(L, lt_max(last - AT_ONCE, 0));
-  lua_pushinteger(L, last);
-  return 3;
+  return 1;
 }
 
 // Pushes the C type by which the FFI sees a box. It is a union with a struct for each field, in
 // which padding puts the field at its true offset.
 static void push_box_type(lua_State *L) {
+  _Static_assert(LT_MAX_DIMS == 16, "the declarations have this length");
 #define FIELD(declaration, member)                                                                 \
   { declaration, offsetof(lt_box, member) }
   static const struct {
@@ -169,7 +166,7 @@ static void push_box_type(lua_State *L) {
                 FIELD("int dtype", tensor.array.dtype),
                 FIELD("int ndim", tensor.array.ndim),
                 FIELD("int64_t shape[16]", tensor.array.shape),
-                FIELD("int64_t stride", tensor.array.strides),
+                FIELD("int64_t strides[16]", tensor.array.strides),
                 FIELD("void *names", tensor.names),
                 FIELD("void *sizes", tensor.sizes),
                 FIELD("bool freed", freed)};
@@ -223,6 +220,7 @@ static int ffi_layout(lua_State *L) {
   lua_setfield(L, -2, "views");
   set_address(L, "mode", &context->mode);
   set_address(L, "generation", &context->ledger.generation);
+  set_address(L, "next_blank", &context->ledger.next_blank);
   set_address(L, "find_element", (void *)find_element);
   set_address(L, "make_slice", (void *)make_slice);
   set_address(L, "make_row", (void *)make_row);

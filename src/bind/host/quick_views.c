@@ -25,7 +25,15 @@ static bool flatten(lt_tensor *result, const lt_tensor *x, const int64_t *number
   return count == 0 && !x->names && reshape(result, x, &size, 1);
 }
 
+static lt_dim_set dims_of_size_one(const lt_array *x) {
+  lt_dim_set dims = 0;
+  for (int d = 0; d < x->ndim; d++)
+    if (x->shape[d] == 1) dims |= lt_dim_bit(d);
+  return dims;
+}
+
 static bool squeeze(lt_tensor *result, const lt_tensor *x, const int64_t *numbers, int count) {
+  if (count == 0) return lt_squeeze(result, x, dims_of_size_one(&x->array)) == LT_OK;
   int dim;
   if (count != 1 || !find_dim(&dim, x, numbers[0])) return false;
   return lt_squeeze(result, x, lt_dim_bit(dim)) == LT_OK;
