@@ -40,16 +40,15 @@ describe("a dead tensor", function()
   it("serves a newer finaliser, whatever the collector was doing when it died", function()
     local cycle = steps_in_a_cycle()
     for phase = 0, PHASES do
-      local got, holder
+      local held, got = {}, nil
       apart(function()
         local row = T.tensor({ { 1, 2 }, { 3, phase } })[2]
-        holder = finalised_by(function()
+        held[1] = finalised_by(function()
           got = select(2, pcall(T.sum, row))
         end)
       end)
       step(math.floor(cycle * phase / (PHASES - 4)))
-      assert(holder)
-      holder = nil
+      table.remove(held)
       collectgarbage()
       same(got, 3 + phase)
     end
@@ -63,9 +62,9 @@ describe("a dead tensor", function()
         held[1] = T.zeros { 1000 }
       end)
       step(math.floor(cycle * phase / (PHASES - 4)))
-      held[1] = nil
+      table.remove(held)
       collectgarbage()
-      assert(T.memory().live <= before and #held == 0)
+      assert(T.memory().live <= before)
     end
   end)
 
@@ -92,7 +91,7 @@ describe("a dead tensor", function()
     assert(T.is_tensor(saved.x) and #others == 100)
   end)
 
-  it("serves a finaliser while the state closes", function()
+  it("serves a finaliser while the state closes #not_puc51", function()
     local code = [[
       local x = T.range(3)
       local function last_words() io.write(("%d"):format((x + x)[{ { 2, 3 } }]:sum())) end

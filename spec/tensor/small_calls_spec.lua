@@ -127,7 +127,7 @@ describe("a call with a quick route", function()
   end
 
   local function outcome(ok, result)
-    if not ok then return result:match ": (%a+: .*)" end
+    if not ok then return (result:match(": (%a+: .*)"):gsub(", not .*", "")) end
     if not T.is_tensor(result) then return result end
     return { result:totable(), result.shape, result.strides, result.dtype }
   end

@@ -129,7 +129,11 @@ lt_status lt_copy_text(const char **copy, const char *text, int64_t length) {
   return LT_OK;
 }
 
-bool lt_has_room(int64_t size) { return lt_pages_have_room(size); }
+bool lt_has_room(int64_t size) {
+  if (lt_pages_have_room(size)) return true;
+  lt_bins_empty();
+  return lt_pages_have_room(size);
+}
 
 int64_t lt_references(const void *block) { return header_of(block)->references; }
 int64_t lt_size_of_block(const void *block) { return header_of(block)->size; }

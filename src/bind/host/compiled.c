@@ -86,6 +86,11 @@ static lt_tensor *claim(lt_ticket *blank) {
   return box ? &box->tensor : NULL;
 }
 
+// The same, for a view of x. A finaliser may have freed that while the blanks were being made.
+static lt_tensor *claim_for_view(lt_ticket *blank, const lt_box *x) {
+  return x->freed ? NULL : claim(blank);
+}
+
 // x[...] by the first `count` entries, where x has no names.
 // clang-format off
 static bool make_slice(lt_ticket *blank, const lt_box *x, int count,
@@ -94,7 +99,7 @@ static bool make_slice(lt_ticket *blank, const lt_box *x, int count,
                        double from3, double to3, double step3,
                        double from4, double to4, double step4) {
   // clang-format on
-  lt_tensor *result = claim(blank);
+  lt_tensor *result = claim_for_view(blank, x);
   if (!result || count > x->tensor.array.ndim) return false;
   cut c = start_cut(&result->array, &x->tensor.array);
   if (!take_entry(&c, from1, to1, step1)) return false;
@@ -107,7 +112,7 @@ static bool make_slice(lt_ticket *blank, const lt_box *x, int count,
 
 // x[position], where x has no names, and more than one dim.
 static bool make_row(lt_ticket *blank, const lt_box *x, double position) {
-  lt_tensor *result = claim(blank);
+  lt_tensor *result = claim_for_view(blank, x);
   if (!result) return false;
   cut c = start_cut(&result->array, &x->tensor.array);
   if (!take_position(&c, position)) return false;
@@ -126,7 +131,7 @@ static bool make_view(lt_ticket *blank, const lt_box *x, int which, int count, d
                       double c, double d) {
   int64_t numbers[MOST_ENTRIES];
   if (!are_whole((double[]){a, b, c, d}, numbers)) return false;
-  lt_tensor *result = claim(blank);
+  lt_tensor *result = claim_for_view(blank, x);
   return result && lt_quick_views[which].make(result, &x->tensor, numbers, count);
 }
 
