@@ -39,12 +39,13 @@ typedef struct {
 } shared_job;
 
 static struct {
-  atomic_int wanted;          // threads, the caller included
-  atomic_bool taken;          // by the caller whose job is running
-  int started;                // workers; only the caller that has taken the pool changes it
-  _Atomic(shared_job *) open; // the job that workers may still join
-  atomic_int inside;          // workers that may be using `open`
-  atomic_uint generation;     // counts jobs
+  atomic_int wanted;            // threads, the caller included
+  atomic_bool taken;            // by the caller whose job is running
+  int started;                  // workers; only the caller that has taken the pool changes it
+  _Atomic(shared_job *) open;   // the job that workers may still join
+  atomic_int inside;            // workers that may be using `open`
+  atomic_uint generation;       // counts jobs
+  atomic_int callers_processor; // when the latest job began, or -1
   pthread_mutex_t lock;
   pthread_cond_t wake;
 } pool = {.wanted = 1, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
@@ -67,7 +68,6 @@ static void record_failure(shared_job *job, int64_t chunk, lt_status status) {
   pthread_mutex_unlock(&pool.lock);
 }
 
-// Finishes the thread's own share, then helps with the others.
 static void run_chunk(shared_job *job, int64_t chunk) {
   const int64_t begin = chunk * job->grain;
   lt_status status = lt_check_interrupt();
@@ -101,12 +101,37 @@ static unsigned await_job(unsigned seen, bool linger) {
   return pool.generation;
 }
 
+static int current_processor(void) {
+#ifdef __linux__
+  return sched_getcpu();
+#else
+  return -1;
+#endif
+}
+
+// Linux often wakes a thread on the processor of its waker, and takes many milliseconds to part two
+// that both keep running. Meanwhile they only take turns. So a worker moves itself off.
+static void leave_processor(int processor) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(processor, &others);
+  if (CPU_COUNT(&others) == 0 || sched_setaffinity(0, sizeof others, &others) != 0) return;
+  sched_setaffinity(0, sizeof allowed, &allowed);
+#else
+  (void)processor;
+#endif
+}
+
 static void *worker(void *argument) {
   int thread = (int)(intptr_t)argument;
   lt_reserve_message();
   unsigned seen = 0;
   for (;;) {
     seen = await_job(seen, thread < pool.wanted);
+    const int processor = current_processor();
+    if (processor >= 0 && processor == pool.callers_processor) leave_processor(processor);
     pool.inside++;
     shared_job *job = pool.open;
     if (job && thread < job->threads) work_on(job, thread);
@@ -150,6 +175,7 @@ __attribute__((constructor)) static void restart_after_fork(void) {
 // The caller waits only for workers that joined: one that is slow to wake delays nobody.
 static void run_shared(shared_job *job) {
   if (pool.started < job->threads - 1) start_workers(job->threads - 1);
+  pool.callers_processor = current_processor();
   pool.open = job;
   pthread_mutex_lock(&pool.lock);
   pool.generation++;

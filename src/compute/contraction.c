@@ -14,6 +14,14 @@ typedef __uint128_t index_set;
 
 static index_set only(int index) { return (index_set)1 << index; }
 
+// Removes the lowest index of a set that is not empty, and gives it.
+static int take_lowest(index_set *set) {
+  const uint64_t low_half = (uint64_t)*set;
+  const uint64_t high_half = (uint64_t)(*set >> 64);
+  *set &= *set - 1;
+  return low_half ? __builtin_ctzll(low_half) : 64 + __builtin_ctzll(high_half);
+}
+
 // Elements that are reached by a stride for each index. The array gives their storage and dtype.
 typedef struct {
   lt_array array;
@@ -22,11 +30,13 @@ typedef struct {
 } term;
 
 typedef struct {
-  term terms[LT_MOST_TERMS];
+  term *terms;
   int count;            // of terms that are left
   index_set output;     // the indices of the result
   const int64_t *sizes; // of each index
   lt_dtype dtype;       // in which products and sums are taken
+  const lt_array *out;
+  const lt_indices *out_indices;
 } contraction;
 
 static void release_terms(contraction *c) {
@@ -37,8 +47,8 @@ static void release_terms(contraction *c) {
 
 // Adds a dim to the view for each of these indices of the term, in order.
 static lt_status add_dims(lt_array *view, const contraction *c, const term *t, index_set indices) {
-  for (int index = 0; index < LT_INDEX_COUNT; index++) {
-    if (!(indices & only(index))) continue;
+  while (indices) {
+    const int index = take_lowest(&indices);
     LT_TRY(lt_check_rank(view->ndim + 1));
     lt_add_dim(view, c->sizes[index], t->strides[index]);
   }
@@ -48,8 +58,7 @@ static lt_status add_dims(lt_array *view, const contraction *c, const term *t, i
 // How many positions these indices have together. A double cannot overflow as an integer would.
 static double size_of(const contraction *c, index_set indices) {
   double size = 1;
-  for (int index = 0; index < LT_INDEX_COUNT; index++)
-    if (indices & only(index)) size *= (double)c->sizes[index];
+  while (indices) size *= (double)c->sizes[take_lowest(&indices)];
   return size;
 }
 
@@ -66,20 +75,33 @@ static index_set needed_beyond(const contraction *c, int a, int b) {
   return needed;
 }
 
-// A contiguous term, whose dims are three groups of indices one after another.
-static lt_status new_term(term *t, const contraction *c, const index_set *groups) {
+// Whether a term has just the indices of the output, and would lie in memory as that does.
+static bool matches_output(const contraction *c, const term *t) {
+  if (t->indices != c->output || c->out->dtype != c->dtype) return false;
+  for (int d = 0; d < c->out->ndim; d++)
+    if (c->out->shape[d] > 1 && c->out->strides[d] != t->strides[c->out_indices->of[d]])
+      return false;
+  return true;
+}
+
+// A contiguous term, whose dims are three groups of indices one after another. The last one to be
+// made takes the output's own memory, if it can.
+static lt_status new_term(term *t, const contraction *c, const index_set *groups, bool is_last) {
   int64_t shape[3];
   for (int g = 0; g < 3; g++) shape[g] = dim_size_of(c, groups[g]);
-  LT_TRY(lt_array_new(&t->array, c->dtype, 3, shape));
+  LT_TRY(lt_check_shape(3, shape));
   t->indices = groups[0] | groups[1] | groups[2];
+  int order[LT_INDEX_COUNT];
+  int count = 0;
+  for (int g = 0; g < 3; g++)
+    for (index_set left = groups[g]; left;) order[count++] = take_lowest(&left);
   int64_t stride = 1;
-  for (int g = 2; g >= 0; g--) {
-    for (int index = LT_INDEX_COUNT - 1; index >= 0; index--) {
-      if (!(groups[g] & only(index))) continue;
-      t->strides[index] = stride;
-      stride *= lt_max(c->sizes[index], 1);
-    }
+  for (int k = count - 1; k >= 0; k--) {
+    t->strides[order[k]] = stride;
+    stride *= lt_max(c->sizes[order[k]], 1);
   }
+  if (!is_last || !matches_output(c, t)) return lt_array_new(&t->array, c->dtype, 3, shape);
+  t->array = lt_array_over(c->out->data, c->dtype, 3, shape);
   return LT_OK;
 }
 
@@ -99,7 +121,7 @@ static lt_status sum_alone(contraction *c, int k) {
   LT_TRY(add_dims(&view, c, t, kept));
   int first_summed = view.ndim;
   LT_TRY(add_dims(&view, c, t, t->indices & ~kept));
-  LT_TRY(new_term(&summed, c, (index_set[]){kept, 0, 0}));
+  LT_TRY(new_term(&summed, c, (index_set[]){kept, 0, 0}, c->count == 1));
   const lt_dim_set dims = lt_all_dims(view.ndim) & ~lt_all_dims(first_summed);
   lt_status status = lt_reduce(LT_REDUCE_sum, &summed.array, &view, dims, &(lt_reduce_options){0});
   replace(t, &summed);
@@ -133,7 +155,7 @@ static lt_status multiply(contraction *c, int a, int b) {
   LT_TRY(as_stack(&left_stack, c, left, (index_set[]){stacked, rows, summed}));
   LT_TRY(as_stack(&right_stack, c, right, (index_set[]){stacked, summed, columns}));
   term product = {0};
-  LT_TRY(new_term(&product, c, (index_set[]){stacked, rows, columns}));
+  LT_TRY(new_term(&product, c, (index_set[]){stacked, rows, columns}, c->count == 2));
   replace(left, &product);
   c->count--;
   replace(right, &c->terms[c->count]);
@@ -171,11 +193,17 @@ static void add_term(contraction *c, const lt_array *operand, const lt_indices *
 lt_status lt_sum_of_products(const lt_array *out, const lt_indices *out_indices,
                              const lt_array *const *operands, const lt_indices *indices, int count,
                              const int64_t *sizes) {
-  SCOPED_CONTRACTION contraction c = {.sizes = sizes, .dtype = lt_computed_as(out->dtype)};
+  term terms[LT_MOST_TERMS];
+  SCOPED_CONTRACTION contraction c = {.terms = terms,
+                                      .sizes = sizes,
+                                      .dtype = lt_computed_as(out->dtype),
+                                      .out = out,
+                                      .out_indices = out_indices};
   for (int d = 0; d < out_indices->count; d++) c.output |= only(out_indices->of[d]);
   for (int k = 0; k < count; k++) add_term(&c, operands[k], &indices[k]);
   for (int k = 0; k < count; k++) LT_TRY(sum_alone(&c, k));
   while (c.count > 1) LT_TRY(multiply_cheapest(&c));
+  if (c.terms[0].array.data == out->data) return LT_OK;
   lt_array result;
   lt_start_view(&result, &c.terms[0].array);
   for (int d = 0; d < out->ndim; d++)

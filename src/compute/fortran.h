@@ -5,10 +5,8 @@
 #include <cblas.h>
 #include <stddef.h>
 
-void dgeequb_(const blasint *m, const blasint *n, const double *a, const blasint *lda, double *r,
-              double *c, double *rowcnd, double *colcnd, double *amax, blasint *info);
-double dlange_(const char *norm, const blasint *m, const blasint *n, const double *a,
-               const blasint *lda, double *work, size_t);
+void dlaswp_(const blasint *n, double *a, const blasint *lda, const blasint *k1, const blasint *k2,
+             const blasint *ipiv, const blasint *incx);
 void dgetrf_(const blasint *m, const blasint *n, double *a, const blasint *lda, blasint *ipiv,
              blasint *info);
 void dgecon_(const char *norm, const blasint *n, const double *a, const blasint *lda,
@@ -22,10 +20,19 @@ void dgelsd_(const blasint *m, const blasint *n, const blasint *nrhs, double *a,
              double *work, const blasint *lwork, blasint *iwork, blasint *info);
 void dpotrf_(const char *uplo, const blasint *n, double *a, const blasint *lda, blasint *info,
              size_t);
-void dgeqrf_(const blasint *m, const blasint *n, double *a, const blasint *lda, double *tau,
-             double *work, const blasint *lwork, blasint *info);
-void dorgqr_(const blasint *m, const blasint *n, const blasint *k, double *a, const blasint *lda,
-             const double *tau, double *work, const blasint *lwork, blasint *info);
+void dgeqr2_(const blasint *m, const blasint *n, double *a, const blasint *lda, double *tau,
+             double *work, blasint *info);
+void dorg2r_(const blasint *m, const blasint *n, const blasint *k, double *a, const blasint *lda,
+             const double *tau, double *work, blasint *info);
+void dgeqrt_(const blasint *m, const blasint *n, const blasint *nb, double *a, const blasint *lda,
+             double *t, const blasint *ldt, double *work, blasint *info);
+void dgemqrt_(const char *side, const char *trans, const blasint *m, const blasint *n,
+              const blasint *k, const blasint *nb, const double *v, const blasint *ldv,
+              const double *t, const blasint *ldt, double *c, const blasint *ldc, double *work,
+              blasint *info, size_t, size_t);
+void dtrcon_(const char *norm, const char *uplo, const char *diag, const blasint *n,
+             const double *a, const blasint *lda, double *rcond, double *work, blasint *iwork,
+             blasint *info, size_t, size_t, size_t);
 void dgesdd_(const char *jobz, const blasint *m, const blasint *n, double *a, const blasint *lda,
              double *s, double *u, const blasint *ldu, double *vt, const blasint *ldvt,
              double *work, const blasint *lwork, blasint *iwork, blasint *info, size_t);

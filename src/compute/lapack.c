@@ -1,64 +1,39 @@
-// Each routine copies its input to Fortran order, calls LAPACK, and copies the results out.
+// The orthogonal factorisations and least squares, and what all the routines share.
 #include "compute/lapack.h"
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
-#include "array/view.h"
-#include "compute/blas.h"
-#include "compute/map.h"
+#include "compute/lapack_blocks.h"
 
-// A zeroed float64 matrix in Fortran order.
-static lt_status new_matrix(lt_array *matrix, int64_t rows, int64_t columns) {
-  LT_TRY(lt_array_new(matrix, LT_FLOAT64, 2, (int64_t[]){columns, rows}));
-  lt_zero_new(matrix);
-  *matrix = lt_transposed(matrix, 0, 1);
+lt_status lt_reserve_workspace(lt_workspace *w, int64_t reals, int64_t integers) {
+  if (reals > w->real_room) {
+    LT_TRY(lt_check_blas_size(reals));
+    LT_TRY(lt_resize(&w->reals, 0, reals, sizeof *w->reals));
+    w->real_room = reals;
+  }
+  if (integers > w->integer_room) {
+    LT_TRY(lt_check_blas_size(integers));
+    LT_TRY(lt_resize(&w->integers, 0, integers, sizeof *w->integers));
+    w->integer_room = integers;
+  }
   return LT_OK;
 }
 
-// The top left of a matrix, in the shape of `like`. A vector is its first column.
-static lt_array corner(const lt_array *matrix, const lt_array *like) {
-  lt_array view = *matrix;
-  view.ndim = like->ndim;
-  for (int d = 0; d < like->ndim; d++) view.shape[d] = like->shape[d];
-  return view;
+void lt_release_workspace(lt_workspace *w) {
+  lt_release(w->reals);
+  lt_release(w->integers);
 }
 
-static int rows_of(const lt_array *x) { return (int)x->shape[0]; }
-static int columns_of(const lt_array *x) { return x->ndim > 1 ? (int)x->shape[1] : 1; }
-
-static double *at(const lt_array *matrix, int64_t row, int64_t column) {
-  return (double *)matrix->data + row + column * matrix->shape[0];
-}
-
-// Copies x into a new matrix of `rows` rows, with zeros below it.
-static lt_status load_padded(lt_array *matrix, const lt_array *x, int64_t rows) {
-  LT_TRY(new_matrix(matrix, rows, columns_of(x)));
-  lt_array place = corner(matrix, x);
-  LT_TRY(lt_copy(&place, x));
-  const int64_t count = lt_numel(matrix);
-  for (int64_t i = 0; i < count; i++)
-    if (!isfinite(*at(matrix, i, 0))) return lt_fail("the matrix holds NaN or an infinity");
-  return LT_OK;
-}
-
-static lt_status load(lt_array *matrix, const lt_array *x) {
-  return load_padded(matrix, x, rows_of(x));
-}
-
-static lt_status store(const lt_array *out, const lt_array *matrix) {
-  lt_array part = corner(matrix, out);
-  return lt_copy(out, &part);
-}
-
-static void clear_above_diagonal(const lt_array *matrix) {
-  for (int column = 0; column < columns_of(matrix); column++)
-    for (int row = 0; row < column && row < rows_of(matrix); row++) *at(matrix, row, column) = 0;
-}
-
-static void clear_below_diagonal(const lt_array *matrix) {
-  for (int column = 0; column < columns_of(matrix); column++)
-    for (int row = column + 1; row < rows_of(matrix); row++) *at(matrix, row, column) = 0;
+// Adding 1 to an exponent carries into the sign bit only if it is all ones. Unlike isfinite, that
+// compiles to vectors.
+lt_status lt_check_finite(lt_matrix a) {
+  const uint64_t exponent_one = (uint64_t)1 << 52;
+  int64_t carries = 0;
+  for (int64_t i = 0; i < lt_matrix_size(a); i++)
+    carries |= (int64_t)((lt_cell){.f = fabs(a.data[i])}.u + exponent_one);
+  return carries < 0 ? lt_fail("the matrix holds NaN or an infinity") : LT_OK;
 }
 
 // A routine with a workspace is called twice. The first call, with sizes of -1, only writes how
@@ -66,229 +41,230 @@ static void clear_below_diagonal(const lt_array *matrix) {
 enum { ASK, WORK };
 
 typedef struct {
-  double *reals;
-  blasint *integers;
-  blasint real_count, integer_count;
-  blasint info; // LAPACK's status, which is 0 for success
-} workspace;
-
-static void release_workspace(workspace *w) {
-  lt_release(w->reals);
-  lt_release(w->integers);
-}
-
-#define SCOPED_WORKSPACE __attribute__((cleanup(release_workspace)))
-
-static lt_status reserve(workspace *w, int64_t reals, int64_t integers) {
-  LT_TRY(lt_check_blas_size(lt_max(reals, integers)));
-  release_workspace(w);
-  *w = (workspace){0};
-  LT_ALLOC(w->reals, reals);
-  LT_ALLOC(w->integers, integers);
-  w->real_count = (int)reals;
-  w->integer_count = (int)integers;
-  return LT_OK;
-}
+  blasint reals, integers; // the sizes to pass
+  blasint info;            // LAPACK's status, which is 0 for success
+} call_sizes;
 
 // Prepares for the ASK or the WORK call. `integers` is a count that is known without asking.
-static lt_status prepare(workspace *w, int round, int64_t integers) {
-  if (round == WORK) return reserve(w, (int64_t)w->reals[0], lt_max(integers, w->integers[0]));
-  LT_TRY(reserve(w, 1, lt_max(integers, 1)));
-  w->integers[0] = 1;
-  w->real_count = -1;
-  w->integer_count = -1;
+static lt_status prepare(lt_workspace *w, call_sizes *sizes, int round, int64_t integers) {
+  if (round == ASK) {
+    LT_TRY(lt_reserve_workspace(w, 1, lt_max(integers, 1)));
+    w->integers[0] = 1;
+    *sizes = (call_sizes){.reals = -1, .integers = -1};
+    return LT_OK;
+  }
+  const int64_t reals = (int64_t)w->reals[0];
+  integers = lt_max(integers, w->integers[0]);
+  *sizes = (call_sizes){.reals = (blasint)reals, .integers = (blasint)integers};
+  return lt_reserve_workspace(w, reals, integers);
+}
+
+static lt_status check_converged(const call_sizes *sizes) {
+  if (sizes->info != 0) return lt_fail("the factorisation did not converge");
   return LT_OK;
 }
 
-static lt_status check_converged(const workspace *w) {
-  if (w->info != 0) return lt_fail("the factorisation did not converge");
+// Copies the top left of a matrix. Where it has too few rows, or below the diagonal of a
+// `triangle`, the copy gets zeros.
+static void copy_corner(lt_matrix to, lt_matrix from, bool triangle) {
+  for (int64_t j = 0; j < to.columns; j++) {
+    const int64_t kept = lt_min(lt_min(to.rows, from.rows), triangle ? j + 1 : to.rows);
+    memcpy(lt_column_of(to, j), lt_column_of(from, j), kept * sizeof(double));
+    memset(lt_column_of(to, j) + kept, 0, (to.rows - kept) * sizeof(double));
+  }
+}
+
+// Q, as blocks of Householder's reflections. They are applied by matrix products, whatever the
+// shape, where dgeqrf and dorgqr take up to 128 columns one at a time.
+typedef struct {
+  lt_matrix vectors; // below its diagonal, with R on and above it
+  blasint count;     // of reflections
+  blasint block;     // reflections in each
+  double *factors;   // a triangle for each block
+  double *work;      // `block` numbers for each column that Q is applied to
+  lt_matrix target;  // that it is applied to
+} reflections;
+
+static double *factors_at(const reflections *q, blasint first) {
+  return q->factors + (int64_t)first * q->block;
+}
+
+static void reflect_block(const void *argument, blasint first, blasint end) {
+  const reflections *q = argument;
+  const blasint rows = q->vectors.rows - first;
+  const blasint width = end - first;
+  blasint info;
+  lt_openblas.dgeqrt_(&rows, &width, &width, lt_column_of(q->vectors, first) + first,
+                      &q->vectors.rows, factors_at(q, first), &q->block,
+                      q->work + (int64_t)first * q->block, &info);
+}
+
+// Applies one block of reflections, or with "T" its transpose, to some columns of the target.
+static void apply_block(const reflections *q, const char *transpose, blasint at, blasint first,
+                        blasint end) {
+  const blasint rows = q->vectors.rows - at;
+  const blasint count = (blasint)lt_min(q->block, q->count - at);
+  const blasint width = end - first;
+  blasint info;
+  lt_openblas.dgemqrt_("L", transpose, &rows, &width, &count, &count,
+                       lt_column_of(q->vectors, at) + at, &q->vectors.rows, factors_at(q, at),
+                       &q->block, lt_column_of(q->target, first) + at, &q->target.rows,
+                       q->work + (int64_t)first * q->block, &info, 1, 1);
+}
+
+static void undo_block(const void *q, blasint at, blasint after, blasint first, blasint end) {
+  (void)after;
+  apply_block(q, "T", at, first, end);
+}
+
+// Factors a matrix that is not empty, in place. A later target has at most `columns` columns.
+static lt_status reflect(reflections *q, lt_matrix a, int64_t columns, lt_workspace *w) {
+  *q = (reflections){.vectors = a, .count = (blasint)lt_min(a.rows, a.columns), .target = a};
+  q->block = (blasint)lt_min(lt_block_width(q->count), q->count);
+  LT_TRY(lt_reserve_workspace(w, q->block * (q->count + lt_max(a.columns, columns)), 0));
+  q->factors = w->reals;
+  q->work = factors_at(q, q->count);
+  const lt_factoring factoring = {.factor = reflect_block,
+                                  .apply = undo_block,
+                                  .job = q,
+                                  .width = q->block,
+                                  .columns = a.columns,
+                                  .factored = q->count};
+  lt_factor_in_blocks(&w->visit, &factoring);
   return LT_OK;
 }
 
-static void scale_rows(const lt_array *matrix, const double *factors) {
-  for (int column = 0; column < columns_of(matrix); column++) {
-    double *values = at(matrix, 0, column);
-    for (int row = 0; row < rows_of(matrix); row++) values[row] *= factors[row];
-  }
+// Makes a block of Q's columns in the target, from those of the identity. Later blocks of
+// reflections would not change them.
+static void form_q(const void *argument, blasint first, blasint end) {
+  const reflections *q = argument;
+  memset(lt_column_of(q->target, first), 0,
+         (int64_t)(end - first) * q->target.rows * sizeof(double));
+  for (blasint i = first; i < end; i++) lt_column_of(q->target, i)[i] = 1;
+  for (blasint at = first; at >= 0; at -= q->block) apply_block(q, "N", at, first, end);
 }
 
-static void scale_columns(const lt_array *matrix, const double *factors) {
-  for (int column = 0; column < columns_of(matrix); column++) {
-    double *values = at(matrix, 0, column);
-    for (int row = 0; row < rows_of(matrix); row++) values[row] *= factors[column];
-  }
+// Multiplies some columns of the target by the transpose of Q.
+static void undo_q(const void *argument, blasint first, blasint end) {
+  const reflections *q = argument;
+  for (blasint at = 0; at < q->count; at += q->block) apply_block(q, "T", at, first, end);
 }
 
-// Rounding seldom leaves a singular matrix with a zero pivot, so this goes by the condition number.
-// Rows and columns are first scaled by powers of 2, so that a choice of units cannot make a matrix
-// look singular.
-static lt_status solve_in_place(const lt_array *a, const lt_array *b) {
-  const blasint n = rows_of(a);
-  const blasint columns = columns_of(b);
-  if (n == 0) return LT_OK;
-  SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(reserve(&w, 6 * (int64_t)n, 2 * (int64_t)n));
-  double *row_scales = w.reals;
-  double *column_scales = row_scales + n;
-  double *work = column_scales + n; // 4 n, for dgecon
-  blasint *pivots = w.integers;
-  blasint *integer_work = pivots + n;
-  double *lu = at(a, 0, 0);
-  double unused[3];
-  double norm = 0;
-  double inverse_condition = 0;
-  lt_openblas.dgeequb_(&n, &n, lu, &n, row_scales, column_scales, &unused[0], &unused[1],
-                       &unused[2], &w.info);
-  if (w.info == 0) {
-    scale_rows(a, row_scales);
-    scale_columns(a, column_scales);
-    norm = lt_openblas.dlange_("1", &n, &n, lu, &n, work, 1);
-    lt_openblas.dgetrf_(&n, &n, lu, &n, pivots, &w.info);
-  }
-  if (w.info == 0)
-    lt_openblas.dgecon_("1", &n, lu, &n, &norm, &inverse_condition, work, integer_work, &w.info, 1);
-  const bool is_solvable = inverse_condition >= DBL_EPSILON / 2; // false for NaN too
-  if (!is_solvable) return lt_fail("the matrix is singular; for a least-squares answer, use lstsq");
-  scale_rows(b, row_scales);
-  if (columns > 0)
-    lt_openblas.dgetrs_("N", &n, &columns, lu, &n, pivots, at(b, 0, 0), &n, &w.info, 1);
-  scale_rows(b, column_scales);
-  return LT_OK;
+// For a small matrix, the products would cost more than they save.
+static lt_status qr_by_columns(lt_matrix q, lt_matrix r, lt_matrix a, lt_workspace *w) {
+  LT_TRY(lt_reserve_workspace(w, (int64_t)q.columns + a.columns, 0));
+  double *scales = w->reals;
+  double *work = scales + q.columns;
+  blasint info;
+  lt_openblas.dgeqr2_(&a.rows, &a.columns, a.data, &a.rows, scales, work, &info);
+  copy_corner(r, a, true);
+  copy_corner(q, a, false);
+  lt_openblas.dorg2r_(&q.rows, &q.columns, &q.columns, q.data, &q.rows, scales, work, &info);
+  return lt_check_finite(r);
 }
 
-lt_status lt_solve(const lt_array *x, const lt_array *a_b) {
-  LT_SCOPED_ARRAY lt_array a = {0}, b = {0};
-  LT_TRY(load(&a, &a_b[0]));
-  LT_TRY(load(&b, &a_b[1]));
-  LT_TRY(solve_in_place(&a, &b));
-  return store(x, &b);
+lt_status lt_qr(const lt_matrix *q_r, const lt_matrix *a, lt_workspace *w) {
+  enum { SMALL = 64 * 64 };
+  if (lt_matrix_size(*a) == 0) return LT_OK;
+  if (lt_matrix_size(*a) <= SMALL) return qr_by_columns(q_r[0], q_r[1], *a, w);
+  reflections q;
+  LT_TRY(reflect(&q, *a, q_r[0].columns, w));
+  copy_corner(q_r[1], *a, true);
+  q.target = q_r[0];
+  lt_share_columns(&w->visit, q.count, q.block, form_q, &q);
+  return lt_check_finite(q_r[1]);
 }
 
-lt_status lt_invert(const lt_array *inverse, const lt_array *a) {
-  LT_SCOPED_ARRAY lt_array matrix = {0}, identity = {0};
-  LT_TRY(load(&matrix, a));
-  LT_TRY(new_matrix(&identity, rows_of(a), rows_of(a)));
-  for (int i = 0; i < rows_of(a); i++) *at(&identity, i, i) = 1;
-  LT_TRY(solve_in_place(&matrix, &identity));
-  return store(inverse, &identity);
-}
-
-// As in NumPy, singular values that rounding could explain count as zero.
-lt_status lt_least_squares(const lt_array *x, const lt_array *a_b) {
-  const blasint m = rows_of(&a_b[0]);
-  const blasint n = columns_of(&a_b[0]);
-  const blasint k = columns_of(&a_b[1]);
-  const blasint tall = (int)lt_max(m, n); // the solution takes the place of b, so both must fit
-  const double cutoff = DBL_EPSILON * tall;
-  LT_SCOPED_ARRAY lt_array a = {0}, b = {0}, singular = {0};
-  SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(load(&a, &a_b[0]));
-  LT_TRY(load_padded(&b, &a_b[1], tall));
-  LT_TRY(new_matrix(&singular, lt_min(m, n), 1));
+// The shortest solution, by singular values. Those up to `cutoff` times the largest count as zero.
+static lt_status solve_by_svd(lt_matrix x, lt_matrix a, lt_matrix b, double cutoff,
+                              lt_workspace *w) {
+  // The solution takes the place of b, so both must fit.
+  lt_matrix both = {.rows = (blasint)lt_max(a.rows, a.columns), .columns = b.columns};
+  LT_SCOPED double *memory = NULL;
+  LT_ALLOC(memory, lt_matrix_size(both) + lt_min(a.rows, a.columns));
+  both.data = memory;
+  double *singular = memory + lt_matrix_size(both);
+  copy_corner(both, b, false);
+  call_sizes sizes = {0};
   blasint rank;
-  for (int round = ASK; round <= WORK && m > 0 && n > 0 && k > 0; round++) {
-    LT_TRY(prepare(&w, round, 0));
-    lt_openblas.dgelsd_(&m, &n, &k, at(&a, 0, 0), &m, at(&b, 0, 0), &tall, at(&singular, 0, 0),
-                        &cutoff, &rank, w.reals, &w.real_count, w.integers, &w.info);
+  for (int round = ASK; round <= WORK && a.rows > 0; round++) {
+    LT_TRY(prepare(w, &sizes, round, 0));
+    lt_openblas.dgelsd_(&a.rows, &a.columns, &b.columns, a.data, &a.rows, both.data, &both.rows,
+                        singular, &cutoff, &rank, w->reals, &sizes.reals, w->integers, &sizes.info);
   }
-  LT_TRY(check_converged(&w));
-  return store(x, &b);
+  copy_corner(x, both, false);
+  return check_converged(&sizes);
 }
 
-// The exponent is kept apart, so that only a result that is out of range can overflow.
-lt_status lt_determinant(const lt_array *value, const lt_array *a) {
-  const blasint n = rows_of(a);
-  LT_SCOPED_ARRAY lt_array lu = {0};
-  SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(load(&lu, a));
-  LT_TRY(reserve(&w, 0, n));
-  if (n > 0) lt_openblas.dgetrf_(&n, &n, at(&lu, 0, 0), &n, w.integers, &w.info);
-  double fraction = 1;
-  int exponent = 0;
-  for (int i = 0; i < n; i++) {
-    const bool rows_were_swapped = w.integers[i] != i + 1;
-    const double sign = rows_were_swapped ? -1 : 1;
-    int gained;
-    fraction = frexp(fraction * sign * *at(&lu, i, i), &gained);
-    exponent += gained;
-  }
-  const double determinant = ldexp(fraction, exponent) + 0.0; // which turns -0 into 0
-  lt_fill(value, LT_FLOAT64, &determinant);
+// Solves R x = b, with b in x, unless a singular value of R could be near the cutoff.
+static lt_status solve_if_full_rank(bool *solved, lt_matrix x, lt_matrix r, double cutoff,
+                                    lt_workspace *w) {
+  enum { MARGIN = 16 }; // for an estimate. The norm that it goes by may be n times off besides
+  LT_TRY(lt_reserve_workspace(w, 3 * (int64_t)r.rows, r.rows));
+  double inverse_condition = 0;
+  blasint info;
+  lt_openblas.dtrcon_("1", "U", "N", &r.rows, r.data, &r.rows, &inverse_condition, w->reals,
+                      w->integers, &info, 1, 1, 1);
+  *solved = inverse_condition > cutoff * MARGIN * r.rows;
+  if (*solved)
+    lt_openblas.cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit,
+                            x.rows, x.columns, 1, r.data, r.rows, x.data, x.rows);
   return LT_OK;
 }
 
-lt_status lt_cholesky(const lt_array *lower, const lt_array *a) {
-  const blasint n = rows_of(a);
-  blasint info = 0;
-  LT_SCOPED_ARRAY lt_array matrix = {0};
-  LT_TRY(load(&matrix, a));
-  if (n > 0) lt_openblas.dpotrf_("L", &n, at(&matrix, 0, 0), &n, &info, 1);
-  if (info != 0)
-    return lt_fail("the matrix is not positive definite, from its row %d on", (int)info);
-  clear_above_diagonal(&matrix);
-  return store(lower, &matrix);
+// Whether its sums of products can neither overflow nor lose digits. dgelsd scales any others.
+static bool has_moderate_size(lt_matrix a) {
+  const blasint count = (blasint)lt_matrix_size(a);
+  const double largest = fabs(a.data[lt_openblas.cblas_idamax(count, a.data, 1)]);
+  return largest > 0x1p-400 && largest < 0x1p400;
 }
 
-lt_status lt_qr(const lt_array *q_r, const lt_array *a) {
-  const blasint m = rows_of(a);
-  const blasint n = columns_of(a);
-  const blasint k = (int)lt_min(m, n);
-  LT_SCOPED_ARRAY lt_array matrix = {0}, scales = {0}, r = {0};
-  SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(load(&matrix, a));
-  LT_TRY(new_matrix(&scales, k, 1));
-  for (int round = ASK; round <= WORK && k > 0; round++) {
-    LT_TRY(prepare(&w, round, 0));
-    lt_openblas.dgeqrf_(&m, &n, at(&matrix, 0, 0), &m, at(&scales, 0, 0), w.reals, &w.real_count,
-                        &w.info);
-  }
-  lt_array top = corner(&matrix, &q_r[1]);
-  LT_TRY(load(&r, &top));
-  clear_below_diagonal(&r);
-  for (int round = ASK; round <= WORK && k > 0; round++) {
-    LT_TRY(prepare(&w, round, 0));
-    lt_openblas.dorgqr_(&m, &k, &k, at(&matrix, 0, 0), &m, at(&scales, 0, 0), w.reals,
-                        &w.real_count, &w.info);
-  }
-  LT_TRY(store(&q_r[0], &matrix));
-  return store(&q_r[1], &r);
+// As in NumPy, singular values that rounding could explain count as zero. A tall system is first
+// made triangular, and then seldom needs them.
+lt_status lt_least_squares(const lt_matrix *x, const lt_matrix *a_b, lt_workspace *w) {
+  const lt_matrix a = a_b[0];
+  const lt_matrix b = a_b[1];
+  const double cutoff = DBL_EPSILON * (double)lt_max(a.rows, a.columns);
+  if (lt_matrix_size(*x) == 0) return LT_OK;
+  if (a.rows < a.columns || !has_moderate_size(a) || !has_moderate_size(b))
+    return solve_by_svd(*x, a, b, cutoff, w);
+
+  reflections q;
+  LT_TRY(reflect(&q, a, b.columns, w));
+  q.target = b;
+  lt_share_columns(&w->visit, b.columns, lt_block_width(b.columns), undo_q, &q);
+  LT_SCOPED double *triangle = NULL;
+  LT_ALLOC(triangle, (int64_t)a.columns * a.columns);
+  const lt_matrix r = {.data = triangle, .rows = a.columns, .columns = a.columns};
+  copy_corner(r, a, true);
+  copy_corner(*x, b, false);
+  bool solved;
+  LT_TRY(solve_if_full_rank(&solved, *x, r, cutoff, w));
+  return solved ? LT_OK : solve_by_svd(*x, r, *x, cutoff, w);
 }
 
-lt_status lt_svd(const lt_array *u_s_vt, const lt_array *a) {
-  const blasint m = rows_of(a);
-  const blasint n = columns_of(a);
-  const blasint k = (int)lt_min(m, n);
-  LT_SCOPED_ARRAY lt_array matrix = {0}, u = {0}, s = {0}, vt = {0};
-  SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(load(&matrix, a));
-  LT_TRY(new_matrix(&u, m, k));
-  LT_TRY(new_matrix(&s, k, 1));
-  LT_TRY(new_matrix(&vt, k, n));
+lt_status lt_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w) {
+  const blasint k = u_s_vt[1].rows;
+  call_sizes sizes = {0};
   for (int round = ASK; round <= WORK && k > 0; round++) {
-    LT_TRY(prepare(&w, round, 8 * (int64_t)k));
-    lt_openblas.dgesdd_("S", &m, &n, at(&matrix, 0, 0), &m, at(&s, 0, 0), at(&u, 0, 0), &m,
-                        at(&vt, 0, 0), &k, w.reals, &w.real_count, w.integers, &w.info, 1);
+    LT_TRY(prepare(w, &sizes, round, 8 * (int64_t)k));
+    lt_openblas.dgesdd_("S", &a->rows, &a->columns, a->data, &a->rows, u_s_vt[1].data,
+                        u_s_vt[0].data, &a->rows, u_s_vt[2].data, &k, w->reals, &sizes.reals,
+                        w->integers, &sizes.info, 1);
   }
-  LT_TRY(check_converged(&w));
-  LT_TRY(store(&u_s_vt[0], &u));
-  LT_TRY(store(&u_s_vt[1], &s));
-  return store(&u_s_vt[2], &vt);
+  return check_converged(&sizes);
 }
 
-lt_status lt_eigh(const lt_array *values_vectors, const lt_array *a) {
-  const blasint n = rows_of(a);
-  LT_SCOPED_ARRAY lt_array matrix = {0}, values = {0};
-  SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(load(&matrix, a));
-  LT_TRY(new_matrix(&values, n, 1));
-  for (int round = ASK; round <= WORK && n > 0; round++) {
-    LT_TRY(prepare(&w, round, 0));
-    lt_openblas.dsyevd_("V", "L", &n, at(&matrix, 0, 0), &n, at(&values, 0, 0), w.reals,
-                        &w.real_count, w.integers, &w.integer_count, &w.info, 1, 1);
+lt_status lt_eigh(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w) {
+  const lt_matrix vectors = values_vectors[1];
+  copy_corner(vectors, *a, false);
+  call_sizes sizes = {0};
+  for (int round = ASK; round <= WORK && a->rows > 0; round++) {
+    LT_TRY(prepare(w, &sizes, round, 0));
+    lt_openblas.dsyevd_("V", "L", &a->rows, vectors.data, &a->rows, values_vectors[0].data,
+                        w->reals, &sizes.reals, w->integers, &sizes.integers, &sizes.info, 1, 1);
   }
-  LT_TRY(check_converged(&w));
-  LT_TRY(store(&values_vectors[0], &values));
-  return store(&values_vectors[1], &matrix);
+  return check_converged(&sizes);
 }
 
 // The largest workspace is that of the SVD, at about 4 k^2. Blocked routines want a block of

@@ -1,27 +1,52 @@
-// Factorisations and solvers, on OpenBLAS's LAPACK, always in float64.
+// Factorisations and solvers, always in float64. All but the smallest run on OpenBLAS's LAPACK.
 #pragma once
 
 #include "array/array.h"
+#include "compute/blas.h"
 
-// Takes single matrices and vectors of any dtype and layout, whose shapes have been checked. `out`
-// and `in` are lists of arrays: a parameter named `a_b` holds a and then b.
-typedef lt_status (*lt_routine)(const lt_array *out, const lt_array *in);
+// Contiguous, in Fortran's order: column by column. A vector is one column.
+typedef struct {
+  double *data;
+  blasint rows, columns;
+} lt_matrix;
 
-lt_status lt_solve(const lt_array *x, const lt_array *a_b);
-lt_status lt_least_squares(const lt_array *x, const lt_array *a_b);
-lt_status lt_invert(const lt_array *inverse, const lt_array *a);
-lt_status lt_determinant(const lt_array *value, const lt_array *a);
-lt_status lt_cholesky(const lt_array *lower, const lt_array *a);
-lt_status lt_qr(const lt_array *q_r, const lt_array *a);
-lt_status lt_svd(const lt_array *u_s_vt, const lt_array *a);
-lt_status lt_eigh(const lt_array *values_vectors, const lt_array *a);
+static inline double *lt_column_of(lt_matrix a, int64_t column) { return a.data + column * a.rows; }
+static inline int64_t lt_matrix_size(lt_matrix a) { return (int64_t)a.rows * a.columns; }
+
+// What the routines keep from one matrix of a stack to the next.
+typedef struct {
+  lt_blas_visit visit; // which has been entered
+  double *reals;
+  blasint *integers;
+  int64_t real_room, integer_room;
+} lt_workspace;
+
+// What the workspace held is lost if it has to grow.
+lt_status lt_reserve_workspace(lt_workspace *w, int64_t reals, int64_t integers);
+void lt_release_workspace(lt_workspace *w);
+
+// `out` and `in` are lists: a parameter named `a_b` holds a and then b. Shapes have been checked,
+// and the inputs are finite. A routine may overwrite them.
+typedef lt_status (*lt_routine)(const lt_matrix *out, const lt_matrix *in, lt_workspace *w);
+
+lt_status lt_solve(const lt_matrix *x, const lt_matrix *a_b, lt_workspace *w);
+lt_status lt_invert(const lt_matrix *inverse, const lt_matrix *a, lt_workspace *w);
+lt_status lt_determinant(const lt_matrix *value, const lt_matrix *a, lt_workspace *w);
+lt_status lt_cholesky(const lt_matrix *lower, const lt_matrix *a, lt_workspace *w);
+
+lt_status lt_least_squares(const lt_matrix *x, const lt_matrix *a_b, lt_workspace *w);
+lt_status lt_qr(const lt_matrix *q_r, const lt_matrix *a, lt_workspace *w);
+lt_status lt_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w);
+lt_status lt_eigh(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w);
+
+lt_status lt_check_finite(lt_matrix a);
 
 // Refuses a matrix whose elements, or whose workspace, LAPACK could not count.
 lt_status lt_check_lapack_size(int64_t rows, int64_t columns);
 
 enum { LT_MOST_FACTORS = 3 };
 
-// Runs a routine at each position of the `leading` dims that all the arrays share. Inputs that are
-// not finite are refused, since some routines would never return.
+// Runs a routine at each position of the `leading` dims that all the arrays share. The outputs are
+// contiguous. Inputs that are not finite are refused, since some routines would never return.
 lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *out, int out_count,
                              const lt_array *in, int in_count);

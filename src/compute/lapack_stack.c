@@ -6,52 +6,92 @@
 #include "compute/lapack.h"
 #include "compute/map.h"
 
+// Each array is seen as {matrices, rows, columns}.
 typedef struct {
   lt_routine routine;
-  int leading; // how many dims make up the stack
+  lt_array stack; // the leading dims, by which an error names a matrix
   int out_count, in_count;
-  const lt_array *out, *in;
+  lt_array out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
 } matrix_job;
 
-// Views of what each of `count` stacks holds at a row-major index of the leading dims.
-static void take_matrices(lt_array *matrices, const lt_array *stacks, int count, int leading,
-                          int64_t index) {
+static int64_t elements_in_matrices(const lt_array *stacks, int count) {
+  int64_t elements = 0;
+  for (int k = 0; k < count; k++) elements += stacks[k].shape[1] * stacks[k].shape[2];
+  return elements;
+}
+
+// Lays out `length` matrices of each stack in `memory`, and gives the first of each.
+static void place_matrices(lt_matrix *matrices, const lt_array *stacks, int count, int64_t length,
+                           double *memory) {
   for (int k = 0; k < count; k++) {
-    lt_array stack = lt_only_dims(&stacks[k], lt_all_dims(leading));
-    matrices[k] = lt_only_dims(&stacks[k], ~lt_all_dims(leading));
-    matrices[k].data = lt_element(&stack, lt_offset_of(&stack, index));
+    matrices[k] = (lt_matrix){.data = memory,
+                              .rows = (blasint)stacks[k].shape[1],
+                              .columns = (blasint)stacks[k].shape[2]};
+    memory += length * lt_matrix_size(matrices[k]);
   }
 }
 
-static lt_status run_matrices(const matrix_job *job, int64_t begin, int64_t end) {
-  lt_array out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
+// Copies matrices of a stack to Fortran's order, or back.
+static lt_status transfer(const lt_array *stack, int64_t begin, int64_t end, double *memory,
+                          bool back) {
+  const lt_array part = lt_narrowed(stack, 0, begin, end - begin);
+  const int64_t shape[] = {end - begin, stack->shape[2], stack->shape[1]};
+  const lt_array by_columns = lt_array_over(memory, LT_FLOAT64, 3, shape);
+  const lt_array source = lt_transposed(back ? &by_columns : &part, 1, 2);
+  return lt_copy(back ? &part : &by_columns, &source);
+}
+
+static lt_status run_one(const matrix_job *job, const lt_matrix *out, const lt_matrix *in,
+                         lt_workspace *w) {
+  for (int k = 0; k < job->in_count; k++) LT_TRY(lt_check_finite(in[k]));
+  return job->routine(out, in, w);
+}
+
+static void move_to_next(lt_matrix *matrices, int count) {
+  for (int k = 0; k < count; k++) matrices[k].data += lt_matrix_size(matrices[k]);
+}
+
+// The matrices are copied in and out together, since a small one takes less time than a copy does
+// to start.
+static lt_status run_matrices(const matrix_job *job, int64_t begin, int64_t end, lt_workspace *w) {
+  const int64_t length = end - begin;
+  const int64_t in_size = length * elements_in_matrices(job->in, job->in_count);
+  LT_SCOPED double *memory = NULL;
+  LT_ALLOC(memory, in_size + length * elements_in_matrices(job->out, job->out_count));
+  lt_matrix out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
+  place_matrices(in, job->in, job->in_count, length, memory);
+  place_matrices(out, job->out, job->out_count, length, memory + in_size);
+  for (int k = 0; k < job->in_count; k++)
+    LT_TRY(transfer(&job->in[k], begin, end, in[k].data, false));
+
   for (int64_t index = begin; index < end; index++) {
-    take_matrices(out, job->out, job->out_count, job->leading, index);
-    take_matrices(in, job->in, job->in_count, job->leading, index);
-    if (job->routine(out, in) == LT_OK) continue;
-    if (job->leading == 0) return LT_ERROR;
-    lt_array stack = lt_only_dims(job->in, lt_all_dims(job->leading));
-    return lt_fail("matrix %s: %s", lt_position_text(&stack, index).chars, lt_message());
+    if (run_one(job, out, in, w) != LT_OK) {
+      if (job->stack.ndim == 0) return LT_ERROR;
+      return lt_fail("matrix %s: %s", lt_position_text(&job->stack, index).chars, lt_message());
+    }
+    move_to_next(in, job->in_count);
+    move_to_next(out, job->out_count);
   }
+
+  place_matrices(out, job->out, job->out_count, length, memory + in_size);
+  for (int k = 0; k < job->out_count; k++)
+    LT_TRY(transfer(&job->out[k], begin, end, out[k].data, true));
   return LT_OK;
 }
 
-// A generous bound on a routine's copies of its inputs, its results and its workspace.
-static int64_t scratch_of(const matrix_job *job) {
+// A generous bound on the copies of `length` inputs, their results and the workspace.
+static int64_t scratch_of(const matrix_job *job, int64_t length) {
   enum { COPIES = 10, LEAST_WORKSPACE = 1 << 20 };
-  int64_t elements = 0;
-  for (int k = 0; k < job->in_count; k++) {
-    const lt_array *in = &job->in[k];
-    elements += lt_product(in->ndim - job->leading, in->shape + job->leading);
-  }
+  const int64_t elements = length * elements_in_matrices(job->in, job->in_count);
   return LEAST_WORKSPACE + COPIES * elements * (int64_t)sizeof(double);
 }
 
 static lt_status run_in_blas(const matrix_job *job, int64_t begin, int64_t end, int threads) {
-  lt_blas_visit visit = {.threads = threads, .scratch = scratch_of(job)};
-  lt_blas_enter(&visit);
-  const lt_status status = run_matrices(job, begin, end);
-  lt_blas_leave(&visit);
+  lt_workspace w = {.visit = {.threads = threads, .scratch = scratch_of(job, end - begin)}};
+  lt_blas_enter(&w.visit);
+  const lt_status status = run_matrices(job, begin, end, &w);
+  lt_blas_leave(&w.visit);
+  lt_release_workspace(&w);
   return status;
 }
 
@@ -59,8 +99,18 @@ static lt_status run_small(const void *job, int64_t begin, int64_t end) {
   return run_in_blas(job, begin, end, 1);
 }
 
+// The other routines share a matrix out on our pool.
+static bool needs_openblas_threads(const matrix_job *job) {
+  const bool is_wide = job->in->shape[1] < job->in->shape[2];
+  return job->routine == lt_svd || job->routine == lt_eigh ||
+         (job->routine == lt_least_squares && is_wide);
+}
+
 static lt_status run_large(const matrix_job *job) {
-  return run_in_blas(job, 0, lt_product(job->leading, job->in->shape), lt_threads());
+  const int threads = needs_openblas_threads(job) ? lt_threads() : 1;
+  for (int64_t index = 0; index < job->in->shape[0]; index++)
+    LT_TRY(run_in_blas(job, index, index + 1, threads));
+  return LT_OK;
 }
 
 // Lays arrays like the results one after another in `memory`, and gives the bytes that they take.
@@ -77,9 +127,7 @@ static int64_t lay_out_results(lt_array *results, const matrix_job *job, char *m
 
 static lt_status run_in_child(const void *argument, void *memory) {
   matrix_job job = *(const matrix_job *)argument;
-  lt_array results[LT_MOST_FACTORS];
-  lay_out_results(results, &job, memory);
-  job.out = results;
+  lay_out_results(job.out, argument, memory);
   return run_large(&job);
 }
 
@@ -103,28 +151,46 @@ static lt_status run_interruptibly(const matrix_job *job) {
   return run_large(job);
 }
 
-// Small matrices are shared out on our pool. A large one has OpenBLAS's threads to itself.
-lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *out, int out_count,
-                             const lt_array *in, int in_count) {
+// Small matrices each go to one thread. A large one has all the threads to itself.
+static lt_status run_stack(const matrix_job *job) {
   // These count operations.
   enum {
-    LARGE = 1 << 26, // in one matrix
     SLOW = 1 << 30,  // in all: long enough that a user may want to interrupt it
-    OVERHEAD = 2048, // of each call
+    LARGE = 1 << 26, // in one matrix
+    OVERHEAD = 256,  // of each call
   };
-  const matrix_job job = {.routine = routine,
-                          .leading = leading,
-                          .out_count = out_count,
-                          .in_count = in_count,
-                          .out = out,
-                          .in = in};
-  const int64_t count = lt_product(leading, in->shape);
-  const int64_t rows = in->shape[leading];
-  const int64_t columns = in->shape[leading + 1];
-  int64_t work = rows * columns * lt_min(rows, columns);
-  if (lt_numel(out) == 0 && work == 0) return LT_OK;
+  const int64_t count = job->in->shape[0];
+  const int64_t shorter_side = lt_min(job->in->shape[1], job->in->shape[2]);
+  const int64_t work = elements_in_matrices(job->in, job->in_count) * shorter_side;
+  if (lt_numel(job->out) == 0 && work == 0) return LT_OK;
   LT_TRY(lt_blas_prepare());
-  if (work < LARGE) return lt_parallel_for(count, lt_grain(work + OVERHEAD), run_small, &job);
-  if (lt_capped_mul(count, work) < SLOW) return run_large(&job);
-  return run_interruptibly(&job);
+  const int64_t results = elements_in_matrices(job->out, job->out_count);
+  if (work < LARGE)
+    return lt_parallel_for(count, lt_grain(work + results + OVERHEAD), run_small, job);
+  if (lt_capped_mul(count, work) < SLOW) return run_large(job);
+  return run_interruptibly(job);
+}
+
+// A vector becomes a column, and a number a matrix of one element.
+static lt_status as_stack(lt_array *stack, const lt_array *x, int leading) {
+  int64_t shape[] = {lt_product(leading, x->shape), 1, 1};
+  for (int d = leading; d < x->ndim; d++) shape[1 + d - leading] = x->shape[d];
+  return lt_array_reshaped(stack, x, 3, shape);
+}
+
+static void release_stacks(matrix_job *job) {
+  for (int k = 0; k < job->out_count; k++) lt_array_release(&job->out[k]);
+  for (int k = 0; k < job->in_count; k++) lt_array_release(&job->in[k]);
+}
+
+lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *out, int out_count,
+                             const lt_array *in, int in_count) {
+  __attribute__((cleanup(release_stacks)))
+  matrix_job job = {.routine = routine,
+                    .stack = lt_only_dims(in, lt_all_dims(leading)),
+                    .out_count = out_count,
+                    .in_count = in_count};
+  for (int k = 0; k < out_count; k++) LT_TRY(as_stack(&job.out[k], &out[k], leading));
+  for (int k = 0; k < in_count; k++) LT_TRY(as_stack(&job.in[k], &in[k], leading));
+  return run_stack(&job);
 }

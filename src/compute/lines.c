@@ -25,6 +25,7 @@ typedef struct {
   const lt_line_function *function;
   side in, out;
   int64_t group; // lines that are moved together
+  int64_t batch; // lines that the function gets together
   bool stream;   // the output is written past the cache
 } line_job;
 
@@ -51,20 +52,39 @@ static void transfer_run(const side *s, int64_t start, int64_t n, char *values, 
     lt_walk_get(&s->walk, start, n, s->dtype, values);
 }
 
-// Moves `count` lines between the array and a buffer. Short ones go in one run.
+// Moves lines between the array and a buffer.
+typedef struct {
+  const side *side;
+  int64_t first, count; // of the lines
+  char *buffer;
+  direction way;
+} transfer_job;
+
+// Moves the same stretch of each line.
+static lt_status transfer_stretch(const void *argument, int64_t begin, int64_t end) {
+  const transfer_job *job = argument;
+  const side *s = job->side;
+  const int64_t strip = job->count == 1 ? end - begin : STRIP;
+  for (int64_t at = begin; at < end; at += strip) {
+    const int64_t n = lt_min(strip, end - at);
+    for (int64_t line = 0; line < job->count; line++) {
+      char *values = line_in(s, job->buffer, line) + at * lt_dtype_size(s->dtype);
+      transfer_run(s, (job->first + line) * s->length + at, n, values, job->way);
+    }
+  }
+  return LT_OK;
+}
+
+// Short lines go in one run. Long ones go on all threads, unless those have lines of their own.
 static void transfer(const side *s, int64_t first, int64_t count, char *buffer, direction way) {
   if (s->length == 0) return;
   if (s->length <= STRIP) {
     transfer_run(s, first * s->length, count * s->length, buffer, way);
     return;
   }
-  for (int64_t at = 0; at < s->length; at += STRIP) {
-    const int64_t n = lt_min(STRIP, s->length - at);
-    for (int64_t line = 0; line < count; line++) {
-      char *values = line_in(s, buffer, line) + at * lt_dtype_size(s->dtype);
-      transfer_run(s, (first + line) * s->length + at, n, values, way);
-    }
-  }
+  const transfer_job job = {
+      .side = s, .first = first, .count = count, .buffer = buffer, .way = way};
+  lt_parallel_run(s->length, LT_CHUNK_WORK, transfer_stretch, &job);
 }
 
 // The lines themselves, if they are contiguous and of the right dtype; or NULL.
@@ -79,13 +99,14 @@ static int64_t bytes_in_lines(const side *s, int64_t count) {
 
 static lt_status apply_to_group(const line_job *job, char *in, char *out, int64_t count,
                                 char *scratch) {
-  for (int64_t k = 0; k < count; k++) {
-    const lt_line line = {.in = line_in(&job->in, in, k),
-                          .out = line_in(&job->out, out, k),
-                          .length = job->in.length,
-                          .out_length = job->out.length,
-                          .scratch = scratch};
-    LT_TRY(job->function->apply(job->function->args, &line));
+  for (int64_t k = 0; k < count; k += job->batch) {
+    const lt_lines lines = {.in = line_in(&job->in, in, k),
+                            .out = line_in(&job->out, out, k),
+                            .count = lt_min(job->batch, count - k),
+                            .length = job->in.length,
+                            .out_length = job->out.length,
+                            .scratch = scratch};
+    LT_TRY(job->function->apply(job->function->args, &lines));
   }
   return LT_OK;
 }
@@ -96,7 +117,9 @@ static lt_status apply_to_chunk(const void *argument, int64_t begin, int64_t end
   LT_SCOPED char *in_buffer = NULL;
   LT_SCOPED char *out_buffer = NULL;
   LT_SCOPED char *scratch = NULL;
-  LT_ALLOC(scratch, lt_capped_mul(job->in.length, job->function->scratch_bytes));
+  const int64_t in_batch = lt_min(job->batch, end - begin) * job->in.length;
+  if (job->function->scratch_bytes > 0)
+    LT_ALLOC(scratch, lt_capped_mul(in_batch, job->function->scratch_bytes));
   for (int64_t first = begin; first < end; first += job->group) {
     const int64_t count = lt_min(job->group, end - first);
     char *in = lines_in_place(&job->in, first, count);
@@ -134,8 +157,11 @@ lt_status lt_for_each_line(const lt_line_function *function, const lt_array *out
                length <= LONGEST_STREAMED &&
                lt_walk_span(&job.out.walk, 0, lt_numel(out), job.out.dtype);
   // Contiguous lines share no cache lines, and a smaller group keeps the buffer in the cache.
-  if (job.stream && lt_walk_span(&job.in.walk, 0, lt_numel(x), x->dtype)) neighbours = 1;
-  job.group = lt_max(lt_max(1, neighbours), LT_BLOCK / length);
+  if (lt_walk_span(&job.in.walk, 0, lt_numel(x), x->dtype) &&
+      lt_walk_span(&job.out.walk, 0, lt_numel(out), out->dtype))
+    neighbours = 1;
+  job.batch = lt_max(1, LT_LINE_BATCH / length);
+  job.group = lt_max(neighbours, job.batch);
   int64_t groups = lt_grain(lt_capped_mul(job.group * length, function->cost));
   return lt_parallel_for(lines, groups * job.group, apply_to_chunk, &job);
 }

@@ -2,19 +2,16 @@
 #pragma once
 
 #include "array/array.h"
+#include "kernel/along.h"
+
+// A function gets as many lines at a time as have this many elements together, and at least one.
+enum { LT_LINE_BATCH = 4096 };
 
 typedef struct {
-  const void *in;
-  void *out; // does not overlap `in`
-  int64_t length, out_length;
-  void *scratch; // `scratch_bytes` for each element of `in`
-} lt_line;
-
-typedef struct {
-  lt_status (*apply)(const void *args, const lt_line *line);
+  lt_status (*apply)(const void *args, const lt_lines *lines);
   const void *args;
-  lt_dtype read_as, write_as; // the dtypes of a line's `in` and `out`
-  int64_t scratch_bytes;      // for each element of a line
+  lt_dtype read_as, write_as; // the dtypes of the lines' `in` and `out`
+  int64_t scratch_bytes;      // for each element of the lines
   int cost;                   // simple operations for each element
 } lt_line_function;
 

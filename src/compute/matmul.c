@@ -1,265 +1,162 @@
-// Floats go to OpenBLAS, in panels that the pool shares out. Integers have a loop of their own.
+// Brings a product into a form that compute/panels.h takes, with as little copying as can be.
 #include "compute/matmul.h"
-
-#include <string.h>
 
 #include "array/view.h"
 #include "base/pool.h"
 #include "compute/blas.h"
 #include "compute/map.h"
+#include "compute/panels.h"
+#include "compute/reduce.h"
 
 enum {
-  MULTIPLIES_PER_OPERATION = 8, // converts to the pool's measure of work
-  WORK_PER_CALL = 256,          // in that measure, beyond the multiplications
-  PANEL_UNIT = 16,              // a panel is a multiple of this many rows or columns
-  SMALL = 32,                   // the longest side for our own loop
+  SLICE = 1 << 15,         // elements of the operands that stay in the cache
+  SHALLOWEST_SLICE = 1024, // terms of each sum
+  SMALL_RESULT = 64,       // rows and columns, too few to share out
+  FEWEST_SLICES = 4,
 };
 
-typedef struct {
-  const char *data;
-  int64_t row_stride, column_stride;
-} matrix;
+static int64_t rows_of(const lt_array *x) { return x->shape[x->ndim - 2]; }
+static int64_t columns_of(const lt_array *x) { return x->shape[x->ndim - 1]; }
+static lt_array flipped(const lt_array *x) { return lt_transposed(x, x->ndim - 2, x->ndim - 1); }
 
-// c = a b, where a is {m, k} and b is {k, n}. The rows of c are contiguous.
-typedef struct {
-  lt_dtype dtype;
-  matrix a, b;
-  char *c;
-  int64_t m, n, k;
-  int64_t c_stride; // elements from one row of c to the next
-} product;
-
-// As BLAS needs: each row is contiguous, and rows neither overlap nor lie too far apart.
-static bool is_row_major(matrix x, int64_t rows, int64_t columns) {
-  if (x.column_stride != 1 && columns != 1) return false;
-  return rows == 1 || (x.row_stride >= columns && x.row_stride <= LT_BLAS_MAX);
+// Whether memory runs down the columns, and not along the rows.
+static bool is_by_columns(const lt_array *x) {
+  return rows_of(x) > 1 && lt_abs(x->strides[x->ndim - 2]) == 1;
 }
 
-static matrix flipped(matrix x) {
-  return (matrix){.data = x.data, .row_stride = x.column_stride, .column_stride = x.row_stride};
-}
-
-typedef struct {
-  enum CBLAS_TRANSPOSE transpose;
-  int leading; // BLAS's "leading dimension": the stride that is not 1
-} blas_layout;
-
-static blas_layout layout_of(matrix x, int64_t rows, int64_t columns) {
-  if (is_row_major(x, rows, columns))
-    return (blas_layout){.transpose = CblasNoTrans,
-                         .leading = (int)(rows == 1 ? columns : x.row_stride)};
-  return (blas_layout){.transpose = CblasTrans,
-                       .leading = (int)(columns == 1 ? rows : x.column_stride)};
-}
-
-// y = x v. gemm would spend longer packing the matrix than gemv takes in all.
-static void multiply_vector(lt_dtype dtype, matrix x, int64_t rows, int64_t columns, const void *v,
-                            int64_t v_stride, void *y) {
-  blas_layout layout = layout_of(x, rows, columns);
-  // gemv takes the shape of the matrix as it is stored.
-  const bool is_transposed = layout.transpose == CblasTrans;
-  int m = (int)(is_transposed ? columns : rows);
-  int n = (int)(is_transposed ? rows : columns);
-  int step = columns == 1 ? 1 : (int)v_stride;
-  memset(y, 0, rows * lt_dtype_size(dtype)); // some kernels scale what is there, NaN included
-  if (dtype == LT_FLOAT32)
-    lt_openblas.cblas_sgemv(CblasRowMajor, layout.transpose, m, n, 1, (const float *)x.data,
-                            layout.leading, v, step, 1, y, 1);
-  else
-    lt_openblas.cblas_dgemv(CblasRowMajor, layout.transpose, m, n, 1, (const double *)x.data,
-                            layout.leading, v, step, 1, y, 1);
-}
-
-static void multiply_small(const product *p) {
-  const lt_product_job job = {
-      .out = {.data = p->c, .pitch = p->c_stride, .step = 1},
-      .a = {.data = (char *)p->a.data, .pitch = p->a.row_stride, .step = p->a.column_stride},
-      .b = {.data = (char *)p->b.data, .pitch = p->b.row_stride, .step = 1},
-      .rows = p->m,
-      .depth = p->k,
-      .width = p->n,
-  };
-  lt_kernels.product[p->dtype](&job);
-}
-
-// For these, our own loop is quicker than a call to OpenBLAS.
-static bool is_small(const product *p) {
-  return p->m <= SMALL && p->n <= SMALL && p->k <= SMALL && (p->b.column_stride == 1 || p->n == 1);
-}
-
-static void multiply_floats(const product *p) {
-  blas_layout a = layout_of(p->a, p->m, p->k);
-  blas_layout b = layout_of(p->b, p->k, p->n);
-  int m = (int)p->m;
-  int n = (int)p->n;
-  int k = (int)p->k;
-  int c_stride = (int)p->c_stride;
-  if (is_small(p))
-    multiply_small(p);
-  else if (m == 1)
-    multiply_vector(p->dtype, flipped(p->b), n, k, p->a.data, p->a.column_stride, p->c);
-  else if (c_stride == 1)
-    multiply_vector(p->dtype, p->a, m, k, p->b.data, p->b.row_stride, p->c);
-  else if (p->dtype == LT_FLOAT32)
-    lt_openblas.cblas_sgemm(CblasRowMajor, a.transpose, b.transpose, m, n, k, 1,
-                            (const float *)p->a.data, a.leading, (const float *)p->b.data,
-                            b.leading, 0, (float *)p->c, c_stride);
-  else
-    lt_openblas.cblas_dgemm(CblasRowMajor, a.transpose, b.transpose, m, n, k, 1,
-                            (const double *)p->a.data, a.leading, (const double *)p->b.data,
-                            b.leading, 0, (double *)p->c, c_stride);
-}
-
-// The low bits of a wrapping product are the same in every width and either sign.
-static void multiply_integers(const product *p) {
-  const int64_t *a = (const int64_t *)p->a.data;
-  const int64_t *b = (const int64_t *)p->b.data;
-  const int64_t n = p->n;
-  const int64_t step = p->b.column_stride;
-  for (int64_t i = 0; i < p->m; i++) {
-    int64_t *restrict row = (int64_t *)p->c + i * p->c_stride;
-    memset(row, 0, n * sizeof *row);
-    for (int64_t k = 0; k < p->k; k++) {
-      const int64_t factor = a[i * p->a.row_stride + k * p->a.column_stride];
-      const int64_t *terms = b + k * p->b.row_stride;
-      for (int64_t j = 0; j < n; j++) row[j] += factor * terms[j * step];
-    }
-  }
-}
-
-// Each product in the stack is cut into panels, along the longer side of its result. One item of
-// work is one panel.
-typedef struct {
-  product first;             // of the stack
-  lt_array a_stack, b_stack; // the leading dims
-  int64_t panel;             // rows or columns in each
-  int64_t panels;            // in each product
-} matmul_job;
-
-static lt_status multiply_panels(const void *argument, int64_t begin, int64_t end) {
-  const matmul_job *job = argument;
-  const int64_t size = lt_dtype_size(job->first.dtype);
-  for (int64_t item = begin; item < end; item++) {
-    int64_t index = item / job->panels;
-    int64_t from = item % job->panels * job->panel;
-    product p = job->first;
-    p.a.data += lt_offset_of(&job->a_stack, index) * size;
-    p.b.data += lt_offset_of(&job->b_stack, index) * size;
-    p.c += index * p.m * p.n * size;
-    if (p.m >= p.n) {
-      p.a.data += from * p.a.row_stride * size;
-      p.c += from * p.n * size;
-      p.m = lt_min(job->panel, p.m - from);
-    } else {
-      p.b.data += from * p.b.column_stride * size;
-      p.c += from * size;
-      p.n = lt_min(job->panel, p.n - from);
-    }
-    if (lt_is_float(p.dtype))
-      multiply_floats(&p);
-    else
-      multiply_integers(&p);
+// Copies each distinct matrix once, row by row.
+static lt_status copy_matrices(lt_array *copy, const lt_array *x, lt_dtype dtype) {
+  lt_array distinct = *x;
+  for (int d = 0; d < x->ndim - 2; d++)
+    if (x->strides[d] == 0) distinct.shape[d] = 1;
+  LT_TRY(lt_array_clone(copy, &distinct, dtype));
+  for (int d = 0; d < x->ndim - 2; d++) {
+    if (distinct.shape[d] == 1) copy->strides[d] = 0;
+    copy->shape[d] = x->shape[d];
   }
   return LT_OK;
 }
 
-static lt_status multiply_panels_in_blas(const void *job, int64_t begin, int64_t end) {
-  lt_blas_visit visit = {.threads = 1};
-  lt_blas_enter(&visit);
-  const lt_status status = multiply_panels(job, begin, end);
-  lt_blas_leave(&visit);
-  return status;
+static bool is_ready(const lt_array *x, lt_dtype dtype) {
+  const bool is_stepped_column =
+      columns_of(x) == 1 && rows_of(x) > 1 && x->strides[x->ndim - 2] != 1;
+  return x->dtype == dtype && !is_stepped_column && lt_has_plain_matrices(x);
 }
 
-static matrix matrix_of(const lt_array *x) {
-  return (matrix){.data = x->data,
-                  .row_stride = x->strides[x->ndim - 2],
-                  .column_stride = x->strides[x->ndim - 1]};
-}
-
-static bool blas_takes(const lt_array *x) {
-  int64_t rows = x->shape[x->ndim - 2];
-  int64_t columns = x->shape[x->ndim - 1];
-  return is_row_major(matrix_of(x), rows, columns) ||
-         is_row_major(flipped(matrix_of(x)), columns, rows);
-}
-
-// Copies an operand only if it has to, and then each distinct matrix once.
+// Copies an operand only if it has to, and then in the order of its memory.
 static lt_status prepare(lt_array *prepared, const lt_array *x, lt_dtype dtype) {
-  if (x->dtype == dtype && blas_takes(x)) {
+  if (is_ready(x, dtype)) {
     lt_array_share(prepared, x);
     return LT_OK;
   }
-  lt_array distinct = *x;
-  for (int d = 0; d < x->ndim - 2; d++)
-    if (x->strides[d] == 0) distinct.shape[d] = 1;
-  LT_TRY(lt_array_clone(prepared, &distinct, dtype));
-  for (int d = 0; d < x->ndim - 2; d++) {
-    if (distinct.shape[d] == 1) prepared->strides[d] = 0;
-    prepared->shape[d] = x->shape[d];
-  }
+  if (!is_by_columns(x)) return copy_matrices(prepared, x, dtype);
+  const lt_array by_rows = flipped(x);
+  LT_TRY(copy_matrices(prepared, &by_rows, dtype));
+  *prepared = flipped(prepared);
   return LT_OK;
 }
 
 // A stack of matrices times one matrix is a single tall product.
 static void stack_rows(lt_array *a, lt_array *b) {
-  int leading = a->ndim - 2;
+  const int leading = a->ndim - 2;
+  if (leading == 0) return;
   for (int d = 0; d < leading; d++)
     if (b->shape[d] > 1 && b->strides[d] != 0) return;
   lt_array tall;
   int64_t shape[] = {lt_product(leading + 1, a->shape), a->shape[leading + 1]};
-  if (shape[0] > LT_BLAS_MAX || !lt_reshaped(&tall, a, 2, shape) || !blas_takes(&tall)) return;
+  if (shape[0] > LT_BLAS_MAX || !lt_reshaped(&tall, a, 2, shape) || !lt_has_plain_matrices(&tall))
+    return;
   *a = tall;
   *b = lt_only_dims(b, ~lt_all_dims(leading));
 }
 
-// Short enough that an interrupt is seen soon, but not so short that BLAS mostly packs operands.
-static int64_t longest_panel(const product *p) {
-  const int64_t most_float_multiplies = (int64_t)1 << 33;
-  const int64_t most_integer_multiplies = (int64_t)1 << 28;
-  const int64_t shortest_for_blas = 512;
-  const int64_t per_row = lt_min(p->m, p->n) * p->k;
-  if (lt_is_float(p->dtype)) return lt_max(shortest_for_blas, most_float_multiplies / per_row);
-  return lt_max(1, most_integer_multiplies / per_row);
+// The functions from here on take an output of any shape, and use only its memory and its dtype.
+static lt_status multiply_whole(const lt_array *out, const lt_array *a, const lt_array *b) {
+  LT_SCOPED_ARRAY lt_array left = {0}, right = {0};
+  LT_TRY(prepare(&left, a, out->dtype));
+  LT_TRY(prepare(&right, b, out->dtype));
+  stack_rows(&left, &right);
+  return lt_multiply_in_panels(out, &left, &right);
 }
 
-// Makes enough panels to keep the threads busy, if the `work` of each product is worth that. Then
-// multiplies their count until none is too long.
-static void cut_into_panels(matmul_job *job, int64_t work) {
-  const int64_t side = lt_max(job->first.m, job->first.n);
-  const int64_t threads_for_each = lt_ceil_div(lt_threads(), lt_numel(&job->a_stack));
-  int64_t wanted = lt_max(1, lt_min(threads_for_each, work / LT_CHUNK_WORK));
-  wanted *= lt_ceil_div(side, lt_capped_mul(wanted, longest_panel(&job->first)));
-  job->panel = lt_ceil_div(lt_ceil_div(side, wanted), PANEL_UNIT) * PANEL_UNIT;
-  job->panels = lt_ceil_div(side, job->panel);
+// A single product, in slices that each are prepared and used while they are in the cache.
+typedef struct {
+  const lt_array *out, *a, *b;
+  int64_t slice; // terms of each sum, if those are sliced
+} slice_job;
+
+static lt_status multiply_rows(const void *argument, int64_t begin, int64_t end) {
+  const slice_job *job = argument;
+  const lt_array rows = lt_narrowed(job->a, 0, begin, end - begin);
+  const lt_array out = lt_narrowed(job->out, 0, begin, end - begin);
+  return multiply_whole(&out, &rows, job->b);
 }
 
-static lt_status multiply(const lt_array *out, lt_array a, lt_array b) {
-  stack_rows(&a, &b);
-  int leading = a.ndim - 2;
-  const int64_t m = a.shape[leading];
-  const int64_t k = a.shape[leading + 1];
-  const int64_t n = b.shape[leading + 1];
-  matmul_job job = {
-      .first = {.dtype = out->dtype,
-                .a = matrix_of(&a),
-                .b = matrix_of(&b),
-                .c = out->data,
-                .m = m,
-                .n = n,
-                .k = k,
-                .c_stride = n},
-      .a_stack = lt_only_dims(&a, lt_all_dims(leading)),
-      .b_stack = lt_only_dims(&b, lt_all_dims(leading)),
-  };
-  const int64_t work = lt_capped_mul(m * n, k) / MULTIPLIES_PER_OPERATION;
-  cut_into_panels(&job, work);
-  const int64_t items = lt_numel(&job.a_stack) * job.panels;
-  const int64_t grain = lt_grain(work / job.panels + WORK_PER_CALL);
-  if (!lt_is_float(out->dtype) || is_small(&job.first))
-    return lt_parallel_for(items, grain, multiply_panels, &job);
-  LT_TRY(lt_blas_prepare());
-  return lt_parallel_for(items, grain, multiply_panels_in_blas, &job);
+// For a matrix that has to be copied, times a column. A slice may fail for lack of memory, so the
+// output is written only at the end.
+static lt_status multiply_by_rows(const lt_array *out, const lt_array *a, const lt_array *b) {
+  LT_SCOPED_ARRAY lt_array right = {0}, finished = {0};
+  LT_TRY(prepare(&right, b, out->dtype));
+  LT_TRY(lt_vector_new(&finished, out->dtype, rows_of(a)));
+  const slice_job job = {.out = &finished, .a = a, .b = &right};
+  LT_TRY(lt_parallel_for(rows_of(a), lt_ceil_div(SLICE, columns_of(a)), multiply_rows, &job));
+  const lt_array column = lt_array_over(out->data, out->dtype, 1, finished.shape);
+  return lt_copy(&column, &finished);
+}
+
+static lt_status multiply_terms(const void *argument, int64_t begin, int64_t end) {
+  const slice_job *job = argument;
+  const lt_array a = lt_narrowed(job->a, 1, begin, end - begin);
+  const lt_array b = lt_narrowed(job->b, 0, begin, end - begin);
+  const lt_array out = lt_selected(job->out, 0, begin / job->slice);
+  return multiply_whole(&out, &a, &b);
+}
+
+// For a small result of long sums. Each slice of the terms has a result of its own.
+static lt_status multiply_by_terms(const lt_array *out, const lt_array *a, const lt_array *b,
+                                   int64_t slice) {
+  const int64_t shape[] = {lt_ceil_div(columns_of(a), slice), rows_of(a) * columns_of(b)};
+  LT_SCOPED_ARRAY lt_array parts = {0};
+  LT_TRY(lt_array_new(&parts, out->dtype, 2, shape));
+  const slice_job job = {.out = &parts, .a = a, .b = b, .slice = slice};
+  LT_TRY(lt_parallel_for(columns_of(a), slice, multiply_terms, &job));
+  const lt_array sums = lt_array_over(out->data, out->dtype, 1, &shape[1]);
+  return lt_reduce(LT_REDUCE_sum, &sums, &parts, lt_dim_bit(0), &(lt_reduce_options){0});
+}
+
+static lt_status multiply_matrices(const lt_array *out, const lt_array *a, const lt_array *b) {
+  const int64_t m = rows_of(a);
+  const int64_t n = columns_of(b);
+  const int64_t k = columns_of(a);
+  if (a->ndim > 2 || m * k <= SLICE) return multiply_whole(out, a, b);
+  const int64_t slice = lt_max(SHALLOWEST_SLICE, SLICE / (m + n));
+  if (lt_max(m, n) <= SMALL_RESULT && k >= FEWEST_SLICES * slice)
+    return multiply_by_terms(out, a, b, slice);
+  if (n == 1 && !is_ready(a, out->dtype) && !is_by_columns(a)) return multiply_by_rows(out, a, b);
+  return multiply_whole(out, a, b);
+}
+
+// Here the output has the shape of the result.
+static lt_status multiply(const lt_array *out, const lt_array *a, const lt_array *b) {
+  if (columns_of(a) == 1) { // so there is nothing to add
+    const lt_array factors[] = {lt_broadcast(a, out->ndim, out->shape),
+                                lt_broadcast(b, out->ndim, out->shape)};
+    return lt_map(LT_OP_mul, out->dtype, out, factors);
+  }
+  lt_array left = *a;
+  lt_array right = *b;
+  stack_rows(&left, &right);
+  if (rows_of(&left) > 1 || columns_of(&right) == 1) return multiply_matrices(out, &left, &right);
+  // A row times a matrix has the same elements as the transposed matrix times a column.
+  left = flipped(&left);
+  right = flipped(&right);
+  return multiply_matrices(out, &right, &left);
+}
+
+// The low bits of a wrapping product are the same in every width.
+static lt_dtype multiplied_as(lt_dtype dtype) {
+  if (lt_is_float(dtype)) return lt_computed_as(dtype);
+  return lt_dtype_size(dtype) < 4 ? LT_INT32 : dtype;
 }
 
 lt_status lt_matmul(const lt_array *out, const lt_array *a, const lt_array *b) {
@@ -270,12 +167,10 @@ lt_status lt_matmul(const lt_array *out, const lt_array *a, const lt_array *b) {
   }
   for (int d = a->ndim - 2; d < a->ndim; d++)
     LT_TRY(lt_check_blas_size(lt_max(a->shape[d], b->shape[d])));
-  lt_dtype work = lt_is_float(out->dtype) ? lt_computed_as(out->dtype) : LT_INT64;
-  LT_SCOPED_ARRAY lt_array left = {0}, right = {0}, wide = {0};
-  LT_TRY(prepare(&left, a, work));
-  LT_TRY(prepare(&right, b, work));
-  if (work == out->dtype) return multiply(out, left, right);
+  const lt_dtype work = multiplied_as(out->dtype);
+  if (work == out->dtype) return multiply(out, a, b);
+  LT_SCOPED_ARRAY lt_array wide = {0};
   LT_TRY(lt_array_new(&wide, work, out->ndim, out->shape));
-  LT_TRY(multiply(&wide, left, right));
+  LT_TRY(multiply(&wide, a, b));
   return lt_copy(out, &wide);
 }

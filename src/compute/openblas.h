@@ -11,9 +11,9 @@
 #define LT_OPENBLAS_FUNCTIONS(X) \
   X(openblas_get_config) X(openblas_get_corename) X(openblas_get_parallel) \
   X(openblas_get_num_threads) X(openblas_set_num_threads) \
-  X(cblas_sgemv) X(cblas_dgemv) X(cblas_sgemm) X(cblas_dgemm) \
-  X(dgeequb_) X(dlange_) X(dgetrf_) X(dgecon_) X(dgetrs_) X(dgelsd_) X(dpotrf_) X(dgeqrf_) \
-  X(dorgqr_) X(dgesdd_) X(dsyevd_)
+  X(cblas_sgemm) X(cblas_dgemm) X(cblas_dtrsm) X(cblas_idamax) \
+  X(dlaswp_) X(dgetrf_) X(dgecon_) X(dgetrs_) X(dpotrf_) X(dgeqr2_) X(dorg2r_) X(dgeqrt_) X(dgemqrt_) \
+  X(dtrcon_) X(dgelsd_) X(dgesdd_) X(dsyevd_)
 // clang-format on
 
 #define LT_OPENBLAS_FIELD(name) __typeof__(name) *name;

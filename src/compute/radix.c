@@ -1,5 +1,6 @@
 // One pass through memory deals the items into buckets that fit the cache. Each bucket is then
-// sorted there from the lowest digit up, on just enough leading bits to tell most items apart.
+// sorted there: bare keys by kernel/loops/sort.c, and keys with positions from the lowest digit up,
+// on just enough leading bits to tell most of them apart.
 //
 // To make buckets of about equal size, the range of the keys is cut into equal bins, a sample of
 // the keys is counted in those, and neighbouring bins are joined.
@@ -10,10 +11,11 @@
 #include "base/cpu.h"
 #include "base/hash.h"
 #include "base/pool.h"
+#include "kernel/along.h"
 
 enum {
   FEW = 32,           // items, for which insertion is quicker
-  IN_CACHE = 1 << 17, // items that need no dealing first
+  IN_CACHE = 1 << 16, // items that need no dealing first
   BUCKET = 1 << 13,   // the fewest items that a bucket is filled to
   FULL_BUCKETS = 512, // with more, there are too many places to write to at once
   BIN_BITS = 15,
@@ -28,12 +30,6 @@ enum {
   SAMPLE_SIZE_BITS = 20, // and about 2 ^ this items at most
 };
 
-typedef struct {
-  uint64_t lowest, highest;
-} key_range;
-
-static int bits_in(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }
-
 // Deals `items` into buckets in `spare`. Each part of the items goes to a thread, and has its own
 // place in every bucket.
 typedef struct {
@@ -43,8 +39,8 @@ typedef struct {
   int parts;
   int shift; // turns a key's distance from the lowest into its bin
   int bucket_count;
-  key_range ranges[MOST_PARTS]; // of each part
-  key_range range;              // of all the items
+  lt_key_range ranges[MOST_PARTS]; // of each part
+  lt_key_range range;              // of all the items
   // First how many items each part has for each bucket; then where its next one goes.
   int64_t counts[MOST_PARTS][MOST_BUCKETS + 1];
   int64_t starts[MOST_BUCKETS + 2]; // of each bucket, and then the end of the last
@@ -63,9 +59,9 @@ typedef struct {
   int shift; // bits below the lowest digit, which are left unsorted
 } digit_plan;
 
-static inline digit_plan plan_digits(key_range range, int64_t n) {
-  const int bits = bits_in(range.highest - range.lowest);
-  const int64_t count_bits = lt_max(1, bits_in(n));
+static inline digit_plan plan_digits(lt_key_range range, int64_t n) {
+  const int bits = lt_bit_length(range.highest - range.lowest);
+  const int64_t count_bits = lt_max(1, lt_bit_length(n));
   const int widest = (int)lt_min(DIGIT_BITS, count_bits);
   const int64_t useful_bits = lt_min(bits, count_bits + SPARE_BITS);
   digit_plan plan = {.count = (int)lt_min(MOST_DIGITS, lt_ceil_div(useful_bits, widest))};
@@ -125,7 +121,110 @@ static void join_ranges(dealer *d) {
     if (d->ranges[part].lowest < d->range.lowest) d->range.lowest = d->ranges[part].lowest;
     if (d->ranges[part].highest > d->range.highest) d->range.highest = d->ranges[part].highest;
   }
-  d->shift = (int)lt_max(0, bits_in(d->range.highest - d->range.lowest) - BIN_BITS);
+  d->shift = (int)lt_max(0, lt_bit_length(d->range.highest - d->range.lowest) - BIN_BITS);
+}
+
+// An insertion sort. `to` may be `from`.
+static void insert_all(lt_keyed *to, const lt_keyed *from, int64_t n) {
+  for (int64_t i = 0; i < n; i++) {
+    const lt_keyed item = from[i];
+    int64_t at = i;
+    while (at > 0 && to[at - 1].key > item.key) {
+      to[at] = to[at - 1];
+      at--;
+    }
+    to[at] = item;
+  }
+}
+
+static lt_key_range range_of_keyed(const lt_keyed *items, int64_t n) {
+  uint64_t lowest = UINT64_MAX;
+  uint64_t highest = 0;
+  for (int64_t i = 0; i < n; i++) {
+    lowest = items[i].key < lowest ? items[i].key : lowest;
+    highest = items[i].key > highest ? items[i].key : highest;
+  }
+  return (lt_key_range){.lowest = lowest, .highest = highest};
+}
+
+// Sorts by `digits` digits of `width` bits, from bit `shift` of each key's distance from `lowest`.
+// The items change arrays once for each digit. It is inlined for each count of digits.
+static inline void sort_digits(lt_keyed *from, lt_keyed *to, int64_t n, uint64_t lowest, int shift,
+                               int width, int digits) {
+  const uint32_t mask = (1U << width) - 1;
+  uint32_t next[MOST_DIGITS][1 << DIGIT_BITS]; // where the next item with each digit goes
+  for (int k = 0; k < digits; k++) memset(next[k], 0, sizeof(uint32_t) << width);
+  for (int64_t i = 0; i < n; i++) {
+    uint64_t key = (from[i].key - lowest) >> shift;
+    for (int k = 0; k < digits; k++) {
+      next[k][key & mask]++;
+      key >>= width;
+    }
+  }
+  for (int k = 0; k < digits; k++) {
+    counts_to_starts(next[k], mask);
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < n; i++) {
+      const lt_keyed item = from[i];
+      const uint64_t digit = ((item.key - lowest) >> shift) & mask;
+      to[next[k][digit]++] = item;
+    }
+    shift += width;
+    lt_keyed *sorted = to;
+    to = from;
+    from = sorted;
+  }
+}
+
+// The items start in `from`, which is one of the two arrays, and end in `items`.
+static void sort_in_cache_keyed(lt_keyed *items, lt_keyed *spare, lt_keyed *from, int64_t n) {
+  if (n <= FEW) {
+    insert_all(items, from, n);
+    return;
+  }
+  const lt_key_range range = range_of_keyed(from, n);
+  const uint64_t lowest = range.lowest;
+  const digit_plan plan = plan_digits(range, n);
+  lt_keyed *other = from == items ? spare : items;
+  if (plan.count == 1) sort_digits(from, other, n, lowest, plan.shift, plan.width, 1);
+  if (plan.count == 2) sort_digits(from, other, n, lowest, plan.shift, plan.width, 2);
+  if (plan.count == 3) sort_digits(from, other, n, lowest, plan.shift, plan.width, 3);
+  const lt_keyed *sorted = plan.count % 2 == 1 ? other : from;
+  if (sorted != items) memcpy(items, spare, n * sizeof *items);
+  if (plan.shift == 0) return;
+
+  // Items that tie in those digits are now together, and are sorted by the bits below.
+  int64_t first = 0;
+  while (first < n) {
+    const uint64_t prefix = (items[first].key - lowest) >> plan.shift;
+    int64_t end = first + 1;
+    while (end < n && (items[end].key - lowest) >> plan.shift == prefix) end++;
+    if (end > first + 1)
+      sort_in_cache_keyed(items + first, spare + first, items + first, end - first);
+    first = end;
+  }
+}
+
+static lt_key_range range_of_narrow(const uint32_t *keys, int64_t n) {
+  return lt_along_loops.narrow_keys.range(keys, n);
+}
+
+static lt_key_range range_of_wide(const uint64_t *keys, int64_t n) {
+  return lt_along_loops.wide_keys.range(keys, n);
+}
+
+static void sort_bare_keys(const lt_key_loops *loops, void *items, void *spare, void *from,
+                           int64_t n) {
+  void *other = from == items ? spare : items;
+  loops->sort(&(lt_unsorted){.keys = from, .spare = other, .home = items, .n = n, .end = n});
+}
+
+static void sort_in_cache_narrow(uint32_t *items, uint32_t *spare, uint32_t *from, int64_t n) {
+  sort_bare_keys(&lt_along_loops.narrow_keys, items, spare, from, n);
+}
+
+static void sort_in_cache_wide(uint64_t *items, uint64_t *spare, uint64_t *from, int64_t n) {
+  sort_bare_keys(&lt_along_loops.wide_keys, items, spare, from, n);
 }
 
 #define PASTE_NOW(a, b) a##_##b
@@ -142,12 +241,6 @@ static void join_ranges(dealer *d) {
 #define ITEM uint64_t
 #define WORD uint64_t
 #define KEY(item) (item)
-#include "compute/radix_body.h"
-
-#define ID packed
-#define ITEM uint64_t
-#define WORD uint32_t
-#define KEY(item) ((uint32_t)((item) >> 32))
 #include "compute/radix_body.h"
 
 #define ID keyed

@@ -11,5 +11,4 @@ typedef struct {
 // Each sorts `items` in place. `spare` is scratch, with room for as many.
 lt_status lt_radix_sort_narrow(uint32_t *items, uint32_t *spare, int64_t n);
 lt_status lt_radix_sort_wide(uint64_t *items, uint64_t *spare, int64_t n);
-lt_status lt_radix_sort_packed(uint64_t *items, uint64_t *spare, int64_t n); // by the high half
 lt_status lt_radix_sort_keyed(lt_keyed *items, lt_keyed *spare, int64_t n);

@@ -1,42 +1,82 @@
 // Running totals, differences and softmax.
 #include "compute/scan.h"
 
+#include <math.h>
+
 #include "array/view.h"
+#include "array/walk.h"
+#include "base/pool.h"
+#include "compute/columns.h"
 #include "compute/lines.h"
 #include "compute/map.h"
 
-// The total is kept in 8 bytes. Signed and unsigned integers wrap alike.
-#define DEFINE_CUMULATE(name, T, Total, op)                                                        \
-  static lt_status name(const void *no_args, const lt_line *line) {                                \
-    (void)no_args;                                                                                 \
-    const T *x = line->in;                                                                         \
-    T *out = line->out;                                                                            \
-    Total total = x[0];                                                                            \
-    out[0] = x[0];                                                                                 \
-    for (int64_t i = 1; i < line->length; i++) {                                                   \
-      total = total op x[i];                                                                       \
-      out[i] = (T)total;                                                                           \
-    }                                                                                              \
-    return LT_OK;                                                                                  \
-  }
+enum {
+  RUNNING_COST = 2,
+  SOFTMAX_COST = 4,
+  LONG_LINE = 1 << 15, // elements, which no longer fit the cache
+  SHORT_SOFTMAX = 24,  // elements in a line that would leave much of its vectors empty
+};
 
-DEFINE_CUMULATE(sum_float32, float, double, +)
-DEFINE_CUMULATE(sum_float64, double, double, +)
-DEFINE_CUMULATE(sum_integers, uint64_t, uint64_t, +)
-DEFINE_CUMULATE(multiply_float32, float, double, *)
-DEFINE_CUMULATE(multiply_float64, double, double, *)
-DEFINE_CUMULATE(multiply_integers, uint64_t, uint64_t, *)
+static lt_status cumulate_lines(const void *loops, const lt_lines *lines) {
+  ((const lt_running_loops *)loops)->lines(lines);
+  return LT_OK;
+}
+
+static void cumulate_columns(const void *loops, const lt_columns *columns) {
+  ((const lt_running_loops *)loops)->columns(columns);
+}
+
+typedef struct {
+  const lt_running_loops *loops;
+  lt_dtype dtype;  // of the loops
+  lt_walk in, out; // line by line
+  int64_t length;  // of each
+} long_lines_job;
+
+// Goes block by block, so that a cast or a stride needs no copy of the whole line.
+static lt_status cumulate_long_lines(const void *argument, int64_t begin, int64_t end) {
+  const long_lines_job *job = argument;
+  lt_block in_block, out_block;
+  lt_cell total;
+  for (int64_t line = begin; line < end; line++) {
+    for (int64_t at = 0; at < job->length; at += LT_BLOCK) {
+      const int64_t start = line * job->length + at;
+      const int64_t n = lt_min(LT_BLOCK, job->length - at);
+      const void *in = lt_walk_read(&job->in, start, n, job->dtype, &in_block);
+      void *out = lt_walk_span(&job->out, start, n, job->dtype);
+      job->loops->part(out ? out : &out_block, in, n, &total, at == 0);
+      if (!out) lt_walk_put(&job->out, start, n, job->dtype, &out_block);
+    }
+  }
+  return LT_OK;
+}
+
+static lt_status cumulate_by_blocks(const lt_running_loops *loops, const lt_array *out,
+                                    const lt_array *x, int dim) {
+  long_lines_job job = {
+      .loops = loops, .dtype = lt_computed_as(out->dtype), .length = x->shape[dim]};
+  const lt_array in_lines = lt_dims_last(x, lt_dim_bit(dim));
+  const lt_array out_lines = lt_dims_last(out, lt_dim_bit(dim));
+  lt_walk_init(&job.in, &in_lines);
+  lt_walk_init(&job.out, &out_lines);
+  return lt_parallel_for(lt_numel(x) / job.length, 1, cumulate_long_lines, &job);
+}
 
 lt_status lt_cumulate(const lt_array *out, const lt_array *x, int dim, bool multiply) {
-  lt_dtype work = lt_computed_as(out->dtype);
-  lt_line_function function = {.read_as = work, .write_as = work, .cost = 4};
-  if (work == LT_FLOAT32)
-    function.apply = multiply ? multiply_float32 : sum_float32;
-  else if (work == LT_FLOAT64)
-    function.apply = multiply ? multiply_float64 : sum_float64;
-  else
-    function.apply = multiply ? multiply_integers : sum_integers;
-  return lt_for_each_line(&function, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
+  const lt_dtype work = lt_computed_as(out->dtype);
+  const lt_running_loops *loops =
+      multiply ? &lt_along_loops.products[work] : &lt_along_loops.sums[work];
+  const lt_column_function by_columns = {
+      .apply = cumulate_columns, .args = loops, .dtype = work, .fewest = 4, .cost = RUNNING_COST};
+  if (lt_prefers_columns(&by_columns, out, x, dim))
+    return lt_for_each_column(&by_columns, out, x, dim);
+  if (x->shape[dim] >= LONG_LINE) return cumulate_by_blocks(loops, out, x, dim);
+  const lt_line_function by_lines = {.apply = cumulate_lines,
+                                     .args = loops,
+                                     .read_as = work,
+                                     .write_as = work,
+                                     .cost = RUNNING_COST};
+  return lt_for_each_line(&by_lines, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
 }
 
 lt_status lt_diff(const lt_array *out, const lt_array *x, int dim) {
@@ -47,20 +87,87 @@ lt_status lt_diff(const lt_array *out, const lt_array *x, int dim) {
 }
 
 typedef struct {
-  lt_softmax_loop loop;
+  const lt_softmax_loops *loops;
+  int64_t size; // of an element, in bytes
   bool logarithm;
 } softmax_args;
 
-static lt_status softmax_line(const void *argument, const lt_line *line) {
+static lt_status softmax_lines(const void *argument, const lt_lines *lines) {
   const softmax_args *args = argument;
-  args->loop(line->out, line->in, line->length, args->logarithm);
+  args->loops->lines(lines, args->logarithm);
   return LT_OK;
 }
 
+static void softmax_columns(const void *argument, const lt_columns *columns) {
+  const softmax_args *args = argument;
+  args->loops->columns(columns, args->logarithm);
+}
+
+// One pass over one long line, whose runs the threads share.
+typedef struct {
+  softmax_args args;
+  const lt_lines *line;
+  enum { LARGEST, EXPONENTIATE, NORMALISE } pass;
+  double *of_runs;     // what the pass finds in each run
+  double largest, sum; // of the line, once they are known
+} softmax_pass;
+
+static lt_status pass_over_runs(const void *argument, int64_t begin, int64_t end) {
+  const softmax_pass *job = argument;
+  const softmax_args *args = &job->args;
+  for (int64_t run = begin; run < end; run++) {
+    const int64_t at = run * LT_SOFTMAX_RUN;
+    const int64_t n = lt_min(LT_SOFTMAX_RUN, job->line->length - at);
+    const char *x = (const char *)job->line->in + at * args->size;
+    char *out = (char *)job->line->out + at * args->size;
+    if (job->pass == LARGEST)
+      job->of_runs[run] = args->loops->largest(x, n);
+    else if (job->pass == EXPONENTIATE)
+      job->of_runs[run] = args->loops->exponentiate(out, x, n, job->largest, args->logarithm);
+    else
+      args->loops->normalise(out, x, n, job->largest, job->sum, args->logarithm);
+  }
+  return LT_OK;
+}
+
+// Long lines come one at a time.
+static lt_status softmax_long_line(const void *argument, const lt_lines *line) {
+  const int64_t runs = lt_ceil_div(line->length, LT_SOFTMAX_RUN);
+  const int64_t grain = lt_grain(LT_SOFTMAX_RUN * SOFTMAX_COST);
+  LT_SCOPED double *of_runs = NULL;
+  LT_ALLOC(of_runs, runs);
+  softmax_pass job = {.args = *(const softmax_args *)argument,
+                      .line = line,
+                      .pass = LARGEST,
+                      .of_runs = of_runs,
+                      .largest = -INFINITY};
+  LT_TRY(lt_parallel_for(runs, grain, pass_over_runs, &job));
+  for (int64_t run = 0; run < runs; run++)
+    if (of_runs[run] > job.largest) job.largest = of_runs[run];
+  job.pass = EXPONENTIATE;
+  LT_TRY(lt_parallel_for(runs, grain, pass_over_runs, &job));
+  for (int64_t run = 0; run < runs; run++) job.sum += of_runs[run];
+  job.pass = NORMALISE;
+  return lt_parallel_for(runs, grain, pass_over_runs, &job);
+}
+
 lt_status lt_softmax(const lt_array *out, const lt_array *x, int dim, bool logarithm) {
-  lt_dtype work = lt_computed_as(out->dtype);
-  softmax_args args = {.loop = lt_kernels.softmax[work], .logarithm = logarithm};
-  lt_line_function function = {
-      .apply = softmax_line, .args = &args, .read_as = work, .write_as = work, .cost = 4};
-  return lt_for_each_line(&function, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
+  const lt_dtype work = lt_computed_as(out->dtype);
+  const softmax_args args = {
+      .loops = &lt_along_loops.softmax[work], .size = lt_dtype_size(work), .logarithm = logarithm};
+  const lt_column_function by_columns = {.apply = softmax_columns,
+                                         .args = &args,
+                                         .dtype = work,
+                                         .fewest = LT_MOST_LANES,
+                                         .short_line = SHORT_SOFTMAX,
+                                         .cost = SOFTMAX_COST};
+  if (lt_prefers_columns(&by_columns, out, x, dim))
+    return lt_for_each_column(&by_columns, out, x, dim);
+  const lt_line_function by_lines = {.apply = x->shape[dim] >= LONG_LINE ? softmax_long_line
+                                                                         : softmax_lines,
+                                     .args = &args,
+                                     .read_as = work,
+                                     .write_as = work,
+                                     .cost = SOFTMAX_COST};
+  return lt_for_each_line(&by_lines, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
 }

@@ -6,31 +6,65 @@
 
 #include "array/walk.h"
 #include "base/pool.h"
+#include "kernel/draws.h"
+#include "kernel/kernel.h"
 
 typedef struct {
   const lt_array *out;
   lt_scalar from, step;
+  bool all_fit; // so no value need be checked
 } sequence_job;
+
+static void make_values(const sequence_job *job, int64_t first, int64_t n, void *values) {
+  if (job->from.dtype == LT_FLOAT64) {
+    lt_draw_loops.steps(values, (int32_t)n, job->from.as.f, job->step.as.f, first);
+    return;
+  }
+  const int64_t step = job->step.as.i;
+  int64_t value = job->from.as.i + first * step;
+  for (int64_t i = 0; i < n; i++) {
+    ((int64_t *)values)[i] = value;
+    value += step;
+  }
+}
 
 static lt_status fill_chunk(const void *argument, int64_t begin, int64_t end) {
   const sequence_job *job = argument;
-  const lt_cell from = job->from.as;
-  const lt_cell step = job->step.as;
+  const lt_dtype made_as = job->from.dtype;
+  const lt_dtype dtype = job->out->dtype;
   lt_block block;
   for (int64_t at = begin; at < end; at += LT_BLOCK) {
-    int64_t n = lt_min(LT_BLOCK, end - at);
-    if (job->from.dtype == LT_FLOAT64)
-      for (int64_t i = 0; i < n; i++) block.cells[i].f = from.f + (double)(at + i) * step.f;
-    else
-      for (int64_t i = 0; i < n; i++) block.cells[i].i = from.i + (at + i) * step.i;
-    if (lt_store_checked(lt_element(job->out, at), job->out->dtype, &block, job->from.dtype, n) < n)
+    const int64_t n = lt_min(LT_BLOCK, end - at);
+    void *out = lt_element(job->out, at);
+    make_values(job, at, n, made_as == dtype ? out : &block);
+    if (made_as == dtype) continue;
+    if (job->all_fit)
+      lt_kernels.cast[made_as][dtype](out, &block, n);
+    else if (lt_store_checked(out, dtype, &block, made_as, n) < n)
       return LT_ERROR;
   }
   return LT_OK;
 }
 
+static bool is_exact_in_double(int64_t x) {
+  return x > -((int64_t)1 << 52) && x < (int64_t)1 << 52;
+}
+
+// Integers all fit if both ends do. On their way to floats they are best made as doubles, since few
+// processors can convert a vector of int64.
+static void plan_integers(sequence_job *job) {
+  const lt_dtype dtype = job->out->dtype;
+  const int64_t from = job->from.as.i;
+  const int64_t last = from + (job->out->shape[0] - 1) * job->step.as.i;
+  job->all_fit = lt_scalar_fits(job->from, dtype) && lt_scalar_fits(lt_integer(last), dtype);
+  if (!lt_is_float(dtype) || !is_exact_in_double(from) || !is_exact_in_double(last)) return;
+  job->from = lt_number((double)from);
+  job->step = lt_number((double)job->step.as.i);
+}
+
 lt_status lt_fill_sequence(const lt_array *out, lt_scalar from, lt_scalar step) {
-  const sequence_job job = {.out = out, .from = from, .step = step};
+  sequence_job job = {.out = out, .from = from, .step = step};
+  if (from.dtype == LT_INT64) plan_integers(&job);
   return lt_parallel_for(out->shape[0], lt_grain(2), fill_chunk, &job);
 }
 

@@ -3,46 +3,19 @@
 
 #include <math.h>
 
-#include "array/walk.h"
-#include "base/pool.h"
-#include "compute/keys.h"
+#include "compute/keysort.h"
 #include "compute/lines.h"
-#include "compute/radix.h"
-#include "kernel/kernel.h"
+
+enum {
+  WORTH_A_SHORTLIST = 8, // times as many elements in a line as are wanted
+  SORT_COST = 8,
+  SHORTLIST_COST = 2,
+};
 
 typedef struct {
   lt_dtype dtype; // in which the values are read
   bool descending;
-  bool positions; // the output is where the values were, not the values
 } sort_args;
-
-typedef struct {
-  sort_args args;
-  const lt_line *line;
-  void *items; // what the radix sort moves: keys, packed words, or lt_keyed pairs
-} line_job;
-
-static lt_status in_parts(const line_job *job, int64_t count, lt_task task) {
-  return lt_parallel_for(count, LT_CHUNK_WORK, task, job);
-}
-
-static lt_status values_to_keys(const void *argument, int64_t begin, int64_t end) {
-  const line_job *job = argument;
-  if (job->args.dtype == LT_FLOAT32)
-    lt_make_narrow_keys((uint32_t *)job->items + begin, (const float *)job->line->in + begin,
-                        end - begin, job->args.descending);
-  else
-    lt_make_keys((uint64_t *)job->items + begin, (const lt_cell *)job->line->in + begin,
-                 job->args.dtype, end - begin, job->args.descending);
-  return LT_OK;
-}
-
-static lt_status keys_to_values(const void *argument, int64_t begin, int64_t end) {
-  const line_job *job = argument;
-  lt_unmake_keys((char *)job->items + begin * lt_dtype_size(job->args.dtype), job->args.dtype,
-                 end - begin, job->args.descending);
-  return LT_OK;
-}
 
 #define T float
 #define NAMED(name) name##_float32
@@ -52,129 +25,86 @@ static lt_status keys_to_values(const void *argument, int64_t begin, int64_t end
 #define NAMED(name) name##_float64
 #include "compute/sort_body.h"
 
-// A key gives its value back, so nothing need be carried along.
-static lt_status sort_values(const void *argument, const lt_line *line) {
-  const line_job job = {.args = *(const sort_args *)argument, .line = line, .items = line->out};
-  const int64_t n = line->length;
-  LT_TRY(in_parts(&job, n, values_to_keys));
-  if (job.args.dtype == LT_FLOAT32)
-    LT_TRY(lt_radix_sort_narrow(line->out, line->scratch, n));
-  else
-    LT_TRY(lt_radix_sort_wide(line->out, line->scratch, n));
-  LT_TRY(in_parts(&job, n, keys_to_values));
-  if (job.args.dtype == LT_FLOAT32)
-    restore_zeros_and_nans_float32(line->out, line->in, n, job.args.descending);
-  if (job.args.dtype == LT_FLOAT64)
-    restore_zeros_and_nans_float64(line->out, line->in, n, job.args.descending);
-  return LT_OK;
+static lt_key_lines keys_for(const sort_args *args, const lt_lines *lines, void *data,
+                             void *spare) {
+  return (lt_key_lines){.data = data,
+                        .spare = spare,
+                        .size = lt_dtype_size(args->dtype),
+                        .count = lines->count,
+                        .length = lines->length};
 }
 
-// Each word has the key in its high half, and the position, counted from 1, in its low half.
-static lt_status pack_with_positions(const void *argument, int64_t begin, int64_t end) {
-  const line_job *job = argument;
-  uint32_t keys[LT_BLOCK];
-  for (int64_t at = begin; at < end; at += LT_BLOCK) {
-    const int64_t n = lt_min(LT_BLOCK, end - at);
-    lt_make_narrow_keys(keys, (const float *)job->line->in + at, n, job->args.descending);
-    for (int64_t i = 0; i < n; i++)
-      ((uint64_t *)job->items)[at + i] = (uint64_t)keys[i] << 32 | (at + i + 1);
+// The scratch is cut into arrays with 8 bytes for each element.
+static int64_t *scratch_array(const lt_lines *lines, int index) {
+  return (int64_t *)lines->scratch + index * lines->count * lines->length;
+}
+
+// A key gives its value back, so the keys are sorted in the output itself.
+static lt_status sort_values(const void *argument, const lt_lines *lines) {
+  const sort_args *args = argument;
+  const int64_t n = lines->length;
+  const lt_key_lines keys = keys_for(args, lines, lines->out, lines->scratch);
+  const bool lost_bits = lt_encode_keys(&keys, lines->in, args->dtype, args->descending);
+  LT_TRY(lt_sort_keys(&keys, 0, n));
+  lt_decode_keys(&keys, args->dtype, args->descending);
+  if (!lost_bits) return LT_OK;
+  for (int64_t at = 0; at < lines->count * n; at += n) {
+    if (args->dtype == LT_FLOAT32)
+      restore_zeros_and_nans_float32((float *)lines->out + at, (const float *)lines->in + at, n,
+                                     args->descending);
+    else
+      restore_zeros_and_nans_float64((double *)lines->out + at, (const double *)lines->in + at, n,
+                                     args->descending);
   }
   return LT_OK;
 }
 
-static lt_status unpack_positions(const void *argument, int64_t begin, int64_t end) {
-  uint64_t *items = ((const line_job *)argument)->items;
-  for (int64_t i = begin; i < end; i++) items[i] &= UINT32_MAX;
-  return LT_OK;
+static lt_status sort_positions(const void *argument, const lt_lines *lines) {
+  const sort_args *args = argument;
+  void *spare = lines->out_length == lines->length ? lines->out : scratch_array(lines, 2);
+  const lt_key_lines keys = keys_for(args, lines, scratch_array(lines, 0), spare);
+  lt_encode_keys(&keys, lines->in, args->dtype, args->descending);
+  return lt_order_keys(lines->out, lines->out_length, &keys, scratch_array(lines, 1));
 }
 
-// A float32's key and its position fit in one word of the output.
-static lt_status sort_packed(const void *argument, const lt_line *line) {
-  const line_job job = {.args = *(const sort_args *)argument, .line = line, .items = line->out};
-  LT_TRY(in_parts(&job, line->length, pack_with_positions));
-  LT_TRY(lt_radix_sort_packed(line->out, line->scratch, line->length));
-  return in_parts(&job, line->length, unpack_positions);
-}
-
-static lt_status pair_with_positions(const void *argument, int64_t begin, int64_t end) {
-  const line_job *job = argument;
-  const char *values = job->line->in;
-  uint64_t keys[LT_BLOCK];
-  for (int64_t at = begin; at < end; at += LT_BLOCK) {
-    const int64_t n = lt_min(LT_BLOCK, end - at);
-    lt_make_keys(keys, values + at * lt_dtype_size(job->args.dtype), job->args.dtype, n,
-                 job->args.descending);
-    for (int64_t i = 0; i < n; i++)
-      ((lt_keyed *)job->items)[at + i] = (lt_keyed){.key = keys[i], .position = at + i};
+// Sorts only those of each line that may be among the first few.
+static lt_status find_first_positions(const void *argument, const lt_lines *lines) {
+  const sort_args *args = argument;
+  const int64_t wanted = lines->out_length;
+  const lt_key_lines keys = keys_for(args, lines, scratch_array(lines, 0), scratch_array(lines, 2));
+  int64_t *origins = scratch_array(lines, 3);
+  lt_encode_keys(&keys, lines->in, args->dtype, args->descending);
+  for (int64_t line = 0; line < lines->count; line++) {
+    lt_key_lines listed = keys;
+    listed.data = (char *)keys.data + line * keys.length * keys.size;
+    listed.count = 1;
+    listed.length =
+        lt_key_loops_for(keys.size)->shortlist(listed.data, origins, keys.length, wanted);
+    int64_t *positions = (int64_t *)lines->out + line * wanted;
+    LT_TRY(lt_order_keys(positions, wanted, &listed, scratch_array(lines, 1)));
+    for (int64_t i = 0; i < wanted; i++) positions[i] = origins[positions[i] - 1] + 1;
   }
   return LT_OK;
-}
-
-// Pairs just the `wanted` lowest keys with their positions.
-static void pair_lowest(const line_job *job, int64_t wanted) {
-  const int64_t n = job->line->length;
-  lt_keyed *items = job->items;
-  uint64_t *keys = (uint64_t *)(items + n); // in the spare half of the scratch
-  lt_make_keys(keys, job->line->in, job->args.dtype, n, job->args.descending);
-  const uint64_t limit = lt_select_key(keys, n, wanted - 1, job->items);
-
-  // Every key below the limit is wanted, and the first `ties` of those that equal it.
-  int64_t ties = wanted;
-  for (int64_t i = 0; i < n; i++) ties -= keys[i] < limit; // no branch to mispredict
-  int64_t i = 0;
-  for (; ties > 0; i++) {
-    if (keys[i] > limit) continue;
-    if (keys[i] == limit) ties--;
-    *items++ = (lt_keyed){.key = keys[i], .position = i};
-  }
-  for (; i < n; i++)
-    if (keys[i] < limit) *items++ = (lt_keyed){.key = keys[i], .position = i};
-}
-
-static lt_status write_in_order(const void *argument, int64_t begin, int64_t end) {
-  const line_job *job = argument;
-  const lt_keyed *order = job->items;
-  const lt_line *line = job->line;
-  if (job->args.positions)
-    for (int64_t i = begin; i < end; i++) ((int64_t *)line->out)[i] = order[i].position + 1;
-  else if (job->args.dtype == LT_FLOAT32)
-    for (int64_t i = begin; i < end; i++)
-      ((float *)line->out)[i] = ((const float *)line->in)[order[i].position];
-  else
-    for (int64_t i = begin; i < end; i++)
-      ((lt_cell *)line->out)[i] = ((const lt_cell *)line->in)[order[i].position];
-  return LT_OK;
-}
-
-// The general way, which can also stop after the first few.
-static lt_status sort_pairs(const void *argument, const lt_line *line) {
-  const line_job job = {.args = *(const sort_args *)argument, .line = line, .items = line->scratch};
-  if (line->out_length < line->length)
-    pair_lowest(&job, line->out_length);
-  else
-    LT_TRY(in_parts(&job, line->length, pair_with_positions));
-  LT_TRY(lt_radix_sort_keyed(line->scratch, (lt_keyed *)line->scratch + line->length,
-                             line->out_length));
-  return in_parts(&job, line->out_length, write_in_order);
 }
 
 lt_status lt_sort(const lt_array *out, const lt_array *x, int dim, bool descending,
                   bool positions) {
-  const sort_args args = {
-      .dtype = lt_scanned_as(x->dtype), .descending = descending, .positions = positions};
+  const sort_args args = {.dtype = lt_keyed_as(x->dtype), .descending = descending};
+  const int64_t length = x->shape[dim];
+  const int64_t wanted = out->shape[dim];
   lt_line_function function = {
-      .apply = sort_pairs,
-      .args = &args,
-      .read_as = args.dtype,
-      .write_as = positions ? LT_INT64 : args.dtype,
-      .scratch_bytes = 2 * sizeof(lt_keyed),
-      .cost = 32,
-  };
-  // A whole line can often be sorted in the output itself, with smaller items than pairs.
-  const bool can_pack = args.dtype == LT_FLOAT32 && x->shape[dim] < UINT32_MAX;
-  if (out->shape[dim] == x->shape[dim] && (!positions || can_pack)) {
-    function.apply = positions ? sort_packed : sort_values;
-    function.scratch_bytes = lt_dtype_size(function.write_as);
+      .args = &args, .read_as = args.dtype, .write_as = LT_INT64, .cost = SORT_COST};
+  if (!positions) {
+    function.apply = sort_values;
+    function.write_as = args.dtype;
+    function.scratch_bytes = lt_dtype_size(args.dtype);
+  } else if (length > LT_FEW_KEYS && wanted <= length / WORTH_A_SHORTLIST) {
+    function.apply = find_first_positions;
+    function.scratch_bytes = 4 * sizeof(int64_t);
+    function.cost = SHORTLIST_COST;
+  } else {
+    function.apply = sort_positions;
+    function.scratch_bytes = (wanted == length ? 2 : 3) * (int64_t)sizeof(int64_t);
   }
   return lt_for_each_line(&function, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
 }

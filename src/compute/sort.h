@@ -3,8 +3,8 @@
 
 #include "array/array.h"
 
-// Writes as many of the first values in order as the output has room for along `dim`; or with
-// `positions`, where they were, counted from 1.
+// Writes the values in order; or with `positions`, where they were, counted from 1. Then the output
+// may be shorter along `dim`, and gets only the first.
 lt_status lt_sort(const lt_array *out, const lt_array *x, int dim, bool descending, bool positions);
 
 // The quantiles of the elements in `dims`, interpolated as NumPy does. The output is contiguous. If

@@ -1,12 +1,17 @@
-// Softmax of one line, in three passes that stay in the cache.
+// Softmax, in three passes: the largest value, the terms and their sum, and the division.
 #include <math.h>
 #include <string.h>
 
 #include "base/integer.h"
+#include "kernel/along.h"
 #include "kernel/loops/exp.h"
+#include "kernel/loops/lanes.h"
 
-// Terms that are added in their own precision, before their total moves to a wider one.
-enum { SUM_RUN = 512 };
+enum { ROWS_AHEAD = 4 }; // that are prefetched
+
+#define LOG STEADY_LOG(PASTE(SLEEF_, ID))
+#define STEADY_LOG(function) LOG_NAMED(function, STEADY(log))
+#define LOG_NAMED(function, name) function(name, u10)
 
 #define ID FLOAT32
 #define T float
@@ -19,6 +24,7 @@ enum { SUM_RUN = 512 };
 #include "kernel/loops/softmax_body.h"
 
 INSTALLER(softmax) {
-  table->softmax[LT_FLOAT32] = softmax_FLOAT32;
-  table->softmax[LT_FLOAT64] = softmax_FLOAT64;
+  (void)table;
+  install_FLOAT32();
+  install_FLOAT64();
 }

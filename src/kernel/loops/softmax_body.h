@@ -1,84 +1,237 @@
-// The softmax loop of one dtype, given its ID, its C type T and an integer MASK of the same width.
+// The softmax loops of one dtype, given its ID, its C type T and an integer MASK of the same width.
+//
+// Where elements do not fill a whole number of vectors, the last vector is moved back to fit.
 
-typedef T TYPED(vector) __attribute__((vector_size(VECTOR_BYTES)));
-typedef MASK TYPED(mask) __attribute__((vector_size(VECTOR_BYTES)));
+#define VECTOR TYPED(vector)
+#define VECTOR_MASK TYPED(mask)
 
-// Lanes past the end hold -inf, which changes neither the maximum nor the sum.
-static inline TYPED(vector) TYPED(load)(const T *x, int64_t left) {
-  TYPED(vector) v = (TYPED(vector)){0} - (T)INFINITY;
-  if (left >= LANES)
-    memcpy(&v, x, sizeof v);
-  else
-    memcpy(&v, x, left * sizeof(T));
+typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
+typedef MASK VECTOR_MASK __attribute__((vector_size(VECTOR_BYTES)));
+
+ALWAYS_INLINE VECTOR TYPED(spread)(T value) { return value - (VECTOR){0}; }
+
+ALWAYS_INLINE VECTOR TYPED(load)(const T *x) {
+  VECTOR v;
+  memcpy(&v, x, sizeof v);
   return v;
 }
 
-// In each lane, v > best ? v : best. C has no such operator for vectors.
-static inline TYPED(vector) TYPED(larger)(TYPED(vector) v, TYPED(vector) best) {
-  TYPED(mask) above = (TYPED(mask))(v > best);
-  return (TYPED(vector))((above & (TYPED(mask))v) | (~above & (TYPED(mask))best));
+ALWAYS_INLINE void TYPED(store)(T *out, VECTOR v) { memcpy(out, &v, sizeof v); }
+
+// Lanes past the end hold -inf, which changes neither the maximum nor the sum.
+ALWAYS_INLINE VECTOR TYPED(load_few)(const T *x, int64_t n) {
+  VECTOR v = TYPED(spread)(-INFINITY);
+  memcpy(&v, x, n * sizeof(T));
+  return v;
 }
 
-// NaN is passed over here. It reaches every result through the sum.
-static T TYPED(largest)(const T *x, int64_t n) {
+ALWAYS_INLINE VECTOR TYPED(zero_unless)(VECTOR_MASK keep, VECTOR v) {
+  return (VECTOR)(keep & (VECTOR_MASK)v);
+}
+
+// In each lane, v > best ? v : best. So NaN is passed over. It reaches every result through the
+// sum.
+ALWAYS_INLINE VECTOR TYPED(larger)(VECTOR v, VECTOR best) {
+#ifdef MAX_FLOAT32
+  return PASTE(MAX_, ID)(v, best);
+#else
+  const VECTOR_MASK above = (VECTOR_MASK)(v > best);
+  return (VECTOR)((above & (VECTOR_MASK)v) | (~above & (VECTOR_MASK)best));
+#endif
+}
+
+ALWAYS_INLINE VECTOR TYPED(swap_lanes)(VECTOR v, MASK distance) {
+  const VECTOR_MASK picks = LANE_NUMBERS(VECTOR_MASK) ^ distance;
+  return SHUFFLE(v, v, picks);
+}
+
+// A line that is all -inf is not shifted, and has a sum of 0. Its softmax is all zeros, whose
+// logarithm is -inf.
+ALWAYS_INLINE VECTOR TYPED(shift_for)(VECTOR largest) {
+  return TYPED(zero_unless)((VECTOR_MASK)(largest != -INFINITY), largest);
+}
+
+// What the last pass subtracts, or multiplies by.
+ALWAYS_INLINE VECTOR TYPED(normaliser)(VECTOR sum, bool logarithm) {
+  const VECTOR_MASK has_terms = (VECTOR_MASK)(sum != 0);
+  return TYPED(zero_unless)(has_terms, logarithm ? (VECTOR)LOG(sum) : 1 / sum);
+}
+
+// Writes e ^ (x - shift), unless only the sum is needed, and gives it.
+ALWAYS_INLINE VECTOR TYPED(term)(T *out, const T *x, VECTOR shift, bool logarithm) {
+  const VECTOR term = EXP(TYPED(load)(x) - shift);
+  if (!logarithm) TYPED(store)(out, term);
+  return term;
+}
+
+static inline double TYPED(largest)(const void *line, int64_t n) {
   enum { AT_ONCE = 4 };
-  TYPED(vector) best[AT_ONCE];
+  const T *x = line;
+  const VECTOR last = n < LANES ? TYPED(load_few)(x, n) : TYPED(load)(x + n - LANES);
+  VECTOR best[AT_ONCE];
+  for (int k = 0; k < AT_ONCE; k++) best[k] = TYPED(larger)(last, TYPED(spread)(-INFINITY));
   int64_t i = 0;
-  for (int k = 0; k < AT_ONCE; k++) best[k] = TYPED(load)(x, 0); // all -inf
   for (; i + AT_ONCE * LANES <= n; i += AT_ONCE * LANES)
     for (int k = 0; k < AT_ONCE; k++)
-      best[k] = TYPED(larger)(TYPED(load)(x + i + k * LANES, LANES), best[k]);
-  for (; i < n; i += LANES) best[0] = TYPED(larger)(TYPED(load)(x + i, n - i), best[0]);
+      best[k] = TYPED(larger)(TYPED(load)(x + i + k * LANES), best[k]);
+  for (; i + LANES <= n; i += LANES) best[0] = TYPED(larger)(TYPED(load)(x + i), best[0]);
   for (int k = 1; k < AT_ONCE; k++) best[0] = TYPED(larger)(best[k], best[0]);
-  T largest = best[0][0];
-  for (int lane = 1; lane < LANES; lane++)
-    largest = best[0][lane] > largest ? best[0][lane] : largest;
-  return largest;
+  UNROLL_FULLY
+  for (int half = LANES / 2; half > 0; half /= 2)
+    best[0] = TYPED(larger)(TYPED(swap_lanes)(best[0], half), best[0]);
+  return best[0][0];
 }
 
-// Writes e ^ (x - shift), and gives the sum. Meanwhile it prefetches the memory after the line,
-// which is likely to be the next line.
-static long double TYPED(exponentiate)(T *out, const T *x, int64_t n, T shift) {
-  long double total = 0;
+// Gives the sum of one run's terms. Meanwhile it prefetches the elements that are `ahead` of them.
+static T TYPED(sum_run)(T *out, const T *x, int64_t n, VECTOR shift, bool logarithm,
+                        int64_t ahead) {
+  VECTOR sums = {0};
   int64_t i = 0;
-  while (i < n) {
-    TYPED(vector) sums = {0};
-    const int64_t end = lt_min(n, i + SUM_RUN);
-    for (; i + LANES <= end; i += LANES) {
-      __builtin_prefetch(x + n + i);
-      const TYPED(vector) term = EXP(TYPED(load)(x + i, LANES) - shift);
-      memcpy(out + i, &term, sizeof term);
-      sums += term;
-    }
-    if (i < end) {
-      const TYPED(vector) term = EXP(TYPED(load)(x + i, end - i) - shift);
-      sums += term;
-      memcpy(out + i, &term, (end - i) * sizeof(T));
-      i = end;
-    }
-    double of_run = 0;
-    for (int lane = 0; lane < LANES; lane++) of_run += sums[lane];
-    total += of_run;
+  for (; i + LANES <= n; i += LANES) {
+    __builtin_prefetch(x + ahead + i);
+    sums += TYPED(term)(out + i, x + i, shift, logarithm);
   }
-  return total;
+  if (n < LANES) {
+    const VECTOR terms = EXP(TYPED(load_few)(x, n) - shift);
+    memcpy(out, &terms, n * sizeof(T));
+    sums = terms;
+  } else if (i < n) {
+    const int64_t last = n - LANES;
+    const VECTOR_MASK is_new = LANE_NUMBERS(VECTOR_MASK) >= (MASK)(i - last);
+    sums += TYPED(zero_unless)(is_new, TYPED(term)(out + last, x + last, shift, logarithm));
+  }
+  UNROLL_FULLY
+  for (int half = LANES / 2; half > 0; half /= 2) sums += TYPED(swap_lanes)(sums, half);
+  return sums[0];
 }
 
-static void TYPED(softmax)(void *result, const void *line, int64_t n, bool logarithm) {
+static double TYPED(exponentiate)(void *out, const void *x, int64_t n, double largest,
+                                  bool logarithm) {
+  return TYPED(sum_run)(out, x, n, TYPED(shift_for)(TYPED(spread)((T)largest)), logarithm, n);
+}
+
+static inline void TYPED(normalise)(void *result, const void *line, int64_t n, double largest,
+                                    double sum, bool logarithm) {
   T *restrict out = result;
   const T *restrict x = line;
-  const T largest = TYPED(largest)(x, n);
-  const T shift = largest == -INFINITY ? 0 : largest;
-  const double sum = (double)TYPED(exponentiate)(out, x, n, shift);
-  // A line that is all -inf has a sum of 0. Its softmax is all zeros, whose logarithm is -inf.
-  if (logarithm) {
-    const T log_sum = (T)(sum == 0 ? 0 : log(sum));
-    for (int64_t i = 0; i < n; i++) out[i] = (x[i] - shift) - log_sum;
-  } else {
-    const T scale = (T)(sum == 0 ? 0 : 1 / sum);
-    for (int64_t i = 0; i < n; i++) out[i] *= scale;
+  const T shift = TYPED(shift_for)(TYPED(spread)((T)largest))[0];
+  const T normaliser = TYPED(normaliser)(TYPED(spread)((T)sum), logarithm)[0];
+  if (logarithm)
+    for (int64_t i = 0; i < n; i++) out[i] = (x[i] - shift) - normaliser;
+  else
+    for (int64_t i = 0; i < n; i++) out[i] *= normaliser;
+}
+
+static void TYPED(lines)(const lt_lines *lines, bool logarithm) {
+  const int64_t n = lines->length;
+  for (int64_t line = 0; line < lines->count; line++) {
+    const T *x = (const T *)lines->in + line * n;
+    T *out = (T *)lines->out + line * n;
+    const double largest = TYPED(largest)(x, n);
+    const VECTOR shift = TYPED(shift_for)(TYPED(spread)((T)largest));
+    double sum = 0;
+    for (int64_t at = 0; at < n; at += LT_SOFTMAX_RUN)
+      sum += TYPED(sum_run)(out + at, x + at, lt_min(LT_SOFTMAX_RUN, n - at), shift, logarithm, n);
+    TYPED(normalise)(out, x, n, largest, sum, logarithm);
   }
+}
+
+#define MOST_VECTORS (LT_MOST_COLUMNS / LANES)
+
+// What is known of lines that lie side by side, for each vector of them.
+typedef struct {
+  lt_columns columns;
+  int64_t vectors;              // in a row
+  int64_t starts[MOST_VECTORS]; // the first column of each
+  VECTOR shifts[MOST_VECTORS];
+  double sums[MOST_VECTORS][LANES];
+} TYPED(strip);
+
+static void TYPED(find_shifts)(TYPED(strip) * s) {
+  const lt_columns c = s->columns;
+  for (int64_t v = 0; v < s->vectors; v++) s->shifts[v] = TYPED(spread)(-INFINITY);
+  for (int64_t i = 0; i < c.length; i++) {
+    const T *x = (const T *)c.in + i * c.in_pitch;
+    lt_prefetch((const char *)(x + ROWS_AHEAD * c.in_pitch), c.count * (int64_t)sizeof(T));
+    for (int64_t v = 0; v < s->vectors; v++)
+      s->shifts[v] = TYPED(larger)(TYPED(load)(x + s->starts[v]), s->shifts[v]);
+  }
+  for (int64_t v = 0; v < s->vectors; v++) s->shifts[v] = TYPED(shift_for)(s->shifts[v]);
+}
+
+// The lane in which sum_run adds term i of n.
+static int64_t TYPED(lane_of_term)(int64_t i, int64_t n) {
+  const bool is_in_moved_vector = n > LANES && i >= n - n % LANES;
+  return is_in_moved_vector ? i - (n - LANES) : i % LANES;
+}
+
+// Adds the terms of `n` rows in the same order as sum_run does.
+static void TYPED(sum_rows)(TYPED(strip) * s, int64_t first, int64_t n, bool logarithm) {
+  const lt_columns c = s->columns;
+  const int64_t vectors = s->vectors;
+  VECTOR sums[MOST_VECTORS][LANES];
+  memset(sums, 0, vectors * sizeof *sums);
+  for (int64_t i = 0; i < n; i++) {
+    const T *x = (const T *)c.in + (first + i) * c.in_pitch;
+    T *out = (T *)c.out + (first + i) * c.out_pitch;
+    const int64_t lane = TYPED(lane_of_term)(i, n);
+    for (int64_t v = 0; v < vectors; v++) {
+      const int64_t at = s->starts[v];
+      __builtin_prefetch(x + c.in_pitch + at);
+      __builtin_prefetch(out + c.out_pitch + at);
+      sums[v][lane] += TYPED(term)(out + at, x + at, s->shifts[v], logarithm);
+    }
+  }
+  for (int64_t v = 0; v < vectors; v++) {
+    UNROLL_FULLY
+    for (int half = LANES / 2; half > 0; half /= 2)
+      for (int k = 0; k < half; k++) sums[v][k] += sums[v][k + half];
+    for (int k = 0; k < LANES; k++) s->sums[v][k] += sums[v][0][k];
+  }
+}
+
+static void TYPED(normalise_rows)(const TYPED(strip) * s, bool logarithm) {
+  const lt_columns c = s->columns;
+  T shifts[LT_MOST_COLUMNS], normalisers[LT_MOST_COLUMNS];
+  for (int64_t v = 0; v < s->vectors; v++) {
+    T sums[LANES];
+    for (int k = 0; k < LANES; k++) sums[k] = (T)s->sums[v][k];
+    TYPED(store)(shifts + s->starts[v], s->shifts[v]);
+    TYPED(store)(normalisers + s->starts[v], TYPED(normaliser)(TYPED(load)(sums), logarithm));
+  }
+  for (int64_t i = 0; i < c.length; i++) {
+    const T *restrict x = (const T *)c.in + i * c.in_pitch;
+    T *restrict out = (T *)c.out + i * c.out_pitch;
+    if (logarithm)
+      for (int64_t k = 0; k < c.count; k++) out[k] = (x[k] - shifts[k]) - normalisers[k];
+    else
+      for (int64_t k = 0; k < c.count; k++) out[k] *= normalisers[k];
+  }
+}
+
+static void TYPED(columns)(const lt_columns *columns, bool logarithm) {
+  TYPED(strip) s;
+  s.columns = *columns;
+  s.vectors = lt_ceil_div(columns->count, LANES);
+  for (int64_t v = 0; v < s.vectors; v++) s.starts[v] = lt_min(v * LANES, columns->count - LANES);
+  memset(s.sums, 0, s.vectors * sizeof *s.sums);
+  TYPED(find_shifts)(&s);
+  for (int64_t at = 0; at < columns->length; at += LT_SOFTMAX_RUN)
+    TYPED(sum_rows)(&s, at, lt_min(LT_SOFTMAX_RUN, columns->length - at), logarithm);
+  TYPED(normalise_rows)(&s, logarithm);
+}
+
+static void TYPED(install)(void) {
+  lt_along_loops.softmax[DTYPE] = (lt_softmax_loops){.lines = TYPED(lines),
+                                                     .columns = TYPED(columns),
+                                                     .largest = TYPED(largest),
+                                                     .exponentiate = TYPED(exponentiate),
+                                                     .normalise = TYPED(normalise)};
 }
 
 #undef ID
 #undef T
 #undef MASK
+#undef VECTOR
+#undef VECTOR_MASK
+#undef MOST_VECTORS

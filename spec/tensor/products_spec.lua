@@ -1,0 +1,159 @@
+-- Matrix products and factorisations, at the sizes where each of their routes begins.
+local T = require "lutensor"
+local expect = require "spec.support.expect"
+local layouts = require "spec.support.layouts"
+local same = expect.same
+
+-- Small whole numbers, whose sums are exact in any order.
+local function whole(shape)
+  return T.randint(shape, -3, 3)
+end
+
+local function plain_product(a, b)
+  local left, right, result = a:totable(), b:totable(), {}
+  for i, row in ipairs(left) do
+    result[i] = {}
+    for j = 1, #right[1] do
+      local sum = 0
+      for k, factor in ipairs(row) do
+        sum = sum + factor * right[k][j]
+      end
+      result[i][j] = sum
+    end
+  end
+  return T.tensor(result, { dtype = "int64" })
+end
+
+local LAYOUTS = { "contiguous", "transposed", "stepped" }
+
+describe("a product", function()
+  before_each(function()
+    T.seed(5)
+  end)
+
+  -- Rows, terms and columns.
+  for _, sizes in ipairs {
+    { 3, 3, 3 },
+    { 2, 7, 2 },
+    { 9, 1, 40 },
+    { 8, 5, 19 },
+    { 131, 300, 35 },
+    { 5, 260, 200 },
+    { 170, 9, 165 },
+    { 23, 27, 1 },
+    { 1, 27, 23 },
+    { 4100, 11, 1 },
+    { 1, 70001, 1 },
+    { 3, 27000, 2 },
+  } do
+    local m, k, n = sizes[1], sizes[2], sizes[3]
+    it(("of %d x %d and %d x %d is right in each dtype and layout"):format(m, k, k, n), function()
+      local a, b = whole { m, k }, whole { k, n }
+      local wanted = plain_product(a, b)
+      for _, dtype in ipairs { "float16", "float32", "float64", "int8", "int32", "int64" } do
+        for _, a_layout in ipairs(LAYOUTS) do
+          for _, b_layout in ipairs(LAYOUTS) do
+            local left = layouts.arrange[a_layout](a:to(dtype))
+            local right = layouts.arrange[b_layout](b:to(dtype))
+            assert(left:matmul(right) == wanted:to(dtype), dtype .. a_layout .. b_layout)
+          end
+        end
+      end
+    end)
+  end
+
+  it("of stacks pairs each matrix with its own", function()
+    for _, sizes in ipairs { { 2, 2, 2 }, { 4, 4, 1 }, { 1, 20, 1 }, { 1, 9, 30 }, { 7, 6, 17 } } do
+      local a = whole { 3, 70, sizes[1], sizes[2] }
+      local b = whole { 70, sizes[2], sizes[3] }
+      local got = a:to("float32"):matmul(b:to "float32")
+      for _, place in ipairs { { 1, 1 }, { 2, 65 }, { 3, 70 } } do
+        assert(got[place]:to "int64" == plain_product(a[place], b[place[2]]))
+      end
+    end
+  end)
+
+  it("has the same bits on any number of threads", function()
+    local threads = T.info().threads
+    finally(function()
+      T.set_threads(threads)
+    end)
+    for _, shapes in ipairs {
+      { { 100, 300 }, { 300, 90 } },
+      { { 20, 300 }, { 300, 500 } },
+      { { 701, 300 }, { 300 } },
+      { { 300 }, { 300, 701 } },
+      { { 2, 50000 }, { 50000, 2 } },
+    } do
+      local a, b = T.randn(shapes[1]), T.randn(shapes[2])
+      T.set_threads(1)
+      local alone = a:matmul(b)
+      T.set_threads(3)
+      assert(a:matmul(b) == alone)
+    end
+  end)
+end)
+
+describe("a factorisation", function()
+  before_each(function()
+    T.seed(5)
+  end)
+
+  local function assert_near(x, y)
+    same((x - y):abs():max(), 0, 1e-9)
+  end
+
+  it("solves, inverts and takes determinants on both sides of the size for LAPACK", function()
+    for _, n in ipairs { 1, 2, 3, 4, 5, 16, 17, 70, 131 } do
+      local a, b = T.randn { 9, n, n }, T.randn { 9, n, 2 }
+      assert_near(a:matmul(a:solve(b)), b)
+      assert_near(a:matmul(a:inv()), T.eye(n))
+      local lower = a:tril(-1) / n + T.eye(n) * 2
+      assert_near(lower:matmul(lower:transpose()):cholesky(), lower)
+      local sign = math.floor(n / 2) % 2 == 0 and 1 or -1 -- of reversing the rows
+      assert_near(lower:flip(2):det() / 2 ^ n, sign)
+    end
+  end)
+
+  it("tells a singular matrix from one that is only ill-conditioned", function()
+    for _, n in ipairs { 3, 16, 40, 131 } do
+      local u, _, vt = T.randn({ n, n }):svd()
+      local values = T.ones { n }
+      values[n] = 1e-12
+      local a = (u * values):matmul(vt)
+      same((a:matmul(a:inv()) - T.eye(n)):abs():max(), 0, 0.01)
+      local singular = whole { n, n }
+      singular[n] = singular[1] * 3 - singular[2]
+      assert.error_matches(function()
+        singular:inv()
+      end, "singular")
+    end
+  end)
+
+  it("names the row from which a large matrix is not positive definite", function()
+    local a = T.eye(200)
+    a[{ 150, 150 }] = -1
+    a[{ 190, 190 }] = -1
+    assert.error_matches(function()
+      a:cholesky()
+    end, "row 150 on")
+  end)
+
+  it("gives Q and R in blocks, for any shape", function()
+    for _, shape in ipairs { { 150, 70 }, { 70, 150 }, { 5000, 1 }, { 65, 65 } } do
+      local a = T.randn(shape)
+      local q, r = a:qr()
+      assert_near(q:matmul(r), a)
+      assert_near(q:transpose():matmul(q), T.eye(#r))
+      assert(r == r:triu())
+    end
+  end)
+
+  it("fits a tall system, of full rank or not, and of any magnitude", function()
+    local a, b = T.randn { 200, 40 }, T.randn { 200, 2 }
+    local x = a:lstsq(b)
+    assert_near(a:transpose():matmul(a:matmul(x) - b), 0)
+    assert_near(T.cat({ a, a }, 2):lstsq(b), (x .. x) / 2)
+    assert_near((a * 1e307):lstsq(b * 1e307), x)
+  end)
+end)

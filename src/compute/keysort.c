@@ -1,0 +1,201 @@
+// To find where keys were, each is packed into a word with its position, and the words are sorted.
+// No two words are equal, so that is stable.
+#include "compute/keysort.h"
+
+#include <stdatomic.h>
+
+#include "base/pool.h"
+#include "compute/radix.h"
+
+enum {
+  WORTH_THREADS = 1 << 16, // keys to be put in their places
+  SAMPLE = 64,             // keys that nearly always show a range to be wide
+  WORTH_LANES = 4,         // short lines
+};
+
+lt_dtype lt_keyed_as(lt_dtype dtype) {
+  if (lt_is_float(dtype)) return lt_computed_as(dtype);
+  return lt_dtype_size(dtype) < 4 ? LT_INT32 : dtype;
+}
+
+static int64_t key_count(const lt_key_lines *keys) { return keys->count * keys->length; }
+static char *key_at(const lt_key_lines *keys, int64_t i) {
+  return (char *)keys->data + i * keys->size;
+}
+
+typedef struct {
+  const lt_key_lines *keys;
+  const char *values;
+  lt_kind kind;
+  bool descending;
+  atomic_bool *lost_bits; // set for a NaN or a -0
+} coding_job;
+
+static lt_status encode_part(const void *argument, int64_t begin, int64_t end) {
+  const coding_job *job = argument;
+  const int64_t size = job->keys->size;
+  if (lt_key_loops_for(size)->encode(key_at(job->keys, begin), job->values + begin * size,
+                                     end - begin, job->kind, job->descending))
+    *job->lost_bits = true;
+  return LT_OK;
+}
+
+bool lt_encode_keys(const lt_key_lines *keys, const void *values, lt_dtype dtype, bool descending) {
+  atomic_bool lost_bits = false;
+  const coding_job job = {.keys = keys,
+                          .values = values,
+                          .kind = lt_dtype_kind(dtype),
+                          .descending = descending,
+                          .lost_bits = &lost_bits};
+  lt_parallel_run(key_count(keys), LT_CHUNK_WORK, encode_part, &job);
+  return lost_bits;
+}
+
+static lt_status decode_part(const void *argument, int64_t begin, int64_t end) {
+  const coding_job *job = argument;
+  const lt_key_loops *loops = lt_key_loops_for(job->keys->size);
+  loops->decode(key_at(job->keys, begin), end - begin, job->kind, job->descending);
+  return LT_OK;
+}
+
+void lt_decode_keys(const lt_key_lines *keys, lt_dtype dtype, bool descending) {
+  const coding_job job = {.keys = keys, .kind = lt_dtype_kind(dtype), .descending = descending};
+  lt_parallel_run(key_count(keys), LT_CHUNK_WORK, decode_part, &job);
+}
+
+// Gives a line to all threads, unless one has little to do: its keys are in order already, or have
+// so few values that counting them is enough.
+static lt_status sort_long_line(const lt_key_loops *loops, const lt_unsorted *line, int64_t size) {
+  if (loops->sort_monotonic(line->keys, line->n)) return LT_OK;
+  const lt_key_range first_keys = loops->range(line->keys, SAMPLE);
+  if (first_keys.highest - first_keys.lowest < LT_COUNTED_RANGE) {
+    const lt_key_range all = loops->range(line->keys, line->n);
+    if (all.highest - all.lowest < LT_COUNTED_RANGE) {
+      loops->sort(line);
+      return LT_OK;
+    }
+  }
+  if (size == 4) return lt_radix_sort_narrow(line->keys, line->spare, line->n);
+  return lt_radix_sort_wide(line->keys, line->spare, line->n);
+}
+
+lt_status lt_sort_keys(const lt_key_lines *keys, int64_t first, int64_t end) {
+  const lt_key_loops *loops = lt_key_loops_for(keys->size);
+  const int64_t n = keys->length;
+  if (n <= LT_FEW_KEYS && keys->count >= WORTH_LANES) {
+    loops->sort_lines(keys->data, keys->count, n);
+    return LT_OK;
+  }
+  for (int64_t k = 0; k < keys->count; k++) {
+    void *home = key_at(keys, k * n);
+    const lt_unsorted line = {
+        .keys = home, .spare = keys->spare, .home = home, .n = n, .first = first, .end = end};
+    if (end - first >= lt_max(WORTH_THREADS, n / 4))
+      LT_TRY(sort_long_line(loops, &line, keys->size));
+    else
+      loops->sort(&line);
+  }
+  return LT_OK;
+}
+
+typedef struct {
+  const lt_key_lines *keys;
+  lt_key_lines words;
+  lt_packing packing;
+  int64_t *positions;
+} packing_job;
+
+// Words are as narrow as can be. If even wide ones are too narrow, the keys lose their low bits.
+static void choose_packing(packing_job *job, lt_key_range range) {
+  const lt_key_lines *keys = job->keys;
+  const int position_bits = lt_bit_length(keys->length - 1);
+  const int bits = lt_bit_length(range.highest - range.lowest) + position_bits;
+  job->words.size = bits < 32 ? 4 : 8;
+  job->packing = (lt_packing){.lowest = range.lowest,
+                              .dropped_bits = (int)lt_max(0, bits - 64),
+                              .position_bits = position_bits};
+}
+
+// The same stretch of every line. There are several stretches only if there is one line.
+static lt_status pack_part(const void *argument, int64_t begin, int64_t end) {
+  const packing_job *job = argument;
+  const lt_key_lines *keys = job->keys;
+  lt_key_loops_for(keys->size)
+      ->pack(key_at(&job->words, begin), job->words.size, key_at(keys, begin), keys->count,
+             end - begin, begin, job->packing);
+  return LT_OK;
+}
+
+static lt_status unpack_part(const void *argument, int64_t begin, int64_t end) {
+  const packing_job *job = argument;
+  lt_key_loops_for(job->words.size)
+      ->unpack(job->positions + begin, key_at(&job->words, begin), end - begin,
+               job->packing.position_bits);
+  return LT_OK;
+}
+
+// Sorts words that tie in all the bits that their keys kept, by the bits that were dropped.
+// Only wide keys lose any.
+static lt_status break_ties(uint64_t *words, int64_t n, const uint64_t *keys, void *spare,
+                            lt_packing packing) {
+  const int shift = packing.position_bits;
+  lt_packing finer = packing;
+  finer.dropped_bits = (int)lt_max(0, packing.dropped_bits - (64 - shift));
+  int64_t end = 0;
+  for (int64_t first = 0; first < n; first = end) {
+    end = first + 1;
+    while (end < n && words[end] >> shift == words[first] >> shift) end++;
+    if (end == first + 1) continue;
+    bool is_in_order = true;
+    for (int64_t i = first; i < end; i++) {
+      const uint64_t position = words[i] & (((uint64_t)1 << shift) - 1);
+      words[i] = (keys[position] - finer.lowest) >> finer.dropped_bits << shift | position;
+      is_in_order &= i == first || words[i] > words[i - 1];
+    }
+    const lt_key_lines tied = {
+        .data = words + first, .spare = spare, .size = 8, .count = 1, .length = end - first};
+    if (!is_in_order) LT_TRY(lt_sort_keys(&tied, 0, tied.length));
+    if (finer.dropped_bits > 0) LT_TRY(break_ties(tied.data, tied.length, keys, spare, finer));
+  }
+  return LT_OK;
+}
+
+static lt_status sort_words(const packing_job *job, int64_t wanted) {
+  const lt_key_lines *words = &job->words;
+  if (job->packing.dropped_bits == 0) return lt_sort_keys(words, 0, wanted);
+  LT_TRY(lt_sort_keys(words, 0, words->length));
+  for (int64_t at = 0; at < key_count(words); at += words->length)
+    LT_TRY(break_ties((uint64_t *)words->data + at, words->length,
+                      (const uint64_t *)job->keys->data + at, words->spare, job->packing));
+  return LT_OK;
+}
+
+static lt_status order_by_words(int64_t *positions, int64_t wanted, const lt_key_lines *keys,
+                                void *words, lt_key_range range) {
+  const int64_t n = keys->length;
+  packing_job job = {.keys = keys, .words = *keys, .positions = positions};
+  job.words.data = words;
+  choose_packing(&job, range);
+  LT_TRY(lt_parallel_for(n, keys->count == 1 ? LT_CHUNK_WORK : n, pack_part, &job));
+  LT_TRY(sort_words(&job, wanted));
+  if (wanted == n) return lt_parallel_for(key_count(keys), LT_CHUNK_WORK, unpack_part, &job);
+  const lt_key_loops *loops = lt_key_loops_for(job.words.size);
+  for (int64_t k = 0; k < keys->count; k++)
+    loops->unpack(positions + k * wanted, key_at(&job.words, k * n), wanted,
+                  job.packing.position_bits);
+  return LT_OK;
+}
+
+lt_status lt_order_keys(int64_t *positions, int64_t wanted, const lt_key_lines *keys, void *words) {
+  const lt_key_loops *loops = lt_key_loops_for(keys->size);
+  const int64_t n = keys->length;
+  const lt_key_range range = loops->range(keys->data, key_count(keys));
+  const uint64_t span = range.highest - range.lowest;
+  // Counting a single key would make each count wait for the one before.
+  const bool has_few_values = span > 0 && span < (uint64_t)lt_min(n, LT_COUNTED_RANGE);
+  if (!has_few_values || wanted < n || n <= LT_FEW_KEYS)
+    return order_by_words(positions, wanted, keys, words, range);
+  for (int64_t at = 0; at < key_count(keys); at += n)
+    loops->order_by_counting(positions + at, key_at(keys, at), n, range);
+  return LT_OK;
+}

@@ -1,0 +1,104 @@
+// Random numbers and evenly spaced ones.
+#include <math.h>
+#include <string.h>
+
+#include "base/integer.h"
+#include "kernel/draws.h"
+#include "kernel/loops/isa.h"
+
+static inline double from_bits(uint64_t bits) {
+  double x;
+  memcpy(&x, &bits, sizeof x);
+  return x;
+}
+
+static inline uint64_t bits_of(double x) {
+  uint64_t bits;
+  memcpy(&bits, &x, sizeof bits);
+  return bits;
+}
+
+// For x below 2^52. Only AVX-512 can convert a vector of 64-bit integers.
+static inline double to_double(uint64_t x) { return from_bits(x | bits_of(0x1p52)) - 0x1p52; }
+
+static void fractions(double *out, int64_t n, uint64_t state, int digits) {
+  const double unit = 1 / (double)((int64_t)1 << digits);
+  for (int64_t i = 0; i < n; i++) {
+    const uint64_t whole = lt_mix(state) >> (64 - digits);
+    out[i] = (to_double(whole >> 32) * 0x1p32 + to_double(whole & UINT32_MAX)) * unit;
+    state += LT_GOLDEN_GAMMA;
+  }
+}
+
+#ifdef FMA_FLOAT64
+#define MULTIPLY_ADD fma
+#else
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+
+// The terms go from the highest power down.
+ALWAYS_INLINE double polynomial(const double *terms, int count, double x) {
+  double sum = terms[0];
+  for (int k = 1; k < count; k++) sum = MULTIPLY_ADD(sum, x, terms[k]);
+  return sum;
+}
+
+// x = m 2^e with m near 1, and ln m = 2 atanh s, where s = (m - 1) / (m + 1).
+ALWAYS_INLINE double rough_log(double x) {
+  static const double terms[] = {2. / 15, 2. / 13, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2};
+  const uint64_t biased_e = (bits_of(x) + bits_of(1) - bits_of(M_SQRT1_2)) >> 52;
+  const double m = from_bits(bits_of(x) - (biased_e << 52) + bits_of(1));
+  const double s = (m - 1) / (m + 1);
+  return (to_double(biased_e) - 1023) * M_LN2 + s * polynomial(terms, LT_COUNT_OF(terms), s * s);
+}
+
+// The sine of an angle within a quarter turn of 0, by Taylor's series.
+ALWAYS_INLINE double rough_sine(double x) {
+  static const double terms[] = {1. / 355687428096000,
+                                 -1. / 1307674368000,
+                                 1. / 6227020800,
+                                 -1. / 39916800,
+                                 1. / 362880,
+                                 -1. / 5040,
+                                 1. / 120,
+                                 -1. / 6,
+                                 1};
+  return x * polynomial(terms, LT_COUNT_OF(terms), x * x);
+}
+
+// The angle is folded into the range of rough_sine while it is still an exact fraction of a turn.
+static void rough_normals(double *restrict out, const double *restrict fractions, int64_t pairs) {
+  for (int64_t i = 0; i < pairs; i++) {
+    const double radius = sqrt(-2 * rough_log(1 - fractions[2 * i]));
+    const double to_half_turn = 0.5 - fractions[2 * i + 1];
+    const double for_cosine = fabs(to_half_turn) - 0.25;
+    const double for_sine = copysign(0.25 - fabs(for_cosine), to_half_turn);
+    out[2 * i] = radius * rough_sine(2 * M_PI * for_cosine);
+    out[2 * i + 1] = radius * rough_sine(2 * M_PI * for_sine);
+  }
+}
+
+// Narrower floats, and the points half way between them, are doubles whose low 28 bits are 0. So no
+// rounding tells apart two doubles whose other bits are the same. The margins are 4 times the
+// errors.
+static bool round_surely(const double *rough, int64_t n) {
+  uint64_t differences = 0;
+  for (int64_t i = 0; i < n; i++) {
+    const double margin = fabs(rough[i]) * 0x1p-41 + 0x1p-44;
+    differences |= bits_of(rough[i] - margin) ^ bits_of(rough[i] + margin);
+  }
+  return differences >> 28 == 0;
+}
+
+// A 32-bit count can be converted in vectors.
+static void steps(double *out, int32_t n, double from, double step, int64_t first) {
+  for (int32_t i = 0; i < n; i++) out[i] = from + ((double)first + i) * step;
+}
+
+INSTALLER(draw) {
+  (void)table;
+  lt_draw_loops = (lt_draw_table){.fractions = fractions,
+                                  .rough_normals = rough_normals,
+                                  .round_surely = round_surely,
+                                  .steps = steps};
+}

@@ -1,0 +1,84 @@
+// The running totals of one dtype, given its ID, its C type T and the type of its TOTAL.
+
+// Adding -0 changes no float, where adding 0 would change -0.
+ALWAYS_INLINE TOTAL TYPED(first_total)(bool multiply) { return multiply ? 1 : -(TOTAL)0; }
+
+ALWAYS_INLINE TOTAL TYPED(next_total)(TOTAL total, T x, bool multiply) {
+  return multiply ? total * x : total + x;
+}
+
+ALWAYS_INLINE void TYPED(part)(T *out, const T *x, int64_t n, void *carried, bool is_first,
+                               bool multiply) {
+  TOTAL total = TYPED(first_total)(multiply);
+  if (!is_first) memcpy(&total, carried, sizeof total);
+  LT_UNROLL
+  for (int64_t i = 0; i < n; i++) {
+    total = TYPED(next_total)(total, x[i], multiply);
+    out[i] = (T)total;
+  }
+  memcpy(carried, &total, sizeof total);
+}
+
+ALWAYS_INLINE void TYPED(lines_in_turn)(T *out, const T *x, int64_t n, bool multiply) {
+  TOTAL totals[LINES_AT_ONCE];
+  for (int k = 0; k < LINES_AT_ONCE; k++) totals[k] = TYPED(first_total)(multiply);
+  for (int64_t i = 0; i < n; i++) {
+    for (int k = 0; k < LINES_AT_ONCE; k++)
+      totals[k] = TYPED(next_total)(totals[k], x[k * n + i], multiply);
+    for (int k = 0; k < LINES_AT_ONCE; k++) out[k * n + i] = (T)totals[k];
+  }
+}
+
+ALWAYS_INLINE void TYPED(lines)(const lt_lines *lines, bool multiply) {
+  const T *x = lines->in;
+  T *out = lines->out;
+  const int64_t n = lines->length;
+  const int64_t count = lines->count;
+  int64_t line = 0;
+  for (; line + LINES_AT_ONCE <= count; line += LINES_AT_ONCE)
+    TYPED(lines_in_turn)(out + line * n, x + line * n, n, multiply);
+  TOTAL unused;
+  for (; line < count; line++)
+    TYPED(part)(out + line * n, x + line * n, n, &unused, true, multiply);
+}
+
+ALWAYS_INLINE void TYPED(columns)(const lt_columns *given, bool multiply) {
+  const lt_columns c = *given; // a copy, which the compiler knows that no store can change
+  TOTAL totals[LT_MOST_COLUMNS];
+  for (int64_t k = 0; k < c.count; k++) totals[k] = TYPED(first_total)(multiply);
+  for (int64_t i = 0; i < c.length; i++) {
+    const T *restrict x = (const T *)c.in + i * c.in_pitch;
+    T *restrict out = (T *)c.out + i * c.out_pitch;
+    lt_prefetch((const char *)(x + ROWS_AHEAD * c.in_pitch), c.count * (int64_t)sizeof(T));
+    lt_prefetch((const char *)(out + ROWS_AHEAD * c.out_pitch), c.count * (int64_t)sizeof(T));
+    for (int64_t k = 0; k < c.count; k++) {
+      totals[k] = TYPED(next_total)(totals[k], x[k], multiply);
+      out[k] = (T)totals[k];
+    }
+  }
+}
+
+static void TYPED(sum_lines)(const lt_lines *lines) { TYPED(lines)(lines, false); }
+static void TYPED(multiply_lines)(const lt_lines *lines) { TYPED(lines)(lines, true); }
+static void TYPED(sum_columns)(const lt_columns *columns) { TYPED(columns)(columns, false); }
+static void TYPED(multiply_columns)(const lt_columns *columns) { TYPED(columns)(columns, true); }
+
+static void TYPED(sum_part)(void *out, const void *x, int64_t n, void *total, bool is_first) {
+  TYPED(part)(out, x, n, total, is_first, false);
+}
+
+static void TYPED(multiply_part)(void *out, const void *x, int64_t n, void *total, bool is_first) {
+  TYPED(part)(out, x, n, total, is_first, true);
+}
+
+static void TYPED(install)(lt_dtype dtype) {
+  lt_along_loops.sums[dtype] = (lt_running_loops){
+      .lines = TYPED(sum_lines), .columns = TYPED(sum_columns), .part = TYPED(sum_part)};
+  lt_along_loops.products[dtype] = (lt_running_loops){.lines = TYPED(multiply_lines),
+                                                      .columns = TYPED(multiply_columns),
+                                                      .part = TYPED(multiply_part)};
+}
+
+#undef ID
+#undef T
+#undef TOTAL

@@ -1,0 +1,152 @@
+// Sorting networks, for a few keys. Included by sort_body.h.
+
+// Processors compare signed integers, so a vector holds keys with their top bits flipped.
+typedef SIGNED_KEY VECTOR __attribute__((vector_size(KEY_VECTOR_BYTES)));
+
+ALWAYS_INLINE VECTOR TYPED(spread)(KEY key) { return (VECTOR){0} + (SIGNED_KEY)(key ^ TOP_BIT); }
+
+ALWAYS_INLINE VECTOR TYPED(load)(const KEY *keys) {
+  VECTOR v;
+  memcpy(&v, keys, sizeof v);
+  return v ^ (SIGNED_KEY)TOP_BIT;
+}
+
+ALWAYS_INLINE void TYPED(store)(KEY *keys, VECTOR v) {
+  v ^= (SIGNED_KEY)TOP_BIT;
+  memcpy(keys, &v, sizeof v);
+}
+
+// Leaves the lower of each pair of lanes in `low`, and the higher in `high`.
+ALWAYS_INLINE void TYPED(order)(VECTOR *low, VECTOR *high) {
+  const VECTOR a = *low;
+  const VECTOR b = *high;
+#if !IS_BASELINE && KEY_BITS == 32
+  *low = (VECTOR)_mm256_min_epi32((__m256i)a, (__m256i)b);
+  *high = (VECTOR)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+  const VECTOR change = (a ^ b) & (a > b);
+  *low = a ^ change;
+  *high = b ^ change;
+#endif
+}
+
+// Orders each key with the one whose place differs in the bits of `partner`. Places run down the
+// rows first, so that most steps need no shuffle: a key's place is lane * rows + row.
+ALWAYS_INLINE void TYPED(network_step)(VECTOR *v, int rows, int partner) {
+  const int row_bits = partner % rows;
+  const int lane_bits = partner / rows;
+  const VECTOR lanes = LANE_NUMBERS(VECTOR);
+  const VECTOR across = lanes ^ lane_bits;
+  const VECTOR later_from_second = lanes + ((lanes > across) & KEY_LANES);
+  UNROLL_FULLY
+  for (int row = 0; row < rows; row++) {
+    const int other = row ^ row_bits;
+    if (other < row) continue;
+    VECTOR low = v[row];
+    VECTOR high = SHUFFLE(v[other], v[other], across);
+    TYPED(order)(&low, &high);
+    const VECTOR for_other = SHUFFLE(high, low, later_from_second);
+    v[other] = SHUFFLE(for_other, for_other, across);
+    v[row] = SHUFFLE(low, high, later_from_second);
+  }
+}
+
+// Puts the keys at even positions first, and those at odd ones after them.
+ALWAYS_INLINE void TYPED(unzip)(VECTOR *v, int rows) {
+  const VECTOR even = LANE_NUMBERS(VECTOR) * 2;
+  const VECTOR odd = even + 1;
+  VECTOR unzipped[NETWORK_ROWS];
+  UNROLL_FULLY
+  for (int k = 0; k < rows / 2; k++) {
+    unzipped[k] = SHUFFLE(v[2 * k], v[2 * k + 1], even);
+    unzipped[rows / 2 + k] = SHUFFLE(v[2 * k], v[2 * k + 1], odd);
+  }
+  UNROLL_FULLY
+  for (int row = 0; row < rows; row++) v[row] = unzipped[row];
+}
+
+// Batcher's bitonic sort, of at most `rows` vectors of keys. `rows` is a constant power of 2.
+ALWAYS_INLINE void TYPED(network)(KEY *to, const KEY *from, int64_t n, int rows) {
+  KEY padded[NETWORK_KEYS];
+  VECTOR v[NETWORK_ROWS];
+  UNROLL_FULLY
+  for (int row = 0; row < rows; row++)
+    TYPED(store)(padded + row * KEY_LANES, TYPED(spread)(HIGHEST_KEY));
+  memcpy(padded, from, n * sizeof(KEY));
+  UNROLL_FULLY
+  for (int row = 0; row < rows; row++) v[row] = TYPED(load)(padded + row * KEY_LANES);
+
+  const int merges = __builtin_ctz(rows * KEY_LANES);
+  UNROLL_FULLY
+  for (int merge = 0; merge < merges; merge++) {
+    TYPED(network_step)(v, rows, (2 << merge) - 1);
+    UNROLL_FULLY
+    for (int bit = merge - 1; bit >= 0; bit--) TYPED(network_step)(v, rows, 1 << bit);
+  }
+
+  // Together these transpose the keys, from the order of their places to that of memory.
+  const int unzips = __builtin_ctz(KEY_LANES);
+  UNROLL_FULLY
+  for (int k = 0; k < unzips; k++) TYPED(unzip)(v, rows);
+  UNROLL_FULLY
+  for (int row = 0; row < rows; row++) TYPED(store)(padded + row * KEY_LANES, v[row]);
+  memcpy(to, padded, n * sizeof(KEY));
+}
+
+// `to` may be `from`.
+static void TYPED(sort_few)(KEY *to, const KEY *from, int64_t n) {
+  if (n <= NETWORK_ROWS / 4 * KEY_LANES)
+    TYPED(network)(to, from, n, NETWORK_ROWS / 4);
+  else if (n <= NETWORK_ROWS / 2 * KEY_LANES)
+    TYPED(network)(to, from, n, NETWORK_ROWS / 2);
+  else
+    TYPED(network)(to, from, n, NETWORK_ROWS);
+}
+
+// One key from each of several lines.
+typedef struct {
+  VECTOR vectors[4];
+} TYPED(row);
+
+// Orders rows i and i + distance, for each i in alternate runs of `run` rows from `first`.
+ALWAYS_INLINE void TYPED(order_rows)(TYPED(row) * rows, int n, int first, int run, int distance) {
+  for (int i = first; i + distance < n; i++) {
+    if ((i & run) != first) continue;
+    for (int k = 0; k < LT_COUNT_OF(rows->vectors); k++)
+      TYPED(order)(&rows[i].vectors[k], &rows[i + distance].vectors[k]);
+  }
+}
+
+// Batcher's merge exchange, which takes any count of rows.
+static void TYPED(sort_columns)(TYPED(row) * rows, int n) {
+  const int longest_run = 1 << (31 - __builtin_clz(n - 1));
+  for (int run = longest_run; run > 0; run /= 2) {
+    TYPED(order_rows)(rows, n, 0, run, run);
+    for (int reach = longest_run; reach > run; reach /= 2)
+      TYPED(order_rows)(rows, n, run, run, reach - run);
+  }
+}
+
+// Short lines are put side by side, so that each has a lane to itself.
+static void TYPED(sort_lines)(void *lines, int64_t count, int64_t length) {
+  enum { WIDTH = sizeof(TYPED(row)) / sizeof(KEY) };
+  if (length < 2) return;
+  union {
+    TYPED(row) rows[LT_FEW_KEYS];
+    KEY keys[LT_FEW_KEYS][WIDTH];
+  } tile;
+  memset(&tile, 0, length * sizeof *tile.rows);
+  for (int64_t first = 0; first < count; first += WIDTH) {
+    KEY *keys = (KEY *)lines + first * length;
+    const int64_t width = lt_min(WIDTH, count - first);
+    for (int64_t i = 0; i < length; i++) {
+      LT_UNROLL
+      for (int64_t k = 0; k < width; k++) tile.keys[i][k] = keys[k * length + i] ^ TOP_BIT;
+    }
+    TYPED(sort_columns)(tile.rows, (int)length);
+    for (int64_t i = 0; i < length; i++) {
+      LT_UNROLL
+      for (int64_t k = 0; k < width; k++) keys[k * length + i] = tile.keys[i][k] ^ TOP_BIT;
+    }
+  }
+}
