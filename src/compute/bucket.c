@@ -8,23 +8,48 @@
 #include "base/pool.h"
 #include "compute/map.h"
 #include "compute/reduce.h"
+#include "kernel/picks.h"
+
+enum { FEW_BOUNDS = 16 }; // up to this many, comparing with each is as quick as any arithmetic
+
+// For up to LT_BLOCK values of an 8-byte dtype.
+static bool block_fits(const void *values, lt_dtype wide, int64_t n, lt_dtype dtype) {
+  lt_block unused;
+  if (wide != LT_INT64 || dtype != LT_INT32) return lt_store_checked(&unused, dtype, values, wide, n) == n;
+  uint64_t all_bits = 0; // of the distances from the lowest int32
+  for (int64_t i = 0; i < n; i++) all_bits |= ((const int64_t *)values)[i] - INT32_MIN;
+  return all_bits <= UINT32_MAX;
+}
 
 static bool all_fit(const lt_array *values, lt_dtype dtype) {
   if (lt_promote(values->dtype, dtype) == dtype) return true;
-  for (int64_t i = 0; i < lt_numel(values); i++)
-    if (!lt_scalar_fits(lt_value_at(values, i), dtype)) return false;
+  const lt_dtype wide = lt_widest(values->dtype);
+  const int64_t count = lt_numel(values);
+  lt_walk walk;
+  lt_block block;
+  lt_walk_init(&walk, values);
+  for (int64_t at = 0; at < count; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, count - at);
+    if (!block_fits(lt_walk_read(&walk, at, n, wide, &block), wide, n, dtype)) return false;
+  }
   return true;
 }
 
+// The narrowest dtype with a rank loop that holds any integer of `dtype` and all of `others`; or
+// LT_NO_DTYPE.
+static lt_dtype integer_dtype_for(lt_dtype dtype, const lt_array *others) {
+  if (lt_promote(dtype, LT_INT32) == LT_INT32 && all_fit(others, LT_INT32)) return LT_INT32;
+  return all_fit(others, lt_widest(dtype)) ? lt_widest(dtype) : LT_NO_DTYPE;
+}
+
 lt_status lt_prepare_bounds(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype) {
-  lt_dtype compared_as = lt_scanned_as(x_dtype);
   if (!lt_is_float(x_dtype)) {
-    if (!all_fit(bounds, compared_as)) compared_as = LT_FLOAT64;
-    return lt_array_packed(prepared, bounds, compared_as);
+    const lt_dtype exact = integer_dtype_for(x_dtype, bounds);
+    return lt_array_packed(prepared, bounds, exact == LT_NO_DTYPE ? LT_FLOAT64 : exact);
   }
   LT_SCOPED_ARRAY lt_array rounded = {0};
   LT_TRY(lt_array_packed(&rounded, bounds, x_dtype));
-  return lt_array_packed(prepared, &rounded, compared_as);
+  return lt_array_packed(prepared, &rounded, lt_computed_as(x_dtype));
 }
 
 lt_status lt_prepare_unrounded(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype) {
@@ -32,30 +57,38 @@ lt_status lt_prepare_unrounded(lt_array *prepared, const lt_array *bounds, lt_dt
   return lt_prepare_bounds(prepared, bounds, x_dtype);
 }
 
-// The first place where a contiguous vector falls, or goes on after NaN; or 0.
-static int64_t first_disorder(const lt_array *values) {
-  uint8_t rises[LT_BLOCK];
-  for (int64_t at = 1; at < values->shape[0]; at += LT_BLOCK) {
-    int64_t n = lt_min(LT_BLOCK, values->shape[0] - at);
-    const void *pairs[] = {lt_element(values, at), lt_element(values, at - 1)};
+typedef struct {
+  const lt_array *values; // a contiguous vector
+  const char *what;       // how the message speaks of it
+} order_job;
+
+// The items are the values that have another after them.
+static lt_status check_order(const void *argument, int64_t begin, int64_t end) {
+  const order_job *job = argument;
+  const lt_array *values = job->values;
+  uint8_t rises[4 * LT_BLOCK];
+  for (int64_t at = begin; at < end; at += sizeof rises) {
+    const int64_t n = lt_min(sizeof rises, end - at);
+    const void *pairs[] = {lt_element(values, at + 1), lt_element(values, at)};
     lt_kernels.map[LT_OP_ge][values->dtype](rises, pairs, n);
-    // A NaN does not rise either, but it may follow anything.
     const uint8_t *fall = memchr(rises, false, n);
     while (fall) {
       const int64_t i = fall - rises;
-      if (!isnan(lt_scalar_double(lt_value_at(values, at + i)))) return at + i;
+      const lt_scalar next = lt_value_at(values, at + i + 1);
+      // A NaN does not rise either, but it may follow anything.
+      if (!isnan(lt_scalar_double(next)))
+        return lt_fail("%s must be sorted, but %s at position %" PRId64 " follows %s", job->what,
+                       lt_scalar_text(next).chars, at + i + 2,
+                       lt_scalar_text(lt_value_at(values, at + i)).chars);
       fall = memchr(fall + 1, false, n - i - 1);
     }
   }
-  return 0;
+  return LT_OK;
 }
 
 static lt_status check_sorted(const lt_array *values, const char *what) {
-  int64_t at = first_disorder(values);
-  if (at == 0) return LT_OK;
-  return lt_fail("%s must be sorted, but %s at position %" PRId64 " follows %s", what,
-                 lt_scalar_text(lt_value_at(values, at)).chars, at + 1,
-                 lt_scalar_text(lt_value_at(values, at - 1)).chars);
+  const order_job job = {.values = values, .what = what};
+  return lt_parallel_for(values->shape[0] - 1, LT_CHUNK_WORK, check_order, &job);
 }
 
 lt_status lt_check_bounds(const lt_array *bounds) {
@@ -79,8 +112,17 @@ lt_status lt_refuse_nan(const lt_array *x, const char *advice) {
   return lt_fail("x is NaN at position %s%s", lt_position_text(x, found.i).chars, advice);
 }
 
+lt_rank_loop lt_rank_loop_for(const lt_array *bounds, int64_t count) {
+  const int64_t bound_count = bounds->shape[0];
+  const bool may_pay = bound_count > FEW_BOUNDS && count >= bound_count / 4;
+  if (may_pay && lt_picks.is_even[bounds->dtype](bounds->data, bound_count))
+    return lt_picks.rank_evenly[bounds->dtype];
+  return lt_kernels.rank[bounds->dtype];
+}
+
 typedef struct {
   lt_walk x, out;
+  lt_rank_loop loop;
   const lt_array *bounds;
   lt_tie tie;
 } rank_job;
@@ -89,23 +131,26 @@ static lt_status rank_chunk(const void *argument, int64_t begin, int64_t end) {
   const rank_job *job = argument;
   const lt_array *bounds = job->bounds;
   lt_block buffer;
-  int64_t ranks[LT_BLOCK];
+  int64_t spare[LT_BLOCK];
   for (int64_t at = begin; at < end; at += LT_BLOCK) {
     int64_t n = lt_min(LT_BLOCK, end - at);
     const void *values = lt_walk_read(&job->x, at, n, bounds->dtype, &buffer);
-    lt_kernels.rank[bounds->dtype](ranks, values, n, bounds->data, bounds->shape[0], job->tie);
-    for (int64_t i = 0; i < n; i++) ranks[i]++;
-    lt_walk_put(&job->out, at, n, LT_INT64, ranks);
+    int64_t *span = lt_walk_span(&job->out, at, n, LT_INT64);
+    job->loop(spare, values, n, bounds->data, bounds->shape[0], job->tie);
+    int64_t *ranks = span ? span : spare;
+    for (int64_t i = 0; i < n; i++) ranks[i] = spare[i] + 1;
+    if (!span) lt_walk_put(&job->out, at, n, LT_INT64, ranks);
   }
   return LT_OK;
 }
 
 // Writes 1 + the rank of each value among prepared bounds.
 static void rank(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie) {
-  rank_job job = {.bounds = bounds, .tie = tie};
+  rank_job job = {.loop = lt_rank_loop_for(bounds, lt_numel(x)), .bounds = bounds, .tie = tie};
   lt_walk_init(&job.x, x);
   lt_walk_init(&job.out, out);
-  lt_parallel_run(lt_numel(x), lt_grain(8), rank_chunk, &job);
+  const int steps = 64 - __builtin_clzll(bounds->shape[0] | 1); // of a binary search
+  lt_parallel_run(lt_numel(x), lt_grain(4 + 2 * steps), rank_chunk, &job);
 }
 
 lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie) {
@@ -121,9 +166,9 @@ lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *b
 lt_status lt_search_sorted(const lt_array *out, const lt_array *x, const lt_array *sorted,
                            lt_tie tie) {
   LT_SCOPED_ARRAY lt_array prepared = {0};
-  lt_dtype own = lt_scanned_as(sorted->dtype);
-  if (!lt_is_float(own) && all_fit(x, own))
-    LT_TRY(lt_array_packed(&prepared, sorted, own));
+  const lt_dtype exact = lt_is_float(sorted->dtype) ? LT_NO_DTYPE : integer_dtype_for(sorted->dtype, x);
+  if (exact != LT_NO_DTYPE)
+    LT_TRY(lt_array_packed(&prepared, sorted, exact));
   else
     LT_TRY(lt_prepare_unrounded(&prepared, sorted, x->dtype));
   LT_TRY(check_sorted(&prepared, "the first argument"));

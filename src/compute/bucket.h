@@ -14,6 +14,9 @@ lt_status lt_prepare_unrounded(lt_array *prepared, const lt_array *bounds, lt_dt
 // Prepared bounds must be sorted, and free of NaN.
 lt_status lt_check_bounds(const lt_array *bounds);
 
+// The quickest loop for ranking `count` values among prepared bounds, with a low or a high tie.
+lt_rank_loop lt_rank_loop_for(const lt_array *bounds, int64_t count);
+
 lt_status lt_refuse_nan(const lt_array *x, const char *advice);
 
 lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie);

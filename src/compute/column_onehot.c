@@ -144,8 +144,10 @@ lt_status lt_batch_one_hot(const lt_array *out, const lt_array *x, int leading,
   memset(job.maps, 0, job.x.shape[1] * sizeof *job.maps);
   for (int64_t column = 0; column < job.x.shape[1]; column++) {
     lt_array own = entries_of(&job, column);
-    LT_TRY(lt_keymap_build(&job.maps[column], &own, lt_widest(x->dtype)));
-    job.repeats = lt_max(job.repeats, job.maps[column].most_repeats);
+    LT_TRY(lt_keymap_build(&job.maps[column], &own, lt_widest(x->dtype), job.x.shape[0]));
+    int64_t repeats;
+    LT_TRY(lt_keymap_most_repeats(&job.maps[column], own.shape[0], &repeats));
+    job.repeats = lt_max(job.repeats, repeats);
   }
   return paint(&job, out);
 }

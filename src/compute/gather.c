@@ -1,265 +1,185 @@
-// Selections as lists of offsets, so that one gather and one scatter serve every kind of index.
+// Shares the slices of a selection out among the threads.
 #include "compute/gather.h"
 
 #include <string.h>
 
 #include "array/overlap.h"
-#include "array/view.h"
-#include "array/walk.h"
+#include "base/hash.h"
+#include "base/interrupt.h"
 #include "base/pool.h"
-#include "compute/ids.h"
 #include "compute/map.h"
-#include "compute/reduce.h"
 
 enum {
-  PREFETCH_AHEAD = 8,                  // slices
-  MOST_PREFETCHED = 8 * LT_CACHE_LINE, // bytes of one slice
-  WORK_PER_SLICE = 4,                  // beyond copying its elements
+  WORK_PER_SLICE = 4,     // beyond moving its elements
+  BYTES_PER_WORK = 4,     // that are moved in the time of a simple operation
+  MOST_OWNERS = 8,        // each of them reads every id, so more would gain little
+  OWNED_BITS = 12,        // a run of 2 ^ OWNED_BITS bytes has one owner
+  WIDE_SLICE = 128,       // bytes, from which writing a slice costs far more than finding its owner
+  BEYOND_CACHE = 8 << 20, // bytes in a target, from which the same is true of any slice
 };
 
-void lt_selection_release(lt_selection *selection) {
-  lt_release(selection->offsets);
-  selection->offsets = NULL;
+static int64_t slice_bytes(const lt_selection *selection) {
+  return selection->width * lt_dtype_size(selection->outer.dtype);
 }
 
-static void split_dims(lt_selection *selection, const lt_array *x, int first, int end) {
-  selection->outer = lt_only_dims(x, lt_all_dims(first));
-  selection->inner = lt_only_dims(x, ~lt_all_dims(end));
+static int64_t slices_at_once(const lt_selection *selection) {
+  return lt_grain(slice_bytes(selection) / BYTES_PER_WORK + WORK_PER_SLICE);
 }
 
-lt_status lt_selection_start(lt_selection *selection, const lt_array *x, int first, int end) {
-  split_dims(selection, x, first, end);
-  LT_ALLOC(selection->offsets, 1);
-  selection->offsets[0] = 0;
-  selection->count = 1;
-  return LT_OK;
-}
-
-lt_status lt_selection_add(lt_selection *selection, int64_t stride, const int64_t *positions,
-                           int64_t count) {
-  int64_t *offsets;
-  LT_ALLOC(offsets, lt_capped_mul(selection->count, count));
-  for (int64_t i = 0; i < selection->count; i++) {
-    int64_t origin = selection->offsets[i];
-    for (int64_t j = 0; j < count; j++) {
-      int64_t position = positions ? positions[j] : j;
-      offsets[i * count + j] = position == LT_NO_ID ? LT_NO_OFFSET : origin + position * stride;
-    }
+// Moves the slices from `at` for as long as they are single elements at ordinary ids. `packed` is
+// for slice 0. Gives where it stopped.
+static int64_t move_elements(const lt_selection *selection, int64_t at, int64_t end,
+                             lt_element_loop loop, const lt_array *packed, int64_t step) {
+  _Alignas(64) int64_t buffer[LT_BLOCK];
+  lt_elements elements;
+  while (at < end && lt_selection_peek(selection, at, end, buffer, &elements)) {
+    const int64_t moved = loop(&elements, lt_element(packed, at * step), step);
+    at += moved;
+    if (moved < elements.rows * elements.columns) break;
   }
-  lt_release(selection->offsets);
-  selection->offsets = offsets;
-  selection->count *= count;
-  return LT_OK;
-}
-
-lt_status lt_find_nonzero(int64_t **indices, int64_t *count, const lt_array *x) {
-  lt_cell total = {0};
-  const lt_array out = lt_array_over(&total, LT_INT64, 0, NULL);
-  LT_TRY(
-      lt_reduce(LT_REDUCE_count_nonzero, &out, x, lt_all_dims(x->ndim), &(lt_reduce_options){0}));
-  LT_ALLOC(*indices, total.i + 1); // the spare one lets the loop store without a branch
-  lt_walk walk;
-  lt_block block;
-  lt_walk_init(&walk, x);
-  int64_t *found = *indices;
-  const int64_t size = lt_numel(x);
-  for (int64_t at = 0; at < size; at += LT_BLOCK) {
-    int64_t n = lt_min(LT_BLOCK, size - at);
-    const uint8_t *flags = lt_walk_read(&walk, at, n, LT_BOOL, &block);
-    for (int64_t i = 0; i < n; i++) {
-      *found = at + i;
-      found += flags[i] != 0;
-    }
-  }
-  *count = total.i;
-  return LT_OK;
-}
-
-lt_status lt_select_masked(lt_selection *selection, const lt_array *x, const lt_array *mask) {
-  split_dims(selection, x, 0, mask->ndim);
-  LT_TRY(lt_find_nonzero(&selection->offsets, &selection->count, mask));
-  lt_array covered = lt_only_dims(x, lt_all_dims(mask->ndim));
-  if (lt_is_contiguous(&covered)) return LT_OK; // then the indices are the offsets
-  lt_array merged;
-  lt_merge_dims(&merged, &covered);
-  for (int64_t i = 0; i < selection->count; i++)
-    selection->offsets[i] = lt_offset_of(&merged, selection->offsets[i]);
-  return LT_OK;
-}
-
-lt_status lt_select_along(lt_selection *selection, const lt_array *x, int dim,
-                          const lt_array *ids) {
-  split_dims(selection, x, 0, x->ndim);
-  lt_id_rule rule = lt_positions_in(x->shape[dim]);
-  LT_TRY(lt_read_ids(&selection->offsets, ids, &rule));
-  selection->count = lt_numel(ids);
-  // This view gives the offset of each id's own position, with `dim` left at 0.
-  lt_array others = *x;
-  memcpy(others.shape, ids->shape, sizeof others.shape);
-  others.strides[dim] = 0;
-  int64_t width = ids->shape[ids->ndim - 1];
-  int64_t step = others.strides[ids->ndim - 1];
-  for (int64_t row = 0; row < selection->count; row += width) {
-    int64_t origin = lt_offset_of(&others, row);
-    int64_t *offsets = selection->offsets + row;
-    for (int64_t j = 0; j < width; j++)
-      offsets[j] = origin + j * step + offsets[j] * x->strides[dim];
-  }
-  return LT_OK;
+  return at;
 }
 
 typedef struct {
   const lt_selection *selection;
   const lt_array *out;
-  int64_t slice;   // elements in each slice
-  bool contiguous; // each slice is
-  bool stream;     // the output is written past the cache
+  bool stream; // the output is written past the cache
 } gather_job;
 
-// Inlined for each element size, so that a single element costs no call.
-static inline void copy_slices(char *to, const char *origin, const int64_t *offsets, int64_t n,
-                               int64_t element_size, int64_t bytes) {
-  for (int64_t i = 0; i < n; i++) {
-    if (i + PREFETCH_AHEAD < n && offsets[i + PREFETCH_AHEAD] != LT_NO_OFFSET)
-      __builtin_prefetch(origin + offsets[i + PREFETCH_AHEAD] * element_size);
-    if (offsets[i] == LT_NO_OFFSET)
-      memset(to, 0, bytes);
-    else
-      memcpy(to, origin + offsets[i] * element_size, bytes);
-    to += bytes;
-  }
-}
-
-// For slices of whole cache lines, in a result so large that caching it would only push the source
-// out of the cache.
-static void stream_slices(char *to, const char *origin, const int64_t *offsets, int64_t n,
-                          int64_t element_size, int64_t bytes) {
-  for (int64_t i = 0; i < n; i++) {
-    const int64_t ahead = i + PREFETCH_AHEAD < n ? offsets[i + PREFETCH_AHEAD] : LT_NO_OFFSET;
-    if (ahead != LT_NO_OFFSET)
-      lt_prefetch(origin + ahead * element_size, lt_min(bytes, MOST_PREFETCHED));
-    if (offsets[i] == LT_NO_OFFSET)
-      memset(to, 0, bytes);
-    else
-      lt_kernels.stream(to, origin + offsets[i] * element_size, bytes);
-    to += bytes;
-  }
-  lt_kernels.stream_fence();
-}
-
-static void copy_strided_slices(const gather_job *job, char *to, char *origin,
-                                const int64_t *offsets, int64_t n) {
-  int64_t size = lt_dtype_size(job->out->dtype);
-  lt_walk walk;
-  lt_walk_init(&walk, &job->selection->inner);
-  for (int64_t i = 0; i < n; i++) {
-    if (offsets[i] == LT_NO_OFFSET) {
-      memset(to, 0, job->slice * size);
-    } else {
-      walk.merged.data = origin + offsets[i] * size;
-      lt_walk_get(&walk, 0, job->slice, job->out->dtype, to);
-    }
-    to += job->slice * size;
-  }
-}
-
-static void copy_contiguous_slices(const gather_job *job, char *to, const char *origin,
-                                   const int64_t *offsets, int64_t n) {
-  const int64_t size = lt_dtype_size(job->out->dtype);
-  const int64_t bytes = job->slice * size;
-  if (bytes == 1)
-    copy_slices(to, origin, offsets, n, size, 1);
-  else if (bytes == 4)
-    copy_slices(to, origin, offsets, n, size, 4);
-  else if (bytes == 8)
-    copy_slices(to, origin, offsets, n, size, 8);
-  else if (job->stream)
-    stream_slices(to, origin, offsets, n, size, bytes);
-  else
-    copy_slices(to, origin, offsets, n, size, bytes);
-}
-
-// The items are slices. Those of one outer position are copied together.
 static lt_status gather_chunk(const void *argument, int64_t begin, int64_t end) {
   const gather_job *job = argument;
-  const lt_selection *selection = job->selection;
-  int64_t at = begin;
-  while (at < end) {
-    const int64_t outer = at / selection->count;
-    const int64_t pick = at % selection->count;
-    const int64_t n = lt_min(selection->count - pick, end - at);
-    char *origin = lt_element(&selection->outer, lt_offset_of(&selection->outer, outer));
-    char *to = lt_element(job->out, at * job->slice);
-    if (job->contiguous)
-      copy_contiguous_slices(job, to, origin, selection->offsets + pick, n);
-    else
-      copy_strided_slices(job, to, origin, selection->offsets + pick, n);
-    at += n;
+  const lt_take_loop take = lt_picks.take[job->out->dtype];
+  _Alignas(64) int64_t buffer[LT_BLOCK];
+  lt_slices slices;
+  begin = move_elements(job->selection, begin, end, lt_picks.take_elements[job->out->dtype],
+                        job->out, 1);
+  for (int64_t at = begin; at < end; at += slices.count) {
+    LT_TRY(lt_selection_read(job->selection, at, end, buffer, &slices));
+    take(lt_element(job->out, at * slices.width), &slices, job->stream);
+  }
+  if (job->stream) lt_kernels.stream_fence();
+  return LT_OK;
+}
+
+lt_status lt_gather(const lt_array *out, const lt_selection *selection) {
+  const int64_t count = lt_count_slices(selection);
+  const int64_t bytes = slice_bytes(selection);
+  if (count * bytes == 0) return lt_selection_check(selection);
+  const gather_job job = {.selection = selection,
+                          .out = out,
+                          .stream = count * bytes >= LT_STREAM_FROM && bytes % LT_CACHE_LINE == 0};
+  return lt_parallel_for(count, slices_at_once(selection), gather_chunk, &job);
+}
+
+typedef struct {
+  const lt_selection *selection;
+  lt_put_loop put;
+  lt_element_loop put_elements;
+  const lt_array *values; // a row for each slice
+  int64_t owners;         // for scatter_owned
+} scatter_job;
+
+static lt_grid values_from(const scatter_job *job, int64_t slice) {
+  const lt_array *values = job->values;
+  return (lt_grid){.data = lt_element(values, slice * values->strides[0]),
+                   .pitch = values->strides[0],
+                   .step = values->strides[1]};
+}
+
+static lt_status scatter_chunk(const void *argument, int64_t begin, int64_t end) {
+  const scatter_job *job = argument;
+  _Alignas(64) int64_t buffer[LT_BLOCK];
+  lt_slices slices;
+  begin = move_elements(job->selection, begin, end, job->put_elements, job->values,
+                        job->values->strides[0]);
+  for (int64_t at = begin; at < end; at += slices.count) {
+    LT_TRY(lt_selection_read(job->selection, at, end, buffer, &slices));
+    job->put(&slices, values_from(job, at), NULL);
   }
   return LT_OK;
 }
 
-void lt_gather(const lt_array *out, const lt_selection *selection) {
-  if (lt_numel(out) == 0) return;
-  gather_job job = {.selection = selection,
-                    .out = out,
-                    .slice = lt_numel(&selection->inner),
-                    .contiguous = lt_is_contiguous(&selection->inner)};
-  const int64_t size = lt_dtype_size(out->dtype);
-  job.stream = lt_numel(out) * size >= LT_STREAM_FROM && job.slice * size % LT_CACHE_LINE == 0;
-  lt_parallel_run(lt_numel(out) / job.slice, lt_grain(job.slice + WORK_PER_SLICE), gather_chunk,
-                  &job);
+static inline int64_t owner_of(const char *slice, int64_t owners) {
+  const uint64_t hash = ((uintptr_t)slice >> OWNED_BITS) * LT_GOLDEN_RATIO >> 32;
+  return (int64_t)(hash * owners >> 32);
 }
 
-static void add_to(const lt_walk *target, int64_t at, int64_t n, lt_dtype work, const void *terms) {
-  lt_block buffer;
-  const void *operands[] = {lt_walk_read(target, at, n, work, &buffer), terms};
-  void *sums = (void *)operands[0];
-  lt_kernels.map[LT_OP_add][work](sums, operands, n);
-  if (sums == &buffer) lt_walk_put(target, at, n, work, sums);
-}
-
-// Writes `n` elements, the first of which is at `index` in the selection.
-static void scatter_block(const lt_selection *selection, lt_walk *target, int64_t index, int64_t n,
-                          lt_dtype dtype, const char *values, bool add) {
-  const int64_t slice = lt_numel(&selection->inner);
-  const int64_t size = lt_dtype_size(dtype);
-  // The place in {outer, count, slice} of the next element.
-  int64_t outer = index / slice / selection->count;
-  int64_t pick = index / slice % selection->count;
-  int64_t within = index % slice;
-  int64_t origin = lt_offset_of(&selection->outer, outer);
-  while (n > 0) {
-    if (pick == selection->count) {
-      pick = 0;
-      outer++;
-      origin = lt_offset_of(&selection->outer, outer);
-    }
-    const int64_t piece = lt_min(n, slice - within);
-    target->merged.data = lt_element(&selection->outer, origin + selection->offsets[pick]);
-    void *span = lt_walk_span(target, within, piece, dtype);
-    if (add)
-      add_to(target, within, piece, dtype, values);
-    else if (span)
-      memcpy(span, values, piece * size);
-    else
-      lt_walk_put(target, within, piece, dtype, values);
-    values += piece * size;
-    n -= piece;
-    pick++;
-    within = 0;
+// Writes those of some slices that one thread owns.
+static void put_owned(const scatter_job *job, int64_t owner, lt_slices slices, lt_grid values) {
+  const int64_t size = lt_dtype_size(job->values->dtype);
+  const int64_t owners = job->owners;
+  int64_t offsets[LT_BLOCK], rows[LT_BLOCK];
+  int64_t kept = 0;
+  // Every slice is stored, and stays only if it is owned. So there is no branch to mispredict.
+  for (int64_t i = 0; i < slices.count; i++) {
+    const int64_t offset = slices.offsets[i];
+    offsets[kept] = offset;
+    rows[kept] = i;
+    kept += owner_of(slices.origin + offset * size, owners) == owner;
   }
+  slices.offsets = offsets;
+  slices.count = kept;
+  job->put(&slices, values, rows);
 }
 
-void lt_scatter(const lt_selection *selection, const lt_array *source, bool add) {
-  lt_dtype dtype = add ? lt_computed_as(selection->outer.dtype) : selection->outer.dtype;
-  lt_walk from, target;
-  lt_block block;
-  lt_walk_init(&from, source);
-  lt_walk_init(&target, &selection->inner);
-  const int64_t count = lt_numel(source);
-  for (int64_t at = 0; at < count; at += LT_BLOCK) {
-    int64_t n = lt_min(LT_BLOCK, count - at);
-    scatter_block(selection, &target, at, n, dtype, lt_walk_read(&from, at, n, dtype, &block), add);
+// The items are owners. Each goes through all the slices and writes those at its own addresses, so
+// the writes to any one element keep their order.
+static lt_status scatter_owned(const void *argument, int64_t owner, int64_t end) {
+  (void)end;
+  const scatter_job *job = argument;
+  const int64_t count = lt_count_slices(job->selection);
+  _Alignas(64) int64_t buffer[LT_BLOCK];
+  lt_slices slices;
+  for (int64_t at = 0; at < count; at += slices.count) {
+    LT_TRY(lt_selection_read(job->selection, at, count, buffer, &slices));
+    put_owned(job, owner, slices, values_from(job, at));
   }
+  return LT_OK;
+}
+
+static int64_t size_in_bytes(const lt_array *x) { return lt_numel(x) * lt_dtype_size(x->dtype); }
+
+// Threads take whole groups, if there are several. It fails only on a bad id.
+static lt_status write_all(scatter_job *job, const lt_array *x) {
+  LT_UNINTERRUPTED;
+  const lt_selection *selection = job->selection;
+  const int64_t count = lt_count_slices(selection);
+  const int64_t at_once = slices_at_once(selection);
+  if (count <= at_once) return scatter_chunk(job, 0, count);
+  job->owners = lt_min(lt_threads(), MOST_OWNERS);
+  const bool is_slow = slice_bytes(selection) >= WIDE_SLICE || size_in_bytes(x) >= BEYOND_CACHE;
+  if (selection->group == count && job->owners > 1 && is_slow)
+    return lt_parallel_for(job->owners, 1, scatter_owned, job);
+  const int64_t grain = lt_ceil_div(at_once, selection->group) * selection->group;
+  return lt_parallel_for(count, grain, scatter_chunk, job);
+}
+
+static lt_status write_or_restore(scatter_job *job, const lt_array *x) {
+  LT_SCOPED char *saved = NULL;
+  LT_ALLOC(saved, size_in_bytes(x));
+  memcpy(saved, x->data, size_in_bytes(x));
+  const lt_status status = write_all(job, x);
+  if (status != LT_OK) memcpy(x->data, saved, size_in_bytes(x));
+  return status;
+}
+
+lt_status lt_scatter(const lt_array *x, lt_selection *selection, const lt_array *values, bool add) {
+  const int64_t shape[] = {lt_count_slices(selection), selection->width};
+  if (shape[0] * shape[1] == 0) return lt_selection_check(selection);
+  LT_SCOPED_ARRAY lt_array rows = {0};
+  LT_TRY(lt_array_reshaped(&rows, values, 2, shape));
+  scatter_job job = {.selection = selection,
+                     .put = add ? lt_picks.add[x->dtype] : lt_picks.put[x->dtype],
+                     .put_elements =
+                         add ? lt_picks.add_elements[x->dtype] : lt_picks.put_elements[x->dtype],
+                     .values = &rows};
+  if (selection->offsets) return write_all(&job, x);
+  // The ids are read as the writes go on. So no write may change one, or come before a bad one.
+  if (lt_may_overlap(x, selection->reader.ids))
+    LT_TRY(lt_selection_list(selection));
+  else if (lt_is_contiguous(x) && shape[0] > LT_BLOCK && size_in_bytes(x) <= 2 * shape[0])
+    return write_or_restore(&job, x); // which is quicker than reading the ids twice
+  else
+    LT_TRY(lt_selection_check(selection));
+  return write_all(&job, x);
 }

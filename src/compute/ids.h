@@ -1,10 +1,8 @@
 // Checks users' ids and positions, in any numeric dtype, and turns them into offsets from 0.
 #pragma once
 
-#include "array/array.h"
-
-// What an id becomes when it stands for nothing.
-enum { LT_NO_ID = -1 };
+#include "array/walk.h"
+#include "kernel/picks.h"
 
 typedef struct {
   int64_t base, count;    // the valid ids are base .. base + count - 1
@@ -16,6 +14,20 @@ typedef struct {
 static inline lt_id_rule lt_positions_in(int64_t size) {
   return (lt_id_rule){.base = 1, .count = size, .are_positions = true};
 }
+
+// Reads ids block by block, so that their offsets need never leave the cache.
+typedef struct {
+  const lt_array *ids; // borrowed; it gives the positions in messages
+  lt_id_rule rule;
+  lt_walk walk;
+} lt_id_reader;
+
+lt_status lt_id_reader_start(lt_id_reader *reader, const lt_array *ids, const lt_id_rule *rule);
+
+// For up to LT_BLOCK ids, from `at` in row-major order: each one's position from 0, times `stride`.
+// With NULL for `offsets`, it only checks them.
+lt_status lt_read_id_block(const lt_id_reader *reader, int64_t at, int64_t n, int64_t stride,
+                           int64_t *offsets);
 
 // Allocates `*offsets`, with an entry for each id in row-major order. The caller releases it, even
 // after a failure.

@@ -1,19 +1,25 @@
-// Open addressing. A small table tries a few hash functions for one with no collisions, since its
-// look-ups then need no branch.
+// Hashing is by open addressing. A small table tries a few hash functions for one with no
+// collisions, since its look-ups then need no branch.
 #include "compute/keymap.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "array/walk.h"
 #include "base/hash.h"
 
 enum {
-  SMALL = 64, // keys
-  TRIES = 16, // hash functions
+  SMALL = 64,        // keys
+  TRIES = 16,        // hash functions
+  USES_PER_KEY = 16, // that pay for the search for one with no collisions
+  SPAN_PER_KEY = 16, // a list of this many entries for each key is no larger than a hash table
+  SHORT_LIST = 4096, // entries, which stay in the first-level cache
+  MOST_SPAN_FOR_USES = 1 << 22, // entries; a longer list would be no quicker than hashing
 };
 
 // The table has 2 ^ bits slots. For a fair chance of no collision, it needs about count ^ 2 / 2.
-static int bits_for(int64_t count) {
-  int64_t wanted = count <= SMALL ? count * lt_max(4, count / 2) : 3 * count;
+static int bits_for(int64_t count, bool is_small) {
+  int64_t wanted = is_small ? count * lt_max(4, count / 2) : 3 * count;
   int bits = 1;
   while (((int64_t)1 << bits) < wanted) bits++;
   return bits;
@@ -44,62 +50,181 @@ static inline lt_key_slot *claim_slot(lt_keymap *map, uint64_t key) {
   return slot;
 }
 
-// `copies` counts, for each position, the equal values from there on.
-static void fill(lt_keymap *map, const lt_array *values, int64_t *copies) {
-  for (uint64_t at = 0; at <= last_slot(map); at++) map->slots[at] = (lt_key_slot){.position = -1};
-  map->is_perfect = map->is_small;
-  // Backwards, so that each slot ends with its value's first position.
-  for (int64_t i = lt_numel(values) - 1; i >= 0; i--) {
-    lt_scalar value = lt_value_at(values, i);
-    if (!lt_scalar_fits(value, map->key_dtype) || isnan(lt_scalar_double(value))) continue;
-    lt_cell key;
-    lt_scalar_store(value, map->key_dtype, &key);
-    lt_key_slot *slot = claim_slot(map, key.u);
-    map->next[i] = slot->position;
-    copies[i] = slot->position < 0 ? 1 : copies[slot->position] + 1;
-    map->most_repeats = lt_max(map->most_repeats, copies[i]);
-    slot->position = i;
-    // The two zeros are equal, but have different bits, so each needs a slot.
-    if (map->key_dtype == LT_FLOAT64 && key.f == 0) {
-      const lt_cell other_zero = {.f = -key.f};
-      claim_slot(map, other_zero.u)->position = i;
+// The values that can equal a key, in order.
+typedef struct {
+  lt_key_slot *entries;
+  int64_t count;
+} key_list;
+
+static void read_keys(key_list *keys, const lt_array *values, lt_dtype key_dtype) {
+  const lt_dtype wide = lt_widest(values->dtype);
+  const bool all_fit = wide == key_dtype || key_dtype == LT_FLOAT64;
+  const int64_t count = lt_numel(values);
+  lt_walk walk;
+  lt_block block;
+  lt_walk_init(&walk, values);
+  for (int64_t at = 0; at < count; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, count - at);
+    const lt_cell *cells = lt_walk_read(&walk, at, n, all_fit ? key_dtype : wide, &block);
+    for (int64_t i = 0; i < n; i++) {
+      lt_cell key = cells[i];
+      if (!all_fit) {
+        const lt_scalar value = {.dtype = wide, .as = cells[i]};
+        if (!lt_scalar_fits(value, key_dtype)) continue;
+        lt_scalar_store(value, key_dtype, &key);
+      }
+      if (key_dtype == LT_FLOAT64 && isnan(key.f)) continue;
+      keys->entries[keys->count++] = (lt_key_slot){.key = key.u, .position = at + i};
     }
   }
 }
 
-lt_status lt_keymap_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype) {
-  const int64_t count = lt_numel(values);
-  *map = (lt_keymap){.key_dtype = key_dtype,
-                     .multiplier = 1,
-                     .shift = 64 - bits_for(count),
-                     .is_small = count <= SMALL};
-  LT_SCOPED int64_t *copies = NULL;
-  LT_ALLOC(copies, count);
-  LT_ALLOC(map->slots, (int64_t)1 << bits_for(count));
-  LT_ALLOC(map->next, count);
+// Notes that a position comes before `later`, which has the same value or is -1.
+static inline void link_position(lt_keymap *map, int64_t position, int64_t later) {
+  map->next[position] = later;
+  map->has_repeats |= later >= 0;
+}
+
+// Tables are filled backwards, so that each entry ends with its value's first position.
+static void fill_slots(lt_keymap *map, key_list keys) {
+  for (uint64_t at = 0; at <= last_slot(map); at++) map->slots[at] = (lt_key_slot){.position = -1};
+  map->is_perfect = map->is_small;
+  for (int64_t k = keys.count - 1; k >= 0; k--) {
+    const lt_cell key = {.u = keys.entries[k].key};
+    const int64_t position = keys.entries[k].position;
+    lt_key_slot *slot = claim_slot(map, key.u);
+    link_position(map, position, slot->position);
+    slot->position = position;
+    // The two zeros are equal, but have different bits, so each needs a slot.
+    if (map->key_dtype == LT_FLOAT64 && key.f == 0) {
+      const lt_cell other_zero = {.f = -key.f};
+      claim_slot(map, other_zero.u)->position = position;
+    }
+  }
+}
+
+static lt_status build_hashed(lt_keymap *map, key_list keys, int64_t uses) {
+  map->is_small = keys.count <= SMALL && uses >= USES_PER_KEY * keys.count;
+  const int bits = bits_for(keys.count, map->is_small);
+  map->shift = 64 - bits;
+  map->multiplier = 1;
+  LT_ALLOC(map->slots, (int64_t)1 << bits);
   const int most_tries = map->is_small ? TRIES : 1;
   for (int tries = 0; tries < most_tries && !map->is_perfect; tries++) {
     map->multiplier *= LT_GOLDEN_RATIO;
-    fill(map, values, copies);
+    fill_slots(map, keys);
   }
   return LT_OK;
+}
+
+// If the keys are integers in a range of at most this span, sets that range and gives true.
+static bool find_range(lt_keymap *map, key_list keys, uint64_t most_span) {
+  if (map->key_dtype == LT_FLOAT64 || keys.count == 0) return false;
+  if (keys.entries[keys.count - 1].position > INT32_MAX) return false;
+  int64_t lowest = INT64_MAX;
+  int64_t highest = INT64_MIN;
+  for (int64_t k = 0; k < keys.count; k++) {
+    lowest = lt_min(lowest, (int64_t)keys.entries[k].key);
+    highest = lt_max(highest, (int64_t)keys.entries[k].key);
+  }
+  const uint64_t distance = (uint64_t)highest - (uint64_t)lowest;
+  map->lowest = lowest;
+  map->span = distance + 1;
+  return distance < most_span;
+}
+
+static lt_status build_list(lt_keymap *map, key_list keys) {
+  LT_ALLOC(map->list, (int64_t)map->span + 1);
+  memset(map->list, -1, (map->span + 1) * sizeof *map->list);
+  for (int64_t k = keys.count - 1; k >= 0; k--) {
+    int32_t *entry = &map->list[keys.entries[k].key - map->lowest];
+    link_position(map, keys.entries[k].position, *entry);
+    *entry = (int32_t)keys.entries[k].position;
+  }
+  return LT_OK;
+}
+
+static lt_status build_bits(lt_keymap *map, key_list keys) {
+  const int64_t words = (int64_t)(map->span / 64) + 1;
+  LT_ALLOC(map->bits, words);
+  memset(map->bits, 0, words * sizeof *map->bits);
+  for (int64_t k = 0; k < keys.count; k++) {
+    const uint64_t distance = keys.entries[k].key - map->lowest;
+    map->bits[distance / 64] |= (uint64_t)1 << distance % 64;
+  }
+  return LT_OK;
+}
+
+static lt_status build(lt_keymap *map, const lt_array *values, int64_t uses, bool needs_positions) {
+  const int64_t count = lt_numel(values);
+  LT_SCOPED lt_key_slot *entries = NULL;
+  LT_ALLOC(entries, count);
+  LT_ALLOC(map->next, count);
+  memset(map->next, -1, count * sizeof *map->next);
+  key_list keys = {.entries = entries};
+  read_keys(&keys, values, map->key_dtype);
+  const int64_t longest_list = SPAN_PER_KEY * keys.count + lt_min(uses, MOST_SPAN_FOR_USES);
+  const int64_t most_span = needs_positions ? longest_list : 32 * longest_list; // bits are smaller
+  if (!find_range(map, keys, most_span)) return build_hashed(map, keys, uses);
+  return needs_positions || map->span <= SHORT_LIST ? build_list(map, keys) : build_bits(map, keys);
+}
+
+lt_status lt_keymap_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype, int64_t uses) {
+  *map = (lt_keymap){.key_dtype = key_dtype};
+  return build(map, values, uses, true);
+}
+
+lt_status lt_keyset_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype, int64_t uses) {
+  *map = (lt_keymap){.key_dtype = key_dtype};
+  return build(map, values, uses, false);
+}
+
+lt_status lt_keymap_most_repeats(const lt_keymap *map, int64_t count, int64_t *most) {
+  *most = 1;
+  if (!map->has_repeats) return LT_OK;
+  LT_SCOPED int64_t *copies = NULL; // for each position, the equal values from there on
+  LT_ALLOC(copies, count);
+  for (int64_t i = count - 1; i >= 0; i--) {
+    copies[i] = map->next[i] < 0 ? 1 : copies[map->next[i]] + 1;
+    *most = lt_max(*most, copies[i]);
+  }
+  return LT_OK;
+}
+
+static inline uint64_t entry_of(lt_keymap map, uint64_t key) {
+  const uint64_t distance = key - map.lowest;
+  return distance < map.span ? distance : map.span;
+}
+
+static inline int64_t find_in_bits(lt_keymap map, uint64_t key) {
+  const uint64_t entry = entry_of(map, key);
+  return (int64_t)((map.bits[entry / 64] >> entry % 64) & 1) - 1;
+}
+
+static inline int64_t find_at_home(lt_keymap map, uint64_t key) {
+  const lt_key_slot slot = map.slots[small_home_of(&map, key)];
+  return slot.key == key ? slot.position : -1;
 }
 
 void lt_keymap_find(const lt_keymap *map, const lt_cell *values, int64_t step, int64_t n,
                     int64_t *positions) {
   const lt_keymap local = *map; // a copy, which the compiler knows that no store can change
-  if (!local.is_perfect) {
-    for (int64_t i = 0; i < n; i++) positions[i] = slot_of(&local, values[i * step].u)->position;
-    return;
-  }
+  if (local.list) {
 #pragma GCC unroll 4
-  for (int64_t i = 0; i < n; i++) {
-    const lt_key_slot slot = local.slots[small_home_of(&local, values[i * step].u)];
-    positions[i] = slot.key == values[i * step].u ? slot.position : -1;
+    for (int64_t i = 0; i < n; i++) positions[i] = local.list[entry_of(local, values[i * step].u)];
+  } else if (local.bits) {
+    for (int64_t i = 0; i < n; i++) positions[i] = find_in_bits(local, values[i * step].u);
+  } else if (local.is_perfect) {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < n; i++) positions[i] = find_at_home(local, values[i * step].u);
+  } else {
+    for (int64_t i = 0; i < n; i++) positions[i] = slot_of(&local, values[i * step].u)->position;
   }
 }
 
 void lt_keymap_release(lt_keymap *map) {
+  lt_release(map->list);
+  lt_release(map->bits);
   lt_release(map->slots);
   lt_release(map->next);
   *map = (lt_keymap){0};

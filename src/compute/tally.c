@@ -1,78 +1,147 @@
-// Open addressing, in a table that is at most half full.
+// Open addressing, in a table that is at most a quarter full. Each thread has a table for its share
+// of the values, and the later ones are then added to the first.
 #include "compute/tally.h"
 
 #include <string.h>
 
-#include "array/view.h"
 #include "array/walk.h"
 #include "base/hash.h"
-#include "compute/keys.h"
+#include "base/pool.h"
 #include "compute/map.h"
 
 enum {
   MOST_DISTINCT = 1 << 16,
-  REPEATS_THAT_PAY = 8, // the average count of a value, below which sorting is quicker
-  LONGEST_PROBE = 64,   // slots
+  REPEATS_THAT_PAY = 8,  // the average count of a value, below which sorting is quicker
+  LONGEST_PROBE = 64,    // slots
+  LEAST_SHARE = 1 << 15, // values that are worth another thread
+  LEAST_TO_HASH = 64,    // values
+  MOST_SHARES = 16,
+  TRIAL = LT_BLOCK, // values that are taken first, to see whether hashing will pay
+  FREE = -1, // in a slot
 };
 
-// The key's slot, or the free one where it belongs. NULL if so many keys collide that sorting is
-// the safer way.
-static inline lt_tally_slot *slot_of(lt_tally tally, uint64_t key) {
-  const uint64_t last = ((uint64_t)1 << tally.bits) - 1;
-  uint64_t at = lt_hash_word(key) >> (64 - tally.bits);
-  for (int probes = 0; probes < LONGEST_PROBE; probes++) {
-    if (tally.slots[at].key == key || tally.slots[at].count == 0) return &tally.slots[at];
-    at = (at + 1) & last;
-  }
-  return NULL;
+typedef struct {
+  _Alignas(64) int32_t *slots; // the number of a distinct value, or FREE
+  int bits;                    // there are 2 ^ bits slots
+  uint64_t *keys;              // for each distinct value
+  int64_t *counts;             // the same
+  int64_t size;                // distinct values so far
+  int64_t most;                // that there is room for
+  bool gave_up;
+} tally;
+
+typedef struct {
+  lt_walk walk; // sees the bits as integers
+  bool with_counts;
+  int64_t share; // values for each tally
+  tally *tallies;
+} tally_job;
+
+static lt_status start_tally(tally *t, int64_t most) {
+  t->most = most;
+  t->bits = 64 - __builtin_clzll(4 * most - 1);
+  LT_ALLOC(t->keys, 2 * most + ((int64_t)1 << t->bits) / 2);
+  t->counts = (int64_t *)t->keys + most;
+  t->slots = (int32_t *)(t->counts + most);
+  memset(t->slots, FREE, sizeof *t->slots << t->bits);
+  return LT_OK;
 }
 
-// Counts values, and appends the new ones to `seen`. Gives false if that would pass `most`.
-static bool add_block(lt_tally tally, lt_array *seen, int64_t most, const lt_cell *values,
-                      int64_t n) {
-  uint64_t keys[LT_BLOCK];
-  lt_make_keys(keys, values, seen->dtype, n, false);
-  for (int64_t i = 0; i < n; i++) {
-    lt_tally_slot *slot = slot_of(tally, keys[i]);
-    if (!slot) return false;
-    const bool is_new = slot->count == 0;
-    slot->count++;
-    if (!is_new) continue;
-    if (seen->shape[0] == most) return false;
-    slot->key = keys[i];
-    ((lt_cell *)seen->data)[seen->shape[0]] = values[i];
-    seen->shape[0]++;
+// The number of a value, which is added if it is new. It is -1 if there is no room, or if so many
+// keys collide that sorting is the safer way.
+static inline int64_t number_of(tally *t, uint64_t key) {
+  uint64_t at = lt_hash_word(key) >> (64 - t->bits);
+  for (int probes = 0; t->slots[at] != FREE; probes++) {
+    if (t->keys[t->slots[at]] == key) return t->slots[at];
+    if (probes == LONGEST_PROBE) return -1;
+    at = (at + 1) & (((uint64_t)1 << t->bits) - 1);
   }
+  if (t->size == t->most) return -1;
+  t->slots[at] = (int32_t)t->size;
+  t->keys[t->size] = key;
+  t->counts[t->size] = 0;
+  return t->size++;
+}
+
+// Gives false if it had to give up.
+static bool add_block(tally *t, const uint64_t *keys, int64_t n, bool with_counts) {
+  uint64_t differences = 0;
+  for (int64_t i = 0; i < n; i++) differences |= keys[i] ^ keys[0];
+  const int64_t run = differences == 0 ? n : 1; // a block of one value is looked up once
+  tally local = *t; // a copy, which the compiler knows that no store can change
+  for (int64_t i = 0; i < n; i += run) {
+    const int64_t number = number_of(&local, keys[i]);
+    if (number < 0) return false;
+    if (with_counts) local.counts[number] += run;
+  }
+  t->size = local.size;
   return true;
 }
 
-lt_status lt_tally_few(lt_tally *tally, lt_array *distinct, const lt_array *x) {
-  const int64_t count = lt_numel(x);
-  const int64_t most = lt_min(MOST_DISTINCT, count / REPEATS_THAT_PAY);
-  if (most == 0) return LT_OK;
-  tally->bits = 64 - __builtin_clzll(2 * most - 1);
-  LT_ALLOC(tally->slots, (int64_t)1 << tally->bits);
-  memset(tally->slots, 0, sizeof *tally->slots << tally->bits);
-  LT_SCOPED_ARRAY lt_array seen = {0};
-  LT_TRY(lt_vector_new(&seen, lt_widest(x->dtype), most));
-  seen.shape[0] = 0;
-  lt_walk walk;
+static void add_range(tally *t, const tally_job *job, int64_t begin, int64_t end) {
   lt_block block;
-  lt_walk_init(&walk, x);
-  for (int64_t at = 0; at < count; at += LT_BLOCK) {
-    int64_t n = lt_min(LT_BLOCK, count - at);
-    const lt_cell *values = lt_walk_read(&walk, at, n, seen.dtype, &block);
-    if (!add_block(*tally, &seen, most, values, n)) return LT_OK;
+  for (int64_t at = begin; at < end && !t->gave_up; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, end - at);
+    t->gave_up = !add_block(t, lt_walk_read(&job->walk, at, n, LT_INT64, &block), n, job->with_counts);
   }
-  return lt_array_clone(distinct, &seen, x->dtype);
 }
 
-int64_t lt_tally_count(const lt_tally *tally, lt_scalar value) {
-  const lt_dtype dtype = lt_widest(value.dtype);
-  lt_cell wide;
-  uint64_t key;
-  lt_scalar_store(value, dtype, &wide);
-  lt_make_keys(&key, &wide, dtype, 1, false);
-  const lt_tally_slot *slot = slot_of(*tally, key);
-  return slot ? slot->count : 0;
+// The items are the values after the trial.
+static lt_status tally_share(const void *argument, int64_t begin, int64_t end) {
+  const tally_job *job = argument;
+  add_range(&job->tallies[begin / job->share], job, TRIAL + begin, TRIAL + end);
+  return LT_OK;
+}
+
+// Among n values drawn from d, about n * n / 2d are repeats. So far fewer show that d is too large.
+static bool looks_too_varied(const tally *t, int64_t n) {
+  return n <= t->most && 4 * t->most * (n - t->size) < n * n;
+}
+
+static void merge(tally *t, const tally *later) {
+  t->gave_up |= later->gave_up;
+  for (int64_t k = 0; k < later->size && !t->gave_up; k++) {
+    const int64_t number = number_of(t, later->keys[k]);
+    t->gave_up = number < 0;
+    if (number >= 0) t->counts[number] += later->counts[k];
+  }
+}
+
+static lt_status tally_rest(tally_job *job, int64_t count) {
+  tally *tallies = job->tallies;
+  const int64_t threads = lt_min(lt_min(lt_threads(), MOST_SHARES), lt_ceil_div(count, LEAST_SHARE));
+  job->share = lt_ceil_div(count, threads);
+  for (int64_t k = 1; k < threads; k++) LT_TRY(start_tally(&tallies[k], tallies[0].most));
+  LT_TRY(lt_parallel_for(count, job->share, tally_share, job));
+  for (int64_t k = 1; k < threads; k++) merge(&tallies[0], &tallies[k]);
+  return LT_OK;
+}
+
+static lt_status tally_all(tally *tallies, lt_array *distinct, lt_array *counts, const lt_array *x) {
+  const int64_t count = lt_numel(x);
+  tally_job job = {.with_counts = counts != NULL, .tallies = tallies};
+  static const lt_dtype integers[] = {[1] = LT_UINT8, [2] = LT_UINT16, [4] = LT_INT32, [8] = LT_INT64}; // by size
+  lt_array bits = *x;
+  bits.dtype = integers[lt_dtype_size(x->dtype)];
+  lt_walk_init(&job.walk, &bits);
+  tally *all = &tallies[0];
+  LT_TRY(start_tally(all, lt_min(MOST_DISTINCT, count / REPEATS_THAT_PAY)));
+  add_range(all, &job, 0, lt_min(count, TRIAL));
+  if (all->gave_up || looks_too_varied(all, TRIAL)) return LT_OK;
+  if (count > TRIAL) LT_TRY(tally_rest(&job, count - TRIAL));
+  if (all->gave_up) return LT_OK;
+  const lt_array keys = lt_array_over(all->keys, LT_INT64, 1, &all->size);
+  const lt_array totals = lt_array_over(all->counts, LT_INT64, 1, &all->size);
+  if (counts) LT_TRY(lt_array_clone(counts, &totals, LT_INT64));
+  LT_TRY(lt_array_clone(distinct, &keys, bits.dtype));
+  distinct->dtype = x->dtype;
+  return LT_OK;
+}
+
+lt_status lt_tally_few(lt_array *distinct, lt_array *counts, const lt_array *x) {
+  if (lt_numel(x) < LEAST_TO_HASH) return LT_OK;
+  tally tallies[MOST_SHARES] = {0};
+  const lt_status status = tally_all(tallies, distinct, counts, x);
+  for (int k = 0; k < MOST_SHARES; k++) lt_release(tallies[k].keys);
+  return status;
 }

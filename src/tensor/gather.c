@@ -4,6 +4,7 @@
 #include "array/overlap.h"
 #include "array/view.h"
 #include "compute/gather.h"
+#include "compute/map.h"
 #include "tensor/elementwise.h"
 #include "tensor/plan.h"
 
@@ -18,10 +19,9 @@ static lt_status select_along(lt_selection *selection, const lt_array *x, int di
 
 static lt_status run_gather(const void *core, const lt_array *out, const lt_array *operands) {
   const int dim = out->ndim - *(const int *)core;
-  LT_SCOPED_SELECTION lt_selection selection = {0};
+  LT_SCOPED_SELECTION(selection);
   LT_TRY(select_along(&selection, &operands[0], dim, &operands[1], out));
-  lt_gather(out, &selection);
-  return LT_OK;
+  return lt_gather(out, &selection);
 }
 
 // `core` is the dim that ids pick in, counted from the end. It must last as long as the plan.
@@ -51,6 +51,41 @@ lt_status lt_gather_tensor(lt_tensor *result, const lt_tensor *x, int dim, const
   lt_plan plan;
   LT_TRY(plan_gather(&plan, x, &core, ids));
   return lt_plan_execute(&plan, result);
+}
+
+static bool broadcasts_to(const lt_array *source, const lt_shape *shape) {
+  const int missing = shape->ndim - source->ndim;
+  if (missing < 0) return false;
+  for (int d = 0; d < source->ndim; d++)
+    if (source->shape[d] != 1 && source->shape[d] != shape->sizes[missing + d]) return false;
+  return true;
+}
+
+// The source's elements in the target's dtype: shared if they lie apart from it, or else copied.
+static lt_status keep_apart(lt_array *kept, const lt_array *target, const lt_tensor *source) {
+  const lt_array *from = &source->array;
+  if (source->weak && from->dtype != target->dtype) {
+    LT_TRY(lt_array_new(kept, target->dtype, 0, NULL));
+    return lt_scalar_store(lt_value_at(from, 0), target->dtype, kept->data);
+  }
+  if (from->dtype != target->dtype || lt_may_overlap(target, from))
+    return lt_array_clone(kept, from, target->dtype);
+  lt_array_share(kept, from);
+  return LT_OK;
+}
+
+lt_status lt_values_to_scatter(lt_tensor *values, const lt_array *target, const lt_shape *shape,
+                               const lt_tensor *source) {
+  // A real assignment lines names up, and says what is wrong with a shape.
+  if (source->names || !broadcasts_to(&source->array, shape)) {
+    LT_TRY(lt_tensor_new(values, target->dtype, shape));
+    return lt_assign(values, source);
+  }
+  LT_TRY(lt_check_shape(shape->ndim, shape->sizes));
+  LT_TRY(keep_apart(&values->array, target, source));
+  if (!lt_has_shape(&values->array, shape->ndim, shape->sizes))
+    values->array = lt_broadcast(&values->array, shape->ndim, shape->sizes);
+  return lt_set_labels(values, shape->labels);
 }
 
 // The target gains the names of the values, but for the dim that ids pick in.
@@ -90,16 +125,15 @@ lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const l
 
   LT_SCOPED_TENSOR lt_tensor values = {0};
   LT_SCOPED_TENSOR lt_tensor renamed = {0};
-  LT_SCOPED_SELECTION lt_selection selection = {0};
+  LT_SCOPED_SELECTION(selection);
   lt_array aligned_ids;
   lt_start_view(&aligned_ids, &ids->array);
   lt_plan_align(&plan, 1, &ids->array, shape.sizes, &aligned_ids);
   LT_TRY(lt_check_writable(&x->array));
-  LT_TRY(lt_tensor_new(&values, lt_dtype_of(x), &shape));
-  LT_TRY(lt_assign(&values, source));
+  LT_TRY(lt_values_to_scatter(&values, &x->array, &shape, source));
   LT_TRY(select_along(&selection, &x->array, dim, &aligned_ids, &values.array));
   LT_TRY(name_like_values(&renamed, x, dim, &values));
-  lt_scatter(&selection, &values.array, add);
+  LT_TRY(lt_scatter(&x->array, &selection, &values.array, add));
   lt_swap_names(x, &renamed);
   return LT_OK;
 }
@@ -109,13 +143,9 @@ static lt_status run_embedding(const void *args, const lt_array *out, const lt_a
   const lt_array *weights = &operands[1];
   lt_id_rule rule = *(const lt_id_rule *)args;
   rule.count = weights->shape[0];
-  LT_SCOPED int64_t *rows = NULL;
-  LT_SCOPED_SELECTION lt_selection selection = {0};
-  LT_TRY(lt_read_ids(&rows, ids, &rule));
-  LT_TRY(lt_selection_start(&selection, weights, 0, 1));
-  LT_TRY(lt_selection_add(&selection, weights->strides[0], rows, lt_numel(ids)));
-  lt_gather(out, &selection);
-  return LT_OK;
+  LT_SCOPED_SELECTION(selection);
+  LT_TRY(lt_select_ids(&selection, weights, 0, ids, &rule));
+  return lt_gather(out, &selection);
 }
 
 lt_status lt_embedding(lt_tensor *result, const lt_tensor *weights, const lt_tensor *ids,

@@ -13,3 +13,8 @@ lt_status lt_embedding(lt_tensor *result, const lt_tensor *weights, const lt_ten
 // The inverse of a gather, on plain tensors.
 lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const lt_tensor *source,
                             bool add);
+
+// The values that a scatter writes to `target`: `source`, in the target's dtype and broadcast to
+// `shape`, as an assignment would do it. They lie apart from the target, and are only to be read.
+lt_status lt_values_to_scatter(lt_tensor *values, const lt_array *target, const lt_shape *shape,
+                               const lt_tensor *source);

@@ -6,8 +6,10 @@
 #include "compute/gather.h"
 #include "compute/ids.h"
 #include "compute/map.h"
+#include "compute/mask.h"
 #include "tensor/batch.h"
 #include "tensor/elementwise.h"
+#include "tensor/gather.h"
 #include "tensor/labels.h"
 #include "tensor/view.h"
 
@@ -28,6 +30,12 @@ int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *first) {
   return lt_abs((high - low) / range.step) + 1;
 }
 
+static lt_status list_set_bits(int64_t **indices, const lt_mask *mask) {
+  LT_ALLOC(*indices, mask->count);
+  lt_mask_list(mask, 0, *indices);
+  return LT_OK;
+}
+
 lt_status lt_resolve_picks(int64_t **positions, int64_t *count, const lt_tensor *picks,
                            int64_t size) {
   if (lt_dtype_of(picks) != LT_BOOL) {
@@ -35,10 +43,13 @@ lt_status lt_resolve_picks(int64_t **positions, int64_t *count, const lt_tensor 
     *count = lt_numel(&picks->array);
     return lt_read_ids(positions, &picks->array, &rule);
   }
-  if (lt_has_shape(&picks->array, 1, &size))
-    return lt_find_nonzero(positions, count, &picks->array);
-  return lt_fail("a mask of shape %s does not fit a dim of size %" PRId64, lt_describe(picks).chars,
-                 size);
+  if (!lt_has_shape(&picks->array, 1, &size))
+    return lt_fail("a mask of shape %s does not fit a dim of size %" PRId64,
+                   lt_describe(picks).chars, size);
+  LT_SCOPED_MASK lt_mask mask = {0};
+  LT_TRY(lt_mask_of(&mask, &picks->array));
+  *count = mask.count;
+  return list_set_bits(positions, &mask);
 }
 
 // What is left once positions and ranges have been applied.
@@ -93,12 +104,21 @@ static bool gives_view(const sliced *s, const lt_index *index) {
 
 // The elements that picks or a mask choose.
 typedef struct {
-  lt_selection selection; // where they are
   lt_view shape;          // the sizes and labels that they are seen in; its strides mean nothing
+  lt_mask mask;           // where they are, if a mask covers every dim; otherwise it has no words
+  lt_selection selection; // where they are in any other case
 } chosen;
 
-static void release_chosen(chosen *c) { lt_selection_release(&c->selection); }
-#define SCOPED_CHOSEN __attribute__((cleanup(release_chosen)))
+static void release_chosen(chosen *c) {
+  lt_mask_release(&c->mask);
+  lt_selection_release(&c->selection);
+}
+
+// Declares one that is released when it goes out of scope. It is too large to clear.
+#define SCOPED_CHOSEN(name)                                                                        \
+  __attribute__((cleanup(release_chosen))) chosen name;                                            \
+  (name).mask.words = NULL;                                                                        \
+  (name).selection.offsets = NULL
 
 static lt_status check_mask_name(lt_label *label, const lt_tensor *mask, int dim) {
   if (lt_unify(label, lt_label_of(mask, dim))) return LT_OK;
@@ -123,9 +143,26 @@ static lt_status add_picked_dims(lt_view *shape, lt_label label, const lt_tensor
   return LT_OK;
 }
 
+// For ids in just one dim, which need not be listed as positions first.
+static lt_status choose_by_ids(chosen *c, const sliced *s) {
+  const lt_array *x = &s->view.array;
+  const int dim = s->first_pick;
+  const lt_array *ids = &s->picks[dim]->array;
+  for (int d = 0; d < x->ndim; d++) {
+    if (d == dim)
+      LT_TRY(add_picked_dims(&c->shape, s->view.labels[d], s->picks[d], lt_numel(ids)));
+    else
+      lt_view_add(&c->shape, x->shape[d], 0, s->view.labels[d]);
+  }
+  const lt_id_rule rule = lt_positions_in(x->shape[dim]);
+  return lt_select_ids(&c->selection, x, dim, ids, &rule);
+}
+
 static lt_status choose_by_picks(chosen *c, const sliced *s) {
   const lt_array *x = &s->view.array;
-  LT_TRY(lt_selection_start(&c->selection, x, s->first_pick, s->end_of_picks));
+  if (s->end_of_picks == s->first_pick + 1 && lt_dtype_of(s->picks[s->first_pick]) != LT_BOOL)
+    return choose_by_ids(c, s);
+  LT_TRY(lt_selection_start(&c->selection));
   for (int d = 0; d < x->ndim; d++) {
     LT_SCOPED int64_t *positions = NULL;
     int64_t count = x->shape[d];
@@ -138,7 +175,16 @@ static lt_status choose_by_picks(chosen *c, const sliced *s) {
     if (d >= s->first_pick && d < s->end_of_picks)
       LT_TRY(lt_selection_add(&c->selection, x->strides[d], positions, count));
   }
-  return LT_OK;
+  return lt_selection_finish(&c->selection, x, s->first_pick, s->end_of_picks);
+}
+
+// Turns a mask over x's first `covered` dims into a selection of the slices there.
+static lt_status select_masked_slices(chosen *c, const lt_array *x, int covered) {
+  int64_t *indices = NULL;
+  LT_TRY(list_set_bits(&indices, &c->mask));
+  lt_mask_release(&c->mask);
+  c->mask.words = NULL;
+  return lt_select_indices(&c->selection, x, covered, indices, c->mask.count);
 }
 
 static lt_status choose_by_mask(chosen *c, const lt_tensor *x, const lt_tensor *mask) {
@@ -151,12 +197,12 @@ static lt_status choose_by_mask(chosen *c, const lt_tensor *x, const lt_tensor *
     label = lt_label_of(x, d);
     LT_TRY(check_mask_name(&label, mask, d));
   }
-  LT_TRY(lt_select_masked(&c->selection, &x->array, &mask->array));
+  LT_TRY(lt_mask_of(&c->mask, &mask->array));
   // The covered dims become one, which keeps a name only if there was one of them.
   const lt_label merged = {.name = covered == 1 ? label.name : NULL, .dynamic = true};
-  lt_view_add(&c->shape, c->selection.count, 0, merged);
+  lt_view_add(&c->shape, c->mask.count, 0, merged);
   lt_view_keep(&c->shape, covered, x->array.ndim);
-  return LT_OK;
+  return covered == x->array.ndim ? LT_OK : select_masked_slices(c, &x->array, covered);
 }
 
 static lt_status choose(chosen *c, const sliced *s, const lt_index *index) {
@@ -178,37 +224,53 @@ lt_status lt_index_get(lt_tensor *result, const lt_tensor *x, const lt_index *in
   sliced s;
   LT_TRY(slice(&s, x, index));
   if (gives_view(&s, index)) return lt_view_finish(&s.view, result);
-  SCOPED_CHOSEN chosen c = {0};
+  SCOPED_CHOSEN(c);
   LT_TRY(choose(&c, &s, index));
   LT_TRY(allocate_chosen(result, &c));
-  lt_gather(&result->array, &c.selection);
+  if (!c.mask.words) return lt_gather(&result->array, &c.selection);
+  lt_mask_take(&result->array, &x->array, &c.mask);
   return LT_OK;
 }
 
-// As in NumPy, the value may have spare leading dims of size 1.
-static lt_status assign(lt_tensor *target, const lt_tensor *value) {
-  int spare = value->array.ndim - target->array.ndim;
-  if (spare <= 0 || lt_product(spare, value->array.shape) != 1) return lt_assign(target, value);
-  LT_SCOPED_TENSOR lt_tensor trimmed = {0};
-  LT_TRY(lt_squeeze(&trimmed, value, lt_all_dims(spare)));
-  return lt_assign(target, &trimmed);
+static lt_status write_chosen(const lt_tensor *x, chosen *c, const lt_tensor *value) {
+  lt_shape shape;
+  shape.ndim = c->shape.array.ndim;
+  for (int d = 0; d < shape.ndim; d++) {
+    shape.sizes[d] = c->shape.array.shape[d];
+    shape.labels[d] = c->shape.labels[d];
+  }
+  LT_SCOPED_TENSOR lt_tensor values = {0};
+  LT_TRY(lt_values_to_scatter(&values, &x->array, &shape, value));
+  if (!c->mask.words) return lt_scatter(&x->array, &c->selection, &values.array, false);
+  lt_mask_put(&x->array, &c->mask, &values.array);
+  return LT_OK;
+}
+
+// As in NumPy, a value may have spare leading dims of size 1. If it has some beyond `ndim`, this
+// points `*value` at a view in `room` that lacks them.
+static lt_status drop_spare_dims(const lt_tensor **value, int ndim, lt_tensor *room) {
+  const lt_tensor *whole = *value;
+  const int spare = whole->array.ndim - ndim;
+  if (spare <= 0 || lt_product(spare, whole->array.shape) != 1) return LT_OK;
+  *value = room;
+  return lt_squeeze(room, whole, lt_all_dims(spare));
 }
 
 lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tensor *value) {
   sliced s;
   LT_TRY(lt_check_writable(&x->array));
   LT_TRY(slice(&s, x, index));
-  LT_SCOPED_TENSOR lt_tensor target = {0};
+  LT_SCOPED_TENSOR lt_tensor trimmed = {0};
   if (gives_view(&s, index)) {
+    LT_SCOPED_TENSOR lt_tensor target = {0};
     LT_TRY(lt_view_finish(&s.view, &target));
-    return assign(&target, value);
+    LT_TRY(drop_spare_dims(&value, target.array.ndim, &trimmed));
+    return lt_assign(&target, value);
   }
-  SCOPED_CHOSEN chosen c = {0};
+  SCOPED_CHOSEN(c);
   LT_TRY(choose(&c, &s, index));
-  LT_TRY(allocate_chosen(&target, &c));
-  LT_TRY(assign(&target, value));
-  lt_scatter(&c.selection, &target.array, false);
-  return LT_OK;
+  LT_TRY(drop_spare_dims(&value, c.shape.array.ndim, &trimmed));
+  return write_chosen(x, &c, value);
 }
 
 static lt_status assign_example(const lt_tensor *batch, int64_t index, const lt_tensor *value) {

@@ -1,15 +1,17 @@
-// Each operation allocates its result, and copies into views of it.
+// Each operation works out its result's shape and labels, and the parts that fill it.
 #include "tensor/join.h"
 
-#include <string.h>
-
 #include "array/view.h"
+#include "compute/join.h"
 #include "compute/map.h"
 #include "tensor/labels.h"
 #include "tensor/promote.h"
 #include "tensor/view.h"
 
-enum { NO_FREE_DIM = -1 };
+enum {
+ NO_FREE_DIM = -1,
+ FEW_PARTS = 16, // which are listed on the stack
+};
 
 static bool agrees_with(const lt_array *part, const lt_shape *shape, int free_dim) {
   if (part->ndim != shape->ndim) return false;
@@ -26,14 +28,22 @@ static lt_status match_parts(lt_shape *shape, const lt_tensor *const *parts, int
     if (!agrees_with(&parts[i]->array, shape, free_dim))
       return lt_fail("tensor %" PRId64 " has shape %s, which does not fit the first one's %s",
                      i + 1, lt_describe(parts[i]).chars, lt_describe(parts[0]).chars);
-    LT_TRY(lt_unify_all(shape->labels, parts[i]));
+    if (parts[i]->names || parts[i]->dynamic) LT_TRY(lt_unify_all(shape->labels, parts[i]));
   }
   return LT_OK;
 }
 
-static lt_status copy_at(const lt_tensor *result, int dim, int64_t at, const lt_array *part) {
-  lt_array place = lt_narrowed(&result->array, dim, at, part->shape[dim]);
-  return lt_copy(&place, part);
+static lt_status join(const lt_tensor *result, int dim, const lt_tensor *const *parts,
+                      int64_t count) {
+  const lt_array *few[FEW_PARTS];
+  LT_SCOPED const lt_array **many = NULL;
+  if (count > FEW_PARTS) {
+    many = lt_alloc(count, sizeof(const lt_array *));
+    if (!many) return LT_ERROR;
+  }
+  const lt_array **arrays = many ? many : few;
+  for (int64_t i = 0; i < count; i++) arrays[i] = &parts[i]->array;
+  return lt_join(&result->array, dim, arrays, count);
 }
 
 lt_status lt_cat(lt_tensor *result, const lt_tensor *const *parts, int64_t count, int dim) {
@@ -42,12 +52,7 @@ lt_status lt_cat(lt_tensor *result, const lt_tensor *const *parts, int64_t count
   for (int64_t i = 1; i < count; i++)
     shape.sizes[dim] = lt_capped_add(shape.sizes[dim], parts[i]->array.shape[dim]);
   LT_TRY(lt_tensor_new(result, lt_common_dtype(parts, count), &shape));
-  int64_t at = 0;
-  for (int64_t i = 0; i < count; i++) {
-    LT_TRY(copy_at(result, dim, at, &parts[i]->array));
-    at += parts[i]->array.shape[dim];
-  }
-  return LT_OK;
+  return join(result, dim, parts, count);
 }
 
 static lt_status insert_dim(lt_shape *shape, int dim, int64_t size, lt_label label) {
@@ -68,14 +73,11 @@ lt_status lt_stack(lt_tensor *result, const lt_tensor *const *parts, int64_t cou
   LT_TRY(match_parts(&shape, parts, count, NO_FREE_DIM));
   LT_TRY(insert_dim(&shape, dim, count, (lt_label){.name = name}));
   LT_TRY(lt_tensor_new(result, lt_common_dtype(parts, count), &shape));
-  for (int64_t i = 0; i < count; i++) {
-    lt_array place = lt_selected(&result->array, dim, i);
-    if (parts[i]->weak) // a Lua value must fit, where a copy would cast it
-      LT_TRY(lt_scalar_store(lt_value_at(&parts[i]->array, 0), place.dtype, place.data));
-    else
-      LT_TRY(lt_copy(&place, &parts[i]->array));
-  }
-  return LT_OK;
+  lt_cell unused; // a Lua value must fit, where a copy would cast it
+  for (int64_t i = 0; i < count; i++)
+    if (parts[i]->weak)
+      LT_TRY(lt_scalar_store(lt_value_at(&parts[i]->array, 0), lt_dtype_of(result), &unused));
+  return join(result, dim, parts, count);
 }
 
 // As in NumPy, the shorter of the shape and the counts gains leading ones.
@@ -114,11 +116,11 @@ lt_status lt_pad(lt_tensor *result, const lt_tensor *x, int dim, lt_extent befor
   shape.sizes[dim] = lt_capped_add(end, after.size);
   if (before.varies || after.varies) shape.labels[dim].dynamic = true;
   LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
-  lt_array head = lt_narrowed(&result->array, dim, 0, before.size);
-  lt_array tail = lt_narrowed(&result->array, dim, end, after.size);
-  lt_fill(&head, head.dtype, &fill);
-  lt_fill(&tail, tail.dtype, &fill);
-  return copy_at(result, dim, before.size, &x->array);
+  lt_array head = lt_repeated(&fill, lt_dtype_of(x), &x->array);
+  lt_array tail = head;
+  head.shape[dim] = before.size;
+  tail.shape[dim] = after.size;
+  return lt_join(&result->array, dim, (const lt_array *[]){&head, &x->array, &tail}, 3);
 }
 
 lt_status lt_roll(lt_tensor *result, const lt_tensor *x, int dim, int64_t shift) {
@@ -127,36 +129,13 @@ lt_status lt_roll(lt_tensor *result, const lt_tensor *x, int dim, int64_t shift)
   shift = size > 0 ? (shift % size + size) % size : 0; // from 0 to size - 1, even if negative
   lt_array head = lt_narrowed(&x->array, dim, 0, size - shift);
   lt_array tail = lt_narrowed(&x->array, dim, size - shift, shift);
-  LT_TRY(copy_at(result, dim, shift, &head));
-  return copy_at(result, dim, 0, &tail);
-}
-
-static int64_t clamped(int64_t value, int64_t low, int64_t high) {
-  return lt_max(low, lt_min(value, high));
-}
-
-static void zero_run(const lt_array *array, int64_t begin, int64_t end) {
-  memset(lt_element(array, begin), 0, (end - begin) * lt_dtype_size(array->dtype));
+  return lt_join(&result->array, dim, (const lt_array *[]){&tail, &head}, 2);
 }
 
 lt_status lt_triangle(lt_tensor *result, const lt_tensor *x, int64_t k, bool upper) {
-  const int ndim = x->array.ndim;
-  if (ndim < 2) return lt_fail("needs a matrix, not shape %s", lt_describe(x).chars);
-  LT_TRY(lt_clone(result, x, lt_dtype_of(x)));
-  const int64_t rows = x->array.shape[ndim - 2];
-  const int64_t columns = x->array.shape[ndim - 1];
-  const int64_t count = lt_numel(&x->array);
-  k = clamped(k, -rows - 1, columns); // going further changes nothing, and could overflow
-  // `row` runs on through all the matrices.
-  for (int64_t row = 0; row * columns < count; row++) {
-    const int64_t row_start = row * columns;
-    const int64_t diagonal = row % rows + k; // the column where it crosses this row
-    if (upper)
-      zero_run(&result->array, row_start, row_start + clamped(diagonal, 0, columns));
-    else
-      zero_run(&result->array, row_start + clamped(diagonal + 1, 0, columns), row_start + columns);
-  }
-  return LT_OK;
+  if (x->array.ndim < 2) return lt_fail("needs a matrix, not shape %s", lt_describe(x).chars);
+  LT_TRY(lt_tensor_like(result, x, lt_dtype_of(x)));
+  return lt_copy_triangle(&result->array, &x->array, k, upper);
 }
 
 lt_status lt_diag(lt_tensor *result, const lt_tensor *x) {

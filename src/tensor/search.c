@@ -52,9 +52,9 @@ static lt_status label_first_dim(lt_tensor *t, bool dynamic) {
 }
 
 lt_status lt_unique_tensor(lt_tensor *values, lt_tensor *counts, const lt_tensor *x) {
-  LT_TRY(lt_unique(&values->array, &counts->array, &x->array));
+  LT_TRY(lt_unique(&values->array, counts ? &counts->array : NULL, &x->array));
   LT_TRY(label_first_dim(values, true));
-  return label_first_dim(counts, true);
+  return counts ? label_first_dim(counts, true) : LT_OK;
 }
 
 lt_status lt_nonzero_tensor(lt_tensor *result, const lt_tensor *x) {

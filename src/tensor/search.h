@@ -11,7 +11,9 @@ lt_status lt_searchsorted(lt_tensor *result, const lt_tensor *sorted, const lt_t
 lt_status lt_look_up_tensor(lt_tensor *result, const lt_tensor *x, const lt_tensor *keys,
                             lt_dtype dtype, bool must_find);
 
+// `counts` may be NULL.
 lt_status lt_unique_tensor(lt_tensor *values, lt_tensor *counts, const lt_tensor *x);
+
 lt_status lt_nonzero_tensor(lt_tensor *result, const lt_tensor *x);
 lt_status lt_bincount_tensor(lt_tensor *result, const lt_tensor *ids, lt_extent n, int64_t base);
 

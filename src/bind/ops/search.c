@@ -9,7 +9,7 @@ static int unique(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   bool with_counts = lt_option_flag(call, "counts", false);
   lt_tensor *values = lt_push_result(call);
-  lt_tensor *counts = with_counts ? lt_push_result(call) : lt_temporary(call);
+  lt_tensor *counts = with_counts ? lt_push_result(call) : NULL;
   lt_check(call, lt_unique_tensor(values, counts, x));
   return with_counts ? 2 : 1;
 }

@@ -1,34 +1,51 @@
 // Loops that place values among sorted bounds.
 #include <string.h>
 
+#include "base/integer.h"
 #include "kernel/loops/isa.h"
+#include "kernel/picks.h"
 
-// Up to this many bounds, comparing whole vectors with each one beats a binary search.
-enum { FEW_BOUNDS = 32 };
+enum {
+  FEW_VECTORS = 6,       // of bounds; up to this, comparing with each one beats a binary search
+  VECTORS_AT_ONCE = 4,   // of values, that are compared with each bound
+  SEARCHES_AT_ONCE = 8,  // that fit in the registers
+  GUESSES_AT_ONCE = 256, // that are kept on the stack
+};
 
 #define ID FLOAT32
 #define T float
 #define COUNT int32_t
+#define REAL float
 #include "kernel/loops/rank_body.h"
 
 #define ID FLOAT64
 #define T double
 #define COUNT int64_t
+#define REAL double
+#include "kernel/loops/rank_body.h"
+
+#define ID INT32
+#define T int32_t
+#define COUNT int32_t
+#define REAL float
 #include "kernel/loops/rank_body.h"
 
 #define ID INT64
 #define T int64_t
 #define COUNT int64_t
+#define REAL double
 #include "kernel/loops/rank_body.h"
 
 #define ID UINT64
 #define T uint64_t
 #define COUNT int64_t
+#define REAL double
 #include "kernel/loops/rank_body.h"
 
 INSTALLER(rank) {
-  table->rank[LT_FLOAT32] = rank_FLOAT32;
-  table->rank[LT_FLOAT64] = rank_FLOAT64;
-  table->rank[LT_INT64] = rank_INT64;
-  table->rank[LT_UINT64] = rank_UINT64;
+  install_FLOAT32(table);
+  install_FLOAT64(table);
+  install_INT32(table);
+  install_INT64(table);
+  install_UINT64(table);
 }

@@ -1,49 +1,81 @@
-// The rank loop of one dtype, given its ID, its C type T and an integer COUNT of the same width.
+// The rank loops of one dtype, given its ID, its C type T, and an integer COUNT and a float REAL of
+// the same width.
 
-typedef T TYPED(vector) __attribute__((vector_size(VECTOR_BYTES)));
+typedef T TYPED(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
 typedef COUNT TYPED(counts) __attribute__((vector_size(VECTOR_BYTES)));
+typedef int64_t TYPED(ranks) __attribute__((vector_size(LANES * 8), aligned(1), may_alias));
 
 static inline bool TYPED(is_nan)(T x) { return __builtin_isnan((double)x); }
 
-// How many bounds are below x, or with `or_equal` not above it. No bound is NaN.
-static inline int64_t TYPED(search)(T x, const T *bounds, int64_t count, bool or_equal) {
-  const T *first = bounds;
+// Whether the bound is below x, or with `or_equal` not above it. The comparisons are negated so
+// that a NaN passes every bound.
+ALWAYS_INLINE bool TYPED(passes)(T x, T bound, bool or_equal) {
+  return or_equal ? !(bound > x) : !(bound >= x);
+}
+
+// Counts the bounds that each of a few values passes. No bound is NaN. The binary searches take
+// each step together, so that their loads overlap, and none has a branch to mispredict.
+ALWAYS_INLINE void TYPED(search)(int64_t *ranks, const T *x, int n, const T *bounds, int64_t count,
+                                 bool or_equal) {
+  const T *next[SEARCHES_AT_ONCE]; // the first bound that each value is not known to pass
+  for (int i = 0; i < n; i++) next[i] = bounds;
   while (count > 0) {
-    int64_t half = count / 2;
-    // The comparisons are negated so that a NaN passes every bound.
-    bool passed = or_equal ? !(first[half] > x) : !(first[half] >= x);
-    first += passed * (count - half); // a branch here would be mispredicted half the time
-    count = half;
+    const int64_t step = count - (count >> 1);
+    for (int i = 0; i < n; i++) {
+      const T *further = next[i] + step;
+      next[i] = TYPED(passes)(x[i], further[-1], or_equal) ? further : next[i];
+    }
+    count -= step;
   }
-  return first - bounds;
+  for (int i = 0; i < n; i++) ranks[i] = next[i] - bounds;
 }
 
-static inline int64_t TYPED(rank_one)(T x, const T *bounds, int64_t count, lt_tie tie) {
-  int64_t low = TYPED(search)(x, bounds, count, tie == LT_TIE_HIGH);
-  if (tie != LT_TIE_MIDDLE || low == count || bounds[low] != x) return low;
-  return (low + TYPED(search)(x, bounds, count, true)) / 2;
+ALWAYS_INLINE void TYPED(rank_by_search)(int64_t *ranks, const T *x, int n, const T *bounds,
+                                         int64_t count, lt_tie tie) {
+  int64_t highs[SEARCHES_AT_ONCE];
+  if (tie != LT_TIE_HIGH) TYPED(search)(ranks, x, n, bounds, count, false);
+  if (tie != LT_TIE_LOW)
+    TYPED(search)(tie == LT_TIE_HIGH ? ranks : highs, x, n, bounds, count, true);
+  if (tie == LT_TIE_MIDDLE)
+    for (int i = 0; i < n; i++) ranks[i] = (ranks[i] + highs[i]) / 2;
 }
 
-// Ranks one vector of values. Each count starts at the number of bounds. A true comparison of
-// vectors is -1, so adding it takes one off for every bound that x has not passed.
-static inline void TYPED(rank_vector)(int64_t *ranks, const T *xs, const T *bounds, int64_t count,
-                                      lt_tie tie) {
-  TYPED(vector) x;
-  memcpy(&x, xs, sizeof x);
-  TYPED(counts) low = (TYPED(counts)){0} + (COUNT)count;
-  TYPED(counts) high = low;
+// Ranks VECTORS_AT_ONCE vectors of values. Each count starts at the number of bounds, twice over
+// for a middle tie. A true comparison of vectors is -1, so adding it takes one off for every bound
+// that a value has not passed.
+ALWAYS_INLINE void TYPED(rank_vectors)(int64_t *ranks, const T *xs, const T *bounds, int64_t count,
+                                       lt_tie tie) {
+  const int doubling = tie == LT_TIE_MIDDLE;
+  TYPED(vector) x[VECTORS_AT_ONCE];
+  TYPED(counts) passed[VECTORS_AT_ONCE];
+  for (int v = 0; v < VECTORS_AT_ONCE; v++) {
+    x[v] = ((const TYPED(vector) *)xs)[v];
+    passed[v] = (TYPED(counts)){0} + (COUNT)(count << doubling);
+  }
   for (int64_t k = 0; k < count; k++) {
-    low += (TYPED(counts))(bounds[k] >= x);
-    high += (TYPED(counts))(bounds[k] > x);
+    for (int v = 0; v < VECTORS_AT_ONCE; v++) {
+      if (tie != LT_TIE_HIGH) passed[v] += (TYPED(counts))(bounds[k] >= x[v]);
+      if (tie != LT_TIE_LOW) passed[v] += (TYPED(counts))(bounds[k] > x[v]);
+    }
   }
-  TYPED(counts) rank;
-  if (tie == LT_TIE_LOW)
-    rank = low;
-  else if (tie == LT_TIE_HIGH)
-    rank = high;
-  else
-    rank = (low + high) >> 1;
-  for (int64_t i = 0; i < LANES; i++) ranks[i] = rank[i];
+  for (int v = 0; v < VECTORS_AT_ONCE; v++)
+    ((TYPED(ranks) *)ranks)[v] = __builtin_convertvector(passed[v] >> doubling, TYPED(ranks));
+}
+
+// Ranks as many values as make whole sets of vectors, and gives how many. With a constant tie, only
+// the comparisons that it needs are made.
+static int64_t TYPED(rank_among_few)(int64_t *ranks, const T *x, int64_t n, const T *bounds,
+                                     int64_t count, lt_tie tie) {
+  int64_t i = 0;
+  for (; i + VECTORS_AT_ONCE * LANES <= n; i += VECTORS_AT_ONCE * LANES) {
+    if (tie == LT_TIE_LOW)
+      TYPED(rank_vectors)(ranks + i, x + i, bounds, count, LT_TIE_LOW);
+    else if (tie == LT_TIE_HIGH)
+      TYPED(rank_vectors)(ranks + i, x + i, bounds, count, LT_TIE_HIGH);
+    else
+      TYPED(rank_vectors)(ranks + i, x + i, bounds, count, LT_TIE_MIDDLE);
+  }
+  return i;
 }
 
 static void TYPED(rank)(int64_t *ranks, const void *values, int64_t n, const void *sorted,
@@ -53,17 +85,91 @@ static void TYPED(rank)(int64_t *ranks, const void *values, int64_t n, const voi
   int64_t count = bound_count; // of the bounds before any NaN
   while (count > 0 && TYPED(is_nan)(bounds[count - 1])) count--;
 
-  int64_t i = 0;
-  if (count <= FEW_BOUNDS)
-    for (; i + LANES <= n; i += LANES) TYPED(rank_vector)(ranks + i, x + i, bounds, count, tie);
-  for (; i < n; i++) ranks[i] = TYPED(rank_one)(x[i], bounds, count, tie);
+  int64_t at = 0;
+  if (count <= FEW_VECTORS * LANES) at = TYPED(rank_among_few)(ranks, x, n, bounds, count, tie);
+  for (; at + SEARCHES_AT_ONCE <= n; at += SEARCHES_AT_ONCE)
+    TYPED(rank_by_search)(ranks + at, x + at, SEARCHES_AT_ONCE, bounds, count, tie);
+  for (; at < n; at++) TYPED(rank_by_search)(ranks + at, x + at, 1, bounds, count, tie);
 
   // A NaN value ties with the NaN bounds.
   if (count < bound_count && tie == LT_TIE_HIGH)
-    for (i = 0; i < n; i++)
+    for (int64_t i = 0; i < n; i++)
       if (TYPED(is_nan)(x[i])) ranks[i] = bound_count;
 }
 
+// Measures values in units of the mean gap between bounds.
+typedef struct {
+  REAL low;   // the first bound
+  REAL scale; // gaps in a length of 1
+  REAL gaps;  // in all
+} TYPED(ruler);
+
+static inline TYPED(ruler) TYPED(ruler_over)(const T *bounds, int64_t count) {
+  const REAL low = (REAL)bounds[0];
+  const REAL gaps = (REAL)(count - 1);
+  return (TYPED(ruler)){.low = low, .scale = gaps / ((REAL)bounds[count - 1] - low), .gaps = gaps};
+}
+
+// The bound that would be nearest to x if the gaps were equal; or for NaN, the last.
+static inline int32_t TYPED(nearest)(TYPED(ruler) ruler, T x) {
+  REAL place = ((REAL)x - ruler.low) * ruler.scale + (REAL)0.5;
+  place = place < ruler.gaps ? place : ruler.gaps;
+  place = place > 0 ? place : 0;
+  return (int32_t)place;
+}
+
+// `nearest` never falls as x rises. So if each bound is its own nearest, then any other value's
+// nearest is one of the two that it lies between.
+static bool TYPED(is_even)(const void *sorted, int64_t count) {
+  const T *bounds = sorted;
+  if (count < 2 || count > 1 << 24) return false; // beyond which a float cannot count
+  const TYPED(ruler) ruler = TYPED(ruler_over)(bounds, count);
+  if (!(ruler.scale > 0) || __builtin_isinf(ruler.scale)) return false;
+  for (int64_t k = 0; k < count; k++)
+    if (TYPED(nearest)(ruler, bounds[k]) != k) return false;
+  return true;
+}
+
+static void TYPED(rank_evenly)(int64_t *ranks, const void *values, int64_t n, const void *sorted,
+                               int64_t count, lt_tie tie) {
+  const T *bounds = sorted;
+  const TYPED(ruler) ruler = TYPED(ruler_over)(bounds, count);
+  int32_t near[GUESSES_AT_ONCE];
+  for (int64_t at = 0; at < n; at += GUESSES_AT_ONCE) {
+    const T *x = (const T *)values + at;
+    const int64_t part = lt_min(GUESSES_AT_ONCE, n - at);
+    for (int64_t i = 0; i < part; i++) near[i] = TYPED(nearest)(ruler, x[i]);
+    if (tie == LT_TIE_HIGH)
+      for (int64_t i = 0; i < part; i++)
+        ranks[at + i] = near[i] + TYPED(passes)(x[i], bounds[near[i]], true);
+    else
+      for (int64_t i = 0; i < part; i++)
+        ranks[at + i] = near[i] + TYPED(passes)(x[i], bounds[near[i]], false);
+  }
+}
+
+// Takes four keys in each pass. The last pass may repeat the last key.
+static void TYPED(is_among)(uint8_t *restrict flags, const void *values, int64_t n,
+                            const void *list, int64_t key_count) {
+  const T *x = values;
+  const T *keys = list;
+  memset(flags, false, n);
+  for (int64_t first = 0; first < key_count; first += 4) {
+    T four[4];
+    for (int k = 0; k < 4; k++) four[k] = keys[lt_min(first + k, key_count - 1)];
+    for (int64_t i = 0; i < n; i++)
+      flags[i] |= (x[i] == four[0]) | (x[i] == four[1]) | (x[i] == four[2]) | (x[i] == four[3]);
+  }
+}
+
+static void TYPED(install)(lt_kernel_table *table) {
+  table->rank[DTYPE] = TYPED(rank);
+  lt_picks.is_among[DTYPE] = TYPED(is_among);
+  lt_picks.is_even[DTYPE] = TYPED(is_even);
+  lt_picks.rank_evenly[DTYPE] = TYPED(rank_evenly);
+}
+
 #undef ID
+#undef REAL
 #undef T
 #undef COUNT

@@ -1,0 +1,349 @@
+// Loops that read and write elements and slices at ids. Each is written once, and is inlined for
+// each dtype with the function that moves or adds an element.
+#include <string.h>
+
+#include "base/half.h"
+#include "base/integer.h"
+#include "kernel/loops/isa.h"
+#include "kernel/picks.h"
+
+enum {
+  WORTH_ALIGNING = 512,                // bytes in a copy
+  SLICES_AHEAD = 8,                    // that are prefetched
+  ELEMENTS_AHEAD = 32,                 // the same, where a slice is one element
+  MOST_PREFETCHED = 8 * LT_CACHE_LINE, // bytes of one slice
+  SAMPLES = 16, // pairs of neighbouring ids, which show whether they come in runs
+};
+
+ALWAYS_INLINE bool scale_ids(int64_t *restrict offsets, const int64_t *restrict ids, int64_t n,
+                             lt_id_scale scale, int64_t stride) {
+  const int64_t shift_if_negative = scale.from_end ? scale.count + scale.base : 0;
+  const int64_t last = scale.count - 1;
+  int64_t faults = 0; // negative once any position has been out of range
+  for (int64_t i = 0; i < n; i++) {
+    const int64_t position = ids[i] - scale.base + (ids[i] < 0 ? shift_if_negative : 0);
+    faults |= position | (last - position);
+    if (offsets) offsets[i] = position * stride;
+  }
+  return faults >= 0;
+}
+
+static bool all_from_base(const int64_t *ids, int64_t n, lt_id_scale scale) {
+  const int64_t highest = scale.base + scale.count - 1;
+  int64_t faults = 0;
+  LT_UNROLL
+  for (int64_t i = 0; i < n; i++) faults |= (ids[i] - scale.base) | (highest - ids[i]);
+  return faults >= 0;
+}
+
+static bool offsets_of_ids(int64_t *offsets, const int64_t *ids, int64_t n, lt_id_scale scale) {
+  if (!offsets) return all_from_base(ids, n, scale) || scale_ids(NULL, ids, n, scale, 1);
+  if (scale.stride == 1) return scale_ids(offsets, ids, n, scale, 1);
+  return scale_ids(offsets, ids, n, scale, scale.stride);
+}
+
+// Covers from `unit` to twice as many bytes, with two moves that may overlap.
+ALWAYS_INLINE void copy_ends(char *to, const char *from, int64_t size, int64_t unit) {
+  memcpy(to, from, unit);
+  memcpy(to + size - unit, from + size - unit, unit);
+}
+
+// 32 bytes at any address.
+typedef char piece __attribute__((vector_size(32), aligned(1), may_alias));
+
+// For more than one piece.
+ALWAYS_INLINE void copy_pieces(char *to, const char *from, int64_t size) {
+  const int64_t unit = sizeof(piece);
+  const int64_t last = size - unit;
+  *(piece *)to = *(const piece *)from;
+  int64_t at = size < WORTH_ALIGNING ? unit : unit - (int64_t)((uintptr_t)to % unit);
+  for (; at + unit < last; at += 2 * unit) {
+    const piece first = *(const piece *)(from + at);
+    const piece second = *(const piece *)(from + at + unit);
+    *(piece *)(to + at) = first;
+    *(piece *)(to + at + unit) = second;
+  }
+  if (at < last) *(piece *)(to + at) = *(const piece *)(from + at);
+  *(piece *)(to + last) = *(const piece *)(from + last);
+}
+
+// Copies at least one byte. A call of memcpy would cost more than a short run does. And on some
+// processors it is ten times slower for a long run that moves a few bytes on within its page, as in
+// a roll or a pad.
+ALWAYS_INLINE void copy_run(char *to, const char *from, int64_t size) {
+  if (size > 32)
+    copy_pieces(to, from, size);
+  else if (size > 16)
+    copy_ends(to, from, size, 16);
+  else if (size >= 8)
+    copy_ends(to, from, size, 8);
+  else if (size >= 4)
+    copy_ends(to, from, size, 4);
+  else if (size >= 2)
+    copy_ends(to, from, size, 2);
+  else
+    *to = *from;
+}
+
+ALWAYS_INLINE void copy_short_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
+                                   int64_t rows, int64_t size, int64_t unit) {
+  for (int64_t row = 0; row < rows; row++) copy_ends(to + row * to_pitch, from + row * from_pitch, size, unit);
+}
+
+static void copy_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
+                      int64_t rows, int64_t size) {
+  if (size > 32)
+    for (int64_t row = 0; row < rows; row++) copy_pieces(to + row * to_pitch, from + row * from_pitch, size);
+  else if (size >= 16)
+    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 16);
+  else if (size >= 8)
+    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 8);
+  else if (size >= 4)
+    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 4);
+  else if (size >= 2)
+    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 2);
+  else
+    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 1);
+}
+
+// Asks for the start of a slice that comes a few after slice i. Elements have `size` bytes.
+ALWAYS_INLINE void prefetch_ahead(lt_slices s, int64_t i, int64_t size) {
+  if (i + SLICES_AHEAD >= s.count || s.offsets[i + SLICES_AHEAD] == LT_NO_ID) return;
+  const char *slice = s.origin + s.offsets[i + SLICES_AHEAD] * size;
+  lt_prefetch(slice, s.step == 1 ? lt_min(s.width * size, MOST_PREFETCHED) : 1);
+}
+
+// For contiguous slices.
+static void take_runs(char *out, lt_slices s, int64_t size, bool stream) {
+  const int64_t bytes = s.width * size;
+  for (int64_t i = 0; i < s.count; i++) {
+    if (stream) prefetch_ahead(s, i, size);
+    if (s.offsets[i] == LT_NO_ID)
+      memset(out, 0, bytes);
+    else if (stream)
+      lt_kernels.stream(out, s.origin + s.offsets[i] * size, bytes);
+    else
+      copy_run(out, s.origin + s.offsets[i] * size, bytes);
+    out += bytes;
+  }
+}
+
+ALWAYS_INLINE void take_strided(char *out, lt_slices s, int64_t width, int64_t size) {
+  for (int64_t i = 0; i < s.count; i++) {
+    if (s.offsets[i] == LT_NO_ID)
+      memset(out, 0, width * size);
+    else
+      for (int64_t k = 0; k < width; k++)
+        memcpy(out + k * size, s.origin + (s.offsets[i] + k * s.step) * size, size);
+    out += width * size;
+  }
+}
+
+ALWAYS_INLINE void take(char *out, lt_slices s, bool stream, int64_t size) {
+  if (s.width == 1)
+    take_strided(out, s, 1, size);
+  else if (s.step == 1)
+    take_runs(out, s, size, stream);
+  else
+    take_strided(out, s, s.width, size);
+}
+
+// What is done with one picked element and its packed counterpart, and with contiguous runs of
+// them.
+typedef void (*element_move)(void *element, void *packed);
+typedef void (*run_move)(void *elements, void *packed, int64_t width);
+
+ALWAYS_INLINE void put_single(lt_slices s, lt_grid values, const int64_t *rows, int64_t size,
+                              element_move move) {
+  for (int64_t i = 0; i < s.count; i++) {
+    if (i + ELEMENTS_AHEAD < s.count)
+      __builtin_prefetch(s.origin + s.offsets[i + ELEMENTS_AHEAD] * size);
+    const int64_t row = rows ? rows[i] : i;
+    move(s.origin + s.offsets[i] * size, (char *)values.data + row * values.pitch * size);
+  }
+}
+
+ALWAYS_INLINE void put(lt_slices s, lt_grid values, const int64_t *rows, int64_t size,
+                       element_move move, run_move move_run) {
+  if (s.width == 1) {
+    put_single(s, values, rows, size, move);
+    return;
+  }
+  for (int64_t i = 0; i < s.count; i++) {
+    prefetch_ahead(s, i, size);
+    char *slice = s.origin + s.offsets[i] * size;
+    char *row = (char *)values.data + (rows ? rows[i] : i) * values.pitch * size;
+    if (s.step == 1 && values.step == 1)
+      move_run(slice, row, s.width);
+    else
+      for (int64_t k = 0; k < s.width; k++)
+        move(slice + k * s.step * size, row + k * values.step * size);
+  }
+}
+
+// As unsigned, an id below the base is huge, so one comparison checks both ends.
+static inline bool is_usable(lt_elements e, int64_t id) { return (uint64_t)(id - e.base) < (uint64_t)e.count; }
+
+// Visits the first row, and gives the column at which it stopped.
+ALWAYS_INLINE int64_t visit_row(lt_elements e, char *packed, int64_t packed_step, int64_t size,
+                                element_move move) {
+  int64_t column = 0;
+  // This is unrolled by hand. The compiler's way would be slow to start on each short row.
+  for (; column + 4 <= e.columns; column += 4) {
+    for (int k = 0; k < 4; k++) {
+ const int64_t c = column + k;
+      const int64_t id = e.ids[c];
+      if (__builtin_expect(!is_usable(e, id), false)) return c;
+      move(e.origin + ((id - e.base) * e.stride + c * e.step) * size, packed + c * packed_step * size);
+    }
+  }
+  for (; column < e.columns && is_usable(e, e.ids[column]); column++) {
+    const int64_t offset = (e.ids[column] - e.base) * e.stride + column * e.step;
+    move(e.origin + offset * size, packed + column * packed_step * size);
+  }
+  return column;
+}
+
+extern char *getenv(const char *);
+ALWAYS_INLINE int64_t visit_each(lt_elements e, char *packed, int64_t packed_step, int64_t size,
+                                 element_move move) {
+  const int64_t ahead = e.stride == 1 && e.rows > 1 && e.count >= 64 && e.count <= 4096 && e.count <= 4 * e.columns && getenv("PF") ? e.count * size : 0;
+  for (int64_t row = 0; row < e.rows; row++) {
+    lt_prefetch(e.origin + e.pitch * size, ahead);
+    const int64_t done = visit_row(e, packed, packed_step, size, move);
+    if (done < e.columns) return row * e.columns + done;
+    e.origin += e.pitch * size;
+    e.ids += e.id_pitch;
+    packed += e.columns * packed_step * size;
+  }
+  return e.rows * e.columns;
+}
+
+// Picking within a contiguous row is so common that it gets a loop with those numbers as constants.
+ALWAYS_INLINE int64_t visit(lt_elements e, char *packed, int64_t packed_step, int64_t size,
+                            element_move move) {
+  if (e.stride != 1 || e.step != 0) return visit_each(e, packed, packed_step, size, move);
+  e.stride = 1;
+  e.step = 0;
+  return visit_each(e, packed, packed_step, size, move);
+}
+
+// Whether neighbouring ids nearly always pick the same element, judging by a few.
+static bool come_in_runs(const lt_elements *e) {
+  if (e->step != 0 || e->columns < 16 * SAMPLES) return false;
+  int repeats = 0;
+  for (int64_t k = 0; k < SAMPLES; k++) {
+    const int64_t *pair = e->ids + k * (e->columns / SAMPLES);
+    repeats += pair[0] == pair[1];
+  }
+  return repeats >= SAMPLES * 3 / 4;
+}
+
+#define ID 8
+#define BITS uint8_t
+#include "kernel/loops/pick_body.h"
+
+#define ID 16
+#define BITS uint16_t
+#include "kernel/loops/pick_body.h"
+
+#define ID 32
+#define BITS uint32_t
+#include "kernel/loops/pick_body.h"
+
+#define ID 64
+#define BITS uint64_t
+#include "kernel/loops/pick_body.h"
+
+static inline uint16_t float16_sum(uint16_t a, uint16_t b) {
+#ifdef __F16C__
+  return _cvtss_sh(_cvtsh_ss(a) + _cvtsh_ss(b), _MM_FROUND_TO_NEAREST_INT);
+#else
+  return lt_to_float16(lt_from_float16(a) + lt_from_float16(b));
+#endif
+}
+
+// Adds as many as make whole vectors, which the compiler cannot do for float16_sum. Gives how many.
+static inline int64_t add_float16_vectors(uint16_t *sums, const uint16_t *terms, int64_t n) {
+  int64_t done = 0;
+#ifdef __F16C__
+  for (; done + 8 <= n; done += 8) {
+    const __m256 a = _mm256_cvtph_ps(_mm_loadu_si128((const void *)(sums + done)));
+    const __m256 b = _mm256_cvtph_ps(_mm_loadu_si128((const void *)(terms + done)));
+    _mm_storeu_si128((void *)(sums + done), _mm256_cvtps_ph(a + b, _MM_FROUND_TO_NEAREST_INT));
+  }
+#else
+  (void)sums, (void)terms, (void)n;
+#endif
+  return done;
+}
+
+static inline uint16_t bfloat16_sum(uint16_t a, uint16_t b) {
+  return lt_to_bfloat16(lt_from_bfloat16(a) + lt_from_bfloat16(b));
+}
+
+#define ID BOOL
+#define T uint8_t
+#define SUM(a, b) ((a) | (b))
+#include "kernel/loops/pick_add_body.h"
+
+#define ID UINT8
+#define T uint8_t
+#define SUM(a, b) ((a) + (b))
+#include "kernel/loops/pick_add_body.h"
+
+#define ID UINT16
+#define T uint16_t
+#define SUM(a, b) ((a) + (b))
+#include "kernel/loops/pick_add_body.h"
+
+#define ID UINT32
+#define T uint32_t
+#define SUM(a, b) ((a) + (b))
+#include "kernel/loops/pick_add_body.h"
+
+#define ID UINT64
+#define T uint64_t
+#define SUM(a, b) ((a) + (b))
+#include "kernel/loops/pick_add_body.h"
+
+#define ID FLOAT16
+#define T uint16_t
+#define SUM(a, b) float16_sum(a, b)
+#define ADD_VECTORS add_float16_vectors
+#include "kernel/loops/pick_add_body.h"
+
+#define ID BFLOAT16
+#define T uint16_t
+#define SUM(a, b) bfloat16_sum(a, b)
+#include "kernel/loops/pick_add_body.h"
+
+#define ID FLOAT32
+#define T float
+#define SUM(a, b) ((a) + (b))
+#include "kernel/loops/pick_add_body.h"
+
+#define ID FLOAT64
+#define T double
+#define SUM(a, b) ((a) + (b))
+#include "kernel/loops/pick_add_body.h"
+
+INSTALLER(pick) {
+  (void)table;
+  lt_picks.offsets_of_ids = offsets_of_ids;
+  lt_picks.copy_rows = copy_rows;
+  // Both are indexed by the size of an element. Integers wrap, so their sign does not matter.
+  void (*const moves[])(lt_dtype) = {
+      [1] = install_8, [2] = install_16, [4] = install_32, [8] = install_64};
+  void (*const integer_adds[])(lt_dtype) = {
+      [1] = install_UINT8, [2] = install_UINT16, [4] = install_UINT32, [8] = install_UINT64};
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
+    moves[lt_dtype_size(dtype)](dtype);
+    if (lt_is_integer(dtype)) integer_adds[lt_dtype_size(dtype)](dtype);
+  }
+  install_BOOL(LT_BOOL);
+  install_FLOAT16(LT_FLOAT16);
+  install_BFLOAT16(LT_BFLOAT16);
+  install_FLOAT32(LT_FLOAT32);
+  install_FLOAT64(LT_FLOAT64);
+}
