@@ -90,7 +90,8 @@ describe("piped input", function()
   end)
 
   it("computes deferred results in %time and %timeit", function()
-    for _, line in ipairs { "%time y = x * 2", "%time x * 2;", "%timeit x * 2", "%timeit y = x * 2" } do
+    local lines = { "%time y = x * 2", "%time x * 2;", "%timeit x * 2", "%timeit y = x * 2" }
+    for _, line in ipairs(lines) do
       local output = piped { "x = T.ones { 1e5 }", line, "T.memory().peak > 1.5e6" }
       assert.matches("true\n$", output)
     end

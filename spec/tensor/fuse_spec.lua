@@ -229,7 +229,8 @@ describe("fuse", function()
       local before = T.memory().live
       local first, grown = fused(x)[1], T.memory().live - before
       collectgarbage "restart"
-      same({ first, grown }, { math.sqrt(2 + 2 ^ 16), 2 ^ 19 })
+      same(first, math.sqrt(2 + 2 ^ 16))
+      assert(grown >= 2 ^ 19 and grown < 2 ^ 19 + 2 ^ 13, grown) -- the steps are a few recipes
     end
   end)
 
@@ -258,12 +259,16 @@ describe("fuse", function()
     )
   end)
 
-  it("raises at the function's own line, and leaves nothing deferred", function()
+  it("raises at the function's own line, and leaves nothing waiting on exposed memory", function()
     local values = { x = sample(), leaked = {} }
-    values.leak = T.fuse(function(x)
-      values.leaked[1] = x + 1
+    local leak = T.fuse(function(x)
+      table.insert(values.leaked, x + 1)
     end)
-    values.leak(values.x)
+    local exposed = T.ones { 2 ^ 13 }
+    exposed:pointer()
+    leak(exposed)
+    leak(T.ones { 2 ^ 13, 1 })
+    same(values.leaked[2]:sum(), 2 ^ 14)
     expect.refusals(values, {
       { "T.fuse(function(a) return (a + 1 + T.ones { 2 }) end)(x)", "add", "{700, 3}", "{2}" },
       { "T.fuse(function(a) local _ = (a:to 'int8' + 1):idiv(0) end)(x)", "division by zero" },

@@ -5,8 +5,6 @@
 #include "defer/defer.h"
 #include "tensor/plan.h"
 
-lt_status lt_realise_tensor(const lt_tensor *t) { return lt_realise((lt_array *)&t->array); }
-
 static bool has_batch(const lt_plan *plan) {
   for (int k = 0; k < plan->count; k++)
     if (lt_is_batch(plan->operands[k])) return true;
@@ -23,12 +21,6 @@ static lt_status align_operands(const lt_plan *plan, int64_t *shape, lt_array *o
     lt_plan_align(plan, k, &plan->operands[k]->array, shape, &operands[k]);
   }
   return LT_OK;
-}
-
-lt_status lt_plan_provide(const lt_plan *plan, lt_array *out, const lt_array *operands) {
-  if (plan->put_off) LT_TRY(plan->put_off(plan->args, out, operands));
-  if (out->storage) return LT_OK;
-  return lt_array_allocate(out);
 }
 
 static lt_status execute_new(const lt_plan *plan, lt_tensor *result) {

@@ -146,3 +146,9 @@ void lt_plan_align(const lt_plan *plan, int operand, const lt_array *source, con
   for (int d = first_core_dim; d < source->ndim; d++)
     lt_add_dim(view, source->shape[d], source->strides[d]);
 }
+
+lt_status lt_plan_provide(const lt_plan *plan, lt_array *out, const lt_array *operands) {
+  if (plan->put_off) LT_TRY(plan->put_off(plan->args, out, operands));
+  if (out->storage) return LT_OK;
+  return lt_array_allocate(out);
+}

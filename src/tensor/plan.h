@@ -76,9 +76,6 @@ lt_status lt_plan_pair(lt_plan *plan, int operand, int dim);
 // If `result` already holds a tensor, it is the target to write to.
 lt_status lt_plan_execute(const lt_plan *plan, lt_tensor *result);
 
-// Gives a tensor its elements, if it is deferred. Its value stays the same, so it may be const.
-lt_status lt_realise_tensor(const lt_tensor *t);
-
 static inline bool lt_is_target(const lt_tensor *result) { return result->array.storage != NULL; }
 
 // The rest is shared by plan.c, execute.c and execute_batch.c.

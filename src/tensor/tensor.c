@@ -3,6 +3,7 @@
 
 #include "array/walk.h"
 #include "compute/map.h"
+#include "defer/defer.h"
 #include "tensor/labels.h"
 
 lt_shape lt_shape_of(const lt_tensor *t) {
@@ -36,6 +37,8 @@ void lt_tensor_share(lt_tensor *result, const lt_tensor *source) {
   lt_array_share(&result->array, &source->array);
   share_metadata(result, source);
 }
+
+lt_status lt_realise_tensor(const lt_tensor *t) { return lt_realise((lt_array *)&t->array); }
 
 void lt_tensor_release(lt_tensor *t) {
   lt_array_release(&t->array);

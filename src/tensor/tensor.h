@@ -77,6 +77,9 @@ lt_status lt_tensor_of_value(lt_tensor *result, lt_scalar value);
 void lt_tensor_share(lt_tensor *result, const lt_tensor *source);
 void lt_tensor_release(lt_tensor *t);
 
+// Gives a tensor its elements, if it is deferred. Its value stays the same, so it may be const.
+lt_status lt_realise_tensor(const lt_tensor *t);
+
 // Marks a tensor, initialised to {0}, that is released when it goes out of scope.
 #define LT_SCOPED_TENSOR __attribute__((cleanup(lt_tensor_release)))
 

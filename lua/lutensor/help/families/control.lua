@@ -27,7 +27,9 @@ state, and the stacked `y`s if there are any. `state` may be a list of tensors.
 
 @ T.fuse(fn) -> function
 A function with the results of `fn`, on tensors and batches, that runs chains of elementwise
-operations in one pass, with no full-size temporaries. It traces `fn` once for each signature, so
+operations in one pass, with no full-size temporaries. Plain expressions do that by themselves,
+unless they read memory that other code could write to, such as a mapped file or a tensor whose
+pointer was taken. A fused function covers those too. It traces `fn` once for each signature, so
 `fn` must depend only on its arguments. A signature is their dtypes, ranks, names and dynamic dims,
 and the values of Lua numbers and strings. `fn` may branch on sizes and values; where those change
 between calls, or `fn` takes a table, writes to a tensor or draws random numbers, it is traced on
