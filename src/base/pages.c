@@ -1,14 +1,14 @@
-// Mapping pages, and keeping freed ones: faulting in new memory costs more than most kernels do.
+// Keeps freed pages: faulting in new memory costs more than most kernels do.
 #include "base/pages.h"
 
 #include <pthread.h>
 #include <stddef.h>
 #include <sys/mman.h>
 #include <sys/queue.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/integer.h"
+#include "base/mapping.h"
 #include "base/quota.h"
 #include "base/size_class.h"
 
@@ -22,7 +22,6 @@ enum { RED_ZONE = 4096 };
 enum { RED_ZONE = 0 };
 #endif
 
-#define HUGE_PAGE ((int64_t)2 << 20)
 #define LARGEST_RUN ((int64_t)1 << 47)
 #define CACHE_LIMIT ((int64_t)1 << 30)
 #define HEADROOM ((int64_t)64 << 20) // how far the cache may take us past the most ever used
@@ -59,27 +58,9 @@ __attribute__((constructor)) static void keep_lock_across_fork(void) {
   pthread_atfork(lock, unlock, unlock);
 }
 
-static int64_t page_size(void) { return sysconf(_SC_PAGESIZE); }
 static int64_t round_up(int64_t n, int64_t unit) { return lt_ceil_div(n, unit) * unit; }
 
-static char *data_of(run *r) { return (char *)r + page_size(); }
-
-static run *map_run(int64_t capacity) {
-  const int64_t page = page_size();
-  const int64_t alignment = capacity >= HUGE_PAGE ? HUGE_PAGE : page;
-  char *start =
-      mmap(NULL, capacity + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) return NULL;
-  // Keep aligned data and the page before it, and unmap the excess on either side.
-  int64_t before = round_up((intptr_t)start + page, alignment) - page - (intptr_t)start;
-  int64_t after = alignment - page - before;
-  if (before) munmap(start, before);
-  if (after) munmap(start + before + page + capacity, after);
-#ifdef MADV_HUGEPAGE
-  if (alignment == HUGE_PAGE) madvise(start + before, page + capacity, MADV_HUGEPAGE);
-#endif
-  return (run *)(start + before);
-}
+static char *data_of(run *r) { return (char *)r + lt_page_size(); }
 
 static void remove_from_cache(run *r) {
   LIST_REMOVE(r, in_class);
@@ -95,8 +76,13 @@ static void trim_cache(int64_t limit) {
     if (cache.cached <= limit && r->freed_at > stale) break;
     remove_from_cache(r);
     ASAN_UNPOISON_MEMORY_REGION(data_of(r), r->capacity);
-    munmap(r, page_size() + r->capacity);
+    munmap(r, lt_page_size() + r->capacity);
   }
+}
+
+static void empty_cache(void) {
+  trim_cache(0);
+  lt_unmap_spare_pages();
 }
 
 static run *new_run(int64_t capacity, int size_class) {
@@ -104,10 +90,10 @@ static run *new_run(int64_t capacity, int size_class) {
   cache.most_cached = lt_min(CACHE_LIMIT, lt_memory_limit() / 8);
   // Room is made first, so that the cache never takes the process far past its own peak.
   trim_cache(cache.most_used + HEADROOM - cache.used - capacity);
-  run *r = map_run(capacity);
+  run *r = lt_map_pages(capacity);
   if (!r) {
-    trim_cache(0);
-    r = map_run(capacity);
+    empty_cache();
+    r = lt_map_pages(capacity);
   }
   if (r) *r = (run){.capacity = capacity, .size_class = size_class};
   return r;
@@ -129,7 +115,7 @@ void *lt_pages_take(int64_t size, bool *zeroed) {
   if (r)
     remove_from_cache(r);
   else
-    r = new_run(round_up(class.capacity, page_size()), class.number);
+    r = new_run(round_up(class.capacity, lt_page_size()), class.number);
   if (r) cache.used += r->capacity;
   cache.most_used = lt_max(cache.most_used, cache.used);
   unlock();
@@ -140,7 +126,7 @@ void *lt_pages_take(int64_t size, bool *zeroed) {
 }
 
 void lt_pages_give_back(void *data) {
-  run *r = (run *)((char *)data - page_size());
+  run *r = (run *)((char *)data - lt_page_size());
   ASAN_POISON_MEMORY_REGION(data, r->capacity);
   r->freed_at = lt_seconds();
   lock();
@@ -161,7 +147,7 @@ int64_t lt_pages_cached(void) {
 
 void lt_pages_drop_cache(void) {
   lock();
-  trim_cache(0);
+  empty_cache();
   unlock();
 }
 
@@ -184,7 +170,7 @@ bool lt_pages_have_room(int64_t size) {
   lock();
   bool has_room = can_map(size);
   if (!has_room && would_fit_without_cache(size)) {
-    trim_cache(0);
+    empty_cache();
     has_room = can_map(size);
   }
   unlock();

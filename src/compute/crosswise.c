@@ -1,15 +1,18 @@
-// Goes square by square through buffers, so that every array is read or written in runs.
+// Goes band by band. Each crosswise input's part of a band is first turned into a buffer, and then
+// an ordinary pass reads and writes long rows.
 #include "compute/crosswise.h"
 
 #include "array/view.h"
 #include "base/pool.h"
-#include "compute/program.h"
+#include "compute/pass.h"
 
 enum {
-  SIDE = 64, // of a square, in elements
-  SQUARE = SIDE * SIDE,
-  WORTH_SQUARES = 1 << 15, // elements in the array
-  LEAST_SIDE = 8,          // of a matrix that is worth squares
+  WORTH_BANDS = 1 << 13,  // elements that a dim must span, with those after it
+  LEAST_SIDE = 8,         // of a matrix that is worth bands
+  BAND_BYTES = 256 << 10, // of all the buffers, which stay in the second-level cache
+  RUN_BYTES = 256,        // that are read together from a crosswise input, if it has as many
+  COLUMNS_AT_ONCE = 16,   // that are turned between two prefetches
+  COLUMNS_AHEAD = 32,     // that are prefetched
 };
 
 // The dim, other than the last, that runs through memory; or -1.
@@ -17,15 +20,17 @@ static int dim_across(const lt_array *x) {
   const int last = x->ndim - 1;
   if (x->shape[last] < LEAST_SIDE) return -1;
   if (lt_abs(x->strides[last]) * lt_dtype_size(x->dtype) < LT_CACHE_LINE) return -1;
-  for (int d = 0; d < last; d++)
-    if (lt_abs(x->strides[d]) == 1 && x->shape[d] >= LEAST_SIDE) return d;
+  for (int d = 0; d < last; d++) {
+    if (lt_abs(x->strides[d]) != 1 || x->shape[d] < LEAST_SIDE) continue;
+    if (lt_product(x->ndim - d, x->shape + d) >= WORTH_BANDS) return d;
+  }
   return -1;
 }
 
 bool lt_has_crosswise_input(const lt_chain *chain) {
   for (int k = 0; k < chain->input_count; k++) {
     const lt_array *x = &chain->inputs[k];
-    if (x->ndim < 2 || lt_numel(x) < WORTH_SQUARES) return false;
+    if (x->ndim < 2 || lt_numel(x) < WORTH_BANDS) return false;
     lt_array merged;
     lt_merge_dims(&merged, x);
     if (dim_across(&merged) >= 0) return true;
@@ -33,104 +38,92 @@ bool lt_has_crosswise_input(const lt_chain *chain) {
   return false;
 }
 
-// An array as a stack of matrices.
-typedef struct {
-  lt_array stack;      // the dims that the matrices are stacked along
-  int64_t pitch, step; // elements from one row to the next, and from one column to the next
-} matrices;
-
+// Each array is seen as a stack of matrices, whose rows go along `across` and whose columns go
+// along the last dim.
 typedef struct {
   const lt_chain *chain;
-  matrices inputs[LT_MOST_INPUTS], out;
-  int64_t rows, columns; // of each matrix
-  int64_t squares_down, squares_across;
+  const lt_array *out;
+  int across;
+  int64_t rows, columns; // in a band that is not at an edge
+  int64_t bands_down, bands_across;
+  int64_t buffer_bytes; // for one input
+  int buffer_count;
   bool streams; // the output is written past the cache
-} square_job;
+} band_job;
 
-// Part of one matrix. It is smaller at the edges.
-typedef struct {
-  int64_t matrix, row, column;
-  int64_t rows, columns;
-} square;
-
-// Squares are numbered down the columns, so that the crosswise input is read in order.
-static square square_at(const square_job *job, int64_t number) {
-  const int64_t strip = number / job->squares_down;
-  square s = {.matrix = strip / job->squares_across,
-              .row = number % job->squares_down * SIDE,
-              .column = strip % job->squares_across * SIDE};
-  s.rows = lt_min(SIDE, job->rows - s.row);
-  s.columns = lt_min(SIDE, job->columns - s.column);
-  return s;
+static bool needs_turning(const band_job *job, const lt_array *x) {
+  return lt_abs(x->strides[job->across]) == 1 && lt_abs(x->strides[x->ndim - 1]) > 1;
 }
 
-static lt_grid grid_in(const matrices *m, const square *s) {
-  const int64_t offset =
-      lt_offset_of(&m->stack, s->matrix) + s->row * m->pitch + s->column * m->step;
-  return (lt_grid){.data = lt_element(&m->stack, offset), .pitch = m->pitch, .step = m->step};
+// An array's part of a band, as a matrix.
+static lt_array part_in_band(const band_job *job, const lt_array *x, int64_t band) {
+  const int last = x->ndim - 1;
+  const int64_t strip = band / job->bands_across;
+  const int64_t row = strip % job->bands_down * job->rows;
+  const int64_t column = band % job->bands_across * job->columns;
+  const lt_array stack = lt_only_dims(x, ~(lt_dim_bit(job->across) | lt_dim_bit(last)));
+  const int64_t matrix = lt_offset_of(&stack, strip / job->bands_down);
+  lt_array part;
+  lt_start_view(&part, x);
+  part.data = lt_element(x, matrix + row * x->strides[job->across] + column * x->strides[last]);
+  lt_add_dim(&part, lt_min(job->rows, x->shape[job->across] - row), x->strides[job->across]);
+  lt_add_dim(&part, lt_min(job->columns, x->shape[last] - column), x->strides[last]);
+  return part;
 }
 
 // The processor does not foresee so many short runs by itself.
-static void prefetch_square(const matrices *m, const square *s) {
-  const int64_t size = lt_dtype_size(m->stack.dtype);
-  const char *corner = grid_in(m, s).data;
-  if (m->step == 1) {
-    for (int64_t row = 0; row < s->rows; row++)
-      lt_prefetch(corner + row * m->pitch * size, s->columns * size);
-  } else if (m->pitch == 1) {
-    for (int64_t column = 0; column < s->columns; column++)
-      lt_prefetch(corner + column * m->step * size, s->rows * size);
-  }
+static void prefetch_columns(const lt_array *part, int64_t first) {
+  const int64_t bytes = part->shape[0] * lt_dtype_size(part->dtype);
+  if (bytes > RUN_BYTES) return;
+  const int64_t lowest = lt_min(0, (part->shape[0] - 1) * part->strides[0]);
+  for (int64_t column = first; column < first + COLUMNS_AT_ONCE; column++)
+    lt_prefetch(lt_element(part, lowest + column * part->strides[1]), bytes + LT_CACHE_LINE);
 }
 
-static void put_square(const square_job *job, const square *s, const char *results) {
-  const lt_dtype dtype = job->out.stack.dtype;
-  const lt_grid target = grid_in(&job->out, s);
-  if (!job->streams) {
-    const lt_grid packed = {.data = (void *)results, .pitch = s->columns, .step = 1};
-    lt_kernels.move[dtype](target, packed, s->rows, s->columns);
-    return;
-  }
-  const int64_t size = lt_dtype_size(dtype);
-  for (int64_t row = 0; row < s->rows; row++)
-    lt_kernels.stream((char *)target.data + row * target.pitch * size,
-                      results + row * s->columns * size, s->columns * size);
+// Rows that lay a power of 2 apart would crowd into a few sets of the cache.
+static int64_t pitch_for(int64_t columns, int64_t size) {
+  enum { CROWDED = 1024 }; // bytes
+  return columns * size % CROWDED == 0 ? columns + LT_CACHE_LINE / size : columns;
 }
 
-// The same steps run on buffers, into which each input's square is copied.
-static lt_status run_squares(const void *argument, int64_t begin, int64_t end) {
-  const square_job *job = argument;
-  const int64_t count = job->chain->input_count;
-  LT_SCOPED lt_cell *buffers = NULL;
-  LT_ALLOC(buffers, (count + 1) * SQUARE);
-  lt_chain on_buffers;
-  lt_chain_copy_steps(&on_buffers, job->chain);
-  for (int64_t k = 0; k < count; k++)
-    on_buffers.inputs[k] =
-        lt_array_over(buffers + k * SQUARE, job->inputs[k].stack.dtype, 1, &(int64_t){SQUARE});
-  lt_program program;
-  lt_program_start(&program, &on_buffers, SQUARE);
-
-  for (int64_t number = begin; number < end; number++) {
-    const square s = square_at(job, number);
-    const square next = square_at(job, lt_min(number + 1, end - 1));
-    for (int64_t k = 0; k < count; k++) {
-      const matrices *input = &job->inputs[k];
-      const lt_grid packed = {.data = buffers + k * SQUARE, .pitch = s.columns, .step = 1};
-      lt_kernels.move[input->stack.dtype](packed, grid_in(input, &s), s.rows, s.columns);
-      prefetch_square(input, &next);
-    }
-    put_square(job, &s, lt_program_read(&program, 0, s.rows * s.columns, buffers + count * SQUARE));
+// Copies the elements into the buffer by rows, and makes `part` a view of that.
+static void turn_into(char *buffer, lt_array *part) {
+  const int64_t size = lt_dtype_size(part->dtype);
+  const int64_t columns = part->shape[1];
+  const int64_t pitch = pitch_for(columns, size);
+  for (int64_t first = 0; first < columns; first += COLUMNS_AT_ONCE) {
+    const lt_grid to = {.data = buffer + first * size, .pitch = pitch, .step = 1};
+    const lt_grid from = {.data = lt_element(part, first * part->strides[1]),
+                          .pitch = part->strides[0],
+                          .step = part->strides[1]};
+    prefetch_columns(part, first + COLUMNS_AHEAD);
+    lt_kernels.move[part->dtype](to, from, part->shape[0],
+                                 lt_min(COLUMNS_AT_ONCE, columns - first));
   }
-  if (job->streams) lt_kernels.stream_fence();
+  part->data = buffer;
+  part->strides[0] = pitch;
+  part->strides[1] = 1;
+}
+
+static lt_status run_band(const band_job *job, int64_t band, char *buffer) {
+  lt_chain chain;
+  lt_chain_copy_steps(&chain, job->chain);
+  for (int k = 0; k < chain.input_count; k++) {
+    chain.inputs[k] = part_in_band(job, &job->chain->inputs[k], band);
+    if (!needs_turning(job, &job->chain->inputs[k])) continue;
+    turn_into(buffer, &chain.inputs[k]);
+    buffer += job->buffer_bytes;
+  }
+  const lt_array out = part_in_band(job, job->out, band);
+  return lt_run_pass(&chain, &out, job->streams);
+}
+
+static lt_status run_bands(const void *argument, int64_t begin, int64_t end) {
+  const band_job *job = argument;
+  LT_SCOPED char *buffers = NULL;
+  LT_ALLOC(buffers, job->buffer_count * job->buffer_bytes);
+  for (int64_t band = begin; band < end; band++) LT_TRY(run_band(job, band, buffers));
   return LT_OK;
-}
-
-static matrices as_matrices(const lt_array *x, int across) {
-  const int last = x->ndim - 1;
-  return (matrices){.stack = lt_only_dims(x, ~(lt_dim_bit(across) | lt_dim_bit(last))),
-                    .pitch = x->strides[across],
-                    .step = x->strides[last]};
 }
 
 // The dim along which the first crosswise input runs. Failing that, any but the last will do.
@@ -142,22 +135,37 @@ static int choose_across(const lt_chain *chain) {
   return chain->inputs[0].ndim - 2;
 }
 
+// A band is as wide as the buffers allow. If the matrix is narrower, the band is taller.
+static void choose_bands(band_job *job) {
+  enum { BANDS_PER_THREAD = 2 };
+  const int64_t rows = job->out->shape[job->across];
+  const int64_t columns = job->out->shape[job->out->ndim - 1];
+  int64_t size = 1;
+  for (int k = 0; k < job->chain->input_count; k++) {
+    if (!needs_turning(job, &job->chain->inputs[k])) continue;
+    job->buffer_count++;
+    size = lt_max(size, lt_dtype_size(job->chain->inputs[k].dtype));
+  }
+  const int64_t room = BAND_BYTES / size / lt_max(1, job->buffer_count);
+  const int64_t fair_share = lt_numel(job->out) / ((int64_t)BANDS_PER_THREAD * lt_threads());
+  const int64_t elements = lt_min(room, lt_max(fair_share, WORTH_BANDS));
+  job->rows = lt_min(rows, RUN_BYTES / size);
+  job->columns = lt_min(columns, elements / job->rows / COLUMNS_AT_ONCE * COLUMNS_AT_ONCE);
+  job->rows = lt_min(rows, elements / job->columns / job->rows * job->rows);
+  job->bands_down = lt_ceil_div(rows, job->rows);
+  job->bands_across = lt_ceil_div(columns, job->columns);
+  job->buffer_bytes = job->rows * (job->columns * size + LT_CACHE_LINE);
+}
+
 lt_status lt_run_crosswise(lt_chain *chain, const lt_array *out, bool streams) {
-  enum { SQUARES_IN_A_CHUNK = 16 };
+  enum { COST = 4 }; // simple operations for each element
   lt_array target = *out;
   lt_merge_dims_together(&target, chain->inputs, chain->input_count);
-  const int across = choose_across(chain);
-  square_job job;
-  job.chain = chain;
-  for (int k = 0; k < chain->input_count; k++)
-    job.inputs[k] = as_matrices(&chain->inputs[k], across);
-  job.out = as_matrices(&target, across);
-  job.rows = target.shape[across];
-  job.columns = target.shape[target.ndim - 1];
-  job.squares_down = lt_ceil_div(job.rows, SIDE);
-  job.squares_across = lt_ceil_div(job.columns, SIDE);
-  job.streams = streams && job.columns * lt_dtype_size(out->dtype) % LT_CACHE_LINE == 0;
-  const int64_t count = lt_numel(&job.out.stack) * job.squares_down * job.squares_across;
-  const int64_t work = lt_min(SIDE, job.rows) * lt_min(SIDE, job.columns);
-  return lt_parallel_for(count, SQUARES_IN_A_CHUNK * SQUARE / work, run_squares, &job);
+  band_job job = {.chain = chain, .out = &target, .across = choose_across(chain)};
+  choose_bands(&job);
+  const int64_t row_bytes = job.columns * lt_dtype_size(out->dtype);
+  job.streams = streams && (job.bands_across == 1 || row_bytes >= 4 * RUN_BYTES);
+  const int64_t matrix = target.shape[job.across] * target.shape[target.ndim - 1];
+  const int64_t bands = lt_numel(out) / matrix * job.bands_down * job.bands_across;
+  return lt_parallel_for(bands, lt_grain(job.rows * job.columns * COST), run_bands, &job);
 }

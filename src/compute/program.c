@@ -95,10 +95,9 @@ static int assign_buffers(lt_program *program) {
 
 static void choose_block(lt_program *program, int buffers, int64_t count) {
   const lt_chain *chain = program->chain;
-  int64_t widest = 1;
   int64_t patterns = 0;
   for (int k = 0; k < chain->count; k++) {
-    widest = lt_max(widest, lt_dtype_size(chain->steps[k].dtype));
+    program->widest = lt_max(program->widest, lt_dtype_size(chain->steps[k].dtype));
     patterns += needs_a_pattern(&program->actions[k]);
   }
   // A pattern also has one more period, and is padded to a cache line.
@@ -108,7 +107,7 @@ static void choose_block(lt_program *program, int buffers, int64_t count) {
   bytes = lt_min(bytes, room_for_patterns / lt_max(1, patterns));
   program->buffer_bytes = bytes / LT_CACHE_LINE * LT_CACHE_LINE;
 
-  int64_t block = program->buffer_bytes / widest;
+  int64_t block = program->buffer_bytes / program->widest;
   if (block > BLOCK_UNIT) block -= block % BLOCK_UNIT;
   program->block = lt_min(block, lt_max(count, 1));
 }
@@ -139,6 +138,7 @@ static void write_patterns(lt_program *program, int64_t count) {
 void lt_program_start(lt_program *program, const lt_chain *chain, int64_t count) {
   program->chain = chain;
   program->row = 0;
+  program->widest = 1;
   program->cost = 0;
   program->loops = 0;
   for (int k = 0; k < chain->input_count; k++) lt_walk_init(&program->walks[k], &chain->inputs[k]);
@@ -148,8 +148,12 @@ void lt_program_start(lt_program *program, const lt_chain *chain, int64_t count)
   program->prefetches = count >= PREFETCH_FROM && program->loops > 1;
 }
 
-int64_t lt_program_grain(const lt_program *program) {
-  return lt_ceil_div(lt_grain(program->cost), program->block) * program->block;
+// The chunks are of one size, and there is an even number of them, so that threads finish together.
+int64_t lt_program_grain(const lt_program *program, int64_t count) {
+  const int64_t worth_a_thread = lt_grain(program->cost) * (int64_t)sizeof(float) / program->widest;
+  if (count <= worth_a_thread) return count;
+  const int64_t chunks = 2 * lt_ceil_div(count, 2 * worth_a_thread);
+  return lt_ceil_div(count, chunks * program->block) * program->block;
 }
 
 // One block on its way through the steps.

@@ -33,6 +33,7 @@ typedef struct {
   int64_t block;        // elements that go through the steps at a time
   int64_t buffer_bytes; // in each buffer
   int64_t row;          // no block crosses a multiple of this, so rows are read in place; or 0
+  int64_t widest;       // bytes in an element of any step
   int cost;             // simple operations for each element
   int loops;            // how many steps do some work for each block
   bool prefetches;      // the inputs are too large to be in the cache
@@ -56,5 +57,5 @@ void lt_program_stream(const lt_program *program, int64_t start, int64_t n, void
 // The span if there is one, and otherwise the results in `buffer`.
 const void *lt_program_read(const lt_program *program, int64_t start, int64_t n, void *buffer);
 
-// How many elements are worth handing to another thread.
-int64_t lt_program_grain(const lt_program *program);
+// How many of `count` elements to hand to a thread at a time.
+int64_t lt_program_grain(const lt_program *program, int64_t count);
