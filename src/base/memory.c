@@ -10,7 +10,7 @@
 
 enum {
   HEADER_SIZE = 64,       // keeps the data on a cache line of its own
-  PAGES_FROM = 64 * 1024, // from here malloc would give pages back, and fault them in again
+  PAGES_FROM = 32 * 1024, // from here malloc would give pages back, and fault them in again
 };
 
 // Lies HEADER_SIZE bytes before each block.

@@ -52,5 +52,6 @@ lt_status lt_run_pass(const lt_chain *chain, const lt_array *out, bool streams) 
   job.streams = streams;
   lt_walk_init(&job.out, out);
   lt_program_start(&job.program, chain, count);
+  lt_program_expect_cold_output(&job.program);
   return lt_parallel_for(count, lt_program_grain(&job.program, count), run_chunk, &job);
 }
