@@ -22,10 +22,10 @@ typedef struct {
   lt_tiling tiling;
 
   // One item of work is a subtree of one band.
-  int64_t subtree;      // tiles in each, which is a power of 2
-  int64_t subtrees;     // in each band
-  lt_summary *partials; // of every item, if there are several to a band
-  atomic_bool *settled; // an item has found the one result
+  int64_t subtree;              // tiles in each, which is a power of 2
+  int64_t subtrees;             // in each band
+  lt_summary *partials;         // of every item, if there are several to a band
+  _Atomic int64_t *last_needed; // no later item could change the one result
 } reduce_job;
 
 // What one thread works in.
@@ -130,7 +130,7 @@ static void keep_summary(lt_summary *kept, const lt_summary *summary) {
 static lt_status reduce_items(const void *argument, int64_t begin, int64_t end) {
   const reduce_job *job = argument;
   const lt_tiling *tiling = &job->tiling;
-  if (*job->settled) return LT_OK;
+  if (begin > *job->last_needed) return LT_OK;
   SCOPED_WORKSPACE workspace w = {0};
   LT_TRY(start_workspace(&w, job, lt_tile_elements(tiling), lt_band_lines(tiling), job->subtree));
   for (int64_t item = begin; item < end; item++) {
@@ -143,7 +143,9 @@ static lt_status reduce_items(const void *argument, int64_t begin, int64_t end) 
       continue;
     }
     keep_summary(&job->partials[item], &summary);
-    if (tiling->bands == 1 && lt_is_settled(&job->reducer, &summary)) *job->settled = true;
+    if (tiling->bands > 1 || !lt_is_settled(&job->reducer, &summary)) continue;
+    *job->last_needed = item;
+    break;
   }
   return LT_OK;
 }
@@ -154,9 +156,7 @@ static void merge_partials(const lt_reducer *reducer, lt_summary *partials, int6
   const int64_t half = first_branch(count);
   merge_partials(reducer, partials, half);
   merge_partials(reducer, partials + half, count - half);
-  if (partials[0].lines == 0)
-    partials[0] = partials[half];
-  else if (partials[half].lines > 0)
+  if (partials[0].lines > 0 && partials[half].lines > 0)
     lt_merge_summaries(reducer, &partials[0], &partials[half]);
 }
 
@@ -199,11 +199,29 @@ static int64_t choose_subtrees(reduce_job *job) {
   return lt_ceil_div(least_tiles, lt_min(job->subtree, tiling->tiles));
 }
 
+// Tries the start of a lone line, which often settles it before other threads could have begun.
+static lt_status try_to_settle(bool *is_settled, reduce_job job) {
+  enum { START = 512 }; // elements
+  *is_settled = false;
+  const bool is_lone_line = job.tiling.outer * job.tiling.inner == 1;
+  if (!lt_can_settle(&job.reducer) || !is_lone_line || job.tiling.length < 16 * START) return LT_OK;
+  job.tiling.length = START;
+  lt_choose_tiles(&job.tiling, job.reducer.read_as, job.reducer.finds_positions);
+  SCOPED_WORKSPACE workspace w = {0};
+  LT_TRY(start_workspace(&w, &job, START, 1, 1));
+  lt_summary summary = summarise_tiles(&job, &w, 0, 0, 1, 0);
+  *is_settled = lt_is_settled(&job.reducer, &summary);
+  return *is_settled ? store_results(&job, &summary, 0) : LT_OK;
+}
+
 // The job has the three sizes of its tiling.
 static lt_status reduce_tiles(reduce_job job) {
-  atomic_bool settled = false;
-  job.settled = &settled;
-  lt_choose_tiles(&job.tiling, job.reducer.read_as);
+  bool is_settled;
+  LT_TRY(try_to_settle(&is_settled, job));
+  if (is_settled) return LT_OK;
+  _Atomic int64_t last_needed = INT64_MAX;
+  job.last_needed = &last_needed;
+  lt_choose_tiles(&job.tiling, job.reducer.read_as, job.reducer.finds_positions);
   const int64_t grain = choose_subtrees(&job);
   if (job.subtrees > 1) return reduce_and_merge(&job, grain);
   return lt_parallel_for(job.tiling.bands, grain, reduce_items, &job);
@@ -254,9 +272,8 @@ lt_status lt_reduce_chain(lt_reduction reduction, const lt_array *out, lt_chain 
                           const lt_reduce_options *options) {
   if (lt_numel(out) == 0) return LT_OK;
   reduce_job job = new_job(reduction, out, layout, options);
-  const bool finds_positions = reduction == LT_REDUCE_argmin || reduction == LT_REDUCE_argmax;
   int order[LT_MAX_DIMS];
-  lt_arrange_dims(&job.tiling, order, layout, dims, finds_positions);
+  lt_arrange_dims(&job.tiling, order, layout, dims, job.reducer.finds_positions);
   lt_chain_permute(chain, order);
   read_chain_as(chain, job.reducer.read_as);
   if (lt_has_crosswise_input(chain)) return store_and_reduce(job, chain);

@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 static lt_fold skipping_nan(lt_fold fold) {
   switch (fold) {
@@ -321,11 +322,40 @@ static lt_dtype dtype_to_read(lt_reduction reduction, lt_dtype dtype) {
   }
 }
 
+static int decisive_bool(lt_reduction reduction) {
+  switch (reduction) {
+  case LT_REDUCE_any:
+  case LT_REDUCE_max:
+  case LT_REDUCE_argmax: return true;
+  case LT_REDUCE_all:
+  case LT_REDUCE_min:
+  case LT_REDUCE_argmin: return false;
+  default: return LT_NOT_DECIDED;
+  }
+}
+
+static bool uses_counts(lt_reduction reduction, lt_dtype dtype) {
+  switch (reduction) {
+  case LT_REDUCE_mean:
+  case LT_REDUCE_var:
+  case LT_REDUCE_std:
+  case LT_REDUCE_argmin:
+  case LT_REDUCE_argmax: return true;
+  case LT_REDUCE_all: return lt_folded_as(dtype) != LT_UINT8;
+  default: return false;
+  }
+}
+
 lt_reducer lt_reducer_for(lt_reduction reduction, lt_dtype dtype,
                           const lt_reduce_options *options) {
+  const bool skips_nan = options->skipnan && lt_is_float(dtype);
   return (lt_reducer){.reduction = reduction,
                       .read_as = dtype_to_read(reduction, dtype),
-                      .skips_nan = options->skipnan && lt_is_float(dtype),
+                      .skips_nan = skips_nan,
+                      .counts = skips_nan || uses_counts(reduction, dtype),
+                      .finds_positions =
+                          reduction == LT_REDUCE_argmin || reduction == LT_REDUCE_argmax,
+                      .decisive = dtype == LT_BOOL ? decisive_bool(reduction) : LT_NOT_DECIDED,
                       .needs_room = reduction == LT_REDUCE_logsumexp,
                       .correction = options->correction};
 }
@@ -346,28 +376,51 @@ static void count_taken(const lt_reducer *reducer, const lt_summary *s, const lt
     lt_kernels.cast[LT_INT64][LT_FLOAT64](s->taken, s->values, s->lines);
   } else if (tile->starts) {
     for (int64_t i = 0; i < s->lines; i++) s->taken[i] = (double)lt_line_length(tile, i);
-  } else {
+  } else if (reducer->counts || tile->length == 0) {
     const int64_t lines = s->lines;
     const double length = (double)tile->length;
     for (int64_t i = 0; i < lines; i++) s->taken[i] = length;
   }
 }
 
+// Most long rows of bools have the decisive value near their start. Gives false unless all do.
+static bool summarise_at_a_glance(int decisive, lt_summary *s, const lt_fold_tile *tile) {
+  enum { GLANCE = 256 }; // elements
+  if (decisive == LT_NOT_DECIDED || tile->is_by_columns || tile->length < GLANCE) return false;
+  for (int64_t row = 0; row < tile->lines; row++) {
+    const char *x = (const char *)tile->x + lt_row_start(tile, row);
+    const char *found = memchr(x, decisive, GLANCE);
+    if (!found) return false;
+    s->values[row].i = decisive;
+    s->extras[row].i = tile->first + (found - x);
+  }
+  s->dtype = lt_widest(LT_UINT8);
+  return true;
+}
+
 void lt_summarise(const lt_reducer *reducer, lt_summary *summary, const lt_fold_tile *tile,
                   void *room) {
   summary->lines = tile->lines;
   count_taken(reducer, summary, tile);
+  if (summarise_at_a_glance(reducer->decisive, summary, tile)) return;
   methods[reducer->reduction].summarise(&(task){reducer, tile, summary, room});
 }
 
 void lt_merge_summaries(const lt_reducer *reducer, lt_summary *summary, lt_summary *later) {
   methods[reducer->reduction].merge(summary, later);
+  if (!reducer->counts) return;
   const void *counts[] = {summary->taken, later->taken};
   lt_kernels.map[LT_OP_add][LT_FLOAT64](summary->taken, counts, summary->lines);
 }
 
+bool lt_can_settle(const lt_reducer *reducer) {
+  const bool is_a_test = reducer->reduction == LT_REDUCE_any || reducer->reduction == LT_REDUCE_all;
+  return is_a_test || reducer->decisive != LT_NOT_DECIDED;
+}
+
 bool lt_is_settled(const lt_reducer *reducer, const lt_summary *summary) {
   if (summary->lines != 1) return false;
+  if (reducer->decisive != LT_NOT_DECIDED) return (summary->values[0].i != 0) == reducer->decisive;
   if (reducer->reduction == LT_REDUCE_any) return summary->values[0].i != 0;
   return reducer->reduction == LT_REDUCE_all && summary->values[0].i == 0;
 }

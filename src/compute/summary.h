@@ -36,12 +36,17 @@ typedef struct {
 
 lt_dtype lt_reduced_dtype(lt_reduction reduction, lt_dtype dtype);
 
+enum { LT_NOT_DECIDED = -1 };
+
 // A reduction of elements of one dtype.
 typedef struct {
   lt_reduction reduction;
   lt_dtype read_as; // the dtype that its tiles must have
   bool skips_nan;   // it was asked for, and the elements are floats
   bool needs_room;  // its tiles must have no gaps, and it needs room for one more
+  bool counts;      // its summaries always say how many elements they have taken
+  bool finds_positions;
+  int decisive; // the bool that decides a line's result wherever it comes; or LT_NOT_DECIDED
   double correction;
 } lt_reducer;
 
@@ -53,7 +58,7 @@ typedef struct {
   lt_dtype dtype;  // of `values`
   lt_cell *values; // such as sums or maxima
   lt_cell *extras; // what else the reduction keeps, such as means or positions
-  double *taken;   // how many elements have gone into each
+  double *taken;   // how many elements have gone into each, if they are counted or may be none
 } lt_summary;
 
 enum { LT_SUMMARY_CELLS = 3 }; // for each line
@@ -68,7 +73,10 @@ void lt_summarise(const lt_reducer *reducer, lt_summary *summary, const lt_fold_
 // Adds the summary of the same lines' later elements, which it may spoil.
 void lt_merge_summaries(const lt_reducer *reducer, lt_summary *summary, lt_summary *later);
 
-// Whether there is just one line, whose result no further element could change.
+// Whether a line's result may be known before its end.
+bool lt_can_settle(const lt_reducer *reducer);
+
+// Whether there is just one line, whose result no later element could change.
 bool lt_is_settled(const lt_reducer *reducer, const lt_summary *summary);
 
 // Leaves the results in `values`.

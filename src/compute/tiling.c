@@ -6,9 +6,10 @@
 
 enum {
   FEW_LINES = 16,         // too few, side by side, to fill the vectors
+  FEW_ROWS = 64,          // in a matrix whose lines are better laid beside those of others
   SMALL_MATRIX = 1024,    // elements at one outer position that are too few for a tile of their own
   SHORT_BYTES = 16 << 10, // in a tile that is regrouped, so that it stays in the first-level cache
-  LEAST_ROWS = 16,        // in a tile of columns, to pay for merging its summary
+  LEAST_ROWS = 32,        // in a tile of columns, to pay for merging its summary
   MOST_ROWS = 256,        // that are added in sequence, which limits the rounding error
 };
 
@@ -55,7 +56,7 @@ static void choose_short_tiles(lt_tiling *t, int64_t size) {
   t->form = LT_TILE_SHORT;
   t->outers = lt_max(1, lines / t->inner);
   t->columns = t->inner;
-  t->segment = LT_SHORT_LINE;
+  t->segment = FEW_ROWS;
 }
 
 static void choose_row_tiles(lt_tiling *t, int64_t size) {
@@ -72,10 +73,13 @@ static void choose_column_tiles(lt_tiling *t, int64_t size) {
   t->segment = lt_min(MOST_ROWS, lt_max(LEAST_ROWS, LT_LINE_BYTES / (t->columns * size)));
 }
 
-void lt_choose_tiles(lt_tiling *t, lt_dtype dtype) {
+void lt_choose_tiles(lt_tiling *t, lt_dtype dtype, bool finds_positions) {
   const int64_t size = lt_dtype_size(dtype);
   const bool is_small = lt_max(t->length, 1) * t->inner <= SMALL_MATRIX;
-  if (t->length < LT_SHORT_LINE && is_small)
+  // Narrow elements are quick to regroup, and a search of a short row is slow.
+  const bool suits_rows = t->inner == 1 && size >= 4 && !finds_positions;
+  const bool is_short = t->length < (suits_rows ? LT_SHORT_LINE : FEW_ROWS);
+  if (is_short && is_small)
     choose_short_tiles(t, size);
   else if (t->inner < FEW_LINES)
     choose_row_tiles(t, size);

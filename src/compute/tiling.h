@@ -26,8 +26,9 @@ typedef struct {
 void lt_arrange_dims(lt_tiling *tiling, int *order, const lt_array *layout, lt_dim_set dims,
                      bool keeps_order);
 
-// Sets the rest, given the three sizes. There is at least one line.
-void lt_choose_tiles(lt_tiling *tiling, lt_dtype dtype);
+// Sets the rest, given the three sizes. There is at least one line. With `finds_positions`, each
+// tile is searched as well as folded.
+void lt_choose_tiles(lt_tiling *tiling, lt_dtype dtype, bool finds_positions);
 
 // The most lines in a band, and the most elements in a tile.
 static inline int64_t lt_band_lines(const lt_tiling *t) { return t->outers * t->columns; }

@@ -36,7 +36,7 @@ typedef enum { LT_FOLDS(LT_FOLD_ID) LT_FOLD_COUNT } lt_fold;
 enum {
   LT_MOST_LINES = 1024,    // in a tile
   LT_LINE_BYTES = 1 << 16, // the most in one line, so that 32 bits hold a count or a narrow sum
-  LT_SHORT_LINE = 64,      // a shorter row is folded in sequence, as a column of any length is
+  LT_SHORT_LINE = 16,      // a shorter row is folded in sequence, as a column of any length is
 };
 
 // Lines of elements, each of which is folded into one total.

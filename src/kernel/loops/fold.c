@@ -5,14 +5,16 @@
 #include "kernel/loops/isa.h"
 
 enum {
-  LANE_BYTES = 128,   // of the totals that share a row; enough to keep the vector units busy
+  MOST_LANE_BYTES = 256, // of the totals that share a row; enough to keep the vector units busy
+  LONG_LINE = 256,       // elements that pay for merging so many
+  FEWEST_LANES = 4,
   BYTES_AHEAD = 2048, // that are prefetched
-  FIND_BYTES = 128,   // that are searched without a branch
+  FIND_BYTES = 256,   // that are searched without a branch
 };
 
 // For copying totals. A loop would become a memcpy, whose narrow stores stall the wide loads that
 // follow.
-#define FULLY_UNROLLED _Pragma("GCC unroll 32")
+#define FULLY_UNROLLED _Pragma("GCC unroll 64")
 
 // gcc would otherwise unroll a short loop first, and then fail to vectorise it.
 #define STAYS_A_LOOP _Pragma("GCC unroll 1")
@@ -24,7 +26,7 @@ enum {
 static const double no_centres[LT_MOST_LINES];
 
 // What the rows of kernel/folds.h use. A NaN in either operand gives NaN.
-#define ISNAN(x) __builtin_isnan((double)(x))
+#define ISNAN(x) ((x) != (x))
 #define ADD(t, x) ((t) + (x))
 #define MULTIPLY(t, x) ((t) * (x))
 #define LESSER(t, x) (ISNAN(x) ? (x) : SMALLER_NUMBER(t, x))

@@ -54,20 +54,37 @@ static inline bool TYPED(matches)(T x, T wanted) {
   return (x == wanted) | (ISNAN(x) & ISNAN(wanted));
 }
 
-static inline bool TYPED(is_in_block)(const T *x, T wanted) {
+ALWAYS_INLINE bool TYPED(is_in_block)(const T *x, int count, T wanted) {
   MASK found = 0;
-  STAYS_A_LOOP
-  for (size_t i = 0; i < FIND_BYTES / sizeof(T); i++)
-    found |= TYPED(matches)(x[i], wanted) ? -1 : 0;
+  UNROLLED_ONCE_VECTORISED
+  for (int i = 0; i < count; i++) found |= x[i] == wanted ? -1 : 0;
   return found != 0;
 }
 
+// Gives `count` if there is none. It has no branch to mispredict.
+static inline int TYPED(find_in_block)(const T *x, int count, T wanted) {
+  MASK first = (MASK)count;
+  STAYS_A_LOOP
+  for (MASK i = 0; i < (MASK)count; i++) {
+    const MASK place = x[i] == wanted ? i : (MASK)count;
+    first = place < first ? place : first;
+  }
+  return (int)first;
+}
+
 static int64_t TYPED(find_in_row)(const T *x, int64_t length, T wanted) {
-  const int64_t block = FIND_BYTES / sizeof(T);
+  enum { BLOCK = sizeof(T) < 4 ? 64 : FIND_BYTES / sizeof(T) };
   int64_t i = 0;
-  while (i + block <= length && !TYPED(is_in_block)(x + i, wanted)) i += block;
-  while (i < length && !TYPED(matches)(x[i], wanted)) i++;
-  return i;
+  if (ISNAN(wanted) || length < LT_SHORT_LINE) {
+    while (i < length && !TYPED(matches)(x[i], wanted)) i++;
+    return i;
+  }
+  while (i + BLOCK <= length && !TYPED(is_in_block)(x + i, BLOCK, wanted)) i += BLOCK;
+  for (;; i += LT_SHORT_LINE) {
+    const int64_t start = lt_min(i, length - LT_SHORT_LINE);
+    const int place = TYPED(find_in_block)(x + start, LT_SHORT_LINE, wanted);
+    if (place < LT_SHORT_LINE || start + place == length) return start + place;
+  }
 }
 
 // Goes from the last row to the first, so that the earliest match is the one that stays.

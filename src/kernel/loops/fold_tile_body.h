@@ -5,36 +5,57 @@ typedef TOTAL NAMED(total);
 typedef TOTAL (*NAMED(step))(TOTAL t, T x, double c);
 typedef TOTAL (*NAMED(merge))(TOTAL t, TOTAL other);
 
-// Lanes take the elements in turn, and are merged by halves at the end.
+// `count` lanes take the elements in turn, and are merged by halves at the end. The row has at
+// least as many elements.
 ALWAYS_INLINE TOTAL NAMED(fold_in_lanes)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
-                                         const T *x, int64_t length, double c) {
-  enum { COUNT = LANE_BYTES / sizeof(TOTAL) };
-  TOTAL running[COUNT];
+                                         const T *x, int64_t length, double c, int count) {
+  TOTAL running[MOST_LANE_BYTES / sizeof(TOTAL)];
   FULLY_UNROLLED
-  for (int j = 0; j < COUNT; j++) running[j] = start;
+  for (int j = 0; j < count; j++) running[j] = start;
   int64_t i = 0;
-  for (; i + COUNT <= length; i += COUNT) {
-    for (size_t at = 0; at < COUNT * sizeof(T); at += LT_CACHE_LINE)
+  for (; i + count <= length; i += count) {
+    for (size_t at = 0; at < count * sizeof(T); at += LT_CACHE_LINE)
       __builtin_prefetch((const char *)(x + i) + BYTES_AHEAD + at);
     UNROLLED_ONCE_VECTORISED
-    for (int j = 0; j < COUNT; j++) running[j] = step(running[j], x[i + j], c);
+    for (int j = 0; j < count; j++) running[j] = step(running[j], x[i + j], c);
   }
 
-  for (int j = 0; j < length - i; j++) running[j] = step(running[j], x[i + j], c);
+  // The last turn ends with the row, and so begins with elements that have been taken already.
+  const int taken = (int)(i + count - length);
+  if (taken < count) {
+    const T *last = x + length - count;
+    UNROLLED_ONCE_VECTORISED
+    for (int j = 0; j < count; j++) {
+      const TOTAL stepped = step(running[j], last[j], c);
+      running[j] = j < taken ? running[j] : stepped;
+    }
+  }
   FULLY_UNROLLED
-  for (int half = COUNT / 2; half > 0; half /= 2) {
+  for (int half = count / 2; half >= FEWEST_LANES; half /= 2) {
     STAYS_A_LOOP
     for (int j = 0; j < half; j++) running[j] = merge(running[j], running[j + half]);
+  }
+  // The last lanes go on filling a vector, since single floats would be compared by branches.
+  FULLY_UNROLLED
+  for (int half = FEWEST_LANES / 2; half > 0; half /= 2) {
+    TOTAL partners[FEWEST_LANES];
+    FULLY_UNROLLED
+    for (int j = 0; j < FEWEST_LANES; j++) partners[j] = running[j ^ half];
+    STAYS_A_LOOP
+    for (int j = 0; j < FEWEST_LANES; j++) running[j] = merge(running[j], partners[j]);
   }
   return running[0];
 }
 
 ALWAYS_INLINE TOTAL NAMED(fold_row)(NAMED(step) step, NAMED(merge) merge, TOTAL start, const T *x,
                                     int64_t length, double c) {
-  // The compiler vectorises a plain loop over narrow integers well enough by itself.
+  enum { MOST_LANES = MOST_LANE_BYTES / sizeof(TOTAL) };
+  // The compiler vectorises a long, plain loop over narrow integers well enough by itself.
   const bool needs_lanes = KIND == FLOATING || sizeof(TOTAL) == 8;
-  if (needs_lanes && length >= LT_SHORT_LINE)
-    return NAMED(fold_in_lanes)(step, merge, start, x, length, c);
+  if (length >= LT_SHORT_LINE && length < LONG_LINE)
+    return NAMED(fold_in_lanes)(step, merge, start, x, length, c, LT_SHORT_LINE);
+  if (length >= LONG_LINE && needs_lanes)
+    return NAMED(fold_in_lanes)(step, merge, start, x, length, c, MOST_LANES);
   TOTAL total = start;
   for (int64_t i = 0; i < length; i++) total = step(total, x[i], c);
   return total;
