@@ -71,6 +71,21 @@ describe("a deferred result", function()
     end
   end)
 
+  it("may be left the old elements of a target, which no view or error shows", function()
+    for _, has_view in ipairs { false, true } do
+      local w = T.ones({ 200, 100 }, { dtype = "int32" })
+      local view, before = has_view and w[3], w * 3
+      assert(rawequal(w:add_(w * 2 + T.zeros_like(w):rename { "i", "j" }), w))
+      assert.same({ 60000, 60000, { "i", "j" } }, { w:sum(), before:sum(), w.names })
+      assert.equal(has_view and 300, view and view:sum())
+      local doubled = w * 2
+      assert.has_error(function()
+        w:idiv_(w - 3)
+      end)
+      assert.same({ 60000, 120000 }, { w:sum(), doubled:sum() })
+    end
+  end)
+
   it("shares its elements with the views that were made while it waited", function()
     local x = T.ones { 100, 100 } * 2
     local turned = x:transpose()

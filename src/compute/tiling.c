@@ -13,7 +13,7 @@ enum {
   MOST_ROWS = 256,        // that are added in sequence, which limits the rounding error
 };
 
-// The last kept dims, as far back as they step through memory faster than any reduced dim.
+// The last kept dims, as far back as they step through memory as finely as any reduced dim.
 static lt_dim_set inner_dims(const lt_array *x, lt_dim_set dims) {
   int64_t finest = INT64_MAX;
   for (int d = 0; d < x->ndim; d++)
@@ -21,7 +21,7 @@ static lt_dim_set inner_dims(const lt_array *x, lt_dim_set dims) {
   lt_dim_set inner = 0;
   for (int d = 0; d < x->ndim; d++) {
     if (lt_has_dim(dims, d)) continue;
-    if (x->shape[d] > 1 && lt_abs(x->strides[d]) >= finest)
+    if (x->shape[d] > 1 && lt_abs(x->strides[d]) > finest)
       inner = 0;
     else
       inner |= lt_dim_bit(d);

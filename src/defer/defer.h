@@ -59,6 +59,10 @@ bool lt_reads_exposed(const lt_array *array);
 // Call before writing to an array. Results that wait on its storage are computed, or given a copy.
 lt_status lt_detach_readers(const lt_array *array);
 
+// Whether results wait on its storage, which it fills and which no other array holds. It could then
+// move to new storage unnoticed.
+bool lt_can_leave_to_readers(const lt_array *array);
+
 // Call before handing out an array's address. No later result will wait on its storage.
 lt_status lt_expose(const lt_array *array);
 

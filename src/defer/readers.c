@@ -50,6 +50,15 @@ lt_status lt_detach_readers(const lt_array *array) {
   return LT_OK;
 }
 
+bool lt_can_leave_to_readers(const lt_array *array) {
+  const void *storage = array->storage;
+  if (!lt_has_mark(storage, LT_AWAITED) || lt_has_mark(storage, LT_GUARDED | LT_EXPOSED))
+    return false;
+  const bool fills_it = array->data == storage && lt_is_contiguous(array) &&
+                        bytes_in(array) == lt_size_of_block(storage);
+  return fills_it && lt_references(storage) == lt_notes_of(storage)->reader_count + 1;
+}
+
 lt_status lt_expose(const lt_array *array) {
   LT_TRY(lt_detach_readers(array));
   if (array->storage) lt_add_mark(array->storage, LT_EXPOSED);

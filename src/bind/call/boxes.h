@@ -21,6 +21,11 @@ int lt_find_target(lt_call *call);
 // Pushes that target, or else an empty result.
 lt_tensor *lt_push_target(lt_call *call);
 
+// The same, for a call that writes every element. Rather than copy the target for results that wait
+// on it, this may give new memory to write to, and set `replaced` to the target. The caller swaps
+// the two once the write has worked.
+lt_tensor *lt_push_whole_target(lt_call *call, lt_tensor **replaced);
+
 // For a function that only makes a view: the box of a plain tensor that may stay deferred, or NULL.
 lt_box *lt_arg_viewed_box(lt_call *call, int index);
 

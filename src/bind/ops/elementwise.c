@@ -55,7 +55,15 @@ static int elementwise(lt_call *call) {
       operands[k] = lt_arg_deferred_operand(call, k + 1);
   if (op == LT_OP_sub) warn_of_wrapping(call, operands);
   const lt_timing timing = lt_timing_of(call);
-  return lt_finish(call, lt_elementwise(lt_push_target(call), op, operands, timing));
+  lt_tensor *replaced;
+  lt_tensor *result = lt_push_whole_target(call, &replaced);
+  const lt_status status = lt_elementwise(result, op, operands, timing);
+  if (replaced && status == LT_OK) {
+    const lt_tensor old = *replaced;
+    *replaced = *result;
+    *result = old;
+  }
+  return lt_finish(call, status);
 }
 
 static int allclose(lt_call *call) {
