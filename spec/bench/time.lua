@@ -1,5 +1,6 @@
 -- Serves run.py: for each count on standard input, calls a workload that many times and prints the
--- seconds. Results are computed and dropped, and no collection is forced. At the end, it saves the answers.
+-- seconds. Results are computed and dropped, and no collection is forced. At the end, it saves the
+-- answers.
 --
 --   lutensor spec/bench/time.lua WORKLOAD FOLDER
 local T = require "lutensor"

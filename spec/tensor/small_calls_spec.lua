@@ -192,6 +192,12 @@ describe("a small elementwise call", function()
     end)
   end
 
+  it("tests a condition that is also one of its values", function()
+    local x = T.tensor { 3, 0, 0.5, -2 }
+    same(T.where(x, x, 7), { 3, 7, 0.5, -2 })
+    same(x:masked_fill(x, 7), { 7, 0, 7, 7 })
+  end)
+
   it("reads an operand before it writes over it", function()
     local x = T.range(100)
     x[{ { 2, 100 } }]:sub_(x[{ { 1, 99 } }])

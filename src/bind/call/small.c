@@ -67,11 +67,10 @@ static bool fit_operands(small_call *call, lua_State *L) {
   call->has_numbers = false;
   for (int k = 0; k < call->count; k++) {
     const lt_array *array = call->arrays[k];
-    if (array == model) continue;
     const lt_dtype dtype = lt_operand_dtype(call->op, k, model->dtype);
     if (!array && !read_number(call, L, k, dtype)) return false;
-    if (array && (array->dtype != dtype || !lt_has_shape(array, model->ndim, model->shape)))
-      return false;
+    if (array && array->dtype != dtype) return false;
+    if (array && array != model && !lt_has_shape(array, model->ndim, model->shape)) return false;
   }
   return true;
 }
