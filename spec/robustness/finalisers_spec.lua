@@ -101,6 +101,29 @@ describe("a dead tensor", function()
   end)
 end)
 
+it("an element is right or refused, whenever a finaliser frees its tensor", function()
+  if rawget(_G, "jit") and jit.status() then -- finalisers run only between interpreted steps
+    jit.off()
+    jit.flush()
+    finally(jit.on)
+  end
+  for _ = 1, 40 do
+    local x = T.ones { 2, 2 }
+    apart(function()
+      finalised_by(function()
+        x:free()
+      end)
+    end)
+    local function use_until_freed()
+      for _ = 1, 1e6 do
+        x[{ 2, 2 }] = 5
+        assert(x[{ 1, 2 }] == 1)
+      end
+    end
+    assert(select(2, pcall(use_until_freed)):find "released by free")
+  end
+end)
+
 describe("views", function()
   it("stay right while finalisers make others", function()
     local x, sums = T.range(200):reshape { 100, 2 }, 0

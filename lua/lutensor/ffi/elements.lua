@@ -1,4 +1,6 @@
 -- Reading and writing one element through the FFI. Each function declines what is unusual.
+--
+-- Making a pointer can run a finaliser that frees the tensor, so that is tested after the last one.
 local boxes = require "lutensor.ffi.boxes"
 local ffi = require "ffi"
 
@@ -82,6 +84,7 @@ function elements.load(box, address)
   local kind = kinds[box.dtype]
   if not kind or address == nil then return nil end
   local element = cast(kind.pointer, address)
+  if box.freed then return nil end
   if kind.type == "boolean" then return element[0] end
   if not kind.low then return (load_float(element, kind.is_double)) end
   local value = tonumber(element[0])
@@ -99,7 +102,9 @@ function elements.store(box, address, value)
   if kind.low and not (value >= kind.low and value <= kind.high and value % 1 == 0) then
     return false
   end
-  cast(kind.pointer, address)[0] = value
+  local element = cast(kind.pointer, address)
+  if box.freed then return false end
+  element[0] = value
   return true
 end
 
