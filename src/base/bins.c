@@ -10,6 +10,7 @@
 
 enum {
   CACHE_LINE = 64,
+  LARGEST_PREFETCHED = 16 << 10,
   BIN_COUNT = 18 * LT_CLASSES_PER_DOUBLING, // reaches past LT_LARGEST_BINNED
   MOST_KEPT = 24 << 20,                     // more than a collection of a small heap frees
 };
@@ -30,15 +31,24 @@ static bool try_to_enter(void) {
 
 static void leave(void) { atomic_store_explicit(&bins.in_use, false, memory_order_release); }
 
-static void *from_bin(lt_size_class class) {
+// A freed block has left the nearer caches by the time it is reused. A program that asks for one
+// size usually asks again, so the next block is fetched while Lua gets to that call.
+static void prefetch(const free_block *block, int64_t size) {
+  enum { TO_SECOND_LEVEL = 2 };
+  if (!block || size > LARGEST_PREFETCHED) return;
+  for (int64_t at = 0; at < size; at += CACHE_LINE)
+    __builtin_prefetch((const char *)block + at, 0, TO_SECOND_LEVEL);
+}
+
+static void *from_bin(lt_size_class class, int64_t size) {
   if (!try_to_enter()) return NULL;
   free_block *block = bins.first[class.number];
   if (block) {
     bins.first[class.number] = block->next;
     bins.kept -= class.capacity;
-    __builtin_prefetch(block->next, 1);
   }
   leave();
+  if (block) prefetch(block->next, size);
   return block;
 }
 
@@ -50,7 +60,7 @@ static void *from_malloc(int64_t size) {
 
 void *lt_bins_take(int64_t size) {
   const lt_size_class class = lt_classify(size);
-  void *block = from_bin(class);
+  void *block = from_bin(class, size);
   if (block) return block;
   return from_malloc(LT_REUSES_MEMORY ? class.capacity : size);
 }

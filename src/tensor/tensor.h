@@ -8,9 +8,6 @@ typedef struct lt_names lt_names;
 
 // A function's `result` is a tensor initialised to {0}. Its owner releases it even after a failure.
 typedef struct {
-  // A batch has no padding: this is a vector of its examples, each contiguous, one after another.
-  // It may be promised, as in defer/defer.h, only where a function says that it takes such tensors.
-  lt_array array;
   lt_names *names; // NULL unless some dim has a real name; only lt_set_labels writes it
   lt_sizes *sizes; // NULL unless this is a batch
   // The dims that may differ between examples. A plain tensor has some only while it stands for one
@@ -18,6 +15,9 @@ typedef struct {
   lt_dim_set dynamic;
   // Rank 0, and stands for a Lua value: it yields to the dtype of another operand.
   bool weak;
+  // A batch has no padding: this is a vector of its examples, each contiguous, one after another.
+  // It may be promised, as in defer/defer.h, only where a function says that it takes such tensors.
+  lt_array array; // last, because most of it is room for dims, which seldom needs to be in cache
 } lt_tensor;
 
 // What a dim carries from an operand to a result.

@@ -101,10 +101,9 @@ typedef struct {
 } lt_context;
 
 // Makes a tensor empty. Its sizes and strides are most of it, and are not read until there are
-// dims. So only what lies before them and after them is cleared.
+// dims. So only what lies before them is cleared.
 static inline void lt_clear_tensor(lt_tensor *tensor) {
   memset(tensor, 0, offsetof(lt_tensor, array.shape));
-  memset((char *)tensor + sizeof(lt_array), 0, sizeof *tensor - sizeof(lt_array));
 }
 
 // Pushes the value, and says whether it is set.

@@ -24,11 +24,20 @@ static void enter(lt_ledger *ledger, lt_box *box) {
   ledger->boxes = box;
 }
 
+// A spare has been idle for a whole cycle, and so has left the nearer caches.
+static void prefetch_box(const lt_box *box) {
+  if (!box) return;
+  __builtin_prefetch(box, 1);
+  __builtin_prefetch(&box->tensor.array.shape[1], 1);
+  __builtin_prefetch(&box->tensor.array.strides[0], 1);
+}
+
 static lt_box *take_box(lt_ledger *ledger) {
   lt_box *box = ledger->spares;
   if (!box) return malloc(sizeof *box);
   ledger->spares = box->next_in_ledger;
   ledger->spare_count--;
+  prefetch_box(ledger->spares);
   return box;
 }
 
