@@ -1,5 +1,6 @@
 -- The quick routes for small calls. Their loops run often enough for LuaJIT to compile them.
 local T = require "lutensor"
+local dialect = require "spec.support.dialect"
 local expect = require "spec.support.expect"
 local same = expect.same
 
@@ -94,6 +95,25 @@ describe("brackets", function()
     same(x, { 1, 1, 2, 3, 4 })
   end)
 
+  it("fill just the elements of a strided view", function()
+    for _ = 1, ROUNDS do
+      local x, index = random_tensor(), {}
+      for d = 1, math.random(x.ndim) do
+        index[d] = random_entry(x:size(d))
+      end
+      local want = {}
+      for k, value in ipairs(x:flatten():totable()) do
+        want[k] = value
+      end
+      local places = T.range(#want):reshape(x.shape):slice(index):flatten()
+      for _, place in ipairs(places:totable()) do
+        want[place] = 250
+      end
+      x[index] = 250
+      same(x:flatten(), want)
+    end
+  end)
+
   it("refuse in compiled code what they always refuse", function()
     local x = T.zeros({ 3, 4 }, { dtype = "uint8" })
     for _ = 1, ROUNDS do
@@ -111,6 +131,7 @@ describe("brackets", function()
       { "x[{ 1, 2 }] = 256", "cannot hold 256" },
       { "x[1] = 256", "cannot hold 256" },
       { "wide[{ 1, 2 }] = 1", "share memory" },
+      { "wide:fill_(1)", "share memory" },
     })
   end)
 end)
@@ -142,19 +163,29 @@ describe("a call with a quick route", function()
     narrow = 3,
     reshape = "list",
     permute = "list",
+    expand = "list",
+    unflatten = "dim and list",
   } do
     it(name .. " gives the result or the error of the general route", function()
       for _ = 1, ROUNDS do
         local x, arguments = random_tensor(), {}
-        for k = 1, count == "list" and x.ndim or count do
+        for k = 1, tonumber(count) or x.ndim do
           arguments[k] = math.random(-2, 3)
         end
         if count == "list" then arguments = { arguments } end
+        if count == "dim and list" then arguments = { math.random(-2, 3), arguments } end
         local quick = outcome(pcall(x[name], x, unpack(arguments)))
         same(quick, outcome(pcall(x[name], x, unpack(wrapped(arguments)))))
       end
     end)
   end
+
+  it("is_contiguous tells a view that is packed from one that is not", function()
+    local x = T.zeros { 3, 4 }
+    for _ = 1, ROUNDS do
+      assert(x[2]:is_contiguous() and not x:transpose():is_contiguous())
+    end
+  end)
 
   it("zeros clears a block that has been used", function()
     for k = 1, ROUNDS do
@@ -188,6 +219,9 @@ describe("a small elementwise call", function()
         same(T.where(x:gt(50), 7, 2 * x:clamp(10, 60)), want)
         assert(rawequal(x:clamp_(10, 60):add_(x), x))
         same(x:masked_fill_(x:gt(100), 7), want)
+        local out = T.zeros_like(x)
+        assert(rawequal(T.minimum(x, 255, { out = out }), out))
+        same(out, want)
       end
     end)
   end
@@ -202,5 +236,78 @@ describe("a small elementwise call", function()
     local x = T.range(100)
     x[{ { 2, 100 } }]:sub_(x[{ { 1, 99 } }])
     same(x, T.ones { 100 })
+    T.add(x[{ { 1, 99 } }], 1, { out = x[{ { 2, 100 } }] })
+    same(x:sum(), 199)
   end)
+
+  it("refuses a bad out, or another option beside it", function()
+    expect.refusals({ x = T.ones { 3 } }, {
+      { "x:add(x, { out = x, keepdim = true })", "keepdim" },
+      { "x:add(x, { out = T.ones { 2 } })", "shape" },
+      { "x:add(x, { out = x:to 'int8' })", "int8" },
+      { "x:add_(x, { out = x })", "out" },
+    })
+  end)
+end)
+
+describe("beside deferred results, a quick route", function()
+  local SIDE = 72 -- a square of this side is large enough to be deferred
+
+  local function grid()
+    return T.range(SIDE * SIDE):reshape { SIDE, SIDE }
+  end
+
+  -- Each gives the element at {2, 3}.
+  for name, read in pairs {
+    ["an element"] = "x[{ 2, 3 }]",
+    ["a row"] = "x[2][3]",
+    ["a slice"] = "x:slice({ { 2, 2 }, 3 }):item()",
+    ["a view"] = "x:transpose():narrow(1, 3, 1):flatten()[2]",
+    ["a small operand"] = "(x:narrow(1, 2, 1) + 0)[{ 1, 3 }]",
+    ["a small source"] = "T.zeros({ 1, SIDE }):copy_(x:narrow(1, 2, 1))[{ 1, 3 }]",
+  } do
+    it("computes one before it reads " .. name, function()
+      local a = grid()
+      local code = "local x = ... return " .. read
+      local element_of = dialect.compile(code, "=read", { T = T, SIDE = SIDE })
+      for k = 1, ROUNDS do
+        same(element_of(a + k), SIDE + 3 + k)
+      end
+    end)
+  end
+
+  -- Each sets the element at {2, 3} to k. The row is a view that is older than the result.
+  for _, write in ipairs {
+    "x[{ 2, 3 }] = k",
+    "row[3] = k",
+    "x[2] = T.full({ #row }, k)",
+    "x[{ {}, 3 }] = k",
+    "row:fill_(k)",
+    "row:clamp_(k, k)",
+    "T.add(T.zeros { #row }, k, { out = row })",
+  } do
+    local run = dialect.compile("local x, row, k = ... " .. write, "=write", { T = T })
+
+    -- Every third round has nothing waiting, so that the quick route is compiled too.
+    it("leaves one its input, after " .. write, function()
+      local x = T.zeros { SIDE, SIDE }
+      local row = x[2]
+      for k = 1, ROUNDS do
+        local doubled = x * 2
+        if k % 3 == 0 then T.eval(doubled) end
+        run(x, row, k)
+        same({ doubled[{ 2, 3 }], row[3] }, { 2 * (k - 1), k })
+      end
+    end)
+
+    it("writes to one that its views share, by " .. write, function()
+      local zeros = T.zeros { SIDE, SIDE }
+      for k = 1, ROUNDS / 10 do
+        local x = zeros - 1
+        local turned, row, later = x:transpose(), x:narrow(1, 2, 1):squeeze(1), x * 2
+        run(x, row, k)
+        same({ x[{ 2, 3 }], turned[{ 3, 2 }], later[{ 2, 3 }] }, { k, k, -2 })
+      end
+    end)
+  end
 end)

@@ -41,8 +41,10 @@ lt_dtype lt_promote(lt_dtype a, lt_dtype b) {
 }
 
 lt_status lt_dtype_parse(const char *name, lt_dtype *dtype) {
-  for (*dtype = 0; *dtype < LT_DTYPE_COUNT; ++*dtype)
-    if (strcmp(name, lt_dtype_name(*dtype)) == 0) return LT_OK;
+  for (*dtype = 0; *dtype < LT_DTYPE_COUNT; ++*dtype) {
+    const char *own = lt_dtype_name(*dtype);
+    if (name[0] == own[0] && strcmp(name, own) == 0) return LT_OK; // which spares most calls
+  }
   lt_phrase known = {""};
   for (lt_dtype each = 0; each < LT_DTYPE_COUNT; each++)
     lt_phrase_add(&known, "%s%s", each ? ", " : "", lt_dtype_name(each));

@@ -46,7 +46,7 @@ typedef enum {
   LT_AWAITED = 1 << 3,  // deferred results have yet to read it
 } lt_mark;
 
-// These lie just before every block, where lua/lutensor/ffi/elements.lua reads the marks too.
+// These lie just before every block, where lua/lutensor/ffi/boxes.lua reads the marks too.
 typedef struct {
   void *readers; // the first of those that await it; see defer/node.h
   int32_t reader_count;

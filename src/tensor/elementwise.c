@@ -4,6 +4,7 @@
 #include "compute/map.h"
 #include "tensor/plan.h"
 #include "tensor/promote.h"
+#include "tensor/small_write.h"
 
 typedef struct {
   lt_recipe recipe;
@@ -164,6 +165,7 @@ static lt_status run_assign(const void *args, const lt_array *out, const lt_arra
 }
 
 lt_status lt_assign(lt_tensor *target, const lt_tensor *source) {
+  if (lt_try_small_assign(target, source)) return LT_OK;
   lt_dtype dtype = lt_dtype_of(target);
   lt_plan plan;
   lt_plan_start(&plan, run_assign, NULL, dtype);

@@ -27,17 +27,9 @@ void lt_view_keep(lt_view *view, int from, int end) {
     lt_view_add(view, x->array.shape[d], x->array.strides[d], lt_label_of(x, d));
 }
 
-// As lt_array_share, but it copies only the dims that are in use, which are few of those it has
-// room for.
-static void share_dims(lt_array *array, const lt_array *source) {
-  lt_start_view(array, source);
-  for (int d = 0; d < source->ndim; d++) lt_add_dim(array, source->shape[d], source->strides[d]);
-  lt_retain(array->storage);
-}
-
 lt_status lt_view_finish(const lt_view *view, lt_tensor *result) {
   LT_TRY(lt_check_shape(view->array.ndim, view->array.shape));
-  share_dims(&result->array, &view->array);
+  lt_array_share(&result->array, &view->array);
   return lt_set_labels(result, view->labels);
 }
 
@@ -171,7 +163,7 @@ lt_status lt_permute(lt_tensor *result, const lt_tensor *x, const int *order) {
 
 lt_status lt_transpose(lt_tensor *result, const lt_tensor *x, int a, int b) {
   if (!x->names && !x->dynamic && a != b) {
-    share_dims(&result->array, &x->array);
+    lt_array_share(&result->array, &x->array);
     result->array.shape[a] = x->array.shape[b];
     result->array.shape[b] = x->array.shape[a];
     result->array.strides[a] = x->array.strides[b];
@@ -245,7 +237,8 @@ lt_status lt_narrow(lt_tensor *result, const lt_tensor *x, int dim, int64_t from
                    length.size, from, lt_dim_text(x, dim).chars, size);
   lt_view view;
   start_with_all(&view, x);
-  view.array = lt_narrowed(&view.array, dim, offset, length.size);
+  view.array.shape[dim] = length.size;
+  view.array.data = lt_element(&x->array, offset * x->array.strides[dim]);
   view.labels[dim].dynamic = length.varies;
   return lt_view_finish(&view, result);
 }

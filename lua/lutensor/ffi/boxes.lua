@@ -13,12 +13,13 @@ local metatable = core.metatable
 ---@field mode lightuserdata An int, which is not zero inside a fused function.
 ---@field generation lightuserdata An int64_t, which a valid ticket has too.
 ---@field next_blank lightuserdata An int: a position in the list that make_blanks gives.
----@field find_element lightuserdata This and the next four are in src/bind/host/compiled.c.
+---@field find_element lightuserdata This and the next five are in src/bind/host/compiled.c.
+---@field is_contiguous lightuserdata
 ---@field make_slice lightuserdata
 ---@field make_row lightuserdata
 ---@field make_view lightuserdata
 ---@field make_zeros lightuserdata
----@field views { name: string, takes_list: boolean }[] Those that make_view makes, in its order.
+---@field views { name: string, takes: string }[] Those that make_view makes, in its order.
 ---@field marks integer The offset of a storage's marks.
 ---@field stops_reads integer The marks with which a read needs the core's attention.
 ---@field stops_writes integer The same for a write.

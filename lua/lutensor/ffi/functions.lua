@@ -19,6 +19,8 @@ local NUMBERS = "int, double, double, double, double" -- their count, and up to 
 local make_view = ffi.cast("bool (*)(void *, void *, int, " .. NUMBERS .. ")", layout.make_view)
 ---@type any
 local make_zeros = ffi.cast("bool (*)(void *, int, " .. NUMBERS .. ")", layout.make_zeros)
+---@type any
+local is_contiguous = ffi.cast("bool (*)(void *)", layout.is_contiguous)
 
 ---Makes a stand-in. It has fixed parameters, since LuaJIT starts no trace in a function with `...`.
 ---They are more than any of these functions takes, so the core still refuses too many.
@@ -62,6 +64,12 @@ stand_in("numel", function(x, b, c, d)
   return (count_elements(box))
 end)
 
+stand_in("is_contiguous", function(x, b, c, d)
+  local box = box_of(x)
+  if not box or b ~= nil or c ~= nil or d ~= nil then return nil end
+  return (is_contiguous(box))
+end)
+
 stand_in("item", function(x, b, c, d)
   local box = box_of(x)
   if not box or b ~= nil or c ~= nil or d ~= nil then return nil end
@@ -95,8 +103,21 @@ local function read_arguments(b, c, d)
   return 0, 0, 0, 0, 0
 end
 
+---@return integer? count, any, any, any, any numbers In the same form.
+local function read_number_and_list(number, list, d)
+  local count, first, second, third = read_list(list, d)
+  if not count or count > 3 then return nil end
+  return count + 1, number, first, second, third
+end
+
+local READERS = {
+  numbers = read_arguments,
+  ["a list"] = read_list,
+  ["a number and a list"] = read_number_and_list,
+}
+
 for position, view in ipairs(layout.views) do
-  local read = view.takes_list and read_list or read_arguments
+  local read = READERS[view.takes]
   stand_in(view.name, function(x, b, c, d)
     local box = box_of(x)
     if not box or not can_read(box) then return nil end

@@ -62,7 +62,7 @@ struct lt_call {
   lt_box *results;
   lt_box *temporaries;
   struct lt_handle *handles;
-  int anchored; // the count of values in the table that keeps temporaries alive; see lt_anchor
+  int anchored; // how many values are kept alive until it ends; see lt_anchor
 
   // For messages: what is being read, if it is not an argument itself.
   const char *option; // an option's key, or other words for the value; or NULL

@@ -32,7 +32,7 @@ static void release_boxes(lt_box **list) {
 
 // The stack must hold only the arguments.
 static void begin(lt_call *call) {
-  lua_pushnil(call->L); // the place of lt_anchor's table
+  lua_pushnil(call->L); // the slot that lt_anchor fills
   call->anchored = 0;
   call->values_used = 0;
   call->list = 0;

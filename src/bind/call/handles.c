@@ -50,22 +50,22 @@ lt_handle *lt_temporary_handle(lt_call *call) {
   return handle;
 }
 
-static void *allocate(lt_call *call, lt_handle *handle, int64_t count, int64_t item_size) {
-  handle->block = lt_alloc(count, item_size);
-  if (!handle->block) lt_leave(call, LT_ERROR);
-  return handle->block;
-}
-
 static void *hold_object(lt_call *call, lt_handle *handle, const void *initial, size_t size,
                          void (*close)(void *)) {
-  void *object = allocate(call, handle, 1, (int64_t)size);
+  void *object = lt_alloc(1, (int64_t)size);
+  if (!object) lt_leave(call, LT_ERROR);
+  handle->block = object;
   memcpy(object, initial, size);
   lt_on_release(object, close);
   return object;
 }
 
+// A tensor holds it, which unlike a handle needs no finaliser.
 void *lt_scratch(lt_call *call, int64_t count, int64_t item_size) {
-  return allocate(call, lt_temporary_handle(call), count, item_size);
+  lt_array *holder = &lt_temporary(call)->array;
+  holder->storage = lt_alloc(count, item_size);
+  if (!holder->storage) lt_leave(call, LT_ERROR);
+  return holder->storage;
 }
 
 void *lt_scratch_object(lt_call *call, const void *initial, size_t size, void (*close)(void *)) {

@@ -20,17 +20,23 @@ lt_tensor *lt_push_new(lt_call *call, lt_dtype dtype, const lt_shape *shape) {
   return result;
 }
 
-// The dispatcher leaves a slot for the table just above the arguments. Most calls never fill it.
+// The dispatcher leaves a slot just above the arguments. It holds the first value itself, since few
+// calls have more; and then a list of them all.
 void lt_anchor(lt_call *call) {
   lua_State *L = call->L;
-  const int table = call->given + 1;
-  if (call->anchored == 0) {
-    lua_newtable(L);
-    lua_replace(L, table);
-  }
+  const int slot = call->given + 1;
   call->anchored++;
+  if (call->anchored == 2) {
+    const int list = lt_push_list(L, 4);
+    lua_pushvalue(L, slot);
+    lt_set_item(L, list, 1);
+    lua_replace(L, slot);
+  }
   lua_pushvalue(L, -1);
-  lua_rawseti(L, table, call->anchored);
+  if (call->anchored == 1)
+    lua_replace(L, slot);
+  else
+    lt_set_item(L, slot, call->anchored);
 }
 
 void lt_adopt(lt_call *call, lt_box *box) {

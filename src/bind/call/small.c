@@ -6,6 +6,7 @@
 #include "array/overlap.h"
 #include "bind/call/collector.h"
 #include "compute/map.h"
+#include "tensor/small_write.h"
 
 enum {
   MOST_OPERANDS = 3,
@@ -47,7 +48,7 @@ static bool find_tensors(small_call *call, lua_State *L, const lt_context *conte
 
 // Whether the operation works in its operands' own dtype, and cannot fail.
 static bool is_direct(lt_op op, lt_dtype dtype) {
-  return op != LT_OP_pow && lt_kernels.map[op][dtype] && !lt_map_can_fail(op, dtype);
+  return lt_kernels.map[op][dtype] && !lt_map_can_fail(op, dtype);
 }
 
 // Reads a Lua number, if it simply takes the dtype of the tensors.
@@ -106,44 +107,59 @@ static bool run_to_new(const small_call *call, lua_State *L, lt_context *context
   return true;
 }
 
-static bool run_in_place(const small_call *call, lua_State *L) {
-  const lt_array *target = call->arrays[0];
-  if (target != call->model || lt_result_dtype(call->op, target->dtype) != target->dtype)
-    return false;
+// `index` is that of the target.
+static bool run_into(const small_call *call, lua_State *L, const lt_context *context, int index) {
+  const lt_box *box = lt_to_box(L, context, index);
+  if (!box || !is_simple(box)) return false;
+  const lt_array *target = &box->tensor.array;
+  const lt_array *model = call->model;
+  if (target->dtype != lt_result_dtype(call->op, model->dtype)) return false;
+  if (!lt_has_shape(target, model->ndim, model->shape)) return false;
   if (lt_has_mark(target->storage, LT_GUARDED | LT_AWAITED)) return false;
-  for (int k = 1; k < call->count; k++) {
-    const lt_array *other = call->arrays[k];
-    if (other && lt_may_overlap(target, other) && !lt_same_elements(target, other)) return false;
+  for (int k = 0; k < call->count; k++) {
+    const lt_array *operand = call->arrays[k];
+    if (!operand || lt_same_elements(target, operand)) continue;
+    if (lt_may_overlap(target, operand)) return false;
   }
   run(call, target);
-  lua_settop(L, 1);
+  lua_pushvalue(L, index);
   return true;
+}
+
+// For a call whose last argument may be {out = target}.
+static bool run_into_out(const small_call *call, lua_State *L, const lt_context *context) {
+  const int options = lua_gettop(L);
+  if (!lua_istable(L, options)) return false;
+  lua_pushnil(L);
+  if (lua_next(L, options) && lt_equals_string(L, -2, "out")) {
+    const int target = lua_gettop(L);
+    lua_pushvalue(L, -2);
+    const bool has_other_keys = lua_next(L, options);
+    if (!has_other_keys && run_into(call, L, context, target)) return true;
+  }
+  lua_settop(L, options);
+  return false;
+}
+
+// As on the general route, a float's power of 2 is its square.
+static void simplify_power(small_call *call, lua_State *L) {
+  if (call->op != LT_OP_pow || lt_number_or_zero(L, 2) != 2) return;
+  call->op = LT_OP_square;
+  call->count = 1;
 }
 
 bool lt_try_small(lua_State *L, const lt_entry *entry) {
   small_call call;
   call.op = entry->function.variant;
   call.count = lt_ops[call.op].operands;
-  if (call.count > MOST_OPERANDS) return false;
   // Lua passes a unary metamethod its operand twice.
-  if (!lt_has_flag(entry, LT_METAMETHOD) && lua_gettop(L) != call.count) return false;
+  const int extra = lt_has_flag(entry, LT_METAMETHOD) ? 0 : lua_gettop(L) - call.count;
+  const bool may_have_out = extra == 1 && !lt_has_flag(entry, LT_IN_PLACE);
+  if (call.count > MOST_OPERANDS || (extra != 0 && !may_have_out)) return false;
   if (!find_tensors(&call, L, entry->context)) return false;
   if (!is_direct(call.op, call.model->dtype) || !fit_operands(&call, L)) return false;
-  if (lt_has_flag(entry, LT_IN_PLACE)) return run_in_place(&call, L);
+  simplify_power(&call, L);
+  if (may_have_out) return run_into_out(&call, L, entry->context);
+  if (lt_has_flag(entry, LT_IN_PLACE)) return run_into(&call, L, entry->context, 1);
   return run_to_new(&call, L, entry->context);
-}
-
-bool lt_try_small_fill(const lt_array *target, lt_scalar value) {
-  lt_cell cell = {.u = 0};
-  if (!is_small(target) || lt_scalar_store(value, target->dtype, &cell) != LT_OK) return false;
-  lt_fill_run(target->data, target->dtype, cell, lt_numel(target));
-  return true;
-}
-
-bool lt_try_small_copy(const lt_array *target, const lt_array *source) {
-  if (source->dtype != target->dtype || !lt_has_shape(source, target->ndim, target->shape))
-    return false;
-  if (!is_small(target) || !lt_is_contiguous(source)) return false;
-  memmove(target->data, source->data, lt_numel(target) * lt_dtype_size(target->dtype));
-  return true;
 }

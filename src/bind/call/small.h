@@ -1,13 +1,8 @@
-// Quick routes for small contiguous tensors. Each gives false, having changed nothing, for anything
-// else. The general route then computes the result, or explains the error.
+// The quick route for elementwise calls on small contiguous tensors of one shape and dtype.
 #pragma once
 
 #include "bind/call/call.h"
 
-enum { LT_SMALL_BELOW = 4096 }; // elements
-
-// Makes an elementwise call on tensors of one shape and dtype, and pushes its result.
+// Makes the call, and pushes its result. For any other operands it gives false, having changed
+// nothing. The general route then computes the result, or explains the error.
 bool lt_try_small(lua_State *L, const lt_entry *entry);
-
-bool lt_try_small_fill(const lt_array *target, lt_scalar value);
-bool lt_try_small_copy(const lt_array *target, const lt_array *source);

@@ -10,11 +10,11 @@
 #include "array/view.h"
 #include "bind/call/collector.h"
 #include "bind/call/ledger.h"
-#include "bind/call/small.h"
 #include "bind/call/values.h"
 #include "bind/host/declarations.h"
 #include "bind/host/quick_views.h"
 #include "tensor/index.h"
+#include "tensor/small_write.h"
 
 enum { MOST_ENTRIES = 4 }; // in an index or a shape
 
@@ -40,6 +40,8 @@ static void *find_element(const lt_box *box, bool to_write, double i, double j, 
   if (to_write && !lt_is_contiguous(x) && lt_check_writable(x) != LT_OK) return NULL;
   return lt_element(x, offset);
 }
+
+static bool is_contiguous(const lt_box *box) { return lt_is_contiguous(&box->tensor.array); }
 
 // A view that is being cut from x, one dim after another.
 typedef struct {
@@ -197,8 +199,8 @@ static void push_views(lua_State *L) {
     lua_newtable(L);
     lua_pushstring(L, lt_quick_views[k].name);
     lua_setfield(L, -2, "name");
-    lua_pushboolean(L, lt_quick_views[k].takes_list);
-    lua_setfield(L, -2, "takes_list");
+    lua_pushstring(L, lt_quick_views[k].takes);
+    lua_setfield(L, -2, "takes");
     lt_set_item(L, list, k + 1);
   }
 }
@@ -227,6 +229,7 @@ static int ffi_layout(lua_State *L) {
   set_address(L, "generation", &context->ledger.generation);
   set_address(L, "next_blank", &context->ledger.next_blank);
   set_address(L, "find_element", (void *)find_element);
+  set_address(L, "is_contiguous", (void *)is_contiguous);
   set_address(L, "make_slice", (void *)make_slice);
   set_address(L, "make_row", (void *)make_row);
   set_address(L, "make_view", (void *)make_view);

@@ -8,15 +8,33 @@ static bool find_dim(int *dim, const lt_tensor *x, int64_t number) {
   return lt_find_numbered_dim(dim, x, number, x->array.ndim) == LT_OK;
 }
 
+static void set_shape(lt_shape *shape, const int64_t *sizes, int count) {
+  shape->ndim = count;
+  for (int d = 0; d < count; d++) {
+    shape->sizes[d] = sizes[d];
+    shape->labels[d] = (lt_label){0};
+  }
+}
+
 static bool reshape(lt_tensor *result, const lt_tensor *x, const int64_t *sizes, int count) {
   if (!lt_is_contiguous(&x->array)) return false;
   lt_shape shape;
-  shape.ndim = count;
-  for (int d = 0; d < count; d++) {
-    shape.sizes[d] = sizes[d];
-    shape.labels[d] = (lt_label){0};
-  }
+  set_shape(&shape, sizes, count);
   return lt_reshape(result, x, shape) == LT_OK;
+}
+
+static bool expand(lt_tensor *result, const lt_tensor *x, const int64_t *sizes, int count) {
+  lt_shape shape;
+  set_shape(&shape, sizes, count);
+  return lt_expand(result, x, &shape) == LT_OK;
+}
+
+static bool unflatten(lt_tensor *result, const lt_tensor *x, const int64_t *numbers, int count) {
+  int dim;
+  if (!find_dim(&dim, x, numbers[0])) return false;
+  lt_shape parts;
+  set_shape(&parts, numbers + 1, count - 1);
+  return lt_unflatten(result, x, dim, parts) == LT_OK;
 }
 
 static bool flatten(lt_tensor *result, const lt_tensor *x, const int64_t *numbers, int count) {
@@ -85,14 +103,16 @@ static bool flip(lt_tensor *result, const lt_tensor *x, const int64_t *numbers, 
 }
 
 const lt_quick_view lt_quick_views[] = {
-    {"reshape", true, reshape},
-    {"flatten", false, flatten},
-    {"squeeze", false, squeeze},
-    {"unsqueeze", false, unsqueeze},
-    {"transpose", false, transpose},
-    {"permute", true, permute},
-    {"select", false, select_position},
-    {"narrow", false, narrow},
-    {"flip", false, flip},
+    {"reshape", "a list", reshape},
+    {"flatten", "numbers", flatten},
+    {"unflatten", "a number and a list", unflatten},
+    {"squeeze", "numbers", squeeze},
+    {"unsqueeze", "numbers", unsqueeze},
+    {"transpose", "numbers", transpose},
+    {"permute", "a list", permute},
+    {"expand", "a list", expand},
+    {"select", "numbers", select_position},
+    {"narrow", "numbers", narrow},
+    {"flip", "numbers", flip},
     {0},
 };

@@ -5,7 +5,8 @@
 
 typedef struct {
   const char *name; // of the public function
-  bool takes_list;  // the numbers are the entries of its one argument after x
+  // Where the numbers come from, after x: "numbers", "a list" or "a number and a list".
+  const char *takes;
   // Gives false for anything that needs the function's binding, errors included. It never copies.
   bool (*make)(lt_tensor *result, const lt_tensor *x, const int64_t *numbers, int count);
 } lt_quick_view;

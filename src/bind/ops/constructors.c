@@ -5,11 +5,11 @@
 #include "bind/args/options.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
-#include "bind/call/small.h"
 #include "bind/call/values.h"
 #include "compute/map.h"
 #include "tensor/elementwise.h"
 #include "tensor/join.h"
+#include "tensor/small_write.h"
 #include "tensor/view.h"
 
 // A Lua value must fit the dtype, but a tensor is cast to it.
@@ -67,12 +67,7 @@ enum { ZEROS, ONES, FULL };
 // Only FULL has a value.
 static int fill_constant(lt_call *call, lt_tensor *result, const lt_tensor *value) {
   const uint8_t one = true;
-  const bool is_number = !value || (value->weak && !lt_is_batch(value));
-  if (is_number) {
-    const lt_scalar number =
-        value ? lt_value_at(&value->array, 0) : lt_boolean(call->variant == ONES);
-    if (lt_try_small_fill(&result->array, number)) return 1;
-  }
+  if (!value && lt_try_small_fill(&result->array, lt_boolean(call->variant == ONES))) return 1;
   if (value)
     lt_check(call, lt_assign(result, value));
   else if (call->variant == ONES)

@@ -5,7 +5,6 @@
 #include "bind/args/index_spec.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
-#include "bind/call/small.h"
 #include "bind/ops/batch.h"
 #include "bind/ops/queries.h"
 
@@ -87,24 +86,6 @@ static int index_select(lt_call *call) {
   return lt_finish(call, lt_index_get(lt_push_result(call), x, &spec));
 }
 
-static bool is_positions_and_ranges(const lt_index *spec, int ndim) {
-  for (int d = 0; d < ndim; d++)
-    if (spec->entries[d].kind == LT_INDEX_PICK) return false;
-  return !spec->mask;
-}
-
-// Writes to a view with no plan, where there is nothing to broadcast and there are no names to
-// unify.
-static bool try_plain_write(const lt_tensor *x, const lt_index *spec, const lt_tensor *value) {
-  if (x->names || value->names || !lt_is_contiguous(&x->array)) return false;
-  if (!is_positions_and_ranges(spec, x->array.ndim)) return false;
-  LT_SCOPED_TENSOR lt_tensor view;
-  lt_clear_tensor(&view);
-  if (lt_index_get(&view, x, spec) != LT_OK) return false;
-  if (value->weak) return lt_try_small_fill(&view.array, lt_value_at(&value->array, 0));
-  return lt_try_small_copy(&view.array, &value->array);
-}
-
 static int set(lt_call *call) {
   const lt_tensor *x = lt_arg_target(call, 1);
   if (lua_type(call->L, 2) == LUA_TSTRING)
@@ -117,7 +98,7 @@ static int set(lt_call *call) {
   lt_arg_index(call, 2, x, &spec);
   const lt_tensor *value = lt_arg_operand_as(call, 3, lt_dtype_of(x));
   if (lt_is_batch(value)) lt_refuse(call, "the value is a batch, but the target is not");
-  if (!try_plain_write(x, &spec, value)) lt_check(call, lt_index_set(x, &spec, value));
+  lt_check(call, lt_index_set(x, &spec, value));
   return 0;
 }
 

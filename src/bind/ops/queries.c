@@ -167,13 +167,16 @@ static int totable(lt_call *call) {
 static int bytes(lt_call *call) {
   enum { STRING_OVERHEAD = 256 }; // room for what Lua adds to a string's bytes
   const lt_array *x = &lt_arg_tensor(call, 1)->array;
-  lt_array *packed = &lt_temporary(call)->array;
   int64_t size = lt_numel(x) * lt_dtype_size(x->dtype);
   if (LUA_VERSION_NUM == 501 && size > LT_LONGEST_LIST - STRING_OVERHEAD)
     lt_refuse(call, "%" PRId64 " bytes are too many for a Lua string; use T.save", size);
-  lt_check(call, lt_array_packed(packed, x, x->dtype));
+  if (!lt_is_contiguous(x)) {
+    lt_array *packed = &lt_temporary(call)->array;
+    lt_check(call, lt_array_clone(packed, x, x->dtype));
+    x = packed;
+  }
   lt_collect_unless_room(call->L, call->context, size);
-  lua_pushlstring(call->L, packed->data, size);
+  lua_pushlstring(call->L, x->data, size);
   return 1;
 }
 
