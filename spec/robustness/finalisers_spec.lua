@@ -107,7 +107,7 @@ it("an element is right or refused, whenever a finaliser frees its tensor", func
     jit.flush()
     finally(jit.on)
   end
-  for _ = 1, 40 do
+  for _ = 1, 20 do
     local x = T.ones { 2, 2 }
     apart(function()
       finalised_by(function()

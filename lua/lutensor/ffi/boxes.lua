@@ -61,16 +61,23 @@ function boxes.next_blank()
   return blanks[next_blank[0]]
 end
 
+---Reading the pointer makes a cdata, which can run a finaliser that frees the tensor.
+---@return boolean
+local function lacks_marks(box, marks)
+  local storage = box.storage
+  return not box.freed and storage ~= nil and band(storage[MARKS], marks) == 0
+end
+
 ---@param box any
 ---@return boolean
 function boxes.can_read(box)
-  return box.storage ~= nil and band(box.storage[MARKS], STOPS_READS) == 0
+  return (lacks_marks(box, STOPS_READS))
 end
 
 ---@param box any
 ---@return boolean
 function boxes.can_write(box)
-  return box.storage ~= nil and band(box.storage[MARKS], STOPS_WRITES) == 0
+  return (lacks_marks(box, STOPS_WRITES))
 end
 
 return boxes
