@@ -17,9 +17,9 @@ def rounded(value, bits):
         return +value
 
 
-def fit(function, weight, end, count):
-    """The terms of a polynomial close to the function on 0..end, from the highest power down."""
-    nodes = [end * (1 - mp.cos(mp.pi * (k + 0.5) / 200)) / 2 for k in range(200)]
+def fit(function, weight, end, count, start=0):
+    """The terms of a polynomial close to the function on start..end, from the highest power down."""
+    nodes = [start + (end - start) * (1 - mp.cos(mp.pi * (k + 0.5) / 200)) / 2 for k in range(200)]
     powers = mp.matrix([[weight(x) * x**k for k in reversed(range(count))] for x in nodes])
     return mp.lu_solve(powers, mp.matrix([weight(x) * function(x) for x in nodes]))
 
@@ -47,6 +47,9 @@ def tables(bits):
     )
     yield "fine_log_terms", "2 atanh s = 2 s + 2 s^3 / 3 + s^5 p(s^2)", fit_in_square(
         lambda s: 2 * (mp.atanh(s) - s - s**3 / 3) / s**5, lambda s: s**4, LARGEST_S, by_width(3, 7)
+    )
+    yield "exp2_terms", "2 ^ r = 1 + r p(r), from -1 / 2 to 1 / 2", fit(
+        lambda r: (2**r - 1) / r, lambda r: r / 2**r, 0.5, by_width(6, 11), start=-0.5
     )
     angle = by_width(0.84, 0.786)  # over pi / 4, since the count of quarter turns may be misrounded
     yield "sin_terms", "sin r = r + r^3 p(r^2)", fit_in_square(

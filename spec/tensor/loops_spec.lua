@@ -43,6 +43,7 @@ end
 -- name, the function, the range, and the error of the function itself in float64
 -- stylua: ignore
 local FUNCTIONS = {
+  { "exp", math.exp, -87, 88.7, 1 },
   { "expm1", expm1, -3, 3, 3 },
   { "expm1", expm1, -80, 88.7, 3 },
   { "log", math.log, 0, 3, 1 },
@@ -85,13 +86,29 @@ for dtype in pairs(FRACTION_BITS) do
       assert(error_of(x:hypot(y), (x:to "float64" ^ 2 + y:to "float64" ^ 2):sqrt()) < 3.5)
     end)
 
+    it("exp goes through the subnormal numbers to zero", function()
+      local least = dtype == "float32" and 2 ^ -149 or 2 ^ -1074
+      local x = spread(-3, 40, dtype) + math.log(least)
+      local want = T.tensor(mapped(math.exp, x))
+      assert((x:exp() - want):abs():le(want * 2 ^ (2 - FRACTION_BITS[dtype]) + least):all())
+      same(repeated({ -1e9, -HUGE, 1e9, NAN }, dtype):exp(), repeated { 0, 0, HUGE, NAN })
+    end)
+
+    it("atan2 of two zeros goes by their signs", function()
+      local y, x = repeated({ 0, 0, 0, 0 }, dtype), repeated({ 0, 0, 0, 0 }, dtype)
+      y, x = y * repeated({ 1, 1, -1, -1 }, dtype), x * repeated({ 1, -1, 1, -1 }, dtype)
+      assert(
+        y:atan2(x):bytes() == (T.full_like(x, math.pi) * (1 / x):lt(0) * (1 / y):sign()):bytes()
+      )
+    end)
+
     it("the well-known values are exact", function()
       local function check(name, x, want)
         same(T[name](repeated(x, dtype)), repeated(want, dtype):totable(), 0)
       end
       check("log", { 1, 0, -1, HUGE, NAN }, { 0, -HUGE, NAN, HUGE, NAN })
-      check("log2", { 1, 2, 8, 2 ^ -100, 2 ^ -140 }, { 0, 1, 3, -100, -140 })
-      check("log10", { 1, 10, 100, 1e3, 1e6, 1e9, 1e10 }, { 0, 1, 2, 3, 6, 9, 10 })
+      check("log2", { 0, 1, 2, 8, 2 ^ -100, 2 ^ -140 }, { -HUGE, 0, 1, 3, -100, -140 })
+      check("log10", { 0, 1, 10, 100, 1e3, 1e6, 1e9, 1e10 }, { -HUGE, 0, 1, 2, 3, 6, 9, 10 })
       check("log1p", { 0, -1, 1e-30, -2 }, { 0, -HUGE, 1e-30, NAN })
       check("sin", { 0, math.pi / 2, 1e-30, HUGE }, { 0, 1, 1e-30, NAN })
       check("cos", { 0, math.pi, NAN }, { 1, -1, NAN })
@@ -113,6 +130,8 @@ for dtype in pairs(FRACTION_BITS) do
     it("powers are accurate, and exact where the dtype holds them", function()
       local base, exponent = spread(0.3, 3, dtype), spread(-60, 60, dtype)
       assert(error_of(base ^ exponent, mapped(power, base, exponent)) < 2)
+      exponent = spread(-125.9, 127.9, dtype)
+      assert(error_of(2 ^ exponent, mapped(power, T.full_like(exponent, 2), exponent)) < 2)
       base, exponent = spread(-3, 3, dtype), spread(-9, 9, dtype):round()
       assert(error_of(base ^ exponent, mapped(power, base, exponent)) < 3.5)
       local counts = T.range(0, 10, { dtype = dtype }):tile { 7 }
@@ -122,8 +141,8 @@ for dtype in pairs(FRACTION_BITS) do
     end)
 
     it("a power is the same whether or not an operand is a constant", function()
-      local odd = repeated({ 0, -0.0, 1, -2, 1e-20, 1e20, 1e-42, HUGE, -HUGE, NAN }, dtype)
-      local x = spread(-5, 5, dtype) .. odd
+      local odd = repeated({ 0, -0.0, 1, 2, -2, 1e-20, 1e20, 1e-42, HUGE, -HUGE, NAN }, dtype)
+      local x = spread(-5, 5, dtype) .. odd .. T.range(-6, 6, 0.25, { dtype = dtype })
       for _, value in ipairs { 0, 0.5, -0.5, 1, -1, 1.5, 2, -2, 3, -3.5, 4, 5, 1.7, HUGE, NAN } do
         local constant = T.full_like(x, value)
         local mixed = T.stack({ constant, x }, 2):flatten()

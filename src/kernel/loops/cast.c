@@ -18,17 +18,21 @@
     }                                                                                              \
   }
 
-// The same, with the help of cast_avx2.h.
+// The same, with the help of the functions named `group`.
 #if IS_BASELINE
 #define HELPED_LOOP LOOP
 #else
+#if VECTOR_BYTES == 64
+#include "kernel/loops/cast_avx512.h"
+#else
 #include "kernel/loops/cast_avx2.h"
+#endif
 #define HELPED_LOOP(from, S, to, D, converted)                                                     \
   static void from##_to_##to(void *restrict out, const void *restrict in, int64_t n) {             \
-    const int64_t left = n & 7;                                                                    \
+    const int64_t left = n & (GROUP - 1);                                                          \
     LT_UNROLL                                                                                      \
-    for (int64_t i = 0; i < n - left; i += 8)                                                      \
-      eight_##from##_to_##to((D *)out + i, (const S *)in + i);                                     \
+    for (int64_t i = 0; i < n - left; i += GROUP)                                                  \
+      group_##from##_to_##to((D *)out + i, (const S *)in + i);                                     \
     for (int64_t i = n - left; i < n; i++) {                                                       \
       const S x = ((const S *)in)[i];                                                              \
       ((D *)out)[i] = converted;                                                                   \
@@ -150,7 +154,7 @@ LOOP(FLOAT64, double, NARROWED, float, lt_round_to_odd(x))
 
 HELPED_LOOP(FLOAT16, uint16_t, FLOAT32, float, lt_from_float16(x))
 HELPED_LOOP(FLOAT32, float, FLOAT16, uint16_t, lt_to_float16(x))
-LOOP(BFLOAT16, uint16_t, FLOAT32, float, lt_from_bfloat16(x))
+HELPED_LOOP(BFLOAT16, uint16_t, FLOAT32, float, lt_from_bfloat16(x))
 HELPED_LOOP(FLOAT32, float, BFLOAT16, uint16_t, lt_to_bfloat16(x))
 
 #define LOOPS_TO_HALVES(from, S)                                                                   \

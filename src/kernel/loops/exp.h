@@ -12,10 +12,17 @@
 
 #ifdef FMA_FLOAT32
 
+// Only AVX-512 has these.
+#define SCALE_FLOAT32 _mm512_scalef_ps
+#define SCALE_FLOAT64 _mm512_scalef_pd
+#define TO_INTEGER_FLOAT32 _mm512_cvtps_epi32
+#define TO_INTEGER_FLOAT64 _mm512_cvtpd_epi64
+
 #define ID FLOAT32
 #define T float
 #define BITS uint32_t
 #define MANTISSA_BITS 23
+#define LEAST_EXPONENT (-126)
 #define LOWEST_X (-105)
 #define HIGHEST_X 89
 #define LN2_REST (-1.904654299957768e-09)
@@ -27,6 +34,7 @@
 #define T double
 #define BITS uint64_t
 #define MANTISSA_BITS 52
+#define LEAST_EXPONENT (-1022)
 #define LOWEST_X (-746)
 #define HIGHEST_X 710
 #define LN2_REST 2.3190468138462996e-17

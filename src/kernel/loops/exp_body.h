@@ -2,6 +2,7 @@
 //
 //   ID, T, BITS           the dtype, its C type, and the unsigned integer of the same width
 //   MANTISSA_BITS         how many bits lie below the exponent
+//   LEAST_EXPONENT        of a normal number
 //   LOWEST_X, HIGHEST_X   past these, the result is 0 or infinity
 //   LN2_REST              what is lost when ln 2 is rounded to a T
 //   TERMS                 the coefficients of p, from the highest power down
@@ -40,6 +41,7 @@ ALWAYS_INLINE VECTOR TYPED(power_of_two)(VECTOR_BITS n) {
 // x = n ln 2 + r + r_rest
 typedef struct {
   VECTOR_BITS n; // in the low bits
+  VECTOR whole;  // n, as a float
   VECTOR r;      // between -ln 2 / 2 and ln 2 / 2
   VECTOR r_rest; // what was lost in rounding r
 } TYPED(exp_parts);
@@ -53,7 +55,7 @@ ALWAYS_INLINE TYPED(exp_parts) TYPED(split_for_exp)(VECTOR x) {
   const VECTOR rough_r = FMA(n, TYPED(in_all_lanes)(-(T)M_LN2), x);
   const VECTOR r = FMA(n, TYPED(in_all_lanes)(-(T)LN2_REST), rough_r);
   const VECTOR r_rest = FMA(n, TYPED(in_all_lanes)(-(T)LN2_REST), rough_r - r);
-  return (TYPED(exp_parts)){.n = (VECTOR_BITS)rounded, .r = r, .r_rest = r_rest};
+  return (TYPED(exp_parts)){.n = (VECTOR_BITS)rounded, .whole = n, .r = r, .r_rest = r_rest};
 }
 
 // e ^ r - 1, for the r of split_for_exp.
@@ -61,23 +63,45 @@ ALWAYS_INLINE VECTOR TYPED(small_expm1)(VECTOR r) {
   return FMA(r * r, TYPED(polynomial)(TYPED(exp_terms), LT_COUNT_OF(TYPED(exp_terms)), r), r);
 }
 
+// value * 2 ^ n, which may be subnormal or infinite. A multiplication that underflows can take a
+// hundred cycles, so both forms avoid that where they can.
+#if VECTOR_BYTES == 64
+
+// The bits of a tiny number are the count of least subnormals in it.
+ALWAYS_INLINE VECTOR TYPED(scale_for_exp)(VECTOR value, TYPED(exp_parts) parts) {
+  const VECTOR_BITS is_tiny = (VECTOR_BITS)(parts.whole <= LEAST_EXPONENT);
+  const VECTOR shift = TYPED(in_all_lanes)(MANTISSA_BITS - LEAST_EXPONENT);
+  const VECTOR n = parts.whole + (VECTOR)(is_tiny & (VECTOR_BITS)shift);
+  const VECTOR scaled = PASTE(SCALE_, ID)(value, n);
+  const VECTOR_BITS count = (VECTOR_BITS)PASTE(TO_INTEGER_, ID)(scaled);
+  return (VECTOR)((is_tiny & count) | (~is_tiny & (VECTOR_BITS)scaled));
+}
+
+#else
+
+// 2 ^ n is applied in two halves, each of which is a normal number.
+ALWAYS_INLINE VECTOR TYPED(scale_for_exp)(VECTOR value, TYPED(exp_parts) parts) {
+  const VECTOR_BITS is_zero = (VECTOR_BITS)(parts.whole < LEAST_EXPONENT - MANTISSA_BITS - 1);
+  const VECTOR_BITS half = parts.n >> 1;
+  const VECTOR kept = (VECTOR)(~is_zero & (VECTOR_BITS)value);
+  return kept * TYPED(power_of_two)(half) * TYPED(power_of_two)(parts.n - half);
+}
+
+#endif
+
 ALWAYS_INLINE VECTOR TYPED(exp)(VECTOR x) {
   // x is the second operand, so that a NaN is kept.
   x = PASTE(MAX_, ID)(TYPED(in_all_lanes)(LOWEST_X), x);
   x = PASTE(MIN_, ID)(TYPED(in_all_lanes)(HIGHEST_X), x);
   const TYPED(exp_parts) parts = TYPED(split_for_exp)(x);
-  const VECTOR exp_r = TYPED(small_expm1)(parts.r) + 1;
-
-  // 2 ^ n is applied in two halves, so that the result can be subnormal, or overflow.
-  const VECTOR_BITS half = parts.n >> 1;
-  const VECTOR_BITS other_half = parts.n - half;
-  return exp_r * TYPED(power_of_two)(half) * TYPED(power_of_two)(other_half);
+  return TYPED(scale_for_exp)(TYPED(small_expm1)(parts.r) + 1, parts);
 }
 
 #undef ID
 #undef T
 #undef BITS
 #undef MANTISSA_BITS
+#undef LEAST_EXPONENT
 #undef LOWEST_X
 #undef HIGHEST_X
 #undef LN2_REST

@@ -78,6 +78,7 @@ ALWAYS_INLINE void TYPED(run_quick)(TYPED(formula) quick, TYPED(mender) mend, T 
       LT_UNROLL_FULLY
       for (int k = 0; k < AT_ONCE; k++) {
         const int64_t at = i + k * LANES;
+        if (!ANY_LANE(results[k] != results[k])) continue;
         results[k] = mend(results[k], TYPED(load)(as + at), TYPED(load)(bs + at));
       }
     }

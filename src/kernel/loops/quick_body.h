@@ -89,15 +89,20 @@ ALWAYS_INLINE VECTOR TYPED(natural_log)(VECTOR n, VECTOR f) {
   return FMA(n, ALL(TYPED(ln_2)[0]), f + small_part);
 }
 
+// Zeros are common enough to be worth a place in the quick forms.
+ALWAYS_INLINE VECTOR TYPED(finish_log)(VECTOR x, VECTOR result) {
+  return CHOOSE(x == 0, ALL(-INFINITY), OR_NAN(TYPED(is_positive_normal)(x), result));
+}
+
 ALWAYS_INLINE VECTOR TYPED(quick_log)(VECTOR x) {
   const TYPED(log_parts) parts = TYPED(split_for_log)(x);
-  return OR_NAN(TYPED(is_positive_normal)(x), TYPED(natural_log)(parts.n, parts.f));
+  return TYPED(finish_log)(x, TYPED(natural_log)(parts.n, parts.f));
 }
 
 ALWAYS_INLINE VECTOR TYPED(quick_log2)(VECTOR x) {
   const TYPED(log_parts) parts = TYPED(split_for_log)(x);
   const VECTOR small_part = TYPED(log_correction)(parts.f) * (T)M_LOG2E;
-  return OR_NAN(TYPED(is_positive_normal)(x), parts.n + FMA(parts.f, ALL(M_LOG2E), small_part));
+  return TYPED(finish_log)(x, parts.n + FMA(parts.f, ALL(M_LOG2E), small_part));
 }
 
 ALWAYS_INLINE VECTOR TYPED(quick_log10)(VECTOR x) {
@@ -105,7 +110,7 @@ ALWAYS_INLINE VECTOR TYPED(quick_log10)(VECTOR x) {
   VECTOR sum = parts.n * TYPED(log10_2)[1];
   sum = FMA(TYPED(log_correction)(parts.f), ALL(M_LOG10E), sum);
   sum = FMA(parts.f, ALL(M_LOG10E), sum);
-  return OR_NAN(TYPED(is_positive_normal)(x), FMA(parts.n, ALL(TYPED(log10_2)[0]), sum));
+  return TYPED(finish_log)(x, FMA(parts.n, ALL(TYPED(log10_2)[0]), sum));
 }
 
 // Only n comes from 1 + x, which is rounded. f comes from x itself.
@@ -212,6 +217,7 @@ ALWAYS_INLINE VECTOR TYPED(quick_atan)(VECTOR x) {
 }
 
 ALWAYS_INLINE VECTOR TYPED(quick_atan2)(VECTOR y, VECTOR x) {
+  x = CHOOSE((x == 0) & (y == 0), TYPED(signed_as)(ALL(1), x), x); // which has the same angle
   const VECTOR across = TYPED(magnitude)(x);
   const VECTOR up = TYPED(magnitude)(y);
   const TYPED(direction) angle = TYPED(direction_of)(across, up);

@@ -1,6 +1,8 @@
 // The quick forms of a ^ b for one dtype. Included by quick_body.h.
 //
-// The exponent alone says which of the two forms an element gets. Each gives NaN for the other's.
+// There is a form for small exponents, one for a base of 2, and one for the rest. Each gives NaN
+// for the operands of those before it, unless both are exact. So an element's result is the same
+// whichever form is tried first.
 
 // Small exponents are the multiples of 1 / 2 from -4 to 4.
 ALWAYS_INLINE BITS TYPED(is_small_exponent)(VECTOR b) {
@@ -31,6 +33,17 @@ ALWAYS_INLINE VECTOR TYPED(small_pow)(VECTOR a, VECTOR b) {
   result = CHOOSE((halves & 8) != 0, (a * a) * (a * a), result);
   result = CHOOSE(b < 0, TYPED(inverse)(result), result);
   return OR_NAN(TYPED(is_small_exponent)(b), result);
+}
+
+// 2 ^ b. It leaves the odd multiples of 1 / 2, of which some are small exponents.
+ALWAYS_INLINE VECTOR TYPED(two_to_the)(VECTOR a, VECTOR b) {
+  (void)a;
+  const VECTOR rounded = b + ROUNDER;
+  const VECTOR rest = b - (rounded - ROUNDER);
+  const VECTOR fraction = FMA(rest, POLYNOMIAL(exp2_terms, rest), ALL(1));
+  const VECTOR result = fraction * TYPED(power_of_two)((BITS)rounded);
+  const BITS is_normal = (BITS)(TYPED(magnitude)(b) <= BY_WIDTH(125, 1021));
+  return OR_NAN(is_normal & (BITS)(TYPED(magnitude)(rest) != (T)0.5), result);
 }
 
 // A number with twice the precision of a T: high + low.
@@ -91,7 +104,7 @@ ALWAYS_INLINE VECTOR TYPED(fine_exp)(TYPED(pair) x) {
   return OR_NAN(TYPED(magnitude)(x.high) <= EXP_LIMIT, result);
 }
 
-// As e ^ (b ln a), for an `a` that is positive and normal.
+// As e ^ (b ln a), for an `a` that is positive and normal, and is not 2.
 ALWAYS_INLINE VECTOR TYPED(positive_pow)(VECTOR a, VECTOR b) {
   const VECTOR result = TYPED(fine_exp)(TYPED(pair_times)(TYPED(fine_log)(a), b));
   return OR_NAN(~TYPED(is_small_exponent)(b), result);
@@ -105,5 +118,5 @@ ALWAYS_INLINE VECTOR TYPED(quick_pow)(VECTOR a, VECTOR b) {
   const BITS is_whole = (BITS)(FLOOR(b) == b);
   const BITS is_odd = is_whole & (BITS)(FLOOR(b / 2) != b / 2);
   result = TYPED(flip)(result, TYPED(sign_bit)(a) & is_odd);
-  return OR_NAN(is_whole | (BITS)(a >= 0), result);
+  return OR_NAN((is_whole | (BITS)(a >= 0)) & (BITS)(a != 2), result);
 }
