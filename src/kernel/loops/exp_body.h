@@ -9,10 +9,18 @@
 
 #define VECTOR TYPED(exp_vector)
 #define VECTOR_BITS TYPED(exp_bits)
+#define MASK TYPED(exp_mask)
 #define FMA PASTE(FMA_, ID)
 
 typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
 typedef BITS VECTOR_BITS __attribute__((vector_size(VECTOR_BYTES)));
+
+// What a comparison gives. While it keeps this type, AVX-512 holds it in a mask register.
+typedef __typeof__((VECTOR){0} < 0) MASK;
+
+ALWAYS_INLINE VECTOR TYPED(choose)(MASK holds, VECTOR a, VECTOR b) {
+  return (VECTOR)((holds & (MASK)a) | (~holds & (MASK)b));
+}
 
 static const T TYPED(exp_terms)[] = {TERMS};
 
@@ -69,21 +77,19 @@ ALWAYS_INLINE VECTOR TYPED(small_expm1)(VECTOR r) {
 
 // The bits of a tiny number are the count of least subnormals in it.
 ALWAYS_INLINE VECTOR TYPED(scale_for_exp)(VECTOR value, TYPED(exp_parts) parts) {
-  const VECTOR_BITS is_tiny = (VECTOR_BITS)(parts.whole <= LEAST_EXPONENT);
+  const MASK is_tiny = parts.whole <= LEAST_EXPONENT;
   const VECTOR shift = TYPED(in_all_lanes)(MANTISSA_BITS - LEAST_EXPONENT);
-  const VECTOR n = parts.whole + (VECTOR)(is_tiny & (VECTOR_BITS)shift);
-  const VECTOR scaled = PASTE(SCALE_, ID)(value, n);
-  const VECTOR_BITS count = (VECTOR_BITS)PASTE(TO_INTEGER_, ID)(scaled);
-  return (VECTOR)((is_tiny & count) | (~is_tiny & (VECTOR_BITS)scaled));
+  const VECTOR scaled = PASTE(SCALE_, ID)(value, parts.whole + (VECTOR)(is_tiny & (MASK)shift));
+  return TYPED(choose)(is_tiny, (VECTOR)PASTE(TO_INTEGER_, ID)(scaled), scaled);
 }
 
 #else
 
 // 2 ^ n is applied in two halves, each of which is a normal number.
 ALWAYS_INLINE VECTOR TYPED(scale_for_exp)(VECTOR value, TYPED(exp_parts) parts) {
-  const VECTOR_BITS is_zero = (VECTOR_BITS)(parts.whole < LEAST_EXPONENT - MANTISSA_BITS - 1);
+  const MASK is_zero = parts.whole < LEAST_EXPONENT - MANTISSA_BITS - 1;
   const VECTOR_BITS half = parts.n >> 1;
-  const VECTOR kept = (VECTOR)(~is_zero & (VECTOR_BITS)value);
+  const VECTOR kept = (VECTOR)(~is_zero & (MASK)value);
   return kept * TYPED(power_of_two)(half) * TYPED(power_of_two)(parts.n - half);
 }
 
@@ -108,4 +114,5 @@ ALWAYS_INLINE VECTOR TYPED(exp)(VECTOR x) {
 #undef TERMS
 #undef VECTOR
 #undef VECTOR_BITS
+#undef MASK
 #undef FMA

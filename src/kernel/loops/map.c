@@ -94,6 +94,9 @@
 // processor needs several vectors to keep busy.
 enum { AT_ONCE = 4 };
 
+// In bytes. A quick loop fetches its own memory as it goes, so that the wait overlaps its work.
+enum { PREFETCH_AHEAD = 2048 };
+
 typedef enum { CONSTANT_NEITHER, CONSTANT_A, CONSTANT_B } constant_operand;
 
 // A loop that is written out.

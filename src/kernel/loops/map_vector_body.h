@@ -66,15 +66,18 @@ ALWAYS_INLINE void TYPED(run_quick)(TYPED(formula) quick, TYPED(mender) mend, T 
   const VECTOR first_b = TYPED(load)(bs);
   for (int64_t i = 0; i + AT_ONCE * LANES <= n; i += AT_ONCE * LANES) {
     VECTOR results[AT_ONCE];
-    words gaps = {0};
     LT_UNROLL_FULLY
     for (int k = 0; k < AT_ONCE; k++) {
       const VECTOR a = constant == CONSTANT_A ? first_a : TYPED(load)(as + i + k * LANES);
       const VECTOR b = constant == CONSTANT_B ? first_b : TYPED(load)(bs + i + k * LANES);
+      __builtin_prefetch((const char *)(as + i + k * LANES) + PREFETCH_AHEAD);
+      __builtin_prefetch((const char *)(out + i + k * LANES) + PREFETCH_AHEAD, 1);
       results[k] = quick(a, b);
-      gaps |= (words)(results[k] != results[k]);
     }
-    if (__builtin_expect(ANY_LANE(gaps), 0)) {
+    VECTOR total = results[0]; // NaN if any of them is
+    LT_UNROLL_FULLY
+    for (int k = 1; k < AT_ONCE; k++) total += results[k];
+    if (__builtin_expect(ANY_LANE(total != total), 0)) {
       LT_UNROLL_FULLY
       for (int k = 0; k < AT_ONCE; k++) {
         const int64_t at = i + k * LANES;

@@ -26,6 +26,7 @@
 
 #define VECTOR TYPED(exp_vector)
 #define BITS TYPED(exp_bits)
+#define MASK TYPED(exp_mask)
 #define ALL TYPED(in_all_lanes)
 #define FMA PASTE(FMA_, ID)
 #define MIN PASTE(MIN_, ID)
@@ -35,9 +36,9 @@
 #define POLYNOMIAL(name, x) TYPED(polynomial)(TYPED(name), LT_COUNT_OF(TYPED(name)), x)
 
 // In each lane: `a` where the comparison holds, and otherwise `b`, zero or NaN.
-#define CHOOSE(test, a, b) ((VECTOR)(((BITS)(test) & (BITS)(a)) | (~(BITS)(test) & (BITS)(b))))
-#define OR_ZERO(test, a) ((VECTOR)((BITS)(test) & (BITS)(a)))
-#define OR_NAN(test, a) ((VECTOR)(~(BITS)(test) | (BITS)(a)))
+#define CHOOSE TYPED(choose)
+#define OR_ZERO(test, a) ((VECTOR)((test) & (MASK)(a)))
+#define OR_NAN(test, a) ((VECTOR)(~(test) | (MASK)(a)))
 
 #define ID FLOAT32
 #define T float
@@ -55,6 +56,7 @@
 #undef ROUNDER
 #undef VECTOR
 #undef BITS
+#undef MASK
 #undef ALL
 #undef FMA
 #undef MIN

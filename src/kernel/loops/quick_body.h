@@ -9,8 +9,8 @@ ALWAYS_INLINE VECTOR TYPED(signed_as)(VECTOR x, VECTOR model) {
   return TYPED(flip)(TYPED(magnitude)(x), TYPED(sign_bit)(model));
 }
 
-ALWAYS_INLINE BITS TYPED(is_positive_normal)(VECTOR x) {
-  return (BITS)((x >= LEAST_NORMAL) & (x < (T)INFINITY));
+ALWAYS_INLINE MASK TYPED(is_positive_normal)(VECTOR x) {
+  return (x >= LEAST_NORMAL) & (x < (T)INFINITY);
 }
 
 // Exponentials. The functions named `bounded` need an x within EXP_LIMIT of zero.
@@ -127,7 +127,7 @@ ALWAYS_INLINE VECTOR TYPED(quick_log1p)(VECTOR x) {
 typedef struct {
   BITS n;          // in the low bits
   VECTOR sin, cos; // of r
-  BITS is_covered; // whether x is small enough for r to be accurate
+  MASK is_covered; // whether x is small enough for r to be accurate
 } TYPED(angle);
 
 ALWAYS_INLINE TYPED(angle) TYPED(split_angle)(VECTOR x) {
@@ -141,7 +141,7 @@ ALWAYS_INLINE TYPED(angle) TYPED(split_angle)(VECTOR x) {
   return (TYPED(angle)){.n = (BITS)rounded,
                         .sin = FMA(r * square, POLYNOMIAL(sin_terms, square), r),
                         .cos = FMA(square, cos_slope, ALL(1)),
-                        .is_covered = (BITS)(size < BY_WIDTH(0x1p20, 0x1p40))};
+                        .is_covered = size < BY_WIDTH(0x1p20, 0x1p40)};
 }
 
 // sin(n pi / 2 + r)
@@ -162,7 +162,7 @@ ALWAYS_INLINE VECTOR TYPED(quick_cos)(VECTOR x) {
 
 ALWAYS_INLINE VECTOR TYPED(quick_tan)(VECTOR x) {
   const TYPED(angle) angle = TYPED(split_angle)(x);
-  const BITS is_even = (BITS)((angle.n & 1) == 0);
+  const MASK is_even = (angle.n & 1) == 0;
   const VECTOR ratio =
       CHOOSE(is_even, angle.sin, -angle.cos) / CHOOSE(is_even, angle.cos, angle.sin);
   return OR_NAN(angle.is_covered, TYPED(flip)(ratio, TYPED(sign_bit)(x)));
@@ -189,7 +189,7 @@ ALWAYS_INLINE VECTOR TYPED(quick_asin)(VECTOR x) {
 
 ALWAYS_INLINE VECTOR TYPED(quick_acos)(VECTOR x) {
   const VECTOR arc = TYPED(flip)(TYPED(smaller_arc)(x), TYPED(sign_bit)(x));
-  const BITS is_far = (BITS)(TYPED(magnitude)(x) > (T)0.5);
+  const MASK is_far = TYPED(magnitude)(x) > (T)0.5;
   const VECTOR n = CHOOSE(is_far, OR_ZERO(x < 0, ALL(2)), ALL(1));
   return TYPED(join_angle)(n, CHOOSE(is_far, arc, -arc));
 }
@@ -201,8 +201,8 @@ typedef struct {
 } TYPED(direction);
 
 ALWAYS_INLINE TYPED(direction) TYPED(direction_of)(VECTOR across, VECTOR up) {
-  const BITS is_flat = (BITS)(up + up <= across);
-  const BITS is_steep = (BITS)(across + across < up);
+  const MASK is_flat = up + up <= across;
+  const MASK is_steep = across + across < up;
   const VECTOR rise = CHOOSE(is_flat, up, OR_ZERO(~is_steep, up) - across);
   const VECTOR run = CHOOSE(is_steep, up, OR_ZERO(~is_flat, up) + across);
   const VECTOR slope = rise / run;
@@ -230,7 +230,7 @@ ALWAYS_INLINE VECTOR TYPED(quick_hypot)(VECTOR a, VECTOR b) {
   const VECTOR larger = MAX(TYPED(magnitude)(a), TYPED(magnitude)(b));
   const VECTOR smaller = MIN(TYPED(magnitude)(b), TYPED(magnitude)(a)); // a NaN reaches one of them
   const VECTOR square = FMA(larger, larger, smaller * smaller);
-  return OR_NAN(TYPED(is_positive_normal)(square) | (BITS)(larger == 0), SQRT(square));
+  return OR_NAN(TYPED(is_positive_normal)(square) | (larger == 0), SQRT(square));
 }
 
 // Division, with the results of the library's fmod.
@@ -243,9 +243,9 @@ typedef struct {
 ALWAYS_INLINE TYPED(division) TYPED(divide)(VECTOR a, VECTOR b) {
   const VECTOR quotient = FLOOR(a / b);
   const VECTOR rest = FMA(-quotient, b, a);
-  const BITS was_rounded_up = (BITS)(TYPED(flip)(rest, TYPED(sign_bit)(b)) < 0);
-  const BITS is_small = (BITS)(TYPED(magnitude)(quotient) < BY_WIDTH(0x1p21, 0x1p50));
-  const BITS is_covered = is_small & (BITS)(rest == rest); // an infinite b makes it NaN
+  const MASK was_rounded_up = TYPED(flip)(rest, TYPED(sign_bit)(b)) < 0;
+  const MASK is_small = TYPED(magnitude)(quotient) < BY_WIDTH(0x1p21, 0x1p50);
+  const MASK is_covered = is_small & (rest == rest); // an infinite b makes it NaN
   return (TYPED(division)){
       .quotient = OR_NAN(is_covered, quotient - OR_ZERO(was_rounded_up, ALL(1))),
       .rest = OR_NAN(is_covered, TYPED(signed_as)(rest + OR_ZERO(was_rounded_up, b), b))};

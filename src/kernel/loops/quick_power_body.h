@@ -5,8 +5,8 @@
 // whichever form is tried first.
 
 // Small exponents are the multiples of 1 / 2 from -4 to 4.
-ALWAYS_INLINE BITS TYPED(is_small_exponent)(VECTOR b) {
-  return (BITS)((FLOOR(b + b) == b + b) & (TYPED(magnitude)(b) <= 4));
+ALWAYS_INLINE MASK TYPED(is_small_exponent)(VECTOR b) {
+  return (FLOOR(b + b) == b + b) & (TYPED(magnitude)(b) <= 4);
 }
 
 // NaN where x has overflowed or lost bits, since its inverse may be a number all the same.
@@ -42,8 +42,8 @@ ALWAYS_INLINE VECTOR TYPED(two_to_the)(VECTOR a, VECTOR b) {
   const VECTOR rest = b - (rounded - ROUNDER);
   const VECTOR fraction = FMA(rest, POLYNOMIAL(exp2_terms, rest), ALL(1));
   const VECTOR result = fraction * TYPED(power_of_two)((BITS)rounded);
-  const BITS is_normal = (BITS)(TYPED(magnitude)(b) <= BY_WIDTH(125, 1021));
-  return OR_NAN(is_normal & (BITS)(TYPED(magnitude)(rest) != (T)0.5), result);
+  const MASK is_normal = TYPED(magnitude)(b) <= BY_WIDTH(125, 1021);
+  return OR_NAN(is_normal & (TYPED(magnitude)(rest) != (T)0.5), result);
 }
 
 // A number with twice the precision of a T: high + low.
@@ -115,8 +115,8 @@ ALWAYS_INLINE VECTOR TYPED(quick_pow)(VECTOR a, VECTOR b) {
   VECTOR result = OR_NAN(TYPED(is_positive_normal)(size), TYPED(positive_pow)(size, b));
   result = OR_ZERO((a != 0) | ~(b > 0), result);
 
-  const BITS is_whole = (BITS)(FLOOR(b) == b);
-  const BITS is_odd = is_whole & (BITS)(FLOOR(b / 2) != b / 2);
-  result = TYPED(flip)(result, TYPED(sign_bit)(a) & is_odd);
-  return OR_NAN((is_whole | (BITS)(a >= 0)) & (BITS)(a != 2), result);
+  const MASK is_whole = FLOOR(b) == b;
+  const MASK is_odd = is_whole & (FLOOR(b / 2) != b / 2);
+  result = TYPED(flip)(result, TYPED(sign_bit)(a) & (BITS)is_odd);
+  return OR_NAN((is_whole | (a >= 0)) & (a != 2), result);
 }
