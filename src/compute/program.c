@@ -194,9 +194,12 @@ void lt_program_start(lt_program *program, const lt_chain *chain, int64_t count)
   program->prefetches_out = false;
 }
 
-// A formula prefetches its own output.
+// A formula prefetches its own output, and so do some loops.
 void lt_program_expect_cold_output(lt_program *program) {
-  program->prefetches_out = program->actions[program->chain->count - 1].kind != LT_ACTION_FORMULA;
+  const int last = program->chain->count - 1;
+  const lt_step *step = &program->chain->steps[last];
+  if (step->kind == LT_STEP_MAP && lt_kernels.map_prefetches[step->op][step->work]) return;
+  program->prefetches_out = program->actions[last].kind != LT_ACTION_FORMULA;
 }
 
 // The chunks are of one size, and there is an even number of them, so that threads finish together.

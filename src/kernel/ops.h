@@ -17,8 +17,8 @@
   X(sign,        UNARY,  NUMBER,  SAME,    ISNAN(a) ? a : SIGN(a),       "-1, 0 or 1") \
   X(square,      UNARY,  NUMBER,  COUNTED, a * a,                        "x * x") \
   X(reciprocal,  UNARY,  FLOAT,   REAL,    1 / a,                        "1 / x") \
-  X(sqrt,        UNARY,  FLOAT,   REAL,    LIBM(sqrt)(a),                "the square root") \
-  X(rsqrt,       UNARY,  FLOAT,   REAL,    1 / LIBM(sqrt)(a),            "1 / sqrt(x)") \
+  X(sqrt,        UNARY,  MATHS,   REAL,    TYPED(root)(a),               "the square root") \
+  X(rsqrt,       UNARY,  MATHS,   REAL,    1 / TYPED(root)(a),           "1 / sqrt(x)") \
   X(exp,         UNARY,  MATHS,   REAL,    SLEEF_TO(709, exp, a),        "e ^ x") \
   X(expm1,       UNARY,  MATHS,   REAL,    SLEEF(expm1, u10)(a),         "e ^ x - 1, accurate near 0") \
   X(log,         UNARY,  MATHS,   REAL,    SLEEF(log, u10)(a),           "the natural logarithm") \

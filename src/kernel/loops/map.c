@@ -99,18 +99,26 @@ enum { PREFETCH_AHEAD = 2048 };
 
 typedef enum { CONSTANT_NEITHER, CONSTANT_A, CONSTANT_B } constant_operand;
 
-// A loop that is written out.
+// Loops that are written out, of which the second runs quick forms.
 #define OWN_LOOP(...)
+#define OWN_QUICK_LOOP(...)
 
 #define NO_LOOP(...)
 
 #define ELEMENT_ENTRY(name) table->map[LT_OP_##name][DTYPE] = TYPED(name##_loop);
 #define LANEWISE_ENTRY ELEMENT_ENTRY
+#ifdef FMA_FLOAT32
+#define QUICK_ENTRY(name)                                                                          \
+  ELEMENT_ENTRY(name)                                                                              \
+  table->map_prefetches[LT_OP_##name][DTYPE] = true;
+#else
 #define QUICK_ENTRY ELEMENT_ENTRY
+#endif
 #define OWN_ENTRY ELEMENT_ENTRY
+#define OWN_QUICK_ENTRY QUICK_ENTRY
 #define NO_ENTRY(name)
 
-// map_body.h defines FOR_ALL, FOR_NUMBER and so on as ELEMENT, LANEWISE, QUICK, OWN or NO.
+// map_body.h defines FOR_ALL, FOR_NUMBER and so on as one of those kinds of loop.
 #define DEFINE_LOOP(name, form, domain, rule, body, help)                                          \
   PASTE(FOR_##domain, _LOOP)(name, LT_OPERANDS_OF(form), rule, body)
 #define ADD_ENTRY(name, form, domain, ...) PASTE(FOR_##domain, _ENTRY)(name)

@@ -30,6 +30,11 @@
 #define SLEEF_STEADY(name, a) SLEEF_OF(STEADY(name))(a)
 #define SLEEF_OF(name) SLEEF(name, u10)
 
+static inline VECTOR TYPED(root)(VECTOR a) {
+  for (int i = 0; i < LANES; i++) a[i] = LIBM(sqrt)(a[i]);
+  return a;
+}
+
 // A few of SLEEF's functions overflow early, so libm takes the lanes beyond their limit.
 static inline VECTOR TYPED(beyond)(T limit, T (*exact)(T), VECTOR a, VECTOR result) {
   for (int i = 0; i < LANES; i++)
@@ -52,7 +57,7 @@ static inline VECTOR TYPED(power)(VECTOR a, VECTOR b) {
 }
 
 #ifdef FMA_FLOAT32
-#define FOR_POWER OWN
+#define FOR_POWER OWN_QUICK
 #include "kernel/loops/map_power_body.h"
 #else
 #define FOR_POWER LANEWISE

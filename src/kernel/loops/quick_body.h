@@ -13,6 +13,9 @@ ALWAYS_INLINE MASK TYPED(is_positive_normal)(VECTOR x) {
   return (x >= LEAST_NORMAL) & (x < (T)INFINITY);
 }
 
+ALWAYS_INLINE VECTOR TYPED(quick_sqrt)(VECTOR x) { return SQRT(x); }
+ALWAYS_INLINE VECTOR TYPED(quick_rsqrt)(VECTOR x) { return 1 / SQRT(x); }
+
 // Exponentials. The functions named `bounded` need an x within EXP_LIMIT of zero.
 
 ALWAYS_INLINE VECTOR TYPED(bounded_exp)(VECTOR x) {
