@@ -1,6 +1,6 @@
 """Times every operation beside its peers, checks the answers, and prints the losses, worst first.
 
-    make sweep SWEEP="[FILTER...] [--all] [--round SECONDS] [--json FILE] [--record]"
+    make sweep SWEEP="[FILTER...] [--all] [--round SECONDS] [--passes N] [--json FILE] [--record]"
 
 A filter is a family, a group, an operation, a dtype, a size (1000, 1e6 or 250000x4), a dim (dim1),
 a layout or a kind of data. Filters of one sort add up, and different sorts narrow each other:
@@ -41,6 +41,7 @@ def parse_arguments():
     parser.add_argument("filters", nargs="*")
     parser.add_argument("--all", action="store_true", help="print the wins too")
     parser.add_argument("--round", type=float, default=0.003, help="the least seconds in a round")
+    parser.add_argument("--passes", type=int, default=1, help="how often each side times a case")
     parser.add_argument("--json", help="a file for all the results")
     parser.add_argument("--record", action="store_true", help="rewrite docs/performance.md's table")
     arguments = parser.parse_intermixed_args()
@@ -128,7 +129,8 @@ def run_side(name, side, results, round_seconds):
             continue
         try:
             result.answers[name], timer = side.prepare(result.row.code[name], result.case)
-            result.seconds[name] = seconds_per_call(timer, round_seconds, result.theirs)
+            seconds = seconds_per_call(timer, round_seconds, result.theirs)
+            result.seconds[name] = min(seconds, result.seconds.get(name, math.inf))
         except sides.Unsupported as error:
             result.refusals[name] = str(error)
 
@@ -151,11 +153,12 @@ def fault_of(result):
 def run_group(pairs, arguments):
     """The sides run one after another, so that no side's idle threads slow the next."""
     results = [summary.Result(row, case) for row, case in pairs]
-    with lutensor_side(arguments.lutensor) as side:
-        run_side("lutensor", side, results, arguments.round)
-    for name, make in sides.PEERS.items():
-        if any(name in row.code for row, _ in pairs):
-            run_side(name, make(), results, arguments.round)
+    for _ in range(arguments.passes):
+        with lutensor_side(arguments.lutensor) as side:
+            run_side("lutensor", side, results, arguments.round)
+        for name, make in sides.PEERS.items():
+            if any(name in row.code for row, _ in pairs):
+                run_side(name, make(), results, arguments.round)
     inputs.numbers.cache_clear()
     for result in results:
         result.fault = fault_of(result)
