@@ -5,8 +5,8 @@ local T = require "lutensor"
 local has_ffi = pcall(require, "ffi") and rawget(_G, "jit")
 
 local DTYPES = { "float32", "float32", "float64", "float16", "bfloat16", "int32", "int64", "uint8" }
-local UNARY = { "abs", "square", "tanh", "sigmoid", "floor", "relu", "sin" }
-local BINARY = { "add", "mul", "maximum", "minimum", "add", "mul", "hypot" }
+local UNARY = { "abs", "square", "tanh", "sigmoid", "floor", "relu", "sin", "neg", "sqrt" }
+local BINARY = { "add", "mul", "maximum", "minimum", "add", "mul", "hypot", "sub", "div" }
 local REDUCTIONS =
   { "sum", "mean", "max", "min", "var", "std", "norm", "logsumexp", "argmax", "any" }
 local SHAPES = { { 5000 }, { 70, 90 }, { 3000, 3 }, { 12, 20, 30 }, { 300, 260 }, { 4, 9, 2100 } }
@@ -52,17 +52,26 @@ end
 
 local steps = {}
 
+-- Bools can be neither negated nor subtracted.
+local function operation_for(p, names, x)
+  local name = p:one_of(names)
+  if x.dtype == "bool" and (name == "neg" or name == "sub") then
+    return operation_for(p, names, x)
+  end
+  return T[name]
+end
+
 function steps.unary(p, x)
-  return T[p:one_of(UNARY)](x)
+  return operation_for(p, UNARY, x)(x)
 end
 
 function steps.binary(p, x)
-  return T[p:one_of(BINARY)](x, p:partner(x))
+  return operation_for(p, BINARY, x)(x, p:partner(x))
 end
 
 function steps.run(p, x)
   for _ = 1, p:up_to(40) do
-    x = p.look(T[p:one_of(BINARY)](x, p:partner(x)))
+    x = p.look(steps.binary(p, x))
   end
   return x:tanh()
 end

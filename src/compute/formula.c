@@ -69,8 +69,8 @@ void lt_find_formulas(lt_role *roles, const lt_chain *chain) {
 // `is_held_first` says whether the running value is the first operand, or the second.
 static lt_code code_of(lt_op op, bool is_held_first) {
   switch (op) {
-  case LT_OP_add: return LT_CODE_ADD;
-  case LT_OP_mul: return LT_CODE_MULTIPLY;
+  case LT_OP_add: return is_held_first ? LT_CODE_ADD : LT_CODE_ADD_TO;
+  case LT_OP_mul: return is_held_first ? LT_CODE_MULTIPLY : LT_CODE_MULTIPLY_INTO;
   case LT_OP_sub: return is_held_first ? LT_CODE_SUBTRACT : LT_CODE_SUBTRACT_FROM;
   default: return is_held_first ? LT_CODE_DIVIDE : LT_CODE_DIVIDE_INTO;
   }

@@ -8,10 +8,12 @@
 // clang-format off
 #define LT_FORMULA_OPERATIONS(X) \
   X(LOAD,          x) \
-  X(ADD,           v + x) \
+  X(ADD,           SUM(v, x)) \
+  X(ADD_TO,        SUM(x, v)) \
   X(SUBTRACT,      v - x) \
   X(SUBTRACT_FROM, x - v) \
-  X(MULTIPLY,      v * x) \
+  X(MULTIPLY,      PRODUCT(v, x)) \
+  X(MULTIPLY_INTO, PRODUCT(x, v)) \
   X(DIVIDE,        v / x) \
   X(DIVIDE_INTO,   x / v)
 // clang-format on

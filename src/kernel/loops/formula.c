@@ -32,12 +32,40 @@ static __attribute__((noinline)) void store_bytes(void *x, words v, size_t bytes
 #define STORE_LANES(x, v, lanes) store_bytes(x, (words)(v), (lanes) * sizeof *(x))
 #endif
 
+// The sum or the product of two NaNs is the first of them. The compiler would feel free to swap the
+// operands, and the sign of such a NaN would then depend on how a chain was cut into formulas.
+#if VECTOR_BYTES > 16
+#define IN_ORDER(name, a, b)                                                                       \
+  ({                                                                                               \
+    VECTOR result;                                                                                 \
+    __asm__("v" name SUFFIX " %2, %1, %0" : "=v"(result) : "v"(a), "vm"(b));                       \
+    result;                                                                                        \
+  })
+#elif defined(__x86_64__)
+#define IN_ORDER(name, a, b)                                                                       \
+  ({                                                                                               \
+    VECTOR result = a;                                                                             \
+    __asm__(name SUFFIX " %1, %0" : "+x"(result) : "x"(b));                                        \
+    result;                                                                                        \
+  })
+#endif
+
+#ifdef IN_ORDER
+#define SUM(a, b) IN_ORDER("add", a, b)
+#define PRODUCT(a, b) IN_ORDER("mul", a, b)
+#else
+#define SUM(a, b) ((a) + (b))
+#define PRODUCT(a, b) ((a) * (b))
+#endif
+
 #define ID FLOAT32
 #define T float
+#define SUFFIX "ps"
 #include "kernel/loops/formula_body.h"
 
 #define ID FLOAT64
 #define T double
+#define SUFFIX "pd"
 #include "kernel/loops/formula_body.h"
 
 INSTALLER(formula) {

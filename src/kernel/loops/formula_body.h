@@ -1,4 +1,5 @@
-// Runs formulas on elements of the dtype ID, whose C type is T. Included by formula.c.
+// Runs formulas on elements of the dtype ID, whose C type is T. SUFFIX ends the names of its x86
+// instructions. Included by formula.c.
 
 #define VECTOR TYPED(vector)
 #define GROUP (VECTORS * LANES) // elements that go through a formula together
@@ -68,6 +69,7 @@ static void TYPED(run)(const lt_instruction *formula, const void *const *address
 
 #undef ID
 #undef T
+#undef SUFFIX
 #undef VECTOR
 #undef GROUP
 #undef CASES
