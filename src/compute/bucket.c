@@ -15,7 +15,8 @@ enum { FEW_BOUNDS = 16 }; // up to this many, comparing with each is as quick as
 // For up to LT_BLOCK values of an 8-byte dtype.
 static bool block_fits(const void *values, lt_dtype wide, int64_t n, lt_dtype dtype) {
   lt_block unused;
-  if (wide != LT_INT64 || dtype != LT_INT32) return lt_store_checked(&unused, dtype, values, wide, n) == n;
+  if (wide != LT_INT64 || dtype != LT_INT32)
+    return lt_store_checked(&unused, dtype, values, wide, n) == n;
   uint64_t all_bits = 0; // of the distances from the lowest int32
   for (int64_t i = 0; i < n; i++) all_bits |= ((const int64_t *)values)[i] - INT32_MIN;
   return all_bits <= UINT32_MAX;
@@ -166,7 +167,8 @@ lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *b
 lt_status lt_search_sorted(const lt_array *out, const lt_array *x, const lt_array *sorted,
                            lt_tie tie) {
   LT_SCOPED_ARRAY lt_array prepared = {0};
-  const lt_dtype exact = lt_is_float(sorted->dtype) ? LT_NO_DTYPE : integer_dtype_for(sorted->dtype, x);
+  const lt_dtype exact =
+      lt_is_float(sorted->dtype) ? LT_NO_DTYPE : integer_dtype_for(sorted->dtype, x);
   if (exact != LT_NO_DTYPE)
     LT_TRY(lt_array_packed(&prepared, sorted, exact));
   else

@@ -36,7 +36,8 @@ typedef void (*lt_marker)(const void *job, const lt_tile *tile);
 void lt_paint(const lt_canvas *canvas, int64_t begin, int64_t end, lt_marker marker,
               const void *job);
 
-// In each row of the tile, sets the element at `column + places[row]`. A negative place sets nothing.
+// In each row of the tile, sets the element at `column + places[row]`. A negative place sets
+// nothing.
 void lt_mark_rows(const lt_tile *tile, int64_t column, const int64_t *places);
 
 // In one row of the tile, sets the elements at `count` places. A negative place sets nothing.

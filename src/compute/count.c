@@ -173,7 +173,8 @@ static lt_status unique_by_sorting(lt_array *values, lt_array *counts, const lt_
 
 // `counts` comes with the length of each run of equal patterns in sorted order, and leaves with the
 // sum of their totals.
-static lt_status add_up_runs(const lt_array *counts, const lt_array *patterns, const lt_array *totals) {
+static lt_status add_up_runs(const lt_array *counts, const lt_array *patterns,
+                             const lt_array *totals) {
   LT_SCOPED_ARRAY lt_array order = {0};
   LT_TRY(lt_vector_new(&order, LT_INT64, patterns->shape[0]));
   LT_TRY(lt_sort(&order, patterns, 0, false, true));

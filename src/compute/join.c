@@ -40,8 +40,10 @@ static void copy_matrix(const join_job *job, char *to, lt_grid from, int64_t row
   const int64_t to_pitch = job->width * size;
   const char *bytes = from.data;
   if (width == 1) { // a column is moved as one strided row
-    move((lt_grid){.data = to, .step = job->width}, (lt_grid){.data = from.data, .step = from.pitch}, 1, rows);
-  } else if (from.step != 1 && from.pitch == 0) { // the first row is packed, and copied to the others
+    move((lt_grid){.data = to, .step = job->width},
+         (lt_grid){.data = from.data, .step = from.pitch}, 1, rows);
+  } else if (from.step != 1 &&
+             from.pitch == 0) { // the first row is packed, and copied to the others
     move((lt_grid){.data = to, .step = 1}, from, 1, width);
     lt_picks.copy_rows(to + to_pitch, to_pitch, to, 0, rows - 1, width * size);
   } else if (from.step != 1) {

@@ -169,12 +169,14 @@ static lt_status build(lt_keymap *map, const lt_array *values, int64_t uses, boo
   return needs_positions || map->span <= SHORT_LIST ? build_list(map, keys) : build_bits(map, keys);
 }
 
-lt_status lt_keymap_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype, int64_t uses) {
+lt_status lt_keymap_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype,
+                          int64_t uses) {
   *map = (lt_keymap){.key_dtype = key_dtype};
   return build(map, values, uses, true);
 }
 
-lt_status lt_keyset_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype, int64_t uses) {
+lt_status lt_keyset_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype,
+                          int64_t uses) {
   *map = (lt_keymap){.key_dtype = key_dtype};
   return build(map, values, uses, false);
 }

@@ -14,7 +14,8 @@ typedef struct {
   int64_t *next;    // for each position, the next with the same value, or -1
   bool has_repeats; // some value has more positions than one
 
-  // For integers in a range, there is one of these two. Its extra, last entry is for all the others.
+  // For integers in a range, there is one of these two. Its extra, last entry is for all the
+  // others.
   int32_t *list;   // the first position of each, or -1
   uint64_t *bits;  // whether each is a key
   uint64_t lowest; // of that range
@@ -32,7 +33,8 @@ typedef struct {
 // even after a failure.
 lt_status lt_keymap_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype, int64_t uses);
 
-// The same, for a caller that asks only whether a value is a key. Any position may then be given as 0.
+// The same, for a caller that asks only whether a value is a key. Any position may then be given as
+// 0.
 lt_status lt_keyset_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype, int64_t uses);
 
 void lt_keymap_release(lt_keymap *map);

@@ -93,7 +93,9 @@ lt_status lt_look_up(const lt_array *out, const lt_array *x, const lt_array *key
   lt_walk_init(&job.values, x);
   lt_walk_init(&job.out, out);
   const lt_dtype key_dtype = lt_widest(x->dtype);
-  lt_status status = out->dtype == LT_BOOL ? lt_keyset_build(&job.map, keys, key_dtype, lt_numel(x)) : lt_keymap_build(&job.map, keys, key_dtype, lt_numel(x));
+  lt_status status = out->dtype == LT_BOOL
+                         ? lt_keyset_build(&job.map, keys, key_dtype, lt_numel(x))
+                         : lt_keymap_build(&job.map, keys, key_dtype, lt_numel(x));
   if (status == LT_OK) status = lt_parallel_for(lt_numel(x), lt_grain(4), look_up_chunk, &job);
   lt_keymap_release(&job.map);
   return status;

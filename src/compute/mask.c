@@ -118,7 +118,8 @@ static lt_status locate_chunk(const void *argument, int64_t begin, int64_t end) 
     const lt_bits bits = bits_of(job->mask, block, block + 1);
     int64_t *out = job->out + job->mask->starts[block] * ndim;
     lt_picks.list_bits(indices, block * LT_BLOCK, bits);
-    for (int d = ndim - 1; d > 0; d--) split_off_dim(indices, bits.count, job->shape[d], out + d, ndim);
+    for (int d = ndim - 1; d > 0; d--)
+      split_off_dim(indices, bits.count, job->shape[d], out + d, ndim);
     for (int64_t i = 0; i < bits.count; i++) out[i * ndim] = indices[i] + 1;
   }
   return LT_OK;
@@ -127,7 +128,8 @@ static lt_status locate_chunk(const void *argument, int64_t begin, int64_t end) 
 void lt_mask_locate(const lt_mask *mask, int ndim, const int64_t *shape, int64_t *positions) {
   const list_job job = {.mask = mask, .out = positions, .first = 1, .ndim = ndim, .shape = shape};
   if (ndim == 0) return;
-  lt_parallel_run(count_blocks(mask), BLOCKS_AT_ONCE / ndim, ndim == 1 ? list_chunk : locate_chunk, &job);
+  lt_parallel_run(count_blocks(mask), BLOCKS_AT_ONCE / ndim, ndim == 1 ? list_chunk : locate_chunk,
+                  &job);
 }
 
 // Gives a block of x, and the step between its elements. It is copied to `buffer` only if it has no

@@ -260,8 +260,8 @@ static lt_elements elements_at_ids(const lt_selection *selection, int64_t at, in
                        .columns = p.columns,
                        .id_pitch = p.columns,
                        .base = reader->rule.base,
-.count = reader->rule.count,
-.stride = selection->stride,
+                       .count = reader->rule.count,
+                       .stride = selection->stride,
                        .pitch = p.pitch,
                        .step = p.step};
 }

@@ -17,7 +17,7 @@ enum {
   LEAST_TO_HASH = 64,    // values
   MOST_SHARES = 16,
   TRIAL = LT_BLOCK, // values that are taken first, to see whether hashing will pay
-  FREE = -1, // in a slot
+  FREE = -1,        // in a slot
 };
 
 typedef struct {
@@ -82,7 +82,8 @@ static void add_range(tally *t, const tally_job *job, int64_t begin, int64_t end
   lt_block block;
   for (int64_t at = begin; at < end && !t->gave_up; at += LT_BLOCK) {
     const int64_t n = lt_min(LT_BLOCK, end - at);
-    t->gave_up = !add_block(t, lt_walk_read(&job->walk, at, n, LT_INT64, &block), n, job->with_counts);
+    t->gave_up =
+        !add_block(t, lt_walk_read(&job->walk, at, n, LT_INT64, &block), n, job->with_counts);
   }
 }
 
@@ -109,7 +110,8 @@ static void merge(tally *t, const tally *later) {
 
 static lt_status tally_rest(tally_job *job, int64_t count) {
   tally *tallies = job->tallies;
-  const int64_t threads = lt_min(lt_min(lt_threads(), MOST_SHARES), lt_ceil_div(count, LEAST_SHARE));
+  const int64_t threads =
+      lt_min(lt_min(lt_threads(), MOST_SHARES), lt_ceil_div(count, LEAST_SHARE));
   job->share = lt_ceil_div(count, threads);
   for (int64_t k = 1; k < threads; k++) LT_TRY(start_tally(&tallies[k], tallies[0].most));
   LT_TRY(lt_parallel_for(count, job->share, tally_share, job));
@@ -117,10 +119,12 @@ static lt_status tally_rest(tally_job *job, int64_t count) {
   return LT_OK;
 }
 
-static lt_status tally_all(tally *tallies, lt_array *distinct, lt_array *counts, const lt_array *x) {
+static lt_status tally_all(tally *tallies, lt_array *distinct, lt_array *counts,
+                           const lt_array *x) {
   const int64_t count = lt_numel(x);
   tally_job job = {.with_counts = counts != NULL, .tallies = tallies};
-  static const lt_dtype integers[] = {[1] = LT_UINT8, [2] = LT_UINT16, [4] = LT_INT32, [8] = LT_INT64}; // by size
+  static const lt_dtype integers[] = {
+      [1] = LT_UINT8, [2] = LT_UINT16, [4] = LT_INT32, [8] = LT_INT64}; // by size
   lt_array bits = *x;
   bits.dtype = integers[lt_dtype_size(x->dtype)];
   lt_walk_init(&job.walk, &bits);

@@ -37,7 +37,7 @@ typedef struct {
   char *origin;
   const int64_t *ids;
   int64_t rows, columns;
-  int64_t id_pitch; // from one row of ids to the next
+  int64_t id_pitch;    // from one row of ids to the next
   int64_t base, count; // the ids base .. base + count - 1 are usable
   int64_t stride, pitch, step;
 } lt_elements;

@@ -9,8 +9,8 @@
 #include "tensor/view.h"
 
 enum {
- NO_FREE_DIM = -1,
- FEW_PARTS = 16, // which are listed on the stack
+  NO_FREE_DIM = -1,
+  FEW_PARTS = 16, // which are listed on the stack
 };
 
 static bool agrees_with(const lt_array *part, const lt_shape *shape, int free_dim) {

@@ -87,13 +87,15 @@ ALWAYS_INLINE void copy_run(char *to, const char *from, int64_t size) {
 
 ALWAYS_INLINE void copy_short_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
                                    int64_t rows, int64_t size, int64_t unit) {
-  for (int64_t row = 0; row < rows; row++) copy_ends(to + row * to_pitch, from + row * from_pitch, size, unit);
+  for (int64_t row = 0; row < rows; row++)
+    copy_ends(to + row * to_pitch, from + row * from_pitch, size, unit);
 }
 
 static void copy_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
                       int64_t rows, int64_t size) {
   if (size > 32)
-    for (int64_t row = 0; row < rows; row++) copy_pieces(to + row * to_pitch, from + row * from_pitch, size);
+    for (int64_t row = 0; row < rows; row++)
+      copy_pieces(to + row * to_pitch, from + row * from_pitch, size);
   else if (size >= 16)
     copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 16);
   else if (size >= 8)
@@ -182,7 +184,9 @@ ALWAYS_INLINE void put(lt_slices s, lt_grid values, const int64_t *rows, int64_t
 }
 
 // As unsigned, an id below the base is huge, so one comparison checks both ends.
-static inline bool is_usable(lt_elements e, int64_t id) { return (uint64_t)(id - e.base) < (uint64_t)e.count; }
+static inline bool is_usable(lt_elements e, int64_t id) {
+  return (uint64_t)(id - e.base) < (uint64_t)e.count;
+}
 
 // Visits the first row, and gives the column at which it stopped.
 ALWAYS_INLINE int64_t visit_row(lt_elements e, char *packed, int64_t packed_step, int64_t size,
@@ -191,10 +195,11 @@ ALWAYS_INLINE int64_t visit_row(lt_elements e, char *packed, int64_t packed_step
   // This is unrolled by hand. The compiler's way would be slow to start on each short row.
   for (; column + 4 <= e.columns; column += 4) {
     for (int k = 0; k < 4; k++) {
- const int64_t c = column + k;
+      const int64_t c = column + k;
       const int64_t id = e.ids[c];
       if (__builtin_expect(!is_usable(e, id), false)) return c;
-      move(e.origin + ((id - e.base) * e.stride + c * e.step) * size, packed + c * packed_step * size);
+      move(e.origin + ((id - e.base) * e.stride + c * e.step) * size,
+           packed + c * packed_step * size);
     }
   }
   for (; column < e.columns && is_usable(e, e.ids[column]); column++) {
@@ -204,12 +209,9 @@ ALWAYS_INLINE int64_t visit_row(lt_elements e, char *packed, int64_t packed_step
   return column;
 }
 
-extern char *getenv(const char *);
 ALWAYS_INLINE int64_t visit_each(lt_elements e, char *packed, int64_t packed_step, int64_t size,
                                  element_move move) {
-  const int64_t ahead = e.stride == 1 && e.rows > 1 && e.count >= 64 && e.count <= 4096 && e.count <= 4 * e.columns && getenv("PF") ? e.count * size : 0;
   for (int64_t row = 0; row < e.rows; row++) {
-    lt_prefetch(e.origin + e.pitch * size, ahead);
     const int64_t done = visit_row(e, packed, packed_step, size, move);
     if (done < e.columns) return row * e.columns + done;
     e.origin += e.pitch * size;
