@@ -30,6 +30,9 @@ enum { RED_ZONE = 0 };
 enum {
   DOUBLINGS = 49, // reaches past LARGEST_RUN, for the search in cached_run
   CLASS_COUNT = DOUBLINGS * LT_CLASSES_PER_DOUBLING,
+  LEAD_UNIT = 64, // bytes, which keeps a block aligned
+  LEADS = 61,     // that fit in a page, beside the run and the block's header
+  LEAD_STEP = 23, // puts each lead far from the last few
 };
 
 // Lives in the page before the data, so that the data can start on a huge page.
@@ -49,6 +52,7 @@ static struct {
   int64_t most_cached;                   // the limit on that
   int64_t used;                          // bytes in the runs that have been taken
   int64_t most_used;                     // the peak of that
+  int64_t lead;                          // of the latest block, in units
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER, .by_age = TAILQ_HEAD_INITIALIZER(cache.by_age)};
 
 static void lock(void) { pthread_mutex_lock(&cache.lock); }
@@ -106,6 +110,13 @@ static run *cached_run(int size_class) {
   return NULL;
 }
 
+// Blocks start at different distances before their runs' data. If they were all aligned alike, the
+// processor would take a load from one for a load of what it has just stored in another, and stall.
+static int64_t next_lead(void) {
+  cache.lead = (cache.lead + LEAD_STEP) % LEADS;
+  return cache.lead * LEAD_UNIT;
+}
+
 void *lt_pages_take(int64_t size, bool *zeroed) {
   if (size > LARGEST_RUN) return NULL;
   const lt_size_class class = lt_classify(size + RED_ZONE);
@@ -118,16 +129,18 @@ void *lt_pages_take(int64_t size, bool *zeroed) {
     r = new_run(round_up(class.capacity, lt_page_size()), class.number);
   if (r) cache.used += r->capacity;
   cache.most_used = lt_max(cache.most_used, cache.used);
+  const int64_t lead = next_lead();
   unlock();
   if (!r) return NULL;
   ASAN_POISON_MEMORY_REGION(data_of(r), r->capacity);
-  ASAN_UNPOISON_MEMORY_REGION(data_of(r), size);
-  return data_of(r);
+  ASAN_UNPOISON_MEMORY_REGION(data_of(r) - lead, size);
+  return data_of(r) - lead;
 }
 
 void lt_pages_give_back(void *data) {
-  run *r = (run *)((char *)data - lt_page_size());
-  ASAN_POISON_MEMORY_REGION(data, r->capacity);
+  char *before = (char *)data - 1;
+  run *r = (run *)(before - (uintptr_t)before % lt_page_size());
+  ASAN_POISON_MEMORY_REGION(data_of(r), r->capacity);
   r->freed_at = lt_seconds();
   lock();
   LIST_INSERT_HEAD(&cache.classes[r->size_class], r, in_class);
