@@ -203,11 +203,13 @@ describe("gather, scatter_ and scatter_add_", function()
       check_along("float64", { 50 }, 1, { 30001 }, spread)
       check_along("float64", { 20001 }, 1, { 20001 }, spread)
       check_along("float64", { 61, 300 }, 2, { 61, 400 }, spread)
-      check_along("float64", { 300, 61 }, 1, { 400, 61 }, spread)
+      check_along("float64", { 61, 300 }, 1, { 70, 300 }, spread)
     end
     check_along("float64", { 300, 40 }, 1, { 1501, 1 })
     check_along("float64", { 1, 50 }, 2, { 600, 50 })
     check_along("float64", { 50, 1 }, 1, { 600, 50 })
+    check_along("float64", { 9, 1 }, 1, { 70, 300 })
+    check_along("float64", { 9, 2500 }, 1, { 7, 2500 })
     check_along("float32", { 7001, 4 }, 2, { 7001, 3 })
     check_along("int32", { 7001, 4 }, 1, { 7001, 4 })
     check_along("uint8", { 20, 30, 40 }, 2, { 20, 35, 40 })
@@ -215,7 +217,7 @@ describe("gather, scatter_ and scatter_add_", function()
   end)
 
   it("add to a tensor that is too large for the cache", function()
-    local size, count = 1200000, 30000
+    local size, count = 4200000, 30000
     local ids = trials.drawn("int64", { count }, function()
       return math.random(size / 100) * 100
     end)
@@ -245,6 +247,7 @@ describe("a bad id", function()
       { shape = { 40000 }, ids = { 40000 }, bad = -2 ^ 63 },
       { shape = { 40 }, ids = { 40000 }, bad = 0 / 0 },
       { shape = { 200, 200 }, ids = { 200, 200 }, bad = 201 },
+      { shape = { 3, 200 }, ids = { 200, 200 }, bad = 4 },
       { shape = { 50, 64 }, ids = { 3000, 1 }, bad = 2 ^ 40 },
     } do
       local before = T.randn(case.shape)

@@ -10,12 +10,14 @@
 #include "compute/map.h"
 
 enum {
-  WORK_PER_SLICE = 4,     // beyond moving its elements
-  BYTES_PER_WORK = 4,     // that are moved in the time of a simple operation
-  MOST_OWNERS = 8,        // each of them reads every id, so more would gain little
-  OWNED_BITS = 12,        // a run of 2 ^ OWNED_BITS bytes has one owner
-  WIDE_SLICE = 128,       // bytes, from which writing a slice costs far more than finding its owner
-  BEYOND_CACHE = 8 << 20, // bytes in a target, from which the same is true of any slice
+  WORK_PER_SLICE = 4, // beyond moving its elements
+  BYTES_PER_WORK = 4, // that are moved in the time of a simple operation
+  MOST_OWNERS = 8,    // each of them reads every id, so more would gain little
+  OWNED_BITS = 12,    // a run of 2 ^ OWNED_BITS bytes has one owner
+  WIDE_SLICE = 128,   // bytes, from which writing a slice costs far more than finding its owner
+  BEYOND_CACHE = 32 << 20, // bytes in a target, from which the same is true of any slice
+  LEAST_STRIP = 64,        // lanes
+  STRIPS_PER_THREAD = 2,   // so that neighbours, which share cache lines, are not written at once
 };
 
 static int64_t slice_bytes(const lt_selection *selection) {
@@ -35,7 +37,7 @@ static int64_t move_elements(const lt_selection *selection, int64_t at, int64_t 
   while (at < end && lt_selection_peek(selection, at, end, buffer, &elements)) {
     const int64_t moved = loop(&elements, lt_element(packed, at * step), step);
     at += moved;
-    if (moved < elements.rows * elements.columns) break;
+    if (moved < elements.n) break;
   }
   return at;
 }
@@ -137,7 +139,29 @@ static lt_status scatter_owned(const void *argument, int64_t owner, int64_t end)
   return LT_OK;
 }
 
+// The items are lanes. Each strip of them has elements of its own, which then stay in the cache.
+static lt_status scatter_lanes(const void *argument, int64_t begin, int64_t end) {
+  const scatter_job *job = argument;
+  const int64_t count = lt_count_slices(job->selection);
+  for (int64_t at = 0; at < count; at += job->selection->lanes)
+    LT_TRY(scatter_chunk(job, at + begin, at + end));
+  return LT_OK;
+}
+
 static int64_t size_in_bytes(const lt_array *x) { return lt_numel(x) * lt_dtype_size(x->dtype); }
+
+// For one group, in which any slice may repeat any other in its lane.
+static lt_status share_group(scatter_job *job, const lt_array *x) {
+  const lt_selection *selection = job->selection;
+  const int64_t strips = lt_min(selection->lanes / LEAST_STRIP, STRIPS_PER_THREAD * lt_threads());
+  if (strips > 1)
+    return lt_parallel_for(selection->lanes, lt_ceil_div(selection->lanes, strips), scatter_lanes,
+                           job);
+  job->owners = lt_min(lt_threads(), MOST_OWNERS);
+  const bool is_slow = slice_bytes(selection) >= WIDE_SLICE || size_in_bytes(x) >= BEYOND_CACHE;
+  if (job->owners > 1 && is_slow) return lt_parallel_for(job->owners, 1, scatter_owned, job);
+  return scatter_chunk(job, 0, selection->group);
+}
 
 // Threads take whole groups, if there are several. It fails only on a bad id.
 static lt_status write_all(scatter_job *job, const lt_array *x) {
@@ -146,10 +170,7 @@ static lt_status write_all(scatter_job *job, const lt_array *x) {
   const int64_t count = lt_count_slices(selection);
   const int64_t at_once = slices_at_once(selection);
   if (count <= at_once) return scatter_chunk(job, 0, count);
-  job->owners = lt_min(lt_threads(), MOST_OWNERS);
-  const bool is_slow = slice_bytes(selection) >= WIDE_SLICE || size_in_bytes(x) >= BEYOND_CACHE;
-  if (selection->group == count && job->owners > 1 && is_slow)
-    return lt_parallel_for(job->owners, 1, scatter_owned, job);
+  if (selection->group == count) return share_group(job, x);
   const int64_t grain = lt_ceil_div(at_once, selection->group) * selection->group;
   return lt_parallel_for(count, grain, scatter_chunk, job);
 }
@@ -158,9 +179,9 @@ static lt_status write_or_restore(scatter_job *job, const lt_array *x) {
   LT_SCOPED char *saved = NULL;
   LT_ALLOC(saved, size_in_bytes(x));
   memcpy(saved, x->data, size_in_bytes(x));
-  const lt_status status = write_all(job, x);
-  if (status != LT_OK) memcpy(x->data, saved, size_in_bytes(x));
-  return status;
+  if (write_all(job, x) == LT_OK) return LT_OK;
+  memcpy(x->data, saved, size_in_bytes(x));
+  return lt_selection_check(job->selection); // which reports the first bad id
 }
 
 lt_status lt_scatter(const lt_array *x, lt_selection *selection, const lt_array *values, bool add) {

@@ -1,56 +1,67 @@
 // Building selections, and working out their offsets a block at a time.
 #include "compute/selection.h"
 
+#include <string.h>
+
 #include "array/view.h"
 #include "base/pool.h"
 
-enum {
-  FEW_SLICES = 64, // at each outer position, which are too few for a call of their own
-  WORK_PER_ID = 2,
-};
+enum { WORK_PER_ID = 2 };
 
-// A matrix of offsets: first + row * pitch + column * step.
-typedef struct {
-  int64_t rows, columns;
-  int64_t first, pitch, step;
-} patch;
+// Extends the offsets of one row to those of several. Each pass doubles what there is.
+static void repeat_row(int64_t *pattern, int64_t columns, int64_t rows, int64_t pitch) {
+  for (int64_t done = 1; done < rows; done *= 2) {
+    int64_t *later = pattern + done * columns;
+    const int64_t n = lt_min(done, rows - done) * columns;
+    for (int64_t i = 0; i < n; i++) later[i] = pattern[i] + done * pitch;
+  }
+}
 
-// How many there are from this position of a dim to its end, counting through all the dims before.
+// How many positions there are from this one to the end of a dim, counting through the dims before.
 static int64_t left_in_dim(const lt_array *array, int dim, int64_t position) {
   return array->shape[dim] - position % array->shape[dim];
 }
 
-// The offsets of some of `n` elements, from `start` in row-major order: as many as make a matrix.
-static patch patch_of(const lt_array *array, int64_t start, int64_t n) {
-  const int last = array->ndim - 1;
-  patch p = {.rows = 1,
-             .columns = lt_min(n, left_in_dim(array, last, start)),
-             .first = lt_offset_of(array, start),
-             .step = array->strides[last]};
-  if (last > 0 && p.columns == array->shape[last]) {
-    p.rows = lt_min(n / p.columns, left_in_dim(array, last - 1, start / p.columns));
-    p.pitch = array->strides[last - 1];
-  }
-  return p;
+// How many of `n` items from `at` one pattern covers: either whole rows, or part of one. The rows
+// lie along `dim` of the array, which is -1 if there is only one.
+static int64_t covered_by_pattern(const lt_array *array, int dim, int64_t columns, int64_t at,
+                                  int64_t n) {
+  const int64_t column = at % columns;
+  if (dim < 0 || column > 0 || n < 2 * columns) return lt_min(n, columns - column);
+  return lt_min(n / columns, left_in_dim(array, dim, at / columns)) * columns;
 }
 
-// Adds the offsets of `n` elements of `places`, from `start` in row-major order.
-static void add_places(int64_t *offsets, const lt_array *places, int64_t start, int64_t n) {
+static void lay_out_places(lt_selection *selection) {
+  const lt_array *places = &selection->places;
+  const int last = places->ndim - 1;
+  const int64_t columns = lt_min(places->shape[last], LT_BLOCK);
+  const int64_t step = places->strides[last];
+  for (int64_t i = 0; i < columns; i++) selection->pattern[i] = i * step;
+  if (last == 0 || columns == 0) return;
+  const int64_t rows = lt_min(places->shape[last - 1], LT_BLOCK / columns);
+  repeat_row(selection->pattern, columns, rows, places->strides[last - 1]);
+}
+
+// For how many of up to LT_BLOCK ids from `at` the pattern has the places, measured from the first.
+static int64_t places_at_once(const lt_array *places, int64_t at, int64_t n) {
+  const int last = places->ndim - 1;
+  return covered_by_pattern(places, last - 1, places->shape[last], at, n);
+}
+
+static void add_places(const lt_selection *selection, int64_t at, int64_t n, int64_t *offsets) {
   int64_t done = 0;
   while (done < n) {
-    const patch p = patch_of(places, start + done, n - done);
-    for (int64_t row = 0; row < p.rows; row++) {
-      for (int64_t column = 0; column < p.columns; column++)
-        offsets[done + column] += p.first + row * p.pitch + column * p.step;
-      done += p.columns;
-    }
+    const int64_t first = lt_offset_of(&selection->places, at + done);
+    const int64_t part = places_at_once(&selection->places, at + done, n - done);
+    for (int64_t i = 0; i < part; i++) offsets[done + i] += first + selection->pattern[i];
+    done += part;
   }
 }
 
 static lt_status work_out_offsets(const lt_selection *selection, int64_t at, int64_t n,
                                   int64_t *offsets) {
   LT_TRY(lt_read_id_block(&selection->reader, at, n, selection->stride, offsets));
-  if (selection->places.ndim > 0) add_places(offsets, &selection->places, at, n);
+  if (selection->places.ndim > 0) add_places(selection, at, n, offsets);
   return LT_OK;
 }
 
@@ -86,17 +97,23 @@ lt_status lt_selection_start(lt_selection *selection) {
   return LT_OK;
 }
 
+// Writes the offsets of `count` positions in a dim that starts at `origin`.
+static void list_dim(int64_t *offsets, int64_t origin, int64_t stride, const int64_t *positions,
+                     int64_t count) {
+  if (origin == LT_NO_ID)
+    for (int64_t i = 0; i < count; i++) offsets[i] = LT_NO_ID;
+  else if (positions)
+    for (int64_t i = 0; i < count; i++) offsets[i] = origin + positions[i] * stride;
+  else
+    for (int64_t i = 0; i < count; i++) offsets[i] = origin + i * stride;
+}
+
 lt_status lt_selection_add(lt_selection *selection, int64_t stride, const int64_t *positions,
                            int64_t count) {
   int64_t *offsets;
   LT_ALLOC(offsets, lt_capped_mul(selection->count, count));
-  for (int64_t i = 0; i < selection->count; i++) {
-    const int64_t origin = selection->offsets[i];
-    for (int64_t j = 0; j < count; j++) {
-      const int64_t position = positions ? positions[j] : j;
-      offsets[i * count + j] = origin == LT_NO_ID ? LT_NO_ID : origin + position * stride;
-    }
-  }
+  for (int64_t i = 0; i < selection->count; i++)
+    list_dim(offsets + i * count, selection->offsets[i], stride, positions, count);
   lt_release(selection->offsets);
   selection->offsets = offsets;
   selection->count *= count;
@@ -111,10 +128,22 @@ static void merge_range(lt_array *merged, const lt_array *x, int first, int end)
   lt_merge_dims(merged, &range);
 }
 
-static bool repeats_elements(const lt_array *x, int ndim) {
-  for (int d = 0; d < ndim; d++)
+// Whether any of the dims from `first` up to `end` has the same elements at each position.
+static bool repeats_elements(const lt_array *x, int first, int end) {
+  for (int d = first; d < end; d++)
     if (x->strides[d] == 0 && x->shape[d] > 1) return true;
   return false;
+}
+
+// A short list is repeated for several outer positions, which one call of a loop can then serve.
+static void lay_out_list(lt_selection *selection) {
+  const lt_array *outer = &selection->outer;
+  const int last = outer->ndim - 1;
+  const int64_t count = selection->count;
+  if (count == 0 || count > LT_BLOCK / 2) return;
+  memcpy(selection->pattern, selection->offsets, count * sizeof(int64_t));
+  const int64_t rows = lt_min(outer->shape[last], LT_BLOCK / count);
+  repeat_row(selection->pattern, count, rows, outer->strides[last]);
 }
 
 // A slice has one step. So if the dims from `end` do not merge, all but the last add to the
@@ -126,10 +155,13 @@ lt_status lt_selection_finish(lt_selection *selection, const lt_array *x, int fi
   const int last = inner.ndim - 1;
   selection->width = inner.shape[last];
   selection->step = inner.strides[last];
-  if (last > 0 || lt_numel(&selection->outer) != 1) LT_TRY(lt_selection_list(selection));
+  const bool has_outer = lt_numel(&selection->outer) != 1;
+  if (last > 0 || has_outer) LT_TRY(lt_selection_list(selection));
   for (int d = 0; d < last; d++)
     LT_TRY(lt_selection_add(selection, inner.strides[d], NULL, inner.shape[d]));
-  selection->group = repeats_elements(x, first) ? lt_count_slices(selection) : selection->count;
+  if (has_outer) lay_out_list(selection);
+  selection->group = repeats_elements(x, 0, first) ? lt_count_slices(selection) : selection->count;
+  selection->lanes = 1;
   return LT_OK;
 }
 
@@ -171,11 +203,14 @@ lt_status lt_select_along(lt_selection *selection, const lt_array *x, int dim,
     places.shape[dim] = ids->shape[dim];
     places.strides[dim] = 0;
     merge_range(&selection->places, &places, first, end);
+    lay_out_places(selection);
   }
   LT_TRY(lt_selection_finish(selection, x, first, end));
-  // Two slices differ if their positions do in any dim before `dim`.
-  if (selection->count > 0 && !repeats_elements(x, dim))
+  // Two slices differ if their positions do in any dim but `dim`.
+  if (selection->count > 0 && !repeats_elements(x, 0, dim))
     selection->group = selection->count / lt_product(dim - first, ids->shape + first);
+  if (!selection->offsets && !repeats_elements(x, dim + 1, end))
+    selection->lanes = lt_product(end - dim - 1, ids->shape + dim + 1);
   return LT_OK;
 }
 
@@ -193,87 +228,42 @@ lt_status lt_select_indices(lt_selection *selection, const lt_array *x, int ndim
   return lt_selection_finish(selection, x, 0, ndim);
 }
 
-// Some of `n` listed slices from `at`: a row for each outer position, with a run of the list. Sets
-// `*pick` to where that run starts.
-static patch listed_patch(const lt_selection *selection, int64_t at, int64_t n, int64_t *pick) {
+// Points `slices` at as many of its count, from `at`, as lie together in the list or the pattern.
+static void read_listed(const lt_selection *selection, int64_t at, lt_slices *slices) {
   const lt_array *outer = &selection->outer;
   const int64_t count = selection->count;
-  const int64_t position = at / count;
-  *pick = at % count;
-  patch p = {.rows = 1,
-             .columns = lt_min(n, count - *pick),
-             .first = lt_offset_of(outer, position),
-             .pitch = outer->strides[outer->ndim - 1]};
-  if (p.columns == count) p.rows = lt_min(n / count, left_in_dim(outer, outer->ndim - 1, position));
-  return p;
+  slices->origin = lt_element(outer, lt_offset_of(outer, at / count));
+  slices->count = covered_by_pattern(outer, outer->ndim - 1, count, at, slices->count);
+  slices->offsets = slices->count > count ? selection->pattern : selection->offsets + at % count;
 }
 
 lt_status lt_selection_read(const lt_selection *selection, int64_t at, int64_t end, int64_t *buffer,
                             lt_slices *slices) {
-  const int64_t room = lt_min(LT_BLOCK, end - at);
   *slices = (lt_slices){.origin = selection->outer.data,
                         .offsets = buffer,
-                        .count = room,
+                        .count = lt_min(LT_BLOCK, end - at),
                         .width = selection->width,
                         .step = selection->step};
-  if (!selection->offsets) return work_out_offsets(selection, at, room, buffer);
-  int64_t pick;
-  const patch p = listed_patch(selection, at, room, &pick);
-  slices->origin = lt_element(&selection->outer, p.first);
-  if (p.rows == 1 || p.columns >= FEW_SLICES) {
-    slices->offsets = selection->offsets + pick;
-    slices->count = p.columns;
-    return LT_OK;
-  }
-  for (int64_t column = 0; column < p.columns; column++) {
-    const int64_t offset = selection->offsets[column];
-    for (int64_t row = 0; row < p.rows; row++)
-      buffer[row * p.columns + column] = offset + row * p.pitch;
-  }
-  slices->count = p.rows * p.columns;
+  if (!selection->offsets) return work_out_offsets(selection, at, slices->count, buffer);
+  read_listed(selection, at, slices);
   return LT_OK;
-}
-
-// The offsets serve as ids. A negative one, such as LT_NO_ID, stops the loop.
-static lt_elements listed_elements(const lt_selection *selection, int64_t at, int64_t n) {
-  int64_t pick;
-  const patch p = listed_patch(selection, at, n, &pick);
-  return (lt_elements){.origin = lt_element(&selection->outer, p.first),
-                       .ids = selection->offsets + pick,
-                       .rows = p.rows,
-                       .columns = p.columns,
-                       .count = INT64_MAX,
-                       .stride = 1,
-                       .pitch = p.pitch};
-}
-
-static lt_elements elements_at_ids(const lt_selection *selection, int64_t at, int64_t n,
-                                   int64_t *buffer) {
-  const lt_id_reader *reader = &selection->reader;
-  // Only ids that must be copied to the buffer are limited to a block.
-  if (!lt_walk_span(&reader->walk, at, n, LT_INT64)) n = lt_min(n, LT_BLOCK);
-  patch p = {.rows = 1, .columns = n};
-  if (selection->places.ndim > 0) p = patch_of(&selection->places, at, n);
-  return (lt_elements){.origin = lt_element(&selection->outer, p.first),
-                       .ids = lt_walk_read(&reader->walk, at, p.rows * p.columns, LT_INT64, buffer),
-                       .rows = p.rows,
-                       .columns = p.columns,
-                       .id_pitch = p.columns,
-                       .base = reader->rule.base,
-                       .count = reader->rule.count,
-                       .stride = selection->stride,
-                       .pitch = p.pitch,
-                       .step = p.step};
 }
 
 bool lt_selection_peek(const lt_selection *selection, int64_t at, int64_t end, int64_t *buffer,
                        lt_elements *elements) {
-  if (selection->width != 1) return false;
-  if (selection->offsets) {
-    *elements = listed_elements(selection, at, end - at);
-    return true;
+  const lt_id_reader *reader = &selection->reader;
+  if (selection->offsets || selection->width != 1) return false;
+  if (lt_is_float(reader->ids->dtype) || reader->rule.padding) return false;
+  *elements = (lt_elements){.origin = selection->outer.data,
+                            .n = lt_min(LT_BLOCK, end - at),
+                            .base = reader->rule.base,
+                            .count = reader->rule.count,
+                            .stride = selection->stride};
+  if (selection->places.ndim > 0) {
+    elements->origin = lt_element(&selection->outer, lt_offset_of(&selection->places, at));
+    elements->places = selection->pattern;
+    elements->n = places_at_once(&selection->places, at, elements->n);
   }
-  if (lt_is_float(selection->reader.ids->dtype) || selection->reader.rule.padding) return false;
-  *elements = elements_at_ids(selection, at, end - at, buffer);
+  elements->ids = lt_walk_read(&reader->walk, at, elements->n, LT_INT64, buffer);
   return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
   int64_t count;       // of slices at each outer position
   int64_t width, step; // of each slice, as in lt_slices
   int64_t group;       // a slice can repeat only among the same run of this many
+  int64_t lanes;       // and only at a multiple of this distance
   int64_t *offsets;    // in elements, from an outer position to each slice; owned
 
   // While `offsets` is NULL, each offset is worked out from an id when it is needed.
@@ -18,6 +19,10 @@ typedef struct {
   int64_t stride;  // of the dim that the ids pick in
   lt_array places; // the offset of each id's own position is added to it; no dims for none
   lt_array ids;    // the reader's, if the caller does not hold them
+
+  // Short rows are too short for a call each, so this has the offsets in several, from the first:
+  // those of the list at consecutive outer positions, or with no list those of the places.
+  int64_t pattern[LT_BLOCK];
 } lt_selection;
 
 // Declares a selection that is released when it goes out of scope. It is too large to clear.
@@ -60,8 +65,8 @@ lt_status lt_selection_list(lt_selection *selection);
 lt_status lt_selection_read(const lt_selection *selection, int64_t at, int64_t end, int64_t *buffer,
                             lt_slices *slices);
 
-// The same with less work and no limit, if each slice is one element and the ids are integers; or
-// else false. The ids are not checked. Where an element loop stops at one, go on with
+// The same with less work, if each slice is one element and the ids are integers that have not been
+// listed; or else false. The ids are not checked. Where an element loop stops at one, go on with
 // lt_selection_read.
 bool lt_selection_peek(const lt_selection *selection, int64_t at, int64_t end, int64_t *buffer,
                        lt_elements *elements);

@@ -30,16 +30,15 @@ typedef void (*lt_take_loop)(void *out, const lt_slices *slices, bool stream);
 // `rows` is NULL.
 typedef void (*lt_put_loop)(const lt_slices *slices, lt_grid values, const int64_t *rows);
 
-// Single elements, at a matrix of ids that are used as they come, and checked on the way. In
-// elements from the origin, the one for the id in row r and column c is at
-// (id - base) * stride + r * pitch + c * step.
+// Single elements, at ids that are used as they come, and checked on the way. In elements from the
+// origin, the ith is at (ids[i] - base) * stride + places[i].
 typedef struct {
   char *origin;
   const int64_t *ids;
-  int64_t rows, columns;
-  int64_t id_pitch;    // from one row of ids to the next
+  const int64_t *places; // or NULL for zeros
+  int64_t n;
   int64_t base, count; // the ids base .. base + count - 1 are usable
-  int64_t stride, pitch, step;
+  int64_t stride;
 } lt_elements;
 
 // Moves each element in turn to or from `packed`, whose own are `packed_step` apart. It stops at

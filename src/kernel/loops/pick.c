@@ -12,7 +12,9 @@ enum {
   SLICES_AHEAD = 8,                    // that are prefetched
   ELEMENTS_AHEAD = 32,                 // the same, where a slice is one element
   MOST_PREFETCHED = 8 * LT_CACHE_LINE, // bytes of one slice
-  SAMPLES = 16, // pairs of neighbouring ids, which show whether they come in runs
+  WORTH_PREFETCHING = 1 << 20,         // bytes that the ids range over
+  SAMPLES = 16,   // pairs of neighbouring ids, which show whether they come in runs
+  SAMPLE_GAP = 7, // from one pair to the next; odd, to meet each column of short rows
 };
 
 ALWAYS_INLINE bool scale_ids(int64_t *restrict offsets, const int64_t *restrict ids, int64_t n,
@@ -130,7 +132,8 @@ static void take_runs(char *out, lt_slices s, int64_t size, bool stream) {
   }
 }
 
-ALWAYS_INLINE void take_strided(char *out, lt_slices s, int64_t width, int64_t size) {
+ALWAYS_INLINE void take_strided(char *out, lt_slices s, int64_t size) {
+  const int64_t width = s.width;
   for (int64_t i = 0; i < s.count; i++) {
     if (s.offsets[i] == LT_NO_ID)
       memset(out, 0, width * size);
@@ -141,13 +144,23 @@ ALWAYS_INLINE void take_strided(char *out, lt_slices s, int64_t width, int64_t s
   }
 }
 
+ALWAYS_INLINE void take_single(char *out, lt_slices s, int64_t size) {
+  LT_UNROLL
+  for (int64_t i = 0; i < s.count; i++) {
+    if (__builtin_expect(s.offsets[i] == LT_NO_ID, false))
+      memset(out + i * size, 0, size);
+    else
+      memcpy(out + i * size, s.origin + s.offsets[i] * size, size);
+  }
+}
+
 ALWAYS_INLINE void take(char *out, lt_slices s, bool stream, int64_t size) {
   if (s.width == 1)
-    take_strided(out, s, 1, size);
+    take_single(out, s, size);
   else if (s.step == 1)
     take_runs(out, s, size, stream);
   else
-    take_strided(out, s, s.width, size);
+    take_strided(out, s, size);
 }
 
 // What is done with one picked element and its packed counterpart, and with contiguous runs of
@@ -165,6 +178,13 @@ ALWAYS_INLINE void put_single(lt_slices s, lt_grid values, const int64_t *rows, 
   }
 }
 
+// Moves one value to each element of a contiguous run.
+ALWAYS_INLINE void spread(char *restrict elements, char *restrict value, int64_t width,
+                          int64_t size, element_move move) {
+  LT_VECTORISE
+  for (int64_t k = 0; k < width; k++) move(elements + k * size, value);
+}
+
 ALWAYS_INLINE void put(lt_slices s, lt_grid values, const int64_t *rows, int64_t size,
                        element_move move, run_move move_run) {
   if (s.width == 1) {
@@ -177,6 +197,8 @@ ALWAYS_INLINE void put(lt_slices s, lt_grid values, const int64_t *rows, int64_t
     char *row = (char *)values.data + (rows ? rows[i] : i) * values.pitch * size;
     if (s.step == 1 && values.step == 1)
       move_run(slice, row, s.width);
+    else if (s.step == 1 && values.step == 0)
+      spread(slice, row, s.width, size, move);
     else
       for (int64_t k = 0; k < s.width; k++)
         move(slice + k * s.step * size, row + k * values.step * size);
@@ -184,60 +206,41 @@ ALWAYS_INLINE void put(lt_slices s, lt_grid values, const int64_t *rows, int64_t
 }
 
 // As unsigned, an id below the base is huge, so one comparison checks both ends.
-static inline bool is_usable(lt_elements e, int64_t id) {
-  return (uint64_t)(id - e.base) < (uint64_t)e.count;
+static inline bool is_usable(lt_elements e, int64_t i) {
+  return (uint64_t)(e.ids[i] - e.base) < (uint64_t)e.count;
 }
 
-// Visits the first row, and gives the column at which it stopped.
-ALWAYS_INLINE int64_t visit_row(lt_elements e, char *packed, int64_t packed_step, int64_t size,
-                                element_move move) {
-  int64_t column = 0;
-  // This is unrolled by hand. The compiler's way would be slow to start on each short row.
-  for (; column + 4 <= e.columns; column += 4) {
-    for (int k = 0; k < 4; k++) {
-      const int64_t c = column + k;
-      const int64_t id = e.ids[c];
-      if (__builtin_expect(!is_usable(e, id), false)) return c;
-      move(e.origin + ((id - e.base) * e.stride + c * e.step) * size,
-           packed + c * packed_step * size);
-    }
-  }
-  for (; column < e.columns && is_usable(e, e.ids[column]); column++) {
-    const int64_t offset = (e.ids[column] - e.base) * e.stride + column * e.step;
-    move(e.origin + offset * size, packed + column * packed_step * size);
-  }
-  return column;
+static inline int64_t offset_of(lt_elements e, int64_t i) {
+  return (e.ids[i] - e.base) * e.stride + (e.places ? e.places[i] : 0);
 }
 
+// With `looks_ahead`, it prefetches. The id ahead is unchecked, so its address is only an integer.
 ALWAYS_INLINE int64_t visit_each(lt_elements e, char *packed, int64_t packed_step, int64_t size,
-                                 element_move move) {
-  for (int64_t row = 0; row < e.rows; row++) {
-    const int64_t done = visit_row(e, packed, packed_step, size, move);
-    if (done < e.columns) return row * e.columns + done;
-    e.origin += e.pitch * size;
-    e.ids += e.id_pitch;
-    packed += e.columns * packed_step * size;
+                                 element_move move, bool looks_ahead) {
+  LT_UNROLL
+  for (int64_t i = 0; i < e.n; i++) {
+    if (looks_ahead && i + ELEMENTS_AHEAD < e.n)
+      __builtin_prefetch((void *)((uintptr_t)e.origin + offset_of(e, i + ELEMENTS_AHEAD) * size));
+    if (__builtin_expect(!is_usable(e, i), false)) return i;
+    move(e.origin + offset_of(e, i) * size, packed + i * packed_step * size);
   }
-  return e.rows * e.columns;
+  return e.n;
 }
 
-// Picking within a contiguous row is so common that it gets a loop with those numbers as constants.
+// Picking along a contiguous dim is so common that it gets a loop with the stride as a constant.
 ALWAYS_INLINE int64_t visit(lt_elements e, char *packed, int64_t packed_step, int64_t size,
                             element_move move) {
-  if (e.stride != 1 || e.step != 0) return visit_each(e, packed, packed_step, size, move);
+  if (e.stride != 1) return visit_each(e, packed, packed_step, size, move, false);
   e.stride = 1;
-  e.step = 0;
-  return visit_each(e, packed, packed_step, size, move);
+  return visit_each(e, packed, packed_step, size, move, false);
 }
 
 // Whether neighbouring ids nearly always pick the same element, judging by a few.
-static bool come_in_runs(const lt_elements *e) {
-  if (e->step != 0 || e->columns < 16 * SAMPLES) return false;
+static bool come_in_runs(lt_elements e) {
+  if (e.n < SAMPLES * SAMPLE_GAP) return false;
   int repeats = 0;
-  for (int64_t k = 0; k < SAMPLES; k++) {
-    const int64_t *pair = e->ids + k * (e->columns / SAMPLES);
-    repeats += pair[0] == pair[1];
-  }
+  for (int64_t i = 0; i < SAMPLES * SAMPLE_GAP; i += SAMPLE_GAP)
+    repeats += offset_of(e, i) == offset_of(e, i + 1);
   return repeats >= SAMPLES * 3 / 4;
 }
 

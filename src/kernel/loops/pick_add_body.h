@@ -24,25 +24,21 @@ static void TYPED(add)(const lt_slices *slices, lt_grid values, const int64_t *r
 // Keeps the sum for a run of equal ids in a register. In memory, each addition would have to wait
 // for the one before to be stored and loaded again.
 static int64_t TYPED(add_by_runs)(lt_elements e, const T *terms, int64_t step) {
-  for (int64_t row = 0; row < e.rows; row++) {
-    const int64_t *ids = e.ids + row * e.id_pitch;
-    int64_t column = 0;
-    while (column < e.columns) {
-      const int64_t id = ids[column];
-      if (!is_usable(e, id)) return row * e.columns + column;
-      T *element = (T *)e.origin + (row * e.pitch + (id - e.base) * e.stride);
-      T sum = *element;
-      for (; column < e.columns && ids[column] == id; column++)
-        sum = SUM(sum, terms[column * step]);
-      *element = sum;
-    }
-    terms += e.columns * step;
+  int64_t i = 0;
+  while (i < e.n && is_usable(e, i)) {
+    const int64_t id = e.ids[i];
+    const int64_t offset = offset_of(e, i);
+    T *element = (T *)e.origin + offset;
+    T sum = *element;
+    for (; i < e.n && e.ids[i] == id && offset_of(e, i) == offset; i++)
+      sum = SUM(sum, terms[i * step]);
+    *element = sum;
   }
-  return e.rows * e.columns;
+  return i;
 }
 
 static int64_t TYPED(add_elements)(const lt_elements *elements, void *packed, int64_t step) {
-  if (come_in_runs(elements)) return TYPED(add_by_runs)(*elements, packed, step);
+  if (come_in_runs(*elements)) return TYPED(add_by_runs)(*elements, packed, step);
   return visit(*elements, packed, step, sizeof(T), TYPED(add_one));
 }
 

@@ -24,7 +24,11 @@ static int64_t TYPED(take_elements)(const lt_elements *elements, void *packed, i
   return visit(*elements, packed, 1, sizeof(T), TYPED(get_one));
 }
 
+// Loads that miss the cache overlap by themselves, but stores wait in turn unless they are
+// prefetched.
 static int64_t TYPED(put_elements)(const lt_elements *elements, void *packed, int64_t step) {
+  if (elements->count * lt_abs(elements->stride) >= WORTH_PREFETCHING / (int64_t)sizeof(T))
+    return visit_each(*elements, packed, step, sizeof(T), TYPED(set_one), true);
   return visit(*elements, packed, step, sizeof(T), TYPED(set_one));
 }
 
