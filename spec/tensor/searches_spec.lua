@@ -177,7 +177,7 @@ describe("placing values among bounds", function()
 
   it("compares with few, searches many, and measures along even ones", function()
     for _, dtype in ipairs { "float32", "float64", "int16", "int32", "int64", "uint64" } do
-      for _, count in ipairs { 2, 9, 16, 17, 33, 64, 65, 97, 200 } do
+      for _, count in ipairs { 2, 9, 13, 16, 17, 33, 64, 97, 256, 257, 512, 513 } do
         for _, gap in ipairs(GAPS) do
           local bounds = random_bounds(dtype, count, gap)
           local x = values_around(bounds, any_of { 7, 150, 301 })
@@ -205,6 +205,12 @@ describe("placing values among bounds", function()
       R.from_list("int8", { -3, 0, 100 }),
       vector("int64", 200, between(-3, 3, 2 ^ 32))
     )
+  end)
+
+  it("finds the first NaN that bucketize is given", function()
+    local x = T.zeros({ 400, 400 }, { dtype = "float16" }):transpose()
+    x[{ 200, 7 }], x[{ 390, 1 }] = NAN, NAN
+    expect.refusals({ x = x }, { { "T.bucketize(x, {1})", "NaN at position {200, 7}" } })
   end)
 
   it("finds the first value that is out of order in a long vector", function()

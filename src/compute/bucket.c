@@ -7,7 +7,6 @@
 #include "array/walk.h"
 #include "base/pool.h"
 #include "compute/map.h"
-#include "compute/reduce.h"
 #include "kernel/picks.h"
 
 enum { FEW_BOUNDS = 16 }; // up to this many, comparing with each is as quick as any arithmetic
@@ -99,18 +98,34 @@ lt_status lt_check_bounds(const lt_array *bounds) {
   return lt_fail("bound %" PRId64 " is NaN", count);
 }
 
+typedef struct {
+  const lt_array *x;
+  lt_walk walk;
+  const char *advice; // ends the message
+} nan_job;
+
+static lt_status refuse_nan_in(const void *argument, int64_t begin, int64_t end) {
+  const nan_job *job = argument;
+  const lt_dtype dtype = lt_computed_as(job->x->dtype);
+  lt_block buffer;
+  _Alignas(64) uint8_t is_nan[LT_BLOCK];
+  for (int64_t at = begin; at < end; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, end - at);
+    const void *values = lt_walk_read(&job->walk, at, n, dtype, &buffer);
+    lt_kernels.map[LT_OP_isnan][dtype](is_nan, &values, n);
+    const uint8_t *first = memchr(is_nan, true, n);
+    if (!first) continue;
+    const lt_phrase position = lt_position_text(job->x, at + (first - is_nan));
+    return lt_fail("x is NaN at position %s%s", position.chars, job->advice);
+  }
+  return LT_OK;
+}
+
 lt_status lt_refuse_nan(const lt_array *x, const char *advice) {
   if (!lt_is_float(x->dtype)) return LT_OK;
-  lt_cell found = {0};
-  const lt_array as_float = lt_array_over(&found, LT_FLOAT64, 0, NULL);
-  const lt_array as_position = lt_array_over(&found, LT_INT64, 0, NULL);
-  const lt_reduce_options options = {0};
-  if (lt_numel(x) == 0) return LT_OK;
-  LT_TRY(lt_reduce(LT_REDUCE_max, &as_float, x, lt_all_dims(x->ndim), &options));
-  if (!isnan(found.f)) return LT_OK;
-  LT_TRY(lt_reduce(LT_REDUCE_argmax, &as_position, x, lt_all_dims(x->ndim), &options));
-  found.i--;
-  return lt_fail("x is NaN at position %s%s", lt_position_text(x, found.i).chars, advice);
+  nan_job job = {.x = x, .advice = advice};
+  lt_walk_init(&job.walk, x);
+  return lt_parallel_for(lt_numel(x), LT_CHUNK_WORK, refuse_nan_in, &job);
 }
 
 lt_rank_loop lt_rank_loop_for(const lt_array *bounds, int64_t count) {

@@ -3,11 +3,14 @@
 
 #include "base/integer.h"
 #include "kernel/loops/isa.h"
+#include "kernel/loops/lanes.h"
 #include "kernel/picks.h"
 
 enum {
   FEW_VECTORS = 6,       // of bounds; up to this, comparing with each one beats a binary search
   VECTORS_AT_ONCE = 4,   // of values, that are compared with each bound
+  FEWEST_IN_GROUPS = 12, // bounds
+  LARGEST_GROUP = 32,    // bounds, beyond which a binary search is quicker
   SEARCHES_AT_ONCE = 8,  // that fit in the registers
   GUESSES_AT_ONCE = 256, // that are kept on the stack
 };

@@ -78,6 +78,64 @@ static int64_t TYPED(rank_among_few)(int64_t *ranks, const T *x, int64_t n, cons
   return i;
 }
 
+// The lanes of `table` that `choices` name.
+ALWAYS_INLINE TYPED(vector) TYPED(look_up)(TYPED(vector) table, TYPED(counts) choices) {
+  return SHUFFLE(table, table, choices);
+}
+
+// -1 in each lane where x has not passed the bound, and 0 in the others.
+ALWAYS_INLINE TYPED(counts)
+    TYPED(falls_short)(TYPED(vector) x, TYPED(vector) bound, bool or_equal) {
+  return or_equal ? (TYPED(counts))(bound > x) : (TYPED(counts))(bound >= x);
+}
+
+// The bounds are cut into a group for each lane, and members[k] has the kth bound of every group. A
+// binary search among the last members finds the group, whose members are then all compared.
+ALWAYS_INLINE TYPED(counts)
+    TYPED(rank_in_groups)(TYPED(vector) x, const TYPED(vector) * members, int size, bool or_equal) {
+  TYPED(counts) group = {0};
+  for (int step = LANES / 2; step > 0; step /= 2) {
+    const TYPED(vector) last = TYPED(look_up)(members[size - 1], group + (step - 1));
+    group += step & ~TYPED(falls_short)(x, last, or_equal);
+  }
+  TYPED(counts) passed = (group + 1) * size;
+  for (int k = 0; k < size; k++)
+    passed += TYPED(falls_short)(x, TYPED(look_up)(members[k], group), or_equal);
+  return passed;
+}
+
+// Ranks as many values as make whole vectors, and gives how many. Copies of the last bound fill the
+// groups up, so a value that passes it has to be brought back to `count`.
+ALWAYS_INLINE int64_t TYPED(rank_by_groups)(int64_t *ranks, const T *x, int64_t n, const T *bounds,
+                                            int64_t count, bool or_equal) {
+  const int size = (int)lt_ceil_div(count, LANES);
+  TYPED(vector) members[LARGEST_GROUP];
+  for (int k = 0; k < size; k++)
+    for (int group = 0; group < LANES; group++)
+      members[k][group] = bounds[lt_min(group * size + k, count - 1)];
+  int64_t i = 0;
+  for (; i + LANES <= n; i += LANES) {
+    const TYPED(vector) values = *(const TYPED(vector) *)(x + i);
+    TYPED(counts) passed = TYPED(rank_in_groups)(values, members, size, or_equal);
+    const TYPED(counts) excess = passed - (COUNT)count;
+    passed -= excess & (excess > 0);
+    *(TYPED(ranks) *)(ranks + i) = __builtin_convertvector(passed, TYPED(ranks));
+  }
+  return i;
+}
+
+// Ranks the first values in the best way that vectors offer, if any, and gives how many.
+static int64_t TYPED(rank_with_vectors)(int64_t *ranks, const T *x, int64_t n, const T *bounds,
+                                        int64_t count, lt_tie tie) {
+  const bool can_look_up = LANES >= 8; // narrower vectors lack a quick shuffle
+  const bool suits_groups = count > FEWEST_IN_GROUPS && count <= LARGEST_GROUP * LANES;
+  if (can_look_up && suits_groups && n >= count / 4) {
+    if (tie == LT_TIE_LOW) return TYPED(rank_by_groups)(ranks, x, n, bounds, count, false);
+    if (tie == LT_TIE_HIGH) return TYPED(rank_by_groups)(ranks, x, n, bounds, count, true);
+  }
+  return count <= FEW_VECTORS * LANES ? TYPED(rank_among_few)(ranks, x, n, bounds, count, tie) : 0;
+}
+
 static void TYPED(rank)(int64_t *ranks, const void *values, int64_t n, const void *sorted,
                         int64_t bound_count, lt_tie tie) {
   const T *x = values;
@@ -85,8 +143,7 @@ static void TYPED(rank)(int64_t *ranks, const void *values, int64_t n, const voi
   int64_t count = bound_count; // of the bounds before any NaN
   while (count > 0 && TYPED(is_nan)(bounds[count - 1])) count--;
 
-  int64_t at = 0;
-  if (count <= FEW_VECTORS * LANES) at = TYPED(rank_among_few)(ranks, x, n, bounds, count, tie);
+  int64_t at = TYPED(rank_with_vectors)(ranks, x, n, bounds, count, tie);
   for (; at + SEARCHES_AT_ONCE <= n; at += SEARCHES_AT_ONCE)
     TYPED(rank_by_search)(ranks + at, x + at, SEARCHES_AT_ONCE, bounds, count, tie);
   for (; at < n; at++) TYPED(rank_by_search)(ranks + at, x + at, 1, bounds, count, tie);
