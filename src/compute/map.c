@@ -164,7 +164,12 @@ void lt_fill_run(void *data, lt_dtype dtype, lt_cell element, int64_t count) {
 }
 
 void lt_zero_new(const lt_array *array) {
-  if (!lt_came_zeroed(array->storage)) lt_fill(array, LT_BOOL, &(uint8_t){0});
+  if (lt_came_zeroed(array->storage)) return;
+  const int64_t count = lt_numel(array);
+  if (count <= LT_CHUNK_WORK)
+    memset(array->data, 0, count * lt_dtype_size(array->dtype));
+  else
+    lt_fill(array, LT_BOOL, &(uint8_t){0});
 }
 
 lt_status lt_array_clone(lt_array *clone, const lt_array *source, lt_dtype dtype) {
