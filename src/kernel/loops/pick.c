@@ -11,6 +11,7 @@ enum {
   WORTH_ALIGNING = 512,                // bytes in a copy
   SLICES_AHEAD = 8,                    // that are prefetched
   ELEMENTS_AHEAD = 32,                 // the same, where a slice is one element
+  ROWS_AHEAD = 4,                      // the same, in a copy of rows
   MOST_PREFETCHED = 8 * LT_CACHE_LINE, // bytes of one slice
   WORTH_PREFETCHING = 1 << 20,         // bytes that the ids range over
   SAMPLES = 16,   // pairs of neighbouring ids, which show whether they come in runs
@@ -93,11 +94,19 @@ ALWAYS_INLINE void copy_short_rows(char *to, int64_t to_pitch, const char *from,
     copy_ends(to + row * to_pitch, from + row * from_pitch, size, unit);
 }
 
+// The processor does not foresee stores that skip from row to row, so they are prefetched.
+static void copy_long_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
+                           int64_t rows, int64_t size) {
+  for (int64_t row = 0; row < rows; row++) {
+    lt_prefetch(to + (row + ROWS_AHEAD) * to_pitch, lt_min(size, MOST_PREFETCHED));
+    copy_pieces(to + row * to_pitch, from + row * from_pitch, size);
+  }
+}
+
 static void copy_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
                       int64_t rows, int64_t size) {
   if (size > 32)
-    for (int64_t row = 0; row < rows; row++)
-      copy_pieces(to + row * to_pitch, from + row * from_pitch, size);
+    copy_long_rows(to, to_pitch, from, from_pitch, rows, size);
   else if (size >= 16)
     copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 16);
   else if (size >= 8)
