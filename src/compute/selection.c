@@ -249,6 +249,12 @@ lt_status lt_selection_read(const lt_selection *selection, int64_t at, int64_t e
   return LT_OK;
 }
 
+// Whether the first `n` of the pattern are all zero, as they are within a row that ids pick along.
+static bool is_one_place(const lt_array *places, int64_t n) {
+  const int last = places->ndim - 1;
+  return places->strides[last] == 0 && n <= places->shape[last];
+}
+
 bool lt_selection_peek(const lt_selection *selection, int64_t at, int64_t end, int64_t *buffer,
                        lt_elements *elements) {
   const lt_id_reader *reader = &selection->reader;
@@ -263,6 +269,7 @@ bool lt_selection_peek(const lt_selection *selection, int64_t at, int64_t end, i
     elements->origin = lt_element(&selection->outer, lt_offset_of(&selection->places, at));
     elements->places = selection->pattern;
     elements->n = places_at_once(&selection->places, at, elements->n);
+    if (is_one_place(&selection->places, elements->n)) elements->places = NULL;
   }
   elements->ids = lt_walk_read(&reader->walk, at, elements->n, LT_INT64, buffer);
   return true;

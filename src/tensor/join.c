@@ -2,6 +2,7 @@
 #include "tensor/join.h"
 
 #include "array/view.h"
+#include "array/walk.h"
 #include "compute/join.h"
 #include "compute/map.h"
 #include "tensor/labels.h"
@@ -138,13 +139,19 @@ lt_status lt_triangle(lt_tensor *result, const lt_tensor *x, int64_t k, bool upp
   return lt_copy_triangle(&result->array, &x->array, k, upper);
 }
 
+// A diagonal is too short to share among threads, so it is just walked.
+static lt_status diagonal_of(lt_tensor *result, const lt_array *matrix, lt_label label) {
+  const lt_array diagonal = lt_diagonal(matrix);
+  LT_TRY(lt_vector_new(&result->array, diagonal.dtype, diagonal.shape[0]));
+  lt_walk walk;
+  lt_walk_init(&walk, &diagonal);
+  lt_walk_get(&walk, 0, diagonal.shape[0], diagonal.dtype, result->array.data);
+  return lt_set_labels(result, &label);
+}
+
 lt_status lt_diag(lt_tensor *result, const lt_tensor *x) {
-  lt_label fresh = {.dynamic = x->dynamic != 0};
-  if (x->array.ndim == 2) {
-    lt_array diagonal = lt_diagonal(&x->array);
-    LT_TRY(lt_array_clone(&result->array, &diagonal, diagonal.dtype));
-    return lt_set_labels(result, &fresh);
-  }
+  const lt_label fresh = {.dynamic = x->dynamic != 0};
+  if (x->array.ndim == 2) return diagonal_of(result, &x->array, fresh);
   if (x->array.ndim != 1)
     return lt_fail("needs a vector or a matrix, not shape %s", lt_describe(x).chars);
   lt_shape shape = lt_shape_of(x);
