@@ -3,10 +3,6 @@
 
 #include "compute/ids.h"
 
-// The distinct values in order, with one NaN at most, and how often each occurs. `counts` may be
-// NULL.
-lt_status lt_unique(lt_array *values, lt_array *counts, const lt_array *x);
-
 // The positions, from 1, of what is not zero, as {count, ndim}.
 lt_status lt_nonzero(lt_array *positions, const lt_array *x);
 

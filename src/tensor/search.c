@@ -5,6 +5,7 @@
 #include "compute/count.h"
 #include "compute/lookup.h"
 #include "compute/map.h"
+#include "compute/unique.h"
 #include "tensor/plan.h"
 
 // Gives a result for each element of x, from all of `table`. A Lua number is first rounded to a

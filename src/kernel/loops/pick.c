@@ -5,17 +5,15 @@
 #include "base/half.h"
 #include "base/integer.h"
 #include "kernel/loops/isa.h"
+#include "kernel/loops/pick_copy.h"
 #include "kernel/picks.h"
 
 enum {
-  WORTH_ALIGNING = 512,                // bytes in a copy
-  SLICES_AHEAD = 8,                    // that are prefetched
-  ELEMENTS_AHEAD = 32,                 // the same, where a slice is one element
-  ROWS_AHEAD = 4,                      // the same, in a copy of rows
-  MOST_PREFETCHED = 8 * LT_CACHE_LINE, // bytes of one slice
-  WORTH_PREFETCHING = 1 << 20,         // bytes that the ids range over
-  SAMPLES = 16,   // pairs of neighbouring ids, which show whether they come in runs
-  SAMPLE_GAP = 7, // from one pair to the next; odd, to meet each column of short rows
+  SLICES_AHEAD = 8,            // that are prefetched
+  ELEMENTS_AHEAD = 32,         // the same, where a slice is one element
+  WORTH_PREFETCHING = 1 << 20, // bytes that the ids range over
+  SAMPLES = 16,                // pairs of neighbouring ids, which show whether they come in runs
+  SAMPLE_GAP = 7,              // from one pair to the next; odd, to meet each column of short rows
 };
 
 ALWAYS_INLINE bool scale_ids(int64_t *restrict offsets, const int64_t *restrict ids, int64_t n,
@@ -43,80 +41,6 @@ static bool offsets_of_ids(int64_t *offsets, const int64_t *ids, int64_t n, lt_i
   if (!offsets) return all_from_base(ids, n, scale) || scale_ids(NULL, ids, n, scale, 1);
   if (scale.stride == 1) return scale_ids(offsets, ids, n, scale, 1);
   return scale_ids(offsets, ids, n, scale, scale.stride);
-}
-
-// Covers from `unit` to twice as many bytes, with two moves that may overlap.
-ALWAYS_INLINE void copy_ends(char *to, const char *from, int64_t size, int64_t unit) {
-  memcpy(to, from, unit);
-  memcpy(to + size - unit, from + size - unit, unit);
-}
-
-// 32 bytes at any address.
-typedef char piece __attribute__((vector_size(32), aligned(1), may_alias));
-
-// For more than one piece.
-ALWAYS_INLINE void copy_pieces(char *to, const char *from, int64_t size) {
-  const int64_t unit = sizeof(piece);
-  const int64_t last = size - unit;
-  *(piece *)to = *(const piece *)from;
-  int64_t at = size < WORTH_ALIGNING ? unit : unit - (int64_t)((uintptr_t)to % unit);
-  for (; at + unit < last; at += 2 * unit) {
-    const piece first = *(const piece *)(from + at);
-    const piece second = *(const piece *)(from + at + unit);
-    *(piece *)(to + at) = first;
-    *(piece *)(to + at + unit) = second;
-  }
-  if (at < last) *(piece *)(to + at) = *(const piece *)(from + at);
-  *(piece *)(to + last) = *(const piece *)(from + last);
-}
-
-// Copies at least one byte. A call of memcpy would cost more than a short run does. And on some
-// processors it is ten times slower for a long run that moves a few bytes on within its page, as in
-// a roll or a pad.
-ALWAYS_INLINE void copy_run(char *to, const char *from, int64_t size) {
-  if (size > 32)
-    copy_pieces(to, from, size);
-  else if (size > 16)
-    copy_ends(to, from, size, 16);
-  else if (size >= 8)
-    copy_ends(to, from, size, 8);
-  else if (size >= 4)
-    copy_ends(to, from, size, 4);
-  else if (size >= 2)
-    copy_ends(to, from, size, 2);
-  else
-    *to = *from;
-}
-
-ALWAYS_INLINE void copy_short_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
-                                   int64_t rows, int64_t size, int64_t unit) {
-  for (int64_t row = 0; row < rows; row++)
-    copy_ends(to + row * to_pitch, from + row * from_pitch, size, unit);
-}
-
-// The processor does not foresee stores that skip from row to row, so they are prefetched.
-static void copy_long_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
-                           int64_t rows, int64_t size) {
-  for (int64_t row = 0; row < rows; row++) {
-    lt_prefetch(to + (row + ROWS_AHEAD) * to_pitch, lt_min(size, MOST_PREFETCHED));
-    copy_pieces(to + row * to_pitch, from + row * from_pitch, size);
-  }
-}
-
-static void copy_rows(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
-                      int64_t rows, int64_t size) {
-  if (size > 32)
-    copy_long_rows(to, to_pitch, from, from_pitch, rows, size);
-  else if (size >= 16)
-    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 16);
-  else if (size >= 8)
-    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 8);
-  else if (size >= 4)
-    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 4);
-  else if (size >= 2)
-    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 2);
-  else
-    copy_short_rows(to, to_pitch, from, from_pitch, rows, size, 1);
 }
 
 // Asks for the start of a slice that comes a few after slice i. Elements have `size` bytes.

@@ -1,0 +1,8 @@
+// The distinct values of an array.
+#pragma once
+
+#include "array/array.h"
+
+// Gives them in order, with one NaN at most, and how often each occurs. `counts` may be NULL. The
+// caller releases both, even after a failure.
+lt_status lt_unique(lt_array *values, lt_array *counts, const lt_array *x);
