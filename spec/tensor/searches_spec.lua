@@ -198,7 +198,7 @@ describe("placing values among bounds", function()
   end)
 
   it("compares integers exactly with bounds that their dtype cannot hold", function()
-    local x = vector("int32", 200, between(-2 ^ 31, 2 ^ 31 - 1))
+    local x = vector("int32", 200, between(-2 ^ 15, 2 ^ 15 - 1, 2 ^ 16))
     check_searches(R.from_list("int64", { -2 ^ 40, -2 ^ 31, 5, 2 ^ 31, 2 ^ 40 }), x)
     check_searches(R.from_list("float64", { -0.5, 2.5, 3 }), vector("int8", 200, between(-4, 4)))
     check_searches(

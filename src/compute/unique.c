@@ -140,7 +140,7 @@ static lt_status find_range(integer_range *range, const lt_array *x) {
     range->bins = 256;
     return LT_OK;
   }
-  lt_cell lowest, highest;
+  lt_cell lowest = {0}, highest = {0};
   LT_TRY(reduce_all(&lowest, lt_widest(x->dtype), LT_REDUCE_min, x));
   LT_TRY(reduce_all(&highest, lt_widest(x->dtype), LT_REDUCE_max, x));
   range->lowest = lowest.i;

@@ -129,7 +129,7 @@ static int64_t TYPED(rank_with_vectors)(int64_t *ranks, const T *x, int64_t n, c
                                         int64_t count, lt_tie tie) {
   const bool can_look_up = LANES >= 8; // narrower vectors lack a quick shuffle
   const bool suits_groups = count > FEWEST_IN_GROUPS && count <= LARGEST_GROUP * LANES;
-  if (can_look_up && suits_groups && n >= count / 4) {
+  if (suits_groups && n >= count / 4 && can_look_up) {
     if (tie == LT_TIE_LOW) return TYPED(rank_by_groups)(ranks, x, n, bounds, count, false);
     if (tie == LT_TIE_HIGH) return TYPED(rank_by_groups)(ranks, x, n, bounds, count, true);
   }
