@@ -28,6 +28,19 @@ describe("one-hot", function()
     end
   end)
 
+  it("places many rows among bounds, as comparisons do", function()
+    T.seed(1)
+    local x, bounds = T.randint({ 5003, 5 }, 0, 20), T.randint({ 5, 9 }, 0, 20):sort()
+    local below, not_above = x:unsqueeze(3):gt(bounds):sum(3), x:unsqueeze(3):ge(bounds):sum(3)
+    local buckets = (below + not_above):idiv(2) + 1
+    local want = buckets:unsqueeze(3):eq(T.range(10)):flatten { 2, 3 }
+    for _, dtype in ipairs { "float32", "int64" } do
+      assert.is_true(
+        T.batch_bucket_one_hot(x:to(dtype), T.full({ 5 }, 9), bounds:flatten()) == want
+      )
+    end
+  end)
+
   it("tells 64-bit integers apart #int64", function()
     local large = int64(2 ^ 60) + 1
     same(T.batch_one_hot({ large }, { { large - 1, large } }), { { 0, 1 } })

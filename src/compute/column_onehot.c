@@ -10,7 +10,7 @@
 #include "compute/map.h"
 #include "compute/onehot.h"
 
-enum { GROUP = 64 }; // rows
+enum { GROUP = 128 }; // rows
 
 // A matrix, each of whose columns has its own run of a list of values or bounds.
 typedef struct columns {
@@ -114,7 +114,9 @@ static lt_status paint_chunk(const void *argument, int64_t begin, int64_t end) {
 
 static lt_status paint(columns *job, const lt_array *out) {
   job->canvas = lt_canvas_over(out, lt_plain_ink(out->dtype));
-  return lt_parallel_for(job->canvas.rows, job->canvas.grain, paint_chunk, job);
+  int64_t grain = job->canvas.grain;
+  if (grain > GROUP) grain -= grain % GROUP; // part of a group does not fill the vectors
+  return lt_parallel_for(job->canvas.rows, grain, paint_chunk, job);
 }
 
 static void find_matches(const columns *job, int64_t column, int64_t begin, int64_t rows,
