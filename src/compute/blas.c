@@ -7,8 +7,10 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <strings.h>
 
 #include "base/quota.h"
+#include "kernel/kernel.h"
 
 static struct {
   pthread_mutex_t lock;
@@ -102,6 +104,10 @@ void lt_blas_leave(const lt_blas_visit *visit) {
 const char *lt_blas_kernel(void) {
   if (lt_blas_prepare() != LT_OK) return "none";
   return lt_openblas.openblas_get_corename();
+}
+
+bool lt_blas_is_outdated(void) {
+  return lt_kernels.isa != LT_ISA_BASELINE && strcasecmp(lt_blas_kernel(), "Prescott") == 0;
 }
 
 lt_status lt_check_blas_size(int64_t size) {

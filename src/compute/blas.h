@@ -30,4 +30,8 @@ void lt_blas_leave(const lt_blas_visit *visit);
 // The name of the kernels that OpenBLAS chose for this processor, or "none" if it cannot be loaded.
 const char *lt_blas_kernel(void);
 
+// Whether OpenBLAS is older than the processor. It then falls back on kernels from before AVX, and
+// our own loops are several times quicker.
+bool lt_blas_is_outdated(void);
+
 lt_status lt_check_blas_size(int64_t size);

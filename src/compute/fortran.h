@@ -5,21 +5,14 @@
 #include <cblas.h>
 #include <stddef.h>
 
-void dlaswp_(const blasint *n, double *a, const blasint *lda, const blasint *k1, const blasint *k2,
-             const blasint *ipiv, const blasint *incx);
 void dgetrf_(const blasint *m, const blasint *n, double *a, const blasint *lda, blasint *ipiv,
              blasint *info);
 void dgecon_(const char *norm, const blasint *n, const double *a, const blasint *lda,
              const double *anorm, double *rcond, double *work, blasint *iwork, blasint *info,
              size_t);
-void dgetrs_(const char *trans, const blasint *n, const blasint *nrhs, const double *a,
-             const blasint *lda, const blasint *ipiv, double *b, const blasint *ldb, blasint *info,
-             size_t);
 void dgelsd_(const blasint *m, const blasint *n, const blasint *nrhs, double *a, const blasint *lda,
              double *b, const blasint *ldb, double *s, const double *rcond, blasint *rank,
              double *work, const blasint *lwork, blasint *iwork, blasint *info);
-void dpotrf_(const char *uplo, const blasint *n, double *a, const blasint *lda, blasint *info,
-             size_t);
 void dgeqr2_(const blasint *m, const blasint *n, double *a, const blasint *lda, double *tau,
              double *work, blasint *info);
 void dorg2r_(const blasint *m, const blasint *n, const blasint *k, double *a, const blasint *lda,

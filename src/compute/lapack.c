@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "compute/lapack_blocks.h"
+#include "kernel/triangles.h"
 
 lt_status lt_reserve_workspace(lt_workspace *w, int64_t reals, int64_t integers) {
   if (reals > w->real_room) {
@@ -26,14 +27,9 @@ void lt_release_workspace(lt_workspace *w) {
   lt_release(w->integers);
 }
 
-// Adding 1 to an exponent carries into the sign bit only if it is all ones. Unlike isfinite, that
-// compiles to vectors.
 lt_status lt_check_finite(lt_matrix a) {
-  const uint64_t exponent_one = (uint64_t)1 << 52;
-  int64_t carries = 0;
-  for (int64_t i = 0; i < lt_matrix_size(a); i++)
-    carries |= (int64_t)((lt_cell){.f = fabs(a.data[i])}.u + exponent_one);
-  return carries < 0 ? lt_fail("the matrix holds NaN or an infinity") : LT_OK;
+  if (lt_triangle_loops.all_finite(a.data, lt_matrix_size(a))) return LT_OK;
+  return lt_fail("the matrix holds NaN or an infinity");
 }
 
 // A routine with a workspace is called twice. The first call, with sizes of -1, only writes how
@@ -127,7 +123,7 @@ static lt_status reflect(reflections *q, lt_matrix a, int64_t columns, lt_worksp
   const lt_factoring factoring = {.factor = reflect_block,
                                   .apply = undo_block,
                                   .job = q,
-                                  .width = q->block,
+                                  .width = lt_block_width(q->count),
                                   .columns = a.columns,
                                   .factored = q->count};
   lt_factor_in_blocks(&w->visit, &factoring);

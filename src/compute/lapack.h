@@ -1,4 +1,4 @@
-// Factorisations and solvers, always in float64. All but the smallest run on OpenBLAS's LAPACK.
+// Factorisations and solvers, always in float64. The orthogonal ones run on OpenBLAS's LAPACK.
 #pragma once
 
 #include "array/array.h"

@@ -14,10 +14,15 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "kernel/kernel.h"
 
 lt_openblas_api lt_openblas;
 
 static char path[PATH_MAX + sizeof "/openblas.so"];
+
+static bool may_set_environment;
+
+void lt_openblas_allow_setenv(void) { may_set_environment = true; }
 
 void lt_openblas_locate(void) {
   Dl_info core;
@@ -44,6 +49,18 @@ static void *open_on_one_processor(void) {
   }
 #endif
   return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+// OpenBLAS chooses its kernels by the processor's model number, and takes its oldest for a model
+// that it does not know. So we name those for our instruction set, unless the user has named some.
+static void *open_with_our_kernels(void) {
+  static const char variable[] = "OPENBLAS_CORETYPE";
+  if (!may_set_environment || lt_kernels.isa == LT_ISA_BASELINE || getenv(variable))
+    return open_on_one_processor();
+  setenv(variable, lt_kernels.isa == LT_ISA_AVX2 ? "Haswell" : "SkylakeX", 1);
+  void *library = open_on_one_processor();
+  unsetenv(variable);
+  return library;
 }
 
 // Runs in a child. If OpenBLAS retries a mapping for ever, the limit on CPU time ends it.
@@ -101,7 +118,7 @@ static lt_status check_build(void) {
 
 static lt_status open_library(void) {
   if (!lt_has_room(LT_OPENBLAS_BUFFER) || !loading_will_end()) return refuse_for_room();
-  void *library = open_on_one_processor();
+  void *library = open_with_our_kernels();
   const lt_openblas_api *functions = library ? dlsym(library, "lt_openblas_functions") : NULL;
   if (!functions) return lt_fail("cannot load OpenBLAS: %s", dlerror());
   lt_openblas = *functions;

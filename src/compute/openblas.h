@@ -12,7 +12,7 @@
   X(openblas_get_config) X(openblas_get_corename) X(openblas_get_parallel) \
   X(openblas_get_num_threads) X(openblas_set_num_threads) \
   X(cblas_sgemm) X(cblas_dgemm) X(cblas_dtrsm) X(cblas_idamax) \
-  X(dlaswp_) X(dgetrf_) X(dgecon_) X(dgetrs_) X(dpotrf_) X(dgeqr2_) X(dorg2r_) X(dgeqrt_) X(dgemqrt_) \
+  X(dgetrf_) X(dgecon_) X(dgeqr2_) X(dorg2r_) X(dgeqrt_) X(dgemqrt_) \
   X(dtrcon_) X(dgelsd_) X(dgesdd_) X(dsyevd_)
 // clang-format on
 
@@ -32,6 +32,10 @@ extern lt_openblas_api lt_openblas;
 
 // Notes where the library's files are, before the host can change its working directory.
 void lt_openblas_locate(void);
+
+// Lets loading set an environment variable for a moment. That is not safe in a host with threads of
+// its own, so only the lutensor command calls this.
+void lt_openblas_allow_setenv(void);
 
 // Fills lt_openblas, and has OpenBLAS map its first buffer. One thread at a time may call this.
 lt_status lt_openblas_load(void);

@@ -11,7 +11,6 @@
 enum {
   MULTIPLIES_PER_OPERATION = 16, // converts to the pool's measure of work
   WORK_PER_PRODUCT = 16,         // in that measure, beyond multiplying and reading
-  WORTH_BLAS = 160,              // rows and columns of the result
   COLUMN_UNIT = 32,              // a panel is a multiple of this many columns, or of a tile's rows
 };
 
@@ -71,13 +70,16 @@ static void multiply_in_blas(const lt_products *p, lt_dtype dtype) {
   lt_blas_leave(&visit);
 }
 
-// BLAS gains back the copies that it makes only if it uses each element often. Our baseline loops
-// have no fused multiply-add, so there it gains sooner.
+// BLAS gains back the copies that it makes only if it uses each element often. It gains sooner
+// where our loops have fewer registers, or no fused multiply-add.
 static bool suits_blas(const lt_products *p, lt_dtype dtype) {
   const int64_t shorter_side = lt_min(p->m, p->n);
   if (!lt_is_float(dtype) || shorter_side == 1) return false;
-  if (lt_kernels.isa == LT_ISA_BASELINE) return lt_max(lt_max(p->m, p->n), p->k) > 32;
-  return shorter_side > WORTH_BLAS;
+  switch (lt_kernels.isa) {
+  case LT_ISA_BASELINE: return lt_max(lt_max(p->m, p->n), p->k) > 32;
+  case LT_ISA_AVX2: return shorter_side > 160;
+  default: return shorter_side > 600;
+  }
 }
 
 // One item of work is one panel.
@@ -88,6 +90,7 @@ typedef struct {
   int64_t panel;             // rows or columns in each
   int64_t panels;            // in each product
   bool uses_blas;
+  lt_products_loop loop; // if not
 } panel_job;
 
 static lt_products panel_at(const panel_job *job, int64_t item) {
@@ -124,20 +127,20 @@ static lt_status multiply_panels(const void *argument, int64_t begin, int64_t en
     if (job->uses_blas)
       multiply_in_blas(&p, job->dtype);
     else
-      lt_product_loops[job->dtype](&p);
+      job->loop(&p);
     item += p.count;
   }
   return LT_OK;
 }
 
-// Short enough that an interrupt is seen soon, but not so short that BLAS mostly packs operands.
+// Short enough that an interrupt is seen soon, but not so short that it mostly copies operands.
 static int64_t longest_panel(const panel_job *job) {
-  const int64_t most_blas_multiplies = (int64_t)1 << 33;
-  const int64_t most_own_multiplies = (int64_t)1 << 28;
-  const int64_t shortest_for_blas = 512;
+  const int64_t most_float_multiplies = (int64_t)1 << 33;
+  const int64_t most_integer_multiplies = (int64_t)1 << 28;
+  const int64_t shortest_of_floats = 512;
   const int64_t per_row = lt_min(job->first.m, job->first.n) * job->first.k;
-  if (job->uses_blas) return lt_max(shortest_for_blas, most_blas_multiplies / per_row);
-  return lt_max(1, most_own_multiplies / per_row);
+  if (lt_is_float(job->dtype)) return lt_max(shortest_of_floats, most_float_multiplies / per_row);
+  return lt_max(1, most_integer_multiplies / per_row);
 }
 
 // Makes enough panels to keep the threads busy, if the `work` of each product is worth that. Then
@@ -169,8 +172,11 @@ lt_status lt_multiply_in_panels(const lt_array *out, const lt_array *a, const lt
       .a_stack = lt_only_dims(a, lt_all_dims(leading)),
       .b_stack = lt_only_dims(b, lt_all_dims(leading)),
   };
-  job.uses_blas = suits_blas(&job.first, job.dtype);
-  if (job.uses_blas) LT_TRY(lt_blas_prepare());
+  job.loop = lt_algebra_loops.choose[job.dtype](&job.first);
+  if (suits_blas(&job.first, job.dtype)) {
+    LT_TRY(lt_blas_prepare());
+    job.uses_blas = !lt_blas_is_outdated();
+  }
   const int64_t elements = m * k / 2 + k * n / 2 + m * n / 2;
   const int64_t work = lt_capped_add(lt_capped_mul(m * n, k) / MULTIPLIES_PER_OPERATION, elements);
   cut_into_panels(&job, work);

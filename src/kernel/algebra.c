@@ -1,4 +1,4 @@
 // The table that loops/product.c fills.
 #include "kernel/algebra.h"
 
-void (*lt_product_loops[LT_DTYPE_COUNT])(const lt_products *products);
+lt_algebra_table lt_algebra_loops;

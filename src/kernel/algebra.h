@@ -10,7 +10,7 @@ typedef struct {
 } lt_matrices;
 
 // c = a b, where a is {m, k} and b is {k, n}, for each of `count` places in the stacks. The rows of
-// c are contiguous. If n is 1, so are b, c, and either the rows or the columns of a.
+// c are contiguous.
 typedef struct {
   lt_matrices a, b, c;
   int64_t m, n, k, count;
@@ -18,5 +18,16 @@ typedef struct {
 
 enum { LT_TILE_ROWS = 6 }; // of c, that are computed together
 
-// For dtypes of 4 and 8 bytes.
-extern void (*lt_product_loops[LT_DTYPE_COUNT])(const lt_products *products);
+typedef void (*lt_products_loop)(const lt_products *products);
+
+typedef struct {
+  // For dtypes of 4 and 8 bytes. Chooses the loop for these products, which then also takes any of
+  // their rows or columns alone, with the same results. If n is 1, then b and c are contiguous, and
+  // so are the rows or the columns of a.
+  lt_products_loop (*choose[LT_DTYPE_COUNT])(const lt_products *whole);
+
+  // c -= a b, for a single product of float64.
+  lt_products_loop subtract;
+} lt_algebra_table;
+
+extern lt_algebra_table lt_algebra_loops;

@@ -123,6 +123,7 @@ end
 
 ---@param arguments string[]
 function cli.main(arguments)
+  private.own_process()
   local status = run(arguments)
   if status == 0 and not chunks.run(private.flush_output) then status = 1 end
   os.exit(status, true)

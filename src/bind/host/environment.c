@@ -109,6 +109,13 @@ static int seconds(lt_call *call) {
   return 1;
 }
 
+// The command calls this, since no other host shares its process.
+static int own_process(lt_call *call) {
+  (void)call;
+  lt_openblas_allow_setenv();
+  return 0;
+}
+
 const lt_function lt_environment_functions[] = {
     {"info", "", NULL, info, LT_EFFECTS, 0},
     {"memory", "", NULL, memory, LT_EFFECTS, 0},
@@ -118,6 +125,7 @@ const lt_function lt_environment_functions[] = {
     {"collect_garbage", "", NULL, collect_garbage, LT_PRIVATE, 0},
     {"fail_allocation", "nth", NULL, fail_allocation, LT_PRIVATE, 0},
     {"set_hooks", "hooks", NULL, set_hooks, LT_PRIVATE, 0},
+    {"own_process", "", NULL, own_process, LT_PRIVATE, 0},
     {"seconds", "", NULL, seconds, LT_PRIVATE, 0},
     {0},
 };

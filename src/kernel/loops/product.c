@@ -1,19 +1,29 @@
-// Matrix products. BLAS copies both operands into a layout of its own, which pays only if the
-// matrices are large. These loops read the first operand where it lies.
+// Matrix products. BLAS copies both operands into a layout of its own. These loops read the first
+// where it lies, and often the second too.
 #include <string.h>
 
 #include "base/integer.h"
 #include "kernel/algebra.h"
 #include "kernel/loops/lanes.h"
 
+// A tile of c and its operands fill the registers, of which AVX-512 has twice as many.
+#if VECTOR_BYTES == 64
+#define TILE_VECTORS 4
+#else
+#define TILE_VECTORS 2
+#endif
+
 enum {
-  TILE_VECTORS = 2, // in each row of a tile of c. With its operands, a tile fills 16 registers
-  STRIP_ROWS = 256, // of b, that stay in the first-level cache
-  BLOCK_ROWS = 20 * LT_TILE_ROWS, // of a, that stay in the second-level cache
+  STRIP_ROWS = 256,            // of b, that are multiplied at a time
+  BLOCK_BYTES = 1 << 19,       // of a, that stay in the second-level cache
+  FEW_ROWS = 2 * LT_TILE_ROWS, // of a, which use b too seldom to pay for a copy of it
   DOTS_AT_ONCE = 4,
   COLUMNS_AT_ONCE = 4,
   TINY = 64, // multiplications, for which vectors are not worth filling
 };
+
+// What a tile's sums do to c.
+typedef enum { REPLACE, ADD, SUBTRACT } effect;
 
 // The rows of the next tile, when so many are left.
 static inline int tile_rows(int64_t left) {
@@ -21,6 +31,15 @@ static inline int tile_rows(int64_t left) {
   if (left >= LT_TILE_ROWS) return LT_TILE_ROWS;
   if (left >= 4) return 4;
   return left >= 2 ? 2 : 1;
+}
+
+// The product at one place in the stacks, whose elements have `size` bytes.
+static inline lt_products product_at(const lt_products *products, int64_t place, int64_t size) {
+  lt_products p = *products;
+  p.a.data += place * p.a.stack_stride * size;
+  p.b.data += place * p.b.stack_stride * size;
+  p.c.data += place * p.c.stack_stride * size;
+  return p;
 }
 
 #define PLAIN_MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
@@ -56,12 +75,15 @@ static inline int tile_rows(int64_t left) {
 #define MULTIPLY_ADD PLAIN_MULTIPLY_ADD
 #include "kernel/loops/product_body.h"
 
+static void subtract_product(const lt_products *p) { multiply_by_tiles_FLOAT64(p, true); }
+
 INSTALLER(product) {
   (void)table;
-  lt_product_loops[LT_FLOAT32] = products_FLOAT32;
-  lt_product_loops[LT_FLOAT64] = products_FLOAT64;
-  lt_product_loops[LT_INT32] = products_UINT32;
-  lt_product_loops[LT_UINT32] = products_UINT32;
-  lt_product_loops[LT_INT64] = products_UINT64;
-  lt_product_loops[LT_UINT64] = products_UINT64;
+  lt_algebra_loops = (lt_algebra_table){.choose = {[LT_FLOAT32] = choose_FLOAT32,
+                                                   [LT_FLOAT64] = choose_FLOAT64,
+                                                   [LT_INT32] = choose_UINT32,
+                                                   [LT_UINT32] = choose_UINT32,
+                                                   [LT_INT64] = choose_UINT64,
+                                                   [LT_UINT64] = choose_UINT64},
+                                        .subtract = subtract_product};
 }

@@ -76,7 +76,7 @@ static inline double TYPED(largest)(const void *line, int64_t n) {
       best[k] = TYPED(larger)(TYPED(load)(x + i + k * LANES), best[k]);
   for (; i + LANES <= n; i += LANES) best[0] = TYPED(larger)(TYPED(load)(x + i), best[0]);
   for (int k = 1; k < AT_ONCE; k++) best[0] = TYPED(larger)(best[k], best[0]);
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int half = LANES / 2; half > 0; half /= 2)
     best[0] = TYPED(larger)(TYPED(swap_lanes)(best[0], half), best[0]);
   return best[0][0];
@@ -100,7 +100,7 @@ static T TYPED(sum_run)(T *out, const T *x, int64_t n, VECTOR shift, bool logari
     const VECTOR_MASK is_new = LANE_NUMBERS(VECTOR_MASK) >= (MASK)(i - last);
     sums += TYPED(zero_unless)(is_new, TYPED(term)(out + last, x + last, shift, logarithm));
   }
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int half = LANES / 2; half > 0; half /= 2) sums += TYPED(swap_lanes)(sums, half);
   return sums[0];
 }
@@ -183,7 +183,7 @@ static void TYPED(sum_rows)(TYPED(strip) * s, int64_t first, int64_t n, bool log
     }
   }
   for (int64_t v = 0; v < vectors; v++) {
-    UNROLL_FULLY
+    LT_UNROLL_FULLY
     for (int half = LANES / 2; half > 0; half /= 2)
       for (int k = 0; k < half; k++) sums[v][k] += sums[v][k + half];
     for (int k = 0; k < LANES; k++) s->sums[v][k] += sums[v][0][k];

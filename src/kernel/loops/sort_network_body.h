@@ -38,7 +38,7 @@ ALWAYS_INLINE void TYPED(network_step)(VECTOR *v, int rows, int partner) {
   const VECTOR lanes = LANE_NUMBERS(VECTOR);
   const VECTOR across = lanes ^ lane_bits;
   const VECTOR later_from_second = lanes + ((lanes > across) & KEY_LANES);
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int row = 0; row < rows; row++) {
     const int other = row ^ row_bits;
     if (other < row) continue;
@@ -56,12 +56,12 @@ ALWAYS_INLINE void TYPED(unzip)(VECTOR *v, int rows) {
   const VECTOR even = LANE_NUMBERS(VECTOR) * 2;
   const VECTOR odd = even + 1;
   VECTOR unzipped[NETWORK_ROWS];
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int k = 0; k < rows / 2; k++) {
     unzipped[k] = SHUFFLE(v[2 * k], v[2 * k + 1], even);
     unzipped[rows / 2 + k] = SHUFFLE(v[2 * k], v[2 * k + 1], odd);
   }
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int row = 0; row < rows; row++) v[row] = unzipped[row];
 }
 
@@ -69,26 +69,26 @@ ALWAYS_INLINE void TYPED(unzip)(VECTOR *v, int rows) {
 ALWAYS_INLINE void TYPED(network)(KEY *to, const KEY *from, int64_t n, int rows) {
   KEY padded[NETWORK_KEYS];
   VECTOR v[NETWORK_ROWS];
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int row = 0; row < rows; row++)
     TYPED(store)(padded + row * KEY_LANES, TYPED(spread)(HIGHEST_KEY));
   memcpy(padded, from, n * sizeof(KEY));
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int row = 0; row < rows; row++) v[row] = TYPED(load)(padded + row * KEY_LANES);
 
   const int merges = __builtin_ctz(rows * KEY_LANES);
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int merge = 0; merge < merges; merge++) {
     TYPED(network_step)(v, rows, (2 << merge) - 1);
-    UNROLL_FULLY
+    LT_UNROLL_FULLY
     for (int bit = merge - 1; bit >= 0; bit--) TYPED(network_step)(v, rows, 1 << bit);
   }
 
   // Together these transpose the keys, from the order of their places to that of memory.
   const int unzips = __builtin_ctz(KEY_LANES);
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int k = 0; k < unzips; k++) TYPED(unzip)(v, rows);
-  UNROLL_FULLY
+  LT_UNROLL_FULLY
   for (int row = 0; row < rows; row++) TYPED(store)(padded + row * KEY_LANES, v[row]);
   memcpy(to, padded, n * sizeof(KEY));
 }
