@@ -8,8 +8,11 @@
 #include "compute/radix.h"
 
 enum {
-  WORTH_THREADS = 1 << 16, // keys to be put in their places
-  SAMPLE = 64,             // keys that nearly always show a range to be wide
+  WORTH_THREADS = 1 << 14, // keys to be put in their places
+  WORTH_DEALING = 1 << 19, // keys
+  MOST_PARTS = 256,        // into which a line is split for the threads
+  LONGEST_PART = 1 << 20,  // keys, between which an interrupt is seen
+  MOST_COUNTED = 1 << 16,  // keys, whose positions still fit the cache
   WORTH_LANES = 4,         // short lines
 };
 
@@ -63,18 +66,44 @@ void lt_decode_keys(const lt_key_lines *keys, lt_dtype dtype, bool descending) {
   lt_parallel_run(key_count(keys), LT_CHUNK_WORK, decode_part, &job);
 }
 
-// Gives a line to all threads, unless one has little to do: its keys are in order already, or have
-// so few values that counting them is enough.
-static lt_status sort_long_line(const lt_key_loops *loops, const lt_unsorted *line, int64_t size) {
-  if (loops->sort_monotonic(line->keys, line->n)) return LT_OK;
-  const lt_key_range first_keys = loops->range(line->keys, SAMPLE);
-  if (first_keys.highest - first_keys.lowest < LT_COUNTED_RANGE) {
-    const lt_key_range all = loops->range(line->keys, line->n);
-    if (all.highest - all.lowest < LT_COUNTED_RANGE) {
-      loops->sort(line);
-      return LT_OK;
-    }
+typedef struct {
+  const lt_key_loops *loops;
+  lt_unsorted *parts; // of a line
+  int64_t count;      // of those
+} parts_job;
+
+// The second half of each part goes after all the parts.
+static lt_status split_parts(const void *argument, int64_t begin, int64_t end) {
+  const parts_job *job = argument;
+  for (int64_t k = begin; k < end; k++) {
+    lt_unsorted halves[2];
+    job->loops->split(&job->parts[k], halves);
+    job->parts[k] = halves[0];
+    job->parts[job->count + k] = halves[1];
   }
+  return LT_OK;
+}
+
+static lt_status sort_parts(const void *argument, int64_t begin, int64_t end) {
+  const parts_job *job = argument;
+  for (int64_t k = begin; k < end; k++) job->loops->sort(&job->parts[k]);
+  return LT_OK;
+}
+
+// The first rounds of quicksort leave a few parts for each thread, so that unequal ones even out.
+static lt_status sort_in_parts(const lt_key_loops *loops, const lt_unsorted *line) {
+  const int64_t wanted = lt_max(4 * (int64_t)lt_threads(), line->n / LONGEST_PART);
+  lt_unsorted parts[MOST_PARTS];
+  parts[0] = *line;
+  parts_job job = {.loops = loops, .parts = parts, .count = 1};
+  for (; job.count < lt_min(wanted, MOST_PARTS); job.count *= 2)
+    LT_TRY(lt_parallel_for(job.count, 1, split_parts, &job));
+  return lt_parallel_for(job.count, 1, sort_parts, &job);
+}
+
+// Out of the cache, one round of dealing takes less time than the partitions that it saves.
+static lt_status sort_long_line(const lt_key_loops *loops, const lt_unsorted *line, int64_t size) {
+  if (line->n < WORTH_DEALING || !loops->is_scattered(line)) return sort_in_parts(loops, line);
   if (size == 4) return lt_radix_sort_narrow(line->keys, line->spare, line->n);
   return lt_radix_sort_wide(line->keys, line->spare, line->n);
 }
@@ -186,14 +215,20 @@ static lt_status order_by_words(int64_t *positions, int64_t wanted, const lt_key
   return LT_OK;
 }
 
+static lt_status count_from_one(const void *job, int64_t begin, int64_t end) {
+  int64_t *positions = *(int64_t *const *)job;
+  for (int64_t i = begin; i < end; i++) positions[i] = i + 1;
+  return LT_OK;
+}
+
 lt_status lt_order_keys(int64_t *positions, int64_t wanted, const lt_key_lines *keys, void *words) {
   const lt_key_loops *loops = lt_key_loops_for(keys->size);
   const int64_t n = keys->length;
+  if (keys->count == 1 && loops->trend(keys->data, n) == LT_NEVER_FALLING)
+    return lt_parallel_for(wanted, LT_CHUNK_WORK, count_from_one, &positions);
   const lt_key_range range = loops->range(keys->data, key_count(keys));
-  const uint64_t span = range.highest - range.lowest;
-  // Counting a single key would make each count wait for the one before.
-  const bool has_few_values = span > 0 && span < (uint64_t)lt_min(n, LT_COUNTED_RANGE);
-  if (!has_few_values || wanted < n || n <= LT_FEW_KEYS)
+  const bool has_few_values = range.highest - range.lowest < (uint64_t)lt_min(n, LT_COUNTED_RANGE);
+  if (!has_few_values || wanted < n || n <= LT_FEW_KEYS || n > MOST_COUNTED)
     return order_by_words(positions, wanted, keys, words, range);
   for (int64_t at = 0; at < key_count(keys); at += n)
     loops->order_by_counting(positions + at, key_at(keys, at), n, range);

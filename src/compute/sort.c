@@ -2,14 +2,19 @@
 #include "compute/sort.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/pool.h"
 #include "compute/keysort.h"
 #include "compute/lines.h"
 
 enum {
   WORTH_A_SHORTLIST = 8, // times as many elements in a line as are wanted
+  SHORTEST_LISTED = 100, // elements in a line, below which a network sorts them all sooner
+  STRETCH = 1 << 14,     // elements of a long line, whose keys fit the cache
   SORT_COST = 8,
   SHORTLIST_COST = 2,
+  SHORTLIST_SCRATCH = 4 * sizeof(int64_t), // bytes for each element
 };
 
 typedef struct {
@@ -87,6 +92,63 @@ static lt_status find_first_positions(const void *argument, const lt_lines *line
   return LT_OK;
 }
 
+// One long line, in stretches. The last stretch takes what is left over.
+typedef struct {
+  const sort_args *args;
+  const lt_lines *line;
+  int64_t stretches;
+  int64_t *positions; // in the line, of the first few of each stretch
+  char *values;       // at those positions
+} stretch_job;
+
+static lt_status find_first_of_stretches(const void *argument, int64_t begin, int64_t end) {
+  const stretch_job *job = argument;
+  const int64_t size = lt_dtype_size(job->args->dtype);
+  const int64_t wanted = job->line->out_length;
+  const char *in = job->line->in;
+  LT_SCOPED char *scratch = NULL;
+  LT_ALLOC(scratch, 2 * STRETCH * SHORTLIST_SCRATCH);
+  for (int64_t k = begin; k < end; k++) {
+    const int64_t start = k * STRETCH;
+    const bool is_last = k == job->stretches - 1;
+    const lt_lines stretch = {.in = in + start * size,
+                              .out = job->positions + k * wanted,
+                              .count = 1,
+                              .length = is_last ? job->line->length - start : STRETCH,
+                              .out_length = wanted,
+                              .scratch = scratch};
+    LT_TRY(find_first_positions(job->args, &stretch));
+    for (int64_t i = k * wanted; i < (k + 1) * wanted; i++) {
+      job->positions[i] += start;
+      memcpy(job->values + i * size, in + (job->positions[i] - 1) * size, size);
+    }
+  }
+  return LT_OK;
+}
+
+// The first few of a long line are among the first few of its stretches, where ties keep their
+// order.
+static lt_status find_first_by_stretches(const void *argument, const lt_lines *line) {
+  const int64_t stretches = line->length / STRETCH;
+  const int64_t candidates = stretches * line->out_length;
+  LT_SCOPED int64_t *memory = NULL;
+  LT_ALLOC(memory, 5 * candidates); // positions, values, and the scratch of sort_positions
+  const stretch_job job = {.args = argument,
+                           .line = line,
+                           .stretches = stretches,
+                           .positions = memory,
+                           .values = (char *)(memory + candidates)};
+  LT_TRY(lt_parallel_for(stretches, 2, find_first_of_stretches, &job));
+  lt_lines finalists = *line;
+  finalists.in = job.values;
+  finalists.length = candidates;
+  finalists.scratch = memory + 2 * candidates;
+  LT_TRY(sort_positions(argument, &finalists));
+  int64_t *positions = line->out;
+  for (int64_t i = 0; i < line->out_length; i++) positions[i] = job.positions[positions[i] - 1];
+  return LT_OK;
+}
+
 lt_status lt_sort(const lt_array *out, const lt_array *x, int dim, bool descending,
                   bool positions) {
   const sort_args args = {.dtype = lt_keyed_as(x->dtype), .descending = descending};
@@ -98,9 +160,12 @@ lt_status lt_sort(const lt_array *out, const lt_array *x, int dim, bool descendi
     function.apply = sort_values;
     function.write_as = args.dtype;
     function.scratch_bytes = lt_dtype_size(args.dtype);
-  } else if (length > LT_FEW_KEYS && wanted <= length / WORTH_A_SHORTLIST) {
+  } else if (length >= 4 * STRETCH && wanted <= STRETCH / 128) {
+    function.apply = find_first_by_stretches;
+    function.cost = SHORTLIST_COST;
+  } else if (length >= SHORTEST_LISTED && wanted <= length / WORTH_A_SHORTLIST) {
     function.apply = find_first_positions;
-    function.scratch_bytes = 4 * sizeof(int64_t);
+    function.scratch_bytes = SHORTLIST_SCRATCH;
     function.cost = SHORTLIST_COST;
   } else {
     function.apply = sort_positions;

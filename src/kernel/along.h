@@ -66,6 +66,8 @@ typedef struct {
   uint64_t lowest, highest;
 } lt_key_range;
 
+typedef enum { LT_NEVER_FALLING, LT_NEVER_RISING, LT_MIXED } lt_trend;
+
 static inline int lt_bit_length(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }
 
 enum {
@@ -80,11 +82,16 @@ typedef struct {
   bool (*encode)(void *keys, const void *values, int64_t n, lt_kind kind, bool descending);
   void (*decode)(void *keys, int64_t n, lt_kind kind, bool descending);
   lt_key_range (*range)(const void *keys, int64_t n);
+  lt_trend (*trend)(const void *keys, int64_t n);
 
-  // Sorts keys that only rise or only fall, and gives whether they did.
-  bool (*sort_monotonic)(void *keys, int64_t n);
   void (*sort_lines)(void *keys, int64_t count, int64_t length);
   void (*sort)(const lt_unsorted *part);
+
+  // Does the first step of `sort`, and gives what is left to do as two parts. Either may be empty.
+  void (*split)(const lt_unsorted *part, lt_unsorted halves[2]);
+
+  // Whether many keys seem to be in no order, and to have many values, of which none is common.
+  bool (*is_scattered)(const lt_unsorted *part);
 
   // Moves the `wanted` lowest keys to the front, in their order and with a few others. Writes where
   // each was, and gives their count. `positions` has room for n, and `wanted` is at most n / 8.

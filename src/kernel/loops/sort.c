@@ -6,21 +6,20 @@
 #include "kernel/along.h"
 #include "kernel/loops/lanes.h"
 
-// The AVX-512 build shares the AVX2 code.
 #if IS_BASELINE
-#define KEY_VECTOR_BYTES 16
 #define NETWORK_ROWS 8
 #else
-#define KEY_VECTOR_BYTES 32
 #define NETWORK_ROWS 16
 #endif
 
 enum {
   MOST_SAMPLED_SPLITS = 48, // after which pivots are chosen in a way that cannot keep failing
+  WORTH_A_SURVEY = 2048,    // keys
   KEYS_PER_BIN = 8,         // at most, on average
+  MOST_BINNED = 1 << 18,    // keys, which still fit the cache
 };
 
-#if !IS_BASELINE
+#if VECTOR_BYTES == 32
 
 // For each set of a vector's 4-byte lanes: the numbers of the other lanes, and then of these.
 static uint8_t lanes_last[256][8];
@@ -45,18 +44,18 @@ static inline __m256i move_lanes_last(__m256i v, int set) {
 
 #endif
 
-#define KEY_LANES ((int)(KEY_VECTOR_BYTES / sizeof(KEY)))
+#define KEY_LANES ((int)(VECTOR_BYTES / sizeof(KEY)))
 #define NETWORK_KEYS ((int64_t)NETWORK_ROWS * KEY_LANES)
 #define TOP_BIT ((KEY)1 << (KEY_BITS - 1))
 #define HIGHEST_KEY ((KEY)-1)
 #define VECTOR TYPED(vector)
+#define FOR_KEYS(name) PASTE(INTRINSIC(name), KEY_BITS) // the intrinsic for this size
 
 #define ID narrow
 #define KEY_BITS 32
 #define KEY uint32_t
 #define SIGNED_KEY int32_t
 #define REAL float
-#define WORTH_BINS (16 * NETWORK_KEYS)
 #include "kernel/loops/sort_body.h"
 
 #define ID wide
@@ -64,12 +63,11 @@ static inline __m256i move_lanes_last(__m256i v, int set) {
 #define KEY uint64_t
 #define SIGNED_KEY int64_t
 #define REAL double
-#define WORTH_BINS (4 * NETWORK_KEYS)
 #include "kernel/loops/sort_body.h"
 
 INSTALLER(sort) {
   (void)table;
-#if !IS_BASELINE
+#if VECTOR_BYTES == 32
   fill_lanes_last();
 #endif
   lt_along_loops.narrow_keys = loops_narrow;

@@ -1,41 +1,11 @@
-// The loops for keys of one size. Included by sort.c, which defines their ID and KEY_BITS, the
-// types KEY, SIGNED_KEY and REAL of that size, and how many keys are WORTH_BINS.
+// The loops for keys of one size. Included by sort.c, which defines their ID and KEY_BITS, and
+// the types KEY, SIGNED_KEY and REAL of that size.
 
 #include "kernel/loops/sort_keys_body.h"
 #include "kernel/loops/sort_network_body.h"
 
-// Writes the keys up to the pivot at the start of `to`, and the others at its end. Gives the count
-// of the first. Every key is stored in both places, and only one of those moves on.
-static int64_t TYPED(partition)(KEY *to, const KEY *from, int64_t n, KEY pivot) {
-  int64_t low_end = 0;
-  int64_t high_start = n;
-#if IS_BASELINE
-  const int64_t singles = n;
-#else
-  const int64_t singles = n % KEY_LANES; // go first, to leave a gap of whole vectors in `to`
-#endif
-  for (int64_t i = 0; i < singles; i++) {
-    const KEY key = from[i];
-    to[low_end] = key;
-    to[high_start - 1] = key;
-    low_end += key <= pivot;
-    high_start -= key > pivot;
-  }
-#if !IS_BASELINE
-  const VECTOR pivots = TYPED(spread)(pivot);
-  LT_UNROLL
-  for (int64_t i = singles; i < n; i += KEY_LANES) {
-    const int high_lanes = _mm256_movemask_ps((__m256)(TYPED(load)(from + i) > pivots));
-    const __m256i keys = move_lanes_last(_mm256_loadu_si256((const void *)(from + i)), high_lanes);
-    _mm256_storeu_si256((void *)(to + low_end), keys);
-    _mm256_storeu_si256((void *)(to + high_start - KEY_LANES), keys);
-    const int64_t high_count = (uint64_t)__builtin_popcountll(high_lanes) / (KEY_BITS / 32);
-    low_end += KEY_LANES - high_count;
-    high_start -= high_count;
-  }
-#endif
-  return low_end;
-}
+// This needs the vectors of the networks.
+#include "kernel/loops/sort_compare_body.h"
 
 ALWAYS_INLINE KEY TYPED(median_of_three)(KEY a, KEY b, KEY c) {
   const KEY low = a < b ? a : b;
@@ -44,36 +14,73 @@ ALWAYS_INLINE KEY TYPED(median_of_three)(KEY a, KEY b, KEY c) {
   return capped > low ? capped : low;
 }
 
-// The middle of the range halves the range, so no order of keys can make a sort quadratic.
-static KEY TYPED(choose_pivot)(const lt_unsorted *part) {
-  if (part->splits >= MOST_SAMPLED_SPLITS) {
-    const lt_key_range range = TYPED(range)(part->keys, part->n);
-    return (KEY)(range.lowest + (range.highest - range.lowest) / 2);
-  }
-  const int64_t step = part->n / 9;
+// What a sample of the keys shows.
+typedef struct {
+  KEY median;
+  bool is_common; // many keys equal that median
+  KEY span; // from the lowest to the highest, or HIGHEST_KEY if the sample is too small to say
+} TYPED(survey);
+
+static TYPED(survey) TYPED(glance)(const KEY *keys, int64_t n) {
+  const int64_t step = n / 9;
   KEY medians[3];
   for (int k = 0; k < 3; k++) {
-    const KEY *sample = (const KEY *)part->keys + step / 2 + k * step;
+    const KEY *sample = keys + step / 2 + k * step;
     medians[k] = TYPED(median_of_three)(sample[0], sample[3 * step], sample[6 * step]);
   }
-  return TYPED(median_of_three)(medians[0], medians[1], medians[2]);
+  return (TYPED(survey)){.median = TYPED(median_of_three)(medians[0], medians[1], medians[2]),
+                         .is_common = medians[0] == medians[1] && medians[1] == medians[2],
+                         .span = HIGHEST_KEY};
 }
 
-static bool TYPED(sort_monotonic)(void *given, int64_t n) {
-  enum { GROWTH = 9 };
-  KEY *keys = given;
+static TYPED(survey) TYPED(take_survey)(const lt_unsorted *part) {
+  enum { COUNT = NETWORK_KEYS < 64 ? NETWORK_KEYS : 64 };
+  const KEY *keys = part->keys;
+  if (part->n < WORTH_A_SURVEY) return TYPED(glance)(keys, part->n);
+  const int64_t step = (part->n / COUNT - 1) | 1; // odd, to miss most periods of the keys
+  KEY sample[COUNT];
+  for (int k = 0; k < COUNT; k++) sample[k] = keys[k * step];
+  TYPED(sort_few)(sample, sample, COUNT);
+  const KEY median = sample[COUNT / 2];
+  return (TYPED(survey)){.median = median,
+                         .is_common =
+                             sample[COUNT / 4] == median || sample[COUNT * 3 / 4] == median,
+                         .span = sample[COUNT - 1] - sample[0]};
+}
+
+// Most keys are found out at once. The others are looked at in ever longer runs.
+static lt_trend TYPED(trend)(const void *given, int64_t n) {
+  enum { FIRST_RUN = 32, GROWTH = 4 };
+  const KEY *keys = given;
   KEY rises = 0;
   KEY falls = 0;
-  // Most keys are found out at once. The others are looked at in ever longer runs.
-  for (int64_t at = 1; at < n; at *= GROWTH) {
-    const int64_t end = lt_min(n, at * GROWTH);
-    for (int64_t i = at; i < end; i++) {
-      rises |= keys[i] > keys[i - 1];
-      falls |= keys[i] < keys[i - 1];
+  int64_t at = 1;
+  for (int64_t run = FIRST_RUN; at < n; run *= GROWTH) {
+    const int64_t end = lt_min(n, at + run);
+    for (; at < end; at++) {
+      rises |= keys[at] > keys[at - 1];
+      falls |= keys[at] < keys[at - 1];
     }
-    if (rises && falls) return false;
+    if (rises && falls) return LT_MIXED;
   }
-  if (!falls) return true;
+  return falls ? LT_NEVER_RISING : LT_NEVER_FALLING;
+}
+
+static bool TYPED(is_scattered)(const lt_unsorted *part) {
+  const TYPED(survey) survey = TYPED(take_survey)(part);
+  if (survey.is_common || survey.span < LT_COUNTED_RANGE / 2) return false;
+  return TYPED(trend)(part->keys, part->n) == LT_MIXED;
+}
+
+// Sorts keys that only rise or only fall, and gives whether they did.
+static bool TYPED(sort_monotonic)(const lt_unsorted *part) {
+  const int64_t n = part->n;
+  const lt_trend trend = TYPED(trend)(part->keys, n);
+  if (trend == LT_MIXED) return false;
+  KEY *keys = part->home;
+  if (part->keys != keys) memcpy(keys, part->keys, n * sizeof(KEY));
+  if (trend == LT_NEVER_FALLING) return true;
+  LT_VECTORISE
   for (int64_t i = 0; i < n / 2; i++) {
     const KEY key = keys[i];
     keys[i] = keys[n - 1 - i];
@@ -84,35 +91,55 @@ static bool TYPED(sort_monotonic)(void *given, int64_t n) {
 
 static void TYPED(sort)(const lt_unsorted *part);
 
-// Sorts `n` of the keys from `start`, which have just moved to the spare array, if any is wanted.
-static inline void TYPED(sort_moved)(const lt_unsorted *whole, int64_t start, int64_t n) {
-  if (n == 0 || whole->first >= start + n || whole->end <= start) return;
-  TYPED(sort)
-  (&(lt_unsorted){.keys = (KEY *)whole->spare + start,
-                  .spare = (KEY *)whole->keys + start,
-                  .home = (KEY *)whole->home + start,
-                  .n = n,
-                  .first = whole->first - start,
-                  .end = whole->end - start,
-                  .splits = whole->splits + 1});
+// `n` of the keys from `start`, which have just moved to the spare array. If none of them is
+// wanted, the part is empty.
+static inline lt_unsorted TYPED(moved)(const lt_unsorted *whole, int64_t start, int64_t n) {
+  const bool is_wanted = whole->first < start + n && whole->end > start;
+  return (lt_unsorted){.keys = (KEY *)whole->spare + start,
+                       .spare = (KEY *)whole->keys + start,
+                       .home = (KEY *)whole->home + start,
+                       .n = is_wanted ? n : 0,
+                       .first = whole->first - start,
+                       .end = whole->end - start,
+                       .splits = whole->splits + 1};
 }
 
 static void TYPED(fill)(KEY *keys, int64_t n, KEY key) {
   for (int64_t i = 0; i < n; i++) keys[i] = key;
 }
 
-// A step of quicksort.
-static void TYPED(sort_halves)(const lt_unsorted *part) {
-  const KEY pivot = TYPED(choose_pivot)(part);
-  int64_t low_count = TYPED(partition)(part->spare, part->keys, part->n, pivot);
-  if (low_count < part->n) {
-    TYPED(sort_moved)(part, low_count, part->n - low_count);
-  } else {
-    // The pivot is the highest key. Those that equal it are split off, and need no more sorting.
-    low_count = pivot == 0 ? 0 : TYPED(partition)(part->spare, part->keys, part->n, pivot - 1);
-    TYPED(fill)((KEY *)part->home + low_count, part->n - low_count, pivot);
+// Puts the keys that equal the highest in their places, and gives the others.
+static lt_unsorted TYPED(without_highest)(const lt_unsorted *part, KEY highest) {
+  int64_t others = 0;
+  if (highest > 0) others = TYPED(partition)(part->spare, part->keys, part->n, highest - 1);
+  const int64_t first = lt_max(others, part->first);
+  TYPED(fill)((KEY *)part->home + first, lt_min(part->n, part->end) - first, highest);
+  return TYPED(moved)(part, 0, others);
+}
+
+// A step of quicksort. The middle of the range halves the range, so no order of keys can make a
+// sort quadratic.
+static inline void TYPED(halve)(const lt_unsorted *part, TYPED(survey) survey,
+                                lt_unsorted halves[2]) {
+  KEY pivot = survey.median;
+  if (part->splits >= MOST_SAMPLED_SPLITS) {
+    const lt_key_range range = TYPED(range)(part->keys, part->n);
+    pivot = (KEY)(range.lowest + (range.highest - range.lowest) / 2);
   }
-  TYPED(sort_moved)(part, 0, low_count);
+  const int64_t low_count = TYPED(partition)(part->spare, part->keys, part->n, pivot);
+  halves[0] = TYPED(moved)(part, 0, low_count);
+  halves[1] = TYPED(moved)(part, low_count, part->n - low_count);
+  if (survey.is_common || low_count == part->n)
+    halves[0] = TYPED(without_highest)(&halves[0], pivot);
+}
+
+static void TYPED(split)(const lt_unsorted *part, lt_unsorted halves[2]) {
+  halves[0] = (lt_unsorted){0};
+  halves[1] = (lt_unsorted){0};
+  if (part->n < WORTH_A_SURVEY)
+    halves[0] = *part;
+  else if (!TYPED(sort_monotonic)(part))
+    TYPED(halve)(part, TYPED(take_survey)(part), halves);
 }
 
 // Sorts the bins that keys have moved to, given where each ends. Small ones fill a network
@@ -121,13 +148,15 @@ static void TYPED(sort_each_bin)(const lt_unsorted *part, const uint32_t *ends, 
   int64_t start = 0;
   for (int64_t bin = 0; bin < bins; bin++) {
     if (bin + 1 < bins && ends[bin + 1] - start <= NETWORK_KEYS) continue;
-    TYPED(sort_moved)(part, start, ends[bin] - start);
+    const lt_unsorted joined = TYPED(moved)(part, start, ends[bin] - start);
+    TYPED(sort)(&joined);
     start = ends[bin];
   }
 }
 
-// A step of radix sort, which cuts the range of the keys into equal bins.
-static void TYPED(sort_by_bins)(const lt_unsorted *part) {
+// A step of radix sort, which cuts the range of the keys into equal bins. Its counts would make
+// every step of quicksort take much of the stack, if it were inlined.
+__attribute__((noinline)) static void TYPED(sort_by_bins)(const lt_unsorted *part) {
   const KEY *keys = part->keys;
   const int64_t n = part->n;
   const lt_key_range range = TYPED(range)(keys, n);
@@ -159,19 +188,32 @@ static void TYPED(sort_by_bins)(const lt_unsorted *part) {
 }
 
 // Bins take longer than a partition, and pay when they save several. They do not when most of the
-// ranks are not wanted.
-static void TYPED(sort)(const lt_unsorted *part) {
+// ranks are not wanted, or most keys would fall in one. With AVX-512, partitions are so quick that
+// only counting beats them.
+static bool TYPED(suits_bins)(const lt_unsorted *part, TYPED(survey) survey) {
   const int64_t n = part->n;
   const int64_t wanted = lt_min(part->end, n) - lt_max(part->first, 0);
-  if (n <= NETWORK_KEYS) {
-    TYPED(sort_few)(part->home, part->keys, n);
-  } else if (TYPED(sort_monotonic)(part->keys, n)) {
-    if (part->keys != part->home) memcpy(part->home, part->keys, n * sizeof(KEY));
-  } else if (n >= WORTH_BINS && n <= UINT32_MAX && wanted > n / 4) {
-    TYPED(sort_by_bins)(part);
-  } else {
-    TYPED(sort_halves)(part);
+  if (wanted <= n / 4 || survey.is_common || n > UINT32_MAX) return false;
+  if (survey.span < (KEY)lt_min(n / KEYS_PER_BIN, LT_COUNTED_RANGE) / 2) return true;
+  return VECTOR_BYTES < 64 && n >= (KEY_BITS == 32 ? 16 : 4) * NETWORK_KEYS && n <= MOST_BINNED;
+}
+
+static void TYPED(sort)(const lt_unsorted *part) {
+  if (part->n == 0) return;
+  if (part->n <= NETWORK_KEYS) {
+    TYPED(sort_few)(part->home, part->keys, part->n);
+    return;
   }
+  if (part->splits == 0 && TYPED(sort_monotonic)(part)) return;
+  const TYPED(survey) survey = TYPED(take_survey)(part);
+  if (TYPED(suits_bins)(part, survey)) {
+    TYPED(sort_by_bins)(part);
+    return;
+  }
+  lt_unsorted halves[2];
+  TYPED(halve)(part, survey, halves);
+  TYPED(sort)(&halves[0]);
+  TYPED(sort)(&halves[1]);
 }
 
 // A key that `wanted` keys do not exceed, and seldom many more. The keys are seen as rows, and it
@@ -186,30 +228,14 @@ static KEY TYPED(find_limit)(const KEY *keys, int64_t n, int64_t wanted, KEY *re
   // The keys that are left over join the first columns.
   const KEY *rest = keys + n - width - n % width;
   for (int64_t i = 0; i < n % width; i++) lowest[i] = rest[i] < lowest[i] ? rest[i] : lowest[i];
-  TYPED(sort)
-  (&(lt_unsorted){.keys = lowest,
-                  .spare = lowest + width,
-                  .home = lowest,
-                  .n = width,
-                  .first = wanted - 1,
-                  .end = wanted});
+  const lt_unsorted part = {.keys = lowest,
+                            .spare = lowest + width,
+                            .home = lowest,
+                            .n = width,
+                            .first = wanted - 1,
+                            .end = wanted};
+  TYPED(sort)(&part);
   return lowest[wanted - 1];
-}
-
-// Bit i says whether key i is within the limit. There are at most 64.
-ALWAYS_INLINE uint64_t TYPED(bits_within)(const KEY *keys, int64_t n, KEY limit) {
-  uint64_t bits = 0;
-  int64_t i = 0;
-#if !IS_BASELINE
-  for (; i + KEY_LANES <= n; i += KEY_LANES) {
-    const VECTOR above = TYPED(load)(keys + i) > TYPED(spread)(limit);
-    const int lanes =
-        KEY_BITS == 32 ? _mm256_movemask_ps((__m256)above) : _mm256_movemask_pd((__m256d)above);
-    bits |= (uint64_t)lanes << i;
-  }
-#endif
-  for (; i < n; i++) bits |= (uint64_t)(keys[i] > limit) << i;
-  return ~bits & UINT64_MAX >> (64 - n);
 }
 
 static int64_t TYPED(shortlist)(void *given, int64_t *positions, int64_t n, int64_t wanted) {
@@ -236,9 +262,11 @@ static const lt_key_loops TYPED(loops) = {
     .encode = TYPED(encode),
     .decode = TYPED(decode),
     .range = TYPED(range),
-    .sort_monotonic = TYPED(sort_monotonic),
+    .trend = TYPED(trend),
     .sort_lines = TYPED(sort_lines),
     .sort = TYPED(sort),
+    .is_scattered = TYPED(is_scattered),
+    .split = TYPED(split),
     .shortlist = TYPED(shortlist),
     .order_by_counting = TYPED(order_by_counting),
     .pack = TYPED(pack),
@@ -250,4 +278,3 @@ static const lt_key_loops TYPED(loops) = {
 #undef KEY
 #undef SIGNED_KEY
 #undef REAL
-#undef WORTH_BINS

@@ -1,7 +1,7 @@
 // Sorting networks, for a few keys. Included by sort_body.h.
 
 // Processors compare signed integers, so a vector holds keys with their top bits flipped.
-typedef SIGNED_KEY VECTOR __attribute__((vector_size(KEY_VECTOR_BYTES)));
+typedef SIGNED_KEY VECTOR __attribute__((vector_size(VECTOR_BYTES)));
 
 ALWAYS_INLINE VECTOR TYPED(spread)(KEY key) { return (VECTOR){0} + (SIGNED_KEY)(key ^ TOP_BIT); }
 
@@ -11,16 +11,21 @@ ALWAYS_INLINE VECTOR TYPED(load)(const KEY *keys) {
   return v ^ (SIGNED_KEY)TOP_BIT;
 }
 
-ALWAYS_INLINE void TYPED(store)(KEY *keys, VECTOR v) {
-  v ^= (SIGNED_KEY)TOP_BIT;
-  memcpy(keys, &v, sizeof v);
+// How many bytes of `n` keys fall in a row of a network.
+ALWAYS_INLINE int64_t TYPED(bytes_in_row)(int64_t n, int row) {
+  return lt_max(0, lt_min(KEY_LANES, n - row * KEY_LANES)) * (int64_t)sizeof(KEY);
 }
 
 // Leaves the lower of each pair of lanes in `low`, and the higher in `high`.
 ALWAYS_INLINE void TYPED(order)(VECTOR *low, VECTOR *high) {
   const VECTOR a = *low;
   const VECTOR b = *high;
-#if !IS_BASELINE && KEY_BITS == 32
+#if VECTOR_BYTES == 64
+  // Intel's processors have one unit for a minimum or a maximum, and two for logic.
+  enum { XOR_OF_THREE = 0x96 };
+  *low = (VECTOR)FOR_KEYS(min_epi)((__m512i)a, (__m512i)b);
+  *high = (VECTOR)_mm512_ternarylogic_epi32((__m512i)a, (__m512i)b, (__m512i)*low, XOR_OF_THREE);
+#elif VECTOR_BYTES == 32 && KEY_BITS == 32
   *low = (VECTOR)_mm256_min_epi32((__m256i)a, (__m256i)b);
   *high = (VECTOR)_mm256_max_epi32((__m256i)a, (__m256i)b);
 #else
@@ -67,14 +72,14 @@ ALWAYS_INLINE void TYPED(unzip)(VECTOR *v, int rows) {
 
 // Batcher's bitonic sort, of at most `rows` vectors of keys. `rows` is a constant power of 2.
 ALWAYS_INLINE void TYPED(network)(KEY *to, const KEY *from, int64_t n, int rows) {
-  KEY padded[NETWORK_KEYS];
+  const words highest_keys = ~(words){0};
   VECTOR v[NETWORK_ROWS];
   LT_UNROLL_FULLY
-  for (int row = 0; row < rows; row++)
-    TYPED(store)(padded + row * KEY_LANES, TYPED(spread)(HIGHEST_KEY));
-  memcpy(padded, from, n * sizeof(KEY));
-  LT_UNROLL_FULLY
-  for (int row = 0; row < rows; row++) v[row] = TYPED(load)(padded + row * KEY_LANES);
+  for (int row = 0; row < rows; row++) {
+    const words keys =
+        load_first(from + row * KEY_LANES, TYPED(bytes_in_row)(n, row), highest_keys);
+    v[row] = (VECTOR)keys ^ (SIGNED_KEY)TOP_BIT;
+  }
 
   const int merges = __builtin_ctz(rows * KEY_LANES);
   LT_UNROLL_FULLY
@@ -89,15 +94,19 @@ ALWAYS_INLINE void TYPED(network)(KEY *to, const KEY *from, int64_t n, int rows)
   LT_UNROLL_FULLY
   for (int k = 0; k < unzips; k++) TYPED(unzip)(v, rows);
   LT_UNROLL_FULLY
-  for (int row = 0; row < rows; row++) TYPED(store)(padded + row * KEY_LANES, v[row]);
-  memcpy(to, padded, n * sizeof(KEY));
+  for (int row = 0; row < rows; row++) {
+    const VECTOR keys = v[row] ^ (SIGNED_KEY)TOP_BIT;
+    store_first(to + row * KEY_LANES, TYPED(bytes_in_row)(n, row), (words)keys);
+  }
 }
 
 // `to` may be `from`.
 static void TYPED(sort_few)(KEY *to, const KEY *from, int64_t n) {
-  if (n <= NETWORK_ROWS / 4 * KEY_LANES)
-    TYPED(network)(to, from, n, NETWORK_ROWS / 4);
-  else if (n <= NETWORK_ROWS / 2 * KEY_LANES)
+  if (n <= 2 * KEY_LANES)
+    TYPED(network)(to, from, n, 2);
+  else if (n <= 4 * KEY_LANES)
+    TYPED(network)(to, from, n, 4);
+  else if (n <= NETWORK_KEYS / 2)
     TYPED(network)(to, from, n, NETWORK_ROWS / 2);
   else
     TYPED(network)(to, from, n, NETWORK_ROWS);
@@ -105,7 +114,7 @@ static void TYPED(sort_few)(KEY *to, const KEY *from, int64_t n) {
 
 // One key from each of several lines.
 typedef struct {
-  VECTOR vectors[4];
+  VECTOR vectors[128 / VECTOR_BYTES];
 } TYPED(row);
 
 // Orders rows i and i + distance, for each i in alternate runs of `run` rows from `first`.
