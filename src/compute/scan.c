@@ -11,7 +11,7 @@
 #include "compute/map.h"
 
 enum {
-  RUNNING_COST = 2,
+  RUNNING_COST = 4,
   SOFTMAX_COST = 4,
   LONG_LINE = 1 << 15, // elements, which no longer fit the cache
   SHORT_SOFTMAX = 24,  // elements in a line that would leave much of its vectors empty
@@ -67,7 +67,7 @@ lt_status lt_cumulate(const lt_array *out, const lt_array *x, int dim, bool mult
   const lt_running_loops *loops =
       multiply ? &lt_along_loops.products[work] : &lt_along_loops.sums[work];
   const lt_column_function by_columns = {
-      .apply = cumulate_columns, .args = loops, .dtype = work, .fewest = 4, .cost = RUNNING_COST};
+      .apply = cumulate_columns, .args = loops, .dtype = work, .fewest = 2, .cost = RUNNING_COST};
   if (lt_prefers_columns(&by_columns, out, x, dim))
     return lt_for_each_column(&by_columns, out, x, dim);
   if (x->shape[dim] >= LONG_LINE) return cumulate_by_blocks(loops, out, x, dim);

@@ -23,6 +23,9 @@ ALWAYS_INLINE void TYPED(lines_in_turn)(T *out, const T *x, int64_t n, bool mult
   TOTAL totals[LINES_AT_ONCE];
   for (int k = 0; k < LINES_AT_ONCE; k++) totals[k] = TYPED(first_total)(multiply);
   for (int64_t i = 0; i < n; i++) {
+    // The next lines, in the order of their memory.
+    __builtin_prefetch(x + (n + i) * LINES_AT_ONCE);
+    __builtin_prefetch(out + (n + i) * LINES_AT_ONCE, 1);
     for (int k = 0; k < LINES_AT_ONCE; k++)
       totals[k] = TYPED(next_total)(totals[k], x[k * n + i], multiply);
     for (int k = 0; k < LINES_AT_ONCE; k++) out[k * n + i] = (T)totals[k];
@@ -42,8 +45,19 @@ ALWAYS_INLINE void TYPED(lines)(const lt_lines *lines, bool multiply) {
     TYPED(part)(out + line * n, x + line * n, n, &unused, true, multiply);
 }
 
-ALWAYS_INLINE void TYPED(columns)(const lt_columns *given, bool multiply) {
-  const lt_columns c = *given; // a copy, which the compiler knows that no store can change
+// With a constant `count`, the totals stay in registers.
+ALWAYS_INLINE void TYPED(few_columns)(lt_columns c, int count, bool multiply) {
+  TOTAL totals[LINES_AT_ONCE];
+  for (int k = 0; k < count; k++) totals[k] = TYPED(first_total)(multiply);
+  for (int64_t i = 0; i < c.length; i++) {
+    const T *x = (const T *)c.in + i * c.in_pitch;
+    T *out = (T *)c.out + i * c.out_pitch;
+    for (int k = 0; k < count; k++) totals[k] = TYPED(next_total)(totals[k], x[k], multiply);
+    for (int k = 0; k < count; k++) out[k] = (T)totals[k];
+  }
+}
+
+ALWAYS_INLINE void TYPED(many_columns)(lt_columns c, bool multiply) {
   TOTAL totals[LT_MOST_COLUMNS];
   for (int64_t k = 0; k < c.count; k++) totals[k] = TYPED(first_total)(multiply);
   for (int64_t i = 0; i < c.length; i++) {
@@ -55,6 +69,15 @@ ALWAYS_INLINE void TYPED(columns)(const lt_columns *given, bool multiply) {
       totals[k] = TYPED(next_total)(totals[k], x[k], multiply);
       out[k] = (T)totals[k];
     }
+  }
+}
+
+ALWAYS_INLINE void TYPED(columns)(const lt_columns *columns, bool multiply) {
+  switch (columns->count) {
+  case 2: TYPED(few_columns)(*columns, 2, multiply); break;
+  case 3: TYPED(few_columns)(*columns, 3, multiply); break;
+  case 4: TYPED(few_columns)(*columns, 4, multiply); break;
+  default: TYPED(many_columns)(*columns, multiply);
   }
 }
 

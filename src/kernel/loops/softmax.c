@@ -7,7 +7,10 @@
 #include "kernel/loops/exp.h"
 #include "kernel/loops/lanes.h"
 
-enum { ROWS_AHEAD = 4 }; // that are prefetched
+enum {
+  ROWS_AHEAD = 4,         // that are prefetched
+  CACHED_ELEMENTS = 1024, // that go through the three passes together
+};
 
 #define LOG STEADY_LOG(PASTE(SLEEF_, ID))
 #define STEADY_LOG(function) LOG_NAMED(function, STEADY(log))

@@ -20,9 +20,7 @@ ALWAYS_INLINE void TYPED(store)(T *out, VECTOR v) { memcpy(out, &v, sizeof v); }
 
 // Lanes past the end hold -inf, which changes neither the maximum nor the sum.
 ALWAYS_INLINE VECTOR TYPED(load_few)(const T *x, int64_t n) {
-  VECTOR v = TYPED(spread)(-INFINITY);
-  memcpy(&v, x, n * sizeof(T));
-  return v;
+  return (VECTOR)load_first(x, n * (int64_t)sizeof(T), (words)TYPED(spread)(-INFINITY));
 }
 
 ALWAYS_INLINE VECTOR TYPED(zero_unless)(VECTOR_MASK keep, VECTOR v) {
@@ -64,7 +62,7 @@ ALWAYS_INLINE VECTOR TYPED(term)(T *out, const T *x, VECTOR shift, bool logarith
   return term;
 }
 
-static inline double TYPED(largest)(const void *line, int64_t n) {
+ALWAYS_INLINE double TYPED(largest)(const void *line, int64_t n) {
   enum { AT_ONCE = 4 };
   const T *x = line;
   const VECTOR last = n < LANES ? TYPED(load_few)(x, n) : TYPED(load)(x + n - LANES);
@@ -83,17 +81,18 @@ static inline double TYPED(largest)(const void *line, int64_t n) {
 }
 
 // Gives the sum of one run's terms. Meanwhile it prefetches the elements that are `ahead` of them.
-static T TYPED(sum_run)(T *out, const T *x, int64_t n, VECTOR shift, bool logarithm,
-                        int64_t ahead) {
+ALWAYS_INLINE T TYPED(sum_run)(T *out, const T *x, int64_t n, VECTOR shift, bool logarithm,
+                               int64_t ahead) {
   VECTOR sums = {0};
   int64_t i = 0;
   for (; i + LANES <= n; i += LANES) {
     __builtin_prefetch(x + ahead + i);
+    __builtin_prefetch(out + ahead + i, 1);
     sums += TYPED(term)(out + i, x + i, shift, logarithm);
   }
   if (n < LANES) {
     const VECTOR terms = EXP(TYPED(load_few)(x, n) - shift);
-    memcpy(out, &terms, n * sizeof(T));
+    store_first(out, n * (int64_t)sizeof(T), (words)terms);
     sums = terms;
   } else if (i < n) {
     const int64_t last = n - LANES;
@@ -110,29 +109,64 @@ static double TYPED(exponentiate)(void *out, const void *x, int64_t n, double la
   return TYPED(sum_run)(out, x, n, TYPED(shift_for)(TYPED(spread)((T)largest)), logarithm, n);
 }
 
-static inline void TYPED(normalise)(void *result, const void *line, int64_t n, double largest,
-                                    double sum, bool logarithm) {
-  T *restrict out = result;
-  const T *restrict x = line;
+// The last pass, for `n` elements that fill at most a vector.
+ALWAYS_INLINE void TYPED(finish_few)(T *out, const T *x, int64_t n, T shift, T normaliser,
+                                     bool logarithm) {
+  const int64_t bytes = n * (int64_t)sizeof(T);
+  const VECTOR v = (VECTOR)load_first(logarithm ? x : out, bytes, (words){0});
+  store_first(out, bytes, (words)(logarithm ? (v - shift) - normaliser : v * normaliser));
+}
+
+ALWAYS_INLINE void TYPED(finish)(T *out, const T *x, int64_t n, T shift, T normaliser,
+                                 bool logarithm) {
+  int64_t i = 0;
+  for (; i + LANES <= n; i += LANES) {
+    if (logarithm)
+      TYPED(store)(out + i, (TYPED(load)(x + i) - shift) - normaliser);
+    else
+      TYPED(store)(out + i, TYPED(load)(out + i) * normaliser);
+  }
+  if (i < n) TYPED(finish_few)(out + i, x + i, n - i, shift, normaliser, logarithm);
+}
+
+static void TYPED(normalise)(void *out, const void *x, int64_t n, double largest, double sum,
+                             bool logarithm) {
   const T shift = TYPED(shift_for)(TYPED(spread)((T)largest))[0];
   const T normaliser = TYPED(normaliser)(TYPED(spread)((T)sum), logarithm)[0];
-  if (logarithm)
-    for (int64_t i = 0; i < n; i++) out[i] = (x[i] - shift) - normaliser;
-  else
-    for (int64_t i = 0; i < n; i++) out[i] *= normaliser;
+  TYPED(finish)(out, x, n, shift, normaliser, logarithm);
+}
+
+// Each pass takes all the lines, at most LANES of them. So one need not wait for the pass before
+// it, and one logarithm or division serves them all.
+ALWAYS_INLINE void TYPED(few_lines)(T *out, const T *x, int64_t count, int64_t n, bool logarithm) {
+  T shifts[LANES] = {0};
+  T sums[LANES] = {0};
+  T normalisers[LANES];
+  for (int64_t k = 0; k < count; k++) {
+    const T largest = (T)TYPED(largest)(x + k * n, n);
+    shifts[k] = TYPED(shift_for)(TYPED(spread)(largest))[0];
+  }
+  for (int64_t k = 0; k < count; k++) {
+    const VECTOR shift = TYPED(spread)(shifts[k]);
+    double sum = 0;
+    for (int64_t at = k * n; at < (k + 1) * n; at += LT_SOFTMAX_RUN) {
+      const int64_t run = lt_min(LT_SOFTMAX_RUN, (k + 1) * n - at);
+      sum += TYPED(sum_run)(out + at, x + at, run, shift, logarithm, count * n);
+    }
+    sums[k] = (T)sum;
+  }
+  TYPED(store)(normalisers, TYPED(normaliser)(TYPED(load)(sums), logarithm));
+  for (int64_t k = 0; k < count; k++)
+    TYPED(finish)(out + k * n, x + k * n, n, shifts[k], normalisers[k], logarithm);
 }
 
 static void TYPED(lines)(const lt_lines *lines, bool logarithm) {
   const int64_t n = lines->length;
-  for (int64_t line = 0; line < lines->count; line++) {
-    const T *x = (const T *)lines->in + line * n;
-    T *out = (T *)lines->out + line * n;
-    const double largest = TYPED(largest)(x, n);
-    const VECTOR shift = TYPED(shift_for)(TYPED(spread)((T)largest));
-    double sum = 0;
-    for (int64_t at = 0; at < n; at += LT_SOFTMAX_RUN)
-      sum += TYPED(sum_run)(out + at, x + at, lt_min(LT_SOFTMAX_RUN, n - at), shift, logarithm, n);
-    TYPED(normalise)(out, x, n, largest, sum, logarithm);
+  const int64_t at_once = lt_max(1, lt_min(LANES, CACHED_ELEMENTS / lt_max(n, 1)));
+  for (int64_t first = 0; first < lines->count; first += at_once) {
+    const T *x = (const T *)lines->in + first * n;
+    T *out = (T *)lines->out + first * n;
+    TYPED(few_lines)(out, x, lt_min(at_once, lines->count - first), n, logarithm);
   }
 }
 
@@ -169,8 +203,7 @@ static int64_t TYPED(lane_of_term)(int64_t i, int64_t n) {
 static void TYPED(sum_rows)(TYPED(strip) * s, int64_t first, int64_t n, bool logarithm) {
   const lt_columns c = s->columns;
   const int64_t vectors = s->vectors;
-  VECTOR sums[MOST_VECTORS][LANES];
-  memset(sums, 0, vectors * sizeof *sums);
+  VECTOR sums[LANES][MOST_VECTORS];
   for (int64_t i = 0; i < n; i++) {
     const T *x = (const T *)c.in + (first + i) * c.in_pitch;
     T *out = (T *)c.out + (first + i) * c.out_pitch;
@@ -179,15 +212,15 @@ static void TYPED(sum_rows)(TYPED(strip) * s, int64_t first, int64_t n, bool log
       const int64_t at = s->starts[v];
       __builtin_prefetch(x + c.in_pitch + at);
       __builtin_prefetch(out + c.out_pitch + at);
-      sums[v][lane] += TYPED(term)(out + at, x + at, s->shifts[v], logarithm);
+      const VECTOR term = TYPED(term)(out + at, x + at, s->shifts[v], logarithm);
+      sums[lane][v] = i < LANES ? term : sums[lane][v] + term;
     }
   }
-  for (int64_t v = 0; v < vectors; v++) {
-    LT_UNROLL_FULLY
-    for (int half = LANES / 2; half > 0; half /= 2)
-      for (int k = 0; k < half; k++) sums[v][k] += sums[v][k + half];
-    for (int k = 0; k < LANES; k++) s->sums[v][k] += sums[v][0][k];
-  }
+  for (int half = LANES / 2; half > 0; half /= 2)
+    for (int k = 0; k < half && k + half < n; k++)
+      for (int64_t v = 0; v < vectors; v++) sums[k][v] += sums[k + half][v];
+  for (int64_t v = 0; v < vectors; v++)
+    for (int k = 0; k < LANES; k++) s->sums[v][k] += sums[0][v][k];
 }
 
 static void TYPED(normalise_rows)(const TYPED(strip) * s, bool logarithm) {
