@@ -8,6 +8,8 @@
 #include "compute/lapack_blocks.h"
 #include "kernel/triangles.h"
 
+enum { SMALL_MATRIX = 64 * 64 }; // elements, for which blocks of reflections gain nothing
+
 lt_status lt_reserve_workspace(lt_workspace *w, int64_t reals, int64_t integers) {
   if (reals > w->real_room) {
     LT_TRY(lt_check_blas_size(reals));
@@ -160,9 +162,8 @@ static lt_status qr_by_columns(lt_matrix q, lt_matrix r, lt_matrix a, lt_workspa
 }
 
 lt_status lt_qr(const lt_matrix *q_r, const lt_matrix *a, lt_workspace *w) {
-  enum { SMALL = 64 * 64 };
   if (lt_matrix_size(*a) == 0) return LT_OK;
-  if (lt_matrix_size(*a) <= SMALL) return qr_by_columns(q_r[0], q_r[1], *a, w);
+  if (lt_matrix_size(*a) <= SMALL_MATRIX) return qr_by_columns(q_r[0], q_r[1], *a, w);
   reflections q;
   LT_TRY(reflect(&q, *a, q_r[0].columns, w));
   copy_corner(q_r[1], *a, true);
@@ -239,7 +240,7 @@ lt_status lt_least_squares(const lt_matrix *x, const lt_matrix *a_b, lt_workspac
   return solved ? LT_OK : solve_by_svd(*x, r, *x, cutoff, w);
 }
 
-lt_status lt_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w) {
+static lt_status svd_in_lapack(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w) {
   const blasint k = u_s_vt[1].rows;
   call_sizes sizes = {0};
   for (int round = ASK; round <= WORK && k > 0; round++) {
@@ -249,6 +250,37 @@ lt_status lt_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w) {
                         w->integers, &sizes.info, 1);
   }
   return check_converged(&sizes);
+}
+
+// Multiplies some columns of the target by Q.
+static void apply_q(const void *argument, blasint first, blasint end) {
+  const reflections *q = argument;
+  const blasint last = (q->count - 1) / q->block * q->block;
+  for (blasint at = last; at >= 0; at -= q->block) apply_block(q, "N", at, first, end);
+}
+
+// If a = Q R and R = U S V', then a = (Q U) S V'. dgesdd does the same, with the slower dgeqrf.
+static lt_status svd_of_tall(const lt_matrix *u_s_vt, lt_matrix a, lt_workspace *w) {
+  const blasint n = a.columns;
+  reflections q;
+  LT_TRY(reflect(&q, a, n, w));
+  LT_SCOPED double *squares = NULL;
+  LT_ALLOC(squares, 2 * (int64_t)n * n);
+  const lt_matrix r = {.data = squares, .rows = n, .columns = n};
+  const lt_matrix u = {.data = squares + lt_matrix_size(r), .rows = n, .columns = n};
+  copy_corner(r, a, true);
+  __attribute__((cleanup(lt_release_workspace))) lt_workspace for_r = {0}; // since Q is in `w`
+  LT_TRY(svd_in_lapack((lt_matrix[]){u, u_s_vt[1], u_s_vt[2]}, &r, &for_r));
+  q.target = u_s_vt[0];
+  copy_corner(q.target, u, false);
+  lt_share_columns(&w->visit, n, lt_block_width(n), apply_q, &q);
+  return LT_OK;
+}
+
+lt_status lt_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w) {
+  const bool is_tall = a->rows >= 2 * (int64_t)a->columns && lt_matrix_size(*a) > SMALL_MATRIX;
+  if (is_tall && has_moderate_size(*a)) return svd_of_tall(u_s_vt, *a, w);
+  return svd_in_lapack(u_s_vt, a, w);
 }
 
 lt_status lt_eigh(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w) {

@@ -110,9 +110,18 @@ static bool is_clearly_solvable(lt_matrix lu, double norm, double *probe, lt_wor
   return size * norm < 0x1p26;
 }
 
+// Scaled elements are below 2. So by Hadamard's bound on the cofactors, a narrow matrix with such a
+// determinant has a condition number below 2^45.
+static bool has_ample_determinant(lt_matrix lu) {
+  if (lu.rows > LT_NARROW) return false;
+  double product = 1;
+  for (int64_t i = 0; i < lu.rows; i++) product *= lt_column_of(lu, i)[i];
+  return fabs(product) > 0x1p-20;
+}
+
 // `work` has room for 4 n, and the workspace for n integers after the pivots.
 static bool is_solvable(lt_matrix lu, double norm, double *work, lt_workspace *w) {
-  if (is_clearly_solvable(lu, norm, work, w)) return true;
+  if (has_ample_determinant(lu) || is_clearly_solvable(lu, norm, work, w)) return true;
   double inverse_condition = 0;
   blasint info;
   lt_openblas.dgecon_("1", &lu.rows, lu.data, &lu.rows, &norm, &inverse_condition, work,

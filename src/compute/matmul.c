@@ -13,6 +13,7 @@ enum {
   SHALLOWEST_SLICE = 1024, // terms of each sum
   SMALL_RESULT = 64,       // rows and columns, too few to share out
   FEWEST_SLICES = 4,
+  FEWEST_COLUMNS = 128, // in a slice of a matrix that multiplies a vector
 };
 
 static int64_t rows_of(const lt_array *x) { return x->shape[x->ndim - 2]; }
@@ -132,6 +133,10 @@ static lt_status multiply_matrices(const lt_array *out, const lt_array *a, const
   const int64_t slice = lt_max(SHALLOWEST_SLICE, SLICE / (m + n));
   if (lt_max(m, n) <= SMALL_RESULT && k >= FEWEST_SLICES * slice)
     return multiply_by_terms(out, a, b, slice);
+  // Each thread then reads whole columns, as they lie in memory.
+  const int64_t columns = lt_max(FEWEST_COLUMNS, 4 * SLICE / m);
+  if (n == 1 && is_by_columns(a) && k >= FEWEST_SLICES * columns)
+    return multiply_by_terms(out, a, b, columns);
   if (n == 1 && !is_ready(a, out->dtype) && !is_by_columns(a)) return multiply_by_rows(out, a, b);
   return multiply_whole(out, a, b);
 }

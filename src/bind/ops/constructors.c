@@ -1,6 +1,7 @@
 // Constructors. The shape comes first, and each takes the options dtype and names.
 #include <string.h>
 
+#include "base/pool.h"
 #include "bind/args/lists.h"
 #include "bind/args/options.h"
 #include "bind/args/shapes.h"
@@ -55,10 +56,15 @@ static int from_bytes(lt_call *call) {
     lt_refuse(call, "%s of shape %s needs %" PRId64 " bytes, but the string has %zu",
               lt_dtype_name(dtype), lt_sizes_text(shape.ndim, shape.sizes).chars, needed, length);
   lt_tensor *result = lt_push_new(call, dtype, &shape);
-  if (dtype == LT_BOOL) // any byte but 0 must become 1
+  if (dtype == LT_BOOL) { // any byte but 0 must become 1
     lt_kernels.cast[LT_UINT8][LT_BOOL](result->array.data, bytes, needed);
-  else
+  } else if (needed <= LT_CHUNK_WORK) {
     memcpy(result->array.data, bytes, length);
+  } else {
+    const lt_array to = lt_array_over(result->array.data, LT_UINT8, 1, &needed);
+    const lt_array from = lt_array_over((char *)bytes, LT_UINT8, 1, &needed);
+    lt_check(call, lt_copy(&to, &from));
+  }
   return 1;
 }
 

@@ -5,8 +5,8 @@
 
 #define TILE_COLUMNS (TILE_VECTORS * LANES)
 
-// Some rows and columns of b, which stay in the cache. Each row can be read as a whole
-// number of vectors.
+// Some rows and columns of b, which stay in the cache. A row that is longer than a vector can be
+// read as a whole number of them.
 typedef struct {
   const T *data;
   int64_t pitch, height, width;
@@ -65,8 +65,9 @@ static void TYPED(copy_columns)(T *to, const T *from, int64_t pitch, int64_t hei
 ALWAYS_INLINE void TYPED(find_strip)(TYPED(strip) * strip, const T *from, const lt_products *p,
                                      T *buffer) {
   const lt_matrices b = p->b;
-  const bool has_whole_vectors = b.column_stride == 1 && strip->width % LANES == 0;
-  if (has_whole_vectors && (p->m <= FEW_ROWS || b.row_stride <= TILE_COLUMNS)) {
+  const bool is_readable =
+      b.column_stride == 1 && (strip->width < LANES || strip->width % LANES == 0);
+  if (is_readable && (p->m <= FEW_ROWS || b.row_stride <= TILE_COLUMNS)) {
     strip->data = from;
     strip->pitch = b.row_stride;
     return;
@@ -104,7 +105,7 @@ ALWAYS_INLINE void TYPED(update_tile)(T *c, int64_t pitch, int64_t width,
 // `rows` and `vectors` are constants in each call, so that the tile stays in registers.
 ALWAYS_INLINE void TYPED(multiply_tile)(T *c, int64_t c_pitch, const T *a, lt_matrices layout,
                                         TYPED(strip) strip, int rows, int vectors) {
-  VECTOR sums[LT_TILE_ROWS][TILE_VECTORS];
+  VECTOR sums[NARROW_TILE_ROWS][TILE_VECTORS];
   LT_UNROLL_FULLY
   for (int i = 0; i < rows; i++) {
     LT_UNROLL_FULLY
@@ -115,12 +116,15 @@ ALWAYS_INLINE void TYPED(multiply_tile)(T *c, int64_t c_pitch, const T *a, lt_ma
   }
   const T *b = strip.data;
   for (int64_t left = strip.height; left > 0; left--) {
+    VECTOR row[TILE_VECTORS];
+    LT_UNROLL_FULLY
+    for (int v = 0; v < vectors; v++)
+      row[v] = vectors == 1 ? TYPED(load_few)(b, strip.width) : TYPED(load)(b + v * LANES);
     LT_UNROLL_FULLY
     for (int i = 0; i < rows; i++) {
       const VECTOR factor = TYPED(spread)(a[i * layout.row_stride]);
       LT_UNROLL_FULLY
-      for (int v = 0; v < vectors; v++)
-        sums[i][v] = MULTIPLY_ADD(factor, TYPED(load)(b + v * LANES), sums[i][v]);
+      for (int v = 0; v < vectors; v++) sums[i][v] = MULTIPLY_ADD(factor, row[v], sums[i][v]);
     }
     a += layout.column_stride;
     b += strip.pitch;
@@ -139,12 +143,15 @@ ALWAYS_INLINE void TYPED(multiply_rows)(T *c, const T *a, int64_t count, const l
   const lt_matrices layout = p->a;
   const int64_t pitch = p->c.row_stride;
   while (count > 0) {
-    const int rows = tile_rows(count);
+    const int rows = tile_rows(count, vectors);
     switch (rows) {
     case 1: TYPED(multiply_tile)(c, pitch, a, layout, strip, 1, vectors); break;
     case 2: TYPED(multiply_tile)(c, pitch, a, layout, strip, 2, vectors); break;
     case 4: TYPED(multiply_tile)(c, pitch, a, layout, strip, 4, vectors); break;
-    default: TYPED(multiply_tile)(c, pitch, a, layout, strip, LT_TILE_ROWS, vectors);
+    case LT_TILE_ROWS:
+      TYPED(multiply_tile)(c, pitch, a, layout, strip, LT_TILE_ROWS, vectors);
+      break;
+    default: TYPED(multiply_tile)(c, pitch, a, layout, strip, NARROW_TILE_ROWS, 1);
     }
     a += rows * layout.row_stride;
     c += rows * pitch;
