@@ -1,18 +1,24 @@
 -- OpenBLAS inside a host. `make test-blas` runs these on each of its builds.
+local T = require "lutensor"
 local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
 local same = expect.same
 
--- Products are checked against our own integer loop, and inverses by multiplying back. The sizes
--- take the pool, and then OpenBLAS's own threads.
+-- Products are checked against our own integer loop, and factors by multiplying back. The sizes take
+-- the pool, and then OpenBLAS's own threads.
 local WORK = [[
   local function work()
-    local a, b = T.randint({ 300, 200 }, -9, 9), T.randint({ 200, 250 }, -9, 9)
+    local a, b = T.randint({ 620, 40 }, -9, 9), T.randint({ 40, 610 }, -9, 9)
     local product = a:matmul(b)
     for _ = 1, 10 do assert(a:to "float64":matmul(b:to "float64") == product, "wrong product") end
     for _, shape in ipairs { { 200, 40, 40 }, { 1, 420, 420 } } do
       local m = T.rand(shape) + T.eye(shape[2]) * shape[2]
       assert(m:matmul(m:inv()):allclose(T.eye(shape[2])), "wrong inverse")
+      local q, r = m:qr()
+      assert(q:matmul(r):allclose(m), "wrong QR")
+      m = m + m:transpose()
+      local values, vectors = m[1]:eigh()
+      assert((vectors * values):matmul(vectors:transpose()):allclose(m[1]), "wrong eigenvalues")
     end
     io.write "done "
   end
@@ -53,6 +59,14 @@ describe("OpenBLAS #once", function()
       work()
       io.write(proc "status":match "Threads:%s*(%d+)")]]
     same({ run(code) }, { "done 1", 0 })
+  end)
+
+  it("is told its kernels by the command, unless the user has named some", function()
+    if T.info().isa == "baseline" then return end
+    local code = 'work() io.write(T.info().blas, " ", tostring(os.getenv "OPENBLAS_CORETYPE"))'
+    local kernels = ({ avx2 = "Haswell", avx512 = "SkylakeX" })[T.info().isa]
+    same({ run(code, "unset OPENBLAS_CORETYPE;") }, { "done " .. kernels .. " nil", 0 })
+    same({ run(code, "export OPENBLAS_CORETYPE=Prescott;") }, { "done Prescott Prescott", 0 })
   end)
 
   it("finishes or raises under any cap on memory #capped", function()

@@ -42,6 +42,7 @@ static struct {
   atomic_int wanted;            // threads, the caller included
   atomic_bool taken;            // by the caller whose job is running
   int started;                  // workers; only the caller that has taken the pool changes it
+  atomic_int settled;           // workers that have made their first allocation
   _Atomic(shared_job *) open;   // the job that workers may still join
   atomic_int inside;            // workers that may be using `open`
   atomic_uint generation;       // counts jobs
@@ -127,6 +128,7 @@ static void leave_processor(int processor) {
 static void *worker(void *argument) {
   int thread = (int)(intptr_t)argument;
   lt_reserve_message();
+  pool.settled++;
   unsigned seen = 0;
   for (;;) {
     seen = await_job(seen, thread < pool.wanted);
@@ -157,11 +159,15 @@ static void start_workers(int count) {
   }
   pthread_attr_destroy(&attributes);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  // A thread's first allocation maps a heap for it. Under a cap on address space, it must not take
+  // room that the caller has just found to be free.
+  while (pool.settled < pool.started) sched_yield();
 }
 
 static void forget_workers(void) {
   pool.taken = false;
   pool.started = 0;
+  pool.settled = 0;
   pool.open = NULL;
   pool.inside = 0;
   pthread_mutex_init(&pool.lock, NULL);
