@@ -57,7 +57,7 @@ describe("lines", function()
 
   for _, dtype in ipairs { "float32", "float64", "int64", "uint8" } do
     it("of " .. dtype .. " are put in order, whatever their length and spread", function()
-      for turn, n in ipairs { 2, 3, 7, 17, 32, 33, 64, 65, 129, 300, 2100 } do
+      for turn, n in ipairs { 2, 3, 7, 17, 32, 33, 64, 65, 129, 256, 300, 2100 } do
         for k, name in ipairs(SPREAD_NAMES) do
           local x = SPREADS[name]({ n > 32 and 2 or 37, n }):to(dtype)
           check_order(x, (turn + k) % 2 == 0)
@@ -65,6 +65,36 @@ describe("lines", function()
       end
     end)
   end
+
+  -- Sorting so many in Lua would be slow, and checking each pair of neighbours is enough.
+  local function check_long(x)
+    local list, positions = listed(x), listed(x:argsort())
+    local seen = {}
+    for rank, position in ipairs(positions) do
+      assert(not seen[position], "a position is repeated")
+      seen[position] = true
+      local previous = positions[rank - 1]
+      if previous then
+        local a, b = list[previous], list[position]
+        local ties = a == b or (a ~= a and b ~= b)
+        assert(ties and previous < position or not ties and (a < b or b ~= b), "out of order")
+      end
+    end
+    local wanted = T.tensor(positions, { dtype = "int64" })
+    assert(x:sort():bytes() == x:index_select(1, wanted):bytes(), "sort")
+    assert(select(2, x:topk(50, { largest = false })) == wanted:narrow(1, 1, 50), "topk")
+  end
+
+  it("that are long are shared between threads", function()
+    for _, dtype in ipairs { "float32", "float64", "int32" } do
+      for _, name in ipairs(SPREAD_NAMES) do
+        check_long(SPREADS[name]({ 70001 }):to(dtype))
+      end
+      check_long(T.where(T.rand({ 20000 }):lt(0.9), 7, SPREADS.wide { 20000 }):to(dtype))
+      check_long(T.range(20000):to(dtype))
+    end
+    check_long(SPREADS.wide({ 2 ^ 19 + 1 }):to "float32")
+  end)
 
   it("give quantiles that skip NaN, by selection", function()
     for _, dtype in ipairs { "float32", "float64" } do
@@ -98,13 +128,23 @@ describe("lines", function()
     end)
   end
 
-  local SHAPES = { { 300, 3 }, { 17, 13 }, { 5, 24 }, { 70, 29 }, { 19, 517 }, { 16, 33001 } }
+  local SHAPES = {
+    { 300, 3 },
+    { 2, 9 },
+    { 3, 7 },
+    { 4, 50 },
+    { 17, 13 },
+    { 5, 24 },
+    { 70, 29 },
+    { 19, 517 },
+    { 16, 33001 },
+  }
 
   for _, dtype in ipairs { "float16", "float32", "float64" } do
     it("of " .. dtype .. " give the same bits one by one as side by side", function()
       for _, shape in ipairs(SHAPES) do
         local x = (T.randn(shape) * 0.002 + 1):to(dtype)
-        x[{ 2 }] = -math.huge
+        x[{ 1 }] = -math.huge
         local columns = x:transpose():contiguous()
         for _, op in ipairs { "cumsum", "cumprod", "softmax", "log_softmax" } do
           local by_rows = x[op](x, 2)
@@ -116,7 +156,7 @@ describe("lines", function()
         same(listed(x:cumprod(2)[-1]), running(list, true), tolerance)
         same(listed(x:log_softmax(2)[-1]), log_softmax(list), tolerance)
         same(x:softmax(2)[-1]:to("float64"):sum(), 1, tolerance)
-        same(x:softmax(2)[2]:count_nonzero(), 0)
+        same(x:softmax(2)[1]:count_nonzero(), 0)
       end
     end)
   end

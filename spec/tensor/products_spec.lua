@@ -45,6 +45,11 @@ describe("a product", function()
     { 4100, 11, 1 },
     { 1, 70001, 1 },
     { 3, 27000, 2 },
+    { 1, 2100, 300 },
+    { 20, 1500, 33 }, -- whose last panel is one column
+    { 530, 3, 9 },
+    { 13, 17, 64 },
+    { 11, 270, 110 },
   } do
     local m, k, n = sizes[1], sizes[2], sizes[3]
     it(("of %d x %d and %d x %d is right in each dtype and layout"):format(m, k, k, n), function()
@@ -61,6 +66,55 @@ describe("a product", function()
       end
     end)
   end
+
+  it("of a matrix and its own transpose is mirrored", function()
+    for _, shape in ipairs { { 96, 5 }, { 205, 30 } } do
+      local a = whole(shape)
+      local wanted = plain_product(a, a:transpose())
+      for _, dtype in ipairs { "float32", "float64", "int32" } do
+        for _, layout in ipairs(LAYOUTS) do
+          local x = layouts.arrange[layout](a:to(dtype))
+          assert(x:matmul(x:transpose()) == wanted:to(dtype), dtype .. layout)
+        end
+      end
+    end
+  end)
+
+  it("of large matrices is right in its first and last rows", function()
+    local a, b = whole { 610, 40 }, whole { 40, 620 }
+    local ends = T.tensor { 1, 610 }
+    for _, right in ipairs { b, a:transpose() } do
+      local wanted = plain_product(a[ends], right)
+      for _, dtype in ipairs { "float32", "float64" } do
+        local x = a:to(dtype)
+        local y = right == b and b:to(dtype) or x:transpose()
+        assert(x:matmul(y)[ends] == wanted:to(dtype), dtype)
+      end
+    end
+  end)
+
+  it("in Einstein's notation goes element by element where matrices do not suit", function()
+    local a, b = whole { 4, 5, 6 }, whole { 4, 5, 6 }
+    local left, right = a:totable(), b:totable()
+    local sums, swapped = T.zeros { 6, 4 }, T.zeros { 6, 5, 4 }
+    for i = 1, 4 do
+      for j = 1, 5 do
+        for k = 1, 6 do
+          sums[{ k, i }] = sums[{ k, i }] + left[i][j][k] * right[i][j][k]
+          swapped[{ k, j, i }] = left[i][j][k] * right[i][1][k]
+        end
+      end
+    end
+    for _, dtype in ipairs { "float16", "float64", "int8" } do
+      local x, y = a:to(dtype), b:to(dtype)
+      assert(T.einsum("ijk,ijk->ki", x, y) == sums:to(dtype), dtype)
+      assert(T.einsum("ijk,ik->kji", x, y:select(2, 1)) == swapped:to(dtype), dtype)
+    end
+    assert(T.einsum("ijk,ijk->ki", a:gt(9), b:gt(0)) == sums:gt(math.huge))
+    assert(
+      T.einsum("ijk,ijk,ijk->ki", a:ne(0), b:ne(0), a:ne(0)) == (a * b):ne(0):any(2):transpose()
+    )
+  end)
 
   it("of stacks pairs each matrix with its own", function()
     for _, sizes in ipairs { { 2, 2, 2 }, { 4, 4, 1 }, { 1, 20, 1 }, { 1, 9, 30 }, { 7, 6, 17 } } do
@@ -84,6 +138,7 @@ describe("a product", function()
       { { 701, 300 }, { 300 } },
       { { 300 }, { 300, 701 } },
       { { 2, 50000 }, { 50000, 2 } },
+      { { 20, 3000 }, { 3000, 33 } },
     } do
       local a, b = T.randn(shapes[1]), T.randn(shapes[2])
       T.set_threads(1)
@@ -103,8 +158,8 @@ describe("a factorisation", function()
     same((x - y):abs():max(), 0, 1e-9)
   end
 
-  it("solves, inverts and takes determinants on both sides of the size for LAPACK", function()
-    for _, n in ipairs { 1, 2, 3, 4, 5, 16, 17, 70, 131 } do
+  it("solves, inverts and takes determinants of narrow, halved and shared matrices", function()
+    for _, n in ipairs { 1, 2, 3, 4, 5, 8, 9, 17, 70, 131 } do
       local a, b = T.randn { 9, n, n }, T.randn { 9, n, 2 }
       assert_near(a:matmul(a:solve(b)), b)
       assert_near(a:matmul(a:inv()), T.eye(n))
@@ -147,6 +202,31 @@ describe("a factorisation", function()
       assert_near(q:transpose():matmul(q), T.eye(#r))
       assert(r == r:triu())
     end
+  end)
+
+  it("gives the singular values of a tall matrix, of any magnitude", function()
+    for _, shape in ipairs { { 200, 70 }, { 3000, 3 } } do
+      local a = T.randn(shape)
+      for _, scale in ipairs { 1, 1e-300 } do
+        local u, values, vt = (a * scale):svd()
+        assert_near((u * (values / scale)):matmul(vt), a)
+        assert_near(u:transpose():matmul(u), T.eye(shape[2]))
+      end
+    end
+  end)
+
+  it("inverts a matrix whose rows and columns have very different units", function()
+    for _, n in ipairs { 3, 70 } do
+      local a = T.randn { n, n }
+      local rows, columns = 2 ^ T.randint({ n, 1 }, -200, 200):to "float64", 10 ^ T.randn { n }
+      local inverse = (a * rows * columns):inv() * rows:transpose() * columns:unsqueeze(2)
+      assert_near(a:matmul(inverse), T.eye(n))
+    end
+  end)
+
+  it("solves for many sides at once", function()
+    local a, b = T.randn { 40, 40 }, T.randn { 40, 300 }
+    assert_near(a:matmul(a:solve(b)), b)
   end)
 
   it("fits a tall system, of full rank or not, and of any magnitude", function()

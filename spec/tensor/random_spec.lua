@@ -15,6 +15,29 @@ describe("random numbers", function()
     same({ bit.tohex(bits[1]), bit.tohex(bits[2]) }, { "e220a8397b1dcdaf", "6e789e6aa1b965f4" })
   end)
 
+  it("are those of release 0.1", function()
+    T.seed(42)
+    same(T.rand({ 5001 })[-1], 0.36082280284427293)
+    same(T.randn({ 5001 })[-1], 0.031134316429356539, 1e-15)
+    same({ T.randint({ 5001 }, 1, 1000)[-1], T.randperm(5001)[-1] }, { 635, 4400 })
+  end)
+
+  it("are Box and Muller's, rounded once to each dtype", function()
+    local n = 20001
+    local fractions = T.rand({ n + 1 }, { generator = T.generator(1) }):totable()
+    local normals = {}
+    for i = 1, n, 2 do
+      local radius = math.sqrt(-2 * math.log(1 - fractions[i]))
+      local angle = 2 * math.pi * fractions[i + 1]
+      normals[i], normals[i + 1] = radius * math.cos(angle), radius * math.sin(angle)
+    end
+    local wanted = T.tensor(normals):narrow(1, 1, n)
+    for _, dtype in ipairs { "float16", "bfloat16", "float32", "float64" } do
+      local got = T.randn({ n }, { dtype = dtype, generator = T.generator(1) })
+      assert(got == wanted:to(dtype), dtype)
+    end
+  end)
+
   it("repeat for a seed, and move on otherwise", function()
     local first = T.randn { 5 }
     assert.is_true(first ~= T.randn { 5 })

@@ -1,5 +1,5 @@
-// Multiplies two terms at a time, as one stack of matrix products, and always the pair whose
-// product is smallest.
+// Multiplies two terms at a time, and always the pair whose product is smallest. Most pairs go as
+// one stack of matrix products.
 #include "compute/contraction.h"
 
 #include <math.h>
@@ -13,6 +13,10 @@
 typedef __uint128_t index_set;
 
 static index_set only(int index) { return (index_set)1 << index; }
+
+static int count_of(index_set set) {
+  return __builtin_popcountll((uint64_t)set) + __builtin_popcountll((uint64_t)(set >> 64));
+}
 
 // Removes the lowest index of a set that is not empty, and gives it.
 static int take_lowest(index_set *set) {
@@ -84,25 +88,42 @@ static bool matches_output(const contraction *c, const term *t) {
   return true;
 }
 
-// A contiguous term, whose dims are three groups of indices one after another. The last one to be
-// made takes the output's own memory, if it can.
-static lt_status new_term(term *t, const contraction *c, const index_set *groups, bool is_last) {
-  int64_t shape[3];
-  for (int g = 0; g < 3; g++) shape[g] = dim_size_of(c, groups[g]);
-  LT_TRY(lt_check_shape(3, shape));
-  t->indices = groups[0] | groups[1] | groups[2];
-  int order[LT_INDEX_COUNT];
-  int count = 0;
-  for (int g = 0; g < 3; g++)
-    for (index_set left = groups[g]; left;) order[count++] = take_lowest(&left);
+// Indices, from the outermost to the innermost.
+typedef struct {
+  int count;
+  int of[LT_INDEX_COUNT];
+} index_order;
+
+static void append_indices(index_order *order, index_set indices) {
+  while (indices) order->of[order->count++] = take_lowest(&indices);
+}
+
+// A contiguous term, whose array has this shape. The last one to be made takes the output's own
+// memory, if it can.
+static lt_status new_term(term *t, const contraction *c, const index_order *order, int ndim,
+                          const int64_t *shape, bool is_last) {
+  LT_TRY(lt_check_shape(ndim, shape));
   int64_t stride = 1;
-  for (int k = count - 1; k >= 0; k--) {
-    t->strides[order[k]] = stride;
-    stride *= lt_max(c->sizes[order[k]], 1);
+  for (int k = order->count - 1; k >= 0; k--) {
+    const int index = order->of[k];
+    t->indices |= only(index);
+    t->strides[index] = stride;
+    stride *= lt_max(c->sizes[index], 1);
   }
-  if (!is_last || !matches_output(c, t)) return lt_array_new(&t->array, c->dtype, 3, shape);
-  t->array = lt_array_over(c->out->data, c->dtype, 3, shape);
+  if (!is_last || !matches_output(c, t)) return lt_array_new(&t->array, c->dtype, ndim, shape);
+  t->array = lt_array_over(c->out->data, c->dtype, ndim, shape);
   return LT_OK;
+}
+
+// A term whose three dims are groups of indices.
+static lt_status new_stack(term *t, const contraction *c, const index_set *groups, bool is_last) {
+  index_order order = {0};
+  int64_t shape[3];
+  for (int g = 0; g < 3; g++) {
+    append_indices(&order, groups[g]);
+    shape[g] = dim_size_of(c, groups[g]);
+  }
+  return new_term(t, c, &order, 3, shape, is_last);
 }
 
 static void replace(term *t, term *by) {
@@ -121,7 +142,7 @@ static lt_status sum_alone(contraction *c, int k) {
   LT_TRY(add_dims(&view, c, t, kept));
   int first_summed = view.ndim;
   LT_TRY(add_dims(&view, c, t, t->indices & ~kept));
-  LT_TRY(new_term(&summed, c, (index_set[]){kept, 0, 0}, c->count == 1));
+  LT_TRY(new_stack(&summed, c, (index_set[]){kept, 0, 0}, c->count == 1));
   const lt_dim_set dims = lt_all_dims(view.ndim) & ~lt_all_dims(first_summed);
   lt_status status = lt_reduce(LT_REDUCE_sum, &summed.array, &view, dims, &(lt_reduce_options){0});
   replace(t, &summed);
@@ -143,7 +164,13 @@ static lt_status as_stack(lt_array *stack, const contraction *c, const term *t,
 }
 
 // Term `a` becomes the product, and the last term takes the place of `b`.
-static lt_status multiply(contraction *c, int a, int b) {
+static void replace_pair(contraction *c, int a, int b, term *product) {
+  replace(&c->terms[a], product);
+  c->count--;
+  replace(&c->terms[b], &c->terms[c->count]);
+}
+
+static lt_status multiply_as_matrices(contraction *c, int a, int b) {
   term *left = &c->terms[a];
   term *right = &c->terms[b];
   const index_set shared = left->indices & right->indices;
@@ -155,11 +182,64 @@ static lt_status multiply(contraction *c, int a, int b) {
   LT_TRY(as_stack(&left_stack, c, left, (index_set[]){stacked, rows, summed}));
   LT_TRY(as_stack(&right_stack, c, right, (index_set[]){stacked, summed, columns}));
   term product = {0};
-  LT_TRY(new_term(&product, c, (index_set[]){stacked, rows, columns}, c->count == 2));
-  replace(left, &product);
-  c->count--;
-  replace(right, &c->terms[c->count]);
+  LT_TRY(new_stack(&product, c, (index_set[]){stacked, rows, columns}, c->count == 2));
+  replace_pair(c, a, b, &product);
   return lt_matmul(&product.array, &left_stack, &right_stack);
+}
+
+// The order of the output, if these are its indices. Otherwise that of the term's memory.
+static index_order order_for(const contraction *c, const term *t, index_set indices) {
+  index_order order = {0};
+  if (indices == c->output) {
+    for (int d = 0; d < c->out_indices->count; d++)
+      append_indices(&order, only(c->out_indices->of[d]));
+    return order;
+  }
+  while (indices) {
+    const int index = take_lowest(&indices);
+    int at = order.count++;
+    for (; at > 0 && lt_abs(t->strides[order.of[at - 1]]) < lt_abs(t->strides[index]); at--)
+      order.of[at] = order.of[at - 1];
+    order.of[at] = index;
+  }
+  return order;
+}
+
+static lt_status multiply_elementwise(contraction *c, int a, int b) {
+  const term *factors[] = {&c->terms[a], &c->terms[b]};
+  const index_order order = order_for(c, factors[0], factors[0]->indices | factors[1]->indices);
+  lt_array views[2];
+  for (int k = 0; k < 2; k++) {
+    lt_start_view(&views[k], &factors[k]->array);
+    for (int d = 0; d < order.count; d++)
+      lt_add_dim(&views[k], c->sizes[order.of[d]], factors[k]->strides[order.of[d]]);
+  }
+  term product = {0};
+  LT_TRY(new_term(&product, c, &order, order.count, views[0].shape, c->count == 2));
+  const lt_status status = lt_map(LT_OP_mul, c->dtype, &product.array, views);
+  replace_pair(c, a, b, &product);
+  LT_TRY(status);
+  return sum_alone(c, a);
+}
+
+static bool has_contiguous_index(const contraction *c, const term *t, index_set indices) {
+  while (indices) {
+    const int index = take_lowest(&indices);
+    if (c->sizes[index] > 1 && t->strides[index] == 1) return true;
+  }
+  return false;
+}
+
+// Matrices would have to be transposed if there is nothing to sum, or if the sums lie side by side.
+static bool suits_elementwise(const contraction *c, int a, int b) {
+  const term *left = &c->terms[a];
+  const term *right = &c->terms[b];
+  const index_set all = left->indices | right->indices;
+  const index_set kept = all & needed_beyond(c, a, b);
+  if (count_of(all) > LT_MAX_DIMS) return false;
+  if (kept == all) return true;
+  return left->indices == right->indices && has_contiguous_index(c, left, kept) &&
+         has_contiguous_index(c, right, kept);
 }
 
 static lt_status multiply_cheapest(contraction *c) {
@@ -176,7 +256,8 @@ static lt_status multiply_cheapest(contraction *c) {
       best_b = b;
     }
   }
-  return multiply(c, best_a, best_b);
+  if (suits_elementwise(c, best_a, best_b)) return multiply_elementwise(c, best_a, best_b);
+  return multiply_as_matrices(c, best_a, best_b);
 }
 
 static void add_term(contraction *c, const lt_array *operand, const lt_indices *indices) {

@@ -164,14 +164,14 @@ static lt_status unpack_part(const void *argument, int64_t begin, int64_t end) {
 }
 
 // Sorts words that tie in all the bits that their keys kept, by the bits that were dropped.
-// Only wide keys lose any.
-static lt_status break_ties(uint64_t *words, int64_t n, const uint64_t *keys, void *spare,
-                            lt_packing packing) {
+// Only wide keys lose any. Ties after the `wanted` first words are left.
+static lt_status break_ties(uint64_t *words, int64_t n, int64_t wanted, const uint64_t *keys,
+                            void *spare, lt_packing packing) {
   const int shift = packing.position_bits;
   lt_packing finer = packing;
   finer.dropped_bits = (int)lt_max(0, packing.dropped_bits - (64 - shift));
   int64_t end = 0;
-  for (int64_t first = 0; first < n; first = end) {
+  for (int64_t first = 0; first < wanted; first = end) {
     end = first + 1;
     while (end < n && words[end] >> shift == words[first] >> shift) end++;
     if (end == first + 1) continue;
@@ -184,7 +184,8 @@ static lt_status break_ties(uint64_t *words, int64_t n, const uint64_t *keys, vo
     const lt_key_lines tied = {
         .data = words + first, .spare = spare, .size = 8, .count = 1, .length = end - first};
     if (!is_in_order) LT_TRY(lt_sort_keys(&tied, 0, tied.length));
-    if (finer.dropped_bits > 0) LT_TRY(break_ties(tied.data, tied.length, keys, spare, finer));
+    if (finer.dropped_bits > 0)
+      LT_TRY(break_ties(tied.data, tied.length, tied.length, keys, spare, finer));
   }
   return LT_OK;
 }
@@ -194,7 +195,7 @@ static lt_status sort_words(const packing_job *job, int64_t wanted) {
   if (job->packing.dropped_bits == 0) return lt_sort_keys(words, 0, wanted);
   LT_TRY(lt_sort_keys(words, 0, words->length));
   for (int64_t at = 0; at < key_count(words); at += words->length)
-    LT_TRY(break_ties((uint64_t *)words->data + at, words->length,
+    LT_TRY(break_ties((uint64_t *)words->data + at, words->length, wanted,
                       (const uint64_t *)job->keys->data + at, words->spare, job->packing));
   return LT_OK;
 }

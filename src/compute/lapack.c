@@ -148,7 +148,7 @@ static void undo_q(const void *argument, blasint first, blasint end) {
   for (blasint at = 0; at < q->count; at += q->block) apply_block(q, "T", at, first, end);
 }
 
-// For a small matrix, the products would cost more than they save.
+// For a small or narrow matrix, the products would cost more than they save.
 static lt_status qr_by_columns(lt_matrix q, lt_matrix r, lt_matrix a, lt_workspace *w) {
   LT_TRY(lt_reserve_workspace(w, (int64_t)q.columns + a.columns, 0));
   double *scales = w->reals;
@@ -163,7 +163,8 @@ static lt_status qr_by_columns(lt_matrix q, lt_matrix r, lt_matrix a, lt_workspa
 
 lt_status lt_qr(const lt_matrix *q_r, const lt_matrix *a, lt_workspace *w) {
   if (lt_matrix_size(*a) == 0) return LT_OK;
-  if (lt_matrix_size(*a) <= SMALL_MATRIX) return qr_by_columns(q_r[0], q_r[1], *a, w);
+  if (lt_matrix_size(*a) <= SMALL_MATRIX || q_r[0].columns <= LT_NARROW)
+    return qr_by_columns(q_r[0], q_r[1], *a, w);
   reflections q;
   LT_TRY(reflect(&q, *a, q_r[0].columns, w));
   copy_corner(q_r[1], *a, true);

@@ -129,33 +129,73 @@ static bool is_solvable(lt_matrix lu, double norm, double *work, lt_workspace *w
   return inverse_condition >= DBL_EPSILON / 2; // false for NaN too
 }
 
+// What the rows and the columns were multiplied by. These lie in the workspace.
+typedef struct {
+  double *rows, *columns;
+} scaling;
+
 // Rounding seldom leaves a singular matrix with a zero pivot, so this goes by the condition number.
 // Rows and columns are first scaled by powers of 2, so that a choice of units cannot make a matrix
 // look singular.
-static lt_status solve_in_place(lt_matrix a, lt_matrix b, lt_workspace *w) {
-  const blasint n = a.rows;
-  if (n == 0) return LT_OK;
-  LT_TRY(lt_reserve_workspace(w, 6 * (int64_t)n, 2 * (int64_t)n));
-  double *row_scales = w->reals;
-  double *column_scales = row_scales + n;
-  const double norm = lt_triangle_loops.equilibrate(lt_whole(a), row_scales, column_scales);
-  if (!factor(a, w) || !is_solvable(a, norm, column_scales + n, w))
-    return lt_fail("the matrix is singular; for a least-squares answer, use lstsq");
-  scale_rows(b, row_scales);
-  substitute(a, b, w);
-  scale_rows(b, column_scales);
-  return LT_OK;
+static lt_status factor_unless_singular(scaling *scales, lt_matrix a, lt_workspace *w) {
+  const int64_t n = a.rows;
+  LT_TRY(lt_reserve_workspace(w, 6 * n, 2 * n));
+  *scales = (scaling){.rows = w->reals, .columns = w->reals + n};
+  const double norm = lt_triangle_loops.equilibrate(lt_whole(a), scales->rows, scales->columns);
+  if (factor(a, w) && is_solvable(a, norm, w->reals + 2 * n, w)) return LT_OK;
+  return lt_fail("the matrix is singular; for a least-squares answer, use lstsq");
 }
 
 lt_status lt_solve(const lt_matrix *x, const lt_matrix *a_b, lt_workspace *w) {
+  const lt_matrix a = a_b[0];
+  if (a.rows == 0) return LT_OK;
+  scaling scales;
+  LT_TRY(factor_unless_singular(&scales, a, w));
   memcpy(x->data, a_b[1].data, lt_matrix_size(*x) * sizeof(double));
-  return solve_in_place(a_b[0], *x, w);
+  scale_rows(*x, scales.rows);
+  substitute(a, *x, w);
+  scale_rows(*x, scales.columns);
+  return LT_OK;
 }
 
+typedef struct {
+  lt_matrix lu, inverse;
+  scaling scales; // with those of the rows in the order of the factors
+} inverse_job;
+
+static void invert_columns(const void *argument, blasint first, blasint end) {
+  const inverse_job *job = argument;
+  const lt_matrix block = {
+      .data = lt_column_of(job->inverse, first), .rows = job->lu.rows, .columns = end - first};
+  memset(block.data, 0, lt_matrix_size(block) * sizeof(double));
+  for (int64_t i = first; i < end; i++) lt_column_of(job->inverse, i)[i] = job->scales.rows[i];
+  lt_substitute_identity(lt_whole(job->lu), lt_whole(block), first);
+  scale_rows(block, job->scales.columns);
+}
+
+static void swap_elements(double *a, double *b, int64_t n) {
+  for (int64_t i = 0; i < n; i++) {
+    const double kept = a[i];
+    a[i] = b[i];
+    b[i] = kept;
+  }
+}
+
+// Swapping the rows of the identity would scatter its zeros. So the columns of the result are
+// swapped instead, at the end.
 lt_status lt_invert(const lt_matrix *inverse, const lt_matrix *a, lt_workspace *w) {
-  memset(inverse->data, 0, lt_matrix_size(*inverse) * sizeof(double));
-  for (int64_t i = 0; i < a->rows; i++) lt_column_of(*inverse, i)[i] = 1;
-  return solve_in_place(*a, *inverse, w);
+  const blasint n = a->rows;
+  if (n == 0) return LT_OK;
+  inverse_job job = {.lu = *a, .inverse = *inverse};
+  LT_TRY(factor_unless_singular(&job.scales, *a, w));
+  const int32_t *pivots = pivots_in(w);
+  const lt_matrix row_scales = {.data = job.scales.rows, .rows = n, .columns = 1};
+  lt_swap_rows(lt_whole(row_scales), pivots, n);
+  lt_share_columns(&w->visit, n, 2 * lt_block_width(n), invert_columns, &job);
+  for (int64_t j = n - 1; j >= 0; j--)
+    if (pivots[j] != j)
+      swap_elements(lt_column_of(*inverse, j), lt_column_of(*inverse, pivots[j]), n);
+  return LT_OK;
 }
 
 // The exponent is kept apart, so that only a result that is out of range can overflow.

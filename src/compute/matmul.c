@@ -11,7 +11,7 @@
 enum {
   SLICE = 1 << 15,         // elements of the operands that stay in the cache
   SHALLOWEST_SLICE = 1024, // terms of each sum
-  SMALL_RESULT = 64,       // rows and columns, too few to share out
+  SMALL_RESULT = 128,      // rows and columns, too few to share out
   FEWEST_SLICES = 4,
   FEWEST_COLUMNS = 128, // in a slice of a matrix that multiplies a vector
 };

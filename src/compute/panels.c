@@ -11,6 +11,7 @@
 enum {
   MULTIPLIES_PER_OPERATION = 16, // converts to the pool's measure of work
   WORK_PER_PRODUCT = 16,         // in that measure, beyond multiplying and reading
+  SYMMETRIC_PANEL = 48,          // the fewest rows in one
   COLUMN_UNIT = 32,              // a panel is a multiple of this many columns, or of a tile's rows
 };
 
@@ -89,6 +90,7 @@ typedef struct {
   lt_array a_stack, b_stack; // the leading dims
   int64_t panel;             // rows or columns in each
   int64_t panels;            // in each product
+  bool is_symmetric;         // so a panel starts at the diagonal, and is then mirrored
   bool uses_blas;
   lt_products_loop loop; // if not
 } panel_job;
@@ -110,7 +112,22 @@ static lt_products panel_at(const panel_job *job, int64_t item) {
     p.c.data += from * size;
     p.n = lt_min(job->panel, p.n - from);
   }
+  if (job->is_symmetric) {
+    p.b.data += from * p.b.column_stride * size;
+    p.c.data += from * size;
+    p.n -= from;
+  }
   return p;
+}
+
+// Copies what lies to the right of a panel's square on the diagonal to below that.
+static void mirror(const lt_products *p, lt_dtype dtype) {
+  const int64_t size = lt_dtype_size(dtype);
+  const int64_t pitch = p->c.row_stride;
+  if (p->n == p->m) return;
+  const lt_grid right = {.data = p->c.data + p->m * size, .pitch = 1, .step = pitch};
+  const lt_grid below = {.data = p->c.data + p->m * pitch * size, .pitch = pitch, .step = 1};
+  lt_kernels.move[dtype](below, right, p->n - p->m, p->m);
 }
 
 // Whole products go to our loops together, as far as the last leading dim runs.
@@ -128,6 +145,7 @@ static lt_status multiply_panels(const void *argument, int64_t begin, int64_t en
       multiply_in_blas(&p, job->dtype);
     else
       job->loop(&p);
+    if (job->is_symmetric) mirror(&p, job->dtype);
     item += p.count;
   }
   return LT_OK;
@@ -143,12 +161,19 @@ static int64_t longest_panel(const panel_job *job) {
   return lt_max(1, most_integer_multiplies / per_row);
 }
 
+// Whether it is a large matrix times its own transpose.
+static bool is_symmetric(const lt_products *p) {
+  return p->m == p->n && p->m >= 2 * SYMMETRIC_PANEL && p->a.data == p->b.data &&
+         p->a.row_stride == p->b.column_stride && p->a.column_stride == p->b.row_stride;
+}
+
 // Makes enough panels to keep the threads busy, if the `work` of each product is worth that. Then
 // multiplies their count until none is too long.
 static void cut_into_panels(panel_job *job, int64_t work) {
   const int64_t side = lt_max(job->first.m, job->first.n);
   const int64_t threads_for_each = lt_ceil_div(lt_threads(), lt_numel(&job->a_stack));
   int64_t wanted = lt_max(1, lt_min(threads_for_each, work / (LT_CHUNK_WORK / 4)));
+  if (job->is_symmetric) wanted = lt_max(wanted, lt_min(side / SYMMETRIC_PANEL, 8));
   wanted *= lt_ceil_div(side, lt_capped_mul(wanted, longest_panel(job)));
   const int64_t unit = job->first.m >= job->first.n && !job->uses_blas ? LT_TILE_ROWS : COLUMN_UNIT;
   job->panel = lt_ceil_div(lt_ceil_div(side, wanted), unit) * unit;
@@ -172,6 +197,7 @@ lt_status lt_multiply_in_panels(const lt_array *out, const lt_array *a, const lt
       .a_stack = lt_only_dims(a, lt_all_dims(leading)),
       .b_stack = lt_only_dims(b, lt_all_dims(leading)),
   };
+  job.is_symmetric = leading == 0 && is_symmetric(&job.first);
   job.loop = lt_algebra_loops.choose[job.dtype](&job.first);
   if (suits_blas(&job.first, job.dtype)) {
     LT_TRY(lt_blas_prepare());

@@ -16,16 +16,10 @@ typedef struct {
 } sequence_job;
 
 static void make_values(const sequence_job *job, int64_t first, int64_t n, void *values) {
-  if (job->from.dtype == LT_FLOAT64) {
+  if (job->from.dtype == LT_FLOAT64)
     lt_draw_loops.steps(values, (int32_t)n, job->from.as.f, job->step.as.f, first);
-    return;
-  }
-  const int64_t step = job->step.as.i;
-  int64_t value = job->from.as.i + first * step;
-  for (int64_t i = 0; i < n; i++) {
-    ((int64_t *)values)[i] = value;
-    value += step;
-  }
+  else
+    lt_draw_loops.whole_steps(values, n, job->from.as.i + first * job->step.as.i, job->step.as.i);
 }
 
 static lt_status fill_chunk(const void *argument, int64_t begin, int64_t end) {

@@ -108,6 +108,12 @@ void lt_substitute(lt_part lu, const int32_t *pivots, lt_part b) {
   solve_upper(lu, b);
 }
 
+// The zeros above row `first` stay zeros until the second triangle.
+void lt_substitute_identity(lt_part lu, lt_part b, int64_t first) {
+  solve_lower(square_of(lu, first, lu.rows), lt_some_rows(b, first, b.rows));
+  solve_upper(lu, b);
+}
+
 void lt_subtract_squares(lt_part factored, lt_part later) {
   subtract_product(later, factored, lt_some_rows(factored, 0, later.columns), true);
 }

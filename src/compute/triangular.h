@@ -38,6 +38,9 @@ void lt_eliminate(lt_part factored, const int32_t *pivots, lt_part later);
 // Overwrites b with the solution, given the factors of a square matrix.
 void lt_substitute(lt_part lu, const int32_t *pivots, lt_part b);
 
+// The same for columns of the identity, from column `first` on, and with no rows swapped.
+void lt_substitute_identity(lt_part lu, lt_part b, int64_t first);
+
 // The first columns of Cholesky's lower factor, in place. Above the diagonal it leaves rubbish.
 // Gives 0, or the row, counted from 1, from which the matrix is not positive definite.
 int64_t lt_factor_cholesky(lt_part a);

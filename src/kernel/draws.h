@@ -26,6 +26,7 @@ typedef struct {
 
   // from + (first + i) * step, for each i below n.
   void (*steps)(double *out, int32_t n, double from, double step, int64_t first);
+  void (*whole_steps)(int64_t *out, int64_t n, int64_t from, int64_t step); // from + i * step
 } lt_draw_table;
 
 extern lt_draw_table lt_draw_loops;

@@ -95,10 +95,18 @@ static void steps(double *out, int32_t n, double from, double step, int64_t firs
   for (int32_t i = 0; i < n; i++) out[i] = from + ((double)first + i) * step;
 }
 
+static void whole_steps(int64_t *out, int64_t n, int64_t from, int64_t step) {
+  for (int64_t i = 0; i < n; i++) {
+    out[i] = from;
+    from += step;
+  }
+}
+
 INSTALLER(draw) {
   (void)table;
   lt_draw_loops = (lt_draw_table){.fractions = fractions,
                                   .rough_normals = rough_normals,
                                   .round_surely = round_surely,
-                                  .steps = steps};
+                                  .steps = steps,
+                                  .whole_steps = whole_steps};
 }

@@ -133,15 +133,6 @@ static inline void TYPED(halve)(const lt_unsorted *part, TYPED(survey) survey,
     halves[0] = TYPED(without_highest)(&halves[0], pivot);
 }
 
-static void TYPED(split)(const lt_unsorted *part, lt_unsorted halves[2]) {
-  halves[0] = (lt_unsorted){0};
-  halves[1] = (lt_unsorted){0};
-  if (part->n < WORTH_A_SURVEY)
-    halves[0] = *part;
-  else if (!TYPED(sort_monotonic)(part))
-    TYPED(halve)(part, TYPED(take_survey)(part), halves);
-}
-
 // Sorts the bins that keys have moved to, given where each ends. Small ones fill a network
 // together.
 static void TYPED(sort_each_bin)(const lt_unsorted *part, const uint32_t *ends, int64_t bins) {
@@ -187,6 +178,11 @@ __attribute__((noinline)) static void TYPED(sort_by_bins)(const lt_unsorted *par
   TYPED(sort_each_bin)(part, places, bins);
 }
 
+static bool TYPED(suits_counting)(const lt_unsorted *part, TYPED(survey) survey) {
+  const int64_t bins = lt_min(part->n / KEYS_PER_BIN, LT_COUNTED_RANGE);
+  return !survey.is_common && survey.span < (KEY)bins / 2;
+}
+
 // Bins take longer than a partition, and pay when they save several. They do not when most of the
 // ranks are not wanted, or most keys would fall in one. With AVX-512, partitions are so quick that
 // only counting beats them.
@@ -194,7 +190,7 @@ static bool TYPED(suits_bins)(const lt_unsorted *part, TYPED(survey) survey) {
   const int64_t n = part->n;
   const int64_t wanted = lt_min(part->end, n) - lt_max(part->first, 0);
   if (wanted <= n / 4 || survey.is_common || n > UINT32_MAX) return false;
-  if (survey.span < (KEY)lt_min(n / KEYS_PER_BIN, LT_COUNTED_RANGE) / 2) return true;
+  if (TYPED(suits_counting)(part, survey)) return true;
   return VECTOR_BYTES < 64 && n >= (KEY_BITS == 32 ? 16 : 4) * NETWORK_KEYS && n <= MOST_BINNED;
 }
 
@@ -214,6 +210,18 @@ static void TYPED(sort)(const lt_unsorted *part) {
   TYPED(halve)(part, survey, halves);
   TYPED(sort)(&halves[0]);
   TYPED(sort)(&halves[1]);
+}
+
+// Keys that will be counted are not worth splitting first.
+static void TYPED(split)(const lt_unsorted *part, lt_unsorted halves[2]) {
+  halves[0] = *part;
+  halves[1] = (lt_unsorted){0};
+  if (part->n < WORTH_A_SURVEY) return;
+  const TYPED(survey) survey = TYPED(take_survey)(part);
+  if (TYPED(sort_monotonic)(part))
+    halves[0].n = 0;
+  else if (!TYPED(suits_counting)(part, survey))
+    TYPED(halve)(part, survey, halves);
 }
 
 // A key that `wanted` keys do not exceed, and seldom many more. The keys are seen as rows, and it
