@@ -19,14 +19,18 @@ local function show(value)
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 
+-- Debian's LuaJIT of 2022 can compile a loop over `pairs` or `next` into one that never ends. It
+-- knows such a loop by those names.
+local entry_after = next
+
 local function alike(a, b, tolerance)
   a, b = plain(a), plain(b)
   if type(a) ~= type(b) then return false end
   if type(a) == "table" then
-    for key, item in pairs(a) do
+    for key, item in entry_after, a do
       if not alike(item, b[key], tolerance) then return false end
     end
-    for key in pairs(b) do
+    for key in entry_after, b do
       if a[key] == nil then return false end
     end
     return true

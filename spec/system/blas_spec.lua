@@ -4,8 +4,8 @@ local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
 local same = expect.same
 
--- Products are checked against our own integer loop, and factors by multiplying back. The sizes take
--- the pool, and then OpenBLAS's own threads.
+-- Products are checked against our own integer loop, and factors by multiplying back. The sizes
+-- take the pool, and then OpenBLAS's own threads.
 local WORK = [[
   local function work()
     local a, b = T.randint({ 620, 40 }, -9, 9), T.randint({ 40, 610 }, -9, 9)

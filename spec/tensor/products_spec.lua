@@ -144,7 +144,10 @@ describe("a product", function()
       T.set_threads(1)
       local alone = a:matmul(b)
       T.set_threads(3)
-      assert(a:matmul(b) == alone)
+      local shared = a:matmul(b)
+      -- The baseline leaves these sizes to OpenBLAS, whose rounding depends on the panels.
+      local is_blas = T.info().isa == "baseline"
+      assert(shared:allclose(alone, is_blas and { atol = 1e-9 } or { atol = 0, rtol = 0 }))
     end
   end)
 end)
