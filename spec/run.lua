@@ -1,6 +1,5 @@
 -- Runs all the specs with 1 thread on the baseline kernels, and with 3 on the widest that this
--- processor has. Any other instruction set gets the specs that kernels bear on, with the fewer
--- shapes if it lies between those two.
+-- processor has. An instruction set between those two gets the specs that kernels bear on.
 -- Given the commands of other builds, it runs them once under each of those instead.
 local shell = require "spec.support.shell"
 
@@ -12,10 +11,9 @@ end
 
 local KERNEL_SPECS = { "spec/tensor", "spec/features/encoder_spec.lua" }
 
--- Threads change no result, which a spec checks, so only one count of them gets every shape.
-local function start(isa, threads, paths, is_quick)
+local function start(isa, threads, paths)
   local env, arguments = { LUTENSOR_ISA = isa, LUTENSOR_THREADS = threads }, { "spec/busted.lua" }
-  if threads == 1 or is_quick then env.LUTENSOR_SPEC_QUICK = 1 end
+  if paths then env.LUTENSOR_SPEC_QUICK = 1 end
   if threads > 1 then env.LUTENSOR_SPEC_AGAIN = 1 end
   for _, path in ipairs(paths or {}) do
     table.insert(arguments, path)
@@ -34,15 +32,12 @@ local function report(run)
 end
 
 local function start_isas()
-  local runs, paths = { start("baseline", 1) }, nil
-  for _, isa in ipairs { "avx512", "avx2", "baseline" } do
-    if has_isa(isa) then
-      local is_between = paths ~= nil and isa ~= "baseline"
-      table.insert(runs, start(isa, 3, paths, is_between))
-      paths = KERNEL_SPECS
-    else
-      print(isa .. ": not on this processor")
-    end
+  local runs = { start("baseline", 1) }
+  if has_isa "avx512" then
+    table.insert(runs, start("avx512", 3))
+    table.insert(runs, start("avx2", 3, KERNEL_SPECS))
+  else
+    table.insert(runs, start(has_isa "avx2" and "avx2" or "baseline", 3))
   end
   return runs
 end

@@ -65,7 +65,8 @@ function expect.raises(fn, ...)
   for _, text in ipairs { ... } do
     if not message:find(text, 1, true) then error(("%q lacks %q"):format(message, text), 2) end
   end
-  if expect.live_bytes() > before then error("leaked: " .. message, 2) end
+  local may_have_leaked = T.memory().live > before -- which spares most calls two collections
+  if may_have_leaked and expect.live_bytes() > before then error("leaked: " .. message, 2) end
 end
 
 -- Gives the warnings of a call, one a line, and then its result.

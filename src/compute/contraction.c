@@ -274,6 +274,7 @@ static void add_term(contraction *c, const lt_array *operand, const lt_indices *
 lt_status lt_sum_of_products(const lt_array *out, const lt_indices *out_indices,
                              const lt_array *const *operands, const lt_indices *indices, int count,
                              const int64_t *sizes) {
+  if (count < 1) return lt_fail("there is nothing to multiply");
   term terms[LT_MOST_TERMS];
   SCOPED_CONTRACTION contraction c = {.terms = terms,
                                       .sizes = sizes,

@@ -126,10 +126,15 @@ lt_status lt_compare_mixed(lt_op op, const lt_array *out, const lt_array *operan
   return lt_map(LT_OP_masked_fill, LT_BOOL, out, correction);
 }
 
+// Whether it is written sooner than a pass could be started.
+static bool is_small(const lt_array *array) {
+  return lt_numel(array) * lt_dtype_size(array->dtype) <= 32 << 10;
+}
+
 lt_status lt_copy(const lt_array *out, const lt_array *source) {
   int64_t count = lt_numel(out);
   if (count == 0) return LT_OK;
-  if (count <= LT_CHUNK_WORK && lt_is_contiguous(out) && lt_is_contiguous(source) &&
+  if (is_small(out) && lt_is_contiguous(out) && lt_is_contiguous(source) &&
       !lt_may_overlap(out, source)) {
     if (out->dtype == source->dtype)
       memcpy(out->data, source->data, count * lt_dtype_size(out->dtype));
@@ -165,9 +170,8 @@ void lt_fill_run(void *data, lt_dtype dtype, lt_cell element, int64_t count) {
 
 void lt_zero_new(const lt_array *array) {
   if (lt_came_zeroed(array->storage)) return;
-  const int64_t count = lt_numel(array);
-  if (count <= LT_CHUNK_WORK)
-    memset(array->data, 0, count * lt_dtype_size(array->dtype));
+  if (is_small(array))
+    memset(array->data, 0, lt_numel(array) * lt_dtype_size(array->dtype));
   else
     lt_fill(array, LT_BOOL, &(uint8_t){0});
 }

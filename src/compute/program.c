@@ -204,7 +204,8 @@ void lt_program_expect_cold_output(lt_program *program) {
 
 // The chunks are of one size, and there is an even number of them, so that threads finish together.
 int64_t lt_program_grain(const lt_program *program, int64_t count) {
-  const int64_t worth_a_thread = lt_grain(program->cost) * (int64_t)sizeof(float) / program->widest;
+  const int64_t cost = lt_max(program->cost, 2); // even a fill or a copy waits for memory
+  const int64_t worth_a_thread = lt_grain(cost) * (int64_t)sizeof(float) / program->widest;
   if (count <= worth_a_thread) return count;
   const int64_t chunks = 2 * lt_ceil_div(count, 2 * worth_a_thread);
   return lt_ceil_div(count, chunks * program->block) * program->block;

@@ -78,6 +78,11 @@ static int64_t block_length(const lt_program *program, int64_t at, int64_t end) 
   return lt_min(n, program->row - at % program->row);
 }
 
+static void copy_block(const lt_program *program, char *out, const void *values, int64_t bytes) {
+  if (program->prefetches_out) lt_prefetch(out + bytes, bytes);
+  memcpy(out, values, bytes);
+}
+
 static void run_blocks(const lt_program *program, int64_t start, int64_t n, char *out,
                        bool streams) {
   const int64_t size = lt_dtype_size(lt_chain_dtype(program->chain));
@@ -88,7 +93,7 @@ static void run_blocks(const lt_program *program, int64_t start, int64_t n, char
     if (streams)
       lt_kernels.stream(out, results, b.n * size);
     else if (results != out)
-      memcpy(out, results, b.n * size);
+      copy_block(program, out, results, b.n * size);
     out += b.n * size;
   }
 }
@@ -101,7 +106,7 @@ static const lt_walk *sole_walk(const lt_program *program) {
 
 void lt_program_write(const lt_program *program, int64_t start, int64_t n, void *out) {
   const lt_walk *walk = sole_walk(program);
-  if (walk && program->actions[0].kind != LT_ACTION_PATTERN)
+  if (walk && program->actions[0].kind != LT_ACTION_PATTERN && !program->prefetches_out)
     lt_walk_get(walk, start, n, lt_chain_dtype(program->chain), out);
   else
     run_blocks(program, start, n, out, false);

@@ -47,7 +47,7 @@ static bool add_seen_dim(lt_array *seen, reach *r, const lt_array *operand, int6
 static bool see_through(lt_array *seen, const lt_array *view, const lt_array *operand) {
   lt_array merged;
   lt_merge_dims(&merged, operand);
-  reach r = {0};
+  reach r = {.spacing = {1}};
   const int64_t first = (view->data - LT_UNSTORED) / lt_dtype_size(view->dtype);
   lt_start_view(seen, operand);
   seen->data = lt_element(operand, start_reach(&r, &merged, first));

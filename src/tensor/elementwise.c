@@ -188,7 +188,7 @@ lt_status lt_equal(bool *equal, const lt_tensor *a, const lt_tensor *b) {
   LT_SCOPED_TENSOR lt_tensor right = {0};
   lt_array_share(&left.array, &a->array);
   lt_array_share(&right.array, &b->array);
-  bool differs;
+  bool differs = false;
   LT_TRY(holds_anywhere(&differs, LT_OP_ne, (const lt_tensor *[]){&left, &right}));
   *equal = !differs;
   return LT_OK;

@@ -24,6 +24,7 @@ local POSITION = 0 -- in the place of a step
 ---@param range table
 ---@return number? from, number? to, number? step
 local function read_range(range)
+  ---@type any, any, any
   local from, to, step = 1, -1, 1
   local key, value = next(range)
   local has_ends = key == 1

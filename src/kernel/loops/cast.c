@@ -90,7 +90,7 @@ static inline double int64_to_double(int64_t x) {
   LOOP(from, S, FLOAT64, double, TO_DOUBLE(x))                                                     \
   LOOP(from, S, NARROWED, float, sizeof x < 4 ? (float)x : lt_round_to_odd(TO_DOUBLE(x)))
 
-INTEGERS(LOOPS_FROM_INTEGER)
+INTEGERS(LOOPS_FROM_INTEGER) // NOLINT(bugprone-signed-char-misuse): int8 is a number
 
 // From floats. A float truncates and saturates, and NaN goes to 0.
 

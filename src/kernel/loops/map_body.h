@@ -187,8 +187,8 @@ static inline T TYPED(maximum)(T a, T b) {
 static inline T TYPED(clamp)(T a, T low, T high) {
   const T raised = a > low ? a : low;
   const T lowered = raised < high ? raised : high;
-  const T missing = ISNAN(a) ? a : low;
-  return ISNAN(missing) ? missing : lowered;
+  const T unless_low = ISNAN(low) ? low : lowered;
+  return ISNAN(a) ? a : unless_low;
 }
 
 LT_OPS(DEFINE_LOOP)
