@@ -118,13 +118,15 @@ function steps.fresh(p, x)
 end
 
 function steps.write(p, x)
-  local kind = p:up_to(5)
+  local kind = p:up_to(7)
   local value = p:partner(x)
   if kind == 1 then x:copy_(value) end
   if kind == 2 then x:copy_(p.look(x:flip(-1) * 2)) end
   if kind == 3 then T.maximum(x, x:flip(1), { out = x }) end
   if kind == 4 then x[p:up_to(#x)] = 3 end
   if kind == 5 then x:mul_(p.look(p.look(x:lt(value)):to(x.dtype))) end
+  if kind == 6 then x[{ { step = 2 } }] = p.look(x:flip(1)[{ { step = 2 } }] * 2) end
+  if kind == 7 then x[T.range(#x):to "int64"] = p.look(x:flip(1) * 2) end
 end
 
 function steps.pointer(p, x)

@@ -269,6 +269,7 @@ lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tenso
   }
   SCOPED_CHOSEN(c);
   LT_TRY(choose(&c, &s, index));
+  LT_TRY(lt_realise_tensor(value));
   LT_TRY(drop_spare_dims(&value, c.shape.array.ndim, &trimmed));
   return write_chosen(x, &c, value);
 }

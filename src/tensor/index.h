@@ -32,7 +32,7 @@ int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *first);
 lt_status lt_resolve_picks(int64_t **positions, int64_t *count, const lt_tensor *picks,
                            int64_t size);
 
-// A view, unless the index has picks or a mask. All tensors are plain.
+// A view, unless the index has picks or a mask. All tensors are plain; `value` may be deferred.
 lt_status lt_index_get(lt_tensor *result, const lt_tensor *x, const lt_index *index);
 lt_status lt_index_set(const lt_tensor *x, const lt_index *index, const lt_tensor *value);
 

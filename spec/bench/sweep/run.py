@@ -5,7 +5,7 @@
 A filter is a family, a group, an operation, a dtype, a size (1000, 1e6 or 250000x4), a dim (dim1),
 a layout or a kind of data. Filters of one sort add up, and different sorts narrow each other:
 "reduce cumsum float16 int64" is that group and that operation, in those two dtypes.
-The rows are in operations.py and expressions.py.
+The rows are in operations.py, expressions.py and programs.py.
 """
 
 import argparse
@@ -25,6 +25,7 @@ import cases
 import inputs
 import operations
 import expressions  # noqa: F401 (it enrols its rows)
+import programs  # noqa: F401 (and so does this)
 import process
 import sides
 import summary

@@ -214,11 +214,15 @@ class Jax(Peer):
         constants = [k for k, value in enumerate(values) if not isinstance(value, self.jax.Array)]
         once = self.jax.jit(self.compile(code, inputs)[0], static_argnums=constants)
 
+        result = once(*values)
+        # The general function takes longer than a small call does.
+        wait = getattr(type(result), "block_until_ready", self.jax.block_until_ready)
+
         def loop(calls):
             for _ in range(calls):
-                once(*values).block_until_ready()
+                wait(once(*values))
 
-        return once(*values), loop
+        return result, loop
 
 
 PEERS = {"PyTorch": PyTorch, "JAX": Jax, "NumPy": NumPy}

@@ -13,6 +13,7 @@ FAMILIES = {
     "operations": "Single operations, against NumPy and PyTorch",
     "expressions": "Plain expressions, against NumPy and PyTorch",
     "fused": "Expressions with reductions, against `jax.jit` and PyTorch",
+    "programs": "Whole programs, against `jax.jit`, NumPy and PyTorch",
 }
 SLOW = 0.8
 

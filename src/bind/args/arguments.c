@@ -65,6 +65,12 @@ const lt_tensor *lt_arg_deferred_operand(lt_call *call, int index) {
   return lt_arg_operand(call, index);
 }
 
+const lt_tensor *lt_arg_assigned(lt_call *call, int index, const lt_tensor *target) {
+  const lt_box *box = lt_arg_deferred_box(call, index);
+  if (box) return &box->tensor;
+  return lt_arg_operand_as(call, index, lt_dtype_of(target));
+}
+
 const lt_tensor *lt_arg_batch(lt_call *call, int index) {
   lt_box *box = lt_arg_box(call, index);
   if (!box || !lt_is_batch(&box->tensor)) lt_refuse_value(call, index, "a batch");

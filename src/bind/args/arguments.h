@@ -25,6 +25,9 @@ const lt_tensor *lt_arg_deferred_operand(lt_call *call, int index);
 // lt_arg_operand, but a nested list is read as this dtype, which must hold each of its numbers.
 const lt_tensor *lt_arg_operand_as(lt_call *call, int index, lt_dtype list_dtype);
 
+// The same for what is assigned to a target, which may have no elements yet.
+const lt_tensor *lt_arg_assigned(lt_call *call, int index, const lt_tensor *target);
+
 // The dtype for a list of values to compare x with: a float x's own, so that 0.1 equals its 0.1.
 static inline lt_dtype lt_dtype_to_compare(const lt_tensor *x) {
   return lt_is_float(lt_dtype_of(x)) ? lt_dtype_of(x) : LT_NO_DTYPE;

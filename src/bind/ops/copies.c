@@ -139,9 +139,7 @@ static int scatter(lt_call *call) {
 }
 
 static int assign(lt_call *call) {
-  const lt_dtype dtype = lt_dtype_of(lt_arg_target(call, 1));
-  const lt_box *box = lt_arg_deferred_box(call, 2);
-  const lt_tensor *source = box ? &box->tensor : lt_arg_operand_as(call, 2, dtype);
+  const lt_tensor *source = lt_arg_assigned(call, 2, lt_arg_target(call, 1));
   return lt_finish(call, lt_assign(lt_push_target(call), source));
 }
 

@@ -96,7 +96,7 @@ static int set(lt_call *call) {
   }
   lt_index spec;
   lt_arg_index(call, 2, x, &spec);
-  const lt_tensor *value = lt_arg_operand_as(call, 3, lt_dtype_of(x));
+  const lt_tensor *value = lt_arg_assigned(call, 3, x);
   if (lt_is_batch(value)) lt_refuse(call, "the value is a batch, but the target is not");
   lt_check(call, lt_index_set(x, &spec, value));
   return 0;
