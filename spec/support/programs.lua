@@ -9,7 +9,7 @@ local UNARY = { "abs", "square", "tanh", "sigmoid", "floor", "relu", "sin", "neg
 local BINARY = { "add", "mul", "maximum", "minimum", "add", "mul", "hypot", "sub", "div" }
 local REDUCTIONS =
   { "sum", "mean", "max", "min", "var", "std", "norm", "logsumexp", "argmax", "any" }
-local SHAPES = { { 5000 }, { 70, 90 }, { 3000, 3 }, { 12, 20, 30 }, { 300, 260 }, { 4, 9, 2100 } }
+local SHAPES = { { 5000 }, { 70, 90 }, { 3000, 3 }, { 12, 20, 30 }, { 520, 260 }, { 4, 9, 2100 } }
 
 local Program = {}
 Program.__index = Program

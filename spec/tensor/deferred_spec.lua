@@ -50,6 +50,20 @@ describe("a deferred result", function()
     end
   end)
 
+  it("can still be read after it has served another, row by row", function()
+    for _, shape in ipairs { { 701, 300 }, { 3, 5, 40000 } } do
+      local x = T.rand(shape)
+      local function steps(look)
+        local e = look(x:exp())
+        local last = look(e:narrow(-1, 2, shape[#shape] - 1):flip(-1))
+        local shares = T.eval(last / look(e:sum(-1, { keepdim = true })))
+        x:add_(0)
+        return shares:bytes() .. e:bytes()
+      end
+      assert(steps(unchanged) == steps(T.eval))
+    end
+  end)
+
   it("keeps its value when an input is written to, however that is done", function()
     local writes = {
       "a:add_(5)",
@@ -132,6 +146,8 @@ describe("a deferred result", function()
     assert(
       peak_of "T.eval((a - a:mean(2, { keepdim = true })) / a:std(2, { keepdim = true }))" < 11 * MB
     )
+    local softmax = "local e = a:exp() T.eval(e / e:sum(2, { keepdim = true }))"
+    assert(peak_of("T.set_threads(2) " .. softmax) < 11 * MB)
     assert(peak_of "T.where(a:gt(b), a:to 'float32', 0):transpose():flip(1):sum()" < 3 * MB)
     assert(peak_of "T.eval(((a:narrow(1, 1, 50):unsqueeze(2) - b) ^ 2):sum(-1))" < 3 * MB)
   end)

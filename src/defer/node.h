@@ -32,6 +32,7 @@ struct lt_node {
   int times_fused;    // how many chains have computed its elements without keeping them
   bool is_counted;    // in `times_fused`, for the chain in hand
   bool must_be_kept;  // computing it again would cost more than storing it
+  bool has_passed;    // it has been a passing stage; see defer/schedule.h
   bool reads_exposed; // see lt_reads_exposed
   bool is_old;        // it was waiting at the last review of the backlog
   int operand_count;
