@@ -3,8 +3,6 @@
 // strips. So neither narrow parts nor many small ones are slow.
 #include "compute/join.h"
 
-#include <string.h>
-
 #include "array/view.h"
 #include "base/pool.h"
 #include "compute/map.h"
@@ -15,7 +13,6 @@ enum {
   LEAST_BAND = 32,          // rows, over which the cost of starting a narrow strip is spread
   GRAIN_BYTES = 128 * 1024, // that one thread takes at a time
   WORTH_STREAMING = 1024,   // bytes in a row of a strip
-  PATTERN_BYTES = 4096,     // that hold the mask of some small triangles
   FEW_STRIPS = 16,          // which are listed on the stack
 };
 
@@ -174,78 +171,4 @@ lt_status lt_join(const lt_array *out, int dim, const lt_array *const *parts, in
     at += length;
   }
   return job.count > 0 ? copy_strips(&job) : LT_OK;
-}
-
-typedef struct {
-  char *out;
-  const char *x; // contiguous; it may be the output itself
-  int64_t rows, columns, size;
-  int64_t k;
-  bool upper;
-} triangle_job;
-
-static int64_t clamped(int64_t value, int64_t low, int64_t high) {
-  return lt_max(low, lt_min(value, high));
-}
-
-// The items are the rows of all the matrices.
-static lt_status triangle_chunk(const void *argument, int64_t begin, int64_t end) {
-  const triangle_job *job = argument;
-  const int64_t row_bytes = job->columns * job->size;
-  int64_t row = begin % job->rows;
-  for (int64_t item = begin; item < end; item++) {
-    // The bytes of the row that are kept lie on one side of the cut.
-    const int64_t cut = clamped(row + job->k + !job->upper, 0, job->columns) * job->size;
-    const int64_t kept = job->upper ? row_bytes - cut : cut;
-    const int64_t kept_at = item * row_bytes + (job->upper ? cut : 0);
-    const int64_t zeros_at = item * row_bytes + (job->upper ? 0 : cut);
-    if (job->x != job->out && kept > 0)
-      lt_picks.copy_rows(job->out + kept_at, 0, job->x + kept_at, 0, 1, kept);
-    if (kept < row_bytes) memset(job->out + zeros_at, 0, row_bytes - kept);
-    row = row + 1 < job->rows ? row + 1 : 0;
-  }
-  return LT_OK;
-}
-
-// For many small matrices, whose rows are too short for a call each. The items are matrices. The
-// triangles are cut out of a pattern of ones, which then masks the bytes of x.
-static lt_status mask_triangles(const void *argument, int64_t begin, int64_t end) {
-  const triangle_job *job = argument;
-  const int64_t matrix_bytes = job->rows * job->columns * job->size;
-  const int64_t at_once = PATTERN_BYTES / matrix_bytes;
-  _Alignas(64) char pattern[PATTERN_BYTES];
-  memset(pattern, 0xff, matrix_bytes);
-  triangle_job cut = *job;
-  cut.out = pattern;
-  cut.x = pattern;
-  LT_TRY(triangle_chunk(&cut, 0, job->rows));
-  lt_picks.copy_rows(pattern + matrix_bytes, matrix_bytes, pattern, 0, at_once - 1, matrix_bytes);
-  for (int64_t at = begin; at < end; at += at_once) {
-    const void *operands[] = {job->x + at * matrix_bytes, pattern};
-    lt_kernels.map[LT_OP_bitwise_and][LT_UINT8](job->out + at * matrix_bytes, operands,
-                                                lt_min(at_once, end - at) * matrix_bytes);
-  }
-  return LT_OK;
-}
-
-lt_status lt_copy_triangle(const lt_array *out, const lt_array *x, int64_t k, bool upper) {
-  if (lt_numel(out) == 0) return LT_OK;
-  triangle_job job = {.out = out->data,
-                      .x = x->data,
-                      .rows = x->shape[x->ndim - 2],
-                      .columns = x->shape[x->ndim - 1],
-                      .size = lt_dtype_size(x->dtype),
-                      .upper = upper};
-  job.k =
-      clamped(k, -job.rows - 1, job.columns); // going further changes nothing, and could overflow
-  if (!lt_is_contiguous(x)) {
-    LT_TRY(lt_copy(out, x));
-    job.x = out->data;
-  }
-  const int64_t matrices = lt_product(x->ndim - 2, x->shape);
-  const int64_t matrix_bytes = job.rows * job.columns * job.size;
-  if (matrix_bytes <= PATTERN_BYTES && matrices * matrix_bytes > 2 * PATTERN_BYTES)
-    return lt_parallel_for(matrices, GRAIN_BYTES / matrix_bytes, mask_triangles, &job);
-  const int64_t grain = lt_ceil_div(GRAIN_BYTES, lt_max(LT_CACHE_LINE, job.columns * job.size));
-  return lt_parallel_for(lt_numel(out) / job.columns, grain, triangle_chunk, &job);
 }

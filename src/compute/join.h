@@ -1,4 +1,4 @@
-// Copying arrays side by side.
+// Filling an array with runs of other arrays, or of zeros.
 #pragma once
 
 #include "array/array.h"
