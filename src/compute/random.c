@@ -13,10 +13,10 @@
 #include "kernel/draws.h"
 
 enum {
-  SLOW_CHUNK = 256,      // of exact normal numbers
-  CHUNK = 4 * LT_BLOCK,  // even, as the normal numbers need
+  SLOW_CHUNK = 256,      // exact normal numbers, that one thread takes at a time
+  CHUNK = 4 * LT_BLOCK,  // the same for any others; it is even, since normal numbers come in pairs
   SECTORS = 32,          // of the circle
-  CHECKED_TOGETHER = 64, // rough normal numbers
+  CHECKED_TOGETHER = 64, // rough normal numbers, which are made again exactly if one is in doubt
 };
 
 lt_generator lt_generator_seeded(uint64_t seed) { return (lt_generator){.key = lt_mix(seed)}; }
@@ -28,7 +28,7 @@ lt_generator lt_generator_from_entropy(void) {
 }
 
 static uint64_t state_at(lt_generator generator, int64_t i) {
-  return generator.key + (generator.drawn + i + 1) * LT_GOLDEN_GAMMA;
+  return generator.key + (generator.drawn + i + 1) * LT_GOLDEN_RATIO;
 }
 
 // In 0..span with no bias, by Lemire's multiply and reject.
@@ -40,10 +40,11 @@ static inline uint64_t up_to(uint64_t span, uint64_t bits) {
     const uint64_t low_half = (uint64_t)product;
     // -count % count is 2^64 modulo count. The first test nearly always saves that division.
     if (low_half >= count || low_half >= -count % count) return product >> 64;
-    bits = lt_mix(bits + LT_GOLDEN_GAMMA);
+    bits = lt_mix(bits + LT_GOLDEN_RATIO);
   }
 }
 
+// Fills an output with numbers of one distribution.
 typedef struct random_job random_job;
 struct random_job {
   void (*draw)(const random_job *job, int64_t at, int64_t n, void *values);
@@ -68,14 +69,21 @@ static void make_pair(double *normals, const double *fractions) {
   normals[1] = radius * sin(angle);
 }
 
+// The sector that the angle of pair k lies in.
+static int sector_of(const double *fractions, int k) {
+  return (int)(fractions[2 * k + 1] * SECTORS);
+}
+
 // The C library's sine branches on its angle, so the pairs are made in the order of their sectors.
 static void make_pairs(double *normals, const double *fractions, int count) {
   int places[SECTORS + 1] = {0}; // where each sector's next pair goes
   int16_t order[LT_BLOCK / 2];
-  for (int k = 0; k < count; k++) places[(int)(fractions[2 * k + 1] * SECTORS) + 1]++;
+  for (int k = 0; k < count; k++) places[sector_of(fractions, k) + 1]++;
   for (int sector = 1; sector < SECTORS; sector++) places[sector] += places[sector - 1];
-  for (int k = 0; k < count; k++)
-    order[places[(int)(fractions[2 * k + 1] * SECTORS)]++] = (int16_t)k;
+  for (int k = 0; k < count; k++) {
+    const int place = places[sector_of(fractions, k)]++;
+    order[place] = (int16_t)k;
+  }
   for (int k = 0; k < count; k++) make_pair(normals + 2 * order[k], fractions + 2 * order[k]);
 }
 
@@ -89,7 +97,7 @@ static void make_narrow_pairs(double *normals, const double *fractions, int coun
   }
 }
 
-// A block starts at an even position, and has room for an odd one's twin.
+// `at` is even. If n is odd, `values` has room for one more, to finish the last pair.
 static void draw_normal(const random_job *job, int64_t at, int64_t n, void *values) {
   const int pairs = (int)lt_ceil_div(n, 2);
   double fractions[LT_BLOCK];
@@ -106,11 +114,11 @@ static void draw_integers(const random_job *job, int64_t at, int64_t n, void *va
   uint64_t state = state_at(job->generator, at);
   for (int64_t i = 0; i < n; i++) {
     ((uint64_t *)values)[i] = low + up_to(span, lt_mix(state));
-    state += LT_GOLDEN_GAMMA;
+    state += LT_GOLDEN_RATIO;
   }
 }
 
-// A block is drawn in its place, unless it needs a cast or room for a twin.
+// A block is drawn in its place, unless it needs a cast or room to finish a pair.
 static lt_status draw_chunk(const void *argument, int64_t begin, int64_t end) {
   const random_job *job = argument;
   const lt_dtype dtype = job->out->dtype;

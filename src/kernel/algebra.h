@@ -20,6 +20,7 @@ enum { LT_TILE_ROWS = 6 }; // of c, that are computed together
 
 typedef void (*lt_products_loop)(const lt_products *products);
 
+// The loops for the instruction set in use.
 typedef struct {
   // For dtypes of 4 and 8 bytes. Chooses the loop for these products, which then also takes any of
   // their rows or columns alone, with the same results. If n is 1, then b and c are contiguous, and

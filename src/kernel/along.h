@@ -9,7 +9,7 @@ typedef struct {
   void *out;
   int64_t count;              // of lines
   int64_t length, out_length; // of each
-  void *scratch;
+  void *scratch;              // as much as the function asked for
 } lt_lines;
 
 // Lines that lie side by side, as the columns of a matrix. A vector then holds one element of each
@@ -23,11 +23,12 @@ typedef struct {
 } lt_columns;
 
 enum {
-  LT_MOST_COLUMNS = 256,
-  LT_MOST_LANES = 16,   // in a vector of any instruction set
-  LT_SOFTMAX_RUN = 512, // terms that are added in their own precision, and then to a double
+  LT_MOST_COLUMNS = 256, // so that a value for each fits on the stack
+  LT_MOST_LANES = 16,    // in a vector of any instruction set
+  LT_SOFTMAX_RUN = 512,  // terms that are added in their own precision, and then to a double
 };
 
+// Running sums or running products, of one dtype.
 typedef struct {
   void (*lines)(const lt_lines *lines);
   void (*columns)(const lt_columns *columns);
@@ -35,6 +36,7 @@ typedef struct {
   void (*part)(void *out, const void *x, int64_t n, void *total, bool is_first);
 } lt_running_loops;
 
+// Softmax or its logarithm, of one dtype.
 typedef struct {
   void (*lines)(const lt_lines *lines, bool logarithm);
   void (*columns)(const lt_columns *columns, bool logarithm); // at least LT_MOST_LANES of them
@@ -62,12 +64,15 @@ typedef struct {
   int dropped_bits, position_bits;
 } lt_packing;
 
+// The ends of some keys. Both are among them.
 typedef struct {
   uint64_t lowest, highest;
 } lt_key_range;
 
+// How keys go from each to the next. Keys that are all equal count as never falling.
 typedef enum { LT_NEVER_FALLING, LT_NEVER_RISING, LT_MIXED } lt_trend;
 
+// How many bits it takes to write x.
 static inline int lt_bit_length(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }
 
 enum {
@@ -106,6 +111,7 @@ typedef struct {
   void (*unpack)(int64_t *positions, const void *words, int64_t n, int position_bits); // from 1
 } lt_key_loops;
 
+// The loops for the instruction set in use.
 typedef struct {
   lt_running_loops sums[LT_DTYPE_COUNT], products[LT_DTYPE_COUNT];
   lt_softmax_loops softmax[LT_DTYPE_COUNT];

@@ -2,23 +2,22 @@
 #pragma once
 
 #include "base/dtype.h"
+#include "base/hash.h"
 
-// SplitMix64's step from one state to the next.
-#define LT_GOLDEN_GAMMA 0x9e3779b97f4a7c15U
-
-// SplitMix64's output for a state.
+// SplitMix64's output for a state. Adding LT_GOLDEN_RATIO gives the next state.
 static inline uint64_t lt_mix(uint64_t z) {
   z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
   z = (z ^ z >> 27) * 0x94d049bb133111ebU;
   return z ^ z >> 31;
 }
 
+// The loops for the instruction set in use.
 typedef struct {
   // In [0, 1), with this many binary digits. The first is the output for `state`.
   void (*fractions)(double *out, int64_t n, uint64_t state, int digits);
 
   // Box and Muller's pairs of normal numbers, from pairs of fractions: for a radius and an angle.
-  // Each is within 2^-43 of its own size from the exact one, and 2^-46 besides.
+  // The error in each x is at most 2^-43 |x| + 2^-46.
   void (*rough_normals)(double *out, const double *fractions, int64_t pairs);
 
   // Whether rough normal numbers are sure to round to the same float32 or half as exact ones.

@@ -58,8 +58,9 @@ typedef void (*lt_expand_loop)(void *x, int64_t step, const void *values, int64_
 
 enum { LT_MOST_INTERLEAVED = 4 };
 
+// The loops for the instruction set in use.
 typedef struct {
-  // Gives false, with the offsets undefined, unless every id is valid. They may be NULL.
+  // Gives false, with the offsets undefined, unless every id is valid. `offsets` may be NULL.
   bool (*offsets_of_ids)(int64_t *offsets, const int64_t *ids, int64_t n, lt_id_scale scale);
   lt_take_loop take[LT_DTYPE_COUNT];
   lt_put_loop put[LT_DTYPE_COUNT];

@@ -24,6 +24,7 @@ static inline void lt_swap_two_rows(lt_part a, int64_t first, int64_t second) {
 
 enum { LT_NARROW = 8 }; // columns, up to which a product would cost more than it saves
 
+// The loops for the instruction set in use.
 typedef struct {
   // As in compute/triangular.h, for a narrow matrix.
   void (*factor_lu)(lt_part a, int32_t *pivots);

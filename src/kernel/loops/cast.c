@@ -18,16 +18,16 @@
     }                                                                                              \
   }
 
-// The same, with the help of the functions named `group`.
+// The same, but whole groups of elements go through a function of cast_avx2.h or cast_avx512.h.
 #if IS_BASELINE
-#define HELPED_LOOP LOOP
+#define GROUPED_LOOP LOOP
 #else
 #if VECTOR_BYTES == 64
 #include "kernel/loops/cast_avx512.h"
 #else
 #include "kernel/loops/cast_avx2.h"
 #endif
-#define HELPED_LOOP(from, S, to, D, converted)                                                     \
+#define GROUPED_LOOP(from, S, to, D, converted)                                                    \
   static void from##_to_##to(void *restrict out, const void *restrict in, int64_t n) {             \
     const int64_t left = n & (GROUP - 1);                                                          \
     LT_UNROLL                                                                                      \
@@ -40,9 +40,10 @@
   }
 #endif
 
+// A cast to the middle dtype, or from it.
 typedef struct {
   lt_cast_loop loop;
-  int64_t size; // of an element at the end that is not the middle dtype
+  int64_t size; // of an element of its other dtype
 } cast_step;
 
 // The middle dtype has four bytes.
@@ -111,6 +112,7 @@ static inline int32_t clamp(int32_t x, int32_t low, int32_t high) {
   return raised < high ? raised : high;
 }
 
+// The second step from a float to a narrow integer.
 LOOP(CLAMP, int32_t, INT8, int8_t, clamp(x, INT8_MIN, INT8_MAX))
 LOOP(CLAMP, int32_t, INT16, int16_t, clamp(x, INT16_MIN, INT16_MAX))
 LOOP(CLAMP, int32_t, UINT8, uint8_t, clamp(x, 0, UINT8_MAX))
@@ -119,6 +121,7 @@ LOOP(CLAMP, int32_t, UINT16, uint16_t, clamp(x, 0, UINT16_MAX))
 #define NARROW_LOOP(from, S, to, D) TWO_STEPS(from, S, to, D, from##_to_INT32, CLAMP_to_##to)
 
 // Before AVX-512, vectors convert floats only to int32. That is tried first, and is usually enough.
+// INT32_MIN marks a float that does not fit, and then all are converted again, one by one.
 #define WIDE_LOOP(from, S, to, D, least)                                                           \
   static void from##_to_##to(void *restrict out, const void *restrict in, int64_t n) {             \
     const S *x = in;                                                                               \
@@ -135,7 +138,7 @@ LOOP(CLAMP, int32_t, UINT16, uint16_t, clamp(x, 0, UINT16_MAX))
 
 #define LOOPS_FROM_FLOAT(from, S)                                                                  \
   LOOP(from, S, BOOL, uint8_t, x != 0)                                                             \
-  HELPED_LOOP(from, S, INT32, int32_t, saturate_int32_t(x))                                        \
+  GROUPED_LOOP(from, S, INT32, int32_t, saturate_int32_t(x))                                       \
   NARROW_LOOP(from, S, INT8, int8_t)                                                               \
   NARROW_LOOP(from, S, INT16, int16_t)                                                             \
   NARROW_LOOP(from, S, UINT8, uint8_t)                                                             \
@@ -152,10 +155,10 @@ LOOP(FLOAT64, double, NARROWED, float, lt_round_to_odd(x))
 
 // To and from halves.
 
-HELPED_LOOP(FLOAT16, uint16_t, FLOAT32, float, lt_from_float16(x))
-HELPED_LOOP(FLOAT32, float, FLOAT16, uint16_t, lt_to_float16(x))
-HELPED_LOOP(BFLOAT16, uint16_t, FLOAT32, float, lt_from_bfloat16(x))
-HELPED_LOOP(FLOAT32, float, BFLOAT16, uint16_t, lt_to_bfloat16(x))
+GROUPED_LOOP(FLOAT16, uint16_t, FLOAT32, float, lt_from_float16(x))
+GROUPED_LOOP(FLOAT32, float, FLOAT16, uint16_t, lt_to_float16(x))
+GROUPED_LOOP(BFLOAT16, uint16_t, FLOAT32, float, lt_from_bfloat16(x))
+GROUPED_LOOP(FLOAT32, float, BFLOAT16, uint16_t, lt_to_bfloat16(x))
 
 #define LOOPS_TO_HALVES(from, S)                                                                   \
   TWO_STEPS(from, S, FLOAT16, uint16_t, from##_to_NARROWED, FLOAT32_to_FLOAT16)                    \

@@ -26,6 +26,7 @@ static inline void group_FLOAT32_to_FLOAT16(uint16_t *out, const float *in) {
   _mm_storeu_si128((void *)out, halves);
 }
 
+// Rounds off the low 16 bits, as lt_round_off_bits does.
 static inline void group_FLOAT32_to_BFLOAT16(uint16_t *out, const float *in) {
   typedef uint32_t lanes __attribute__((vector_size(32)));
   const __m256 x = _mm256_loadu_ps(in);
@@ -39,7 +40,7 @@ static inline void group_FLOAT32_to_BFLOAT16(uint16_t *out, const float *in) {
   _mm_storeu_si128((void *)out, _mm_packus_epi32(_mm256_castsi256_si128(halves), last_four));
 }
 
-// The processor gives INT32_MIN for whatever is out of range. INT32_MAX is its inverse.
+// The processor gives INT32_MIN for whatever is out of range. Flipping its bits gives INT32_MAX.
 static inline void group_FLOAT32_to_INT32(int32_t *out, const float *in) {
   const __m256 x = _mm256_loadu_ps(in);
   const __m256i is_large = (__m256i)_mm256_cmp_ps(x, _mm256_set1_ps(0x1p31F), _CMP_GE_OQ);

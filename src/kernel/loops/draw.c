@@ -1,32 +1,27 @@
 // Random numbers and evenly spaced ones.
 #include <math.h>
-#include <string.h>
 
+#include "base/half.h"
 #include "base/integer.h"
 #include "kernel/draws.h"
 #include "kernel/loops/isa.h"
 
-static inline double from_bits(uint64_t bits) {
-  double x;
-  memcpy(&x, &bits, sizeof x);
-  return x;
-}
-
-static inline uint64_t bits_of(double x) {
-  uint64_t bits;
-  memcpy(&bits, &x, sizeof bits);
-  return bits;
-}
+enum {
+  MANTISSA_BITS = 52, // of a double
+  EXPONENT_BIAS = 1023,
+};
 
 // For x below 2^52. Only AVX-512 can convert a vector of 64-bit integers.
-static inline double to_double(uint64_t x) { return from_bits(x | bits_of(0x1p52)) - 0x1p52; }
+static inline double to_double(uint64_t x) {
+  return lt_double_from_bits(x | lt_double_bits(0x1p52)) - 0x1p52;
+}
 
 static void fractions(double *out, int64_t n, uint64_t state, int digits) {
   const double unit = 1 / (double)((int64_t)1 << digits);
   for (int64_t i = 0; i < n; i++) {
     const uint64_t whole = lt_mix(state) >> (64 - digits);
     out[i] = (to_double(whole >> 32) * 0x1p32 + to_double(whole & UINT32_MAX)) * unit;
-    state += LT_GOLDEN_GAMMA;
+    state += LT_GOLDEN_RATIO;
   }
 }
 
@@ -46,10 +41,13 @@ ALWAYS_INLINE double polynomial(const double *terms, int count, double x) {
 // x = m 2^e with m near 1, and ln m = 2 atanh s, where s = (m - 1) / (m + 1).
 ALWAYS_INLINE double rough_log(double x) {
   static const double terms[] = {2. / 15, 2. / 13, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2};
-  const uint64_t biased_e = (bits_of(x) + bits_of(1) - bits_of(M_SQRT1_2)) >> 52;
-  const double m = from_bits(bits_of(x) - (biased_e << 52) + bits_of(1));
+  const uint64_t bits = lt_double_bits(x);
+  const uint64_t one = lt_double_bits(1);
+  const uint64_t biased_e = (bits + one - lt_double_bits(M_SQRT1_2)) >> MANTISSA_BITS;
+  const double m = lt_double_from_bits(bits - (biased_e << MANTISSA_BITS) + one);
   const double s = (m - 1) / (m + 1);
-  return (to_double(biased_e) - 1023) * M_LN2 + s * polynomial(terms, LT_COUNT_OF(terms), s * s);
+  const double e = to_double(biased_e) - EXPONENT_BIAS;
+  return e * M_LN2 + s * polynomial(terms, LT_COUNT_OF(terms), s * s);
 }
 
 // The sine of an angle within a quarter turn of 0, by Taylor's series.
@@ -79,13 +77,13 @@ static void rough_normals(double *restrict out, const double *restrict fractions
 }
 
 // Narrower floats, and the points half way between them, are doubles whose low 28 bits are 0. So no
-// rounding tells apart two doubles whose other bits are the same. The margins are 4 times the
-// errors.
+// rounding tells apart two doubles whose other bits are the same. The margin is 4 times the error
+// that rough_normals allows.
 static bool round_surely(const double *rough, int64_t n) {
   uint64_t differences = 0;
   for (int64_t i = 0; i < n; i++) {
     const double margin = fabs(rough[i]) * 0x1p-41 + 0x1p-44;
-    differences |= bits_of(rough[i] - margin) ^ bits_of(rough[i] + margin);
+    differences |= lt_double_bits(rough[i] - margin) ^ lt_double_bits(rough[i] + margin);
   }
   return differences >> 28 == 0;
 }

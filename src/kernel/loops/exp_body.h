@@ -55,8 +55,7 @@ typedef struct {
 } TYPED(exp_parts);
 
 ALWAYS_INLINE TYPED(exp_parts) TYPED(split_for_exp)(VECTOR x) {
-  // Adding 1.5 * 2 ^ MANTISSA_BITS rounds x / ln 2 to a whole number, and leaves it in the low
-  // bits.
+  // Adding 1.5 * 2 ^ MANTISSA_BITS rounds x / ln 2, and leaves the whole number in the low bits.
   const VECTOR rounder = TYPED(in_all_lanes)((T)(3ULL << (MANTISSA_BITS - 1)));
   const VECTOR rounded = FMA(x, TYPED(in_all_lanes)((T)M_LOG2E), rounder);
   const VECTOR n = rounded - rounder;
@@ -75,7 +74,8 @@ ALWAYS_INLINE VECTOR TYPED(small_expm1)(VECTOR r) {
 // hundred cycles, so both forms avoid that where they can.
 #if VECTOR_BYTES == 64
 
-// The bits of a tiny number are the count of least subnormals in it.
+// The bits of a subnormal number, read as an integer, say how many times it holds the least one. So
+// a tiny result is scaled up to that count, and converted to an integer.
 ALWAYS_INLINE VECTOR TYPED(scale_for_exp)(VECTOR value, TYPED(exp_parts) parts) {
   const MASK is_tiny = parts.whole <= LEAST_EXPONENT;
   const VECTOR shift = TYPED(in_all_lanes)(MANTISSA_BITS - LEAST_EXPONENT);

@@ -27,9 +27,8 @@ enum { MANY_BITS = 48 };
 enum { MANY_BITS = 10 };
 #endif
 
-// Going byte by byte touches all 64 elements, and writes up to 8 spare results. So later words must
-// have that many to cover them. `left` counts the bits that are set in this word and the later
-// ones.
+// Going byte by byte touches all 64 elements, and writes up to 8 results too many. So later words
+// must have 8 set bits, whose results replace those. `left` counts the set bits from this word on.
 static inline bool goes_by_bytes(uint64_t word, int64_t left) {
   return count_bits(word) >= MANY_BITS && left - count_bits(word) >= 8;
 }
@@ -41,6 +40,7 @@ static inline uint64_t pack_eight(const uint8_t *flags) {
   const uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
   uint64_t bytes;
   memcpy(&bytes, flags, sizeof bytes);
+  // Adding carries into the top bit of each byte that has any lower bit set.
   const uint64_t top_bits = (((bytes & low_bits) + low_bits) | bytes) & ~low_bits;
   return top_bits * 0x0002040810204081 >> 56; // the product lines them up in its highest byte
 }
@@ -82,7 +82,8 @@ ALWAYS_INLINE void squeeze(char *out, const char *lanes, uint8_t bits, int size)
 
 #endif
 
-// Compresses the 64 contiguous elements of a word. One of 2 or 8 bytes is moved as a pair of lanes.
+// Compresses the 64 contiguous elements of a word. An element of 2 or 8 bytes is moved as a pair of
+// lanes, for which its bit is doubled.
 ALWAYS_INLINE void squeeze_word(char *out, const char *x, uint64_t word, int size) {
   static const uint8_t each_bit_twice[16] = {0x00, 0x03, 0x0c, 0x0f, 0x30, 0x33, 0x3c, 0x3f,
                                              0xc0, 0xc3, 0xcc, 0xcf, 0xf0, 0xf3, 0xfc, 0xff};

@@ -16,6 +16,7 @@ enum {
   SAMPLE_GAP = 7,              // from one pair to the next; odd, to meet each column of short rows
 };
 
+// As offsets_of_ids. `stride` stands in for that of the scale, so that it can be a constant.
 ALWAYS_INLINE bool scale_ids(int64_t *restrict offsets, const int64_t *restrict ids, int64_t n,
                              lt_id_scale scale, int64_t stride) {
   const int64_t shift_if_negative = scale.from_end ? scale.count + scale.base : 0;
@@ -29,6 +30,7 @@ ALWAYS_INLINE bool scale_ids(int64_t *restrict offsets, const int64_t *restrict 
   return faults >= 0;
 }
 
+// Whether all the ids are valid without counting from the end, which is quicker to check.
 static bool all_from_base(const int64_t *ids, int64_t n, lt_id_scale scale) {
   const int64_t highest = scale.base + scale.count - 1;
   int64_t faults = 0;
@@ -96,8 +98,7 @@ ALWAYS_INLINE void take(char *out, lt_slices s, bool stream, int64_t size) {
     take_strided(out, s, size);
 }
 
-// What is done with one picked element and its packed counterpart, and with contiguous runs of
-// them.
+// What is done with a picked element and its packed counterpart, or with contiguous runs of them.
 typedef void (*element_move)(void *element, void *packed);
 typedef void (*run_move)(void *elements, void *packed, int64_t width);
 
@@ -127,7 +128,8 @@ ALWAYS_INLINE void put(lt_slices s, lt_grid values, const int64_t *rows, int64_t
   for (int64_t i = 0; i < s.count; i++) {
     prefetch_ahead(s, i, size);
     char *slice = s.origin + s.offsets[i] * size;
-    char *row = (char *)values.data + (rows ? rows[i] : i) * values.pitch * size;
+    const int64_t row_number = rows ? rows[i] : i;
+    char *row = (char *)values.data + row_number * values.pitch * size;
     if (s.step == 1 && values.step == 1)
       move_run(slice, row, s.width);
     else if (s.step == 1 && values.step == 0)
@@ -164,7 +166,7 @@ ALWAYS_INLINE int64_t visit_each(lt_elements e, char *packed, int64_t packed_ste
 ALWAYS_INLINE int64_t visit(lt_elements e, char *packed, int64_t packed_step, int64_t size,
                             element_move move) {
   if (e.stride != 1) return visit_each(e, packed, packed_step, size, move, false);
-  e.stride = 1;
+  e.stride = 1; // so that the compiler knows it
   return visit_each(e, packed, packed_step, size, move, false);
 }
 
@@ -211,7 +213,9 @@ static inline int64_t add_float16_vectors(uint16_t *sums, const uint16_t *terms,
     _mm_storeu_si128((void *)(sums + done), _mm256_cvtps_ph(a + b, _MM_FROUND_TO_NEAREST_INT));
   }
 #else
-  (void)sums, (void)terms, (void)n;
+  (void)sums;
+  (void)terms;
+  (void)n;
 #endif
   return done;
 }

@@ -7,7 +7,7 @@
 #include "kernel/loops/isa.h"
 
 enum {
-  WORTH_ALIGNING = 512,                // bytes in a copy
+  WORTH_ALIGNING = 512,                // bytes in a copy, from which its stores are aligned
   ROWS_AHEAD = 4,                      // that are prefetched
   MOST_PREFETCHED = 8 * LT_CACHE_LINE, // bytes of one run
 };
@@ -21,7 +21,7 @@ ALWAYS_INLINE void copy_ends(char *to, const char *from, int64_t size, int64_t u
 // 32 bytes at any address.
 typedef char piece __attribute__((vector_size(32), aligned(1), may_alias));
 
-// For more than one piece.
+// For more than one piece. The first and the last may overlap those between them.
 ALWAYS_INLINE void copy_pieces(char *to, const char *from, int64_t size) {
   const int64_t unit = sizeof(piece);
   const int64_t last = size - unit;

@@ -18,15 +18,15 @@ enum {
   BLOCK_BYTES = 1 << 19,       // of a, that stay in the second-level cache
   FEW_ROWS = 2 * LT_TILE_ROWS, // of a, which use b too seldom to pay for a copy of it
   NARROW_TILE_ROWS = 8,        // so that a tile of single vectors keeps the multipliers busy
-  DOTS_AT_ONCE = 4,
-  COLUMNS_AT_ONCE = 8,
-  TINY = 64, // multiplications, for which vectors are not worth filling
+  DOTS_AT_ONCE = 4,            // rows of a, that share each load of a vector b
+  COLUMNS_AT_ONCE = 8,         // of a, that are added to a vector c in one pass
+  TINY = 64,                   // multiplications, for which vectors are not worth filling
 };
 
 // What a tile's sums do to c.
 typedef enum { REPLACE, ADD, SUBTRACT } effect;
 
-// The rows of the next tile, when so many are left.
+// The rows of the next tile, when so many are left. multiply_rows has a case for each answer.
 static inline int tile_rows(int64_t left, int vectors) {
   if (vectors == 1 && left >= NARROW_TILE_ROWS) return NARROW_TILE_ROWS;
   if (left == LT_TILE_ROWS + 2) return 4; // two rows alone would leave the multipliers waiting

@@ -111,6 +111,7 @@ ALWAYS_INLINE void TYPED(multiply_tiny)(const lt_products *given, int64_t depth)
   }
 }
 
+// With a constant depth, each sum is unrolled.
 static void TYPED(tiny_stack)(const lt_products *p) {
   switch (p->k) {
   case 2: TYPED(multiply_tiny)(p, 2); break;

@@ -9,10 +9,12 @@
 // read as a whole number of them.
 typedef struct {
   const T *data;
-  int64_t pitch, height, width;
-  effect effect;
+  int64_t pitch; // elements from one row to the next
+  int64_t height, width;
+  effect effect; // of its products on c
 } TYPED(strip);
 
+// The rows of b are contiguous. Zeros fill up the last vector of each.
 ALWAYS_INLINE void TYPED(copy_rows)(T *to, const T *from, int64_t pitch, int64_t height,
                                     int64_t width) {
   for (int64_t k = 0; k < height; k++) {

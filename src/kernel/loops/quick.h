@@ -15,6 +15,7 @@
 
 #define BY_WIDTH(for_float, for_double) ((T)(sizeof(T) == 4 ? (for_float) : (for_double)))
 #define MANTISSA_BITS ((int)BY_WIDTH(23, 52))
+#define EXPONENT_BIAS BY_WIDTH(127, 1023)
 #define TOP_BIT (8 * (int)sizeof(T) - 1)
 #define LEAST_NORMAL BY_WIDTH(FLT_MIN, DBL_MIN)
 
@@ -24,6 +25,7 @@
 // Adding this rounds a small number to a whole one, and leaves that in the low bits.
 #define ROUNDER BY_WIDTH(0x1.8p23, 0x1.8p52)
 
+// Short names for the types and the instructions of the dtype.
 #define VECTOR TYPED(exp_vector)
 #define BITS TYPED(exp_bits)
 #define MASK TYPED(exp_mask)
@@ -50,6 +52,7 @@
 
 #undef BY_WIDTH
 #undef MANTISSA_BITS
+#undef EXPONENT_BIAS
 #undef TOP_BIT
 #undef LEAST_NORMAL
 #undef EXP_LIMIT

@@ -58,7 +58,8 @@ ALWAYS_INLINE VECTOR TYPED(quick_tanh)(VECTOR x) {
 }
 
 ALWAYS_INLINE VECTOR TYPED(quick_erf)(VECTOR x) {
-  const VECTOR size = MIN(ALL(BY_WIDTH(4, 6)), TYPED(magnitude)(x));
+  const T limit = BY_WIDTH(4, 6); // from there on, the result rounds to 1
+  const VECTOR size = MIN(ALL(limit), TYPED(magnitude)(x));
   const VECTOR near = FMA(size, POLYNOMIAL(near_erf_terms, size * size), size);
   const VECTOR far = 1 - TYPED(bounded_exp)(POLYNOMIAL(far_erf_terms, MAX(ALL(0), size - 1)));
   return TYPED(flip)(CHOOSE(size >= 1, far, near), TYPED(sign_bit)(x));
@@ -76,7 +77,7 @@ ALWAYS_INLINE TYPED(log_parts) TYPED(split_for_log)(VECTOR x) {
   const BITS one = (BITS)ALL(1);
   const BITS biased_n = ((BITS)x + (one - (BITS)ALL(M_SQRT1_2))) >> MANTISSA_BITS;
   const BITS exponent = (biased_n << MANTISSA_BITS) - one;
-  const VECTOR n = (VECTOR)(biased_n | (BITS)ALL(ROUNDER)) - (ROUNDER + BY_WIDTH(127, 1023));
+  const VECTOR n = (VECTOR)(biased_n | (BITS)ALL(ROUNDER)) - (ROUNDER + EXPONENT_BIAS);
   return (TYPED(log_parts)){.n = n, .f = (VECTOR)((BITS)x - exponent) - 1, .exponent = exponent};
 }
 
@@ -238,6 +239,7 @@ ALWAYS_INLINE VECTOR TYPED(quick_hypot)(VECTOR a, VECTOR b) {
 
 // Division, with the results of the library's fmod.
 
+// The quotient is rounded down, so the rest has the sign of the divisor.
 typedef struct {
   VECTOR quotient, rest;
 } TYPED(division);

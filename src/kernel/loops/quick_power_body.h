@@ -14,7 +14,8 @@ ALWAYS_INLINE VECTOR TYPED(inverse)(VECTOR x) {
   return OR_NAN(TYPED(is_positive_normal)(TYPED(magnitude)(x)), 1 / x);
 }
 
-// By multiplication, for a small exponent that is the same in all lanes.
+// By multiplication, for a small exponent that is the same in all lanes. The bits of twice its size
+// stand for the factors sqrt(a), a, a^2 and a^4.
 ALWAYS_INLINE VECTOR TYPED(constant_small_pow)(VECTOR a, VECTOR b) {
   const int halves = abs((int)(2 * b[0]));
   VECTOR result = halves & 2 ? a : ALL(1);
@@ -35,7 +36,7 @@ ALWAYS_INLINE VECTOR TYPED(small_pow)(VECTOR a, VECTOR b) {
   return OR_NAN(TYPED(is_small_exponent)(b), result);
 }
 
-// 2 ^ b. It leaves the odd multiples of 1 / 2, of which some are small exponents.
+// 2 ^ b. It gives NaN for the odd multiples of 1 / 2, since some of those are small exponents.
 ALWAYS_INLINE VECTOR TYPED(two_to_the)(VECTOR a, VECTOR b) {
   (void)a;
   const VECTOR rounded = b + ROUNDER;
@@ -110,10 +111,11 @@ ALWAYS_INLINE VECTOR TYPED(positive_pow)(VECTOR a, VECTOR b) {
   return OR_NAN(~TYPED(is_small_exponent)(b), result);
 }
 
+// A negative base needs a whole exponent, and an odd one keeps its sign.
 ALWAYS_INLINE VECTOR TYPED(quick_pow)(VECTOR a, VECTOR b) {
   const VECTOR size = TYPED(magnitude)(a);
   VECTOR result = OR_NAN(TYPED(is_positive_normal)(size), TYPED(positive_pow)(size, b));
-  result = OR_ZERO((a != 0) | ~(b > 0), result);
+  result = OR_ZERO((a != 0) | ~(b > 0), result); // a positive power of 0 is 0
 
   const MASK is_whole = FLOOR(b) == b;
   const MASK is_odd = is_whole & (FLOOR(b / 2) != b / 2);

@@ -9,8 +9,9 @@
 enum {
   FEW_VECTORS = 6,       // of bounds; up to this, comparing with each one beats a binary search
   VECTORS_AT_ONCE = 4,   // of values, that are compared with each bound
-  FEWEST_IN_GROUPS = 12, // bounds
-  LARGEST_GROUP = 32,    // bounds, beyond which a binary search is quicker
+  FEWEST_IN_GROUPS = 12, // bounds, above which groups beat comparing with each one
+  LARGEST_GROUP = 32,    // bounds in a group, beyond which a binary search is quicker
+  BOUNDS_PER_VALUE = 4,  // at most, for it to pay to put them in groups
   SEARCHES_AT_ONCE = 8,  // that fit in the registers
   GUESSES_AT_ONCE = 256, // that are kept on the stack
 };

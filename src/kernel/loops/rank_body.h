@@ -30,6 +30,7 @@ ALWAYS_INLINE void TYPED(search)(int64_t *ranks, const T *x, int n, const T *bou
   for (int i = 0; i < n; i++) ranks[i] = next[i] - bounds;
 }
 
+// A middle tie takes the mean of the low rank and the high one.
 ALWAYS_INLINE void TYPED(rank_by_search)(int64_t *ranks, const T *x, int n, const T *bounds,
                                          int64_t count, lt_tie tie) {
   int64_t highs[SEARCHES_AT_ONCE];
@@ -129,7 +130,7 @@ static int64_t TYPED(rank_with_vectors)(int64_t *ranks, const T *x, int64_t n, c
                                         int64_t count, lt_tie tie) {
   const bool can_look_up = LANES >= 8; // narrower vectors lack a quick shuffle
   const bool suits_groups = count > FEWEST_IN_GROUPS && count <= LARGEST_GROUP * LANES;
-  if (suits_groups && n >= count / 4 && can_look_up) {
+  if (suits_groups && n >= count / BOUNDS_PER_VALUE && can_look_up) {
     if (tie == LT_TIE_LOW) return TYPED(rank_by_groups)(ranks, x, n, bounds, count, false);
     if (tie == LT_TIE_HIGH) return TYPED(rank_by_groups)(ranks, x, n, bounds, count, true);
   }

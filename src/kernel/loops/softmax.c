@@ -12,6 +12,8 @@ enum {
   CACHED_ELEMENTS = 1024, // that go through the three passes together
 };
 
+// SLEEF's steady logarithm for the dtype. The two further macros let its name expand before it is
+// pasted.
 #define LOG STEADY_LOG(PASTE(SLEEF_, ID))
 #define STEADY_LOG(function) LOG_NAMED(function, STEADY(log))
 #define LOG_NAMED(function, name) function(name, u10)

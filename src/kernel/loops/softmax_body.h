@@ -27,8 +27,7 @@ ALWAYS_INLINE VECTOR TYPED(zero_unless)(VECTOR_MASK keep, VECTOR v) {
   return (VECTOR)(keep & (VECTOR_MASK)v);
 }
 
-// In each lane, v > best ? v : best. So NaN is passed over. It reaches every result through the
-// sum.
+// In each lane, v > best ? v : best. This skips a NaN, which reaches the results through the sum.
 ALWAYS_INLINE VECTOR TYPED(larger)(VECTOR v, VECTOR best) {
 #ifdef MAX_FLOAT32
   return PASTE(MAX_, ID)(v, best);
@@ -136,8 +135,8 @@ static void TYPED(normalise)(void *out, const void *x, int64_t n, double largest
   TYPED(finish)(out, x, n, shift, normaliser, logarithm);
 }
 
-// Each pass takes all the lines, at most LANES of them. So one need not wait for the pass before
-// it, and one logarithm or division serves them all.
+// Each pass takes all the lines, at most LANES of them. So the processor has other lines to work on
+// while one waits for the pass before, and one logarithm or division serves them all.
 ALWAYS_INLINE void TYPED(few_lines)(T *out, const T *x, int64_t count, int64_t n, bool logarithm) {
   T shifts[LANES] = {0};
   T sums[LANES] = {0};
@@ -175,10 +174,10 @@ static void TYPED(lines)(const lt_lines *lines, bool logarithm) {
 // What is known of lines that lie side by side, for each vector of them.
 typedef struct {
   lt_columns columns;
-  int64_t vectors;              // in a row
-  int64_t starts[MOST_VECTORS]; // the first column of each
-  VECTOR shifts[MOST_VECTORS];
-  double sums[MOST_VECTORS][LANES];
+  int64_t vectors;                  // in a row
+  int64_t starts[MOST_VECTORS];     // the first column of each
+  VECTOR shifts[MOST_VECTORS];      // what is subtracted from each line
+  double sums[MOST_VECTORS][LANES]; // of each line's terms
 } TYPED(strip);
 
 static void TYPED(find_shifts)(TYPED(strip) * s) {

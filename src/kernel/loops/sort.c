@@ -6,6 +6,7 @@
 #include "kernel/along.h"
 #include "kernel/loops/lanes.h"
 
+// The vectors of keys that a network sorts.
 #if IS_BASELINE
 #define NETWORK_ROWS 8
 #else
@@ -14,7 +15,8 @@
 
 enum {
   MOST_SAMPLED_SPLITS = 48, // after which pivots are chosen in a way that cannot keep failing
-  WORTH_A_SURVEY = 2048,    // keys
+  WORTH_A_SURVEY = 2048,    // keys, from which a larger sample is taken and sorted
+  WORD_BITS = 64,           // keys whose comparisons fill a word
   KEYS_PER_BIN = 8,         // at most, on average
   MOST_BINNED = 1 << 18,    // keys, which still fit the cache
 };

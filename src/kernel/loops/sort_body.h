@@ -21,6 +21,7 @@ typedef struct {
   KEY span; // from the lowest to the highest, or HIGHEST_KEY if the sample is too small to say
 } TYPED(survey);
 
+// Takes nine keys, and the median of three medians of three.
 static TYPED(survey) TYPED(glance)(const KEY *keys, int64_t n) {
   const int64_t step = n / 9;
   KEY medians[3];
@@ -42,13 +43,12 @@ static TYPED(survey) TYPED(take_survey)(const lt_unsorted *part) {
   for (int k = 0; k < COUNT; k++) sample[k] = keys[k * step];
   TYPED(sort_few)(sample, sample, COUNT);
   const KEY median = sample[COUNT / 2];
-  return (TYPED(survey)){.median = median,
-                         .is_common =
-                             sample[COUNT / 4] == median || sample[COUNT * 3 / 4] == median,
-                         .span = sample[COUNT - 1] - sample[0]};
+  const bool is_common = sample[COUNT / 4] == median || sample[COUNT * 3 / 4] == median;
+  const KEY span = sample[COUNT - 1] - sample[0];
+  return (TYPED(survey)){.median = median, .is_common = is_common, .span = span};
 }
 
-// Most keys are found out at once. The others are looked at in ever longer runs.
+// Mixed keys usually show it in the first few, so the runs start short and grow.
 static lt_trend TYPED(trend)(const void *given, int64_t n) {
   enum { FIRST_RUN = 32, GROWTH = 4 };
   const KEY *keys = given;
@@ -117,8 +117,8 @@ static lt_unsorted TYPED(without_highest)(const lt_unsorted *part, KEY highest) 
   return TYPED(moved)(part, 0, others);
 }
 
-// A step of quicksort. The middle of the range halves the range, so no order of keys can make a
-// sort quadratic.
+// A step of quicksort. After many splits, the pivot is the middle of the keys' range. That halves
+// the range each time, so no order of keys can make a sort quadratic.
 static inline void TYPED(halve)(const lt_unsorted *part, TYPED(survey) survey,
                                 lt_unsorted halves[2]) {
   KEY pivot = survey.median;
@@ -133,8 +133,7 @@ static inline void TYPED(halve)(const lt_unsorted *part, TYPED(survey) survey,
     halves[0] = TYPED(without_highest)(&halves[0], pivot);
 }
 
-// Sorts the bins that keys have moved to, given where each ends. Small ones fill a network
-// together.
+// Sorts the bins that keys have moved to, given where each ends. Small ones share a network.
 static void TYPED(sort_each_bin)(const lt_unsorted *part, const uint32_t *ends, int64_t bins) {
   int64_t start = 0;
   for (int64_t bin = 0; bin < bins; bin++) {
@@ -163,7 +162,7 @@ __attribute__((noinline)) static void TYPED(sort_by_bins)(const lt_unsorted *par
   uint32_t start = 0;
   for (int64_t bin = 0; bin < bins; bin++) {
     const uint32_t count = places[bin];
-    // If each bin has one value, the counts say all.
+    // If each bin has one value, its count is enough to write its keys.
     if (shift == 0) TYPED(fill)((KEY *)part->home + start, count, lowest + bin);
     places[bin] = start;
     start += count;
@@ -178,6 +177,7 @@ __attribute__((noinline)) static void TYPED(sort_by_bins)(const lt_unsorted *par
   TYPED(sort_each_bin)(part, places, bins);
 }
 
+// Whether each bin is likely to have one value. The keys may span twice what the sample does.
 static bool TYPED(suits_counting)(const lt_unsorted *part, TYPED(survey) survey) {
   const int64_t bins = lt_min(part->n / KEYS_PER_BIN, LT_COUNTED_RANGE);
   return !survey.is_common && survey.span < (KEY)bins / 2;
@@ -191,7 +191,8 @@ static bool TYPED(suits_bins)(const lt_unsorted *part, TYPED(survey) survey) {
   const int64_t wanted = lt_min(part->end, n) - lt_max(part->first, 0);
   if (wanted <= n / 4 || survey.is_common || n > UINT32_MAX) return false;
   if (TYPED(suits_counting)(part, survey)) return true;
-  return VECTOR_BYTES < 64 && n >= (KEY_BITS == 32 ? 16 : 4) * NETWORK_KEYS && n <= MOST_BINNED;
+  const int64_t fewest_networks = KEY_BITS == 32 ? 16 : 4; // narrow keys are quicker to partition
+  return VECTOR_BYTES < 64 && n >= fewest_networks * NETWORK_KEYS && n <= MOST_BINNED;
 }
 
 static void TYPED(sort)(const lt_unsorted *part) {
@@ -227,7 +228,9 @@ static void TYPED(split)(const lt_unsorted *part, lt_unsorted halves[2]) {
 // A key that `wanted` keys do not exceed, and seldom many more. The keys are seen as rows, and it
 // is chosen among the lowest of each column. So sorted keys give as good a limit as any others.
 static KEY TYPED(find_limit)(const KEY *keys, int64_t n, int64_t wanted, KEY *restrict spare) {
-  const int64_t width = lt_min(n / 2, lt_ceil_div(3 * wanted, LT_FEW_KEYS) * LT_FEW_KEYS);
+  enum { COLUMNS_PER_WANTED = 3 }; // so that few of the wanted keys share a column
+  const int64_t enough = lt_ceil_div(COLUMNS_PER_WANTED * wanted, LT_FEW_KEYS) * LT_FEW_KEYS;
+  const int64_t width = lt_min(n / 2, enough);
   KEY *lowest = spare;
   memcpy(lowest, keys + n - width, width * sizeof(KEY));
   for (int64_t at = 0; at + 2 * width <= n; at += width)
@@ -250,12 +253,14 @@ static int64_t TYPED(shortlist)(void *given, int64_t *positions, int64_t n, int6
   KEY *keys = given;
   const KEY limit = TYPED(find_limit)(keys, n, wanted, (KEY *)positions);
   int64_t kept = 0;
-  for (int64_t at = 0; at < n; at += 64) {
+  for (int64_t at = 0; at < n; at += WORD_BITS) {
     // Once there are enough, later keys that only tie with the limit cannot be among the first.
     const bool has_enough = kept >= wanted;
     if (has_enough && limit == 0) break;
-    uint64_t bits = n - at >= 64 ? TYPED(bits_within)(keys + at, 64, limit - has_enough)
-                                 : TYPED(bits_within)(keys + at, n - at, limit - has_enough);
+    const KEY highest = limit - has_enough;
+    // With a constant count, the comparisons are unrolled.
+    uint64_t bits = n - at >= WORD_BITS ? TYPED(bits_within)(keys + at, WORD_BITS, highest)
+                                        : TYPED(bits_within)(keys + at, n - at, highest);
     for (; bits != 0; bits &= bits - 1) {
       const int64_t position = at + __builtin_ctzll(bits);
       positions[kept] = position;

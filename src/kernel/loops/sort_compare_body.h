@@ -22,6 +22,7 @@ ALWAYS_INLINE void TYPED(store_lanes)(KEY *to, __m512i keys, uint32_t lanes, int
 }
 
 static int64_t TYPED(partition)(KEY *to, const KEY *from, int64_t n, KEY pivot) {
+  enum { KEYS_AHEAD = 8 * KEY_LANES }; // that are prefetched
   const __m512i pivots = FOR_KEYS(set1_epi)((SIGNED_KEY)pivot);
   KEY *low_end = to;
   KEY *high_start = to + n;
@@ -30,8 +31,8 @@ static int64_t TYPED(partition)(KEY *to, const KEY *from, int64_t n, KEY pivot) 
     const __m512i keys = _mm512_loadu_si512(from + i);
     const uint32_t high_lanes = TYPED(lanes_above)(from + i, pivot);
     const int64_t high_count = __builtin_popcount(high_lanes);
-    __builtin_prefetch(low_end + 8 * KEY_LANES, 1);
-    __builtin_prefetch(high_start - 8 * KEY_LANES, 1);
+    __builtin_prefetch(low_end + KEYS_AHEAD, 1);
+    __builtin_prefetch(high_start - KEYS_AHEAD, 1);
     _mm512_storeu_si512(low_end, (__m512i)TYPED(compress)(keys, ~high_lanes));
     low_end += KEY_LANES - high_count;
     high_start -= high_count;
@@ -86,6 +87,7 @@ static int64_t TYPED(partition)(KEY *to, const KEY *from, int64_t n, KEY pivot) 
     const __m256i keys = move_lanes_last(_mm256_loadu_si256((const void *)(from + i)), high_lanes);
     _mm256_storeu_si256((void *)(to + low_end), keys);
     _mm256_storeu_si256((void *)(to + high_start - KEY_LANES), keys);
+    // The lanes here have 32 bits, so a wide key takes two.
     const int64_t high_count = (uint64_t)__builtin_popcountll(high_lanes) / (KEY_BITS / 32);
     low_end += KEY_LANES - high_count;
     high_start -= high_count;
@@ -96,12 +98,12 @@ static int64_t TYPED(partition)(KEY *to, const KEY *from, int64_t n, KEY pivot) 
 
 #endif
 
-// Bit i says whether key i is within the limit. There are from 1 to 64.
+// Bit i says whether key i is within the limit. There are from 1 to WORD_BITS keys.
 ALWAYS_INLINE uint64_t TYPED(bits_within)(const KEY *keys, int64_t n, KEY limit) {
   uint64_t bits = 0;
   int64_t i = 0;
   for (; i + KEY_LANES <= n; i += KEY_LANES)
     bits |= (uint64_t)TYPED(lanes_above)(keys + i, limit) << i;
   for (; i < n; i++) bits |= (uint64_t)(keys[i] > limit) << i;
-  return ~bits & UINT64_MAX >> (64 - n);
+  return ~bits & (UINT64_MAX >> (WORD_BITS - n));
 }

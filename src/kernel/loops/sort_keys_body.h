@@ -17,7 +17,8 @@ static bool TYPED(encode_floats)(KEY *keys, const REAL *values, int64_t n, KEY f
     const KEY is_negative_zero = TYPED(ones_if)(bits == TOP_BIT);
     const KEY is_nan = TYPED(ones_if)(x != x);
     bits &= ~is_negative_zero;
-    keys[i] = (bits ^ (TYPED(ones_if)((SIGNED_KEY)bits < 0) | TOP_BIT) ^ flip) | is_nan;
+    const KEY ascending = bits ^ (TYPED(ones_if)((SIGNED_KEY)bits < 0) | TOP_BIT);
+    keys[i] = (ascending ^ flip) | is_nan;
     lost |= is_negative_zero | is_nan;
   }
   return lost != 0;
@@ -38,7 +39,8 @@ static void TYPED(decode)(void *encoded, int64_t n, lt_kind kind, bool descendin
   const KEY if_float = TYPED(ones_if)(kind == LT_KIND_FLOAT);
   for (int64_t i = 0; i < n; i++) {
     const KEY ascending = keys[i] ^ flip;
-    keys[i] = ascending ^ (if_float & (TYPED(ones_if)((SIGNED_KEY)ascending >= 0) | TOP_BIT));
+    const KEY was_negative = TYPED(ones_if)((SIGNED_KEY)ascending >= 0);
+    keys[i] = ascending ^ (if_float & (was_negative | TOP_BIT));
   }
 }
 

@@ -42,6 +42,7 @@ ALWAYS_INLINE void TYPED(network_step)(VECTOR *v, int rows, int partner) {
   const int lane_bits = partner / rows;
   const VECTOR lanes = LANE_NUMBERS(VECTOR);
   const VECTOR across = lanes ^ lane_bits;
+  // Of each pair of lanes, this picks the earlier from one vector and the later from another.
   const VECTOR later_from_second = lanes + ((lanes > across) & KEY_LANES);
   LT_UNROLL_FULLY
   for (int row = 0; row < rows; row++) {
@@ -112,9 +113,9 @@ static void TYPED(sort_few)(KEY *to, const KEY *from, int64_t n) {
     TYPED(network)(to, from, n, NETWORK_ROWS);
 }
 
-// One key from each of several lines.
+// One key from each of several lines. It fills two cache lines.
 typedef struct {
-  VECTOR vectors[128 / VECTOR_BYTES];
+  VECTOR vectors[2 * LT_CACHE_LINE / VECTOR_BYTES];
 } TYPED(row);
 
 // Orders rows i and i + distance, for each i in alternate runs of `run` rows from `first`.
@@ -128,7 +129,7 @@ ALWAYS_INLINE void TYPED(order_rows)(TYPED(row) * rows, int n, int first, int ru
 
 // Batcher's merge exchange, which takes any count of rows.
 static void TYPED(sort_columns)(TYPED(row) * rows, int n) {
-  const int longest_run = 1 << (31 - __builtin_clz(n - 1));
+  const int longest_run = 1 << (31 - __builtin_clz(n - 1)); // the highest power of 2 below n
   for (int run = longest_run; run > 0; run /= 2) {
     TYPED(order_rows)(rows, n, 0, run, run);
     for (int reach = longest_run; reach > run; reach /= 2)

@@ -1,20 +1,16 @@
 // Factoring narrow matrices, and solving with narrow triangles.
 #include <math.h>
-#include <string.h>
 
+#include "base/half.h"
 #include "base/integer.h"
 #include "kernel/loops/isa.h"
 #include "kernel/triangles.h"
 
 enum { MANTISSA_BITS = 52 };
 
-// These are ordered as the magnitudes are, with NaN above infinity. Unlike the largest of some
-// doubles, the largest of them compiles to vectors.
-static inline int64_t magnitude_bits(double x) {
-  int64_t bits;
-  memcpy(&bits, &x, sizeof bits);
-  return bits & INT64_MAX;
-}
+// The bits are ordered as the magnitudes are, with NaN above infinity. The compiler vectorises a
+// search for the largest integer, but not one for the largest double.
+static inline int64_t magnitude_bits(double x) { return (int64_t)lt_double_bits(x) & INT64_MAX; }
 
 static inline int64_t largest_bits(const double *x, int64_t n) {
   int64_t largest = 0;
@@ -126,10 +122,8 @@ static void solve_upper(lt_part u, lt_part b) {
 // The power of 2 that brings a magnitude to between 1 and 2, or as near as a normal number can.
 static inline double scale_for(int64_t magnitude) {
   enum { TWICE_THE_BIAS = 2046 };
-  const int64_t bits = lt_max(1, TWICE_THE_BIAS - (magnitude >> MANTISSA_BITS)) << MANTISSA_BITS;
-  double scale;
-  memcpy(&scale, &bits, sizeof scale);
-  return scale;
+  const int64_t exponent = lt_max(1, TWICE_THE_BIAS - (magnitude >> MANTISSA_BITS));
+  return lt_double_from_bits(exponent << MANTISSA_BITS);
 }
 
 static inline double sum_of_magnitudes(const double *x, int64_t n) {
