@@ -9,12 +9,13 @@
 #include "compute/map.h"
 
 enum {
-  WAYS = 4, // tables that neighbouring values are counted in
-  MOST_BINS_IN_WAYS = 4096,
-  VALUES_PER_BIN = 4,      // that pay for clearing and adding up another table
-  LEAST_SHARE = 16 * 1024, // values that are worth another thread
+  WAYS = 4,                 // tables that neighbouring values are counted in
+  MOST_BINS_IN_WAYS = 4096, // so that all those tables stay in the cache
+  VALUES_PER_BIN = 4,       // that pay for clearing and adding up another table
+  LEAST_SHARE = 16 * 1024,  // values that are worth another thread
 };
 
+// The tables of all the threads are numbered together, from 0.
 typedef struct {
   lt_binning binning;
   int64_t share;   // values for each thread
@@ -40,7 +41,8 @@ static lt_status count_share(const void *argument, int64_t begin, int64_t end) {
   const bin_job *job = argument;
   const int64_t first = begin / job->share * job->ways;
   int64_t *tables[WAYS];
-  for (int way = 0; way < WAYS; way++) tables[way] = table_of(job, first + (way & (job->ways - 1)));
+  for (int way = 0; way < WAYS; way++)
+    tables[way] = table_of(job, job->ways == 1 ? first : first + way);
   for (int way = 0; way < job->ways; way++)
     if (tables[way] != job->totals) memset(tables[way], 0, job->binning.bins * sizeof(int64_t));
   _Alignas(64) int64_t bins[LT_BLOCK];

@@ -7,9 +7,15 @@
 #include "array/walk.h"
 #include "base/pool.h"
 #include "compute/map.h"
+#include "kernel/along.h"
 #include "kernel/picks.h"
 
-enum { FEW_BOUNDS = 16 }; // up to this many, comparing with each is as quick as any arithmetic
+enum {
+  FEW_BOUNDS = 16,      // up to this many, comparing with each is as quick as any arithmetic
+  BOUNDS_PER_VALUE = 4, // at most, for it to pay to check whether they are evenly spaced
+  WORK_PER_VALUE = 4,   // beyond its search
+  WORK_PER_STEP = 2,    // of a binary search
+};
 
 // For up to LT_BLOCK values of an 8-byte dtype.
 static bool block_fits(const void *values, lt_dtype wide, int64_t n, lt_dtype dtype) {
@@ -39,7 +45,8 @@ static bool all_fit(const lt_array *values, lt_dtype dtype) {
 // LT_NO_DTYPE.
 static lt_dtype integer_dtype_for(lt_dtype dtype, const lt_array *others) {
   if (lt_promote(dtype, LT_INT32) == LT_INT32 && all_fit(others, LT_INT32)) return LT_INT32;
-  return all_fit(others, lt_widest(dtype)) ? lt_widest(dtype) : LT_NO_DTYPE;
+  const lt_dtype wide = lt_widest(dtype);
+  return all_fit(others, wide) ? wide : LT_NO_DTYPE;
 }
 
 lt_status lt_prepare_bounds(lt_array *prepared, const lt_array *bounds, lt_dtype x_dtype) {
@@ -57,6 +64,7 @@ lt_status lt_prepare_unrounded(lt_array *prepared, const lt_array *bounds, lt_dt
   return lt_prepare_bounds(prepared, bounds, x_dtype);
 }
 
+// Checks that values are sorted.
 typedef struct {
   const lt_array *values; // a contiguous vector
   const char *what;       // how the message speaks of it
@@ -98,6 +106,7 @@ lt_status lt_check_bounds(const lt_array *bounds) {
   return lt_fail("bound %" PRId64 " is NaN", count);
 }
 
+// Looks for the first NaN.
 typedef struct {
   const lt_array *x;
   lt_walk walk;
@@ -130,12 +139,13 @@ lt_status lt_refuse_nan(const lt_array *x, const char *advice) {
 
 lt_rank_loop lt_rank_loop_for(const lt_array *bounds, int64_t count) {
   const int64_t bound_count = bounds->shape[0];
-  const bool may_pay = bound_count > FEW_BOUNDS && count >= bound_count / 4;
+  const bool may_pay = bound_count > FEW_BOUNDS && count >= bound_count / BOUNDS_PER_VALUE;
   if (may_pay && lt_picks.is_even[bounds->dtype](bounds->data, bound_count))
     return lt_picks.rank_evenly[bounds->dtype];
   return lt_kernels.rank[bounds->dtype];
 }
 
+// Ranks each value of x among prepared bounds.
 typedef struct {
   lt_walk x, out;
   lt_rank_loop loop;
@@ -165,8 +175,9 @@ static void rank(const lt_array *out, const lt_array *x, const lt_array *bounds,
   rank_job job = {.loop = lt_rank_loop_for(bounds, lt_numel(x)), .bounds = bounds, .tie = tie};
   lt_walk_init(&job.x, x);
   lt_walk_init(&job.out, out);
-  const int steps = 64 - __builtin_clzll(bounds->shape[0] | 1); // of a binary search
-  lt_parallel_run(lt_numel(x), lt_grain(4 + 2 * steps), rank_chunk, &job);
+  const int steps = lt_bit_length(lt_max(1, bounds->shape[0]));
+  const int64_t grain = lt_grain(WORK_PER_VALUE + WORK_PER_STEP * steps);
+  lt_parallel_run(lt_numel(x), grain, rank_chunk, &job);
 }
 
 lt_status lt_bucketize(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie) {

@@ -8,7 +8,7 @@
 enum {
   NARROWEST_STRIP = 2 * LT_MOST_LANES, // so that strips of about equal width each fill a vector
   CACHED_BUFFER = 1 << 16,             // elements
-  LARGEST_BUFFER = 1 << 22,
+  LARGEST_BUFFER = 1 << 22,            // elements
 };
 
 // The input or the output.
@@ -41,27 +41,28 @@ static void transfer(const column_job *job, const matrix *m, int64_t first, int6
   const int64_t rows_at_once = width == job->count ? job->length : 1;
   for (int64_t row = 0; row < job->length; row += rows_at_once) {
     char *values = buffer + row * width * lt_dtype_size(dtype);
+    const int64_t start = row * job->count + first;
     if (way == PUT)
-      lt_walk_put(&m->walk, row * job->count + first, rows_at_once * width, dtype, values);
+      lt_walk_put(&m->walk, start, rows_at_once * width, dtype, values);
     else
-      lt_walk_get(&m->walk, row * job->count + first, rows_at_once * width, dtype, values);
+      lt_walk_get(&m->walk, start, rows_at_once * width, dtype, values);
   }
 }
 
-// The buffers are made when a strip first needs them, with room for the widest.
+// The items are strips. The buffers are made when one first needs them, with room for the widest.
 static lt_status apply_to_strips(const void *argument, int64_t begin, int64_t end) {
   const column_job *job = argument;
   const lt_dtype dtype = job->function->dtype;
   const int64_t bytes = job->length * lt_ceil_div(job->block, job->strips) * lt_dtype_size(dtype);
+  const int64_t least_width = job->block / job->strips;
+  const int64_t wider_strips = job->block % job->strips; // the first few have one more column
   LT_SCOPED char *in_buffer = NULL;
   LT_SCOPED char *out_buffer = NULL;
   for (int64_t item = begin; item < end; item++) {
+    const int64_t block = item / job->strips;
     const int64_t strip = item % job->strips;
-    const int64_t narrow = job->block / job->strips;
-    const int64_t wider_strips = job->block % job->strips;
-    const int64_t first =
-        item / job->strips * job->block + strip * narrow + lt_min(strip, wider_strips);
-    const int64_t width = narrow + (strip < wider_strips);
+    const int64_t first = block * job->block + strip * least_width + lt_min(strip, wider_strips);
+    const int64_t width = strip < wider_strips ? least_width + 1 : least_width;
     lt_columns columns = {.in = lt_walk_span(&job->in.walk, first, width, dtype),
                           .out = lt_walk_span(&job->out.walk, first, width, dtype),
                           .in_pitch = job->in.pitch,
@@ -119,5 +120,6 @@ lt_status lt_for_each_column(const lt_column_function *function, const lt_array 
   if (!needs_no_buffer(function, out, x, dim)) widest = lt_min(widest, CACHED_BUFFER / job.length);
   job.strips = lt_ceil_div(job.block, lt_max(widest, NARROWEST_STRIP));
   const int64_t work = lt_capped_mul(job.length * (job.block / job.strips), function->cost);
-  return lt_parallel_for(job.count / job.block * job.strips, lt_grain(work), apply_to_strips, &job);
+  const int64_t blocks = job.count / job.block;
+  return lt_parallel_for(blocks * job.strips, lt_grain(work), apply_to_strips, &job);
 }

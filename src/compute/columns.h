@@ -5,6 +5,7 @@
 #include "array/array.h"
 #include "kernel/along.h"
 
+// What to do with the lines, and which lines it suits.
 typedef struct {
   void (*apply)(const void *args, const lt_columns *columns);
   const void *args;
@@ -18,6 +19,6 @@ typedef struct {
 bool lt_prefers_columns(const lt_column_function *function, const lt_array *out, const lt_array *x,
                         int dim);
 
-// Only if they are.
+// Call it only if lt_prefers_columns says so.
 lt_status lt_for_each_column(const lt_column_function *function, const lt_array *out,
                              const lt_array *x, int dim);

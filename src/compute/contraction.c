@@ -33,6 +33,7 @@ typedef struct {
   int64_t strides[LT_INDEX_COUNT];
 } term;
 
+// A sum of products, part of the way to its result.
 typedef struct {
   term *terms;
   int count;            // of terms that are left
@@ -40,7 +41,7 @@ typedef struct {
   const int64_t *sizes; // of each index
   lt_dtype dtype;       // in which products and sums are taken
   const lt_array *out;
-  const lt_indices *out_indices;
+  const lt_indices *out_indices; // one for each of its dims
 } contraction;
 
 static void release_terms(contraction *c) {
@@ -115,7 +116,7 @@ static lt_status new_term(term *t, const contraction *c, const index_order *orde
   return LT_OK;
 }
 
-// A term whose three dims are groups of indices.
+// A stack of matrices. Each of its three dims stands for one group of indices.
 static lt_status new_stack(term *t, const contraction *c, const index_set *groups, bool is_last) {
   index_order order = {0};
   int64_t shape[3];
@@ -187,6 +188,18 @@ static lt_status multiply_as_matrices(contraction *c, int a, int b) {
   return lt_matmul(&product.array, &left_stack, &right_stack);
 }
 
+// Inserts an index so that the term's strides fall from the outermost to the innermost.
+static void insert_by_stride(index_order *order, const term *t, int index) {
+  const int64_t stride = lt_abs(t->strides[index]);
+  int at = order->count;
+  while (at > 0 && lt_abs(t->strides[order->of[at - 1]]) < stride) {
+    order->of[at] = order->of[at - 1];
+    at--;
+  }
+  order->of[at] = index;
+  order->count++;
+}
+
 // The order of the output, if these are its indices. Otherwise that of the term's memory.
 static index_order order_for(const contraction *c, const term *t, index_set indices) {
   index_order order = {0};
@@ -195,13 +208,7 @@ static index_order order_for(const contraction *c, const term *t, index_set indi
       append_indices(&order, only(c->out_indices->of[d]));
     return order;
   }
-  while (indices) {
-    const int index = take_lowest(&indices);
-    int at = order.count++;
-    for (; at > 0 && lt_abs(t->strides[order.of[at - 1]]) < lt_abs(t->strides[index]); at--)
-      order.of[at] = order.of[at - 1];
-    order.of[at] = index;
-  }
+  while (indices) insert_by_stride(&order, t, take_lowest(&indices));
   return order;
 }
 
@@ -285,7 +292,7 @@ lt_status lt_sum_of_products(const lt_array *out, const lt_indices *out_indices,
   for (int k = 0; k < count; k++) add_term(&c, operands[k], &indices[k]);
   for (int k = 0; k < count; k++) LT_TRY(sum_alone(&c, k));
   while (c.count > 1) LT_TRY(multiply_cheapest(&c));
-  if (c.terms[0].array.data == out->data) return LT_OK;
+  if (c.terms[0].array.data == out->data) return LT_OK; // it was made in the output
   lt_array result;
   lt_start_view(&result, &c.terms[0].array);
   for (int d = 0; d < out->ndim; d++)

@@ -53,6 +53,7 @@ lt_status lt_even_edges(lt_array *edges, const lt_array *x, int64_t bins) {
   return lt_fill_evenly(edges, low - margin, high + margin);
 }
 
+// The source of a histogram's bins.
 typedef struct {
   lt_walk values;
   const lt_array *edges; // prepared
@@ -82,6 +83,7 @@ lt_status lt_histogram(lt_array *counts, const lt_array *x, const lt_array *edge
   const lt_array left_edges = lt_narrowed(&bounds, 0, 0, bins);
   histogram h = {.edges = &bounds, .rank = lt_rank_loop_for(&left_edges, lt_numel(x))};
   lt_walk_init(&h.values, x);
+  // There is a spare bin at each end.
   const lt_binning binning = {
       .find = bins_of_values, .source = &h, .count = lt_numel(x), .bins = bins + 2};
   LT_TRY(lt_count_bins(&with_spares, binning));

@@ -16,6 +16,7 @@ enum {
   OWNED_BITS = 12,    // a run of 2 ^ OWNED_BITS bytes has one owner
   WIDE_SLICE = 128,   // bytes, from which writing a slice costs far more than finding its owner
   BEYOND_CACHE = 32 << 20, // bytes in a target, from which the same is true of any slice
+  SAVED_PER_SLICE = 2,     // bytes of a target, which take less time to save than an id to check
   LEAST_STRIP = 64,        // lanes
   STRIPS_PER_THREAD = 2,   // so that neighbours, which share cache lines, are not written at once
 };
@@ -42,6 +43,7 @@ static int64_t move_elements(const lt_selection *selection, int64_t at, int64_t 
   return at;
 }
 
+// Copies the slices of a selection to a contiguous output.
 typedef struct {
   const lt_selection *selection;
   const lt_array *out;
@@ -51,10 +53,10 @@ typedef struct {
 static lt_status gather_chunk(const void *argument, int64_t begin, int64_t end) {
   const gather_job *job = argument;
   const lt_take_loop take = lt_picks.take[job->out->dtype];
+  const lt_element_loop take_elements = lt_picks.take_elements[job->out->dtype];
   _Alignas(64) int64_t buffer[LT_BLOCK];
   lt_slices slices;
-  begin = move_elements(job->selection, begin, end, lt_picks.take_elements[job->out->dtype],
-                        job->out, 1);
+  begin = move_elements(job->selection, begin, end, take_elements, job->out, 1);
   for (int64_t at = begin; at < end; at += slices.count) {
     LT_TRY(lt_selection_read(job->selection, at, end, buffer, &slices));
     take(lt_element(job->out, at * slices.width), &slices, job->stream);
@@ -73,12 +75,13 @@ lt_status lt_gather(const lt_array *out, const lt_selection *selection) {
   return lt_parallel_for(count, slices_at_once(selection), gather_chunk, &job);
 }
 
+// Writes or adds values to the slices of a selection.
 typedef struct {
   const lt_selection *selection;
-  lt_put_loop put;
-  lt_element_loop put_elements;
-  const lt_array *values; // a row for each slice
-  int64_t owners;         // for scatter_owned
+  lt_put_loop put;              // for any slices
+  lt_element_loop put_elements; // for single elements at ids that have not been listed
+  const lt_array *values;       // a row for each slice
+  int64_t owners;               // threads among which scatter_owned shares the target
 } scatter_job;
 
 static lt_grid values_from(const scatter_job *job, int64_t slice) {
@@ -101,9 +104,11 @@ static lt_status scatter_chunk(const void *argument, int64_t begin, int64_t end)
   return LT_OK;
 }
 
+// A hash of 32 bits is scaled to the count of owners, which is quicker than taking a remainder.
 static inline int64_t owner_of(const char *slice, int64_t owners) {
-  const uint64_t hash = ((uintptr_t)slice >> OWNED_BITS) * LT_GOLDEN_RATIO >> 32;
-  return (int64_t)(hash * owners >> 32);
+  const uint64_t run = (uintptr_t)slice >> OWNED_BITS;
+  const uint64_t hash = (run * LT_GOLDEN_RATIO) >> 32;
+  return (int64_t)((hash * owners) >> 32);
 }
 
 // Writes those of some slices that one thread owns.
@@ -154,9 +159,10 @@ static int64_t size_in_bytes(const lt_array *x) { return lt_numel(x) * lt_dtype_
 static lt_status share_group(scatter_job *job, const lt_array *x) {
   const lt_selection *selection = job->selection;
   const int64_t strips = lt_min(selection->lanes / LEAST_STRIP, STRIPS_PER_THREAD * lt_threads());
-  if (strips > 1)
-    return lt_parallel_for(selection->lanes, lt_ceil_div(selection->lanes, strips), scatter_lanes,
-                           job);
+  if (strips > 1) {
+    const int64_t lanes_in_strip = lt_ceil_div(selection->lanes, strips);
+    return lt_parallel_for(selection->lanes, lanes_in_strip, scatter_lanes, job);
+  }
   job->owners = lt_min(lt_threads(), MOST_OWNERS);
   const bool is_slow = slice_bytes(selection) >= WIDE_SLICE || size_in_bytes(x) >= BEYOND_CACHE;
   if (job->owners > 1 && is_slow) return lt_parallel_for(job->owners, 1, scatter_owned, job);
@@ -175,6 +181,7 @@ static lt_status write_all(scatter_job *job, const lt_array *x) {
   return lt_parallel_for(count, grain, scatter_chunk, job);
 }
 
+// Saves the contiguous x, and puts it back if an id turns out to be bad.
 static lt_status write_or_restore(scatter_job *job, const lt_array *x) {
   LT_SCOPED char *saved = NULL;
   LT_ALLOC(saved, size_in_bytes(x));
@@ -184,22 +191,25 @@ static lt_status write_or_restore(scatter_job *job, const lt_array *x) {
   return lt_selection_check(job->selection); // which reports the first bad id
 }
 
+// Whether saving x is quicker than reading the ids twice.
+static bool is_cheap_to_save(const lt_array *x, int64_t slices) {
+  return lt_is_contiguous(x) && slices > LT_BLOCK && size_in_bytes(x) <= SAVED_PER_SLICE * slices;
+}
+
 lt_status lt_scatter(const lt_array *x, lt_selection *selection, const lt_array *values, bool add) {
   const int64_t shape[] = {lt_count_slices(selection), selection->width};
   if (shape[0] * shape[1] == 0) return lt_selection_check(selection);
   LT_SCOPED_ARRAY lt_array rows = {0};
   LT_TRY(lt_array_reshaped(&rows, values, 2, shape));
-  scatter_job job = {.selection = selection,
-                     .put = add ? lt_picks.add[x->dtype] : lt_picks.put[x->dtype],
-                     .put_elements =
-                         add ? lt_picks.add_elements[x->dtype] : lt_picks.put_elements[x->dtype],
-                     .values = &rows};
+  scatter_job job = {.selection = selection, .values = &rows};
+  job.put = add ? lt_picks.add[x->dtype] : lt_picks.put[x->dtype];
+  job.put_elements = add ? lt_picks.add_elements[x->dtype] : lt_picks.put_elements[x->dtype];
   if (selection->offsets) return write_all(&job, x);
   // The ids are read as the writes go on. So no write may change one, or come before a bad one.
   if (lt_may_overlap(x, selection->reader.ids))
     LT_TRY(lt_selection_list(selection));
-  else if (lt_is_contiguous(x) && shape[0] > LT_BLOCK && size_in_bytes(x) <= 2 * shape[0])
-    return write_or_restore(&job, x); // which is quicker than reading the ids twice
+  else if (is_cheap_to_save(x, shape[0]))
+    return write_or_restore(&job, x);
   else
     LT_TRY(lt_selection_check(selection));
   return write_all(&job, x);

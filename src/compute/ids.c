@@ -37,7 +37,8 @@ lt_status lt_id_reader_start(lt_id_reader *reader, const lt_array *ids, const lt
 static int64_t read_floats(const lt_walk *walk, int64_t at, int64_t n, int64_t *ids) {
   lt_block block;
   const double *numbers = lt_walk_read(walk, at, n, LT_FLOAT64, &block);
-  if (lt_kernels.whole_numbers(ids, numbers, n, -0x1p50, 0x1p50)) return n;
+  const double limit = 0x1p50; // within the range that the quick conversion takes
+  if (lt_kernels.whole_numbers(ids, numbers, n, -limit, limit)) return n;
   lt_kernels.cast[LT_FLOAT64][LT_INT64](ids, numbers, n);
   for (int64_t i = 0; i < n; i++)
     if (!lt_scalar_is_whole(lt_number(numbers[i]))) return i;
@@ -85,12 +86,14 @@ lt_status lt_read_id_block(const lt_id_reader *reader, int64_t at, int64_t n, in
   const lt_id_scale scale = {
       .base = rule.base, .count = rule.count, .from_end = rule.are_positions, .stride = stride};
   if (whole == n && !rule.padding && lt_picks.offsets_of_ids(offsets, ids, n, scale)) return LT_OK;
+  // Some id is bad, or needs more than scaling.
   int64_t *resolved = offsets ? offsets : buffer;
   for (int64_t i = 0; i < whole; i++)
     if (!resolve(&rule, ids[i], stride, &resolved[i])) return refuse(reader, at + i);
   return whole == n ? LT_OK : refuse(reader, at + whole);
 }
 
+// Lists the offsets of all the ids.
 typedef struct {
   lt_id_reader reader;
   int64_t *offsets;

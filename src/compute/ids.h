@@ -4,6 +4,7 @@
 #include "array/walk.h"
 #include "kernel/picks.h"
 
+// Which ids are allowed, and what each one means.
 typedef struct {
   int64_t base, count;    // the valid ids are base .. base + count - 1
   bool are_positions;     // negative ones count from the end

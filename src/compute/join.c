@@ -16,15 +16,17 @@ enum {
   FEW_STRIPS = 16,          // which are listed on the stack
 };
 
+// Some columns of the output, and where they come from.
 typedef struct {
   lt_grid from;
   int64_t column, width; // in the output
 } strip;
 
+// The output as a matrix, and the strips that fill it.
 typedef struct {
   const lt_array *out;
   int64_t rows, width; // of the output
-  int64_t band;        // rows
+  int64_t band;        // rows that are written together
   strip *strips;
   int64_t count;   // of strips
   int64_t columns; // in all the strips
@@ -36,11 +38,13 @@ static void copy_matrix(const join_job *job, char *to, lt_grid from, int64_t row
   const int64_t size = lt_dtype_size(job->out->dtype);
   const int64_t to_pitch = job->width * size;
   const char *bytes = from.data;
-  if (width == 1) { // a column is moved as one strided row
-    move((lt_grid){.data = to, .step = job->width},
-         (lt_grid){.data = from.data, .step = from.pitch}, 1, rows);
-  } else if (from.step != 1 &&
-             from.pitch == 0) { // the first row is packed, and copied to the others
+  if (width == 1) {
+    // A column is moved as one strided row.
+    const lt_grid to_column = {.data = to, .step = job->width};
+    const lt_grid from_column = {.data = from.data, .step = from.pitch};
+    move(to_column, from_column, 1, rows);
+  } else if (from.step != 1 && from.pitch == 0) {
+    // The rows are all the same, so the first is packed and then copied to the others.
     move((lt_grid){.data = to, .step = 1}, from, 1, width);
     lt_picks.copy_rows(to + to_pitch, to_pitch, to, 0, rows - 1, width * size);
   } else if (from.step != 1) {
@@ -104,12 +108,14 @@ static lt_status copy_strips(join_job *job) {
     return lt_parallel_for(job->rows, GRAIN_BYTES / row_bytes, interleave_chunk, job);
   job->band = job->rows;
   if (job->rows * row_bytes <= BAND_BYTES) return join_chunk(job, 0, job->count);
-  const int64_t mean_bytes = row_bytes / job->count;
-  const int64_t least = lt_max(1, lt_min(LEAST_BAND, BAND_BYTES / mean_bytes));
-  job->band = lt_min(job->rows, lt_max(least, BAND_BYTES / row_bytes));
+
+  const int64_t mean_bytes = row_bytes / job->count; // in a row of a strip
+  const int64_t fewest_rows = lt_max(1, lt_min(LEAST_BAND, BAND_BYTES / mean_bytes));
+  job->band = lt_min(job->rows, lt_max(fewest_rows, BAND_BYTES / row_bytes));
+  const int64_t bands = lt_ceil_div(job->rows, job->band);
   int64_t grain = lt_ceil_div(GRAIN_BYTES, job->band * mean_bytes);
   if (grain > job->count) grain -= grain % job->count; // whole bands share no cache lines
-  return lt_parallel_for(lt_ceil_div(job->rows, job->band) * job->count, grain, join_chunk, job);
+  return lt_parallel_for(bands * job->count, grain, join_chunk, job);
 }
 
 // Sees a part as a matrix of `width` columns, unless lt_copy is needed or would do better.

@@ -9,9 +9,12 @@
 #include "base/hash.h"
 
 enum {
-  SMALL = 64,        // keys
-  TRIES = 16,        // hash functions
-  USES_PER_KEY = 16, // that pay for the search for one with no collisions
+  SMALL = 64,              // keys, at most, in a small table
+  TRIES = 16,              // hash functions that a small table tries
+  SLOTS_PER_KEY = 3,       // at least, in a large table
+  SMALL_SLOTS_PER_KEY = 4, // the same, in a small one
+  BITS_PER_ENTRY = 32,     // of a list, so bits cover that many times the span in the same memory
+  USES_PER_KEY = 16,       // that pay for the search for a hash function with no collisions
   SPAN_PER_KEY = 16, // a list of this many entries for each key is no larger than a hash table
   SHORT_LIST = 4096, // entries, which stay in the first-level cache
   MOST_SPAN_FOR_USES = 1 << 22, // entries; a longer list would be no quicker than hashing
@@ -19,7 +22,8 @@ enum {
 
 // The table has 2 ^ bits slots. For a fair chance of no collision, it needs about count ^ 2 / 2.
 static int bits_for(int64_t count, bool is_small) {
-  int64_t wanted = is_small ? count * lt_max(4, count / 2) : 3 * count;
+  const int64_t per_key = is_small ? lt_max(SMALL_SLOTS_PER_KEY, count / 2) : SLOTS_PER_KEY;
+  const int64_t wanted = count * per_key;
   int bits = 1;
   while (((int64_t)1 << bits) < wanted) bits++;
   return bits;
@@ -164,9 +168,10 @@ static lt_status build(lt_keymap *map, const lt_array *values, int64_t uses, boo
   key_list keys = {.entries = entries};
   read_keys(&keys, values, map->key_dtype);
   const int64_t longest_list = SPAN_PER_KEY * keys.count + lt_min(uses, MOST_SPAN_FOR_USES);
-  const int64_t most_span = needs_positions ? longest_list : 32 * longest_list; // bits are smaller
+  const int64_t most_span = needs_positions ? longest_list : BITS_PER_ENTRY * longest_list;
   if (!find_range(map, keys, most_span)) return build_hashed(map, keys, uses);
-  return needs_positions || map->span <= SHORT_LIST ? build_list(map, keys) : build_bits(map, keys);
+  if (needs_positions || map->span <= SHORT_LIST) return build_list(map, keys);
+  return build_bits(map, keys);
 }
 
 lt_status lt_keymap_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype,
@@ -193,16 +198,19 @@ lt_status lt_keymap_most_repeats(const lt_keymap *map, int64_t count, int64_t *m
   return LT_OK;
 }
 
+// The place of a key in the list or the bits. All keys outside the range share the last.
 static inline uint64_t entry_of(lt_keymap map, uint64_t key) {
   const uint64_t distance = key - map.lowest;
   return distance < map.span ? distance : map.span;
 }
 
+// Gives 0 for a key, and -1 for any other value.
 static inline int64_t find_in_bits(lt_keymap map, uint64_t key) {
   const uint64_t entry = entry_of(map, key);
   return (int64_t)((map.bits[entry / 64] >> entry % 64) & 1) - 1;
 }
 
+// For a table with no collisions.
 static inline int64_t find_at_home(lt_keymap map, uint64_t key) {
   const lt_key_slot slot = map.slots[small_home_of(&map, key)];
   return slot.key == key ? slot.position : -1;

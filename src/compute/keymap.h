@@ -3,6 +3,7 @@
 
 #include "array/array.h"
 
+// An entry of a hash table.
 typedef struct {
   uint64_t key;
   int64_t position; // the first one, or -1 in a free slot
@@ -14,13 +15,13 @@ typedef struct {
   int64_t *next;    // for each position, the next with the same value, or -1
   bool has_repeats; // some value has more positions than one
 
-  // For integers in a range, there is one of these two. Its extra, last entry is for all the
-  // others.
+  // For integers in a range: `list` or `bits`. An extra, last entry stands for all other integers.
   int32_t *list;   // the first position of each, or -1
   uint64_t *bits;  // whether each is a key
   uint64_t lowest; // of that range
   uint64_t span;   // integers in it
 
+  // For any other keys.
   lt_key_slot *slots;
   uint64_t multiplier; // the hash function of a small table
   int shift;           // turns a 64-bit hash into the number of a slot
@@ -33,8 +34,7 @@ typedef struct {
 // even after a failure.
 lt_status lt_keymap_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype, int64_t uses);
 
-// The same, for a caller that asks only whether a value is a key. Any position may then be given as
-// 0.
+// The same, for asking only whether a value is a key. A look-up may then give 0 for any position.
 lt_status lt_keyset_build(lt_keymap *map, const lt_array *values, lt_dtype key_dtype, int64_t uses);
 
 void lt_keymap_release(lt_keymap *map);

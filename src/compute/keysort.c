@@ -9,11 +9,12 @@
 
 enum {
   WORTH_THREADS = 1 << 14, // keys to be put in their places
-  WORTH_DEALING = 1 << 19, // keys
+  WORTH_DEALING = 1 << 19, // keys, from which compute/radix.h may be quicker
+  PARTS_PER_THREAD = 4,    // so that unequal parts even out
   MOST_PARTS = 256,        // into which a line is split for the threads
   LONGEST_PART = 1 << 20,  // keys, between which an interrupt is seen
   MOST_COUNTED = 1 << 16,  // keys, whose positions still fit the cache
-  WORTH_LANES = 4,         // short lines
+  WORTH_LANES = 4,         // short lines, from which it pays to sort them side by side
 };
 
 lt_dtype lt_keyed_as(lt_dtype dtype) {
@@ -26,6 +27,7 @@ static char *key_at(const lt_key_lines *keys, int64_t i) {
   return (char *)keys->data + i * keys->size;
 }
 
+// Turns values into keys, or keys back into values.
 typedef struct {
   const lt_key_lines *keys;
   const char *values;
@@ -37,9 +39,11 @@ typedef struct {
 static lt_status encode_part(const void *argument, int64_t begin, int64_t end) {
   const coding_job *job = argument;
   const int64_t size = job->keys->size;
-  if (lt_key_loops_for(size)->encode(key_at(job->keys, begin), job->values + begin * size,
-                                     end - begin, job->kind, job->descending))
-    *job->lost_bits = true;
+  const lt_key_loops *loops = lt_key_loops_for(size);
+  const char *values = job->values + begin * size;
+  const bool lost_bits =
+      loops->encode(key_at(job->keys, begin), values, end - begin, job->kind, job->descending);
+  if (lost_bits) *job->lost_bits = true;
   return LT_OK;
 }
 
@@ -66,10 +70,11 @@ void lt_decode_keys(const lt_key_lines *keys, lt_dtype dtype, bool descending) {
   lt_parallel_run(key_count(keys), LT_CHUNK_WORK, decode_part, &job);
 }
 
+// The parts into which quicksort has split one line.
 typedef struct {
   const lt_key_loops *loops;
-  lt_unsorted *parts; // of a line
-  int64_t count;      // of those
+  lt_unsorted *parts;
+  int64_t count; // of parts
 } parts_job;
 
 // The second half of each part goes after all the parts.
@@ -90,9 +95,9 @@ static lt_status sort_parts(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
-// The first rounds of quicksort leave a few parts for each thread, so that unequal ones even out.
+// The first rounds of quicksort leave a few parts for each thread.
 static lt_status sort_in_parts(const lt_key_loops *loops, const lt_unsorted *line) {
-  const int64_t wanted = lt_max(4 * (int64_t)lt_threads(), line->n / LONGEST_PART);
+  const int64_t wanted = lt_max(PARTS_PER_THREAD * (int64_t)lt_threads(), line->n / LONGEST_PART);
   lt_unsorted parts[MOST_PARTS];
   parts[0] = *line;
   parts_job job = {.loops = loops, .parts = parts, .count = 1};
@@ -115,11 +120,13 @@ lt_status lt_sort_keys(const lt_key_lines *keys, int64_t first, int64_t end) {
     loops->sort_lines(keys->data, keys->count, n);
     return LT_OK;
   }
+  // For a few of the ranks, most parts would be dropped and leave the other threads idle.
+  const bool uses_threads = end - first >= lt_max(WORTH_THREADS, n / 4);
   for (int64_t k = 0; k < keys->count; k++) {
     void *home = key_at(keys, k * n);
     const lt_unsorted line = {
         .keys = home, .spare = keys->spare, .home = home, .n = n, .first = first, .end = end};
-    if (end - first >= lt_max(WORTH_THREADS, n / 4))
+    if (uses_threads)
       LT_TRY(sort_long_line(loops, &line, keys->size));
     else
       loops->sort(&line);
@@ -127,6 +134,7 @@ lt_status lt_sort_keys(const lt_key_lines *keys, int64_t first, int64_t end) {
   return LT_OK;
 }
 
+// Packs keys and their positions into words, and takes the positions out again.
 typedef struct {
   const lt_key_lines *keys;
   lt_key_lines words;
@@ -149,18 +157,31 @@ static void choose_packing(packing_job *job, lt_key_range range) {
 static lt_status pack_part(const void *argument, int64_t begin, int64_t end) {
   const packing_job *job = argument;
   const lt_key_lines *keys = job->keys;
-  lt_key_loops_for(keys->size)
-      ->pack(key_at(&job->words, begin), job->words.size, key_at(keys, begin), keys->count,
-             end - begin, begin, job->packing);
+  const lt_key_loops *loops = lt_key_loops_for(keys->size);
+  loops->pack(key_at(&job->words, begin), job->words.size, key_at(keys, begin), keys->count,
+              end - begin, begin, job->packing);
   return LT_OK;
 }
 
 static lt_status unpack_part(const void *argument, int64_t begin, int64_t end) {
   const packing_job *job = argument;
-  lt_key_loops_for(job->words.size)
-      ->unpack(job->positions + begin, key_at(&job->words, begin), end - begin,
-               job->packing.position_bits);
+  const lt_key_loops *loops = lt_key_loops_for(job->words.size);
+  loops->unpack(job->positions + begin, key_at(&job->words, begin), end - begin,
+                job->packing.position_bits);
   return LT_OK;
+}
+
+// Packs each word again from its key, in another way. Gives whether the words are then in order.
+static bool repack(uint64_t *words, int64_t n, const uint64_t *keys, lt_packing packing) {
+  const uint64_t position_mask = ((uint64_t)1 << packing.position_bits) - 1;
+  bool is_in_order = true;
+  for (int64_t i = 0; i < n; i++) {
+    const uint64_t position = words[i] & position_mask;
+    const uint64_t key = (keys[position] - packing.lowest) >> packing.dropped_bits;
+    words[i] = key << packing.position_bits | position;
+    is_in_order &= i == 0 || words[i] > words[i - 1];
+  }
+  return is_in_order;
 }
 
 // Sorts words that tie in all the bits that their keys kept, by the bits that were dropped.
@@ -169,20 +190,16 @@ static lt_status break_ties(uint64_t *words, int64_t n, int64_t wanted, const ui
                             void *spare, lt_packing packing) {
   const int shift = packing.position_bits;
   lt_packing finer = packing;
-  finer.dropped_bits = (int)lt_max(0, packing.dropped_bits - (64 - shift));
+  const int kept_bits = 64 - shift;
+  finer.dropped_bits = (int)lt_max(0, packing.dropped_bits - kept_bits);
   int64_t end = 0;
   for (int64_t first = 0; first < wanted; first = end) {
     end = first + 1;
     while (end < n && words[end] >> shift == words[first] >> shift) end++;
     if (end == first + 1) continue;
-    bool is_in_order = true;
-    for (int64_t i = first; i < end; i++) {
-      const uint64_t position = words[i] & (((uint64_t)1 << shift) - 1);
-      words[i] = (keys[position] - finer.lowest) >> finer.dropped_bits << shift | position;
-      is_in_order &= i == first || words[i] > words[i - 1];
-    }
     const lt_key_lines tied = {
         .data = words + first, .spare = spare, .size = 8, .count = 1, .length = end - first};
+    const bool is_in_order = repack(tied.data, tied.length, keys, finer);
     if (!is_in_order) LT_TRY(lt_sort_keys(&tied, 0, tied.length));
     if (finer.dropped_bits > 0)
       LT_TRY(break_ties(tied.data, tied.length, tied.length, keys, spare, finer));
@@ -216,6 +233,7 @@ static lt_status order_by_words(int64_t *positions, int64_t wanted, const lt_key
   return LT_OK;
 }
 
+// The job is the address of a pointer to the positions, since the pool passes it as const.
 static lt_status count_from_one(const void *job, int64_t begin, int64_t end) {
   int64_t *positions = *(int64_t *const *)job;
   for (int64_t i = begin; i < end; i++) positions[i] = i + 1;
@@ -229,8 +247,8 @@ lt_status lt_order_keys(int64_t *positions, int64_t wanted, const lt_key_lines *
     return lt_parallel_for(wanted, LT_CHUNK_WORK, count_from_one, &positions);
   const lt_key_range range = loops->range(keys->data, key_count(keys));
   const bool has_few_values = range.highest - range.lowest < (uint64_t)lt_min(n, LT_COUNTED_RANGE);
-  if (!has_few_values || wanted < n || n <= LT_FEW_KEYS || n > MOST_COUNTED)
-    return order_by_words(positions, wanted, keys, words, range);
+  const bool suits_counting = has_few_values && wanted >= n && n > LT_FEW_KEYS && n <= MOST_COUNTED;
+  if (!suits_counting) return order_by_words(positions, wanted, keys, words, range);
   for (int64_t at = 0; at < key_count(keys); at += n)
     loops->order_by_counting(positions + at, key_at(keys, at), n, range);
   return LT_OK;

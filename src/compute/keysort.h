@@ -7,9 +7,10 @@
 // Lines of keys, one after another.
 typedef struct {
   void *data;
-  void *spare;  // has room for one line
-  int64_t size; // of a key, in bytes
-  int64_t count, length;
+  void *spare;    // has room for one line
+  int64_t size;   // of a key, in bytes
+  int64_t count;  // of lines
+  int64_t length; // of each
 } lt_key_lines;
 
 // The dtype of 4 or 8 bytes from which the keys of this one are made.

@@ -9,6 +9,7 @@ blasint lt_block_width(int64_t columns) {
   return columns <= 1536 ? 64 : 128;
 }
 
+// A task on columns, for the pool to run.
 typedef struct {
   lt_column_task task;
   const void *job;
@@ -29,8 +30,9 @@ void lt_share_columns(lt_blas_visit *visit, blasint columns, blasint width, lt_c
     if (columns > 0) task(job, 0, columns);
     return;
   }
+  const shared_task shared = {.task = task, .job = job};
   lt_blas_leave(visit);
-  lt_parallel_run(columns, width, run_visiting, &(shared_task){.task = task, .job = job});
+  lt_parallel_run(columns, width, run_visiting, &shared);
   lt_blas_enter(visit);
 }
 
@@ -45,6 +47,7 @@ static blasint end_of_block(const lt_factoring *f, blasint at) {
 }
 
 // The next block is factored as soon as it is ready, while other threads are still applying.
+// `first` and `end` count from the end of the factored block.
 static void apply_and_look_ahead(const void *argument, blasint first, blasint end) {
   const step *s = argument;
   const lt_factoring *f = s->factoring;

@@ -12,6 +12,7 @@ enum { SMALL_MATRIX = 64 * 64 }; // elements, for which blocks of reflections ga
 // much room it wants into the first real and the first integer.
 enum { ASK, WORK };
 
+// What differs between those two calls.
 typedef struct {
   blasint reals, integers; // the sizes to pass
   blasint info;            // LAPACK's status, which is 0 for success
@@ -84,6 +85,7 @@ static void apply_block(const reflections *q, const char *transpose, blasint at,
                        q->work + (int64_t)first * q->block, &info, 1, 1);
 }
 
+// Multiplies later columns by the transpose of the block that has just been factored.
 static void undo_block(const void *q, blasint at, blasint after, blasint first, blasint end) {
   (void)after;
   apply_block(q, "T", at, first, end);
@@ -171,8 +173,10 @@ static lt_status solve_by_svd(lt_matrix x, lt_matrix a, lt_matrix b, double cuto
 // Solves R x = b, with b in x, unless a singular value of R could be near the cutoff.
 static lt_status solve_if_full_rank(bool *solved, lt_matrix x, lt_matrix r, double cutoff,
                                     lt_workspace *w) {
-  enum { MARGIN = 16 }; // for an estimate. The norm that it goes by may be n times off besides
-  LT_TRY(lt_reserve_workspace(w, 3 * (int64_t)r.rows, r.rows));
+  // dtrcon only estimates the condition number. And it goes by the 1-norm, which may differ by a
+  // factor of n from the ratio of the singular values.
+  enum { MARGIN = 16 };
+  LT_TRY(lt_reserve_workspace(w, 3 * (int64_t)r.rows, r.rows)); // as dtrcon asks
   double inverse_condition = 0;
   blasint info;
   lt_openblas.dtrcon_("1", "U", "N", &r.rows, r.data, &r.rows, &inverse_condition, w->reals,
@@ -216,13 +220,15 @@ lt_status lt_least_squares(const lt_matrix *x, const lt_matrix *a_b, lt_workspac
 }
 
 static lt_status svd_in_lapack(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w) {
-  const blasint k = u_s_vt[1].rows;
+  const lt_matrix u = u_s_vt[0];
+  const lt_matrix s = u_s_vt[1];
+  const lt_matrix vt = u_s_vt[2];
+  const blasint k = s.rows;
   call_sizes sizes = {0};
   for (int round = ASK; round <= WORK && k > 0; round++) {
-    LT_TRY(prepare(w, &sizes, round, 8 * (int64_t)k));
-    lt_openblas.dgesdd_("S", &a->rows, &a->columns, a->data, &a->rows, u_s_vt[1].data,
-                        u_s_vt[0].data, &a->rows, u_s_vt[2].data, &k, w->reals, &sizes.reals,
-                        w->integers, &sizes.info, 1);
+    LT_TRY(prepare(w, &sizes, round, 8 * (int64_t)k)); // as dgesdd asks
+    lt_openblas.dgesdd_("S", &a->rows, &a->columns, a->data, &a->rows, s.data, u.data, &a->rows,
+                        vt.data, &k, w->reals, &sizes.reals, w->integers, &sizes.info, 1);
   }
   return check_converged(&sizes);
 }

@@ -57,7 +57,10 @@ static void factor_on_all_threads(lt_matrix a, int32_t *pivots, lt_workspace *w)
                                   .factored = a.rows};
   lt_factor_in_blocks(&w->visit, &factoring);
   lt_share_columns(&w->visit, a.rows, width, swap_later_rows, &job);
-  for (int64_t i = 0; i < a.rows; i++) pivots[i] += (int32_t)(i - i % width);
+  for (int64_t i = 0; i < a.rows; i++) {
+    const int64_t top_of_block = i - i % width;
+    pivots[i] += (int32_t)top_of_block;
+  }
 }
 
 // The pivots are kept at the start of the workspace's integers, which may be wider than they are.
@@ -79,8 +82,7 @@ static void substitute_columns(const void *argument, blasint first, blasint end)
   lt_substitute(job->a, job->pivots, lt_some_columns(job->b, first, end));
 }
 
-// Overwrites b with the solution. Each block of it reads all of the factors, so the blocks are
-// wide.
+// Overwrites b with the solution. Each block reads all of the factors, so the blocks are wide.
 static void substitute(lt_matrix lu, lt_matrix b, lt_workspace *w) {
   if (b.columns <= FEWEST_SIDES) {
     lt_substitute(lt_whole(lu), pivots_in(w), lt_whole(b));
@@ -102,12 +104,12 @@ static void scale_rows(lt_matrix a, const double *scales) {
 static bool is_clearly_solvable(lt_matrix lu, double norm, double *probe, lt_workspace *w) {
   for (int64_t i = 0; i < lu.rows; i++) {
     const uint64_t bits = lt_hash_word(i);
-    probe[i] = (double)(int64_t)bits * 0x1p-63;
+    probe[i] = (double)(int64_t)bits * 0x1p-63; // between -1 and 1
   }
   substitute(lu, (lt_matrix){.data = probe, .rows = lu.rows, .columns = 1}, w);
   double size = 0;
   for (int64_t i = 0; i < lu.rows; i++) size += fabs(probe[i]);
-  return size * norm < 0x1p26;
+  return size * norm < 0x1p26; // the square root of 1 / DBL_EPSILON
 }
 
 // Scaled elements are below 2. So by Hadamard's bound on the cofactors, a narrow matrix with such a
@@ -139,6 +141,7 @@ typedef struct {
 // look singular.
 static lt_status factor_unless_singular(scaling *scales, lt_matrix a, lt_workspace *w) {
   const int64_t n = a.rows;
+  // The reals hold 2 n scales and the integers n pivots. The rest is for is_solvable.
   LT_TRY(lt_reserve_workspace(w, 6 * n, 2 * n));
   *scales = (scaling){.rows = w->reals, .columns = w->reals + n};
   const double norm = lt_triangle_loops.equilibrate(lt_whole(a), scales->rows, scales->columns);
@@ -158,6 +161,7 @@ lt_status lt_solve(const lt_matrix *x, const lt_matrix *a_b, lt_workspace *w) {
   return LT_OK;
 }
 
+// Solves for the columns of the identity, in blocks.
 typedef struct {
   lt_matrix lu, inverse;
   scaling scales; // with those of the rows in the order of the factors
@@ -221,11 +225,12 @@ lt_status lt_determinant(const lt_matrix *value, const lt_matrix *a, lt_workspac
   if (!factor(*a, w)) return LT_OK;
   int swaps = 0;
   for (int64_t i = 0; i < a->rows; i++) swaps += pivots_in(w)[i] != i;
-  const double sign = 1 - 2 * (swaps % 2);
+  const double sign = swaps % 2 == 0 ? 1 : -1;
   *value->data = sign * product_of_diagonal(*a) + 0.0; // which turns -0 into 0
   return LT_OK;
 }
 
+// A matrix that is factored in place, in blocks.
 typedef struct {
   lt_part a;
   _Atomic int64_t *bad_row; // 0, or the first from which the matrix is not positive definite
@@ -247,9 +252,10 @@ static void subtract_squares(const void *argument, blasint left, blasint right, 
 static int64_t cholesky_in_place(lt_matrix a, lt_workspace *w) {
   if (a.rows < WORTH_THREADS) return lt_factor_cholesky(lt_whole(a));
   _Atomic int64_t bad_row = 0;
+  const cholesky_job job = {.a = lt_whole(a), .bad_row = &bad_row};
   const lt_factoring factoring = {.factor = cholesky_block,
                                   .apply = subtract_squares,
-                                  .job = &(cholesky_job){.a = lt_whole(a), .bad_row = &bad_row},
+                                  .job = &job,
                                   .width = lt_block_width(a.rows),
                                   .columns = a.rows,
                                   .factored = a.rows};

@@ -31,14 +31,24 @@ static void place_matrices(lt_matrix *matrices, const lt_array *stacks, int coun
   }
 }
 
-// Copies matrices of a stack to Fortran's order, or back.
-static lt_status transfer(const lt_array *stack, int64_t begin, int64_t end, double *memory,
-                          bool back) {
-  const lt_array part = lt_narrowed(stack, 0, begin, end - begin);
-  const int64_t shape[] = {end - begin, stack->shape[2], stack->shape[1]};
-  const lt_array by_columns = lt_array_over(memory, LT_FLOAT64, 3, shape);
-  const lt_array source = lt_transposed(back ? &by_columns : &part, 1, 2);
-  return lt_copy(back ? &part : &by_columns, &source);
+// Some matrices of a stack, as they lie in `memory`: in Fortran's order, and so transposed.
+static lt_array by_columns(const lt_array *part, double *memory) {
+  const int64_t shape[] = {part->shape[0], part->shape[2], part->shape[1]};
+  return lt_array_over(memory, LT_FLOAT64, 3, shape);
+}
+
+static lt_status copy_in(double *memory, const lt_array *stack, int64_t begin, int64_t length) {
+  const lt_array part = lt_narrowed(stack, 0, begin, length);
+  const lt_array copy = by_columns(&part, memory);
+  const lt_array source = lt_transposed(&part, 1, 2);
+  return lt_copy(&copy, &source);
+}
+
+static lt_status copy_out(const lt_array *stack, int64_t begin, int64_t length, double *memory) {
+  const lt_array part = lt_narrowed(stack, 0, begin, length);
+  const lt_array results = by_columns(&part, memory);
+  const lt_array source = lt_transposed(&results, 1, 2);
+  return lt_copy(&part, &source);
 }
 
 static lt_status run_one(const matrix_job *job, const lt_matrix *out, const lt_matrix *in,
@@ -61,8 +71,7 @@ static lt_status run_matrices(const matrix_job *job, int64_t begin, int64_t end,
   lt_matrix out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
   place_matrices(in, job->in, job->in_count, length, memory);
   place_matrices(out, job->out, job->out_count, length, memory + in_size);
-  for (int k = 0; k < job->in_count; k++)
-    LT_TRY(transfer(&job->in[k], begin, end, in[k].data, false));
+  for (int k = 0; k < job->in_count; k++) LT_TRY(copy_in(in[k].data, &job->in[k], begin, length));
 
   for (int64_t index = begin; index < end; index++) {
     if (run_one(job, out, in, w) != LT_OK) {
@@ -73,9 +82,10 @@ static lt_status run_matrices(const matrix_job *job, int64_t begin, int64_t end,
     move_to_next(out, job->out_count);
   }
 
+  // Back to the first of the results.
   place_matrices(out, job->out, job->out_count, length, memory + in_size);
   for (int k = 0; k < job->out_count; k++)
-    LT_TRY(transfer(&job->out[k], begin, end, out[k].data, true));
+    LT_TRY(copy_out(&job->out[k], begin, length, out[k].data));
   return LT_OK;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
   int64_t length; // of each
 } side;
 
+// Applies a function to all the lines.
 typedef struct {
   const lt_line_function *function;
   side in, out;
@@ -145,6 +146,11 @@ static lt_status apply_to_chunk(const void *argument, int64_t begin, int64_t end
   return LT_OK;
 }
 
+// Whether the first `count` elements of the lines lie one after another, in this dtype.
+static bool is_one_run(const side *s, int64_t count, lt_dtype dtype) {
+  return lt_walk_span(&s->walk, 0, count, dtype) != NULL;
+}
+
 lt_status lt_for_each_line(const lt_line_function *function, const lt_array *out,
                            lt_dim_set out_dims, const lt_array *x, lt_dim_set dims) {
   if (lt_numel(out) == 0) return LT_OK;
@@ -153,12 +159,11 @@ lt_status lt_for_each_line(const lt_line_function *function, const lt_array *out
   int64_t lines = start_side(&job.out, out, out_dims, function->write_as);
   int64_t length = lt_max(1, lt_max(job.in.length, job.out.length));
   int64_t neighbours = lt_min(lt_min(NEIGHBOURS, LARGEST_GROUP / length), lines / lt_threads());
-  job.stream = lt_numel(out) * lt_dtype_size(out->dtype) >= LT_STREAM_FROM &&
-               length <= LONGEST_STREAMED &&
-               lt_walk_span(&job.out.walk, 0, lt_numel(out), job.out.dtype);
+  const bool is_large = lt_numel(out) * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
+  job.stream =
+      is_large && length <= LONGEST_STREAMED && is_one_run(&job.out, lt_numel(out), job.out.dtype);
   // Contiguous lines share no cache lines, and a smaller group keeps the buffer in the cache.
-  if (lt_walk_span(&job.in.walk, 0, lt_numel(x), x->dtype) &&
-      lt_walk_span(&job.out.walk, 0, lt_numel(out), out->dtype))
+  if (is_one_run(&job.in, lt_numel(x), x->dtype) && is_one_run(&job.out, lt_numel(out), out->dtype))
     neighbours = 1;
   job.batch = lt_max(1, LT_LINE_BATCH / length);
   job.group = lt_max(neighbours, job.batch);

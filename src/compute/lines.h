@@ -7,6 +7,7 @@
 // A function gets as many lines at a time as have this many elements together, and at least one.
 enum { LT_LINE_BATCH = 4096 };
 
+// What to do with the lines, and what that needs.
 typedef struct {
   lt_status (*apply)(const void *args, const lt_lines *lines);
   const void *args;

@@ -6,11 +6,16 @@
 #include "compute/keymap.h"
 #include "kernel/picks.h"
 
-enum { FEW_KEY_BYTES = 64 }; // up to this, comparing with each key beats a table
+enum {
+  FEW_KEY_BYTES = 64,  // up to this, comparing with each key beats a table
+  COMPARISON_COST = 2, // simple operations for each value
+  LOOKUP_COST = 4,     // the same, with a table
+};
 
+// Finds the position of each value of x among the keys.
 typedef struct {
   const lt_array *x;
-  bool must_find;
+  bool must_find; // a value that is not a key is an error
   lt_keymap map;
   lt_walk values, out;
 } lookup_job;
@@ -44,6 +49,7 @@ static lt_status look_up_chunk(const void *argument, int64_t begin, int64_t end)
   return LT_OK;
 }
 
+// Finds whether each value equals one of a few keys.
 typedef struct {
   lt_walk values, out;
   lt_dtype dtype; // in which they are compared
@@ -83,7 +89,7 @@ static lt_status compare_with_each(const lt_array *out, const lt_array *x, const
   lt_walk_init(&job.values, x);
   lt_walk_init(&job.out, out);
   for (int64_t k = 0; k < lt_numel(keys); k++) add_key(&job, lt_value_at(keys, k));
-  return lt_parallel_for(lt_numel(x), lt_grain(2), compare_chunk, &job);
+  return lt_parallel_for(lt_numel(x), lt_grain(COMPARISON_COST), compare_chunk, &job);
 }
 
 lt_status lt_look_up(const lt_array *out, const lt_array *x, const lt_array *keys, bool must_find) {
@@ -93,10 +99,13 @@ lt_status lt_look_up(const lt_array *out, const lt_array *x, const lt_array *key
   lt_walk_init(&job.values, x);
   lt_walk_init(&job.out, out);
   const lt_dtype key_dtype = lt_widest(x->dtype);
-  lt_status status = out->dtype == LT_BOOL
-                         ? lt_keyset_build(&job.map, keys, key_dtype, lt_numel(x))
-                         : lt_keymap_build(&job.map, keys, key_dtype, lt_numel(x));
-  if (status == LT_OK) status = lt_parallel_for(lt_numel(x), lt_grain(4), look_up_chunk, &job);
+  const int64_t count = lt_numel(x);
+  lt_status status;
+  if (out->dtype == LT_BOOL)
+    status = lt_keyset_build(&job.map, keys, key_dtype, count);
+  else
+    status = lt_keymap_build(&job.map, keys, key_dtype, count);
+  if (status == LT_OK) status = lt_parallel_for(count, lt_grain(LOOKUP_COST), look_up_chunk, &job);
   lt_keymap_release(&job.map);
   return status;
 }

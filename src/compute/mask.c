@@ -8,8 +8,8 @@
 #include "kernel/picks.h"
 
 enum {
-  BLOCK_WORDS = LT_BLOCK / 64,
-  BYTES_TO_PACK = 256 * 1024, // that one thread takes at a time
+  BLOCK_WORDS = LT_BLOCK / 64, // that hold the bits of a block
+  BYTES_TO_PACK = 256 * 1024,  // that one thread takes at a time
   BLOCKS_AT_ONCE = LT_CHUNK_WORK / LT_BLOCK,
 };
 
@@ -25,7 +25,7 @@ static lt_bits bits_of(const lt_mask *mask, int64_t begin, int64_t end) {
                    .count = mask->starts[end] - mask->starts[begin]};
 }
 
-// The items of each job are blocks.
+// Goes through an array beside its mask. The items, here and in list_job, are blocks.
 typedef struct {
   const lt_mask *mask;
   lt_walk x;              // has an element for each bit
@@ -57,9 +57,11 @@ static lt_status pack_chunk(const void *argument, int64_t begin, int64_t end) {
 static lt_status pack(lt_mask *mask, const lt_array *x) {
   mask->length = lt_numel(x);
   const int64_t blocks = count_blocks(mask);
-  LT_ALLOC(mask->words, blocks * BLOCK_WORDS + blocks + 1);
-  mask->starts = (int64_t *)mask->words + blocks * BLOCK_WORDS;
-  run_walk(pack_chunk, BYTES_TO_PACK / LT_BLOCK / lt_dtype_size(x->dtype), mask, x, NULL);
+  const int64_t words = blocks * BLOCK_WORDS;
+  LT_ALLOC(mask->words, words + blocks + 1); // the starts come after the words
+  mask->starts = (int64_t *)mask->words + words;
+  const int64_t grain = BYTES_TO_PACK / LT_BLOCK / lt_dtype_size(x->dtype);
+  run_walk(pack_chunk, grain, mask, x, NULL);
   mask->starts[0] = 0;
   for (int64_t block = 0; block < blocks; block++) mask->starts[block + 1] += mask->starts[block];
   mask->count = mask->starts[blocks];
@@ -79,6 +81,7 @@ lt_status lt_mask_of(lt_mask *mask, const lt_array *x) {
   return pack(mask, &copy);
 }
 
+// Lists the set bits, as row-major indices or as positions in each dim.
 typedef struct {
   const lt_mask *mask;
   int64_t *out;
@@ -128,12 +131,12 @@ static lt_status locate_chunk(const void *argument, int64_t begin, int64_t end) 
 void lt_mask_locate(const lt_mask *mask, int ndim, const int64_t *shape, int64_t *positions) {
   const list_job job = {.mask = mask, .out = positions, .first = 1, .ndim = ndim, .shape = shape};
   if (ndim == 0) return;
-  lt_parallel_run(count_blocks(mask), BLOCKS_AT_ONCE / ndim, ndim == 1 ? list_chunk : locate_chunk,
-                  &job);
+  const lt_task task = ndim == 1 ? list_chunk : locate_chunk;
+  lt_parallel_run(count_blocks(mask), BLOCKS_AT_ONCE / ndim, task, &job);
 }
 
-// Gives a block of x, and the step between its elements. It is copied to `buffer` only if it has no
-// one step.
+// Gives a block of x, and the step between its elements. It is copied to `buffer` only if they are
+// not evenly spaced.
 static void *view_block(const walk_job *job, int64_t block, void *buffer, int64_t *step) {
   const lt_array *x = &job->x.merged;
   if (x->ndim == 1) {

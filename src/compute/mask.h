@@ -3,6 +3,7 @@
 
 #include "array/array.h"
 
+// The bits, and enough counts to start at any block of them.
 typedef struct {
   uint64_t *words; // a bit for each element, in row-major order; owned
   int64_t *starts; // for each block of LT_BLOCK, and for the end: how many set bits come before

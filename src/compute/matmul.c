@@ -9,11 +9,12 @@
 #include "compute/reduce.h"
 
 enum {
-  SLICE = 1 << 15,         // elements of the operands that stay in the cache
-  SHALLOWEST_SLICE = 1024, // terms of each sum
-  SMALL_RESULT = 128,      // rows and columns, too few to share out
-  FEWEST_SLICES = 4,
-  FEWEST_COLUMNS = 128, // in a slice of a matrix that multiplies a vector
+  SLICE = 1 << 15,          // elements of the operands that stay in the cache
+  SHALLOWEST_SLICE = 1024,  // terms of each sum
+  SMALL_RESULT = 128,       // rows and columns, too few to share out
+  FEWEST_SLICES = 4,        // of the terms, that pay for adding up their results
+  COLUMN_SLICE = 4 * SLICE, // elements in a slice of a matrix that multiplies a vector
+  FEWEST_COLUMNS = 128,     // in such a slice
 };
 
 static int64_t rows_of(const lt_array *x) { return x->shape[x->ndim - 2]; }
@@ -38,6 +39,7 @@ static lt_status copy_matrices(lt_array *copy, const lt_array *x, lt_dtype dtype
   return LT_OK;
 }
 
+// Whether lt_multiply_in_panels can take it as it is.
 static bool is_ready(const lt_array *x, lt_dtype dtype) {
   const bool is_stepped_column =
       columns_of(x) == 1 && rows_of(x) > 1 && x->strides[x->ndim - 2] != 1;
@@ -80,7 +82,7 @@ static lt_status multiply_whole(const lt_array *out, const lt_array *a, const lt
   return lt_multiply_in_panels(out, &left, &right);
 }
 
-// A single product, in slices that each are prepared and used while they are in the cache.
+// A single product, in slices. Each is prepared and then used while it is in the cache.
 typedef struct {
   const lt_array *out, *a, *b;
   int64_t slice; // terms of each sum, if those are sliced
@@ -133,11 +135,13 @@ static lt_status multiply_matrices(const lt_array *out, const lt_array *a, const
   const int64_t slice = lt_max(SHALLOWEST_SLICE, SLICE / (m + n));
   if (lt_max(m, n) <= SMALL_RESULT && k >= FEWEST_SLICES * slice)
     return multiply_by_terms(out, a, b, slice);
-  // Each thread then reads whole columns, as they lie in memory.
-  const int64_t columns = lt_max(FEWEST_COLUMNS, 4 * SLICE / m);
-  if (n == 1 && is_by_columns(a) && k >= FEWEST_SLICES * columns)
+  if (n > 1) return multiply_whole(out, a, b);
+
+  // A matrix times a vector is sliced in the way that the matrix lies in memory.
+  const int64_t columns = lt_max(FEWEST_COLUMNS, COLUMN_SLICE / m);
+  if (is_by_columns(a) && k >= FEWEST_SLICES * columns)
     return multiply_by_terms(out, a, b, columns);
-  if (n == 1 && !is_ready(a, out->dtype) && !is_by_columns(a)) return multiply_by_rows(out, a, b);
+  if (!is_ready(a, out->dtype) && !is_by_columns(a)) return multiply_by_rows(out, a, b);
   return multiply_whole(out, a, b);
 }
 

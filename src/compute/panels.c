@@ -9,10 +9,19 @@
 #include "kernel/kernel.h"
 
 enum {
-  MULTIPLIES_PER_OPERATION = 16, // converts to the pool's measure of work
-  WORK_PER_PRODUCT = 16,         // in that measure, beyond multiplying and reading
-  SYMMETRIC_PANEL = 48,          // the fewest rows in one
-  COLUMN_UNIT = 32,              // a panel is a multiple of this many columns, or of a tile's rows
+  MULTIPLIES_PER_OPERATION = 16,        // converts to the pool's measure of work
+  WORK_PER_PRODUCT = 16,                // in that measure, beyond multiplying and reading
+  LEAST_PANEL_WORK = LT_CHUNK_WORK / 4, // that is worth another thread
+  SYMMETRIC_PANEL = 48,                 // the fewest rows in a panel of a symmetric result
+  SYMMETRIC_PANELS = 8,                 // enough to skip most of what is below the diagonal
+  COLUMN_UNIT = 32, // a panel is a multiple of this many columns, or of a tile's rows
+};
+
+// The largest products for which our loops beat BLAS, with each instruction set.
+enum {
+  BASELINE_LONGEST_SIDE = 32, // of any of the three matrices
+  AVX2_SHORTER_SIDE = 160,    // of the result
+  AVX512_SHORTER_SIDE = 600,
 };
 
 static lt_matrices matrices_of(const lt_array *x) {
@@ -37,6 +46,7 @@ bool lt_has_plain_matrices(const lt_array *x) {
   return is_row_major(matrices, rows, columns) || is_row_major(flipped, columns, rows);
 }
 
+// How BLAS is told where the elements of a matrix are.
 typedef struct {
   enum CBLAS_TRANSPOSE transpose;
   int leading; // BLAS's "leading dimension": the stride that is not 1
@@ -77,9 +87,9 @@ static bool suits_blas(const lt_products *p, lt_dtype dtype) {
   const int64_t shorter_side = lt_min(p->m, p->n);
   if (!lt_is_float(dtype) || shorter_side == 1) return false;
   switch (lt_kernels.isa) {
-  case LT_ISA_BASELINE: return lt_max(lt_max(p->m, p->n), p->k) > 32;
-  case LT_ISA_AVX2: return shorter_side > 160;
-  default: return shorter_side > 600;
+  case LT_ISA_BASELINE: return lt_max(lt_max(p->m, p->n), p->k) > BASELINE_LONGEST_SIDE;
+  case LT_ISA_AVX2: return shorter_side > AVX2_SHORTER_SIDE;
+  default: return shorter_side > AVX512_SHORTER_SIDE;
   }
 }
 
@@ -92,9 +102,10 @@ typedef struct {
   int64_t panels;            // in each product
   bool is_symmetric;         // so a panel starts at the diagonal, and is then mirrored
   bool uses_blas;
-  lt_products_loop loop; // if not
+  lt_products_loop loop; // ours, for when BLAS is not used
 } panel_job;
 
+// The product that gives one panel.
 static lt_products panel_at(const panel_job *job, int64_t item) {
   const int64_t size = lt_dtype_size(job->dtype);
   const int64_t index = item / job->panels;
@@ -140,7 +151,8 @@ static lt_status multiply_panels(const void *argument, int64_t begin, int64_t en
   int64_t item = begin;
   while (item < end) {
     lt_products p = panel_at(job, item);
-    p.count = lt_min(MOST_AT_ONCE, lt_min(end - item, run - item % run));
+    const int64_t left_in_run = run - item % run;
+    p.count = lt_min(MOST_AT_ONCE, lt_min(end - item, left_in_run));
     if (job->uses_blas)
       multiply_in_blas(&p, job->dtype);
     else
@@ -172,11 +184,13 @@ static bool is_symmetric(const lt_products *p) {
 static void cut_into_panels(panel_job *job, int64_t work) {
   const int64_t side = lt_max(job->first.m, job->first.n);
   const int64_t threads_for_each = lt_ceil_div(lt_threads(), lt_numel(&job->a_stack));
-  int64_t wanted = lt_max(1, lt_min(threads_for_each, work / (LT_CHUNK_WORK / 4)));
-  if (job->is_symmetric) wanted = lt_max(wanted, lt_min(side / SYMMETRIC_PANEL, 8));
+  int64_t wanted = lt_max(1, lt_min(threads_for_each, work / LEAST_PANEL_WORK));
+  if (job->is_symmetric) wanted = lt_max(wanted, lt_min(side / SYMMETRIC_PANEL, SYMMETRIC_PANELS));
   wanted *= lt_ceil_div(side, lt_capped_mul(wanted, longest_panel(job)));
-  const int64_t unit = job->first.m >= job->first.n && !job->uses_blas ? LT_TILE_ROWS : COLUMN_UNIT;
-  job->panel = lt_ceil_div(lt_ceil_div(side, wanted), unit) * unit;
+  const bool has_tile_rows = job->first.m >= job->first.n && !job->uses_blas;
+  const int64_t unit = has_tile_rows ? LT_TILE_ROWS : COLUMN_UNIT;
+  const int64_t even_share = lt_ceil_div(side, wanted);
+  job->panel = lt_ceil_div(even_share, unit) * unit;
   job->panels = lt_ceil_div(side, job->panel);
 }
 
@@ -203,8 +217,9 @@ lt_status lt_multiply_in_panels(const lt_array *out, const lt_array *a, const lt
     LT_TRY(lt_blas_prepare());
     job.uses_blas = !lt_blas_is_outdated();
   }
-  const int64_t elements = m * k / 2 + k * n / 2 + m * n / 2;
-  const int64_t work = lt_capped_add(lt_capped_mul(m * n, k) / MULTIPLIES_PER_OPERATION, elements);
+  const int64_t moving = m * k / 2 + k * n / 2 + m * n / 2; // half an operation for each element
+  const int64_t multiplying = lt_capped_mul(m * n, k) / MULTIPLIES_PER_OPERATION;
+  const int64_t work = lt_capped_add(multiplying, moving);
   cut_into_panels(&job, work);
   const int64_t grain = job.panels > 1 ? 1 : lt_grain(work + WORK_PER_PRODUCT);
   return lt_parallel_for(lt_numel(&job.a_stack) * job.panels, grain, multiply_panels, &job);

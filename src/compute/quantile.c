@@ -5,12 +5,15 @@
 #include "compute/lines.h"
 #include "compute/sort.h"
 
+enum { QUANTILE_COST = 4 }; // simple operations for each element
+
+// What is wanted of each line.
 typedef struct {
   const double *q;            // the quantiles that are wanted, each in 0..1
   double lowest_q, highest_q; // among those
   lt_dtype dtype;             // in which the values are read
   bool skipnan;
-  double when_empty;
+  double when_empty; // the result for a line with no numbers
 } quantile_args;
 
 // From the nearer end, so that it is exact at both.
@@ -54,7 +57,8 @@ static double quantile_of(const void *sorted, lt_dtype dtype, int64_t n, double 
 // Puts the values that the quantiles of `n` numbers need in their places, in one line of keys.
 static lt_status select_values(const quantile_args *args, lt_key_lines line, int64_t n) {
   const int64_t first = rank_of(args->lowest_q, n);
-  const int64_t end = lt_min(n, rank_of(args->highest_q, n) + 2);
+  const int64_t last = rank_of(args->highest_q, n) + 1; // the highest is interpolated towards it
+  const int64_t end = lt_min(n, last + 1);
   LT_TRY(lt_sort_keys(&line, first, end));
   line.data = (char *)line.data + first * line.size;
   line.length = end - first;
@@ -116,7 +120,7 @@ lt_status lt_quantiles(const lt_array *out, const lt_array *x, lt_dim_set dims, 
       .read_as = args.dtype,
       .write_as = LT_FLOAT64,
       .scratch_bytes = 2 * lt_dtype_size(args.dtype),
-      .cost = 4,
+      .cost = QUANTILE_COST,
   };
   return lt_for_each_line(&function, out, count > 1 ? lt_dim_bit(0) : 0, x, dims);
 }

@@ -18,14 +18,14 @@ enum {
   IN_CACHE = 1 << 16, // items that need no dealing first
   BUCKET = 1 << 13,   // the fewest items that a bucket is filled to
   FULL_BUCKETS = 512, // with more, there are too many places to write to at once
-  BIN_BITS = 15,
+  BIN_BITS = 15,      // of a key's distance from the lowest, which give its bin
   BINS = 1 << BIN_BITS,
   WIDEST_BUCKET = BINS / 16,                              // in bins
   MOST_BUCKETS = 2 * FULL_BUCKETS + BINS / WIDEST_BUCKET, // a crowded bin ends two of them
   DIGIT_BITS = 11,                                        // at most
-  MOST_DIGITS = 3,
-  SPARE_BITS = 7, // that are sorted on beyond those that count the items, so that few items tie
-  MOST_PARTS = 16,
+  MOST_DIGITS = 3,                                        // in one sort in the cache
+  SPARE_BITS = 7,  // that are sorted on beyond those that count the items, so that few items tie
+  MOST_PARTS = 16, // of the items, for a thread each
   SAMPLE_STEP_BITS = 6,  // at most one item in 2 ^ this is sampled
   SAMPLE_SIZE_BITS = 20, // and about 2 ^ this items at most
 };
@@ -186,6 +186,7 @@ static void sort_in_cache_keyed(lt_keyed *items, lt_keyed *spare, lt_keyed *from
   const uint64_t lowest = range.lowest;
   const digit_plan plan = plan_digits(range, n);
   lt_keyed *other = from == items ? spare : items;
+  // Each call has a constant count of digits.
   if (plan.count == 1) sort_digits(from, other, n, lowest, plan.shift, plan.width, 1);
   if (plan.count == 2) sort_digits(from, other, n, lowest, plan.shift, plan.width, 2);
   if (plan.count == 3) sort_digits(from, other, n, lowest, plan.shift, plan.width, 3);

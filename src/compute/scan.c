@@ -11,8 +11,8 @@
 #include "compute/map.h"
 
 enum {
-  RUNNING_COST = 4,
-  SOFTMAX_COST = 4,
+  RUNNING_COST = 4,    // simple operations for each element
+  SOFTMAX_COST = 4,    // the same
   LONG_LINE = 1 << 15, // elements, which no longer fit the cache
   SHORT_SOFTMAX = 24,  // elements in a line that would leave much of its vectors empty
 };
@@ -26,6 +26,7 @@ static void cumulate_columns(const void *loops, const lt_columns *columns) {
   ((const lt_running_loops *)loops)->columns(columns);
 }
 
+// Running totals of lines that are too long for a buffer in the cache.
 typedef struct {
   const lt_running_loops *loops;
   lt_dtype dtype;  // of the loops
@@ -86,6 +87,7 @@ lt_status lt_diff(const lt_array *out, const lt_array *x, int dim) {
   return lt_map(x->dtype == LT_BOOL ? LT_OP_ne : LT_OP_sub, x->dtype, out, operands);
 }
 
+// Which softmax to take of each line.
 typedef struct {
   const lt_softmax_loops *loops;
   int64_t size; // of an element, in bytes
@@ -163,8 +165,8 @@ lt_status lt_softmax(const lt_array *out, const lt_array *x, int dim, bool logar
                                          .cost = SOFTMAX_COST};
   if (lt_prefers_columns(&by_columns, out, x, dim))
     return lt_for_each_column(&by_columns, out, x, dim);
-  const lt_line_function by_lines = {.apply = x->shape[dim] >= LONG_LINE ? softmax_long_line
-                                                                         : softmax_lines,
+  const bool is_long = x->shape[dim] >= LONG_LINE;
+  const lt_line_function by_lines = {.apply = is_long ? softmax_long_line : softmax_lines,
                                      .args = &args,
                                      .read_as = work,
                                      .write_as = work,

@@ -27,10 +27,13 @@ static int64_t left_in_dim(const lt_array *array, int dim, int64_t position) {
 static int64_t covered_by_pattern(const lt_array *array, int dim, int64_t columns, int64_t at,
                                   int64_t n) {
   const int64_t column = at % columns;
-  if (dim < 0 || column > 0 || n < 2 * columns) return lt_min(n, columns - column);
-  return lt_min(n / columns, left_in_dim(array, dim, at / columns)) * columns;
+  const bool has_whole_rows = dim >= 0 && column == 0 && n >= 2 * columns;
+  if (!has_whole_rows) return lt_min(n, columns - column);
+  const int64_t rows = lt_min(n / columns, left_in_dim(array, dim, at / columns));
+  return rows * columns;
 }
 
+// Fills the pattern with the offsets of the first places: as many rows of them as fit.
 static void lay_out_places(lt_selection *selection) {
   const lt_array *places = &selection->places;
   const int last = places->ndim - 1;
@@ -48,6 +51,7 @@ static int64_t places_at_once(const lt_array *places, int64_t at, int64_t n) {
   return covered_by_pattern(places, last - 1, places->shape[last], at, n);
 }
 
+// Adds to the offset of each of `n` ids from `at` that of its own place.
 static void add_places(const lt_selection *selection, int64_t at, int64_t n, int64_t *offsets) {
   int64_t done = 0;
   while (done < n) {
@@ -146,8 +150,9 @@ static void lay_out_list(lt_selection *selection) {
   repeat_row(selection->pattern, count, rows, outer->strides[last]);
 }
 
-// A slice has one step. So if the dims from `end` do not merge, all but the last add to the
-// offsets. Offsets that more than one outer position would work out are listed instead.
+// A slice has one step. So if the dims from `end` do not merge, the last is the slice, and the
+// others join the list of offsets. With several outer positions the offsets are listed too, so that
+// they are worked out only once.
 lt_status lt_selection_finish(lt_selection *selection, const lt_array *x, int first, int end) {
   lt_array inner;
   merge_range(&selection->outer, x, 0, first);

@@ -10,9 +10,13 @@ typedef struct {
   lt_array outer;      // in as few dims as there can be; it starts at the array's first element
   int64_t count;       // of slices at each outer position
   int64_t width, step; // of each slice, as in lt_slices
-  int64_t group;       // a slice can repeat only among the same run of this many
-  int64_t lanes;       // and only at a multiple of this distance
   int64_t *offsets;    // in elements, from an outer position to each slice; owned
+
+  // Which slices may be the same elements, and so may not be written by different threads. The
+  // slices are cut into groups, and slice i is in lane i % lanes. Two can be the same only if they
+  // share both a group and a lane.
+  int64_t group; // slices in each
+  int64_t lanes;
 
   // While `offsets` is NULL, each offset is worked out from an id when it is needed.
   lt_id_reader reader;
@@ -20,8 +24,8 @@ typedef struct {
   lt_array places; // the offset of each id's own position is added to it; no dims for none
   lt_array ids;    // the reader's, if the caller does not hold them
 
-  // Short rows are too short for a call each, so this has the offsets in several, from the first:
-  // those of the list at consecutive outer positions, or with no list those of the places.
+  // The offsets in several short rows, measured from the first row, so that one call of a loop
+  // serves them all. A row is the list at one outer position; or with no list, a row of the places.
   int64_t pattern[LT_BLOCK];
 } lt_selection;
 
@@ -47,8 +51,7 @@ lt_status lt_selection_add(lt_selection *selection, int64_t stride, const int64_
                            int64_t count);
 lt_status lt_selection_finish(lt_selection *selection, const lt_array *x, int first, int end);
 
-// The slices of x's first `ndim` dims at these row-major indices. The selection takes over the
-// list.
+// The slices at these row-major indices in x's first `ndim` dims. The selection then owns the list.
 lt_status lt_select_indices(lt_selection *selection, const lt_array *x, int ndim, int64_t *indices,
                             int64_t count);
 

@@ -9,10 +9,13 @@
 #include "kernel/draws.h"
 #include "kernel/kernel.h"
 
+enum { WORK_PER_VALUE = 2 };
+
+// Fills a vector with from, from + step, and so on.
 typedef struct {
   const lt_array *out;
-  lt_scalar from, step;
-  bool all_fit; // so no value need be checked
+  lt_scalar from, step; // both int64, or both float64
+  bool all_fit;         // so no value need be checked
 } sequence_job;
 
 static void make_values(const sequence_job *job, int64_t first, int64_t n, void *values) {
@@ -40,8 +43,10 @@ static lt_status fill_chunk(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
+// Whether a double holds it exactly, and also its distance from any other such integer.
 static bool is_exact_in_double(int64_t x) {
-  return x > -((int64_t)1 << 52) && x < (int64_t)1 << 52;
+  const int64_t limit = (int64_t)1 << (DBL_MANT_DIG - 1);
+  return x > -limit && x < limit;
 }
 
 // Integers all fit if both ends do. On their way to floats they are best made as doubles, since few
@@ -59,7 +64,7 @@ static void plan_integers(sequence_job *job) {
 lt_status lt_fill_sequence(const lt_array *out, lt_scalar from, lt_scalar step) {
   sequence_job job = {.out = out, .from = from, .step = step};
   if (from.dtype == LT_INT64) plan_integers(&job);
-  return lt_parallel_for(out->shape[0], lt_grain(2), fill_chunk, &job);
+  return lt_parallel_for(out->shape[0], lt_grain(WORK_PER_VALUE), fill_chunk, &job);
 }
 
 lt_status lt_fill_evenly(const lt_array *out, double from, double to) {

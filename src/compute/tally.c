@@ -8,18 +8,21 @@
 #include "base/hash.h"
 #include "base/pool.h"
 #include "compute/map.h"
+#include "kernel/along.h"
 
 enum {
-  MOST_DISTINCT = 1 << 16,
-  REPEATS_THAT_PAY = 8,  // the average count of a value, below which sorting is quicker
-  LONGEST_PROBE = 64,    // slots
-  LEAST_SHARE = 1 << 15, // values that are worth another thread
-  LEAST_TO_HASH = 64,    // values
-  MOST_SHARES = 16,
-  TRIAL = LT_BLOCK, // values that are taken first, to see whether hashing will pay
-  FREE = -1,        // in a slot
+  MOST_DISTINCT = 1 << 16, // values in a table
+  SLOTS_PER_VALUE = 4,     // at least
+  REPEATS_THAT_PAY = 8,    // the average count of a value, below which sorting is quicker
+  LONGEST_PROBE = 64,      // slots
+  LEAST_SHARE = 1 << 15,   // values that are worth another thread
+  LEAST_TO_HASH = 64,      // values
+  MOST_SHARES = 16,        // and so threads
+  TRIAL = LT_BLOCK,        // values that are taken first, to see whether hashing will pay
+  FREE = -1,               // in a slot
 };
 
+// The distinct values of one share. It is aligned, so that no two threads write to one cache line.
 typedef struct {
   _Alignas(64) int32_t *slots; // the number of a distinct value, or FREE
   int bits;                    // there are 2 ^ bits slots
@@ -27,9 +30,10 @@ typedef struct {
   int64_t *counts;             // the same
   int64_t size;                // distinct values so far
   int64_t most;                // that there is room for
-  bool gave_up;
+  bool gave_up;                // so the counts are not complete
 } tally;
 
+// The values, and a tally for each share of them.
 typedef struct {
   lt_walk walk; // sees the bits as integers
   bool with_counts;
@@ -39,11 +43,13 @@ typedef struct {
 
 static lt_status start_tally(tally *t, int64_t most) {
   t->most = most;
-  t->bits = 64 - __builtin_clzll(4 * most - 1);
-  LT_ALLOC(t->keys, 2 * most + ((int64_t)1 << t->bits) / 2);
+  t->bits = lt_bit_length(SLOTS_PER_VALUE * most - 1);
+  // One block holds the keys, the counts, and then the slots, which are half as wide.
+  const int64_t slots = (int64_t)1 << t->bits;
+  LT_ALLOC(t->keys, 2 * most + slots / 2);
   t->counts = (int64_t *)t->keys + most;
   t->slots = (int32_t *)(t->counts + most);
-  memset(t->slots, FREE, sizeof *t->slots << t->bits);
+  memset(t->slots, FREE, slots * sizeof *t->slots);
   return LT_OK;
 }
 
@@ -82,8 +88,8 @@ static void add_range(tally *t, const tally_job *job, int64_t begin, int64_t end
   lt_block block;
   for (int64_t at = begin; at < end && !t->gave_up; at += LT_BLOCK) {
     const int64_t n = lt_min(LT_BLOCK, end - at);
-    t->gave_up =
-        !add_block(t, lt_walk_read(&job->walk, at, n, LT_INT64, &block), n, job->with_counts);
+    const uint64_t *keys = lt_walk_read(&job->walk, at, n, LT_INT64, &block);
+    t->gave_up = !add_block(t, keys, n, job->with_counts);
   }
 }
 
@@ -94,9 +100,11 @@ static lt_status tally_share(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
-// Among n values drawn from d, about n * n / 2d are repeats. So far fewer show that d is too large.
+// Among n values drawn from d distinct ones, about n * n / 2d are repeats. If the first n have
+// under half the repeats that a full table would give, the rest will not fit.
 static bool looks_too_varied(const tally *t, int64_t n) {
-  return n <= t->most && 4 * t->most * (n - t->size) < n * n;
+  const int64_t repeats = n - t->size;
+  return n <= t->most && 4 * t->most * repeats < n * n;
 }
 
 static void merge(tally *t, const tally *later) {

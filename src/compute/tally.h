@@ -3,7 +3,6 @@
 
 #include "array/array.h"
 
-// Gives the distinct patterns of bits as they first appear, and how often
-// each occurs. `counts` may be NULL. If there are too many values for this to pay, it stops early
-// and leaves both arrays as they were.
+// Gives the distinct patterns of bits as they first appear, and how often each occurs. `counts` may
+// be NULL. If there are too many for this to pay, it leaves both arrays as they were.
 lt_status lt_tally_few(lt_array *distinct, lt_array *counts, const lt_array *x);

@@ -14,7 +14,10 @@
 #include "compute/sort.h"
 #include "compute/tally.h"
 
-enum { LEAST_TO_MEASURE = 256 }; // integers, whose range it pays to find
+enum {
+  LEAST_TO_MEASURE = 256, // integers, whose range it pays to find
+  BINS_PER_VALUE = 2,     // at most, for counting to pay
+};
 
 static lt_status sort_flat(lt_array *sorted, const lt_array *x) {
   LT_SCOPED_ARRAY lt_array flat = {0};
@@ -82,8 +85,8 @@ static lt_status unique_by_sorting(lt_array *values, lt_array *counts, const lt_
   return counts ? measure_runs(counts, &starts) : LT_OK;
 }
 
-// `counts` comes with the length of each run of equal patterns in sorted order, and leaves with the
-// sum of their totals.
+// On entry, `counts` has how many of the patterns stand for each distinct value, in sorted order.
+// Each is replaced by the sum of those patterns' totals.
 static lt_status add_up_runs(const lt_array *counts, const lt_array *patterns,
                              const lt_array *totals) {
   LT_SCOPED_ARRAY lt_array order = {0};
@@ -104,7 +107,7 @@ static lt_status add_up_runs(const lt_array *counts, const lt_array *patterns,
 static lt_status unique_by_hashing(lt_array *values, lt_array *counts, const lt_array *x) {
   LT_SCOPED_ARRAY lt_array patterns = {0}, totals = {0};
   LT_TRY(lt_tally_few(&patterns, counts ? &totals : NULL, x));
-  if (!patterns.storage) return unique_by_sorting(values, counts, x);
+  if (!patterns.storage) return unique_by_sorting(values, counts, x); // there were too many
   LT_TRY(unique_by_sorting(values, counts, &patterns));
   return counts ? add_up_runs(counts, &patterns, &totals) : LT_OK;
 }
@@ -137,15 +140,15 @@ static lt_status find_range(integer_range *range, const lt_array *x) {
   lt_walk_init(&range->walk, x);
   if (lt_dtype_size(x->dtype) == 1) {
     range->lowest = x->dtype == LT_INT8 ? INT8_MIN : 0;
-    range->bins = 256;
+    range->bins = UINT8_MAX + 1;
     return LT_OK;
   }
   lt_cell lowest = {0}, highest = {0};
   LT_TRY(reduce_all(&lowest, lt_widest(x->dtype), LT_REDUCE_min, x));
   LT_TRY(reduce_all(&highest, lt_widest(x->dtype), LT_REDUCE_max, x));
   range->lowest = lowest.i;
-  if (highest.u - lowest.u < (uint64_t)(2 * count))
-    range->bins = (int64_t)(highest.u - lowest.u) + 1;
+  const uint64_t distance = highest.u - lowest.u;
+  if (distance < (uint64_t)(BINS_PER_VALUE * count)) range->bins = (int64_t)distance + 1;
   return LT_OK;
 }
 
