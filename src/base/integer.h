@@ -11,6 +11,9 @@ static inline int64_t lt_max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t lt_abs(int64_t a) { return a < 0 ? -a : a; }
 static inline int64_t lt_ceil_div(int64_t a, int64_t b) { return a / b + (a % b != 0); }
 
+// How many bits it takes to write x.
+static inline int lt_bit_length(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }
+
 // Sums and products of sizes that a user chose stop at the largest value, which no shape accepts.
 static inline int64_t lt_capped_add(int64_t a, int64_t b) {
   int64_t sum;

@@ -7,7 +7,6 @@
 #include "array/walk.h"
 #include "base/pool.h"
 #include "compute/map.h"
-#include "kernel/along.h"
 #include "kernel/picks.h"
 
 enum {

@@ -65,9 +65,7 @@ static lt_summary summary_at(const workspace *w, int64_t level) {
 }
 
 // The largest power of 2 that is less than `count`, which is over 1.
-static int64_t first_branch(int64_t count) {
-  return (int64_t)1 << (63 - __builtin_clzll(count - 1));
-}
+static int64_t first_branch(int64_t count) { return (int64_t)1 << (lt_bit_length(count - 1) - 1); }
 
 // Sums up `count` tiles of a band, from `first`. It uses the summaries of later levels as well.
 static lt_summary summarise_tiles(const reduce_job *job, const workspace *w, int64_t band,

@@ -8,7 +8,6 @@
 #include "base/hash.h"
 #include "base/pool.h"
 #include "compute/map.h"
-#include "kernel/along.h"
 
 enum {
   MOST_DISTINCT = 1 << 16, // values in a table

@@ -72,9 +72,6 @@ typedef struct {
 // How keys go from each to the next. Keys that are all equal count as never falling.
 typedef enum { LT_NEVER_FALLING, LT_NEVER_RISING, LT_MIXED } lt_trend;
 
-// How many bits it takes to write x.
-static inline int lt_bit_length(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }
-
 enum {
   LT_FEW_KEYS = 32,           // in a line that `sort_lines` takes
   LT_COUNTED_RANGE = 1 << 11, // many keys within so small a range are sorted by counting them

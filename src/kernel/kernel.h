@@ -23,23 +23,12 @@ typedef struct {
 // The two grids do not overlap.
 typedef void (*lt_move_loop)(lt_grid to, lt_grid from, int64_t rows, int64_t width);
 
-// out = a b. The rows of `b` and of `out` are contiguous.
-typedef struct {
-  lt_grid out, a, b;
-  int64_t rows, depth, width; // `a` is {rows, depth}, and `b` is {depth, width}
-} lt_product_job;
-
-typedef void (*lt_product_loop)(const lt_product_job *job);
-
 // Where a value goes among sorted bounds that it equals.
 typedef enum { LT_TIE_LOW, LT_TIE_HIGH, LT_TIE_MIDDLE } lt_tie;
 
 // Counts the bounds that come before each value. NaN comes after every number.
 typedef void (*lt_rank_loop)(int64_t *ranks, const void *x, int64_t n, const void *bounds,
                              int64_t bound_count, lt_tie tie);
-
-// `out` does not overlap `x`.
-typedef void (*lt_softmax_loop)(void *out, const void *x, int64_t n, bool logarithm);
 
 typedef struct {
   lt_isa isa;                                        // the widest set whose loops are in use
@@ -50,9 +39,7 @@ typedef struct {
   lt_fold_loop fold[LT_FOLD_COUNT][LT_DTYPE_COUNT]; // for the dtypes that lt_folded_as gives
   lt_find_loop find[LT_DTYPE_COUNT];
   lt_rank_loop rank[LT_DTYPE_COUNT];
-  lt_softmax_loop softmax[LT_DTYPE_COUNT];
   lt_move_loop move[LT_DTYPE_COUNT];
-  lt_product_loop product[LT_DTYPE_COUNT];
   // Converts doubles to int64. Gives false, with `out` undefined, unless all are whole and within
   // low..high, which lies within 2^51 of zero.
   bool (*whole_numbers)(int64_t *out, const double *x, int64_t n, double low, double high);

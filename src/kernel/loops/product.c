@@ -19,6 +19,7 @@ enum {
   FEW_ROWS = 2 * LT_TILE_ROWS, // of a, which use b too seldom to pay for a copy of it
   NARROW_TILE_ROWS = 8,        // so that a tile of single vectors keeps the multipliers busy
   DOTS_AT_ONCE = 4,            // rows of a, that share each load of a vector b
+  SHORTEST_DOT = 5,            // terms, from which even a wide vector is worth filling
   COLUMNS_AT_ONCE = 8,         // of a, that are added to a vector c in one pass
   TINY = 64,                   // multiplications, for which vectors are not worth filling
 };

@@ -32,8 +32,25 @@ ALWAYS_INLINE T TYPED(sum_of_lanes)(VECTOR v) {
   return v[0];
 }
 
-// The dot products of b with `rows` contiguous rows, which is a constant in each call.
-ALWAYS_INLINE void TYPED(dots)(T *c, const T *a, int64_t pitch, const T *b, int64_t n, int rows) {
+// Lane i of the result is the sum of the lanes of v[i], added in the same order. Each round packs
+// two vectors into one, so this takes far fewer steps than summing them one by one.
+ALWAYS_INLINE VECTOR TYPED(sums_of_lanes)(VECTOR v[LANES]) {
+  const VECTOR_MASK lanes = LANE_NUMBERS(VECTOR_MASK);
+  LT_UNROLL_FULLY
+  for (MASK half = LANES / 2; half > 0; half /= 2) {
+    const VECTOR_MASK is_of_second = (lanes & half) != 0;
+    const VECTOR_MASK picks = lanes + (is_of_second & (MASK)LANES);
+    LT_UNROLL_FULLY
+    for (int i = 0; i < half; i++)
+      v[i] = SHUFFLE(v[i], v[i + half], picks) + SHUFFLE(v[i], v[i + half], picks ^ half);
+  }
+  return v[0];
+}
+
+// The dot products of b with `rows` contiguous rows, which is a constant in each call. Each is left
+// as a vector whose lanes have yet to be summed.
+ALWAYS_INLINE void TYPED(dots)(VECTOR *out, const T *a, int64_t pitch, const T *b, int64_t n,
+                               int rows) {
   VECTOR sums[DOTS_AT_ONCE][2];
   for (int i = 0; i < rows; i++) sums[i][0] = sums[i][1] = (VECTOR){0};
   int64_t k = 0;
@@ -48,7 +65,7 @@ ALWAYS_INLINE void TYPED(dots)(T *c, const T *a, int64_t pitch, const T *b, int6
     for (int i = 0; i < rows; i++)
       sums[i][0] = MULTIPLY_ADD(TYPED(load_few)(a + i * pitch + k, left), factors, sums[i][0]);
   }
-  for (int i = 0; i < rows; i++) c[i] = TYPED(sum_of_lanes)(sums[i][0] + sums[i][1]);
+  for (int i = 0; i < rows; i++) out[i] = sums[i][0] + sums[i][1];
 }
 
 // A matrix with contiguous rows times a vector.
@@ -57,10 +74,24 @@ static void TYPED(multiply_by_dots)(const lt_products *p) {
   const T *b = (T *)p->b.data;
   T *c = (T *)p->c.data;
   const int64_t pitch = p->a.row_stride;
+  enum { AT_ONCE = LANES < DOTS_AT_ONCE ? LANES : DOTS_AT_ONCE };
+  VECTOR dots[LANES];
   int64_t i = 0;
-  for (; i + DOTS_AT_ONCE <= p->m; i += DOTS_AT_ONCE)
-    TYPED(dots)(c + i, a + i * pitch, pitch, b, p->k, DOTS_AT_ONCE);
-  for (; i < p->m; i++) TYPED(dots)(c + i, a + i * pitch, pitch, b, p->k, 1);
+  for (; i + LANES <= p->m; i += LANES) {
+    LT_UNROLL_FULLY
+    for (int row = 0; row < LANES; row += AT_ONCE)
+      TYPED(dots)(dots + row, a + (i + row) * pitch, pitch, b, p->k, AT_ONCE);
+    const VECTOR sums = TYPED(sums_of_lanes)(dots);
+    memcpy(c + i, &sums, sizeof sums);
+  }
+  for (; i + AT_ONCE <= p->m; i += AT_ONCE) {
+    TYPED(dots)(dots, a + i * pitch, pitch, b, p->k, AT_ONCE);
+    for (int row = 0; row < AT_ONCE; row++) c[i + row] = TYPED(sum_of_lanes)(dots[row]);
+  }
+  for (; i < p->m; i++) {
+    TYPED(dots)(dots, a + i * pitch, pitch, b, p->k, 1);
+    c[i] = TYPED(sum_of_lanes)(dots[0]);
+  }
 }
 
 // Adds `columns` columns of a, each times its element of b. That is a constant in each call.
@@ -143,8 +174,8 @@ static void TYPED(stack_by_tiles)(const lt_products *products) {
 }
 
 static lt_products_loop TYPED(choose)(const lt_products *whole) {
-  if (whole->n == 1 && whole->a.column_stride == 1 && whole->k >= LANES / 2)
-    return TYPED(stack_by_dots);
+  const bool fills_vectors = whole->k >= lt_min(LANES / 2, SHORTEST_DOT);
+  if (whole->n == 1 && whole->a.column_stride == 1 && fills_vectors) return TYPED(stack_by_dots);
   if (whole->m * whole->n <= TINY / whole->k) return TYPED(tiny_stack);
   return whole->n == 1 ? TYPED(stack_by_columns) : TYPED(stack_by_tiles);
 }
