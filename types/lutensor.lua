@@ -2307,7 +2307,7 @@ Tensor.topk = Library.topk
 function Library.unique(x, options) end
 Tensor.unique = Library.unique
 
----The position at which each value of `x` would go into the vector `sorted`. One that is not sorted is an error.
+---The position at which each value of `x` would go into the vector `sorted`. One that is not sorted is an error. That check reads all of it, so look up many values in one call.
 --- - `side`: Before equal values, which is `"left"` and the default, or after them, with `"right"`.
 ---```lua
 ---print(T.searchsorted({10, 20}, {5, 20, 25})) --> {1, 2, 3}
@@ -2701,7 +2701,7 @@ Tensor.embedding = Library.embedding
 function Tensor.scatter_(self, dim, ids, src) end
 Library.scatter_ = Tensor.scatter_
 
----Adds `src` at the positions `ids` along a dim. Repeated positions accumulate.
+---Adds `src` at the positions `ids` along a dim. Repeated positions accumulate, in the order of `ids`.
 ---```lua
 ---print(T.zeros{3}:scatter_add_(1, {3, 3}, {10, 20})) --> {0, 0, 30}
 ---```

@@ -37,6 +37,13 @@ describe("reductions", function()
     same(T.var({ 1, 2, 6 }, { correction = 1 }), 7)
   end)
 
+  it("keep it in doubles too, where a mean is rounded more coarsely than the spread", function()
+    local x = T.range(39999):mod(3) + 1e12 -- as many of each of three neighbours
+    local columns = x:unsqueeze(2):tile { 1, 2 }
+    same({ x:var(), x:var { skipnan = true }, columns:var(1)[2] }, { 2 / 3, 2 / 3, 2 / 3 }, 1e-13)
+    same(T.full({ 40000 }, 1e305):var(), math.huge) -- as in NumPy, whose sum overflows too
+  end)
+
   it("find the first extreme of a long line, and let NaN through", function()
     local x = T.zeros { 1e6 }
     x[7e5], x[9e5] = 1, 1

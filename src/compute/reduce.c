@@ -122,6 +122,7 @@ static void keep_summary(lt_summary *kept, const lt_summary *summary) {
   kept->dtype = summary->dtype;
   memcpy(kept->values, summary->values, bytes);
   memcpy(kept->extras, summary->extras, bytes);
+  memcpy(kept->residues, summary->residues, bytes);
   memcpy(kept->taken, summary->taken, bytes);
 }
 

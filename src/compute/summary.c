@@ -87,6 +87,29 @@ static void finish_mean(const lt_reducer *reducer, lt_summary *s) {
   combine(s, LT_OP_div, s->values, s->values, s->taken);
 }
 
+// Whether a mean is so far beyond its spread that its rounding matters, as with timestamps.
+static bool is_far(const lt_summary *s, int64_t line) {
+  const double scaled_mean = s->extras[line].f * 1e-3;
+  return scaled_mean * scaled_mean * s->taken[line] > s->values[line].f;
+}
+
+// Finds what the far means lack, and takes its effect out of their squares. Other lines are left
+// alone, since a result must not depend on which lines share its tile.
+static void find_residues(const task *t) {
+  const lt_summary *s = t->summary;
+  bool is_any_far = false;
+  for (int64_t i = 0; i < s->lines; i++) is_any_far |= is_far(s, i);
+  if (!is_any_far) return;
+  double offsets[LT_MOST_LINES];
+  const lt_fold fold = t->reducer->skips_nan ? LT_FOLD_nan_offsets : LT_FOLD_offsets;
+  lt_kernels.fold[fold][LT_FLOAT64](offsets, t->tile, &s->extras->f);
+  for (int64_t i = 0; i < s->lines; i++) {
+    if (!is_far(s, i)) continue;
+    s->residues[i] = offsets[i] / s->taken[i];
+    s->values[i].f = fmax(0, s->values[i].f - offsets[i] * s->residues[i]);
+  }
+}
+
 // The extras are the means, and the values the sums of squares about them. That takes two passes,
 // but the difference of two large sums would lose a small spread about a large mean.
 static void summarise_spread(const task *t) {
@@ -98,6 +121,8 @@ static void summarise_spread(const task *t) {
       if (s->taken[i] == 0) s->extras[i].f = 0;
   }
   fold_values(t, LT_FOLD_squares);
+  memset(s->residues, 0, s->lines * sizeof *s->residues);
+  if (t->reducer->read_as == LT_FLOAT64) find_residues(t);
 }
 
 // The formula of Chan, Golub and LeVeque.
@@ -105,12 +130,22 @@ static void merge_spreads(lt_summary *s, lt_summary *later) {
   const int64_t lines = s->lines;
   double *restrict squares = &s->values->f;
   double *restrict means = &s->extras->f;
+  double *restrict residues = s->residues;
   for (int64_t i = 0; i < lines; i++) {
     const double both = s->taken[i] + later->taken[i];
     const double later_share = later->taken[i] / (both > 0 ? both : 1);
-    const double gap = later->extras[i].f - means[i];
-    squares[i] += later->values[i].f + (gap * later_share) * (gap * s->taken[i]);
-    means[i] += gap * later_share;
+    const double rough_gap = later->extras[i].f - means[i];
+    const double fine_gap = later->residues[i] - residues[i];
+    const double gap = rough_gap + fine_gap;
+    const double within = squares[i] + later->values[i].f;
+    const double between = (gap * later_share) * (gap * s->taken[i]);
+    squares[i] = within + (within == INFINITY ? 0 : between); // a mean may have overflowed
+
+    const double step = rough_gap * later_share;
+    const double mean = means[i] + step;
+    const double lost = step - (mean - means[i]);
+    residues[i] += fine_gap * later_share + lost;
+    means[i] = mean;
   }
 }
 
@@ -290,84 +325,11 @@ static const struct {
     [LT_REDUCE_logsumexp] = {summarise_exponentials, merge_exponentials, finish_logsumexp},
 };
 
-lt_dtype lt_reduced_dtype(lt_reduction reduction, lt_dtype dtype) {
-#define RESULT_OF(name, result, ...) RESULT_##result,
-  static const enum {
-    RESULT_SAME,
-    RESULT_WIDE,
-    RESULT_REAL,
-    RESULT_INDEX,
-    RESULT_FLAG
-  } results[] = {LT_REDUCTIONS(RESULT_OF)};
-  switch (results[reduction]) {
-  case RESULT_WIDE:
-    if (lt_is_float(dtype)) return dtype;
-    return lt_dtype_kind(dtype) == LT_KIND_UNSIGNED ? LT_UINT64 : LT_INT64;
-  case RESULT_REAL: return lt_real_dtype(dtype);
-  case RESULT_INDEX: return LT_INT64;
-  case RESULT_FLAG: return LT_BOOL;
-  default: return dtype;
-  }
-}
-
-static lt_dtype dtype_to_read(lt_reduction reduction, lt_dtype dtype) {
-  if (lt_is_float(dtype)) return lt_folded_as(dtype);
-  switch (reduction) {
-  case LT_REDUCE_mean: return lt_dtype_size(dtype) < 8 ? lt_folded_as(dtype) : LT_FLOAT64;
-  case LT_REDUCE_var:
-  case LT_REDUCE_std:
-  case LT_REDUCE_norm: return lt_dtype_size(dtype) < 4 ? LT_FLOAT32 : LT_FLOAT64; // both exact
-  case LT_REDUCE_logsumexp: return LT_FLOAT64;
-  default: return lt_folded_as(dtype);
-  }
-}
-
-static int decisive_bool(lt_reduction reduction) {
-  switch (reduction) {
-  case LT_REDUCE_any:
-  case LT_REDUCE_max:
-  case LT_REDUCE_argmax: return true;
-  case LT_REDUCE_all:
-  case LT_REDUCE_min:
-  case LT_REDUCE_argmin: return false;
-  default: return LT_NOT_DECIDED;
-  }
-}
-
-static bool uses_counts(lt_reduction reduction, lt_dtype dtype) {
-  switch (reduction) {
-  case LT_REDUCE_mean:
-  case LT_REDUCE_var:
-  case LT_REDUCE_std:
-  case LT_REDUCE_argmin:
-  case LT_REDUCE_argmax: return true;
-  case LT_REDUCE_all: return lt_folded_as(dtype) != LT_UINT8;
-  default: return false;
-  }
-}
-
-lt_reducer lt_reducer_for(lt_reduction reduction, lt_dtype dtype,
-                          const lt_reduce_options *options) {
-  const bool skips_nan = options->skipnan && lt_is_float(dtype);
-  return (lt_reducer){.reduction = reduction,
-                      .read_as = dtype_to_read(reduction, dtype),
-                      .skips_nan = skips_nan,
-                      .counts = skips_nan || uses_counts(reduction, dtype),
-                      .finds_positions =
-                          reduction == LT_REDUCE_argmin || reduction == LT_REDUCE_argmax,
-                      .decisive = dtype == LT_BOOL ? decisive_bool(reduction) : LT_NOT_DECIDED,
-                      .needs_room = reduction == LT_REDUCE_logsumexp,
-                      .correction = options->correction};
-}
-
-bool lt_needs_an_element(lt_reduction reduction) {
-  return reduction == LT_REDUCE_min || reduction == LT_REDUCE_max ||
-         reduction == LT_REDUCE_argmin || reduction == LT_REDUCE_argmax;
-}
-
 lt_summary lt_summary_in(lt_cell *cells, int64_t most_lines) {
-  return (lt_summary){
-      .values = cells, .extras = cells + most_lines, .taken = &cells[2 * most_lines].f};
+  return (lt_summary){.values = cells,
+                      .extras = cells + most_lines,
+                      .residues = &cells[2 * most_lines].f,
+                      .taken = &cells[3 * most_lines].f};
 }
 
 static void count_taken(const lt_reducer *reducer, const lt_summary *s, const lt_fold_tile *tile) {

@@ -10,7 +10,7 @@
 // type of an ELEMENT, of a SUM of elements, the WIDE type of their kind, or that of a COUNT. It
 // begins at `start`, and partial totals are combined by `merge`. The body gives the new total from
 // the total t, the element x, and the number c that the caller supplies for each total: the mean
-// for `squares`, and a scale factor for `scaled`.
+// for `squares` and `offsets`, and a scale factor for `scaled`.
 // clang-format off
 #define LT_FOLDS(X) \
   X(sum,         ALL,   SUM,     0,       ADD,      t + x) \
@@ -19,6 +19,7 @@
   X(max,         ALL,   ELEMENT, LOWEST,  GREATER,  GREATER(t, x)) \
   X(nonzero,     ALL,   COUNT,   0,       ADD,      t + (x != 0)) \
   X(squares,     FLOAT, WIDE,    0,       ADD,      t + (x - c) * (x - c)) \
+  X(offsets,     FLOAT, WIDE,    0,       ADD,      t + (x - c)) \
   X(scaled,      FLOAT, WIDE,    0,       ADD,      t + (x * c) * (x * c)) \
   X(nan_sum,     FLOAT, SUM,     0,       ADD,      t + (ISNAN(x) ? 0 : x)) \
   X(nan_prod,    FLOAT, WIDE,    1,       MULTIPLY, t * (ISNAN(x) ? 1 : x)) \
@@ -26,6 +27,7 @@
   X(nan_max,     FLOAT, ELEMENT, LOWEST,  GREATER,  x > t ? x : t) \
   X(nan_nonzero, FLOAT, COUNT,   0,       ADD,      t + ((x != 0) & !ISNAN(x))) \
   X(nan_squares, FLOAT, WIDE,    0,       ADD,      t + (ISNAN(x) ? 0 : (x - c) * (x - c))) \
+  X(nan_offsets, FLOAT, WIDE,    0,       ADD,      t + (ISNAN(x) ? 0 : x - c)) \
   X(nan_scaled,  FLOAT, WIDE,    0,       ADD,      t + (ISNAN(x) ? 0 : (x * c) * (x * c))) \
   X(present,     FLOAT, COUNT,   0,       ADD,      t + !ISNAN(x))
 // clang-format on

@@ -80,7 +80,7 @@ position, the last wins.
 > T.zeros{3}:scatter_(1, {3, 1}, {10, 20}) --> {20, 0, 10}
 
 @ x:scatter_add_
-Adds `src` at the positions `ids` along a dim. Repeated positions accumulate.
+Adds `src` at the positions `ids` along a dim. Repeated positions accumulate, in the order of `ids`.
 > T.zeros{3}:scatter_add_(1, {3, 3}, {10, 20}) --> {0, 0, 30}
 
 @ x:fill_

@@ -10,7 +10,7 @@ The distinct values, sorted.
 
 @ T.searchsorted
 The position at which each value of `x` would go into the vector `sorted`. One that is not sorted is
-an error.
+an error. That check reads all of it, so look up many values in one call.
 - side ("left"|"right"): Before equal values, which is `"left"` and the default, or after them, with
   `"right"`.
 > T.searchsorted({10, 20}, {5, 20, 25}) --> {1, 2, 3}
