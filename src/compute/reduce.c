@@ -307,17 +307,26 @@ static lt_status reduce_short_runs(reduce_job *job, const workspace *w, const in
   return store_results(job, &summary, 0);
 }
 
-static lt_status reduce_one_run(reduce_job *job, const lt_runs *runs, int64_t run) {
+// Most runs are one tile, and so need no workspace of their own.
+static lt_status reduce_one_run(reduce_job *job, workspace *w, const lt_runs *runs, int64_t run) {
+  lt_tiling *tiling = &job->tiling;
   job->origin = runs->starts[run];
-  job->tiling = (lt_tiling){.outer = 1, .length = lt_rows_in_run(runs, run), .inner = runs->width};
-  return reduce_tiles(*job);
+  *tiling = (lt_tiling){.outer = 1, .length = lt_rows_in_run(runs, run), .inner = runs->width};
+  lt_choose_tiles(tiling, job->reducer.read_as, job->reducer.finds_positions);
+  const int64_t bytes = lt_tile_elements(tiling) * lt_dtype_size(job->reducer.read_as);
+  const bool is_one_tile = tiling->bands == 1 && tiling->tiles == 1;
+  if (!is_one_tile || tiling->length == 0 || bytes > LT_LINE_BYTES) return reduce_tiles(*job);
+  w->source.origin = job->origin;
+  lt_summary summary = summarise_tiles(job, w, 0, 0, 1, 0);
+  return store_results(job, &summary, 0);
 }
 
 static lt_status reduce_each_run(reduce_job *job, const lt_runs *runs) {
   const int64_t room = LT_LINE_BYTES / lt_dtype_size(job->reducer.read_as);
   const int64_t elements = lt_min(room, runs->starts[runs->count] - runs->starts[0]);
   SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(start_workspace(&w, job, elements, lt_min(LT_MOST_LINES, runs->count), 1));
+  const int64_t lines = lt_min(LT_MOST_LINES, lt_max(runs->count, runs->width));
+  LT_TRY(start_workspace(&w, job, elements, lines, 1));
   int64_t run = 0;
   while (run < runs->count) {
     const int64_t count = runs_in_tile(runs, run, room);
@@ -325,7 +334,7 @@ static lt_status reduce_each_run(reduce_job *job, const lt_runs *runs) {
     if (count > 0)
       LT_TRY(reduce_short_runs(job, &w, runs->starts + run, count));
     else
-      LT_TRY(reduce_one_run(job, runs, run));
+      LT_TRY(reduce_one_run(job, &w, runs, run));
     run += lt_max(count, 1);
   }
   return LT_OK;

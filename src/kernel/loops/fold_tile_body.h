@@ -66,11 +66,14 @@ ALWAYS_INLINE void NAMED(fold_columns)(NAMED(step) step, TOTAL start, RESULT *re
                                        const lt_fold_tile *tile, const double *c) {
   const int64_t lines = tile->lines;
   const int64_t pitch = tile->pitch;
+  // The processor follows long rows by itself, but not four short ones that take turns.
+  const bool is_narrow = pitch * (int64_t)sizeof(T) <= BYTES_AHEAD / 2;
   TOTAL totals[LT_MOST_LINES];
   for (int64_t j = 0; j < lines; j++) totals[j] = start;
   int64_t row = 0;
   for (; row + 4 <= tile->length; row += 4) {
     const T *x = (const T *)tile->x + row * pitch;
+    if (is_narrow) lt_prefetch((const char *)x + BYTES_AHEAD, 4 * pitch * (int64_t)sizeof(T));
     for (int64_t j = 0; j < lines; j++) {
       TOTAL total = totals[j];
       for (int k = 0; k < 4; k++) total = step(total, x[k * pitch + j], c[j]);
