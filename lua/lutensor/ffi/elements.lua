@@ -62,19 +62,28 @@ end
 
 ---@type any
 local cell = ffi.new "int32_t[2]"
+local words = ffi.typeof "const int32_t *"
+
+---Without its sign, the high word of a NaN is above that of infinity.
+---@return boolean
+local function is_nan(bits, is_double)
+  if is_double then return band(bits[1], 0x7fffffff) > 0x7ff00000 end
+  return band(bits[0], 0x7fffffff) > 0x7f800000
+end
 
 ---LuaJIT keeps its other values in the bits of NaNs, so a NaN from memory could pass for a string
----or a table. So the bits are tested first: without its sign, a NaN's high word is above that of
----infinity. They are read from a copy, since the compiler assumes that a store of a float does not
----change an integer at the same address.
+---or a table. So the bits are tested first. The compiler may miss that a store of a float has
+---changed them, so a suspect is tested again in a copy. Copying always would keep it from lifting
+---anything out of the caller's loop.
 ---@return number
-local function load_float(element, is_double)
+local function load_float(element, bits, is_double)
+  if not is_nan(bits, is_double) then return element[0] end
   if is_double then
     copy(cell, element, 8)
-    return band(cell[1], 0x7fffffff) > 0x7ff00000 and NAN or element[0]
+  else
+    copy(cell, element, 4)
   end
-  copy(cell, element, 4)
-  return band(cell[0], 0x7fffffff) > 0x7f800000 and NAN or element[0]
+  return is_nan(cell, is_double) and NAN or element[0]
 end
 
 ---@param box any
@@ -83,10 +92,10 @@ end
 function elements.load(box, address)
   local kind = kinds[box.dtype]
   if not kind or address == nil then return nil end
-  local element = cast(kind.pointer, address)
+  local element, bits = cast(kind.pointer, address), cast(words, address)
   if box.freed then return nil end
   if kind.type == "boolean" then return element[0] end
-  if not kind.low then return (load_float(element, kind.is_double)) end
+  if not kind.low then return (load_float(element, bits, kind.is_double)) end
   local value = tonumber(element[0])
   if value < kind.low or value > kind.high then return nil end
   return value
