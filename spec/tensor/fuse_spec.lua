@@ -265,7 +265,7 @@ describe("fuse", function()
       table.insert(values.leaked, x + 1)
     end)
     local exposed = T.ones { 2 ^ 13 }
-    exposed:pointer()
+    T.from_dlpack(exposed:to_dlpack())
     leak(exposed)
     leak(T.ones { 2 ^ 13, 1 })
     same(values.leaked[2]:sum(), 2 ^ 14)
