@@ -25,40 +25,59 @@ ALWAYS_INLINE void TYPED(store)(T *group, int64_t k, int64_t n, VECTOR v) {
     STORE_LANES(out, v, lanes);
 }
 
+// Adding to zeros would lose the sign of a zero.
+ALWAYS_INLINE VECTOR TYPED(repeat)(const T *one) { return *one - (VECTOR){0}; }
+
+// Where the group at `at` starts. Its vectors are then at fixed distances from one register; the
+// compiler would otherwise spend a register on each distance, and run out.
+ALWAYS_INLINE T *TYPED(group_of)(const void *operand, int64_t at) {
+  T *group = (T *)operand + at;
+  __asm__("" : "+r"(group));
+  return group;
+}
+
 #define CASES(name, body)                                                                          \
   case LT_CODE_##name:                                                                             \
     EACH_VECTOR {                                                                                  \
-      const VECTOR x = TYPED(load)(operand + at, k, n);                                            \
+      const VECTOR x = TYPED(load)(group, k, n);                                                   \
       __attribute__((unused)) const VECTOR v = values[k];                                          \
       values[k] = body;                                                                            \
     }                                                                                              \
     break;                                                                                         \
   case LT_CODE_##name##_ONE:                                                                       \
     EACH_VECTOR {                                                                                  \
-      const VECTOR x = *operand - (VECTOR){0}; /* adding would lose the sign of a zero */          \
+      const VECTOR x = TYPED(repeat)(operand);                                                     \
       __attribute__((unused)) const VECTOR v = values[k];                                          \
       values[k] = body;                                                                            \
     }                                                                                              \
     break;
 
-ALWAYS_INLINE void TYPED(run_group)(const lt_instruction *formula, const void *const *addresses,
+// The first instruction and the last are known, and so stay out of the switch.
+ALWAYS_INLINE void TYPED(run_group)(const lt_instruction *next, const void *const *addresses,
                                     int64_t at, int64_t n) {
   VECTOR values[VECTORS];
-  EACH_VECTOR values[k] = (VECTOR){0};
-  for (const lt_instruction *next = formula;; next++) {
-    T *operand = (T *)addresses[next->operand];
+  const T *operand = addresses[next->operand];
+  T *group = TYPED(group_of)(operand, at);
+  if (next->code == LT_CODE_LOAD)
+    EACH_VECTOR values[k] = TYPED(load)(group, k, n);
+  else
+    EACH_VECTOR values[k] = TYPED(repeat)(operand);
+
+  for (next++; next->code != LT_CODE_FINISH; next++) {
+    operand = addresses[next->operand];
+    group = TYPED(group_of)(operand, at);
     switch (next->code) {
       LT_FORMULA_OPERATIONS(CASES)
     case LT_CODE_NEGATE: EACH_VECTOR values[k] = -values[k]; break;
     case LT_CODE_SQUARE: EACH_VECTOR values[k] *= values[k]; break;
-    case LT_CODE_STORE: EACH_VECTOR TYPED(store)(operand + at, k, n, values[k]); break;
-    case LT_CODE_FINISH:
-      lt_prefetch((const char *)(operand + at) + BYTES_AHEAD, GROUP * sizeof(T));
-      EACH_VECTOR TYPED(store)(operand + at, k, n, values[k]);
-      return;
+    case LT_CODE_STORE: EACH_VECTOR TYPED(store)(group, k, n, values[k]); break;
     default: __builtin_unreachable();
     }
   }
+
+  group = TYPED(group_of)(addresses[next->operand], at);
+  lt_prefetch((const char *)group + BYTES_AHEAD, GROUP * sizeof(T));
+  EACH_VECTOR TYPED(store)(group, k, n, values[k]);
 }
 
 static void TYPED(run)(const lt_instruction *formula, const void *const *addresses, int64_t n) {
