@@ -7,13 +7,19 @@
 
 // Lane i of the result is lane picks[i] of `a` followed by `b`. With constant picks, it becomes one
 // or two instructions. clang has no builtin that takes them as a vector, but sees through the loop.
+// The arguments are read before the loop, whose variables could otherwise hide the caller's.
 #ifdef __clang__
 #define SHUFFLE(a, b, picks)                                                                       \
   __extension__({                                                                                  \
+    const __auto_type shuffle_a = (a);                                                             \
+    const __auto_type shuffle_b = (b);                                                             \
+    const __auto_type shuffle_picks = (picks);                                                     \
     __typeof__((a) + 0) shuffled = {0};                                                            \
     const int count = sizeof shuffled / sizeof shuffled[0];                                        \
-    for (int i = 0; i < count; i++)                                                                \
-      shuffled[i] = (picks)[i] < count ? (a)[(picks)[i]] : (b)[(picks)[i] - count];                \
+    for (int i = 0; i < count; i++) {                                                              \
+      const int pick = (int)shuffle_picks[i];                                                      \
+      shuffled[i] = pick < count ? shuffle_a[pick] : shuffle_b[pick - count];                      \
+    }                                                                                              \
     shuffled;                                                                                      \
   })
 #else
