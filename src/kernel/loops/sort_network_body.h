@@ -87,7 +87,8 @@ ALWAYS_INLINE void TYPED(network)(KEY *to, const KEY *from, int64_t n, int rows)
   for (int merge = 0; merge < merges; merge++) {
     TYPED(network_step)(v, rows, (2 << merge) - 1);
     LT_UNROLL_FULLY
-    for (int bit = merge - 1; bit >= 0; bit--) TYPED(network_step)(v, rows, 1 << bit);
+    for (int bit = merges - 1; bit >= 0; bit--) // clang needs a count that is constant already
+      if (bit < merge) TYPED(network_step)(v, rows, 1 << bit);
   }
 
   // Together these transpose the keys, from the order of their places to that of memory.
