@@ -166,4 +166,34 @@ describe("elements, in a loop that is compiled", function()
       end
     end
   end)
+
+  it("are numbers again once a NaN has been written over", function()
+    local x = T.zeros { 1 }
+    for i = 1, 2000 do
+      x[1] = NAN
+      assert(x[1] ~= x[1])
+      x[1] = i
+      assert(x[1] == i)
+    end
+  end)
+
+  if not rawget(_G, "jit") then return end
+
+  -- Above 2^23, each float32 is one more than the last, and so are its bits.
+  it("show what was written through another dtype", function()
+    local LEAST, ITS_BITS = 2 ^ 23, 0x4b000000
+    local floats = T.zeros({ 1 }, { dtype = "float32" })
+    local address = require("ffi").cast("int32_t *", floats:pointer())
+    local bits = T.from_pointer({ 1 }, address, { dtype = "int32", owner = floats })
+    local stale_floats, stale_bits = 0, 0
+    for i = 1, 2000 do
+      bits[1] = ITS_BITS + i
+      if floats[1] ~= LEAST + i then stale_floats = stale_floats + 1 end
+    end
+    for i = 1, 2000 do
+      floats[1] = LEAST + i
+      if bits[1] ~= ITS_BITS + i then stale_bits = stale_bits + 1 end
+    end
+    assert.same({ 0, 0 }, { stale_floats, stale_bits })
+  end)
 end)

@@ -21,6 +21,7 @@ local metatable = core.metatable
 ---@field make_zeros lightuserdata
 ---@field views { name: string, takes: string }[] Those that make_view makes, in its order.
 ---@field marks integer The offset of a storage's marks.
+---@field exposed integer The mark of a storage whose address other code has.
 ---@field stops_reads integer The marks with which a read needs the core's attention.
 ---@field stops_writes integer The same for a write.
 local layout = core.private.ffi_layout()
@@ -31,7 +32,8 @@ local ticket_pointer =
 local mode = cast("const int *", layout.mode)
 local generation = cast("const int64_t *", layout.generation)
 local next_blank = cast("const int *", layout.next_blank)
-local MARKS, STOPS_READS, STOPS_WRITES = layout.marks, layout.stops_reads, layout.stops_writes
+local MARKS, EXPOSED = layout.marks, layout.exposed
+local STOPS_READS, STOPS_WRITES = layout.stops_reads, layout.stops_writes
 
 ---The box of a tensor that is neither freed nor a batch. Nothing for any other value, or inside a
 ---fused function, which must see each call.
@@ -78,6 +80,13 @@ end
 ---@return boolean
 function boxes.can_write(box)
   return (lacks_marks(box, STOPS_WRITES))
+end
+
+---Whether only the library has the address of its memory.
+---@param box any
+---@return boolean
+function boxes.is_private(box)
+  return (lacks_marks(box, EXPOSED))
 end
 
 return boxes

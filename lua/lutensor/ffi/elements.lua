@@ -7,7 +7,7 @@ local ffi = require "ffi"
 local elements = {}
 
 local cast, copy, band = ffi.cast, ffi.copy, require("bit").band
-local tonumber, type = tonumber, type
+local is_private, tonumber, type = boxes.is_private, tonumber, type
 
 local NAN = 0 / 0
 
@@ -61,8 +61,14 @@ function elements.find_in_vector(box, i)
 end
 
 ---@type any
-local cell = ffi.new "int32_t[2]"
+local cell = ffi.new "char[1]"
 local words = ffi.typeof "const int32_t *"
+
+---LuaJIT assumes that a store of one type does not change a value of another, and so may reuse an
+---earlier load. A copy makes it load everything again, which slows the caller's loop.
+local function forget_earlier_loads(element)
+  copy(cell, element, 1)
+end
 
 ---Without its sign, the high word of a NaN is above that of infinity.
 ---@return boolean
@@ -72,18 +78,12 @@ local function is_nan(bits, is_double)
 end
 
 ---LuaJIT keeps its other values in the bits of NaNs, so a NaN from memory could pass for a string
----or a table. So the bits are tested first. The compiler may miss that a store of a float has
----changed them, so a suspect is tested again in a copy. Copying always would keep it from lifting
----anything out of the caller's loop.
+---or a table. So the bits are tested first.
 ---@return number
 local function load_float(element, bits, is_double)
   if not is_nan(bits, is_double) then return element[0] end
-  if is_double then
-    copy(cell, element, 8)
-  else
-    copy(cell, element, 4)
-  end
-  return is_nan(cell, is_double) and NAN or element[0]
+  forget_earlier_loads(element) -- a number may have been stored over the NaN
+  return is_nan(bits, is_double) and NAN or element[0]
 end
 
 ---@param box any
@@ -93,7 +93,9 @@ function elements.load(box, address)
   local kind = kinds[box.dtype]
   if not kind or address == nil then return nil end
   local element, bits = cast(kind.pointer, address), cast(words, address)
+  local may_have_other_types = not is_private(box)
   if box.freed then return nil end
+  if may_have_other_types then forget_earlier_loads(element) end
   if kind.type == "boolean" then return element[0] end
   if not kind.low then return (load_float(element, bits, kind.is_double)) end
   local value = tonumber(element[0])

@@ -235,6 +235,7 @@ static int ffi_layout(lua_State *L) {
   set_address(L, "make_view", (void *)make_view);
   set_address(L, "make_zeros", (void *)make_zeros);
   set_integer(L, "marks", (int)offsetof(lt_block_notes, marks) - (int)sizeof(lt_block_notes));
+  set_integer(L, "exposed", LT_EXPOSED);
   set_integer(L, "stops_reads", LT_PROMISED);
   set_integer(L, "stops_writes", LT_PROMISED | LT_GUARDED | LT_AWAITED);
   return 1;
