@@ -8,7 +8,7 @@
 #include <sleef.h>
 
 #include "base/integer.h"
-#include "kernel/loops/isa.h"
+#include "kernel/loops/lanes.h"
 
 #ifdef FMA_FLOAT32
 

@@ -24,8 +24,8 @@ ALWAYS_INLINE VECTOR TYPED(choose)(MASK holds, VECTOR a, VECTOR b) {
 
 static const T TYPED(exp_terms)[] = {TERMS};
 
-// Subtracting zero, unlike adding it, keeps the sign of a zero.
-ALWAYS_INLINE VECTOR TYPED(in_all_lanes)(T value) { return value - (VECTOR){0}; }
+// The value may be a constant of any type, which becomes a T.
+ALWAYS_INLINE VECTOR TYPED(in_all_lanes)(T value) { return SPREAD(value); }
 
 // The terms go from the highest power down. Alternate ones go to two sums, which the processor can
 // work on at the same time.

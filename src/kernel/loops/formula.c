@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "kernel/formulas.h"
-#include "kernel/loops/isa.h"
+#include "kernel/loops/lanes.h"
 
 // The vectors of the running value. So many pay for choosing each instruction, and still leave some
 // registers free.

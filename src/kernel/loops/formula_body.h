@@ -25,9 +25,6 @@ ALWAYS_INLINE void TYPED(store)(T *group, int64_t k, int64_t n, VECTOR v) {
     STORE_LANES(out, v, lanes);
 }
 
-// Adding to zeros would lose the sign of a zero.
-ALWAYS_INLINE VECTOR TYPED(repeat)(const T *one) { return *one - (VECTOR){0}; }
-
 // Where the group at `at` starts. Its vectors are then at fixed distances from one register; the
 // compiler would otherwise spend a register on each distance, and run out.
 ALWAYS_INLINE T *TYPED(group_of)(const void *operand, int64_t at) {
@@ -46,24 +43,26 @@ ALWAYS_INLINE T *TYPED(group_of)(const void *operand, int64_t at) {
     break;                                                                                         \
   case LT_CODE_##name##_ONE:                                                                       \
     EACH_VECTOR {                                                                                  \
-      const VECTOR x = TYPED(repeat)(operand);                                                     \
+      const VECTOR x = SPREAD(*operand);                                                           \
       __attribute__((unused)) const VECTOR v = values[k];                                          \
       values[k] = body;                                                                            \
     }                                                                                              \
     break;
 
-// The first instruction and the last are known, and so stay out of the switch.
-ALWAYS_INLINE void TYPED(run_group)(const lt_instruction *next, const void *const *addresses,
+// A formula starts with a load and ends with a store. Those two stay out of the switch, whose jump
+// some processors predict badly.
+ALWAYS_INLINE void TYPED(run_group)(const lt_instruction *formula, const void *const *addresses,
                                     int64_t at, int64_t n) {
   VECTOR values[VECTORS];
-  const T *operand = addresses[next->operand];
+  const T *operand = addresses[formula->operand];
   T *group = TYPED(group_of)(operand, at);
-  if (next->code == LT_CODE_LOAD)
+  if (formula->code == LT_CODE_LOAD)
     EACH_VECTOR values[k] = TYPED(load)(group, k, n);
   else
-    EACH_VECTOR values[k] = TYPED(repeat)(operand);
+    EACH_VECTOR values[k] = SPREAD(*operand);
 
-  for (next++; next->code != LT_CODE_FINISH; next++) {
+  const lt_instruction *next = formula + 1;
+  for (; next->code != LT_CODE_FINISH; next++) {
     operand = addresses[next->operand];
     group = TYPED(group_of)(operand, at);
     switch (next->code) {

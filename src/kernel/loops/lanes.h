@@ -26,6 +26,9 @@
 #define SHUFFLE(a, b, picks) __builtin_shuffle(a, b, picks)
 #endif
 
+// A VECTOR with this element in every lane. Adding zeros instead would turn -0 into 0.
+#define SPREAD(element) ((element) - (VECTOR){0})
+
 // A vector of this integer type that holds 0, 1, 2 and so on.
 #define LANE_NUMBERS(type)                                                                         \
   __extension__({                                                                                  \

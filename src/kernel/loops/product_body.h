@@ -18,9 +18,6 @@ ALWAYS_INLINE VECTOR TYPED(load_few)(const T *x, int64_t n) {
   return (VECTOR)load_first(x, n * (int64_t)sizeof(T), (words){0});
 }
 
-// Subtracting zeros copies the element to every lane. Adding them would turn -0 into 0.
-ALWAYS_INLINE VECTOR TYPED(spread)(T x) { return x - (VECTOR){0}; }
-
 #include "kernel/loops/product_tile_body.h"
 
 ALWAYS_INLINE T TYPED(sum_of_lanes)(VECTOR v) {

@@ -124,7 +124,7 @@ ALWAYS_INLINE void TYPED(multiply_tile)(T *c, int64_t c_pitch, const T *a, lt_ma
       row[v] = vectors == 1 ? TYPED(load_few)(b, strip.width) : TYPED(load)(b + v * LANES);
     LT_UNROLL_FULLY
     for (int i = 0; i < rows; i++) {
-      const VECTOR factor = TYPED(spread)(a[i * layout.row_stride]);
+      const VECTOR factor = SPREAD(a[i * layout.row_stride]);
       LT_UNROLL_FULLY
       for (int v = 0; v < vectors; v++) sums[i][v] = MULTIPLY_ADD(factor, row[v], sums[i][v]);
     }

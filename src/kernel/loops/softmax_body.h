@@ -8,8 +8,6 @@
 typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
 typedef MASK VECTOR_MASK __attribute__((vector_size(VECTOR_BYTES)));
 
-ALWAYS_INLINE VECTOR TYPED(spread)(T value) { return value - (VECTOR){0}; }
-
 ALWAYS_INLINE VECTOR TYPED(load)(const T *x) {
   VECTOR v;
   memcpy(&v, x, sizeof v);
@@ -20,7 +18,7 @@ ALWAYS_INLINE void TYPED(store)(T *out, VECTOR v) { memcpy(out, &v, sizeof v); }
 
 // Lanes past the end hold -inf, which changes neither the maximum nor the sum.
 ALWAYS_INLINE VECTOR TYPED(load_few)(const T *x, int64_t n) {
-  return (VECTOR)load_first(x, n * (int64_t)sizeof(T), (words)TYPED(spread)(-INFINITY));
+  return (VECTOR)load_first(x, n * (int64_t)sizeof(T), (words)SPREAD(-INFINITY));
 }
 
 ALWAYS_INLINE VECTOR TYPED(zero_unless)(VECTOR_MASK keep, VECTOR v) {
@@ -66,7 +64,7 @@ ALWAYS_INLINE double TYPED(largest)(const void *line, int64_t n) {
   const T *x = line;
   const VECTOR last = n < LANES ? TYPED(load_few)(x, n) : TYPED(load)(x + n - LANES);
   VECTOR best[AT_ONCE];
-  for (int k = 0; k < AT_ONCE; k++) best[k] = TYPED(larger)(last, TYPED(spread)(-INFINITY));
+  for (int k = 0; k < AT_ONCE; k++) best[k] = TYPED(larger)(last, SPREAD(-INFINITY));
   int64_t i = 0;
   for (; i + AT_ONCE * LANES <= n; i += AT_ONCE * LANES)
     for (int k = 0; k < AT_ONCE; k++)
@@ -105,7 +103,7 @@ ALWAYS_INLINE T TYPED(sum_run)(T *out, const T *x, int64_t n, VECTOR shift, bool
 
 static double TYPED(exponentiate)(void *out, const void *x, int64_t n, double largest,
                                   bool logarithm) {
-  return TYPED(sum_run)(out, x, n, TYPED(shift_for)(TYPED(spread)((T)largest)), logarithm, n);
+  return TYPED(sum_run)(out, x, n, TYPED(shift_for)(SPREAD((T)largest)), logarithm, n);
 }
 
 // The last pass, for `n` elements that fill at most a vector.
@@ -130,8 +128,8 @@ ALWAYS_INLINE void TYPED(finish)(T *out, const T *x, int64_t n, T shift, T norma
 
 static void TYPED(normalise)(void *out, const void *x, int64_t n, double largest, double sum,
                              bool logarithm) {
-  const T shift = TYPED(shift_for)(TYPED(spread)((T)largest))[0];
-  const T normaliser = TYPED(normaliser)(TYPED(spread)((T)sum), logarithm)[0];
+  const T shift = TYPED(shift_for)(SPREAD((T)largest))[0];
+  const T normaliser = TYPED(normaliser)(SPREAD((T)sum), logarithm)[0];
   TYPED(finish)(out, x, n, shift, normaliser, logarithm);
 }
 
@@ -143,10 +141,10 @@ ALWAYS_INLINE void TYPED(few_lines)(T *out, const T *x, int64_t count, int64_t n
   T normalisers[LANES];
   for (int64_t k = 0; k < count; k++) {
     const T largest = (T)TYPED(largest)(x + k * n, n);
-    shifts[k] = TYPED(shift_for)(TYPED(spread)(largest))[0];
+    shifts[k] = TYPED(shift_for)(SPREAD(largest))[0];
   }
   for (int64_t k = 0; k < count; k++) {
-    const VECTOR shift = TYPED(spread)(shifts[k]);
+    const VECTOR shift = SPREAD(shifts[k]);
     double sum = 0;
     for (int64_t at = k * n; at < (k + 1) * n; at += LT_SOFTMAX_RUN) {
       const int64_t run = lt_min(LT_SOFTMAX_RUN, (k + 1) * n - at);
@@ -182,7 +180,7 @@ typedef struct {
 
 static void TYPED(find_shifts)(TYPED(strip) * s) {
   const lt_columns c = s->columns;
-  for (int64_t v = 0; v < s->vectors; v++) s->shifts[v] = TYPED(spread)(-INFINITY);
+  for (int64_t v = 0; v < s->vectors; v++) s->shifts[v] = SPREAD(-INFINITY);
   for (int64_t i = 0; i < c.length; i++) {
     const T *x = (const T *)c.in + i * c.in_pitch;
     lt_prefetch((const char *)(x + ROWS_AHEAD * c.in_pitch), c.count * (int64_t)sizeof(T));

@@ -86,8 +86,9 @@ ALWAYS_INLINE void TYPED(network)(KEY *to, const KEY *from, int64_t n, int rows)
   LT_UNROLL_FULLY
   for (int merge = 0; merge < merges; merge++) {
     TYPED(network_step)(v, rows, (2 << merge) - 1);
+    // clang unrolls this loop before the outer one, so its bounds must not depend on `merge`.
     LT_UNROLL_FULLY
-    for (int bit = merges - 1; bit >= 0; bit--) // clang needs a count that is constant already
+    for (int bit = merges - 1; bit >= 0; bit--)
       if (bit < merge) TYPED(network_step)(v, rows, 1 << bit);
   }
 
