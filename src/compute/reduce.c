@@ -307,15 +307,18 @@ static lt_status reduce_short_runs(reduce_job *job, const workspace *w, const in
   return store_results(job, &summary, 0);
 }
 
-// Most runs are one tile, and so need no workspace of their own.
+static bool is_one_small_tile(const reduce_job *job) {
+  const lt_tiling *tiling = &job->tiling;
+  if (tiling->length == 0 || tiling->bands != 1 || tiling->tiles != 1) return false;
+  return lt_tile_elements(tiling) * lt_dtype_size(job->reducer.read_as) <= LT_LINE_BYTES;
+}
+
+// Most runs are one small tile, which fits in the workspace that all the runs share.
 static lt_status reduce_one_run(reduce_job *job, workspace *w, const lt_runs *runs, int64_t run) {
-  lt_tiling *tiling = &job->tiling;
   job->origin = runs->starts[run];
-  *tiling = (lt_tiling){.outer = 1, .length = lt_rows_in_run(runs, run), .inner = runs->width};
-  lt_choose_tiles(tiling, job->reducer.read_as, job->reducer.finds_positions);
-  const int64_t bytes = lt_tile_elements(tiling) * lt_dtype_size(job->reducer.read_as);
-  const bool is_one_tile = tiling->bands == 1 && tiling->tiles == 1;
-  if (!is_one_tile || tiling->length == 0 || bytes > LT_LINE_BYTES) return reduce_tiles(*job);
+  job->tiling = (lt_tiling){.outer = 1, .length = lt_rows_in_run(runs, run), .inner = runs->width};
+  lt_choose_tiles(&job->tiling, job->reducer.read_as, job->reducer.finds_positions);
+  if (!is_one_small_tile(job)) return reduce_tiles(*job);
   w->source.origin = job->origin;
   lt_summary summary = summarise_tiles(job, w, 0, 0, 1, 0);
   return store_results(job, &summary, 0);
