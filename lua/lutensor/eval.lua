@@ -1,7 +1,9 @@
 -- T.eval: computes deferred results now.
+local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local shortcuts = require "lutensor.ffi.shortcuts"
+local raw_pairs = compat.raw_pairs
 
 local compute, is_stored = core.private.compute, shortcuts.is_stored
 local select, type = select, type
@@ -13,7 +15,7 @@ local function compute_within(value, seen)
     seen = seen or {}
     if seen[value] then return end
     seen[value] = true
-    for _, item in next, value do
+    for _, item in raw_pairs(value) do
       compute_within(item, seen)
     end
   elseif type(value) == "userdata" and not is_stored(value) then

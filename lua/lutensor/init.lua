@@ -2,6 +2,7 @@
 -- module changes anything by being loaded.
 local arrow = require "lutensor.io.arrow"
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local describe = require "lutensor.frame.describe"
 local formats = require "lutensor.io.formats"
@@ -11,6 +12,7 @@ local scope = require "lutensor.control.scope"
 local style = require "lutensor.base.style"
 local text = require "lutensor.frame.text"
 local warning = require "lutensor.base.warning"
+local pairs = compat.pairs
 
 ---@param into table
 ---@param functions table<string, function>

@@ -1,7 +1,9 @@
 -- Argument checks for the functions that are written in Lua. Errors blame the user's line.
 local cells = require "lutensor.base.cells"
+local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local tables = require "lutensor.base.tables"
+local pairs = compat.pairs
 
 local check = {}
 

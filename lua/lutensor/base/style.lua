@@ -1,7 +1,9 @@
 -- The few colours that data is shown in. Code that draws is given a style, either plain or
 -- coloured, so it need not ask whether there is colour.
 local cells = require "lutensor.base.cells"
+local compat = require "lutensor.base.compat"
 local terminal = require "lutensor.base.terminal"
+local pairs = compat.pairs
 
 local style = {}
 

@@ -1,5 +1,7 @@
 -- Copying and sorting plain tables.
+local compat = require "lutensor.base.compat"
 local private = require("lutensor.core").private
+local pairs = compat.pairs
 
 local tables = {}
 

@@ -5,6 +5,7 @@ local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local nested = require "lutensor.control.nested"
 local scope = require "lutensor.control.scope"
+local pairs = compat.pairs
 local pack, unpack = compat.pack, compat.unpack
 local T, private = core.public, core.private
 

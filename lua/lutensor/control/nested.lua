@@ -1,6 +1,8 @@
 -- The values that control flow passes around: tensors, batches, Lua values, and tables of them.
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
+local pairs = compat.pairs
 
 local nested = {}
 

@@ -1,7 +1,9 @@
 -- The JSON files of encoders and vocabularies: their version, and what JSON itself cannot hold.
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local formats = require "lutensor.io.formats"
 local private = require("lutensor.core").private
+local pairs = compat.pairs
 
 local document = {}
 

@@ -3,7 +3,9 @@
 --
 -- The modules that this one uses have no loops, and make no tail calls. Either would keep LuaJIT
 -- from compiling them into their caller's loop.
+local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
+local pairs = compat.pairs
 
 local shortcuts = {}
 

@@ -3,8 +3,10 @@ local T = require("lutensor.core").public
 local as_column = require "lutensor.frame.column"
 local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
+local compat = require "lutensor.base.compat"
 local tables = require "lutensor.base.tables"
 local text = require "lutensor.frame.text"
+local pairs = compat.pairs
 
 local frame = {}
 

@@ -1,7 +1,9 @@
 -- Inside a fused function, a result may wait even on memory that another library could write to,
 -- such as a mapped file. Those results must not go on waiting after a write, or after the function.
+local compat = require "lutensor.base.compat"
 local private = require("lutensor.core").private
 local values = require "lutensor.fuse.values"
+local pairs = compat.pairs
 
 local deferred = {}
 

@@ -1,8 +1,10 @@
 -- A trace as text, for T.explain.
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local tables = require "lutensor.base.tables"
 local values = require "lutensor.fuse.values"
+local pairs = compat.pairs
 
 local ASKS_OF_SHAPE = { size = true, numel = true, ["#"] = true, is_tensor = true, is_batch = true }
 

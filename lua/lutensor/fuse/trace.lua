@@ -3,9 +3,11 @@
 --
 -- The function sees real tensors and real Lua values, so it may branch on them. So a trace also has
 -- each Lua value that a call gave, and is valid only while that call gives the same value again.
+local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local deferred = require "lutensor.fuse.deferred"
 local values = require "lutensor.fuse.values"
+local pairs = compat.pairs
 local private = core.private
 
 local trace = {}

@@ -3,6 +3,7 @@
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local metafield = require("lutensor.base.check").metafield
+local raw_pairs = compat.raw_pairs
 local unpack = compat.unpack
 
 local values = {}
@@ -59,7 +60,7 @@ local function spend_on_plain(value, budget, seen)
   if type(value) ~= "table" or getmetatable(value) or seen[value] then return nil end
   seen[value] = true
   budget = budget - 1
-  for key, item in next, value do
+  for key, item in raw_pairs(value) do
     if not SIMPLE[type(key)] then return nil end
     local left = spend_on_plain(item, budget, seen)
     if not left then return nil end
@@ -83,7 +84,7 @@ function values.map(value, replace)
   if type(value) == "userdata" or values.is_slot(value) then return replace(value) end
   if type(value) ~= "table" then return value end
   local copy = {}
-  for key, item in next, value do
+  for key, item in raw_pairs(value) do
     copy[key] = values.map(item, replace)
   end
   return copy
@@ -121,10 +122,10 @@ function values.match(pattern, value, slots)
   if type(pattern) ~= type(value) then return false end
   if type(pattern) == "number" then return is_same_number(pattern, value) end
   if type(pattern) ~= "table" then return pattern == value end
-  for key, item in next, pattern do
+  for key, item in raw_pairs(pattern) do
     if not values.match(item, value[key], slots) then return false end
   end
-  for key in next, value do
+  for key in raw_pairs(value) do
     if pattern[key] == nil then return false end
   end
   return true
@@ -144,7 +145,7 @@ function values.each_tensor(root, visit)
     end
   end
   while waiting[1] do
-    for key, item in next, table.remove(waiting) do
+    for key, item in raw_pairs(table.remove(waiting)) do
       reach(key)
       reach(item)
     end

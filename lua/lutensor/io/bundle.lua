@@ -1,8 +1,10 @@
 -- For the formats that hold tensors by name. Dims' names and batches, which those formats lack, go
 -- in a JSON text of our own.
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local tables = require "lutensor.base.tables"
+local pairs = compat.pairs
 local T, private = core.public, core.private
 
 local bundle = {}

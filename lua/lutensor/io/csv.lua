@@ -1,5 +1,6 @@
 -- CSV files: names and types the columns that the C parser fills.
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local counted = require("lutensor.base.number_format").counted
 local csv_options = require "lutensor.io.csv_options"
 local formats = require "lutensor.io.formats"
@@ -8,6 +9,7 @@ local reading = require "lutensor.io.reading"
 local tables = require "lutensor.base.tables"
 local warning = require "lutensor.base.warning"
 local private = require("lutensor.core").private
+local pairs = compat.pairs
 
 local csv = { public = {} }
 

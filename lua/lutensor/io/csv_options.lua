@@ -1,6 +1,8 @@
 -- The options for reading CSV files, which an encoder also keeps.
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local tables = require "lutensor.base.tables"
+local pairs = compat.pairs
 
 local csv_options = {}
 

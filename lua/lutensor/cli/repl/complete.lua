@@ -1,6 +1,7 @@
 -- What Tab offers. It looks values up, but calls none of the user's functions.
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local frame = require "lutensor.frame"
 local magics = require "lutensor.cli.repl.magics"
@@ -9,6 +10,7 @@ local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
 local text = require "lutensor.frame.text"
 local tokens = require "lutensor.cli.repl.tokens"
+local pairs, raw_pairs = compat.pairs, compat.raw_pairs
 local T = core.public
 
 local complete = {}
@@ -34,7 +36,7 @@ local function entries_of(value)
   local entries = {}
   for _ = 1, MOST_ANCESTORS do
     local own = type(value) == "table" and value or {}
-    for key, item in next, own do
+    for key, item in raw_pairs(own) do
       if type(key) == "string" and entries[key] == nil then entries[key] = item end
     end
     value = check.metafield(value, "__methods") or check.metafield(value, "__index")

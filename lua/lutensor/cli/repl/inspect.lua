@@ -1,8 +1,10 @@
 -- Lua values as the prompt shows them. A table is written as Lua, and cut short if it is large.
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local terminal = require "lutensor.base.terminal"
 local tokens = require "lutensor.cli.repl.tokens"
+local raw_pairs = compat.raw_pairs
 
 local inspect = {}
 
@@ -46,7 +48,7 @@ local function keys_of(value)
     listed = listed + 1
     if listed <= MOST_ENTRIES then keys[listed] = listed end
   end
-  for key in next, value do
+  for key in raw_pairs(value) do
     count = count + 1
     local is_listed = check.is_whole(key) and key >= 1 and key <= listed
     if not is_listed and #others < MOST_KEYS_SORTED then others[#others + 1] = key end

@@ -12,6 +12,7 @@ local session = require "lutensor.cli.repl.session"
 local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
 local text = require "lutensor.frame.text"
+local pairs, raw_pairs = compat.pairs, compat.raw_pairs
 local pack, unpack = compat.pack, compat.unpack
 local T, private = core.public, core.private
 
@@ -150,7 +151,7 @@ local function summary_of(value)
   if type(value) == "function" then return "function" end
   if type(value) ~= "table" then return inspect.brief(value) end
   local count = 0
-  for _ in next, value do
+  for _ in raw_pairs(value) do
     count = count + 1
   end
   return ("table of %d"):format(count)

@@ -8,8 +8,10 @@
 --
 -- and `link` then joins that function's x to the x of the earlier cell.
 local chunks = require "lutensor.cli.chunks"
+local compat = require "lutensor.base.compat"
 local tables = require "lutensor.base.tables"
 local tokens = require "lutensor.cli.repl.tokens"
+local pairs = compat.pairs
 
 local session = {}
 

@@ -2,6 +2,7 @@
 local T = require "lutensor"
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local counted = require("lutensor.base.number_format").counted
 local formats = require "lutensor.io.formats"
 local format = require "lutensor.display.tensor"
@@ -10,6 +11,7 @@ local profile = require "lutensor.cli.summary.profile"
 local style = require "lutensor.base.style"
 local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
+local pairs = compat.pairs
 
 local MOST_COLUMNS, MOST_ENTRIES, DEEPEST = 100, 1000, 200
 

@@ -2,9 +2,11 @@
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
+local compat = require "lutensor.base.compat"
 local kinds = require "lutensor.features.model.kinds"
 local tables = require "lutensor.base.tables"
 local private = require("lutensor.core").private
+local pairs = compat.pairs
 
 local steps = {}
 

@@ -1,10 +1,12 @@
 -- F.hashed: counts at hashed places. A record's text is trimmed before it is hashed, but quotes in
 -- a file may keep a value's spaces. So its statistics are the set of values that had such padding.
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local document = require "lutensor.features.document"
 local pool = require "lutensor.frame.pool"
 local tables = require "lutensor.base.tables"
 local text = require "lutensor.frame.text"
+local pairs = compat.pairs
 
 ---@class lutensor.HashedKind: lutensor.Kind
 local hashed = { options = "size", shares_slots = true, fitted_form = { padded = { "string" } } }
