@@ -2225,6 +2225,26 @@ Tensor.cumsum = Library.cumsum
 function Library.cumprod(x, dim) end
 Tensor.cumprod = Library.cumprod
 
+---The largest value so far. From a NaN on, it is NaN.
+---```lua
+---print(T.tensor{1, 3, 2, 4}:cummax()) --> {1, 3, 3, 4}
+---```
+---@param x lutensor.Operand
+---@param dim? lutensor.Dim By default, the last.
+---@return lutensor.Tensor
+function Library.cummax(x, dim) end
+Tensor.cummax = Library.cummax
+
+---The smallest value so far. From a NaN on, it is NaN.
+---```lua
+---print(T.tensor{3, 4, 1, 2}:cummin()) --> {3, 3, 1, 1}
+---```
+---@param x lutensor.Operand
+---@param dim? lutensor.Dim By default, the last.
+---@return lutensor.Tensor
+function Library.cummin(x, dim) end
+Tensor.cummin = Library.cummin
+
 ---The difference between each value and the one before it, so the dim is shorter by one.
 ---```lua
 ---print(T.tensor{1, 4, 9}:diff()) --> {3, 5}
@@ -2234,6 +2254,57 @@ Tensor.cumprod = Library.cumprod
 ---@return lutensor.Tensor
 function Library.diff(x, dim) end
 Tensor.diff = Library.diff
+
+---Moves each value `n` positions later, or earlier if `n` is negative. The gap holds NaN, so integers become `float64`.
+--- - `value`: What the gap holds in place of NaN. The dtype is then kept.
+---```lua
+---print(T.tensor{1, 2, 3}:shift(1, {value = 0})) --> {0, 1, 2}
+---print(T.tensor{1, 2, 3}:shift(-1):isnan()) --> {false, false, true}
+---```
+---@param x lutensor.Operand
+---@param n integer
+---@param dim? lutensor.Dim By default, the last.
+---@param options? { value?: lutensor.Scalar }
+---@return lutensor.Tensor
+---@overload fun(x: lutensor.Operand, n: integer, options?: { value?: lutensor.Scalar }): lutensor.Tensor
+function Library.shift(x, n, dim, options) end
+Tensor.shift = Library.shift
+
+---Replaces each NaN by the last number before it. A NaN with none before it stays.
+---```lua
+---print(T.tensor{1, 0/0, 0/0, 4}:fill_forward()) --> {1, 1, 1, 4}
+---```
+---@param x lutensor.Operand
+---@param dim? lutensor.Dim By default, the last.
+---@return lutensor.Tensor
+function Library.fill_forward(x, dim) end
+Tensor.fill_forward = Library.fill_forward
+
+---A statistic of each moving window: of a value and the `window - 1` before it. NaN is skipped. Integers give `float64`. A long window takes no more time than a short one.
+--- - `min_count`: A window with fewer numbers gives NaN. By default it is `window`, so the first `window - 1` results are NaN.
+---```lua
+---print(T.tensor{1, 2, 3, 4}:rolling("sum", 2, {min_count = 1})) --> {1, 3, 5, 7}
+---```
+---@param x lutensor.Operand
+---@param op "sum"|"mean"|"min"|"max"|"std" The statistic. `"std"` has correction 0.
+---@param window integer
+---@param dim? lutensor.Dim By default, the last.
+---@param options? { min_count?: integer }
+---@return lutensor.Tensor
+---@overload fun(x: lutensor.Operand, op: "sum"|"mean"|"min"|"max"|"std", window: integer, options?: { min_count?: integer }): lutensor.Tensor
+function Library.rolling(x, op, window, dim, options) end
+Tensor.rolling = Library.rolling
+
+---The exponentially weighted moving mean: `y[i] = alpha * x[i] + (1 - alpha) * y[i - 1]`. It starts at the first value that is not NaN, and a later NaN repeats `y`. Integers give `float64`.
+---```lua
+---print(T.tensor{4, 8, 0}:ewm(0.5)) --> {4, 6, 3}
+---```
+---@param x lutensor.Operand
+---@param alpha number The weight of the newest value: above 0, and at most 1.
+---@param dim? lutensor.Dim By default, the last.
+---@return lutensor.Tensor
+function Library.ewm(x, alpha, dim) end
+Tensor.ewm = Library.ewm
 
 ---`exp(x)`, scaled so that each line adds up to 1. A line that is all `-inf` gives zeros.
 ---```lua
@@ -2281,6 +2352,20 @@ Tensor.sort = Library.sort
 ---@overload fun(x: lutensor.Operand, options?: { descending?: boolean }): lutensor.Tensor
 function Library.argsort(x, dim, options) end
 Tensor.argsort = Library.argsort
+
+---The place of each value in rising order, from 1, as `float64`. NaN stays NaN.
+--- - `ties`: What equal values get. By default it is the `"average"` of their places; or else the `"min"` or the `"max"` of those. `"dense"` counts distinct values, and `"first"` gives each its own place, in the order in which they come.
+---```lua
+---print(T.tensor{30, 10, 30}:ranks()) --> {2.5, 1, 2.5}
+---print(T.tensor{30, 10, 30}:ranks{ties = "dense"}) --> {2, 1, 2}
+---```
+---@param x lutensor.Operand
+---@param dim? lutensor.Dim By default, the last.
+---@param options? { ties?: "average"|"min"|"max"|"dense"|"first" }
+---@return lutensor.Tensor
+---@overload fun(x: lutensor.Operand, options?: { ties?: "average"|"min"|"max"|"dense"|"first" }): lutensor.Tensor
+function Library.ranks(x, dim, options) end
+Tensor.ranks = Library.ranks
 
 ---The `k` largest values, in order, and their positions.
 --- - `largest`: With `false`, the smallest values.
@@ -2713,6 +2798,19 @@ Library.scatter_ = Tensor.scatter_
 function Tensor.scatter_add_(self, dim, ids, src) end
 Library.scatter_add_ = Tensor.scatter_add_
 
+---Does `x[spec] = value`. On a batch it writes to each example, where brackets would choose examples. `spec` and `value` may hold batches too.
+---```lua
+---b = T.batch{{1, 2, 3}, {4}}
+---print(b:assign_({-1}, 0)) --> {{1, 2, 0}, {0}}
+---print(b:assign_(b:gt(1), b:sum())) --> {{1, 3, 0}, {0}}
+---```
+---@param self lutensor.Tensor
+---@param spec any
+---@param value lutensor.Operand
+---@return lutensor.Tensor
+function Tensor.assign_(self, spec, value) end
+Library.assign_ = Tensor.assign_
+
 ---Writes `value` to every element.
 ---```lua
 ---x = T.zeros{2, 2}
@@ -3092,12 +3190,13 @@ Library.packed = Tensor.packed
 function Tensor.truncate(self, n, options) end
 Library.truncate = Tensor.truncate
 
----An iterator over a list, a tensor, a batch or a frame, `size` examples at a time. It gives each part, of the source's own kind, and the part's positions in the source.
+---An iterator over a list, a tensor, a batch or a frame, `size` examples at a time. It gives each part, of the source's own kind, and the part's positions in the source. The source may also be a table of those with string keys, such as `{x = inputs, y = labels}`. Each part then has the same keys.
 --- - `shuffle`: Take the examples in random order.
---- - `by_length`: Put examples of like length together, which leaves little padding. With `shuffle`, the parts then come in random order.
+--- - `by_length`: Put examples of like length together, which leaves little padding. With `shuffle`, the parts then come in random order. In a table, the lengths of all its batches add up.
 --- - `generator`: From `T.generator`, in place of the default one.
 ---```lua
 ---for part, at in T.minibatches(T.range(5), 2) do print(part, at) end
+---for part in T.minibatches({x = T.batch{{1, 2}, {3}}, y = {"a", "b"}}, 1) do print(part.x, part.y[1]) end
 ---```
 ---@param source table|lutensor.Tensor|lutensor.Frame|lutensor.Text
 ---@param size lutensor.Whole
@@ -3129,16 +3228,22 @@ function Library.cond(test, f, g, ...) end
 ---@return any ...
 function Library.while_loop(test, body, ...) end
 
----For each example, and each row `x = xs:select(1, i)`: `state, y = step(state, x)`. It gives the last state, and the stacked `y`s if there are any. `state` may be a list of tensors.
+---For each example, and each row `x = xs:select(1, i)`: `state, y = step(state, x)`. It gives the last state, and the stacked `y`s if there are any. `state` may be a list of tensors. `xs` may be a table with string keys, whose entries have equally many rows. `x` is then a table with the same keys.
+--- - `reverse`: Go from the last row to the first. The `y`s stay in the order of `xs`.
+--- - `outputs`: How many results after the state to stack, each by itself; by default 1.
 ---```lua
 ---function step(total, x) return total + x, total + x end
 ---print(T.scan(step, 0, T.batch{{1, 2, 3}, {4}})) --> {6, 4}, {{1, 3, 6}, {4}}
+---print(T.scan(step, 0, T.batch{{1, 2, 3}, {4}}, {reverse = true})) --> {6, 4}, {{6, 5, 3}, {4}}
+---function weigh(total, row) return total + row.x * row.w end
+---print(T.scan(weigh, 0, {x = T.batch{{1, 2}}, w = T.batch{{10, 100}}}, {outputs = 0})) --> {210}
 ---```
----@param step fun(state: any, x: lutensor.Tensor): any, any
+---@param step fun(state: any, x: any): any, any
 ---@param state any
----@param xs lutensor.Operand
----@return any, any
-function Library.scan(step, state, xs) end
+---@param xs lutensor.Operand|table
+---@param options? { reverse?: boolean, outputs?: integer }
+---@return any, any ...
+function Library.scan(step, state, xs, options) end
 
 ---A function with the results of `fn`, on tensors and batches, that runs chains of elementwise operations in one pass, with no full-size temporaries. Plain expressions do that by themselves, unless they read memory that other code could write to, such as a mapped file or a tensor whose pointer was taken. A fused function covers those too. It traces `fn` once for each signature, so `fn` must depend only on its arguments. A signature is their dtypes, ranks, names and dynamic dims, and the values of Lua numbers and strings. `fn` may branch on sizes and values; where those change between calls, or `fn` takes a table, writes to a tensor or draws random numbers, it is traced on every call, and still fused. It cannot yield, and must not write through a pointer. A tensor that it makes is of use only if it returns it, or puts it in a table that it was given.
 ---```lua

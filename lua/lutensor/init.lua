@@ -54,6 +54,7 @@ add(T, arrow.public)
 for _, format in ipairs(formats.all) do
   if format.module then add(T, formats.module_of(format).public or {}) end
 end
+T.minibatches = require "lutensor.frame.minibatches"
 T.eval = require "lutensor.eval"
 add(T, { on_warning = warning.on_warning, frame = frame.new, text = text.new })
 add_lazily(T, "lutensor.features", { "vocab" })

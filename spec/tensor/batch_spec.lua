@@ -108,6 +108,18 @@ describe("a batch", function()
     same(b, { { 2, 2 }, { 4 } })
   end)
 
+  it("is reached by assign_, but not by a write to one of its views", function()
+    local b = T.batch { { 1, 2, 3 }, { 4 } }
+    for _, view in ipairs { b:select(1, -1), b:reshape { -1 }, b:slice { {} }, b:flip(1) } do
+      view:fill_(0)
+    end
+    expect.same(b, { { 1, 2, 3 }, { 4 } })
+    assert.is_true(rawequal(b:assign_({ -1 }, b:size(1)), b))
+    expect.same(b, { { 1, 2, 3 }, { 1 } })
+    expect.refusals({ b = b }, { { "b:assign_({ 2 }, 0)", "assign_: example 2: ", "position 2" } })
+    expect.same(b, { { 1, 2, 3 }, { 1 } })
+  end)
+
   it("names the example, or the counts, that an error is about", function()
     expect.refusals({ b = ragged() }, {
       { "b + T.batch{{1}, {1}, {1}, {1}}", "3 examples", "4" },
@@ -153,6 +165,23 @@ describe("minibatches", function()
     same(parts_of(ragged(), 2), { { { 1, 2, 3 }, {} }, { { 4 } } })
     same(parts_of(T.frame { x = { 5, 6, 7 } }, 2)[2].x, { 7 })
     same(parts_of({}, 2), {})
+  end)
+
+  it("cut each entry of a table alike, by the lengths of its batches", function()
+    local source =
+      { x = T.batch { { 1, 1 }, { 2 }, { 3, 3, 3 } }, y = T.range(3), z = { "a", "bbbb", "c" } }
+    local next_part = T.minibatches(source, 2, { by_length = true })
+    expect.same(
+      { next_part() },
+      { { x = { { 2 }, { 1, 1 } }, y = { 2, 1 }, z = { "bbbb", "a" } }, { 2, 1 } }
+    )
+    expect.same({ next_part() }, { { x = { { 3, 3, 3 } }, y = { 3 }, z = { "c" } }, { 3 } })
+    assert.is_nil(next_part())
+    expect.refusals({ x = T.range(3) }, {
+      { "T.minibatches({ x = x, y = { 1 } }, 2)", "source.y has 1 examples, but source.x has 3" },
+      { "T.minibatches({ x = x, y = 1 }, 2)", "source.y must be a list, a tensor" },
+      { "T.minibatches({ indptr = x, indices = x, data = x, shape = x }, 2)", "a sparse result" },
+    })
   end)
 
   it("shuffle by a seed, give each example once, and group like lengths", function()

@@ -128,6 +128,37 @@ describe("scan", function()
     same({ ys[1], ys.names, ys.dims }, { { { 3, 6 } }, { "time", "*" }, { true, true } })
   end)
 
+  it("goes in reverse, over a table, with several outputs", function()
+    local function step(total, row)
+      return total + row.x * row.w, total + row.x, { twice = row.x * 2 }
+    end
+    local options = { reverse = true, outputs = 2 }
+    local x, w = T.batch { { 1, 2, 3 }, { 10 }, {} }, T.batch { { 1, 0, 2 }, { 3 }, {} }
+    expect.same({ T.scan(step, 0, { x = x, w = w }, options) }, {
+      { 7, 30, 0 },
+      { { 7, 8, 3 }, { 10 }, {} },
+      { twice = { { 2, 4, 6 }, { 20 }, {} } },
+    })
+    local plain = { T.scan(step, 0, { x = x[1], w = { 1, 0, 2 } }, options) }
+    expect.same(plain, { 7, { 7, 8, 3 }, { twice = { 2, 4, 6 } } })
+    local shared = { x = T.batch { { 1, 2 }, { 3, 4 } }, w = T.tensor { 10, 1 } }
+    expect.same({ T.scan(step, 0, shared, { reverse = true, outputs = 0 }) }, { { 12, 34 } })
+  end)
+
+  it("refuses entries of different lengths", function()
+    expect.refusals({ b = T.batch { { 1 }, { 2, 3 } }, x = T.range(2) }, {
+      { "T.scan(T.add, 0, { a = x, b = { 1 } })", "xs.b has 1 rows, but xs.a has 2" },
+      {
+        "T.scan(T.add, 0, { a = b, b = b:truncate(1) })",
+        "example 2: xs.b has 1 rows, but xs.a has 2",
+      },
+      { "T.scan(T.add, 0, { a = b, b = x })", "example 1: xs.b has 2 rows, but xs.a has 1" },
+      { "T.scan(T.add, 0, { a = b, b = b[{ { 1 } }] })", "has 2 examples and another has 1" },
+      { "T.scan(T.add, 0, { a = x, b = 1 })", "xs.b must be a tensor or a batch with rows" },
+      { "T.scan(T.add, 0, x, { outputs = -1 })", "outputs must be a whole number" },
+    })
+  end)
+
   it("gives no steps for an empty example, and no ys if there are none", function()
     local last, ys = T.scan(function(h, x)
       return h + x, h

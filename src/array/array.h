@@ -32,17 +32,6 @@ static inline lt_dim_set lt_dim_bit(int dim) { return (lt_dim_set)1 << dim; }
 static inline lt_dim_set lt_all_dims(int ndim) { return lt_dim_bit(ndim) - 1; }
 static inline bool lt_has_dim(lt_dim_set set, int dim) { return (set >> dim) & 1; }
 
-// Consecutive parts of a contiguous vector, each made of whole rows of one width.
-typedef struct {
-  const int64_t *starts; // in elements; one more than there are runs
-  int64_t count;         // of runs
-  int64_t width;         // elements in a row
-} lt_runs;
-
-static inline int64_t lt_rows_in_run(const lt_runs *runs, int64_t k) {
-  return (runs->starts[k + 1] - runs->starts[k]) / runs->width;
-}
-
 // Contiguous arrays. On failure `array` is left as it was.
 lt_status lt_array_new(lt_array *array, lt_dtype dtype, int ndim, const int64_t *shape);
 lt_status lt_vector_new(lt_array *array, lt_dtype dtype, int64_t length);

@@ -6,11 +6,19 @@
 
 typedef enum { GET, PUT } direction;
 
-void lt_walk_init(lt_walk *walk, const lt_array *array) { lt_merge_dims(&walk->merged, array); }
+void lt_walk_init(lt_walk *walk, const lt_array *array) {
+  lt_walk_init_indirect(walk, array, NULL);
+}
+
+void lt_walk_init_indirect(lt_walk *walk, const lt_array *array, const lt_indirect *rows) {
+  lt_merge_dims(&walk->merged, array);
+  walk->indirect = rows;
+}
 
 void *lt_walk_span(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype) {
   const lt_array *array = &walk->merged;
   int last = array->ndim - 1;
+  if (walk->indirect) return NULL;
   if (dtype != array->dtype || (array->strides[last] != 1 && n > 1)) return NULL;
   if (last == 0) return lt_element(array, start * array->strides[0]);
   if (n > 0 && start % array->shape[last] + n > array->shape[last]) return NULL;
@@ -102,6 +110,11 @@ static void transfer(const lt_array *array, int64_t start, int64_t n, char *valu
 
 void lt_walk_get(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype, void *values) {
   lt_dtype own = walk->merged.dtype;
+  if (dtype == own && walk->indirect) {
+    const int64_t first = (walk->merged.data - walk->indirect->origin) / lt_dtype_size(own);
+    lt_read_indirect(walk->indirect, first + start, n, values);
+    return;
+  }
   if (dtype == own) {
     transfer(&walk->merged, start, n, values, GET);
     return;

@@ -2,7 +2,7 @@
 // dtype. This is the only N-d walk, so kernels need to know nothing of strides or casts.
 #pragma once
 
-#include "array/array.h"
+#include "array/indirect.h"
 
 // Elements that are handled at a time. A few blocks fit in the first-level cache together.
 enum { LT_BLOCK = 1024 };
@@ -12,10 +12,14 @@ typedef struct {
 } lt_block;
 
 typedef struct {
-  lt_array merged; // the array, in as few dims as there can be
+  lt_array merged;             // the array, in as few dims as there can be
+  const lt_indirect *indirect; // where its elements really are; or NULL
 } lt_walk;
 
 void lt_walk_init(lt_walk *walk, const lt_array *array);
+
+// For reading only. The array is a contiguous part of the rows, unless those are NULL.
+void lt_walk_init_indirect(lt_walk *walk, const lt_array *array, const lt_indirect *rows);
 
 // The elements themselves, if `n` of them from `start` are contiguous and of this dtype; or NULL.
 void *lt_walk_span(const lt_walk *walk, int64_t start, int64_t n, lt_dtype dtype);

@@ -96,6 +96,8 @@ static void push_module(lua_State *L, lt_context *context) {
 
 #define REGISTER(name) lt_register(L, context, lt_##name##_functions);
   LT_FAMILIES(REGISTER)
+#define REGISTER_FOR_BATCHES(name) lt_register_for_batches(L, lt_##name##_batch_functions);
+  LT_BATCH_FAMILIES(REGISTER_FOR_BATCHES)
   lt_finish_tensor_metatable(L, context);
   lua_getfield(L, -1, "private");
   lt_register_for_ffi(L, context);

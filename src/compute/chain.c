@@ -69,6 +69,7 @@ static int number_of_input(lt_chain *chain, const lt_array *input) {
     if (chain->inputs[k].storage == input->storage && lt_same_elements(&chain->inputs[k], input))
       return k;
   lt_borrow(&chain->inputs[chain->input_count], input);
+  chain->indirect[chain->input_count] = NULL;
   return chain->input_count++;
 }
 
@@ -96,6 +97,7 @@ void lt_chain_copy_steps(lt_chain *copy, const lt_chain *chain) {
   copy->count = chain->count;
   copy->input_count = chain->input_count;
   memcpy(copy->steps, chain->steps, chain->count * sizeof *chain->steps);
+  for (int k = 0; k < chain->input_count; k++) copy->indirect[k] = chain->indirect[k];
 }
 
 void lt_chain_permute(lt_chain *chain, const int *order) {

@@ -1,7 +1,7 @@
 // Several elementwise steps over arrays of one shape. compute/program.h runs them in one pass.
 #pragma once
 
-#include "array/array.h"
+#include "array/indirect.h"
 #include "kernel/kernel.h"
 
 enum { LT_MOST_STEPS = 128, LT_MOST_INPUTS = 24 };
@@ -24,6 +24,10 @@ typedef struct {
   int input_count;
   lt_step steps[LT_MOST_STEPS];
   lt_array inputs[LT_MOST_INPUTS]; // borrowed
+
+  // For each input, the rows that it stands for, or NULL. A chain that has any must go through its
+  // elements in order: its output is contiguous, and any reduced dims are neighbours.
+  const lt_indirect *indirect[LT_MOST_INPUTS];
 } lt_chain;
 
 // The arrays are left unset, because clearing them would slow every small operation.

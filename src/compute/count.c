@@ -32,6 +32,20 @@ lt_status lt_nonzero(lt_array *positions, const lt_array *x) {
   return LT_OK;
 }
 
+static lt_status list_positions(lt_array *positions, const lt_mask *mask) {
+  LT_TRY(lt_vector_new(positions, LT_INT64, mask->count));
+  lt_mask_list(mask, 1, (int64_t *)positions->data);
+  return LT_OK;
+}
+
+lt_status lt_partition(lt_array *trues, lt_array *falses, const lt_array *flags) {
+  LT_SCOPED_MASK lt_mask mask = {0};
+  LT_TRY(lt_mask_of(&mask, flags));
+  LT_TRY(list_positions(trues, &mask));
+  lt_mask_invert(&mask);
+  return list_positions(falses, &mask);
+}
+
 // Sets `*value` to the minimum or maximum of x, or leaves it as it is if x is empty.
 static lt_status extreme(double *value, lt_reduction which, const lt_array *x) {
   const lt_array out = lt_array_over(value, LT_FLOAT64, 0, NULL);
@@ -43,13 +57,12 @@ static lt_status extreme(double *value, lt_reduction which, const lt_array *x) {
       lt_scalar_text(lt_number(*value)).chars);
 }
 
-lt_status lt_even_edges(lt_array *edges, const lt_array *x, int64_t bins) {
+lt_status lt_fill_even_edges(const lt_array *edges, const lt_array *x) {
   double low = 0;
   double high = 1;
   LT_TRY(extreme(&low, LT_REDUCE_min, x));
   LT_TRY(extreme(&high, LT_REDUCE_max, x));
   double margin = low == high ? 0.5 : 0;
-  LT_TRY(lt_vector_new(edges, lt_real_dtype(x->dtype), lt_capped_add(bins, 1)));
   return lt_fill_evenly(edges, low - margin, high + margin);
 }
 
@@ -75,7 +88,7 @@ static lt_status bins_of_values(const void *source, int64_t at, int64_t n, int64
   return LT_OK;
 }
 
-lt_status lt_histogram(lt_array *counts, const lt_array *x, const lt_array *edges) {
+lt_status lt_fill_histogram(const lt_array *counts, const lt_array *x, const lt_array *edges) {
   LT_SCOPED_ARRAY lt_array bounds = {0}, with_spares = {0};
   LT_TRY(lt_prepare_unrounded(&bounds, edges, x->dtype));
   LT_TRY(lt_check_bounds(&bounds));
@@ -88,5 +101,5 @@ lt_status lt_histogram(lt_array *counts, const lt_array *x, const lt_array *edge
       .find = bins_of_values, .source = &h, .count = lt_numel(x), .bins = bins + 2};
   LT_TRY(lt_count_bins(&with_spares, binning));
   const lt_array wanted = lt_narrowed(&with_spares, 0, 1, bins);
-  return lt_array_clone(counts, &wanted, LT_INT64);
+  return lt_copy(counts, &wanted);
 }

@@ -28,6 +28,8 @@ static int dim_across(const lt_array *x) {
 }
 
 bool lt_has_crosswise_input(const lt_chain *chain) {
+  for (int k = 0; k < chain->input_count; k++)
+    if (chain->indirect[k]) return false; // bands would not go through its elements in order
   for (int k = 0; k < chain->input_count; k++) {
     const lt_array *x = &chain->inputs[k];
     if (x->ndim < 2 || lt_numel(x) < WORTH_BANDS) return false;

@@ -81,6 +81,16 @@ lt_status lt_mask_of(lt_mask *mask, const lt_array *x) {
   return pack(mask, &copy);
 }
 
+void lt_mask_invert(lt_mask *mask) {
+  const int64_t words = mask->length / 64;
+  const int spare_bits = (int)(mask->length % 64);
+  for (int64_t k = 0; k < words; k++) mask->words[k] = ~mask->words[k];
+  if (spare_bits > 0) mask->words[words] ^= ((uint64_t)1 << spare_bits) - 1;
+  for (int64_t block = 0; block <= count_blocks(mask); block++)
+    mask->starts[block] = lt_min(block * LT_BLOCK, mask->length) - mask->starts[block];
+  mask->count = mask->length - mask->count;
+}
+
 // Lists the set bits, as row-major indices or as positions in each dim.
 typedef struct {
   const lt_mask *mask;

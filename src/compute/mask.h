@@ -17,6 +17,8 @@ static inline void lt_mask_release(lt_mask *mask) { lt_release(mask->words); }
 
 lt_status lt_mask_of(lt_mask *mask, const lt_array *x);
 
+void lt_mask_invert(lt_mask *mask);
+
 // Writes the row-major index of each set bit, counted from `first`.
 void lt_mask_list(const lt_mask *mask, int64_t first, int64_t *indices);
 

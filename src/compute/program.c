@@ -35,6 +35,7 @@ static lt_action action_of_input(lt_program *program, draft *d, int k) {
   const lt_walk *walk = &program->walks[step->operands[0]];
   const lt_array *x = &walk->merged;
   const bool needs_no_cast = x->dtype == step->dtype;
+  if (walk->indirect) return (lt_action){.kind = LT_ACTION_READ, .walk = walk};
   if (x->ndim == 1 && x->strides[0] == 1 && needs_no_cast)
     return (lt_action){.kind = LT_ACTION_POINT, .data = x->data};
 
@@ -182,7 +183,8 @@ void lt_program_start(lt_program *program, const lt_chain *chain, int64_t count)
   program->widest = 1;
   program->cost = 0;
   program->loops = 0;
-  for (int k = 0; k < chain->input_count; k++) lt_walk_init(&program->walks[k], &chain->inputs[k]);
+  for (int k = 0; k < chain->input_count; k++)
+    lt_walk_init_indirect(&program->walks[k], &chain->inputs[k], chain->indirect[k]);
   draft d; // its arrays are left unset, because clearing them would slow every small operation
   d.room_for_periods = PERIODS_BYTES;
   d.instruction_count = 0;

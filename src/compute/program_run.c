@@ -24,7 +24,7 @@ static void prefetch_share(const lt_program *program, const block *b, const char
   if (!program->prefetches) return;
   for (int k = 0; k < program->chain->input_count; k++) {
     const lt_array *x = &program->walks[k].merged;
-    if (x->ndim > 1 || x->strides[0] != 1) continue;
+    if (x->ndim > 1 || x->strides[0] != 1 || program->walks[k].indirect) continue;
     prefetch_part(lt_element(x, b->at + b->n), b->n * lt_dtype_size(x->dtype), loop,
                   program->loops);
   }

@@ -102,8 +102,8 @@ static lt_status quantile_lines(const void *argument, const lt_lines *lines) {
   return LT_OK;
 }
 
-lt_status lt_quantiles(const lt_array *out, const lt_array *x, lt_dim_set dims, const double *q,
-                       int64_t count, bool skipnan, double when_empty) {
+lt_status lt_quantiles(const lt_array *out, int level_dim, const lt_array *x, lt_dim_set dims,
+                       const double *q, int64_t count, bool skipnan, double when_empty) {
   quantile_args args = {.q = q,
                         .lowest_q = 1,
                         .highest_q = 0,
@@ -122,5 +122,5 @@ lt_status lt_quantiles(const lt_array *out, const lt_array *x, lt_dim_set dims, 
       .scratch_bytes = 2 * lt_dtype_size(args.dtype),
       .cost = QUANTILE_COST,
   };
-  return lt_for_each_line(&function, out, count > 1 ? lt_dim_bit(0) : 0, x, dims);
+  return lt_for_each_line(&function, out, count > 1 ? lt_dim_bit(level_dim) : 0, x, dims);
 }

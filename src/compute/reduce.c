@@ -287,12 +287,19 @@ lt_status lt_reduce(lt_reduction reduction, const lt_array *out, const lt_array 
   return lt_reduce_chain(reduction, out, &chain, x, dims, options);
 }
 
-// How many runs, from `first`, make one tile of rows.
-static int64_t runs_in_tile(const lt_runs *runs, int64_t first, int64_t room) {
+// Reduces each of some runs.
+typedef struct {
+  reduce_job whole;
+  const int64_t *starts;
+  int64_t width; // elements in a row
+} runs_job;
+
+// How many of the runs from `first` up to `end` make one tile of rows.
+static int64_t runs_in_tile(const runs_job *runs, int64_t first, int64_t end, int64_t room) {
   if (runs->width > 1) return 0;
-  const int64_t most = lt_min(LT_MOST_LINES, runs->count - first);
-  int64_t count = 0;
-  while (count < most && runs->starts[first + count + 1] - runs->starts[first] <= room) count++;
+  const int64_t *starts = runs->starts + first;
+  int64_t count = lt_min(LT_MOST_LINES, end - first);
+  while (count > 0 && starts[count] - starts[0] > room) count /= 2;
   return count;
 }
 
@@ -314,9 +321,10 @@ static bool is_one_small_tile(const reduce_job *job) {
 }
 
 // Most runs are one small tile, which fits in the workspace that all the runs share.
-static lt_status reduce_one_run(reduce_job *job, workspace *w, const lt_runs *runs, int64_t run) {
+static lt_status reduce_one_run(reduce_job *job, workspace *w, const runs_job *runs, int64_t run) {
+  const int64_t rows = (runs->starts[run + 1] - runs->starts[run]) / runs->width;
   job->origin = runs->starts[run];
-  job->tiling = (lt_tiling){.outer = 1, .length = lt_rows_in_run(runs, run), .inner = runs->width};
+  job->tiling = (lt_tiling){.outer = 1, .length = rows, .inner = runs->width};
   lt_choose_tiles(&job->tiling, job->reducer.read_as, job->reducer.finds_positions);
   if (!is_one_small_tile(job)) return reduce_tiles(*job);
   w->source.origin = job->origin;
@@ -324,35 +332,39 @@ static lt_status reduce_one_run(reduce_job *job, workspace *w, const lt_runs *ru
   return store_results(job, &summary, 0);
 }
 
-static lt_status reduce_each_run(reduce_job *job, const lt_runs *runs) {
-  const int64_t room = LT_LINE_BYTES / lt_dtype_size(job->reducer.read_as);
-  const int64_t elements = lt_min(room, runs->starts[runs->count] - runs->starts[0]);
+static lt_status reduce_each_run(const void *argument, int64_t begin, int64_t end) {
+  const runs_job *runs = argument;
+  reduce_job job = runs->whole;
+  const int64_t room = LT_LINE_BYTES / lt_dtype_size(job.reducer.read_as);
+  const int64_t elements = lt_min(room, runs->starts[end] - runs->starts[begin]);
   SCOPED_WORKSPACE workspace w = {0};
-  const int64_t lines = lt_min(LT_MOST_LINES, lt_max(runs->count, runs->width));
-  LT_TRY(start_workspace(&w, job, elements, lines, 1));
-  int64_t run = 0;
-  while (run < runs->count) {
-    const int64_t count = runs_in_tile(runs, run, room);
-    job->first_line = run * runs->width;
+  const int64_t lines = lt_min(LT_MOST_LINES, lt_max(end - begin, runs->width));
+  LT_TRY(start_workspace(&w, &job, elements, lines, 1));
+  int64_t run = begin;
+  while (run < end) {
+    const int64_t count = runs_in_tile(runs, run, end, room);
+    job.first_line = run * runs->width;
     if (count > 0)
-      LT_TRY(reduce_short_runs(job, &w, runs->starts + run, count));
+      LT_TRY(reduce_short_runs(&job, &w, runs->starts + run, count));
     else
-      LT_TRY(reduce_one_run(job, &w, runs, run));
+      LT_TRY(reduce_one_run(&job, &w, runs, run));
     run += lt_max(count, 1);
   }
   return LT_OK;
 }
 
-lt_status lt_reduce_runs(lt_reduction reduction, const lt_array *out, const lt_array *x,
-                         const lt_runs *runs, const lt_reduce_options *options) {
+lt_status lt_reduce_runs(lt_reduction reduction, const lt_array *out, lt_chain *chain,
+                         const lt_array *layout, const lt_runs *runs,
+                         const lt_reduce_options *options) {
+  enum { COST_OF_A_RUN = 16 };
   if (lt_numel(out) == 0) return LT_OK;
-  reduce_job job = new_job(reduction, out, x, options);
-  lt_chain chain;
-  lt_chain_start(&chain);
-  lt_chain_input(&chain, x, x->dtype);
-  read_chain_as(&chain, job.reducer.read_as);
+  runs_job job = {.whole = new_job(reduction, out, layout, options),
+                  .starts = runs->starts,
+                  .width = lt_numel(out) / runs->count};
+  read_chain_as(chain, job.whole.reducer.read_as);
   lt_program program;
-  lt_program_start(&program, &chain, lt_numel(x));
-  job.program = &program;
-  return reduce_each_run(&job, runs);
+  lt_program_start(&program, chain, lt_numel(layout));
+  job.whole.program = &program;
+  const lt_effort effort = {.per_element = lt_max(program.cost, 1), .per_run = COST_OF_A_RUN};
+  return lt_share_runs(runs, effort, reduce_each_run, &job);
 }

@@ -18,6 +18,8 @@ lt_status lt_reduce_chain(lt_reduction reduction, const lt_array *out, lt_chain 
                           const lt_array *layout, lt_dim_set dims,
                           const lt_reduce_options *options);
 
-// Reduces the rows of each run of a vector, with the bits that lt_reduce gives for that run alone.
-lt_status lt_reduce_runs(lt_reduction reduction, const lt_array *out, const lt_array *x,
-                         const lt_runs *runs, const lt_reduce_options *options);
+// Reduces the rows of each run of a chain's results, with the bits that lt_reduce gives for that
+// run alone. Each run gives a row of `out`, and its own rows are as wide. The runs have starts.
+lt_status lt_reduce_runs(lt_reduction reduction, const lt_array *out, lt_chain *chain,
+                         const lt_array *layout, const lt_runs *runs,
+                         const lt_reduce_options *options);

@@ -233,6 +233,17 @@ lt_status lt_select_indices(lt_selection *selection, const lt_array *x, int ndim
   return lt_selection_finish(selection, x, 0, ndim);
 }
 
+void lt_select_offsets(lt_selection *selection, const lt_array *x, int64_t *offsets, int64_t count,
+                       int64_t width) {
+  merge_range(&selection->outer, x, 0, 0);
+  selection->offsets = offsets;
+  selection->count = count;
+  selection->width = width;
+  selection->step = 1;
+  selection->group = count;
+  selection->lanes = 1;
+}
+
 // Points `slices` at as many of its count, from `at`, as lie together in the list or the pattern.
 static void read_listed(const lt_selection *selection, int64_t at, lt_slices *slices) {
   const lt_array *outer = &selection->outer;

@@ -55,6 +55,10 @@ lt_status lt_selection_finish(lt_selection *selection, const lt_array *x, int fi
 lt_status lt_select_indices(lt_selection *selection, const lt_array *x, int ndim, int64_t *indices,
                             int64_t count);
 
+// Slices of `width` elements, at these offsets in a contiguous x. The selection then owns the list.
+void lt_select_offsets(lt_selection *selection, const lt_array *x, int64_t *offsets, int64_t count,
+                       int64_t width);
+
 static inline int64_t lt_count_slices(const lt_selection *selection) {
   return lt_numel(&selection->outer) * selection->count;
 }

@@ -8,6 +8,6 @@
 lt_status lt_sort(const lt_array *out, const lt_array *x, int dim, bool descending, bool positions);
 
 // The quantiles of the elements in `dims`, interpolated as NumPy does. The output is contiguous. If
-// there are several, they run along its first dim.
-lt_status lt_quantiles(const lt_array *out, const lt_array *x, lt_dim_set dims, const double *q,
-                       int64_t count, bool skipnan, double when_empty);
+// there are several, they run along its `level_dim`.
+lt_status lt_quantiles(const lt_array *out, int level_dim, const lt_array *x, lt_dim_set dims,
+                       const double *q, int64_t count, bool skipnan, double when_empty);

@@ -54,8 +54,7 @@ static lt_status mark_firsts(lt_array *firsts, const lt_array *sorted) {
   return LT_OK;
 }
 
-// The lengths of the runs that start at the set bits. The first bit is set.
-static lt_status measure_runs(lt_array *lengths, const lt_mask *starts) {
+lt_status lt_measure_runs(lt_array *lengths, const lt_mask *starts) {
   LT_TRY(lt_vector_new(lengths, LT_INT64, starts->count));
   if (starts->count == 0) return LT_OK;
   int64_t *runs = (int64_t *)lengths->data;
@@ -82,7 +81,7 @@ static lt_status unique_by_sorting(lt_array *values, lt_array *counts, const lt_
     lt_array_share(values, &sorted);
   else
     LT_TRY(take_masked(values, &sorted, &starts));
-  return counts ? measure_runs(counts, &starts) : LT_OK;
+  return counts ? lt_measure_runs(counts, &starts) : LT_OK;
 }
 
 // On entry, `counts` has how many of the patterns stand for each distinct value, in sorted order.

@@ -4,6 +4,7 @@
 #include "compute/map.h"
 #include "defer/evaluate.h"
 #include "defer/fuse.h"
+#include "defer/schedule.h"
 
 enum {
   WORTH_A_NODE = 4096,            // elements in a result
@@ -95,11 +96,26 @@ lt_status lt_defer(lt_array *out, const lt_recipe *recipe, const lt_array *opera
   return LT_OK;
 }
 
+lt_status lt_promise_rows(lt_array *out, const lt_recipe *recipe, const lt_array *operands) {
+  lt_node *node;
+  LT_TRY(lt_node_new(&node, out, recipe, operands));
+  out->storage = node;
+  out->data = LT_UNSTORED;
+  return LT_OK;
+}
+
+static lt_status reduce_stored(const lt_array *out, const lt_recipe *recipe, const lt_array *x) {
+  lt_chain chain;
+  lt_chain_start(&chain);
+  lt_chain_input(&chain, x, x->dtype);
+  return lt_reduce_as(recipe, out, &chain, x);
+}
+
 static lt_status follow_stored(const lt_array *out, const lt_recipe *recipe, const lt_array *x) {
   switch (recipe->kind) {
   case LT_RECIPE_MAP: return lt_map(recipe->op, recipe->dtype, out, x);
   case LT_RECIPE_CAST: return lt_copy(out, x);
-  default: return lt_reduce(recipe->reduction, out, x, recipe->dims, &recipe->options);
+  default: return reduce_stored(out, recipe, x);
   }
 }
 

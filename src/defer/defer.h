@@ -11,12 +11,22 @@
 
 // How to compute a result from its operands.
 typedef struct {
-  enum { LT_RECIPE_MAP, LT_RECIPE_CAST, LT_RECIPE_REDUCE } kind;
+  enum {
+    LT_RECIPE_MAP,
+    LT_RECIPE_CAST,
+    LT_RECIPE_REDUCE,
+    // These two fetch rows of a table, as in array/indirect.h. The operands are the table, and an
+    // int64 vector of the ids or of the starts. Both are contiguous, and have their elements.
+    LT_RECIPE_BY_IDS,
+    LT_RECIPE_BY_RUNS,
+  } kind;
   lt_op op;                  // of a map
   lt_dtype dtype;            // that a map works in
   lt_reduction reduction;    // of a reduction
   lt_dim_set dims;           // that it reduces
   lt_reduce_options options; // that it takes
+  const lt_runs *runs;       // that it reduces, in place of dims; only for lt_follow
+  int64_t base, padding;     // of ids, as in lt_indirect; with no padding, it is LT_NO_ID
 } lt_recipe;
 
 typedef struct lt_waiting {
@@ -45,7 +55,12 @@ typedef struct {
 lt_status lt_defer(lt_array *out, const lt_recipe *recipe, const lt_array *operands,
                    lt_timing timing);
 
-// Computes the result into `out` now, in one pass with any operands that are promised.
+// Always makes `out` a promised array, of rows that are fetched. It is for an operand that the same
+// call goes on to use, so it joins no backlog.
+lt_status lt_promise_rows(lt_array *out, const lt_recipe *recipe, const lt_array *operands);
+
+// Computes the result into `out` now, in one pass with any operands that are promised. The recipe
+// is not one that fetches rows.
 lt_status lt_follow(const lt_array *out, const lt_recipe *recipe, const lt_array *operands);
 
 // Both take an array that owns its storage, and leave it alone unless it is promised. The first

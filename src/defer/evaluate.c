@@ -3,6 +3,7 @@
 
 #include "array/overlap.h"
 #include "array/view.h"
+#include "defer/fetch.h"
 #include "defer/fuse.h"
 #include "defer/schedule.h"
 
@@ -70,9 +71,10 @@ static bool reads_own_rows(const lt_schedule *plan, const lt_array *view) {
 static lt_status add_stage(lt_schedule *plan, lt_node *node);
 
 // Sees to it that a promised input will have its elements by the time that they are read.
-static lt_status provide(lt_schedule *plan, const lt_array *input) {
+static lt_status provide(lt_schedule *plan, const lt_array *input, const lt_node *reader) {
   lt_node *node = lt_node_of(input);
-  if (!node || node->result) return LT_OK;
+  if (!node || node->result || lt_is_fetched_in_passing(input, reader, NULL)) return LT_OK;
+  if (lt_fetches_rows(&node->recipe)) return lt_evaluate(node);
   if (!works_by_rows(plan, node) || !reads_own_rows(plan, input)) return lt_evaluate(node);
   if (lt_find_stage(plan, node) >= 0) return LT_OK;
   return plan->begun < LT_MOST_STAGES ? add_stage(plan, node) : lt_evaluate(node);
@@ -82,7 +84,7 @@ static lt_status add_stage(lt_schedule *plan, lt_node *node) {
   LT_SCOPED lt_stage *s = NULL;
   plan->begun++;
   LT_TRY(new_stage(&s, node));
-  for (int k = 0; k < s->chain.input_count; k++) LT_TRY(provide(plan, &s->chain.inputs[k]));
+  for (int k = 0; k < s->chain.input_count; k++) LT_TRY(provide(plan, &s->chain.inputs[k], node));
   plan->stages[plan->count++] = lt_retain(s);
   return LT_OK;
 }
@@ -101,6 +103,7 @@ static void drop_computed_stages(lt_schedule *plan) {
 
 lt_status lt_evaluate(lt_node *node) {
   if (node->result) return LT_OK;
+  if (lt_fetches_rows(&node->recipe)) return lt_store_rows(node);
   __attribute__((cleanup(release_schedule))) lt_schedule plan;
   plan.count = 0;
   plan.begun = 0;
@@ -123,8 +126,9 @@ lt_status lt_evaluate_into(const lt_array *out, lt_node *node) {
   LT_SCOPED lt_stage *s = NULL;
   LT_TRY(new_stage(&s, node));
   for (int k = 0; k < s->chain.input_count; k++) {
-    lt_node *source = lt_node_of(&s->chain.inputs[k]);
-    if (source) LT_TRY(lt_evaluate(source));
+    const lt_array *input = &s->chain.inputs[k];
+    lt_node *source = lt_node_of(input);
+    if (source && !lt_is_fetched_in_passing(input, node, out)) LT_TRY(lt_evaluate(source));
   }
   return lt_run_stage_into(out, s);
 }

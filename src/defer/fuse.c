@@ -69,7 +69,7 @@ static bool is_worth_keeping(const lt_node *node) {
 }
 
 static bool should_fuse(lt_node *node, const lt_array *view, const lt_node *reader) {
-  if (node->recipe.kind == LT_RECIPE_REDUCE) return false;
+  if (node->recipe.kind == LT_RECIPE_REDUCE || lt_fetches_rows(&node->recipe)) return false;
   // If it was only ever computed for this reader, it is the reader that should be kept.
   if (node->times_fused > reader->times_fused && is_worth_keeping(node)) node->must_be_kept = true;
   if (node->must_be_kept) return false;

@@ -102,6 +102,7 @@ static void add_operand(lt_node *node, const lt_array *operand) {
 }
 
 int lt_operand_count(const lt_recipe *recipe) {
+  if (lt_fetches_rows(recipe)) return 2;
   return recipe->kind == LT_RECIPE_MAP ? lt_ops[recipe->op].operands : 1;
 }
 
@@ -156,6 +157,10 @@ static bool is_cast_by(const lt_recipe *recipe, int operand, lt_dtype dtype) {
 
 void lt_weigh(lt_node *node) {
   const lt_recipe *recipe = &node->recipe;
+  if (lt_fetches_rows(recipe)) { // it is an input of its readers' chains
+    node->weight = (lt_weight){.steps = 1, .inputs = 1, .cost = (int)lt_dtype_size(node->dtype)};
+    return;
+  }
   lt_weight total = {.steps = 1, .cost = 1};
   if (recipe->kind == LT_RECIPE_MAP) total.cost = lt_op_cost(recipe->op);
   if (lt_computed_as(node->dtype) != node->dtype) total.steps++; // to round a half

@@ -54,7 +54,12 @@ static inline lt_node *lt_node_of(const lt_array *array) {
   return lt_is_promised(array) ? array->storage : NULL;
 }
 
-// The shape that a node works through, which for a reduction is that of its operand.
+static inline bool lt_fetches_rows(const lt_recipe *recipe) {
+  return recipe->kind == LT_RECIPE_BY_IDS || recipe->kind == LT_RECIPE_BY_RUNS;
+}
+
+// The shape that a node works through, which for a reduction is that of its operand. A node that
+// fetches rows has none.
 static inline const lt_array *lt_domain_of(const lt_node *node) { return &node->operands[0].view; }
 
 // Where the elements of a promised array are, once its node has a `result`.

@@ -7,6 +7,13 @@ static int64_t bytes_in(const lt_array *view) {
   return lt_numel(view) * lt_dtype_size(view->dtype);
 }
 
+// A few rows of a large table are no reason to copy all of it.
+static int64_t bytes_read_by(const lt_reader *reader) {
+  const lt_node *node = reader->node;
+  if (!lt_fetches_rows(&node->recipe)) return bytes_in(&reader->view);
+  return lt_min(bytes_in(&reader->view), node->count * lt_dtype_size(node->dtype));
+}
+
 // All that the readers of a storage have yet to read.
 typedef struct {
   lt_byte_span span;
@@ -19,7 +26,7 @@ static demand demand_on(const void *storage) {
     const lt_byte_span span = lt_span_of(&reader->view);
     if (span.start < all.span.start) all.span.start = span.start;
     if (span.end > all.span.end) all.span.end = span.end;
-    all.bytes = lt_capped_add(all.bytes, bytes_in(&reader->view));
+    all.bytes = lt_capped_add(all.bytes, bytes_read_by(reader));
   }
   return all;
 }

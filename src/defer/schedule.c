@@ -5,6 +5,7 @@
 #include "array/view.h"
 #include "base/pool.h"
 #include "compute/map.h"
+#include "defer/fetch.h"
 
 enum {
   LEAST_TURN = 16 << 10, // elements that pay for starting each stage again
@@ -33,12 +34,18 @@ int lt_find_stage(const lt_schedule *plan, const lt_node *node) {
 }
 
 // Only an input that comes from a passing stage is then still promised.
-static void point_inputs_at_results(lt_chain *chain) {
-  for (int k = 0; k < chain->input_count; k++) {
-    lt_array *input = &chain->inputs[k];
-    if (!lt_is_promised(input) || !lt_node_of(input)->result) continue;
-    input->data = lt_data_in_result(input);
-    input->storage = NULL;
+static void point_inputs_at_results(lt_stage *s) {
+  for (int k = 0; k < s->chain.input_count; k++) {
+    lt_array *input = &s->chain.inputs[k];
+    const lt_node *source = lt_node_of(input);
+    if (source && source->result) {
+      input->data = lt_data_in_result(input);
+      input->storage = NULL;
+    } else if (source && lt_fetches_rows(&source->recipe)) {
+      s->indirect[k] = lt_rows_of(source);
+      s->chain.indirect[k] = &s->indirect[k];
+      input->storage = NULL;
+    }
   }
 }
 
@@ -59,16 +66,17 @@ static lt_status allocate_result(lt_stage *s) {
   return LT_OK;
 }
 
-static lt_status reduce_into(const lt_array *out, const lt_node *node, lt_chain *chain,
-                             const lt_array *domain) {
-  const lt_recipe *recipe = &node->recipe;
+lt_status lt_reduce_as(const lt_recipe *recipe, const lt_array *out, lt_chain *chain,
+                       const lt_array *domain) {
+  if (recipe->runs)
+    return lt_reduce_runs(recipe->reduction, out, chain, domain, recipe->runs, &recipe->options);
   return lt_reduce_chain(recipe->reduction, out, chain, domain, recipe->dims, &recipe->options);
 }
 
 // `domain` is that of the node, or part of it.
 static lt_status run_chain(const lt_array *out, const lt_node *node, lt_chain *chain,
                            const lt_array *domain) {
-  if (node->recipe.kind == LT_RECIPE_REDUCE) return reduce_into(out, node, chain, domain);
+  if (node->recipe.kind == LT_RECIPE_REDUCE) return lt_reduce_as(&node->recipe, out, chain, domain);
   // A result that another stage reads should stay in the cache.
   const bool is_read_next = lt_first_reader(node) && lt_numel(out) < node->count;
   const int64_t bytes = is_read_next ? 0 : node->count * lt_dtype_size(node->dtype);
@@ -184,7 +192,7 @@ lt_status lt_run_schedule(lt_schedule *plan) {
   const bool takes_turns = cut.count >= (int64_t)TURNS_PER_THREAD * lt_threads();
   if (takes_turns) choose_passing_stages(plan);
   for (int k = 0; k < plan->count; k++) LT_TRY(allocate_result(plan->stages[k]));
-  for (int k = 0; k < plan->count; k++) point_inputs_at_results(&plan->stages[k]->chain);
+  for (int k = 0; k < plan->count; k++) point_inputs_at_results(plan->stages[k]);
   if (takes_turns) return lt_parallel_for(cut.count, 1, run_turns, &cut);
   for (int k = 0; k < plan->count; k++) {
     lt_stage *s = plan->stages[k];
@@ -194,8 +202,8 @@ lt_status lt_run_schedule(lt_schedule *plan) {
 }
 
 lt_status lt_run_stage_into(const lt_array *out, lt_stage *s) {
-  point_inputs_at_results(&s->chain);
+  point_inputs_at_results(s);
   if (s->node->recipe.kind == LT_RECIPE_REDUCE)
-    return reduce_into(out, s->node, &s->chain, lt_domain_of(s->node));
+    return lt_reduce_as(&s->node->recipe, out, &s->chain, lt_domain_of(s->node));
   return lt_run_chain(&s->chain, out);
 }

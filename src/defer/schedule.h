@@ -16,6 +16,7 @@ typedef struct {
   lt_array out;
   bool is_passing; // its rows last only for their turn, so `out` has no elements
   lt_chain chain;
+  lt_indirect indirect[LT_MOST_INPUTS]; // for those inputs that are fetched as the chain runs
 } lt_stage;
 
 // The rows are the positions of the first few dims, which all the stages share.
@@ -33,6 +34,10 @@ int lt_find_stage(const lt_schedule *plan, const lt_node *node);
 // Gives each node its `result`, unless its stage was passing. The caller then finishes those nodes,
 // or after a failure takes their results away.
 lt_status lt_run_schedule(lt_schedule *plan);
+
+// Reduces a chain's results as the recipe says. `domain` is the array that would hold them.
+lt_status lt_reduce_as(const lt_recipe *recipe, const lt_array *out, lt_chain *chain,
+                       const lt_array *domain);
 
 // Runs one stage, whose inputs have all been computed, into an array of any dtype.
 lt_status lt_run_stage_into(const lt_array *out, lt_stage *s);

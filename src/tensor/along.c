@@ -3,48 +3,56 @@
 
 #include "compute/reduce.h"
 #include "compute/scan.h"
+#include "compute/series.h"
 #include "compute/sort.h"
-#include "tensor/gather.h"
 #include "tensor/plan.h"
 
 typedef struct {
-  lt_along op;
+  lt_along how;
   int core; // the dim, counted from the end
-  bool descending;
 } along_args;
 
 // Simple operations for each element.
 enum { SCAN_COST = 4, SORT_COST = 32 };
 
-static bool is_sort(lt_along op) { return op == LT_SORT || op == LT_ARGSORT; }
+static bool sorts(lt_along_op op) { return op == LT_SORT || op == LT_ARGSORT || op == LT_RANKS; }
 
 // For topk, `out` is shorter than x along the dim.
 static lt_status run_sort(const along_args *args, const lt_array *out, const lt_array *x, int dim) {
   if (out->shape[dim] > x->shape[dim])
     return lt_fail("k is %" PRId64 ", but the dim has size %" PRId64, out->shape[dim],
                    x->shape[dim]);
-  return lt_sort(out, x, dim, args->descending, args->op == LT_ARGSORT);
+  return lt_sort(out, x, dim, args->how.descending, args->how.op == LT_ARGSORT);
 }
 
 static lt_status run_along(const void *argument, const lt_array *out, const lt_array *x) {
   const along_args *args = argument;
   const int dim = x->ndim - args->core;
-  switch (args->op) {
+  switch (args->how.op) {
   case LT_CUMSUM:
-  case LT_CUMPROD: return lt_cumulate(out, x, dim, args->op == LT_CUMPROD);
+  case LT_CUMPROD: return lt_cumulate(out, x, dim, args->how.op == LT_CUMPROD);
+  case LT_CUMMAX:
+  case LT_CUMMIN: return lt_running_extreme(out, x, dim, args->how.op == LT_CUMMAX);
+  case LT_RANKS: return lt_ranks(out, x, dim, args->how.ties);
+  case LT_FILL_FORWARD: return lt_fill_forward(out, x, dim);
+  case LT_ROLLING: return lt_roll_along(out, x, dim, args->how.rolling);
+  case LT_EWM: return lt_weighted_mean(out, x, dim, args->how.alpha);
   case LT_DIFF: return lt_diff(out, x, dim);
   case LT_SOFTMAX:
-  case LT_LOG_SOFTMAX: return lt_softmax(out, x, dim, args->op == LT_LOG_SOFTMAX);
+  case LT_LOG_SOFTMAX: return lt_softmax(out, x, dim, args->how.op == LT_LOG_SOFTMAX);
   default: return run_sort(args, out, x, dim);
   }
 }
 
-static lt_dtype result_dtype(lt_along op, lt_dtype dtype) {
+static lt_dtype result_dtype(lt_along_op op, lt_dtype dtype) {
   switch (op) {
   case LT_CUMSUM:
   case LT_CUMPROD: return lt_reduced_dtype(LT_REDUCE_sum, dtype);
   case LT_SOFTMAX:
-  case LT_LOG_SOFTMAX: return lt_real_dtype(dtype);
+  case LT_LOG_SOFTMAX:
+  case LT_ROLLING:
+  case LT_EWM: return lt_real_dtype(dtype);
+  case LT_RANKS: return LT_FLOAT64;
   case LT_ARGSORT: return LT_INT64;
   default: return dtype;
   }
@@ -55,28 +63,25 @@ static lt_status execute(lt_tensor *result, along_args args, const lt_tensor *x,
                          const lt_extent *length) {
   const int dim = lt_ndim(x) - args.core;
   lt_plan plan;
-  lt_plan_start(&plan, run_along, &args, result_dtype(args.op, lt_dtype_of(x)));
-  plan.cost = is_sort(args.op) ? SORT_COST : SCAN_COST;
+  lt_plan_start(&plan, run_along, &args, result_dtype(args.how.op, lt_dtype_of(x)));
+  plan.cost = sorts(args.how.op) ? SORT_COST : SCAN_COST;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   if (length)
     LT_TRY(lt_plan_add(&plan, *length, lt_label_of(x, dim).name));
   else
     LT_TRY(lt_plan_keep(&plan, 0, dim));
-  if (args.op == LT_DIFF) plan.dims[dim].size = -1; // one fewer than x has
+  if (args.how.op == LT_DIFF) plan.dims[dim].size = -1; // one fewer than x has
   for (int d = dim + 1; d < lt_ndim(x); d++) LT_TRY(lt_plan_keep(&plan, 0, d));
   return lt_plan_execute(&plan, result);
 }
 
-lt_status lt_along_tensor(lt_tensor *result, lt_along op, const lt_tensor *x, int dim,
-                          bool descending) {
-  const along_args args = {.op = op, .core = lt_ndim(x) - dim, .descending = descending};
-  return execute(result, args, x, NULL);
+lt_status lt_along_tensor(lt_tensor *result, lt_along how, const lt_tensor *x, int dim) {
+  return execute(result, (along_args){.how = how, .core = lt_ndim(x) - dim}, x, NULL);
 }
 
-lt_status lt_topk(lt_tensor *values, lt_tensor *positions, const lt_tensor *x, lt_extent k, int dim,
-                  bool largest) {
-  const along_args args = {.op = LT_ARGSORT, .core = lt_ndim(x) - dim, .descending = largest};
-  LT_TRY(execute(positions, args, x, &k));
-  return lt_gather_tensor(values, x, dim, positions);
+lt_status lt_top_positions(lt_tensor *result, const lt_tensor *x, lt_extent k, int dim,
+                           bool largest) {
+  const along_args args = {.how = {LT_ARGSORT, .descending = largest}, .core = lt_ndim(x) - dim};
+  return execute(result, args, x, &k);
 }

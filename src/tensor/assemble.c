@@ -3,28 +3,53 @@
 
 #include <string.h>
 
+#include "base/short_copy.h"
 #include "compute/map.h"
 #include "tensor/batch.h"
 #include "tensor/labels.h"
 #include "tensor/promote.h"
 
-lt_status lt_batch_rows_at(lt_tensor *result, const lt_tensor *batch, const int64_t *positions,
-                           int64_t count, int64_t row) {
-  const int ndim = lt_ndim(batch) - 1;
-  LT_TRY(lt_sizes_new(&result->sizes, count, ndim));
+static int64_t row_to_take(const lt_sizes *sizes, int64_t example, int64_t row) {
+  return row >= 0 ? row : lt_example_rows(sizes, example) + row;
+}
+
+static lt_status sizes_of_rows(lt_sizes **sizes, const lt_sizes *whole, const int64_t *positions,
+                               int64_t count) {
+  const int ndim = whole->ndim - 1;
+  if (lt_has_even_rows(whole)) return lt_sizes_uniform(sizes, count, ndim, whole->largest + 1);
+  LT_TRY(lt_sizes_new(sizes, count, ndim));
   for (int64_t i = 0; i < count; i++)
-    lt_set_example_shape(result->sizes, i, lt_example_shape(batch->sizes, positions[i]) + 1);
-  LT_TRY(lt_sizes_finish(result->sizes));
-  LT_TRY(lt_batch_allocate(result, lt_dtype_of(batch), lt_shape_of(batch).labels + 1));
-  const int64_t *starts = result->sizes->starts;
-  const int64_t element_size = lt_dtype_size(lt_dtype_of(batch));
-  for (int64_t i = 0; i < count; i++) {
-    int64_t row_length = starts[i + 1] - starts[i];
-    int64_t row_start = batch->sizes->starts[positions[i]] + row * row_length;
-    memcpy(lt_element(&result->array, starts[i]), lt_element(&batch->array, row_start),
-           row_length * element_size);
+    lt_set_example_shape(*sizes, i, lt_example_shape(whole, positions[i]) + 1);
+  return lt_sizes_finish(*sizes);
+}
+
+typedef struct {
+  const lt_tensor *result, *batch;
+  const int64_t *positions;
+  int64_t row;
+} rows_job;
+
+static lt_status copy_rows(const void *argument, int64_t begin, int64_t end) {
+  const rows_job job = *(const rows_job *)argument;
+  const lt_runs rows = job.result->sizes->runs;
+  const int64_t size = lt_dtype_size(lt_dtype_of(job.batch));
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t example = job.positions[i];
+    const int64_t length = lt_run_length(&rows, i);
+    const int64_t row = row_to_take(job.batch->sizes, example, job.row);
+    const int64_t start = lt_example_start(job.batch->sizes, example) + row * length;
+    lt_copy_exactly(job.result->array.data + lt_run_start(&rows, i) * size,
+                    job.batch->array.data + start * size, length * size);
   }
   return LT_OK;
+}
+
+lt_status lt_batch_rows_at(lt_tensor *result, const lt_tensor *batch, const int64_t *positions,
+                           int64_t count, int64_t row) {
+  LT_TRY(sizes_of_rows(&result->sizes, batch->sizes, positions, count));
+  LT_TRY(lt_batch_allocate(result, lt_dtype_of(batch), lt_shape_of(batch).labels + 1));
+  const rows_job job = {.result = result, .batch = batch, .positions = positions, .row = row};
+  return lt_share_runs(&result->sizes->runs, (lt_effort){1, 4}, copy_rows, &job);
 }
 
 typedef struct {
@@ -87,7 +112,18 @@ static lt_status add_row(lt_sizes *sizes, int64_t example, const int64_t *row_sh
   return LT_OK;
 }
 
+// Whether every value has the model's shape.
+static bool are_all_alike(const assembly *job) {
+  for (int d = 0; d < job->model.ndim; d++)
+    if (job->model.labels[d].dynamic) return false;
+  return true;
+}
+
 static lt_status measure_part(const assembly *job, const lt_part *part, lt_sizes *sizes) {
+  if (job->stacked && are_all_alike(job)) {
+    for (int64_t j = 0; j < part->count; j++) lt_example_shape(sizes, part->positions[j])[0]++;
+    return LT_OK;
+  }
   for (int64_t j = 0; j < part->count; j++) {
     const int64_t *value_shape = lt_sizes_in_example(part->values, j);
     if (job->stacked)
@@ -99,8 +135,12 @@ static lt_status measure_part(const assembly *job, const lt_part *part, lt_sizes
 }
 
 // An example that is in no part has no rows, and no size on any other dynamic dim.
-static lt_status measure(const assembly *job, lt_sizes *sizes) {
+static lt_status measure(lt_sizes **made, const assembly *job, int64_t count) {
   const lt_shape *model = &job->model;
+  if (!job->stacked && are_all_alike(job))
+    return lt_sizes_uniform(made, count, model->ndim, model->sizes);
+  LT_TRY(lt_sizes_new(made, count, first_value_dim(job) + model->ndim));
+  lt_sizes *sizes = *made;
   int64_t *blank = sizes->largest; // which it remains, if there are no examples
   for (int d = 0; d < model->ndim; d++)
     blank[first_value_dim(job) + d] = model->labels[d].dynamic ? 0 : model->sizes[d];
@@ -116,22 +156,36 @@ static lt_status pack_values(lt_tensor *packed, const lt_tensor *values, lt_dtyp
   return lt_clone_checked(packed, values, dtype) == LT_OK ? LT_OK : LT_ERROR;
 }
 
-// `cursors` has, for each example, where its next value goes.
+typedef struct {
+  const lt_tensor *result;
+  const lt_part *part;
+  const char *values; // the part's, in the result's dtype
+  int64_t *cursors;   // for each example, where its next value goes; or NULL, if it has just one
+} part_job;
+
+static lt_status copy_values(const void *argument, int64_t begin, int64_t end) {
+  const part_job job = *(const part_job *)argument;
+  const lt_runs from = lt_runs_of(job.part->values);
+  const lt_runs to = job.result->sizes->runs;
+  const int64_t *positions = job.part->positions;
+  const int64_t size = lt_dtype_size(lt_dtype_of(job.result));
+  char *out = job.result->array.data;
+  for (int64_t j = begin; j < end; j++) {
+    const int64_t length = lt_run_length(&from, j);
+    const int64_t place = job.cursors ? job.cursors[positions[j]] : lt_run_start(&to, positions[j]);
+    lt_copy_exactly(out + place * size, job.values + lt_run_start(&from, j) * size, length * size);
+    if (job.cursors) job.cursors[positions[j]] += length;
+  }
+  return LT_OK;
+}
+
 static lt_status copy_part(const lt_tensor *result, const lt_part *part, int64_t *cursors) {
   if (part->count == 0) return LT_OK;
   LT_SCOPED_TENSOR lt_tensor values = {0};
-  const lt_dtype dtype = lt_dtype_of(result);
-  LT_TRY(pack_values(&values, part->values, dtype));
-  const lt_sizes *sizes = part->values->sizes;
-  for (int64_t j = 0; j < part->count; j++) {
-    int64_t start = sizes ? sizes->starts[j] : 0;
-    int64_t end = sizes ? sizes->starts[j + 1] : lt_numel(&values.array);
-    int64_t *cursor = &cursors[part->positions[j]];
-    memcpy(lt_element(&result->array, *cursor), lt_element(&values.array, start),
-           (end - start) * lt_dtype_size(dtype));
-    *cursor += end - start;
-  }
-  return LT_OK;
+  LT_TRY(pack_values(&values, part->values, lt_dtype_of(result)));
+  const part_job job = {result, part, values.array.data, cursors};
+  const int64_t mean_length = lt_total_elements(result->sizes) / result->sizes->count;
+  return lt_parallel_for(part->count, lt_grain(4 + mean_length), copy_values, &job);
 }
 
 static lt_status allocate(lt_tensor *result, const assembly *job) {
@@ -145,13 +199,12 @@ lt_status lt_batch_assemble(lt_tensor *result, const lt_part *parts, int64_t par
                             int64_t count, bool stacked) {
   assembly job = {.parts = parts, .part_count = part_count, .stacked = stacked};
   LT_TRY(find_model(&job));
-  LT_TRY(lt_sizes_new(&result->sizes, count, first_value_dim(&job) + job.model.ndim));
-  LT_TRY(measure(&job, result->sizes));
+  LT_TRY(measure(&result->sizes, &job, count));
   LT_TRY(allocate(result, &job));
   result->weak = job.weak;
   LT_SCOPED int64_t *cursors = NULL;
-  LT_ALLOC(cursors, count);
-  memcpy(cursors, result->sizes->starts, count * sizeof *cursors);
+  if (stacked) LT_ALLOC(cursors, count);
+  for (int64_t i = 0; stacked && i < count; i++) cursors[i] = lt_example_start(result->sizes, i);
   for (int64_t k = 0; k < part_count; k++) LT_TRY(copy_part(result, &parts[k], cursors));
   return LT_OK;
 }

@@ -3,7 +3,8 @@
 
 #include "tensor/tensor.h"
 
-// Row `row` of each example at `positions`. All count from 0, and have been checked.
+// Row `row` of each example at `positions`. All count from 0, and have been checked. A negative row
+// counts from the end.
 lt_status lt_batch_rows_at(lt_tensor *result, const lt_tensor *batch, const int64_t *positions,
                            int64_t count, int64_t row);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "array/view.h"
-#include "base/pool.h"
+#include "base/short_copy.h"
 #include "compute/ids.h"
 #include "compute/map.h"
 #include "tensor/labels.h"
@@ -21,16 +21,20 @@ lt_status lt_check_counts(int64_t a, int64_t b) {
 
 lt_array lt_example(const lt_tensor *t, int64_t index) {
   if (!lt_is_batch(t)) return t->array;
-  lt_array example = lt_array_over(lt_element(&t->array, t->sizes->starts[index]), t->array.dtype,
-                                   t->sizes->ndim, lt_example_shape(t->sizes, index));
+  lt_array example =
+      lt_array_over(lt_element(&t->array, lt_example_start(t->sizes, index)), t->array.dtype,
+                    t->sizes->ndim, lt_example_shape(t->sizes, index));
   example.storage = t->array.storage;
   return example;
 }
 
+lt_tensor lt_borrowed_example(const lt_tensor *t, int64_t index) {
+  return (lt_tensor){
+      .names = t->names, .dynamic = t->dynamic, .weak = t->weak, .array = lt_example(t, index)};
+}
+
 void lt_example_share(lt_tensor *result, const lt_tensor *batch, int64_t index) {
-  lt_tensor example = *batch;
-  example.array = lt_example(batch, index);
-  example.sizes = NULL;
+  const lt_tensor example = lt_borrowed_example(batch, index);
   lt_tensor_share(result, &example);
   result->weak = batch->weak;
 }
@@ -48,76 +52,84 @@ lt_array lt_stacked(const lt_tensor *batch) {
   return in_shape(batch, batch->sizes->ndim + 1, shape);
 }
 
-lt_array lt_joined_rows(const lt_tensor *batch) {
+bool lt_has_own_sizes(const lt_tensor *t, int ndim, const lt_each *dims) {
+  if (!lt_is_batch(t) || lt_ndim(t) != ndim) return false;
+  for (int d = 0; d < ndim; d++) {
+    const lt_each own = lt_dim_sizes(t->sizes, d);
+    if (own.own != dims[d].own || (!own.own && own.same != dims[d].same)) return false;
+  }
+  return true;
+}
+
+static int64_t count_positions(const lt_sizes *sizes, int dims) {
+  if (dims == 1) return sizes->rows;
+  const int64_t width = lt_product(sizes->ndim - dims, sizes->largest + dims);
+  if (width > 0) return lt_total_elements(sizes) / width;
+  int64_t positions = 0;
+  for (int64_t i = 0; i < sizes->count; i++)
+    positions += lt_product(dims, lt_example_shape(sizes, i));
+  return positions;
+}
+
+lt_array lt_joined_dims(const lt_tensor *batch, int count) {
   int64_t shape[LT_MAX_DIMS];
   memcpy(shape, batch->sizes->largest, sizeof shape);
-  shape[0] = 0;
-  for (int64_t i = 0; i < batch->sizes->count; i++) shape[0] += lt_example_rows(batch->sizes, i);
+  shape[0] = count_positions(batch->sizes, count);
+  for (int d = 1; d < count; d++) shape[d] = 1;
   return in_shape(batch, batch->sizes->ndim, shape);
 }
 
-// Fills the examples of `result`, from a list or from another batch.
-typedef struct {
-  const lt_tensor *result;
-  const lt_tensor *const *examples; // the list, or NULL
-  const lt_tensor *source;          // the batch, if there is no list
-  const int64_t *positions;         // in `source`, of each example of the result
-} copy_job;
-
-static lt_status copy_examples(const void *argument, int64_t begin, int64_t end) {
-  const copy_job *job = argument;
-  for (int64_t i = begin; i < end; i++) {
-    lt_array to = lt_example(job->result, i);
-    lt_array from =
-        job->examples ? job->examples[i]->array : lt_example(job->source, job->positions[i]);
-    LT_TRY(lt_copy(&to, &from));
-  }
-  return LT_OK;
+lt_status lt_refuse_rank(int64_t index, const lt_tensor *example, const lt_tensor *first) {
+  return lt_fail("example %" PRId64 " has shape %s, but example 1 has %s; ranks must agree",
+                 index + 1, lt_describe(example).chars, lt_describe(first).chars);
 }
 
-static lt_status copy_all(copy_job job) {
-  const lt_sizes *sizes = job.result->sizes;
-  return lt_parallel_for(sizes->count, lt_example_grain(sizes, 1), copy_examples, &job);
-}
-
-lt_status lt_batch_of(lt_tensor *result, const lt_tensor *const *examples, int64_t count) {
+lt_status lt_batch_like_list(lt_tensor *result, lt_dtype *dtype, const lt_tensor *const *examples,
+                             int64_t count) {
   lt_shape first = lt_shape_of(examples[0]);
-  lt_dtype dtype = lt_dtype_of(examples[0]);
+  *dtype = lt_dtype_of(examples[0]);
   LT_TRY(lt_sizes_new(&result->sizes, count, first.ndim));
   result->weak = true;
   for (int64_t i = 0; i < count; i++) {
     const lt_tensor *example = examples[i];
-    if (lt_ndim(example) != first.ndim)
-      return lt_fail("example %" PRId64 " has shape %s, but example 1 has %s; ranks must agree",
-                     i + 1, lt_describe(example).chars, lt_describe(examples[0]).chars);
+    if (lt_ndim(example) != first.ndim) return lt_refuse_rank(i, example, examples[0]);
     LT_TRY(lt_unify_all(first.labels, example));
     lt_set_example_shape(result->sizes, i, example->array.shape);
-    dtype = lt_promote(dtype, lt_dtype_of(example));
+    *dtype = lt_promote(*dtype, lt_dtype_of(example));
     result->weak &= example->weak;
   }
   LT_TRY(lt_sizes_finish(result->sizes));
-  LT_TRY(lt_batch_allocate(result, dtype, first.labels));
-  return copy_all((copy_job){.result = result, .examples = examples});
+  return lt_set_labels(result, first.labels);
 }
 
-// Makes an example of each position along the first dim of `stack`.
-static lt_status copy_stack(lt_tensor *result, const lt_array *stack, lt_dtype dtype,
+typedef struct {
+  const lt_tensor *result;
+  const lt_tensor *const *examples;
+} list_job;
+
+static lt_status copy_listed(const void *argument, int64_t begin, int64_t end) {
+  const list_job *job = argument;
+  for (int64_t i = begin; i < end; i++) {
+    const lt_array to = lt_example(job->result, i);
+    LT_TRY(lt_copy(&to, &job->examples[i]->array));
+  }
+  return LT_OK;
+}
+
+lt_status lt_batch_of(lt_tensor *result, const lt_tensor *const *examples, int64_t count) {
+  lt_dtype dtype;
+  LT_TRY(lt_batch_like_list(result, &dtype, examples, count));
+  LT_TRY(lt_vector_new(&result->array, dtype, lt_total_elements(result->sizes)));
+  const lt_effort effort = {.per_element = 1, .per_run = LT_COST_OF_A_CALL};
+  return lt_share_runs(&result->sizes->runs, effort, copy_listed, &(list_job){result, examples});
+}
+
+lt_status lt_batch_of_stack(lt_tensor *result, const lt_array *stack, lt_dtype dtype,
                             const lt_label *labels) {
   LT_TRY(lt_sizes_uniform(&result->sizes, stack->shape[0], stack->ndim - 1, stack->shape + 1));
   LT_TRY(lt_batch_allocate(result, dtype, labels));
   lt_array out = lt_stacked(result);
   return lt_copy(&out, stack);
-}
-
-lt_status lt_batch_of_views(lt_tensor *result, const lt_tensor *first, int64_t count,
-                            int64_t step) {
-  LT_TRY(lt_check_rank(first->array.ndim + 1));
-  lt_array stack;
-  lt_start_view(&stack, &first->array);
-  lt_add_dim(&stack, count, step);
-  lt_add_dims(&stack, &first->array, lt_all_dims(first->array.ndim));
-  result->weak = first->weak;
-  return copy_stack(result, &stack, stack.dtype, lt_shape_of(first).labels);
 }
 
 static lt_status check_has_rows(const lt_tensor *x) {
@@ -128,7 +140,7 @@ static lt_status check_has_rows(const lt_tensor *x) {
 lt_status lt_batch_from_rows(lt_tensor *result, const lt_tensor *x, lt_dtype dtype) {
   LT_TRY(check_has_rows(x));
   result->weak = x->array.ndim == 1; // because x[i] of a vector is a Lua value
-  return copy_stack(result, &x->array, dtype, lt_shape_of(x).labels + 1);
+  return lt_batch_of_stack(result, &x->array, dtype, lt_shape_of(x).labels + 1);
 }
 
 lt_status lt_batch_from_packed(lt_tensor *result, const lt_tensor *values, const lt_tensor *lens) {
@@ -153,7 +165,7 @@ lt_status lt_batch_from_packed(lt_tensor *result, const lt_tensor *values, const
 // A borrowed vector of one dim's size in each example.
 static lt_array sizes_of_dim(const lt_tensor *batch, int dim) {
   lt_array column = lt_array_over(batch->sizes->shapes + dim, LT_INT64, 1, &batch->sizes->count);
-  column.strides[0] = batch->sizes->ndim;
+  column.strides[0] = batch->sizes->pitch;
   return column;
 }
 
@@ -161,7 +173,7 @@ lt_status lt_batch_packed(lt_tensor *values, lt_tensor *lens, const lt_tensor *b
   if (!lt_has_even_rows(batch->sizes))
     return lt_fail(
         "examples must have rows, and may differ only in how many; use padded or examples");
-  lt_array rows = lt_joined_rows(batch);
+  lt_array rows = lt_joined_dims(batch, 1);
   lt_array counts = sizes_of_dim(batch, 0);
   lt_array_share(&values->array, &rows);
   LT_TRY(lt_set_labels(values, lt_shape_of(batch).labels));
@@ -187,45 +199,100 @@ lt_status lt_set_dynamic_dims(lt_tensor *batch, lt_dim_set dims) {
   return lt_set_labels(batch, shape.labels);
 }
 
-// Gives the result the sizes of the examples at `positions`; or if that is NULL, of those from
-// `first` on.
-static lt_status choose_sizes(lt_tensor *result, const lt_tensor *batch, const int64_t *positions,
-                              int64_t first, int64_t count) {
-  const int ndim = lt_ndim(batch);
-  LT_TRY(lt_sizes_new(&result->sizes, count, ndim));
-  for (int d = 0; d < ndim; d++)
-    result->sizes->largest[d] = lt_has_dim(batch->dynamic, d) ? 0 : batch->sizes->largest[d];
-  for (int64_t i = 0; i < count; i++) {
-    int64_t chosen = positions ? positions[i] : first + i;
-    lt_set_example_shape(result->sizes, i, lt_example_shape(batch->sizes, chosen));
+// With no examples to measure, a dynamic dim has size 0.
+static lt_status sizes_of_none(lt_sizes **sizes, const lt_tensor *batch) {
+  lt_shape shape = lt_shape_of(batch);
+  for (int d = 0; d < shape.ndim; d++)
+    if (shape.labels[d].dynamic) shape.sizes[d] = 0;
+  return lt_sizes_uniform(sizes, 0, shape.ndim, shape.sizes);
+}
+
+static lt_status sizes_of_range(lt_sizes **sizes, const lt_tensor *batch, int64_t first,
+                                int64_t count) {
+  if (count == 0) return sizes_of_none(sizes, batch);
+  lt_each dims[LT_MAX_DIMS];
+  for (int d = 0; d < lt_ndim(batch); d++) {
+    dims[d] = lt_dim_sizes(batch->sizes, d);
+    if (dims[d].own) dims[d].own += first * dims[d].pitch;
   }
-  result->weak = batch->weak;
-  return lt_sizes_finish(result->sizes);
+  return lt_sizes_of_dims(sizes, count, lt_ndim(batch), dims);
 }
 
 lt_status lt_batch_range(lt_tensor *result, const lt_tensor *batch, int64_t first, int64_t count) {
-  LT_TRY(choose_sizes(result, batch, NULL, first, count));
-  lt_array part =
-      lt_narrowed(&batch->array, 0, batch->sizes->starts[first], lt_total_elements(result->sizes));
+  LT_TRY(sizes_of_range(&result->sizes, batch, first, count));
+  result->weak = batch->weak;
+  const int64_t start = lt_example_start(batch->sizes, first);
+  lt_array part = lt_narrowed(&batch->array, 0, start, lt_total_elements(result->sizes));
   lt_array_share(&result->array, &part);
   return lt_set_labels(result, lt_shape_of(batch).labels);
 }
 
+typedef struct {
+  const lt_tensor *result, *source;
+  const int64_t *positions; // in the source, of each example of the result
+} take_job;
+
+static lt_status take_even(const void *argument, int64_t begin, int64_t end) {
+  const take_job *job = argument;
+  const lt_array *out = &job->result->array;
+  int64_t offsets[LT_BLOCK];
+  lt_slices slices = {.origin = job->source->array.data,
+                      .offsets = offsets,
+                      .width = job->source->sizes->runs.length,
+                      .step = 1};
+  for (int64_t at = begin; at < end && slices.width > 0; at += LT_BLOCK) {
+    slices.count = lt_min(LT_BLOCK, end - at);
+    for (int64_t i = 0; i < slices.count; i++) offsets[i] = job->positions[at + i] * slices.width;
+    lt_picks.take[out->dtype](lt_element(out, at * slices.width), &slices, false);
+  }
+  return LT_OK;
+}
+
+// The positions may jump about, so each example's start is fetched well ahead, and then its data.
+static lt_status take_uneven(const void *argument, int64_t begin, int64_t end) {
+  enum { AHEAD = 8 };
+  const take_job *job = argument;
+  const lt_array *source = &job->source->array;
+  const int64_t size = lt_dtype_size(source->dtype);
+  const int64_t *starts = job->source->sizes->runs.starts;
+  const int64_t *positions = job->positions;
+  const char *source_end = lt_element(source, source->shape[0]);
+  const char *limit = lt_element(&job->result->array, lt_example_start(job->result->sizes, end));
+  char *to = lt_element(&job->result->array, lt_example_start(job->result->sizes, begin));
+  for (int64_t i = begin; i < end; i++) {
+    __builtin_prefetch(starts + positions[lt_min(i + 2 * AHEAD, end - 1)]);
+    lt_prefetch(source->data + starts[positions[lt_min(i + AHEAD, end - 1)]] * size, LT_SHORT_RUN);
+    const int64_t *run = starts + positions[i];
+    const int64_t bytes = (run[1] - run[0]) * size;
+    lt_copy_short(to, limit, source->data + run[0] * size, source_end, bytes);
+    to += bytes;
+  }
+  return LT_OK;
+}
+
 lt_status lt_batch_take(lt_tensor *result, const lt_tensor *batch, const int64_t *positions,
                         int64_t count) {
-  LT_TRY(choose_sizes(result, batch, positions, 0, count));
+  if (count == 0)
+    LT_TRY(sizes_of_none(&result->sizes, batch));
+  else
+    LT_TRY(lt_sizes_taken(&result->sizes, batch->sizes, positions, count));
+  result->weak = batch->weak;
   LT_TRY(lt_batch_allocate(result, lt_dtype_of(batch), lt_shape_of(batch).labels));
-  return copy_all((copy_job){.result = result, .source = batch, .positions = positions});
+  const lt_task task = batch->sizes->uneven ? take_uneven : take_even;
+  const take_job job = {.result = result, .source = batch, .positions = positions};
+  return lt_share_runs(&result->sizes->runs, (lt_effort){.per_element = 1, .per_run = 8}, task,
+                       &job);
 }
 
 lt_status lt_batch_sizes(lt_tensor *result, const lt_tensor *batch) {
   int64_t shape[] = {batch->sizes->count, batch->sizes->ndim};
   lt_array all = lt_array_over(batch->sizes->shapes, LT_INT64, 2, shape);
+  all.strides[0] = batch->sizes->pitch;
   return lt_array_clone(&result->array, &all, LT_INT64);
 }
 
 lt_status lt_batch_size_of(lt_tensor *result, const lt_tensor *batch, int dim) {
   lt_array column = sizes_of_dim(batch, dim);
   result->weak = true;
-  return copy_stack(result, &column, LT_INT64, NULL);
+  return lt_batch_of_stack(result, &column, LT_INT64, NULL);
 }

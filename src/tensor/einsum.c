@@ -11,15 +11,6 @@ static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvw
 enum { LETTERS = sizeof letters - 1 };
 _Static_assert(LETTERS + LT_MAX_DIMS <= LT_INDEX_COUNT, "every dim can have an index");
 
-typedef struct {
-  lt_indices operands[LT_MOST_TERMS];
-  lt_indices output;
-  int64_t sizes[LT_INDEX_COUNT];   // of each index
-  lt_label labels[LT_INDEX_COUNT]; // of each index
-  int uses[LT_INDEX_COUNT];        // how many dims of the operands have each index
-  int spare_dims;                  // the most that any "..." stands for
-} expression;
-
 static lt_phrase index_text(int index) {
   if (index >= LETTERS) return (lt_phrase){"a dim of \"...\""};
   return (lt_phrase){{'"', letters[index], '"'}};
@@ -85,7 +76,7 @@ static lt_status check_square(const lt_indices *indices, const lt_tensor *operan
 }
 
 // Counts one more use of an index, and broadcasts its size with that of the dim.
-static lt_status bind_size(expression *e, int index, const lt_tensor *operand, int dim) {
+static lt_status bind_size(lt_expression *e, int index, const lt_tensor *operand, int dim) {
   const int64_t size = operand->array.shape[dim];
   const int64_t known = e->uses[index] > 0 ? e->sizes[index] : 1;
   if (size != known && size != 1 && known != 1)
@@ -97,7 +88,8 @@ static lt_status bind_size(expression *e, int index, const lt_tensor *operand, i
 }
 
 // Merges the size and label of each dim of the operand into those of its index.
-static lt_status bind_operand(expression *e, const lt_indices *indices, const lt_tensor *operand) {
+static lt_status bind_operand(lt_expression *e, const lt_indices *indices,
+                              const lt_tensor *operand) {
   for (int d = 0; d < indices->count; d++) {
     const int index = (int)indices->of[d];
     LT_TRY(check_square(indices, operand, d));
@@ -111,7 +103,7 @@ static lt_status bind_operand(expression *e, const lt_indices *indices, const lt
   return LT_OK;
 }
 
-static lt_status parse_operand(expression *e, const char **at, int k, const lt_tensor *operand) {
+static lt_status parse_operand(lt_expression *e, const char **at, int k, const lt_tensor *operand) {
   const char *term = *at;
   int length = (int)strcspn(term, ",-");
   int spare = operand->array.ndim - count_letters(term, length);
@@ -124,14 +116,14 @@ static lt_status parse_operand(expression *e, const char **at, int k, const lt_t
 }
 
 // With no "->", the output has the dims of "...", and then the letters that are used only once.
-static lt_status imply_output(expression *e) {
+static lt_status imply_output(lt_expression *e) {
   LT_TRY(add_spare_dims(&e->output, e->spare_dims));
   for (int index = 0; index < LETTERS; index++)
     if (e->uses[index] == 1) LT_TRY(add_index(&e->output, index));
   return LT_OK;
 }
 
-static lt_status parse_output(expression *e, const char *at) {
+static lt_status parse_output(lt_expression *e, const char *at) {
   if (!*at) return imply_output(e);
   if (strncmp(at, "->", 2) != 0)
     return lt_fail("the spec has more terms than there are operands, or a broken arrow");
@@ -146,32 +138,17 @@ static lt_status parse_output(expression *e, const char *at) {
   return LT_OK;
 }
 
-static lt_status evaluate(lt_tensor *result, const expression *e, const lt_tensor *const *operands,
-                          int count) {
-  lt_shape shape = {.ndim = e->output.count};
-  for (int d = 0; d < shape.ndim; d++) {
-    shape.sizes[d] = e->sizes[e->output.of[d]];
-    shape.labels[d] = e->labels[e->output.of[d]];
-  }
-  const lt_array *arrays[LT_MOST_TERMS];
-  for (int k = 0; k < count; k++) arrays[k] = &operands[k]->array;
-  LT_TRY(lt_tensor_new(result, lt_common_dtype(operands, count), &shape));
-  return lt_sum_of_products(&result->array, &e->output, arrays, e->operands, count, e->sizes);
-}
-
-lt_status lt_einsum(lt_tensor *result, const char *spec, const lt_tensor *const *operands,
-                    int count) {
-  expression e = {0};
+static lt_status parse_spec(lt_expression *e, const char *spec, const lt_tensor *const *operands,
+                            int count) {
   for (int k = 0; k < count; k++) {
     if (k > 0) {
       if (*spec != ',')
         return lt_fail("the spec has %d terms, but there are %d operands", k, count);
       spec++;
     }
-    LT_TRY(parse_operand(&e, &spec, k, operands[k]));
+    LT_TRY(parse_operand(e, &spec, k, operands[k]));
   }
-  LT_TRY(parse_output(&e, spec));
-  return evaluate(result, &e, operands, count);
+  return parse_output(e, spec);
 }
 
 // Two dims of one name must have one size. Unless they are summed over, either may be 1 instead.
@@ -186,27 +163,53 @@ static lt_status check_shared_dim(const lt_tensor *a, int a_dim, const lt_tensor
 }
 
 // Dim d of `a` has index d. A dim of `b` has the index of a's dim of that name, or else a new one.
-lt_status lt_contract(lt_tensor *result, const lt_tensor *a, const lt_tensor *b, const char *name) {
+static lt_status parse_names(lt_expression *e, const lt_tensor *a, const lt_tensor *b,
+                             const char *name) {
   int summed_in_a, summed_in_b;
   LT_TRY(lt_find_named_dim(&summed_in_a, a, name));
   LT_TRY(lt_find_named_dim(&summed_in_b, b, name));
-  expression e = {0};
   for (int d = 0; d < a->array.ndim; d++) {
-    LT_TRY(add_index(&e.operands[0], d));
-    if (d != summed_in_a) LT_TRY(add_index(&e.output, d));
+    LT_TRY(add_index(&e->operands[0], d));
+    if (d != summed_in_a) LT_TRY(add_index(&e->output, d));
   }
   for (int d = 0; d < b->array.ndim; d++) {
     int shared = lt_dim_named(a, lt_label_of(b, d).name);
     if (shared >= 0) {
       LT_TRY(check_shared_dim(a, shared, b, d, d == summed_in_b));
-      LT_TRY(add_index(&e.operands[1], shared));
+      LT_TRY(add_index(&e->operands[1], shared));
     } else {
       const int new_index = LT_MAX_DIMS + d;
-      LT_TRY(add_index(&e.operands[1], new_index));
-      LT_TRY(add_index(&e.output, new_index));
+      LT_TRY(add_index(&e->operands[1], new_index));
+      LT_TRY(add_index(&e->output, new_index));
     }
   }
-  LT_TRY(bind_operand(&e, &e.operands[0], a));
-  LT_TRY(bind_operand(&e, &e.operands[1], b));
-  return evaluate(result, &e, (const lt_tensor *[]){a, b}, 2);
+  LT_TRY(bind_operand(e, &e->operands[0], a));
+  return bind_operand(e, &e->operands[1], b);
+}
+
+lt_status lt_parse_contraction(lt_expression *e, const lt_contraction *contraction) {
+  const lt_tensor *const *operands = contraction->operands;
+  *e = (lt_expression){0};
+  if (contraction->spec) return parse_spec(e, contraction->spec, operands, contraction->count);
+  return parse_names(e, operands[0], operands[1], contraction->name);
+}
+
+lt_shape lt_shape_of_expression(const lt_expression *e) {
+  lt_shape shape = {.ndim = e->output.count};
+  for (int d = 0; d < shape.ndim; d++) {
+    shape.sizes[d] = e->sizes[e->output.of[d]];
+    shape.labels[d] = e->labels[e->output.of[d]];
+  }
+  return shape;
+}
+
+lt_status lt_contract(lt_tensor *result, const lt_contraction *contraction) {
+  const int count = contraction->count;
+  lt_expression e;
+  LT_TRY(lt_parse_contraction(&e, contraction));
+  const lt_shape shape = lt_shape_of_expression(&e);
+  const lt_array *arrays[LT_MOST_TERMS];
+  for (int k = 0; k < count; k++) arrays[k] = &contraction->operands[k]->array;
+  LT_TRY(lt_tensor_new(result, lt_common_dtype(contraction->operands, count), &shape));
+  return lt_sum_of_products(&result->array, &e.output, arrays, e.operands, count, e.sizes);
 }

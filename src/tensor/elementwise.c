@@ -91,7 +91,9 @@ lt_status lt_elementwise(lt_tensor *result, lt_op op, const lt_tensor *const *op
   } else if (!plan.weak) {
     plan.put_off = put_off_map;
   }
-  if (lt_map_can_fail(op, promotion.dtype)) LT_TRY(lt_realise_tensor(operands[1])); // to check it
+  const bool can_fail = lt_map_can_fail(op, promotion.dtype);
+  if (can_fail) LT_TRY(lt_realise_tensor(operands[1])); // to check it
+  plan.spreading = can_fail || promotion.mixed_signs ? LT_SPREADS_STORED : LT_SPREADS_PROMISED;
   return execute(&plan, result, operands, promotion.weak_as, count);
 }
 
@@ -169,6 +171,7 @@ lt_status lt_assign(lt_tensor *target, const lt_tensor *source) {
   lt_dtype dtype = lt_dtype_of(target);
   lt_plan plan;
   lt_plan_start(&plan, run_assign, NULL, dtype);
+  plan.spreading = LT_SPREADS_PROMISED;
   const lt_tensor *operands[] = {target, source};
   const lt_dtype weak_as[] = {dtype, dtype};
   return execute(&plan, target, operands, weak_as, LT_COUNT_OF(operands));

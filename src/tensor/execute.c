@@ -23,9 +23,20 @@ static lt_status align_operands(const lt_plan *plan, int64_t *shape, lt_array *o
   return LT_OK;
 }
 
+// The result has its sizes.
+static lt_status execute_new_batch(const lt_plan *plan, lt_tensor *result) {
+  const int64_t total = lt_total_elements(result->sizes);
+  LT_TRY(lt_array_lay_out(&result->array, plan->dtype, 1, &total));
+  LT_TRY(lt_set_labels(result, plan->labels));
+  return lt_plan_execute_batch(plan, result);
+}
+
 static lt_status execute_new(const lt_plan *plan, lt_tensor *result) {
   result->weak = plan->weak;
-  if (has_batch(plan)) return lt_plan_execute_batch(plan, result);
+  if (has_batch(plan)) {
+    LT_TRY(lt_plan_sizes(plan, &result->sizes));
+    return execute_new_batch(plan, result);
+  }
   int64_t shape[LT_MAX_DIMS];
   lt_array operands[LT_PLAN_OPERANDS];
   LT_TRY(align_operands(plan, shape, operands));
@@ -60,12 +71,16 @@ static lt_status write_plain(const lt_plan *plan, const lt_tensor *target) {
   return lt_copy(&target->array, &finished);
 }
 
-static lt_status write_batch(const lt_plan *plan, const lt_tensor *target) {
+static lt_status write_batch(const lt_plan *plan, lt_tensor *target) {
   if (!has_batch(plan)) return LT_PER_EXAMPLE;
   if (!lt_is_batch(target)) return lt_fail("the result is a batch, but the target is not");
   LT_SCOPED_TENSOR lt_tensor finished = {0};
-  LT_TRY(execute_new(plan, &finished));
+  LT_TRY(lt_plan_sizes(plan, &finished.sizes));
   if (!lt_sizes_equal(finished.sizes, target->sizes)) return LT_PER_EXAMPLE;
+  const bool suits_run = plan->writes == LT_WRITES_ANY && lt_dtype_of(target) == plan->dtype;
+  if (suits_run && lt_plan_runs_as_one(plan, target->sizes))
+    return lt_plan_execute_batch(plan, target);
+  LT_TRY(execute_new_batch(plan, &finished));
   return lt_follow(&target->array, &(lt_recipe){.kind = LT_RECIPE_CAST}, &finished.array);
 }
 

@@ -88,9 +88,8 @@ lt_status lt_values_to_scatter(lt_tensor *values, const lt_array *target, const 
   return lt_set_labels(values, shape->labels);
 }
 
-// The target gains the names of the values, but for the dim that ids pick in.
-static lt_status name_like_values(lt_tensor *renamed, const lt_tensor *x, int dim,
-                                  const lt_tensor *values) {
+lt_status lt_name_like_values(lt_tensor *renamed, const lt_tensor *x, int dim,
+                              const lt_tensor *values) {
   lt_shape shape = lt_shape_of(x);
   for (int d = 0; d < shape.ndim; d++)
     if (d != dim) shape.labels[d].name = lt_label_of(values, d).name;
@@ -132,28 +131,64 @@ lt_status lt_scatter_tensor(lt_tensor *x, int dim, const lt_tensor *ids, const l
   LT_TRY(lt_check_writable(&x->array));
   LT_TRY(lt_values_to_scatter(&values, &x->array, &shape, source));
   LT_TRY(select_along(&selection, &x->array, dim, &aligned_ids, &values.array));
-  LT_TRY(name_like_values(&renamed, x, dim, &values));
+  LT_TRY(lt_name_like_values(&renamed, x, dim, &values));
   LT_TRY(lt_scatter(&x->array, &selection, &values.array, add));
   lt_swap_names(x, &renamed);
   return LT_OK;
 }
 
+typedef struct {
+  lt_id_rule rule; // with no count yet
+  lt_timing timing;
+} embedding_args;
+
+// The operands are the ids and the weights.
+static lt_status select_rows(lt_selection *selection, const embedding_args *args,
+                             const lt_array *operands) {
+  lt_id_rule rule = args->rule;
+  rule.count = operands[1].shape[0];
+  return lt_select_ids(selection, &operands[1], 0, &operands[0], &rule);
+}
+
 static lt_status run_embedding(const void *args, const lt_array *out, const lt_array *operands) {
-  const lt_array *ids = &operands[0];
-  const lt_array *weights = &operands[1];
-  lt_id_rule rule = *(const lt_id_rule *)args;
-  rule.count = weights->shape[0];
   LT_SCOPED_SELECTION(selection);
-  LT_TRY(lt_select_ids(&selection, weights, 0, ids, &rule));
+  LT_TRY(select_rows(&selection, args, operands));
   return lt_gather(out, &selection);
 }
 
+static bool has_valid_ids(const embedding_args *args, const lt_array *operands) {
+  LT_SCOPED_SELECTION(selection);
+  return select_rows(&selection, args, operands) == LT_OK &&
+         lt_selection_check(&selection) == LT_OK;
+}
+
+// A bad id is left for run_embedding to report, at the call.
+static lt_status put_off_embedding(const void *argument, lt_array *out, const lt_array *operands) {
+  enum { WORTH_WAITING = 1 << 15, LEAST_WIDTH = 4 }; // elements in all, and in a row
+  const embedding_args *args = argument;
+  const lt_array *weights = &operands[1];
+  const int64_t count = lt_numel(&operands[0]);
+  if (lt_numel(out) < lt_max(WORTH_WAITING, LEAST_WIDTH * count)) return LT_OK;
+  if (!args->timing.backlog || !lt_is_contiguous(weights) || !has_valid_ids(args, operands))
+    return LT_OK;
+  LT_SCOPED_ARRAY lt_array packed = {0}, ids = {0};
+  LT_TRY(lt_array_packed(&packed, &operands[0], LT_INT64));
+  LT_TRY(lt_array_reshaped(&ids, &packed, 1, &count));
+  const int64_t *padding = args->rule.padding;
+  const lt_recipe recipe = {
+      .kind = LT_RECIPE_BY_IDS, .base = args->rule.base, .padding = padding ? *padding : LT_NO_ID};
+  return lt_defer(out, &recipe, (lt_array[]){*weights, ids}, args->timing);
+}
+
 lt_status lt_embedding(lt_tensor *result, const lt_tensor *weights, const lt_tensor *ids,
-                       int64_t base, const int64_t *padding) {
+                       int64_t base, const int64_t *padding, lt_timing timing) {
   if (lt_ndim(weights) == 0) return lt_fail("weights must have rows, but this is a scalar");
-  lt_id_rule rule = {.base = base, .padding = padding};
+  const embedding_args args = {.rule = {.base = base, .padding = padding}, .timing = timing};
   lt_plan plan;
-  lt_plan_start(&plan, run_embedding, &rule, lt_dtype_of(weights));
+  lt_plan_start(&plan, run_embedding, &args, lt_dtype_of(weights));
+  // An id beyond int64 counts as its nearest end, but might not once it has been cast to wait.
+  const bool pads_at_an_end = padding && (*padding == INT64_MIN || *padding == INT64_MAX);
+  if (!pads_at_an_end) plan.put_off = put_off_embedding;
   lt_plan_operand(&plan, ids, 0);
   lt_plan_operand(&plan, weights, LT_WHOLE);
   LT_TRY(lt_plan_loop(&plan));

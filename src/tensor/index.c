@@ -13,23 +13,6 @@
 #include "tensor/labels.h"
 #include "tensor/view.h"
 
-// A negative end counts from the end of the dim.
-static int64_t from_start(int64_t end, int64_t size) { return end < 0 ? size + end + 1 : end; }
-
-int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *first) {
-  const int64_t from = from_start(range.from, size);
-  const int64_t to = from_start(range.to, size);
-  const bool forward = range.step > 0;
-  const int64_t low = lt_max(forward ? from : to, 1);
-  const int64_t high = lt_min(forward ? to : from, size);
-  if (low > high) {
-    *first = 0;
-    return 0;
-  }
-  *first = forward ? low - 1 : high - 1;
-  return lt_abs((high - low) / range.step) + 1;
-}
-
 static lt_status list_set_bits(int64_t **indices, const lt_mask *mask) {
   LT_ALLOC(*indices, mask->count);
   lt_mask_list(mask, 0, *indices);
@@ -126,6 +109,12 @@ static lt_status check_mask_name(lt_label *label, const lt_tensor *mask, int dim
                  lt_describe(mask).chars, label->name);
 }
 
+lt_label lt_label_of_ids(const lt_tensor *ids, int dim, lt_label picked) {
+  lt_label label = lt_label_of(ids, dim);
+  if (lt_ndim(ids) == 1 && picked.name) label.name = picked.name;
+  return label;
+}
+
 // Adds the dims that replace a picked one, whose label is `label`: one dynamic dim for a bool
 // vector, or the dims of the ids.
 static lt_status add_picked_dims(lt_view *shape, lt_label label, const lt_tensor *picks,
@@ -135,11 +124,8 @@ static lt_status add_picked_dims(lt_view *shape, lt_label label, const lt_tensor
     lt_view_add(shape, count, 0, (lt_label){.name = label.name, .dynamic = true});
     return LT_OK;
   }
-  for (int d = 0; d < picks->array.ndim; d++) {
-    lt_label own = lt_label_of(picks, d);
-    if (picks->array.ndim == 1 && label.name) own.name = label.name;
-    lt_view_add(shape, picks->array.shape[d], 0, own);
-  }
+  for (int d = 0; d < picks->array.ndim; d++)
+    lt_view_add(shape, picks->array.shape[d], 0, lt_label_of_ids(picks, d, label));
   return LT_OK;
 }
 

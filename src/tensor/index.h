@@ -6,7 +6,8 @@
 // Ends are as the user gave them: inclusive, and clamped as string.sub clamps.
 typedef struct {
   int64_t from, to, step;
-  bool varies; // between the examples of a batch, which makes the dim dynamic
+  bool varies;                      // between the examples of a batch, which makes the dim dynamic
+  const int64_t *own_from, *own_to; // for ragged/index.h: an end for each example; or NULL
 } lt_range;
 
 // What an index does to one dim. {0} keeps all of it.
@@ -24,8 +25,31 @@ typedef struct {
   lt_index_entry entries[LT_MAX_DIMS]; // one for each dim
 } lt_index;
 
+// Whether the entry leaves its dim just as it is.
+static inline bool lt_takes_all(const lt_index_entry *entry) {
+  if (entry->kind != LT_INDEX_RANGE) return entry->kind == LT_INDEX_ALL;
+  const lt_range *range = &entry->range;
+  return range->from == 1 && range->to == -1 && range->step == 1 && !range->varies;
+}
+
 // Gives how many positions a range takes from a dim of this size, and the first, from 0.
-int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *first);
+static inline int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *first) {
+  const int64_t from = range.from < 0 ? size + range.from + 1 : range.from;
+  const int64_t to = range.to < 0 ? size + range.to + 1 : range.to;
+  const bool forward = range.step > 0;
+  const int64_t low = lt_max(forward ? from : to, 1);
+  const int64_t high = lt_min(forward ? to : from, size);
+  if (low > high) {
+    *first = 0;
+    return 0;
+  }
+  *first = forward ? low - 1 : high - 1;
+  if (lt_abs(range.step) == 1) return high - low + 1; // which spares a division
+  return lt_abs((high - low) / range.step) + 1;
+}
+
+// The label of a dim of the ids, in what they pick. A vector of ids keeps the picked dim's name.
+lt_label lt_label_of_ids(const lt_tensor *ids, int dim, lt_label picked);
 
 // The positions, from 0, that ids or a bool vector take from a dim of this size. The caller
 // releases them, even after a failure.

@@ -7,7 +7,6 @@
 #include "compute/map.h"
 #include "tensor/labels.h"
 #include "tensor/promote.h"
-#include "tensor/view.h"
 
 enum {
   NO_FREE_DIM = -1,
@@ -81,31 +80,46 @@ lt_status lt_stack(lt_tensor *result, const lt_tensor *const *parts, int64_t cou
   return join(result, dim, parts, count);
 }
 
+// A view has the result's elements in order: before each dim of x comes one of stride 0 that
+// repeats it. Dims of size 1 are left out, to stay within the limit on dims.
+lt_status lt_copy_tiled(const lt_array *out, const lt_array *x) {
+  if (lt_numel(out) == 0) return LT_OK;
+  lt_array repeats;
+  lt_start_view(&repeats, x);
+  for (int d = 0; d < out->ndim; d++) {
+    const int64_t count = out->shape[d] / x->shape[d];
+    LT_TRY(lt_check_rank(repeats.ndim + (count != 1) + (x->shape[d] != 1)));
+    if (count != 1) lt_add_dim(&repeats, count, 0);
+    if (x->shape[d] != 1) lt_add_dim(&repeats, x->shape[d], x->strides[d]);
+  }
+  const lt_array in_order = lt_array_over(out->data, x->dtype, repeats.ndim, repeats.shape);
+  return lt_copy(&in_order, &repeats);
+}
+
 // As in NumPy, the shorter of the shape and the counts gains leading ones.
 lt_status lt_tile_tensor(lt_tensor *result, const lt_tensor *x, const lt_shape *counts) {
   lt_shape shape = lt_shape_of(x);
   while (shape.ndim < counts->ndim) LT_TRY(insert_dim(&shape, 0, 1, (lt_label){0}));
-  lt_array source = lt_broadcast(&x->array, shape.ndim, shape.sizes);
-  // This view has the result's elements in order: before each dim of x comes one of stride 0 that
-  // repeats it. Dims of size 1 are left out, to stay within the limit on dims.
-  lt_view repeats;
-  lt_view_start(&repeats, x);
+  const lt_array source = lt_broadcast(&x->array, shape.ndim, shape.sizes);
   const int uncounted_dims = shape.ndim - counts->ndim;
-  for (int d = 0; d < shape.ndim; d++) {
-    const int k = d - uncounted_dims;
-    int64_t count = k < 0 ? 1 : counts->sizes[k];
-    if (count < 0) return lt_fail("count %" PRId64 " is negative", count);
-    if (count != 1) lt_view_add(&repeats, count, 0, (lt_label){0});
-    if (source.shape[d] != 1)
-      lt_view_add(&repeats, source.shape[d], source.strides[d], (lt_label){0});
-    shape.sizes[d] = lt_capped_mul(shape.sizes[d], count);
-    if (k >= 0 && counts->labels[k].dynamic) shape.labels[d].dynamic = true;
+  for (int k = 0; k < counts->ndim; k++) {
+    const int d = uncounted_dims + k;
+    if (counts->sizes[k] < 0) return lt_fail("count %" PRId64 " is negative", counts->sizes[k]);
+    shape.sizes[d] = lt_capped_mul(shape.sizes[d], counts->sizes[k]);
+    if (counts->labels[k].dynamic) shape.labels[d].dynamic = true;
   }
-  LT_TRY(lt_check_rank(repeats.array.ndim));
   LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
-  lt_array out =
-      lt_array_over(result->array.data, source.dtype, repeats.array.ndim, repeats.array.shape);
-  return lt_copy(&out, &repeats.array);
+  return lt_copy_tiled(&result->array, &source);
+}
+
+// Fills `out` with x, and with so many positions of the value on either side.
+static lt_status join_between_fills(const lt_array *out, int dim, int64_t before, const lt_array *x,
+                                    int64_t after, const lt_cell *fill) {
+  lt_array head = lt_repeated(fill, out->dtype, x);
+  lt_array tail = head;
+  head.shape[dim] = before;
+  tail.shape[dim] = after;
+  return lt_join(out, dim, (const lt_array *[]){&head, x, &tail}, 3);
 }
 
 lt_status lt_pad(lt_tensor *result, const lt_tensor *x, int dim, lt_extent before, lt_extent after,
@@ -117,11 +131,19 @@ lt_status lt_pad(lt_tensor *result, const lt_tensor *x, int dim, lt_extent befor
   shape.sizes[dim] = lt_capped_add(end, after.size);
   if (before.varies || after.varies) shape.labels[dim].dynamic = true;
   LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
-  lt_array head = lt_repeated(&fill, lt_dtype_of(x), &x->array);
-  lt_array tail = head;
-  head.shape[dim] = before.size;
-  tail.shape[dim] = after.size;
-  return lt_join(&result->array, dim, (const lt_array *[]){&head, &x->array, &tail}, 3);
+  return join_between_fills(&result->array, dim, before.size, &x->array, after.size, &fill);
+}
+
+lt_status lt_shift(lt_tensor *result, lt_dtype dtype, const lt_tensor *x, int dim, int64_t shift,
+                   lt_scalar value) {
+  lt_cell fill;
+  LT_TRY(lt_scalar_store(value, dtype, &fill));
+  LT_TRY(lt_tensor_like(result, x, dtype));
+  const int64_t size = x->array.shape[dim];
+  const int64_t before = lt_max(0, lt_min(shift, size));
+  const int64_t after = -lt_min(0, lt_max(shift, -size));
+  const lt_array kept = lt_narrowed(&x->array, dim, after, size - before - after);
+  return join_between_fills(&result->array, dim, before, &kept, after, &fill);
 }
 
 lt_status lt_roll(lt_tensor *result, const lt_tensor *x, int dim, int64_t shift) {
@@ -139,24 +161,34 @@ lt_status lt_triangle(lt_tensor *result, const lt_tensor *x, int64_t k, bool upp
   return lt_copy_triangle(&result->array, &x->array, k, upper);
 }
 
+lt_status lt_shape_of_diag(lt_shape *shape, const lt_tensor *x) {
+  const lt_label fresh = {.dynamic = x->dynamic != 0};
+  *shape = lt_shape_of(x);
+  if (shape->ndim == 1) return insert_dim(shape, 1, shape->sizes[0], fresh);
+  if (shape->ndim != 2)
+    return lt_fail("needs a vector or a matrix, not shape %s", lt_describe(x).chars);
+  shape->ndim = 1;
+  shape->sizes[0] = lt_min(shape->sizes[0], shape->sizes[1]);
+  shape->labels[0] = fresh;
+  return LT_OK;
+}
+
 // A diagonal is too short to share among threads, so it is just walked.
-static lt_status diagonal_of(lt_tensor *result, const lt_array *matrix, lt_label label) {
+static void copy_diagonal(const lt_array *out, const lt_array *matrix) {
   const lt_array diagonal = lt_diagonal(matrix);
-  LT_TRY(lt_vector_new(&result->array, diagonal.dtype, diagonal.shape[0]));
   lt_walk walk;
   lt_walk_init(&walk, &diagonal);
-  lt_walk_get(&walk, 0, diagonal.shape[0], diagonal.dtype, result->array.data);
-  return lt_set_labels(result, &label);
+  lt_walk_get(&walk, 0, diagonal.shape[0], diagonal.dtype, out->data);
 }
 
 lt_status lt_diag(lt_tensor *result, const lt_tensor *x) {
-  const lt_label fresh = {.dynamic = x->dynamic != 0};
-  if (x->array.ndim == 2) return diagonal_of(result, &x->array, fresh);
-  if (x->array.ndim != 1)
-    return lt_fail("needs a vector or a matrix, not shape %s", lt_describe(x).chars);
-  lt_shape shape = lt_shape_of(x);
-  LT_TRY(insert_dim(&shape, 1, shape.sizes[0], fresh));
+  lt_shape shape;
+  LT_TRY(lt_shape_of_diag(&shape, x));
   LT_TRY(lt_tensor_new(result, lt_dtype_of(x), &shape));
+  if (shape.ndim == 1) {
+    copy_diagonal(&result->array, &x->array);
+    return LT_OK;
+  }
   lt_zero_new(&result->array);
   lt_array diagonal = lt_diagonal(&result->array);
   return lt_copy(&diagonal, &x->array);

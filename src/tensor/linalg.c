@@ -97,17 +97,27 @@ static lt_shape factor_shape(const lt_tensor *a, const char *letters) {
   return shape;
 }
 
-lt_status lt_factorise(lt_tensor *const *results, lt_factorisation which, const lt_tensor *a) {
+lt_status lt_shape_of_factor(lt_shape *shape, lt_factorisation which, int factor,
+                             const lt_tensor *a) {
   LT_TRY(check_matrix(a));
   if (factorisations[which].square) LT_TRY(check_square(&a->array));
-  const int count = lt_factor_count(which);
+  *shape = factor_shape(a, factorisations[which].results[factor]);
+  return LT_OK;
+}
+
+lt_status lt_fill_factors(const lt_array *out, lt_factorisation which, const lt_array *a) {
+  const lt_routine routine = factorisations[which].routine;
+  return lt_for_each_matrix(routine, a->ndim - 2, out, lt_factor_count(which), a, 1);
+}
+
+lt_status lt_factorise(lt_tensor *const *results, lt_factorisation which, const lt_tensor *a) {
   lt_array out[LT_MOST_FACTORS];
-  for (int k = 0; k < count; k++) {
-    lt_shape shape = factor_shape(a, factorisations[which].results[k]);
+  for (int k = 0; k < lt_factor_count(which); k++) {
+    lt_shape shape;
+    LT_TRY(lt_shape_of_factor(&shape, which, k, a));
     LT_TRY(lt_tensor_new(results[k], lt_real_dtype(lt_dtype_of(a)), &shape));
     results[k]->weak = shape.ndim == 0;
     out[k] = results[k]->array;
   }
-  return lt_for_each_matrix(factorisations[which].routine, a->array.ndim - 2, out, count, &a->array,
-                            1);
+  return lt_fill_factors(out, which, &a->array);
 }

@@ -14,3 +14,8 @@ int lt_factor_count(lt_factorisation which);
 
 // For a plain tensor.
 lt_status lt_factorise(lt_tensor *const *results, lt_factorisation which, const lt_tensor *a);
+
+// Its two steps: the shape of each result, and then the elements of them all.
+lt_status lt_shape_of_factor(lt_shape *shape, lt_factorisation which, int factor,
+                             const lt_tensor *a);
+lt_status lt_fill_factors(const lt_array *out, lt_factorisation which, const lt_array *a);

@@ -51,14 +51,15 @@ static int64_t slab_size(const lt_array *padded) {
 static lt_status pad_runs(const void *argument, int64_t begin, int64_t end) {
   const pad_job *job = argument;
   const int64_t slab = slab_size(job->padded);
-  const int64_t *starts = job->batch->sizes->starts;
+  const lt_runs *runs = &job->batch->sizes->runs;
   for (int64_t i = begin; i < end; i++) {
-    int64_t used = starts[i + 1] - starts[i];
+    int64_t used = lt_run_length(runs, i);
     int64_t spare = slab - used;
     int64_t example_at = job->left ? spare : 0;
     int64_t padding_at = job->left ? 0 : used;
     memcpy(lt_element(job->padded, i * slab + example_at),
-           lt_element(&job->batch->array, starts[i]), used * lt_dtype_size(job->padded->dtype));
+           lt_element(&job->batch->array, lt_run_start(runs, i)),
+           used * lt_dtype_size(job->padded->dtype));
     fill_elements(job, i * slab + padding_at, spare);
   }
   return LT_OK;

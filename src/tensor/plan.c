@@ -15,6 +15,7 @@ void lt_plan_start(lt_plan *plan, lt_run run, const void *args, lt_dtype dtype) 
   plan->writes = LT_WRITES_NEW;
   plan->cost = 1;
   plan->weak = false;
+  plan->spreading = LT_SPREADS_NOT;
   plan->count = 0;
   plan->ndim = 0;
   plan->loop_dims = 0;
@@ -151,4 +152,15 @@ lt_status lt_plan_provide(const lt_plan *plan, lt_array *out, const lt_array *op
   if (plan->put_off) LT_TRY(plan->put_off(plan->args, out, operands));
   if (out->storage) return LT_OK;
   return lt_array_allocate(out);
+}
+
+lt_status lt_plan_run_as_one(const lt_plan *plan, lt_tensor *result, lt_array *out,
+                             const lt_array *operands) {
+  if (!lt_is_target(result)) {
+    LT_TRY(lt_plan_provide(plan, out, operands));
+    result->array.storage = out->storage;
+    result->array.data = out->data;
+    if (lt_is_deferred(result)) return LT_OK;
+  }
+  return plan->run(plan->args, out, operands) == LT_OK ? LT_OK : LT_PER_EXAMPLE;
 }

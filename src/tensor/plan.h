@@ -14,7 +14,7 @@
 typedef lt_status (*lt_run)(const void *args, const lt_array *out, const lt_array *operands);
 
 // For a family that can consume the leading dims of many examples at once. Each example of its one
-// operand is a run of `x`, and gives one row of `out`.
+// operand is a run of `x`, and gives one row of `out`. `x` may be promised.
 typedef lt_status (*lt_run_many)(const void *args, const lt_array *out, const lt_array *x,
                                  const lt_runs *runs);
 
@@ -27,6 +27,14 @@ typedef enum {
   LT_WRITES_CONTIGUOUS, // a contiguous array that overlaps no operand
   LT_WRITES_ANY,        // any layout and any overlap
 } lt_writes;
+
+// In b - b:mean(), each mean must meet all the rows of its example. It can be *spread* over them,
+// so that the operands are plain arrays of rows. That suits only a family with no core dims.
+typedef enum {
+  LT_SPREADS_NOT,
+  LT_SPREADS_STORED,
+  LT_SPREADS_PROMISED, // `run` takes promised operands, so the spread need never be stored
+} lt_spreading;
 
 enum { LT_PLAN_OPERANDS = 4 };
 
@@ -47,6 +55,7 @@ typedef struct {
   lt_writes writes;
   int cost;  // simple operations for each element, to share a batch out by
   bool weak; // the result stands for a Lua value
+  lt_spreading spreading;
 
   int count; // of operands
   const lt_tensor *operands[LT_PLAN_OPERANDS];
@@ -78,7 +87,7 @@ lt_status lt_plan_execute(const lt_plan *plan, lt_tensor *result);
 
 static inline bool lt_is_target(const lt_tensor *result) { return result->array.storage != NULL; }
 
-// The rest is shared by plan.c, execute.c and execute_batch.c.
+// The rest is shared by plan.c and the files that execute plans.
 
 // The result's shape, given the shape of each operand.
 lt_status lt_plan_shape(const lt_plan *plan, const int64_t *const *shapes, int64_t *shape);
@@ -90,4 +99,19 @@ void lt_plan_align(const lt_plan *plan, int operand, const lt_array *source, con
 // `out` is laid out, but has no storage. Gives it some, which is promised if the family defers.
 lt_status lt_plan_provide(const lt_plan *plan, lt_array *out, const lt_array *operands);
 
+// For a plan with batches among its operands: the sizes of the result.
+lt_status lt_plan_sizes(const lt_plan *plan, lt_sizes **sizes);
+
+// Whether one call of `run` then serves all the examples.
+bool lt_plan_runs_as_one(const lt_plan *plan, const lt_sizes *result);
+
+// The result has those sizes, and is laid out. It may be a target only if the plan runs as one.
 lt_status lt_plan_execute_batch(const lt_plan *plan, lt_tensor *result);
+
+// Runs the plan once, for all of a batch. `out` is a view of all the result.
+lt_status lt_plan_run_as_one(const lt_plan *plan, lt_tensor *result, lt_array *out,
+                             const lt_array *operands);
+
+// Whether the rows of all the examples can be joined into one array, and running the plan so.
+bool lt_plan_can_join(const lt_plan *plan, const lt_sizes *result);
+lt_status lt_plan_run_joined(const lt_plan *plan, lt_tensor *result);

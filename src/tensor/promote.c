@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "array/walk.h"
 #include "compute/map.h"
 
 // From this size on, a double cannot hold every integer.
@@ -17,15 +18,32 @@ typedef struct {
   double lowest, highest; // of the values and zero
 } value_range;
 
+static void extend_range(value_range *range, const double *values, int64_t n) {
+  for (int64_t i = 0; i < n; i++) {
+    range->lowest = values[i] < range->lowest ? values[i] : range->lowest;
+    range->highest = values[i] > range->highest ? values[i] : range->highest;
+  }
+}
+
+static bool are_whole(const double *values, int64_t n) {
+  const double limit = 0x1p50; // within the range that the quick test takes
+  int64_t unused[LT_BLOCK];
+  if (n > 1 && lt_kernels.whole_numbers(unused, values, n, -limit, limit)) return true;
+  for (int64_t i = 0; i < n; i++)
+    if (!lt_scalar_is_whole(lt_number(values[i]))) return false;
+  return true;
+}
+
 static value_range range_of(const lt_tensor *weak) {
+  const lt_dtype dtype = lt_dtype_of(weak);
   const int64_t count = lt_numel(&weak->array);
   value_range range = {.whole = true};
-  for (int64_t i = 0; i < count && range.whole; i++) {
-    double x;
-    lt_kernels.cast[lt_dtype_of(weak)][LT_FLOAT64](&x, lt_element(&weak->array, i), 1);
-    range.whole = lt_scalar_is_whole(lt_number(x));
-    range.lowest = fmin(range.lowest, x);
-    range.highest = fmax(range.highest, x);
+  double values[LT_BLOCK];
+  for (int64_t at = 0; at < count && range.whole; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, count - at);
+    lt_kernels.cast[dtype][LT_FLOAT64](values, lt_element(&weak->array, at), n);
+    range.whole = !lt_is_float(dtype) || are_whole(values, n);
+    extend_range(&range, values, n);
   }
   return range;
 }
@@ -45,11 +63,12 @@ static bool surely_fits(const lt_tensor *weak, lt_dtype dtype) {
 // The integer dtype that a value needs to stay exact, or LT_NO_DTYPE. Below 2^53, a batch's
 // integers stand for Lua's doubles, which never wrap. So they stay integers only if they are too
 // small to wrap.
-static lt_dtype integer_needed(const lt_tensor *weak) {
+static lt_dtype integer_needed(const lt_tensor *weak, bool could_wrap) {
   if (!lt_is_integer(lt_dtype_of(weak))) return LT_NO_DTYPE;
+  if (!lt_is_batch(weak) || !could_wrap) return lt_widest(lt_dtype_of(weak));
   value_range range = range_of(weak);
   double size = fmax(-range.lowest, range.highest);
-  if (!lt_is_batch(weak) || size >= INEXACT_AS_DOUBLE) return lt_widest(lt_dtype_of(weak));
+  if (size >= INEXACT_AS_DOUBLE) return lt_widest(lt_dtype_of(weak));
   return size < SAFE_TO_MULTIPLY ? LT_INT64 : LT_NO_DTYPE;
 }
 
@@ -74,10 +93,10 @@ static lt_dtype promote_all(const lt_tensor *const *tensors, int64_t count, bool
 
 // Lua values alone are worked on as Lua would: as doubles, unless there is an integer to keep
 // exact.
-static lt_dtype dtype_of_values(const lt_tensor *const *values, int64_t count) {
+static lt_dtype dtype_of_values(const lt_tensor *const *values, int64_t count, bool could_wrap) {
   lt_dtype integer = LT_NO_DTYPE;
   for (int64_t k = 0; k < count && integer != LT_UINT64; k++) {
-    lt_dtype needed = integer_needed(values[k]);
+    lt_dtype needed = integer_needed(values[k], could_wrap);
     if (needed != LT_NO_DTYPE) integer = needed;
   }
   if (integer == LT_NO_DTYPE)
@@ -87,12 +106,20 @@ static lt_dtype dtype_of_values(const lt_tensor *const *values, int64_t count) {
   return integer;
 }
 
-lt_dtype lt_common_dtype(const lt_tensor *const *tensors, int64_t count) {
+static lt_dtype common_dtype(const lt_tensor *const *tensors, int64_t count, bool could_wrap) {
   lt_dtype dtype = promote_all(tensors, count, false);
-  if (dtype == LT_NO_DTYPE) return dtype_of_values(tensors, count);
+  if (dtype == LT_NO_DTYPE) return dtype_of_values(tensors, count, could_wrap);
   for (int64_t k = 0; k < count; k++)
     if (tensors[k]->weak) dtype = yield_to(dtype, tensors[k]);
   return dtype;
+}
+
+lt_dtype lt_common_dtype(const lt_tensor *const *tensors, int64_t count) {
+  return common_dtype(tensors, count, true);
+}
+
+lt_dtype lt_dtype_to_store(const lt_tensor *const *tensors, int64_t count) {
+  return common_dtype(tensors, count, false);
 }
 
 // From the operands' common dtype to the one that the operation works in.

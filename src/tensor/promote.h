@@ -16,3 +16,6 @@ lt_status lt_promote_operands(lt_promotion *promotion, lt_op op, const lt_tensor
 
 // The dtype that holds the values of them all. There is at least one.
 lt_dtype lt_common_dtype(const lt_tensor *const *tensors, int64_t count);
+
+// The same, for values that are only to be stored, and so cannot wrap.
+lt_dtype lt_dtype_to_store(const lt_tensor *const *tensors, int64_t count);

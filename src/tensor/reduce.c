@@ -43,7 +43,11 @@ static lt_status put_off_reduce(const void *argument, lt_array *out, const lt_ar
 static lt_status run_many(const void *argument, const lt_array *out, const lt_array *x,
                           const lt_runs *runs) {
   const reduce_args *args = argument;
-  return lt_reduce_runs(args->reduction, out, x, runs, args->options);
+  const lt_recipe recipe = {.kind = LT_RECIPE_REDUCE,
+                            .reduction = args->reduction,
+                            .options = *args->options,
+                            .runs = runs};
+  return lt_follow(out, &recipe, x);
 }
 
 static int first_reduced(const lt_tensor *x, lt_reduced_dims dims) {
@@ -94,7 +98,8 @@ static lt_status run_quantile(const void *argument, const lt_array *out, const l
     if (!(q[k] >= 0 && q[k] <= 1))
       return lt_fail("q must be from 0 to 1, not %s", lt_scalar_text(lt_number(q[k])).chars);
   const lt_scalar *empty = args->options->empty;
-  return lt_quantiles(out, operands, dims_in(args, operands), q, lt_numel(&levels),
+  const int level_dim = operands[0].ndim - args->core; // it comes just after the loop dims
+  return lt_quantiles(out, level_dim, operands, dims_in(args, operands), q, lt_numel(&levels),
                       args->options->skipnan, empty ? lt_scalar_double(*empty) : NAN);
 }
 
@@ -109,12 +114,10 @@ lt_status lt_quantile_tensor(lt_tensor *result, const lt_tensor *x, const lt_ten
   lt_plan_start(&plan, run_quantile, &args, lt_real_dtype(lt_dtype_of(x)));
   plan.weak = dims.whole && !dims.keepdim && !several;
   plan.cost = QUANTILE_COST;
-  lt_plan_operand(&plan, x, several ? LT_WHOLE : args.core);
+  lt_plan_operand(&plan, x, args.core);
   lt_plan_operand(&plan, q, LT_WHOLE);
-  if (several)
-    LT_TRY(lt_plan_keep(&plan, 1, 0));
-  else
-    LT_TRY(lt_plan_loop(&plan));
+  LT_TRY(lt_plan_loop(&plan));
+  if (several) LT_TRY(lt_plan_keep(&plan, 1, 0));
   LT_TRY(plan_kept_dims(&plan, x, dims));
   return lt_plan_execute(&plan, result);
 }

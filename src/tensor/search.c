@@ -75,11 +75,15 @@ lt_status lt_histogram_tensor(lt_tensor *counts, lt_tensor *edges, const lt_tens
     bins = (lt_extent){.size = given->array.shape[0] - 1, .varies = given->dynamic != 0};
   }
   if (bins.size < 1) return lt_fail("there must be at least one bin, between two edges");
-  if (given)
+  if (given) {
     LT_TRY(lt_array_clone(&edges->array, &given->array, lt_dtype_of(given)));
-  else
-    LT_TRY(lt_even_edges(&edges->array, &x->array, bins.size));
-  LT_TRY(lt_histogram(&counts->array, &x->array, &edges->array));
+  } else {
+    LT_TRY(
+        lt_vector_new(&edges->array, lt_real_dtype(lt_dtype_of(x)), lt_capped_add(bins.size, 1)));
+    LT_TRY(lt_fill_even_edges(&edges->array, &x->array));
+  }
+  LT_TRY(lt_vector_new(&counts->array, LT_INT64, bins.size));
+  LT_TRY(lt_fill_histogram(&counts->array, &x->array, &edges->array));
   LT_TRY(label_first_dim(edges, bins.varies));
   return label_first_dim(counts, bins.varies);
 }

@@ -26,7 +26,8 @@ repeat repeatTensor                         -> x:tile{2, 1}
 chunk array_split                           -> x:split(size)
 concat concatenate vstack append            -> T.cat{a, b}
 hstack column_stack                         -> T.cat({a, b}, 2)
-dim nDimension rank                         -> x.ndim
+dim nDimension                              -> x.ndim
+rank                                        -> x.ndim, or x:ranks() for the order of its values
 nElement nelement                           -> x:numel()
 len length                                  -> #x
 stride                                      -> x.strides
@@ -88,6 +89,7 @@ invert                                      -> x:logical_not(), or x:bitwise_not
 isna isnull                                 -> x:isnan()
 notna notnull                               -> x:isnan():logical_not()
 fillna nan_to_num                           -> x:fill_nan(value)
+ffill                                       -> x:fill_forward()
 dropna                                      -> x[x:isnan():logical_not()]
 in1d is_in                                  -> x:isin(values)
 amin                                        -> x:min()
@@ -117,7 +119,7 @@ ptp                                         -> x:max() - x:min()
 exp2                                        -> 2 ^ x
 trace                                       -> a:diag():sum()
 diagonal                                    -> a:diag()
-cuda backward grad mode cummax cummin kron  -> none
+cuda backward grad mode kron                -> none
 asinh acosh atanh arcsinh arccosh arctanh   -> none
 cov corr corrcoef cross pinv eig fft        -> none
 ]]

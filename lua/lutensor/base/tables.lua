@@ -27,6 +27,26 @@ function tables.places_of(list)
   return places
 end
 
+---In place.
+---@param list any[]
+function tables.reverse(list)
+  for i = 1, math.floor(#list / 2) do
+    local mirror = #list + 1 - i
+    list[i], list[mirror] = list[mirror], list[i]
+  end
+end
+
+---Whether the value is a plain table that has keys, all of which are strings.
+---@param value any
+---@return boolean
+function tables.has_string_keys(value)
+  if type(value) ~= "table" or getmetatable(value) then return false end
+  for key in pairs(value) do
+    if type(key) ~= "string" then return false end
+  end
+  return next(value) ~= nil
+end
+
 ---Tables below the deepest level are shared, so a cycle does no harm.
 ---@generic V
 ---@param value V

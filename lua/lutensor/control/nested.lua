@@ -14,7 +14,7 @@ local DEEPEST = 16
 ---@param fn function
 ---@param depth integer?
 function nested.map_batches(value, fn, depth)
-  if T.is_batch(value) then return fn(value) end
+  if type(value) == "userdata" and T.is_batch(value) then return fn(value) end
   if type(value) ~= "table" or getmetatable(value) or depth == DEEPEST then return value end
   local mapped, changed = {}, false
   for key, item in pairs(value) do
@@ -41,10 +41,22 @@ function nested.no_parts()
   return { values = {}, ids = {} }
 end
 
+---The same parts of one entry, for parts that are tables.
+---@param parts lutensor.Parts
+---@param key any
+---@return lutensor.Parts
+function nested.entries_at(parts, key)
+  local values = {}
+  for k, value in ipairs(parts.values) do
+    values[k] = value[key]
+  end
+  return { values = values, ids = parts.ids }
+end
+
 ---@param value any
 ---@return boolean
 function nested.is_tensor_or_batch(value)
-  return T.is_tensor(value) or T.is_batch(value)
+  return type(value) == "userdata" and (T.is_batch(value) or T.is_tensor(value))
 end
 
 local NUMERIC = { number = true, boolean = true, cdata = true }
@@ -93,10 +105,7 @@ function nested.assemble(name, combine, parts, count, depth)
   if depth == DEEPEST then check.fail(name, "a result is nested too deep, or holds itself") end
   local whole = {}
   for key in pairs(keys_of_any(parts.values)) do
-    local entries = { values = {}, ids = parts.ids }
-    for k, value in ipairs(parts.values) do
-      entries.values[k] = value[key]
-    end
+    local entries = nested.entries_at(parts, key)
     whole[key] = nested.assemble(name, combine, entries, count, (depth or 0) + 1)
   end
   return whole

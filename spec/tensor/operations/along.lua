@@ -1,5 +1,6 @@
 local R = require "spec.support.reference"
 local order = require "spec.support.order"
+local series = require "spec.support.series"
 
 local function running(fn)
   return function(line)
@@ -56,12 +57,12 @@ end
 local function along(case, name, dtype_of, fn, details)
   for label, dim in pairs { first = 1, last = -1 } do
     case(name, {
-      label = ("along the %s dim%s"):format(label, details.options and ", descending" or ""),
+      label = ("along the %s dim%s"):format(label, details.label or ""),
       rank = 1,
       dtypes = details.dtypes,
       inputs = details.inputs,
       options = details.options,
-      args = dim == 1 and R.with_arguments(1) or nil,
+      args = R.with_arguments(R.unpack(R.join(details.arguments or {}, { dim == 1 and 1 or nil }))),
       want = function(x)
         local d = dim == 1 and 1 or #x.dims
         local size = math.max(0, x.dims[d].size - (details.shorter or 0))
@@ -71,7 +72,34 @@ local function along(case, name, dtype_of, fn, details)
   end
 end
 
+local function float64()
+  return "float64"
+end
+
+-- The reference of a series, as a function of just its line.
+local function given(fn, a, b, c)
+  return function(line)
+    return fn(line, a, b, c)
+  end
+end
+
+local function series_cases(case)
+  local gaps = { inputs = with_nan }
+  along(case, "cummax", same, given(series.running, math.max), gaps)
+  along(case, "cummin", same, given(series.running, math.min), gaps)
+  along(case, "fill_forward", same, series.fill_forward, gaps)
+  along(case, "ranks", float64, given(series.ranks, "average"), gaps)
+  along(case, "shift", R.real, given(series.shift, 2, 0 / 0), { arguments = { 2 } })
+  along(case, "ewm", R.real, given(series.ewm, 0.25), { inputs = with_nan, arguments = { 0.25 } })
+  along(case, "rolling", R.real, given(series.rolling, "mean", 3, 2), {
+    inputs = with_nan,
+    arguments = { "mean", 3 },
+    options = { min_count = 2 },
+  })
+end
+
 return function(case)
+  series_cases(case)
   along(case, "cumsum", R.wide, cumsum, {})
   along(case, "cumprod", R.wide, cumprod, { inputs = R.factors })
   along(case, "diff", same, diff, { shorter = 1 })
@@ -79,7 +107,10 @@ return function(case)
   along(case, "log_softmax", R.real, log_softmax, {})
 
   for _, descending in ipairs { false, true } do
-    local details = { inputs = with_nan, options = descending and { descending = true } or nil }
+    local details = { inputs = with_nan }
+    if descending then
+      details.options, details.label = { descending = true }, ", descending"
+    end
     along(case, "sort", same, function(line)
       return order.values(line, descending)
     end, details)

@@ -61,6 +61,15 @@ return function(case)
   case("ones_like", { no_method = true, want = constant(1) })
   case("full_like", { no_method = true, args = with(3), want = constant(3) })
   case("fill_", { args = with(3), want = constant(3) })
+  case("assign_", {
+    accepts = has_rows,
+    args = with({ -1 }, 1),
+    want = function(x)
+      return R.build(x.dtype, x.dims, function(p, index)
+        return p[1] == x.dims[1].size and 1 or x.values[index]
+      end)
+    end,
+  })
   case("copy_", {
     inputs = two,
     want = function(_, source)

@@ -100,15 +100,20 @@ int64_t lt_begin_list(lt_call *call, int index, const char *wanted, int64_t most
   return length;
 }
 
-const lt_tensor *const *lt_arg_tensors(lt_call *call, int index, int64_t *count) {
+const lt_tensor *const *lt_arg_list_of(lt_call *call, int index, lt_tensor_reader read,
+                                       int64_t *count) {
   *count = lt_begin_list(call, index, "a list of tensors", LT_LONGEST_LIST);
   const lt_tensor **tensors = lt_scratch(call, *count, sizeof(const lt_tensor *));
   for (int64_t i = 0; i < *count; i++) {
-    tensors[i] = lt_arg_tensor(call, lt_push_item(call->L, index, i + 1));
+    tensors[i] = read(call, lt_push_item(call->L, index, i + 1));
     lua_pop(call->L, 1);
   }
   lt_end_list(call);
   return tensors;
+}
+
+const lt_tensor *const *lt_arg_tensors(lt_call *call, int index, int64_t *count) {
+  return lt_arg_list_of(call, index, lt_arg_tensor, count);
 }
 
 const int64_t *lt_arg_positions(lt_call *call, const lt_tensor *picks, int64_t size,

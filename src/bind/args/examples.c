@@ -97,15 +97,15 @@ static bool copy_rows(lt_call *call, int list, const lt_sizes *sizes, int64_t fi
 static bool copy_flat_examples(lt_call *call, int list, const lt_tensor *result) {
   enum { AT_ONCE = 2048 };
   const lt_sizes *sizes = result->sizes;
-  const int64_t *starts = sizes->starts;
   double *numbers = lt_scratch(call, AT_ONCE + sizes->largest[0], sizeof *numbers);
   int64_t first = 0;
   while (first < sizes->count) {
+    const int64_t start = lt_example_start(sizes, first);
     int64_t end = first;
-    while (end < sizes->count && starts[end] - starts[first] < AT_ONCE) end++;
+    while (end < sizes->count && lt_example_start(sizes, end) - start < AT_ONCE) end++;
     if (!copy_rows(call, list, sizes, first, end, numbers)) return false;
-    char *place = lt_element(&result->array, starts[first]);
-    const int64_t count = starts[end] - starts[first];
+    char *place = lt_element(&result->array, start);
+    const int64_t count = lt_example_start(sizes, end) - start;
     const int64_t stored = lt_store_checked(place, lt_dtype_of(result), numbers, LT_FLOAT64, count);
     if (stored < count) return false;
     first = end;

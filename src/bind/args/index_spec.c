@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "bind/args/ragged.h"
 #include "bind/args/shapes.h"
 #include "bind/call/values.h"
 #include "tensor/labels.h"
@@ -16,6 +17,13 @@ static int64_t read_range_number(lt_call *call, int index) {
   const double number = lt_arg_number(call, index);
   if (fabs(number) > beyond_any_dim) return (int64_t)copysign(beyond_any_dim, number);
   return lt_arg_integer(call, index);
+}
+
+// Whether the value is a batch, in a binding that takes those.
+static bool is_taken_batch(lt_call *call, int index) {
+  if (!call->takes_batches) return false;
+  const lt_box *box = lt_arg_box(call, index);
+  return box && lt_is_batch(&box->tensor);
 }
 
 typedef enum { FROM, TO, STEP, PART_COUNT } range_part;
@@ -35,15 +43,19 @@ static lt_range read_range(lt_call *call, int table) {
   lua_State *L = call->L;
   int64_t parts[PART_COUNT] = {[STEP] = 1};
   bool given[PART_COUNT] = {false};
+  const int64_t *own[PART_COUNT] = {NULL};
   bool varies = false;
   lua_pushnil(L);
   while (lua_next(L, table)) {
     const int value = lua_gettop(L);
     const range_part part = part_of_key(call, value - 1);
     call->option = part == STEP ? "step" : "the end of a range";
-    parts[part] = read_range_number(call, value);
+    if (part != STEP && is_taken_batch(call, value))
+      own[part] = lt_arg_each(call, value).own;
+    else
+      parts[part] = read_range_number(call, value);
     given[part] = true;
-    if (lt_arg_varies(call, value)) varies = true;
+    if (own[part] || lt_arg_varies(call, value)) varies = true;
     lua_pop(L, 1);
   }
   if (parts[STEP] == 0) lt_refuse(call, "step must not be 0");
@@ -52,13 +64,21 @@ static lt_range read_range(lt_call *call, int table) {
   const bool is_forward = parts[STEP] > 0;
   if (!given[FROM]) parts[FROM] = is_forward ? 1 : -1;
   if (!given[TO]) parts[TO] = is_forward ? -1 : 1;
-  if (given[FROM] && !given[TO] && !given[STEP]) parts[TO] = parts[FROM];
-  return (lt_range){.from = parts[FROM], .to = parts[TO], .step = parts[STEP], .varies = varies};
+  if (given[FROM] && !given[TO] && !given[STEP]) {
+    parts[TO] = parts[FROM];
+    own[TO] = own[FROM];
+  }
+  return (lt_range){parts[FROM], parts[TO], parts[STEP], varies, own[FROM], own[TO]};
 }
 
 lt_index_entry lt_arg_index_entry(lt_call *call, int index) {
   if (lua_istable(call->L, index))
     return (lt_index_entry){.kind = LT_INDEX_RANGE, .range = read_range(call, index)};
+  if (is_taken_batch(call, index)) {
+    const lt_tensor *picks = lt_arg_ragged(call, index);
+    if (picks->weak && lt_dtype_of(picks) == LT_BOOL) lt_leave(call, LT_PER_EXAMPLE);
+    return (lt_index_entry){.kind = LT_INDEX_PICK, .picks = picks};
+  }
   if (lt_arg_box(call, index)) {
     const lt_tensor *picks = lt_arg_tensor(call, index);
     if (!picks->weak) return (lt_index_entry){.kind = LT_INDEX_PICK, .picks = picks};
@@ -74,11 +94,11 @@ static int dim_of_key(lt_call *call, int key, const lt_tensor *x) {
   if (number < 1 || number != floor(number))
     lt_refuse(call, "an index has entries in order or by name, not at %s",
               lt_value_text(call, key).chars);
-  if (number > x->array.ndim)
+  if (number > lt_ndim(x))
     lt_refuse(call,
               "the index has an entry %.0f, but shape %s has %d dims; to pick several "
               "positions, use a tensor of ids",
-              number, lt_describe(x).chars, x->array.ndim);
+              number, lt_describe(x).chars, lt_ndim(x));
   return (int)number - 1;
 }
 
@@ -105,7 +125,7 @@ static void read_entries(lt_call *call, int table, const lt_tensor *x, lt_index 
 
 void lt_arg_index(lt_call *call, int index, const lt_tensor *x, lt_index *spec) {
   spec->mask = NULL;
-  for (int d = 0; d < x->array.ndim; d++) spec->entries[d].kind = LT_INDEX_ALL;
+  for (int d = 0; d < lt_ndim(x); d++) spec->entries[d].kind = LT_INDEX_ALL;
   if (lua_istable(call->L, index)) {
     read_entries(call, index, x, spec);
     return;
@@ -113,7 +133,7 @@ void lt_arg_index(lt_call *call, int index, const lt_tensor *x, lt_index *spec) 
   lt_index_entry entry = lt_arg_index_entry(call, index);
   if (entry.kind == LT_INDEX_PICK && lt_dtype_of(entry.picks) == LT_BOOL)
     spec->mask = entry.picks;
-  else if (x->array.ndim == 0)
+  else if (lt_ndim(x) == 0)
     lt_refuse(call, "a scalar has no dim to index; use item");
   else
     spec->entries[0] = entry;

@@ -47,6 +47,17 @@ bool lt_option_is(lt_call *call, const char *key, const char *usual, const char 
             lt_value_text(call, index).chars);
 }
 
+int lt_arg_choice(lt_call *call, int index, const char *const *words) {
+  for (int k = 0; words[k]; k++)
+    if (lt_equals_string(call->L, index, words[k])) return k;
+  lt_phrase choices = {""};
+  for (int k = 0; words[k]; k++) {
+    if (k > 0) lt_phrase_add(&choices, words[k + 1] ? ", " : " or ");
+    lt_phrase_add(&choices, "\"%s\"", words[k]);
+  }
+  lt_refuse_value(call, index, choices.chars);
+}
+
 void lt_option_names(lt_call *call, lt_label *labels, int ndim) {
   int index = lt_option(call, "names");
   if (index) lt_arg_names(call, index, labels, ndim);

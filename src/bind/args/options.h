@@ -17,6 +17,9 @@ const char *lt_option_name(lt_call *call);
 // Whether the option is `other`. Its default is `usual`, and nothing else is allowed.
 bool lt_option_is(lt_call *call, const char *key, const char *usual, const char *other);
 
+// The position of a string among some words, which end with NULL. Any other value is refused.
+int lt_arg_choice(lt_call *call, int index, const char *const *words);
+
 // Puts the `names` option, if it is set, on `ndim` labels, or on a result.
 void lt_option_names(lt_call *call, lt_label *labels, int ndim);
 void lt_apply_names_option(lt_call *call, lt_tensor *result);

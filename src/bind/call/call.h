@@ -2,7 +2,7 @@
 //
 // A binding reads its arguments, pushes an empty result, and passes the core's status to lt_check.
 // Any of those steps may leave the binding early. The dispatcher then releases whatever the call
-// made, and only after that raises the error, or runs the function on each example of its batches.
+// made, and only after that raises the error, or tries another way to take its batches.
 // A call that lacked memory is made once more, after a collection.
 #pragma once
 
@@ -23,6 +23,7 @@ enum {
   LT_ELEMENTWISE = 1 << 6, // its variant is an lt_op, and it gives a new tensor unless it has `out`
   LT_EFFECTS = 1 << 7,     // depends on more than its arguments, or changes something
   LT_STREAMS = 1 << 8,     // takes input or gives output that is gone if it fails half way
+  LT_OF_SHAPE = 1 << 9,    // its results depend on nothing but the shape of its first argument
 };
 
 // A function's declaration. Each file of bindings ends with a list of them; see bind/families.h.
@@ -35,9 +36,17 @@ typedef struct {
   int variant; // for functions that share a binding
 } lt_function;
 
+// A second binding for a function whose own takes no batches. The dispatcher tries it before it
+// runs the function on each example, and still does that if this one fails.
+typedef struct {
+  const char *name;
+  int (*run)(lt_call *call);
+} lt_batch_function;
+
 // A function in one Lua state. It is the closure's upvalue.
 typedef struct {
   lt_function function;
+  int (*run_on_batches)(lt_call *call); // or NULL
   lt_context *context;
   int required;       // the fewest arguments that it takes
   int allowed;        // the most, not counting the options
@@ -55,8 +64,11 @@ struct lt_call {
   int options;              // the index of their table, or 0
   uint64_t option_initials; // a bit for the first letter of each of their keys
   bool for_example;         // it is one of the calls that bind/call/per_example.c makes
+  bool takes_batches;       // its binding is an lt_batch_function's
   bool nested;              // inside another call
   bool holds_interrupts;    // it writes to a tensor that the user has
+
+  int64_t examples; // in the batches that a binding for batches has read; 0 until it has read one
 
   // What it has made, as linked lists, for the dispatcher to release.
   lt_box *results;

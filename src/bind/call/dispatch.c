@@ -1,5 +1,6 @@
 // From the bottom up: lt_dispatch chooses a route, a route may try the call twice, a try may fall
-// back to each example, and each run of a binding releases what it made.
+// back to a binding for batches and then to each example, and each run of a binding releases what
+// it made.
 //
 // An outcome is an lt_status, or LT_PASS_ERROR_ON.
 #include "bind/call/dispatch.h"
@@ -37,6 +38,7 @@ static void begin(lt_call *call) {
   call->values_used = 0;
   call->list = 0;
   call->option = NULL;
+  call->takes_batches = false;
 }
 
 static void replace_weak_results_by_values(lt_call *call, int count) {
@@ -100,6 +102,12 @@ static int run_whole(lt_call *call) {
   return call->entry->function.run(call);
 }
 
+static int run_on_batches(lt_call *call) {
+  call->takes_batches = true;
+  call->examples = 0;
+  return call->entry->run_on_batches(call);
+}
+
 static int dispatch_for_example(lua_State *L);
 
 static int run_per_example(lt_call *call) {
@@ -109,8 +117,22 @@ static int run_per_example(lt_call *call) {
   return lt_run_per_example(call, lua_gettop(L));
 }
 
+static bool lacked_memory(int outcome) {
+  return outcome == LT_ERROR && strstr(lt_message(), LT_NO_MEMORY);
+}
+
+// Any other error is left for the example that causes it to raise.
+static int try_on_batches(lt_call *call, int *count) {
+  if (!call->entry->run_on_batches || call->context->takes_examples_singly) return LT_PER_EXAMPLE;
+  lua_settop(call->L, call->given);
+  const int outcome = run_and_release(call, run_on_batches, count);
+  const bool is_final = lacked_memory(outcome) || lt_interrupts.requested;
+  return outcome == LT_ERROR && !is_final ? LT_PER_EXAMPLE : outcome;
+}
+
 static int run_whole_or_per_example(lt_call *call, int *count) {
-  const int outcome = run_and_release(call, run_whole, count);
+  int outcome = run_and_release(call, run_whole, count);
+  if (outcome == LT_PER_EXAMPLE) outcome = try_on_batches(call, count);
   if (outcome != LT_PER_EXAMPLE) return outcome;
   lua_settop(call->L, call->given);
   return run_and_release(call, run_per_example, count);
@@ -127,8 +149,7 @@ static int run_stream(lt_call *call, int *count) {
 static int run_with_second_try(lt_call *call, int *count) {
   const unsigned effects_before = call->context->effects;
   const int outcome = run_whole_or_per_example(call, count);
-  const bool lacked_memory = outcome == LT_ERROR && strstr(lt_message(), LT_NO_MEMORY);
-  if (!lacked_memory || call->context->effects != effects_before) return outcome;
+  if (!lacked_memory(outcome) || call->context->effects != effects_before) return outcome;
   lua_settop(call->L, call->given);
   lua_pushstring(call->L, lt_message()); // a finaliser may set another
   if (!lt_collect_garbage(call->L, call->context)) return lt_fail("%s", lua_tostring(call->L, -1));

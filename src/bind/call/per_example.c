@@ -2,25 +2,30 @@
 // packing what the examples gave. Examples are counted from 0 here, and from 1 in messages.
 #include "bind/call/per_example.h"
 
+#include <string.h>
+
 #include "array/view.h"
 #include "base/interrupt.h"
+#include "bind/call/alike.h"
 #include "bind/call/boxes.h"
 #include "bind/call/handles.h"
 #include "bind/call/holdings.h"
 #include "bind/call/refusals.h"
 #include "bind/call/scope.h"
 #include "compute/map.h"
+#include "ragged/views.h"
 #include "tensor/batch.h"
 #include "tensor/labels.h"
 
 typedef struct {
   lt_call *call;
-  int function;        // the index of the closure to call
-  int searched;        // the index of a table: whether each table in the arguments holds a batch
-  int batches;         // how many the arguments hold
-  int64_t count;       // of examples, which is the same in every batch
-  bool large_stand_in; // see make_stand_in
-  lt_tensor *target;   // the batch that the call writes to, or NULL
+  int function; // the index of the closure to call
+  int searched; // the index of a table: whether each table in the arguments holds a batch
+  lt_found_batches found;
+  const lt_groups *groups; // of examples for which just the first is called; or NULL
+  int64_t count;           // of examples, which is the same in every batch
+  bool large_stand_in;     // see make_stand_in
+  lt_tensor *target;       // the batch that the call writes to, or NULL
   // Writes go to this copy, so that an error changes nothing and no example sees another's result.
   const lt_tensor *target_copy;
 } fallback;
@@ -60,10 +65,12 @@ static bool find_batches_in_table(fallback *f, int table, int depth) {
 // Counts the batches in a value, checks that they are equally long, and gives whether it has any.
 static bool find_batches(fallback *f, int index, int depth) {
   if (lua_istable(f->call->L, index)) return find_batches_in_table(f, index, depth);
+  if (lua_isfunction(f->call->L, index)) f->found.has_function = true;
   const lt_tensor *batch = batch_at(f, index);
   if (!batch) return false;
-  if (f->batches > 0) lt_check(f->call, lt_check_counts(f->count, batch->sizes->count));
-  f->batches++;
+  if (f->found.count > 0) lt_check(f->call, lt_check_counts(f->count, batch->sizes->count));
+  if (f->found.count < LT_MOST_ALIKE_BATCHES) f->found.batches[f->found.count] = batch;
+  f->found.count++;
   f->count = batch->sizes->count;
   return true;
 }
@@ -177,10 +184,17 @@ static int call_on_example(fallback *f, int64_t example) {
   return results;
 }
 
-// Packing the results. `outcomes` is the index of a list with one value for each example.
+// Packing the results. `outcomes` is the index of a list with one value for each call: for each
+// group, if there are groups, and otherwise for each example.
 
-static const lt_tensor *outcome_tensor(lt_call *call, int outcomes, int64_t example) {
-  const int index = lt_push_item(call->L, outcomes, example + 1);
+static int64_t example_of_call(const fallback *f, int64_t k) {
+  return f->groups ? f->groups->first[k] : k;
+}
+
+static const lt_tensor *outcome_tensor(const fallback *f, int outcomes, int64_t k) {
+  lt_call *call = f->call;
+  const int64_t example = example_of_call(f, k);
+  const int index = lt_push_item(call->L, outcomes, k + 1);
   const lt_box *box = lt_arg_box(call, index);
   if (!box || lt_is_batch(&box->tensor))
     lt_refuse(call, "example %" PRId64 " gives %s, where a tensor is needed", example + 1,
@@ -189,11 +203,39 @@ static const lt_tensor *outcome_tensor(lt_call *call, int outcomes, int64_t exam
   return &box->tensor;
 }
 
+// The group of each example.
+static const int64_t *groups_of_examples(const fallback *f) {
+  if (f->groups->of) return f->groups->of;
+  int64_t *zeros = lt_scratch(f->call, f->count, sizeof *zeros);
+  memset(zeros, 0, f->count * sizeof *zeros);
+  return zeros;
+}
+
+static void push_packed_groups(const fallback *f, const lt_tensor *const *outcomes) {
+  lt_call *call = f->call;
+  for (int64_t k = 1; k < f->groups->count; k++)
+    if (lt_ndim(outcomes[k]) != lt_ndim(outcomes[0]))
+      lt_check(call, lt_refuse_rank(f->groups->first[k], outcomes[k], outcomes[0]));
+  if (lt_has_flag(call->entry, LT_VIEWS) && f->found.first_is_batch) {
+    lt_check(call,
+             lt_batch_of_views(lt_push_result(call), f->found.batches[0], f->groups, outcomes));
+    return;
+  }
+  const int64_t *groups = groups_of_examples(f);
+  lt_tensor *of_groups = lt_temporary(call);
+  lt_check(call, lt_batch_of(of_groups, outcomes, f->groups->count));
+  lt_check(call, lt_batch_take(lt_push_result(call), of_groups, groups, f->count));
+}
+
 static void push_packed_tensors(const fallback *f, int outcomes) {
   lt_call *call = f->call;
   const int64_t count = lt_list_length(call->L, outcomes);
   const lt_tensor **examples = lt_scratch(call, count, sizeof(const lt_tensor *));
-  for (int64_t i = 0; i < count; i++) examples[i] = outcome_tensor(call, outcomes, i);
+  for (int64_t i = 0; i < count; i++) examples[i] = outcome_tensor(f, outcomes, i);
+  if (f->groups) {
+    push_packed_groups(f, examples);
+    return;
+  }
   if (f->count > 0) {
     lt_check(call, lt_batch_of(lt_push_result(call), examples, count));
     return;
@@ -211,8 +253,8 @@ static void check_lengths(const fallback *f, int outcomes, int64_t length) {
     const int64_t found = lt_list_length(L, lt_push_item(L, outcomes, i));
     if (found != length)
       lt_refuse(f->call,
-                "example %" PRId64 " gives %" PRId64 " results, but example 1 gives %" PRId64, i,
-                found, length);
+                "example %" PRId64 " gives %" PRId64 " results, but example 1 gives %" PRId64,
+                example_of_call(f, i - 1) + 1, found, length);
     lua_pop(L, 1);
   }
 }
@@ -242,6 +284,16 @@ static void push_packed_lists(const fallback *f, int outcomes, int64_t length) {
   }
 }
 
+static void push_value_of_each_example(const fallback *f, int outcomes) {
+  lua_State *L = f->call->L;
+  const int64_t *groups = groups_of_examples(f);
+  const int list = lt_push_list(L, f->count);
+  for (int64_t i = 0; i < f->count; i++) {
+    lt_push_item(L, outcomes, groups[i] + 1);
+    lt_set_item(L, list, i + 1);
+  }
+}
+
 // Replaces the outcomes, which are on top of the stack: tensors by a batch, and lists by one list
 // whose entries are packed in turn. Any other values stay as a list.
 static void pack(const fallback *f, int outcomes) {
@@ -253,61 +305,54 @@ static void pack(const fallback *f, int outcomes) {
     push_packed_lists(f, outcomes, lt_list_length(L, first));
   else if (f->count == 0)
     lua_newtable(L); // without the stand-in's value
+  else if (f->groups)
+    push_value_of_each_example(f, outcomes);
   else
     lua_pushvalue(L, outcomes);
   lua_replace(L, outcomes);
   lua_settop(L, outcomes);
 }
 
-// The batch that the function takes views of, if its examples all have one shape; or NULL. A view
-// of its first example then shows where that view lies in all the others, which need no call.
-static const lt_tensor *uniform_viewed_batch(const fallback *f) {
-  const lt_tensor *batch = batch_at(f, 1);
-  if (!lt_has_flag(f->call->entry, LT_VIEWS) || f->batches != 1 || f->count == 0) return NULL;
-  if (!batch || batch->sizes->uneven) return NULL;
-  return batch;
-}
-
-// Pushes the batch for a view of such a first example, or a list of batches for a list of views.
-// Gives false, with the stack untidied, if some result is not a view after all.
-static bool push_views_like_first(const fallback *f, int index, const lt_tensor *batch) {
-  lt_call *call = f->call;
-  lua_State *L = call->L;
-  const lt_box *view = lt_to_box(L, call->context, index);
-  if (view) {
-    if (view->tensor.array.storage != batch->array.storage) return false;
-    const int64_t example_size = batch->sizes->starts[1];
-    lt_check(call, lt_batch_of_views(lt_push_result(call), &view->tensor, f->count, example_size));
-    return true;
-  }
-  const int64_t length = lt_list_length(L, index);
-  const int packed = lt_push_list(L, length);
-  for (int64_t k = 1; k <= length; k++) {
-    if (!push_views_like_first(f, lt_push_item(L, index, k), batch)) return false;
-    lt_set_item(L, packed, k);
+// Whether each tensor in a result is a view of argument 1, and so depends on no values.
+static bool has_only_views(const fallback *f, int index) {
+  lua_State *L = f->call->L;
+  const lt_box *viewed = lt_to_box(L, f->call->context, 1);
+  const lt_box *box = lt_to_box(L, f->call->context, index);
+  if (!lua_istable(L, index))
+    return viewed && box && box->tensor.array.storage == viewed->tensor.array.storage;
+  bool are_views = true;
+  for (int64_t k = lt_list_length(L, index); k > 0 && are_views; k--) {
+    are_views = has_only_views(f, lt_push_item(L, index, k));
     lua_pop(L, 1);
   }
-  return true;
+  return are_views;
 }
 
-// Pushes the list of packed results.
-static void push_results(fallback *f) {
+// Pushes the list of packed results. Gives false, with the stack untidied, if a function of views
+// has made a copy after all, which cannot stand for the rest of its group.
+static bool push_results(fallback *f) {
   lua_State *L = f->call->L;
-  const lt_tensor *uniform = uniform_viewed_batch(f);
-  const int outcomes = lt_push_list(L, f->count);
-  const int64_t calls = lt_max(f->count, 1); // with no examples, there is the stand-in
-  for (int64_t i = 0; i < calls; i++) {
-    const int results = call_on_example(f, i);
-    if (i == 0 && uniform && push_views_like_first(f, results, uniform)) return;
+  const bool needs_views = f->groups && lt_has_flag(f->call->entry, LT_VIEWS);
+  // With no examples, there is the stand-in.
+  const int64_t calls = f->groups ? f->groups->count : lt_max(f->count, 1);
+  const int outcomes = lt_push_list(L, calls);
+  for (int64_t k = 0; k < calls; k++) {
+    const int results = call_on_example(f, example_of_call(f, k));
+    if (needs_views && !has_only_views(f, results)) return false;
     lua_settop(L, results);
-    lt_set_item(L, outcomes, i + 1);
+    lt_set_item(L, outcomes, k + 1);
   }
   pack(f, outcomes);
+  return true;
 }
 
 static int return_results(fallback *f) {
   lua_State *L = f->call->L;
-  push_results(f);
+  lt_groups groups;
+  if (lt_group_alike(f->call, &groups, &f->found)) f->groups = &groups;
+  const bool is_done = push_results(f);
+  f->groups = NULL;
+  if (!is_done) push_results(f);
   const int results = lua_gettop(L);
   const int count = (int)lt_list_length(L, results);
   for (int k = 1; k <= count; k++) lt_push_item(L, results, k);
@@ -342,7 +387,8 @@ int lt_run_per_example(lt_call *call, int function) {
   luaL_checkstack(call->L, call->given + ROOM_FOR_NESTING, NULL);
   fallback f = {.call = call, .function = function, .searched = lt_push_list(call->L, 0)};
   for (int k = 1; k <= call->given; k++) find_batches(&f, k, 0);
-  if (f.batches == 0 || lt_has_flag(call->entry, LT_ON_LISTS | LT_PRIVATE))
+  f.found.first_is_batch = batch_at(&f, 1) != NULL;
+  if (f.found.count == 0 || lt_has_flag(call->entry, LT_ON_LISTS | LT_PRIVATE))
     lt_refuse(call, "a batch cannot be used here");
   const int target = lt_find_target(call);
   if (target) return write_examples(&f, target);

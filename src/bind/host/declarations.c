@@ -74,6 +74,18 @@ void lt_register(lua_State *L, lt_context *context, const lt_function *functions
   }
 }
 
+void lt_register_for_batches(lua_State *L, const lt_batch_function *functions) {
+  for (const lt_batch_function *function = functions; function->name; function++) {
+    const bool is_metamethod = strncmp(function->name, "__", 2) == 0;
+    lua_getfield(L, -1, is_metamethod ? "metatable" : "public");
+    lua_getfield(L, -1, function->name);
+    lua_getupvalue(L, -1, 1);
+    lt_entry *entry = lua_touserdata(L, -1);
+    entry->run_on_batches = function->run;
+    lua_pop(L, 3);
+  }
+}
+
 void lt_register_direct(lua_State *L, lt_context *context, const char *key,
                         lua_CFunction function) {
   lua_pushlightuserdata(L, context);

@@ -104,6 +104,12 @@ static int set_hooks(lt_call *call) {
   return 0;
 }
 
+// For the specs, which compare the quicker ways of taking a batch with this one.
+static int take_examples_singly(lt_call *call) {
+  call->context->takes_examples_singly = lt_arg_flag(call, 1);
+  return 0;
+}
+
 static int seconds(lt_call *call) {
   lua_pushnumber(call->L, lt_seconds());
   return 1;
@@ -124,6 +130,7 @@ const lt_function lt_environment_functions[] = {
     {"quota", "[root]", NULL, quota, LT_PRIVATE, 0},
     {"collect_garbage", "", NULL, collect_garbage, LT_PRIVATE, 0},
     {"fail_allocation", "nth", NULL, fail_allocation, LT_PRIVATE, 0},
+    {"take_examples_singly", "flag", NULL, take_examples_singly, LT_PRIVATE, 0},
     {"set_hooks", "hooks", NULL, set_hooks, LT_PRIVATE, 0},
     {"own_process", "", NULL, own_process, LT_PRIVATE, 0},
     {"seconds", "", NULL, seconds, LT_PRIVATE, 0},

@@ -1,7 +1,9 @@
 // Products and linear algebra.
 #include "bind/args/arguments.h"
+#include "bind/args/ragged.h"
 #include "bind/call/binding.h"
 #include "compute/lapack.h"
+#include "ragged/stacked.h"
 #include "tensor/contract.h"
 #include "tensor/einsum.h"
 #include "tensor/linalg.h"
@@ -24,21 +26,24 @@ static int outer(lt_call *call) {
   return lt_finish(call, lt_outer(lt_push_target(call), a, b));
 }
 
-static int einsum(lt_call *call) {
-  const char *spec = lt_arg_string(call, 1, NULL);
-  const lt_tensor *operands[LT_MOST_TERMS];
-  int count = call->count - 1;
-  if (count > LT_MOST_TERMS)
-    lt_refuse(call, "there are %d operands, and the limit is %d", count, LT_MOST_TERMS);
-  for (int k = 0; k < count; k++) operands[k] = lt_arg_tensor(call, k + 2);
-  return lt_finish(call, lt_einsum(lt_push_result(call), spec, operands, count));
+enum { BY_SPEC, BY_NAME };
+
+static void read_contraction(lt_call *call, lt_contraction *contraction, lt_tensor_reader read) {
+  const bool has_spec = call->variant == BY_SPEC;
+  contraction->spec = has_spec ? lt_arg_string(call, 1, NULL) : NULL;
+  contraction->count = has_spec ? call->count - 1 : 2;
+  if (contraction->count > LT_MOST_TERMS)
+    lt_refuse(call, "there are %d operands, and the limit is %d", contraction->count,
+              LT_MOST_TERMS);
+  const int first = has_spec ? 2 : 1;
+  for (int k = 0; k < contraction->count; k++) contraction->operands[k] = read(call, first + k);
+  contraction->name = has_spec ? NULL : lt_arg_string(call, 3, NULL);
 }
 
 static int contract(lt_call *call) {
-  const lt_tensor *a = lt_arg_tensor(call, 1);
-  const lt_tensor *b = lt_arg_tensor(call, 2);
-  const char *name = lt_arg_string(call, 3, NULL);
-  return lt_finish(call, lt_contract(lt_push_result(call), a, b, name));
+  lt_contraction contraction;
+  read_contraction(call, &contraction, lt_arg_tensor);
+  return lt_finish(call, lt_contract(lt_push_result(call), &contraction));
 }
 
 enum { EXACT, LEAST_SQUARES };
@@ -63,8 +68,8 @@ const lt_function lt_algebra_functions[] = {
     {"matmul", "a, b", "out", matmul, LT_METHOD, 0},
     {"dot", "a, b", "", dot, LT_METHOD, 0},
     {"outer", "a, b", "", outer, LT_METHOD, 0},
-    {"einsum", "spec, a, ...", NULL, einsum, 0, 0},
-    {"contract", "a, b, name", "", contract, LT_METHOD, 0},
+    {"einsum", "spec, a, ...", NULL, contract, 0, BY_SPEC},
+    {"contract", "a, b, name", "", contract, LT_METHOD, BY_NAME},
     {"solve", "a, b", "", solve, LT_METHOD, EXACT},
     {"lstsq", "a, b", "", solve, LT_METHOD, LEAST_SQUARES},
     {"inv", "a", "", factorise, LT_METHOD, LT_INV},
@@ -74,4 +79,25 @@ const lt_function lt_algebra_functions[] = {
     {"svd", "a", "", factorise, LT_METHOD, LT_SVD},
     {"eigh", "a", "", factorise, LT_METHOD, LT_EIGH},
     {0},
+};
+
+static int contract_batches(lt_call *call) {
+  lt_contraction contraction;
+  read_contraction(call, &contraction, lt_arg_ragged);
+  return lt_finish(call, lt_contract_batches(lt_push_result(call), &contraction));
+}
+
+static int factorise_batches(lt_call *call) {
+  const lt_tensor *a = lt_arg_ragged(call, 1);
+  lt_tensor *results[LT_MOST_FACTORS];
+  const int count = lt_factor_count(call->variant);
+  for (int k = 0; k < count; k++) results[k] = lt_push_result(call);
+  lt_check(call, lt_factorise_batch(results, call->variant, a));
+  return count;
+}
+
+const lt_batch_function lt_algebra_batch_functions[] = {
+    {"einsum", contract_batches}, {"contract", contract_batches},  {"inv", factorise_batches},
+    {"det", factorise_batches},   {"cholesky", factorise_batches}, {"qr", factorise_batches},
+    {"svd", factorise_batches},   {"eigh", factorise_batches},     {0},
 };

@@ -5,10 +5,12 @@
 #include "bind/args/examples.h"
 #include "bind/args/index_spec.h"
 #include "bind/args/options.h"
+#include "bind/args/ragged.h"
 #include "bind/call/binding.h"
 #include "bind/call/scope.h"
 #include "bind/ops/batch.h"
 #include "compute/ids.h"
+#include "ragged/index.h"
 #include "tensor/padding.h"
 
 static lt_dim_set arg_dynamic_dims(lt_call *call, int index, int ndim) {
@@ -208,5 +210,33 @@ const lt_function lt_batch_functions[] = {
     {"padded", "b", "value side length multiple_of", padded, LT_METHOD | LT_ON_LISTS, 0},
     {"packed", "b", "", packed, LT_METHOD | LT_ON_LISTS, 0},
     {"truncate", "b, n", "keep", truncate_rows, LT_METHOD | LT_VIEWS, 0},
+    {0},
+};
+
+// The last n rows are those from -n to -1, unless n is 0.
+static lt_range last_rows(lt_call *call, lt_each n) {
+  if (!n.own) return (lt_range){.from = -n.same, .to = n.same > 0 ? -1 : 0, .step = 1};
+  const int64_t examples = lt_example_count(call);
+  int64_t *ends = lt_scratch(call, 2 * examples, sizeof *ends);
+  for (int64_t i = 0; i < examples; i++) {
+    ends[i] = -lt_each_at(n, i);
+    ends[examples + i] = ends[i] < 0 ? -1 : 0;
+  }
+  return (lt_range){.step = 1, .varies = true, .own_from = ends, .own_to = ends + examples};
+}
+
+static int truncate_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  const lt_each n = lt_arg_each_size(call, 2);
+  if (lt_ndim(x) == 0) lt_leave(call, LT_PER_EXAMPLE);
+  lt_range rows = {.from = 1, .to = n.same, .step = 1, .varies = n.own, .own_to = n.own};
+  if (lt_option_is(call, "keep", "first", "last")) rows = last_rows(call, n);
+  const lt_index spec = {.entries = {{.kind = LT_INDEX_RANGE, .range = rows}}};
+  const int64_t examples = lt_example_count(call);
+  return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &spec, examples));
+}
+
+const lt_batch_function lt_batch_batch_functions[] = {
+    {"truncate", truncate_batches},
     {0},
 };

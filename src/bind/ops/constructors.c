@@ -4,6 +4,7 @@
 #include "base/pool.h"
 #include "bind/args/lists.h"
 #include "bind/args/options.h"
+#include "bind/args/ragged.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
 #include "bind/call/values.h"
@@ -213,5 +214,25 @@ const lt_function lt_constructor_functions[] = {
     {"full_like", "x, value", OPTIONS, constant_like, 0, FULL},
     {"fill", "shape, [fn]", OPTIONS, fill, 0, 0},
     {"eye", "n", OPTIONS, eye, 0, 0},
+    {0},
+};
+
+static int constant_of_batches(lt_call *call) {
+  lt_outline outline = lt_arg_outline(call, 1);
+  lt_option_names(call, outline.labels, outline.ndim);
+  lt_dtype dtype = lt_option_dtype(call, LT_NO_DTYPE);
+  const lt_tensor *value = NULL;
+  if (call->variant == FULL) value = lt_note_examples(call, lt_arg_operand_as(call, 2, dtype));
+  if (dtype == LT_NO_DTYPE) dtype = value ? lt_dtype_of(value) : LT_FLOAT64;
+  outline.count = lt_example_count(call);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_batch_new(result, dtype, &outline, NULL));
+  return fill_constant(call, result, value);
+}
+
+const lt_batch_function lt_constructor_batch_functions[] = {
+    {"zeros", constant_of_batches},
+    {"ones", constant_of_batches},
+    {"full", constant_of_batches},
     {0},
 };

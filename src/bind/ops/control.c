@@ -2,7 +2,7 @@
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
 #include "bind/call/scope.h"
-#include "compute/ids.h"
+#include "compute/count.h"
 #include "tensor/assemble.h"
 #include "tensor/batch.h"
 
@@ -31,20 +31,21 @@ static int take(lt_call *call) {
 }
 
 static bool has_row(const lt_tensor *b, int64_t example, int64_t row) {
-  return lt_ndim(b) > 0 && row >= 0 && row < lt_example_shape(b->sizes, example)[0];
+  return lt_ndim(b) > 0 && row != 0 && lt_abs(row) <= lt_example_rows(b->sizes, example);
 }
 
-// The same row of each chosen example, as a batch.
+// The same row of each chosen example, from 1 or from the end, as a batch.
 static int rows_at(lt_call *call) {
   const lt_tensor *b = arg_whole_batch(call, 1);
-  const int64_t row = lt_arg_extent(call, 3).size - 1;
+  const int64_t row = lt_arg_integer(call, 3);
   const lt_tensor *ids = lt_arg_tensor(call, 2);
   int64_t count;
   const int64_t *positions = lt_arg_positions(call, ids, b->sizes->count, &count);
   for (int64_t i = 0; i < count; i++)
     if (!has_row(b, positions[i], row))
-      lt_refuse(call, "example %" PRId64 " has no row %" PRId64, positions[i] + 1, row + 1);
-  return lt_finish(call, lt_batch_rows_at(lt_push_result(call), b, positions, count, row));
+      lt_refuse(call, "example %" PRId64 " has no row %" PRId64, positions[i] + 1, row);
+  const int64_t offset = row > 0 ? row - 1 : row;
+  return lt_finish(call, lt_batch_rows_at(lt_push_result(call), b, positions, count, offset));
 }
 
 // The values are from scopes that have ended, so they are read with no narrowing.
@@ -73,6 +74,31 @@ static int assemble(lt_call *call) {
   return lt_finish(call, lt_batch_assemble(lt_push_result(call), parts, part_count, count, stacks));
 }
 
+static bool has_one_flag_each(const lt_tensor *b) {
+  return lt_dtype_of(b) == LT_BOOL && !b->sizes->uneven && b->sizes->runs.length == 1;
+}
+
+// Whether the value is a batch with one bool for each example.
+static int is_verdict(lt_call *call) {
+  const lt_box *box = lt_to_box(call->L, call->context, 1);
+  const bool is_batch = box && !box->freed && lt_is_batch(&box->tensor);
+  lua_pushboolean(call->L, is_batch && has_one_flag_each(&box->tensor));
+  return 1;
+}
+
+// For such a batch, or a bool vector: the positions that are true, those that are false, and the
+// counts of both.
+static int partition(lt_call *call) {
+  const lt_tensor *flags = lt_arg_tensor_or_batch(call, 1);
+  if (lt_dtype_of(flags) != LT_BOOL || flags->array.ndim != 1) lt_refuse_value(call, 1, "flags");
+  lt_tensor *trues = lt_push_result(call);
+  lt_tensor *falses = lt_push_result(call);
+  lt_check(call, lt_partition(&trues->array, &falses->array, &flags->array));
+  lua_pushinteger(call->L, trues->array.shape[0]);
+  lua_pushinteger(call->L, falses->array.shape[0]);
+  return 4;
+}
+
 // The batch's active examples, as a batch that belongs to this scope.
 static int in_scope(lt_call *call) {
   const lt_tensor *b = lt_arg_batch(call, 1);
@@ -97,6 +123,8 @@ const lt_function lt_control_functions[] = {
     {"rows_at", "b, ids, row", NULL, rows_at, LT_PRIVATE, 0},
     {"merge", "values, ids, count", NULL, assemble, LT_PRIVATE, MERGE},
     {"stack_steps", "values, ids, count", NULL, assemble, LT_PRIVATE, STACK_STEPS},
+    {"is_verdict", "[test]", NULL, is_verdict, LT_PRIVATE, 0},
+    {"partition", "flags", NULL, partition, LT_PRIVATE, 0},
     {"in_scope", "b", NULL, in_scope, LT_PRIVATE, 0},
     {"example", "b, i", NULL, example, LT_PRIVATE, 0},
     {0},

@@ -3,7 +3,9 @@
 
 #include "bind/args/arguments.h"
 #include "bind/args/options.h"
+#include "bind/args/ragged.h"
 #include "bind/call/binding.h"
+#include "ragged/join.h"
 #include "tensor/join.h"
 #include "tensor/reduce.h"
 
@@ -158,5 +160,17 @@ const lt_function lt_elementwise_functions[] = {
     {"__lt:<", "a, b", NULL, order, LT_METAMETHOD, LT_OP_lt},
     {"__le:<=", "a, b", NULL, order, LT_METAMETHOD, LT_OP_le},
     {"__concat:cat", "a, b", NULL, concatenate, LT_METAMETHOD, 0},
+    {0},
+};
+
+static int concatenate_batches(lt_call *call) {
+  const lt_tensor *parts[] = {lt_arg_ragged(call, 1), lt_arg_ragged(call, 2)};
+  if (lt_ndim(parts[0]) == 0) lt_leave(call, LT_PER_EXAMPLE);
+  const int64_t examples = lt_example_count(call);
+  return lt_finish(call, lt_cat_batches(lt_push_result(call), parts, 2, 0, examples));
+}
+
+const lt_batch_function lt_elementwise_batch_functions[] = {
+    {"__concat", concatenate_batches},
     {0},
 };

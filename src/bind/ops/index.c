@@ -3,10 +3,12 @@
 
 #include "base/spelling.h"
 #include "bind/args/index_spec.h"
+#include "bind/args/ragged.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
 #include "bind/ops/batch.h"
 #include "bind/ops/queries.h"
+#include "ragged/index.h"
 
 // What to write instead, if another library has a method of this name; or NULL.
 static const char *alias_hint(lt_call *call, const char *key) {
@@ -86,20 +88,32 @@ static int index_select(lt_call *call) {
   return lt_finish(call, lt_index_get(lt_push_result(call), x, &spec));
 }
 
-static int set(lt_call *call) {
-  const lt_tensor *x = lt_arg_target(call, 1);
-  if (lua_type(call->L, 2) == LUA_TSTRING)
-    lt_refuse(call, "the field \"%.80s\" cannot be set", lua_tostring(call->L, 2));
-  if (lt_is_batch(x)) {
-    lt_assign_to_batch(call, x);
-    return 0;
-  }
+// For a plain x.
+static void assign_to_index(lt_call *call, const lt_tensor *x) {
   lt_index spec;
   lt_arg_index(call, 2, x, &spec);
   const lt_tensor *value = lt_arg_assigned(call, 3, x);
   if (lt_is_batch(value)) lt_refuse(call, "the value is a batch, but the target is not");
   lt_check(call, lt_index_set(x, &spec, value));
+}
+
+static int set(lt_call *call) {
+  const lt_tensor *x = lt_arg_target(call, 1);
+  if (lua_type(call->L, 2) == LUA_TSTRING)
+    lt_refuse(call, "the field \"%.80s\" cannot be set", lua_tostring(call->L, 2));
+  if (lt_is_batch(x))
+    lt_assign_to_batch(call, x);
+  else
+    assign_to_index(call, x);
   return 0;
+}
+
+static int assign(lt_call *call) {
+  const lt_box *box = lt_arg_box(call, 1);
+  if (box && lt_is_batch(&box->tensor)) lt_leave(call, LT_PER_EXAMPLE);
+  assign_to_index(call, lt_arg_target(call, 1));
+  lua_pushvalue(call->L, 1);
+  return 1;
 }
 
 const lt_function lt_index_functions[] = {
@@ -107,6 +121,58 @@ const lt_function lt_index_functions[] = {
     {"__newindex:assignment", "x, the index, the value", NULL, set,
      LT_METAMETHOD | LT_ON_LISTS | LT_EFFECTS, 0},
     {"slice", "x, spec", NULL, slice, LT_METHOD | LT_VIEWS, 0},
+    {"assign_", "x, spec, value", NULL, assign, LT_METHOD | LT_IN_PLACE, 0},
     {"index_select", "x, dim, ids", "", index_select, LT_METHOD, 0},
+    {0},
+};
+
+static int slice_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  lt_index spec;
+  lt_arg_index(call, 2, x, &spec);
+  const int64_t examples = lt_example_count(call);
+  return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &spec, examples));
+}
+
+// Brackets on a plain tensor, with batches in the index. Positions alone give Lua values.
+static int get_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  if (lt_is_batch(x)) lt_leave(call, LT_PER_EXAMPLE);
+  lt_index spec;
+  lt_arg_index(call, 2, x, &spec);
+  const int64_t examples = lt_example_count(call);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_index_batch_get(result, x, &spec, examples));
+  result->weak = lt_ndim(result) == 0;
+  for (int d = 0; d < lt_ndim(x); d++)
+    if (spec.entries[d].kind == LT_INDEX_PICK && !spec.entries[d].picks->weak) result->weak = false;
+  return 1;
+}
+
+static int index_select_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  const int dim = lt_arg_dim(call, 2, x);
+  lt_index spec = {0};
+  spec.entries[dim] = (lt_index_entry){.kind = LT_INDEX_PICK, .picks = lt_arg_ragged(call, 3)};
+  const int64_t examples = lt_example_count(call);
+  return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &spec, examples));
+}
+
+// The index is read first. A deferred mask of x is then computed, and needs no copy of x to wait
+// on.
+static int assign_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  if (!lt_is_batch(x)) lt_leave(call, LT_PER_EXAMPLE);
+  lt_index spec;
+  lt_arg_index(call, 2, x, &spec);
+  const lt_tensor *value = lt_note_examples(call, lt_arg_operand_as(call, 3, lt_dtype_of(x)));
+  return lt_finish(call, lt_index_batch_set(lt_push_target(call), &spec, value));
+}
+
+const lt_batch_function lt_index_batch_functions[] = {
+    {"slice", slice_of_batches},
+    {"__index", get_of_batches},
+    {"index_select", index_select_of_batches},
+    {"assign_", assign_of_batches},
     {0},
 };

@@ -4,8 +4,10 @@
 #include "bind/args/arguments.h"
 #include "bind/args/examples.h"
 #include "bind/args/options.h"
+#include "bind/args/ragged.h"
 #include "bind/call/binding.h"
 #include "compute/map.h"
+#include "ragged/stacked.h"
 
 // A target's dtype is the default, since any dtype holds a one and a zero.
 static lt_dtype result_dtype(lt_call *call, lt_dtype otherwise) {
@@ -14,10 +16,12 @@ static lt_dtype result_dtype(lt_call *call, lt_dtype otherwise) {
   return lt_option_dtype(call, otherwise);
 }
 
+// The number of classes is at this position, or for 0 is left to the caller.
 static lt_hot_options id_options(lt_call *call, int count_position) {
   lt_hot_options options = {.classes.size = -1};
   options.dtype = result_dtype(call, LT_FLOAT32);
-  if (lt_has_arg(call, count_position)) options.classes = lt_arg_extent(call, count_position);
+  if (count_position && lt_has_arg(call, count_position))
+    options.classes = lt_arg_extent(call, count_position);
   options.base = lt_option_base(call);
   options.skip_unknown = lt_option_is(call, "unknown", "error", "zero");
   options.on = lt_option_scalar(call, "on", lt_number(1));
@@ -105,5 +109,23 @@ const lt_function lt_onehot_functions[] = {
     {"batch_bucket_one_hot", "x, lens, [bounds]", "dtype out nan", columns_one_hot, LT_METHOD,
      BUCKETS},
     {"bucketize", "x, bounds", "dtype out closed", bucketize, LT_METHOD, 0},
+    {0},
+};
+
+// For a number of classes that differs between the examples.
+static int one_hot_of_batches(lt_call *call) {
+  if (lt_option(call, "out")) lt_leave(call, LT_PER_EXAMPLE);
+  const lt_tensor *ids = lt_arg_ragged(call, 1);
+  const bool has_classes = lt_has_arg(call, 2);
+  const lt_each classes = has_classes ? lt_arg_each_size(call, 2) : lt_same_for_each(0);
+  const lt_hot_options options = id_options(call, 0);
+  const int64_t examples = lt_example_count(call);
+  lt_tensor *result = lt_push_result(call);
+  return lt_finish(
+      call, lt_one_hot_batch(result, ids, has_classes ? &classes : NULL, &options, examples));
+}
+
+const lt_batch_function lt_onehot_batch_functions[] = {
+    {"one_hot", one_hot_of_batches},
     {0},
 };

@@ -1,6 +1,7 @@
 // Properties, questions, and getting values out.
 #include <string.h>
 
+#include "bind/args/ragged.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
 #include "bind/call/collector.h"
@@ -189,10 +190,10 @@ static int integer_text(lt_call *call) {
 const lt_function lt_query_functions[] = {
     {"size", "x, dim", NULL, size, LT_METHOD, 0},
     {"__len:#", "x, [x]", NULL, length, LT_METAMETHOD, 0},
-    {"numel", "x", NULL, numel, LT_METHOD, 0},
-    {"ndim_legacy_no_scalars", "x", NULL, legacy_ndim, LT_METHOD, NDIM_NO_SCALARS},
-    {"ndim_legacy_all", "x", NULL, legacy_ndim, LT_METHOD, NDIM_ALL},
-    {"is_contiguous", "x", NULL, is_contiguous, LT_METHOD, 0},
+    {"numel", "x", NULL, numel, LT_METHOD | LT_OF_SHAPE, 0},
+    {"ndim_legacy_no_scalars", "x", NULL, legacy_ndim, LT_METHOD | LT_OF_SHAPE, NDIM_NO_SCALARS},
+    {"ndim_legacy_all", "x", NULL, legacy_ndim, LT_METHOD | LT_OF_SHAPE, NDIM_ALL},
+    {"is_contiguous", "x", NULL, is_contiguous, LT_METHOD | LT_OF_SHAPE, 0},
     {"has_names", "x", NULL, has_names, LT_METHOD, 0},
     {"is_tensor", "...", NULL, is_kind, 0, PLAIN},
     {"is_batch", "...", NULL, is_kind, 0, BATCH},
@@ -200,5 +201,18 @@ const lt_function lt_query_functions[] = {
     {"totable", "x", NULL, totable, LT_METHOD, 0},
     {"bytes", "x", NULL, bytes, LT_METHOD, 0},
     {"integer_text", "x", NULL, integer_text, LT_PRIVATE, 0},
+    {0},
+};
+
+static int item_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  if (x->sizes->uneven || element_count(x) != 1) lt_leave(call, LT_PER_EXAMPLE);
+  lt_tensor *result = lt_push_result(call);
+  result->weak = true;
+  return lt_finish(call, lt_batch_of_stack(result, &x->array, lt_dtype_of(x), NULL));
+}
+
+const lt_batch_function lt_query_batch_functions[] = {
+    {"item", item_of_batches},
     {0},
 };

@@ -3,8 +3,11 @@
 #include <stdatomic.h>
 
 #include "bind/args/options.h"
+#include "bind/args/ragged.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
+#include "compute/map.h"
+#include "ragged/random.h"
 
 static const char generator_type[] = "lutensor.generator";
 
@@ -65,21 +68,31 @@ static int generator(lt_call *call) {
   return 1;
 }
 
-enum { UNIFORM, NORMAL };
+enum { UNIFORM, NORMAL, INTEGERS };
 
-static int random_floats(lt_call *call) {
-  lt_shape shape = lt_arg_new_shape(call);
-  lt_dtype dtype = lt_option_dtype(call, LT_FLOAT64);
-  if (!lt_is_float(dtype))
+// What to draw.
+typedef struct {
+  int distribution;
+  lt_dtype dtype;
+  lt_generator *source;
+  int64_t low;   // of integers
+  uint64_t span; // the same
+} request;
+
+static void draw(const void *argument, const lt_array *out) {
+  const request *r = argument;
+  switch (r->distribution) {
+  case UNIFORM: lt_random_uniform(r->source, out); break;
+  case NORMAL: lt_random_normal(r->source, out); break;
+  default: lt_random_integers(r->source, out, r->low, r->span);
+  }
+}
+
+static void read_float_dtype(lt_call *call, request *r) {
+  r->dtype = lt_option_dtype(call, LT_FLOAT64);
+  if (!lt_is_float(r->dtype))
     lt_refuse(call, "dtype must be a float, not %s; for integers, use randint",
-              lt_dtype_name(dtype));
-  lt_generator *source = option_generator(call);
-  const lt_array *out = &lt_push_new(call, dtype, &shape)->array;
-  if (call->variant == NORMAL)
-    lt_random_normal(source, out);
-  else
-    lt_random_uniform(source, out);
-  return 1;
+              lt_dtype_name(r->dtype));
 }
 
 // Refuses a dtype that would not hold this end of the range exactly, and gives the end's bits.
@@ -93,9 +106,8 @@ static int64_t checked_end(lt_call *call, lt_scalar end, lt_dtype dtype) {
   return bits.i;
 }
 
-static int randint(lt_call *call) {
-  lt_shape shape = lt_arg_new_shape(call);
-  lt_dtype dtype = lt_option_dtype(call, LT_INT64);
+static void read_integer_range(lt_call *call, request *r) {
+  const lt_dtype dtype = lt_option_dtype(call, LT_INT64);
   lt_scalar ends[] = {lt_arg_scalar(call, 2), lt_arg_scalar(call, 3)};
   int64_t low = checked_end(call, ends[0], dtype);
   int64_t high = checked_end(call, ends[1], dtype);
@@ -103,18 +115,39 @@ static int randint(lt_call *call) {
   if (reversed)
     lt_refuse(call, "lo is %s, which is above hi, %s", lt_scalar_text(ends[0]).chars,
               lt_scalar_text(ends[1]).chars);
-  lt_generator *source = option_generator(call);
-  const lt_array *out = &lt_push_new(call, dtype, &shape)->array;
-  lt_random_integers(source, out, low, (uint64_t)high - (uint64_t)low);
+  r->dtype = dtype;
+  r->low = low;
+  r->span = (uint64_t)high - (uint64_t)low;
+}
+
+// Reads all but the shape.
+static request read_request(lt_call *call) {
+  request r = {.distribution = call->variant};
+  if (r.distribution == INTEGERS)
+    read_integer_range(call, &r);
+  else
+    read_float_dtype(call, &r);
+  r.source = option_generator(call);
+  return r;
+}
+
+static int random_numbers(lt_call *call) {
+  const lt_shape shape = lt_arg_new_shape(call);
+  const request r = read_request(call);
+  draw(&r, &lt_push_new(call, r.dtype, &shape)->array);
   return 1;
+}
+
+// A float dtype may hold n but not n - 1, since it holds only even numbers beyond some size.
+static void check_holds_up_to(lt_call *call, int64_t n, lt_dtype dtype) {
+  checked_end(call, lt_integer(n), dtype);
+  checked_end(call, lt_integer(lt_max(n - 1, 0)), dtype);
 }
 
 static int randperm(lt_call *call) {
   lt_extent n = lt_arg_extent(call, 1);
   lt_dtype dtype = lt_option_dtype(call, LT_INT64);
-  // A float dtype may hold n but not n - 1, since it holds only even numbers beyond some size.
-  checked_end(call, lt_integer(n.size), dtype);
-  checked_end(call, lt_integer(lt_max(n.size - 1, 0)), dtype);
+  check_holds_up_to(call, n.size, dtype);
   lt_shape shape = {.ndim = 1, .sizes = {n.size}, .labels = {{.dynamic = n.varies}}};
   lt_option_names(call, shape.labels, 1);
   lt_generator *source = option_generator(call);
@@ -127,9 +160,46 @@ static int randperm(lt_call *call) {
 const lt_function lt_random_functions[] = {
     {"seed", "n", NULL, seed, LT_ON_LISTS | LT_EFFECTS, 0},
     {"generator", "n", NULL, generator, LT_ON_LISTS | LT_EFFECTS, 0},
-    {"rand", "shape", OPTIONS, random_floats, LT_EFFECTS, UNIFORM},
-    {"randn", "shape", OPTIONS, random_floats, LT_EFFECTS, NORMAL},
-    {"randint", "shape, lo, hi", OPTIONS, randint, LT_EFFECTS, 0},
+    {"rand", "shape", OPTIONS, random_numbers, LT_EFFECTS, UNIFORM},
+    {"randn", "shape", OPTIONS, random_numbers, LT_EFFECTS, NORMAL},
+    {"randint", "shape, lo, hi", OPTIONS, random_numbers, LT_EFFECTS, INTEGERS},
     {"randperm", "n", OPTIONS, randperm, LT_EFFECTS, 0},
+    {0},
+};
+
+static int random_batch(lt_call *call) {
+  lt_outline outline = lt_arg_outline(call, 1);
+  lt_option_names(call, outline.labels, outline.ndim);
+  const request r = read_request(call);
+  outline.count = lt_example_count(call);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_batch_new(result, r.dtype, &outline, NULL));
+  return lt_finish(call, lt_draw_batch(result, draw, &r));
+}
+
+static int randperm_of_batches(lt_call *call) {
+  lt_outline outline = {
+      .ndim = 1, .sizes = {lt_arg_each_size(call, 1)}, .labels = {{.dynamic = true}}};
+  const lt_dtype dtype = lt_option_dtype(call, LT_INT64);
+  lt_option_names(call, outline.labels, 1);
+  lt_generator *source = option_generator(call);
+  outline.count = lt_example_count(call);
+  lt_tensor *orders = lt_temporary(call);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_batch_new(orders, LT_INT64, &outline, NULL));
+  check_holds_up_to(call, orders->sizes->largest[0], dtype);
+  lt_check(call, lt_tensor_like(result, orders, dtype));
+  for (int64_t i = 0; i < outline.count; i++) {
+    const lt_array order = lt_example(orders, i);
+    lt_check(call, lt_random_permutation(source, &order));
+  }
+  return lt_finish(call, lt_copy(&result->array, &orders->array));
+}
+
+const lt_batch_function lt_random_batch_functions[] = {
+    {"rand", random_batch},
+    {"randn", random_batch},
+    {"randint", random_batch},
+    {"randperm", randperm_of_batches},
     {0},
 };

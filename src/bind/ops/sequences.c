@@ -3,6 +3,7 @@
 
 #include "bind/args/arguments.h"
 #include "bind/args/options.h"
+#include "bind/args/ragged.h"
 #include "bind/call/binding.h"
 #include "compute/sequence.h"
 
@@ -44,7 +45,8 @@ static int64_t count_floats(double from, double to, double step) {
 // Exact, however far apart the ends are.
 static int64_t count_integers(int64_t from, int64_t to, int64_t step) {
   if (step > 0 ? from > to : from < to) return 0;
-  const __int128_t steps = ((__int128_t)to - from) / step;
+  const __int128_t distance = (__int128_t)to - from;
+  const __int128_t steps = step == 1 ? distance : distance / step; // which is a slow call
   return steps < INT64_MAX ? (int64_t)steps + 1 : INT64_MAX;
 }
 
@@ -132,5 +134,62 @@ static int linspace(lt_call *call) {
 const lt_function lt_sequence_functions[] = {
     {"range", "from, [to], [step]", "dtype names", range, 0, 0},
     {"linspace", "from, to, n", "dtype names", linspace, 0, 0},
+    {0},
+};
+
+typedef struct {
+  const lt_tensor *result; // of int64
+  lt_each from, step;
+} ranges_job;
+
+static lt_status fill_ranges(const void *argument, int64_t begin, int64_t end) {
+  const ranges_job *job = argument;
+  const lt_runs *runs = &job->result->sizes->runs;
+  for (int64_t i = begin; i < end; i++) {
+    int64_t *out = (int64_t *)job->result->array.data + lt_run_start(runs, i);
+    const int64_t length = lt_run_length(runs, i);
+    const int64_t from = lt_each_at(job->from, i);
+    const int64_t step = lt_each_at(job->step, i);
+    for (int64_t k = 0; k < length; k++) out[k] = from + k * step;
+  }
+  return LT_OK;
+}
+
+// A 64-bit integer that is no tensor would make the result int64.
+static lt_each arg_range_part(lt_call *call, int index) {
+  const bool is_double =
+      lua_type(call->L, index) == LUA_TNUMBER && fabs(lua_tonumber(call->L, index)) < 0x1p53;
+  if (!is_double && !lt_arg_box(call, index)) lt_leave(call, LT_PER_EXAMPLE);
+  return lt_arg_each(call, index);
+}
+
+// For whole numbers.
+static int range_of_batches(lt_call *call) {
+  const lt_each one = lt_same_for_each(1);
+  const lt_each from = call->count > 1 ? arg_range_part(call, 1) : one;
+  const lt_each to = arg_range_part(call, call->count > 1 ? 2 : 1);
+  const lt_each step = call->count > 2 ? arg_range_part(call, 3) : one;
+  const lt_dtype dtype = lt_option_dtype(call, LT_FLOAT64);
+  lt_outline outline = {.count = lt_example_count(call), .ndim = 1, .labels = {{.dynamic = true}}};
+  lt_option_names(call, outline.labels, 1);
+  int64_t *lengths = lt_scratch(call, outline.count, sizeof *lengths);
+  for (int64_t i = 0; i < outline.count; i++) {
+    if (lt_each_at(step, i) == 0) lt_leave(call, LT_PER_EXAMPLE);
+    lengths[i] = count_integers(lt_each_at(from, i), lt_each_at(to, i), lt_each_at(step, i));
+  }
+  outline.sizes[0] = lt_own_for_each(lengths);
+  lt_tensor *integers = dtype == LT_INT64 ? lt_push_result(call) : lt_temporary(call);
+  lt_check(call, lt_batch_new(integers, LT_INT64, &outline, NULL));
+  const ranges_job job = {.result = integers, .from = from, .step = step};
+  const lt_effort effort = {.per_element = 1, .per_run = 8};
+  lt_check(call, lt_share_runs(&integers->sizes->runs, effort, fill_ranges, &job));
+  if (dtype == LT_INT64) return 1;
+  lt_tensor *result = lt_push_result(call);
+  if (lt_is_integer(dtype)) return lt_finish(call, lt_clone_checked(result, integers, dtype));
+  return lt_finish(call, lt_clone(result, integers, dtype));
+}
+
+const lt_batch_function lt_sequence_batch_functions[] = {
+    {"range", range_of_batches},
     {0},
 };

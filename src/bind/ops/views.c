@@ -1,7 +1,9 @@
 // Views.
 #include "bind/args/options.h"
+#include "bind/args/ragged.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
+#include "ragged/index.h"
 #include "tensor/labels.h"
 #include "tensor/view.h"
 
@@ -198,5 +200,41 @@ const lt_function lt_view_functions[] = {
     {"unfold", "x, dim, size, step", "", unfold, VIEW, 0},
     {"split", "x, size, [dim]", "", split, VIEW, 0},
     {"unbind", "x, [dim]", "", unbind, VIEW, 0},
+    {0},
+};
+
+// The other views are made once for each shape; see bind/call/per_example.h.
+
+static int select_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  const int dim = lt_arg_dim(call, 2, x);
+  const lt_tensor *position = lt_arg_each_scalar(call, 3);
+  if (lt_dtype_of(position) == LT_BOOL) lt_leave(call, LT_PER_EXAMPLE);
+  lt_index index = {0};
+  index.entries[dim] = (lt_index_entry){.kind = LT_INDEX_PICK, .picks = position};
+  const int64_t examples = lt_example_count(call);
+  return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &index, examples));
+}
+
+static int narrow_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  const int dim = lt_arg_dim(call, 2, x);
+  const lt_each from = lt_arg_each(call, 3);
+  const lt_each length = lt_arg_each_size(call, 4);
+  const int64_t examples = lt_example_count(call);
+  return lt_finish(call, lt_narrow_batch(lt_push_result(call), x, dim, from, length, examples));
+}
+
+static int flip_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  int dims[LT_MAX_DIMS];
+  if (lt_arg_dims(call, 2, x, dims) != 1) lt_leave(call, LT_PER_EXAMPLE);
+  return lt_finish(call, lt_flip_batch(lt_push_result(call), x, dims[0]));
+}
+
+const lt_batch_function lt_view_batch_functions[] = {
+    {"select", select_of_batches},
+    {"narrow", narrow_of_batches},
+    {"flip", flip_of_batches},
     {0},
 };

@@ -4,7 +4,8 @@ return [==[
 A batch is a list of examples of one dtype and rank, whose sizes may differ along dynamic dims.
 Every operation applies to each example: `op(b)[i]` equals `op(b[i])`. `#b` counts the examples.
 `b[i]` is a view of one, or a Lua value at rank 0. `b[{{from, to}}]`, `b[ids]` and `b[mask]` are
-sub-batches.
+sub-batches. A view of a batch, such as `b:select(1, -1)`, is a copy, so a write to it does not
+reach the batch. Write with `b:assign_({-1}, value)`.
 
 @ T.batch -> Batch
 A batch from a list of tensors or nested lists, in which a bare `{}` is an example with no rows. Or
@@ -72,11 +73,15 @@ At most `n` rows of each example.
 
 @ T.minibatches(source, size, {shuffle, by_length, generator}) -> fun(): any, Tensor
 An iterator over a list, a tensor, a batch or a frame, `size` examples at a time. It gives each
-part, of the source's own kind, and the part's positions in the source.
+part, of the source's own kind, and the part's positions in the source. The source may also be a
+table of those with string keys, such as `{x = inputs, y = labels}`. Each part then has the same
+keys.
 - source (table|Tensor|Frame|Text)
 - shuffle (boolean): Take the examples in random order.
 - by_length (boolean): Put examples of like length together, which leaves little padding. With
-  `shuffle`, the parts then come in random order.
+  `shuffle`, the parts then come in random order. In a table, the lengths of all its batches add up.
 - generator (Generator): From `T.generator`, in place of the default one.
 > for part, at in T.minibatches(T.range(5), 2) do print(part, at) end
+> data = {x = T.batch{{1, 2}, {3}}, y = T.tensor{0, 1}}
+> for part in T.minibatches(data, 1) do print(part.x, part.y) end
 ]==]

@@ -18,12 +18,19 @@ For each example: `while test(...) do ... = body(...) end return ...`.
 > function halve(x) return x / 2 end
 > T.while_loop(is_large, halve, T.batch{{4, 2}, {2}}) --> {{1, 0.5}, {1}}
 
-@ T.scan(step, state, xs) -> any, any
+@ T.scan(step, state, xs, {reverse, outputs}) -> any, any ...
 For each example, and each row `x = xs:select(1, i)`: `state, y = step(state, x)`. It gives the last
-state, and the stacked `y`s if there are any. `state` may be a list of tensors.
-- step (fun(state: any, x: Tensor): any, any)
+state, and the stacked `y`s if there are any. `state` may be a list of tensors. `xs` may be a table
+with string keys, whose entries have equally many rows. `x` is then a table with the same keys.
+- step (fun(state: any, x: any): any, any)
+- xs (Operand|table)
+- reverse (boolean): Go from the last row to the first. The `y`s stay in the order of `xs`.
+- outputs (integer): How many results after the state to stack, each by itself; by default 1.
 > function step(total, x) return total + x, total + x end
 > T.scan(step, 0, T.batch{{1, 2, 3}, {4}}) --> {6, 4}, {{1, 3, 6}, {4}}
+> T.scan(step, 0, T.batch{{1, 2, 3}, {4}}, {reverse = true}) --> {6, 4}, {{6, 5, 3}, {4}}
+> function weigh(total, row) return total + row.x * row.w end
+> T.scan(weigh, 0, {x = T.batch{{1, 2}}, w = T.batch{{10, 100}}}, {outputs = 0}) --> {210}
 
 @ T.fuse(fn) -> function
 A function with the results of `fn`, on tensors and batches, that runs chains of elementwise

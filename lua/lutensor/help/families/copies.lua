@@ -83,6 +83,15 @@ position, the last wins.
 Adds `src` at the positions `ids` along a dim. Repeated positions accumulate, in the order of `ids`.
 > T.zeros{3}:scatter_add_(1, {3, 3}, {10, 20}) --> {0, 0, 30}
 
+@ x:assign_
+Does `x[spec] = value`. On a batch it writes to each example, where brackets would choose examples.
+`spec` and `value` may hold batches too.
+- spec (any)
+- value (Operand)
+> b = T.batch{{1, 2, 3}, {4}}
+> b:assign_({-1}, 0) --> {{1, 2, 0}, {0}}
+> b:assign_(b:gt(1), b:sum()) --> {{1, 3, 0}, {0}}
+
 @ x:fill_
 Writes `value` to every element.
 - value (Operand)

@@ -1,7 +1,8 @@
 -- lutensor.help.catalog describes the form of this text.
 return [==[
 # Views: reshaping, transposing and slicing
-A view shares its memory with `x`, so writing to one changes the other. Views of a batch are copies.
+A view shares its memory with `x`, so writing to one changes the other. A view of a batch is a
+copy, so a write to it does not reach the batch. Write with `b:assign_(spec, value)`.
 
 @ T.reshape
 The same elements in another shape, in which one size may be -1. It copies if it must, and drops

@@ -1,0 +1,54 @@
+// Copies and fills of many short runs.
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+// A memcpy that makes no call for a single element, which would take longer than the copy.
+static inline void lt_copy_exactly(char *to, const char *from, int64_t bytes) {
+  if (bytes == 4)
+    memcpy(to, from, 4);
+  else if (bytes == 8)
+    memcpy(to, from, 8);
+  else
+    memcpy(to, from, bytes);
+}
+
+// The rest are for runs whose lengths the processor cannot predict. They write this many bytes
+// where they can, and so may run on past their end, though never past `limit`. So the runs must be
+// written in rising order, with no gaps.
+enum { LT_SHORT_RUN = 96 };
+
+// It reads nothing from `source_limit` on.
+static inline void lt_copy_short(char *to, const char *limit, const char *from,
+                                 const char *source_limit, int64_t bytes) {
+  if (bytes <= LT_SHORT_RUN && limit - to >= LT_SHORT_RUN && source_limit - from >= LT_SHORT_RUN)
+    memcpy(to, from, LT_SHORT_RUN);
+  else
+    memcpy(to, from, bytes);
+}
+
+// A word that is made of copies of an element of 1, 2, 4 or 8 bytes.
+static inline uint64_t lt_repeated_word(const void *element, int64_t size) {
+  uint32_t four = 0;
+  uint16_t two = 0;
+  uint64_t word = 0;
+  switch (size) {
+  case 1: return *(const uint8_t *)element * 0x0101010101010101U;
+  case 2: memcpy(&two, element, sizeof two); return two * 0x0001000100010001U;
+  case 4: memcpy(&four, element, sizeof four); return four * 0x0000000100000001U;
+  default: memcpy(&word, element, sizeof word); return word;
+  }
+}
+
+static inline void lt_fill_short(char *to, const char *limit, uint64_t word, int64_t bytes) {
+  const uint64_t pair __attribute__((vector_size(16))) = {word, word};
+  const char *end = to + bytes;
+  while (limit - to >= LT_SHORT_RUN) {
+    for (size_t at = 0; at < LT_SHORT_RUN; at += sizeof pair) memcpy(to + at, &pair, sizeof pair);
+    to += LT_SHORT_RUN;
+    if (to >= end) return;
+  }
+  for (; end - to >= (int64_t)sizeof word; to += sizeof word) memcpy(to, &word, sizeof word);
+  memcpy(to, &word, end - to);
+}

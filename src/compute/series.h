@@ -1,0 +1,14 @@
+// Operations in which each result depends on the elements before it along a dim, or on their order.
+// The output has the shape of x. Each takes time in proportion to the length, apart from sorting.
+#pragma once
+
+#include "array/array.h"
+
+// The running maximum or minimum, in the dtype of x. From a NaN on, it is NaN.
+lt_status lt_running_extreme(const lt_array *out, const lt_array *x, int dim, bool largest);
+
+// Puts the latest number in place of each NaN.
+lt_status lt_fill_forward(const lt_array *out, const lt_array *x, int dim);
+
+// The exponentially weighted mean, for 0 < alpha <= 1. The output is of a float dtype.
+lt_status lt_weighted_mean(const lt_array *out, const lt_array *x, int dim, double alpha);

@@ -1,0 +1,214 @@
+// First the positions in each dim, and then the offset of each slice that they choose together.
+#include "ragged/choice.h"
+
+#include "ragged/mask.h"
+
+void lt_choice_release(lt_choice *choice) {
+  for (int d = 0; d < choice->dim_count; d++) {
+    lt_numbers_release(&choice->dims[d].own_from);
+    lt_numbers_release(&choice->dims[d].own_length);
+    lt_tensor_release(&choice->dims[d].own_ids);
+  }
+}
+
+static lt_each end_of_range(int64_t same, const int64_t *own) {
+  return own ? lt_own_for_each(own) : lt_same_for_each(same);
+}
+
+static lt_status resolve_ranges(lt_dim_choice *c, const lt_range *range, lt_each size,
+                                int64_t examples) {
+  const lt_each from = end_of_range(range->from, range->own_from);
+  const lt_each to = end_of_range(range->to, range->own_to);
+  LT_TRY(lt_numbers_new(&c->own_from, examples, size.own || from.own || to.own));
+  LT_TRY(lt_numbers_new(&c->own_length, examples, size.own || from.own || to.own));
+  int64_t *firsts = c->own_from.numbers;
+  int64_t *lengths = c->own_length.numbers;
+  const int64_t count = c->own_length.count;
+  const int64_t step = range->step;
+  int64_t longest = 0;
+  for (int64_t i = 0; i < count; i++) {
+    const lt_range own = {.from = lt_each_at(from, i), .to = lt_each_at(to, i), .step = step};
+    lengths[i] = lt_resolve_range(own, lt_each_at(size, i), &firsts[i]);
+    longest = lt_max(longest, lengths[i]);
+  }
+  c->from = lt_each_of(&c->own_from);
+  c->length = lt_each_of(&c->own_length);
+  c->step = longest > 1 ? step : 1; // one that is never taken may be so large as to overflow
+  return LT_OK;
+}
+
+static lt_status ids_of_mask(lt_tensor *ids, const lt_tensor *mask) {
+  if (lt_is_batch(mask)) return lt_nonzero_batch(ids, mask, true);
+  LT_SCOPED_MASK lt_mask bits = {0};
+  LT_TRY(lt_mask_of(&bits, &mask->array));
+  LT_TRY(lt_vector_new(&ids->array, LT_INT64, bits.count));
+  lt_mask_list(&bits, 1, (int64_t *)ids->array.data);
+  return LT_OK;
+}
+
+static lt_status choose_by_mask(lt_choice *choice, int dim, const lt_tensor *mask) {
+  lt_dim_choice *c = &choice->dims[dim];
+  lt_outline *outline = &choice->outline;
+  lt_label label = lt_label_of(choice->x, dim);
+  if (lt_ndim(mask) != 1 || !lt_unify(&label, lt_label_of(mask, 0))) return LT_PER_EXAMPLE;
+  if (!lt_each_equal(lt_size_in_each(mask, 0), lt_size_in_each(choice->x, dim), outline->count))
+    return LT_PER_EXAMPLE;
+  LT_TRY(ids_of_mask(&c->own_ids, mask));
+  c->ids = (const int64_t *)c->own_ids.array.data;
+  c->id_runs = lt_runs_of(&c->own_ids);
+  label.dynamic = true;
+  return lt_outline_add(outline, lt_size_in_each(&c->own_ids, 0), label);
+}
+
+static lt_status choose_by_ids(lt_choice *choice, int dim, const lt_tensor *ids) {
+  lt_dim_choice *c = &choice->dims[dim];
+  LT_TRY(lt_whole_numbers(&c->own_ids.array, ids));
+  c->ids = (const int64_t *)c->own_ids.array.data;
+  c->id_runs = lt_runs_of(ids);
+  for (int d = 0; d < lt_ndim(ids); d++) {
+    const lt_label label = lt_label_of_ids(ids, d, lt_label_of(choice->x, dim));
+    LT_TRY(lt_outline_add(&choice->outline, lt_size_in_each(ids, d), label));
+  }
+  return LT_OK;
+}
+
+static lt_status choose_in_dim(lt_choice *choice, int dim, const lt_index_entry *entry) {
+  lt_dim_choice *c = &choice->dims[dim];
+  const lt_each size = lt_size_in_each(choice->x, dim);
+  lt_label label = lt_label_of(choice->x, dim);
+  switch (lt_takes_all(entry) ? LT_INDEX_ALL : entry->kind) {
+  case LT_INDEX_AT:
+    c->ids = &entry->position;
+    c->id_runs.length = 1;
+    return LT_OK;
+  case LT_INDEX_PICK:
+    if (lt_dtype_of(entry->picks) == LT_BOOL) return choose_by_mask(choice, dim, entry->picks);
+    return choose_by_ids(choice, dim, entry->picks);
+  case LT_INDEX_RANGE:
+    LT_TRY(resolve_ranges(c, &entry->range, size, choice->outline.count));
+    label.dynamic |= entry->range.varies;
+    return lt_outline_add(&choice->outline, c->length, label);
+  default:
+    c->length = size;
+    c->step = 1;
+    return lt_outline_add(&choice->outline, size, label);
+  }
+}
+
+lt_status lt_choose(lt_choice *choice, const lt_tensor *x, const lt_index *index,
+                    int64_t examples) {
+  choice->x = x;
+  choice->outline.count = examples;
+  choice->outline.ndim = 0;
+  choice->listed_dims = 0;
+  for (int d = 0; d < lt_ndim(x); d++) {
+    choice->dims[choice->dim_count++] = (lt_dim_choice){0};
+    LT_TRY(choose_in_dim(choice, d, &index->entries[d]));
+    const bool is_listed = !lt_takes_all(&index->entries[d]) || lt_size_in_each(x, d).own;
+    if (is_listed) choice->listed_dims = d + 1;
+  }
+  return LT_OK;
+}
+
+typedef struct {
+  const lt_choice *choice;
+  const lt_sizes *chosen;
+  int64_t width; // elements in a slice
+  int64_t *offsets;
+} list_job;
+
+// From 0. It is not below `size` unless the id is valid.
+static inline uint64_t position_of(int64_t id, int64_t size) { return id > 0 ? id - 1 : size + id; }
+
+static bool has_valid_ids(const lt_dim_choice *c, int64_t example, int64_t size) {
+  const int64_t *ids = c->ids + lt_run_start(&c->id_runs, example);
+  const int64_t count = lt_run_length(&c->id_runs, example);
+  bool are_valid = true;
+  for (int64_t k = 0; k < count; k++) are_valid &= position_of(ids[k], size) < (uint64_t)size;
+  return are_valid;
+}
+
+// One example, while its offsets are listed.
+typedef struct {
+  const lt_choice *choice;
+  int64_t example;
+  const int64_t *shape;
+  int64_t strides[LT_MAX_DIMS];
+} walk;
+
+// Gives the end of what it has listed.
+static int64_t *list_from_dim(const walk *w, int dim, int64_t origin, int64_t *out) {
+  const lt_dim_choice *c = &w->choice->dims[dim];
+  const bool is_last = dim + 1 == w->choice->listed_dims;
+  const int64_t *ids = c->ids ? c->ids + lt_run_start(&c->id_runs, w->example) : NULL;
+  const int64_t from = lt_each_at(c->from, w->example);
+  const int64_t count =
+      ids ? lt_run_length(&c->id_runs, w->example) : lt_each_at(c->length, w->example);
+  for (int64_t k = 0; k < count; k++) {
+    const int64_t position = ids ? (int64_t)position_of(ids[k], w->shape[dim]) : from + k * c->step;
+    const int64_t offset = origin + position * w->strides[dim];
+    if (is_last)
+      *out++ = offset;
+    else
+      out = list_from_dim(w, dim + 1, offset, out);
+  }
+  return out;
+}
+
+static lt_status list_examples(const void *argument, int64_t begin, int64_t end) {
+  const list_job *job = argument;
+  const lt_choice *choice = job->choice;
+  const lt_runs runs = lt_runs_of(choice->x);
+  int64_t *out = job->offsets + lt_example_start(job->chosen, begin) / job->width;
+  walk w = {.choice = choice};
+  for (w.example = begin; w.example < end; w.example++) {
+    w.shape = lt_sizes_in_example(choice->x, w.example);
+    int64_t stride = job->width;
+    for (int d = choice->listed_dims - 1; d >= 0; d--) {
+      const lt_dim_choice *c = &choice->dims[d];
+      if (c->ids && !has_valid_ids(c, w.example, w.shape[d])) return LT_PER_EXAMPLE;
+      w.strides[d] = stride;
+      stride *= w.shape[d];
+    }
+    out = list_from_dim(&w, 0, lt_run_start(&runs, w.example), out);
+  }
+  return LT_OK;
+}
+
+// The usual case, of ids in the first dim alone, with less to do for each example.
+static lt_status list_rows_by_ids(const void *argument, int64_t begin, int64_t end) {
+  const list_job job = *(const list_job *)argument;
+  const int64_t *all_ids = job.choice->dims[0].ids;
+  const lt_runs id_runs = job.choice->dims[0].id_runs;
+  const lt_runs runs = lt_runs_of(job.choice->x);
+  const lt_each sizes = lt_size_in_each(job.choice->x, 0);
+  int64_t *out = job.offsets + lt_example_start(job.chosen, begin) / job.width;
+  bool are_valid = true;
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t *ids = all_ids + lt_run_start(&id_runs, i);
+    const int64_t count = lt_run_length(&id_runs, i);
+    const int64_t origin = lt_run_start(&runs, i);
+    const int64_t size = lt_each_at(sizes, i);
+    for (int64_t k = 0; k < count; k++) {
+      const uint64_t position = position_of(ids[k], size);
+      are_valid &= position < (uint64_t)size;
+      *out++ = origin + (int64_t)position * job.width;
+    }
+  }
+  return are_valid ? LT_OK : LT_PER_EXAMPLE;
+}
+
+lt_status lt_select_chosen(lt_selection *selection, const lt_choice *choice, const lt_array *values,
+                           const lt_sizes *chosen) {
+  enum { COST_OF_A_DIM = 4 };
+  const int listed = choice->listed_dims;
+  const int64_t width = lt_product(lt_ndim(choice->x) - listed, lt_sizes_of(choice->x) + listed);
+  if (listed == 0 || width == 0) return LT_PER_EXAMPLE;
+  list_job job = {.choice = choice, .chosen = chosen, .width = width};
+  const int64_t count = lt_total_elements(chosen) / width;
+  LT_ALLOC(job.offsets, count);
+  lt_select_offsets(selection, values, job.offsets, count, width);
+  const lt_task task = listed == 1 && choice->dims[0].ids ? list_rows_by_ids : list_examples;
+  const int64_t work = 1 + count / chosen->count + (int64_t)COST_OF_A_DIM * listed;
+  return lt_parallel_for(chosen->count, lt_grain(work), task, &job);
+}

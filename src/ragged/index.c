@@ -1,0 +1,253 @@
+// A range in one dim is copied as a piece, and a mask of each example's own works on all the
+// elements at once. Any other index becomes a selection from the elements of the whole batch.
+#include "ragged/index.h"
+
+#include "array/view.h"
+#include "compute/gather.h"
+#include "compute/map.h"
+#include "compute/sequence.h"
+#include "ragged/choice.h"
+#include "ragged/mask.h"
+#include "ragged/pieces.h"
+#include "tensor/elementwise.h"
+#include "tensor/gather.h"
+
+enum { NO_DIM = -1, SEVERAL_DIMS = -2 };
+
+// The one dim that the entries choose in.
+static int indexed_dim(const lt_tensor *x, const lt_index *index) {
+  int dim = NO_DIM;
+  for (int d = 0; d < lt_ndim(x); d++)
+    if (!lt_takes_all(&index->entries[d])) dim = dim == NO_DIM ? d : SEVERAL_DIMS;
+  return dim;
+}
+
+// The mask over the leading dims of x, however it was written; or NULL.
+static const lt_tensor *leading_mask(const lt_tensor *x, const lt_index *index) {
+  if (index->mask) return index->mask;
+  if (indexed_dim(x, index) != 0 || index->entries[0].kind != LT_INDEX_PICK) return NULL;
+  const lt_tensor *picks = index->entries[0].picks;
+  return lt_dtype_of(picks) == LT_BOOL && lt_ndim(picks) == 1 ? picks : NULL;
+}
+
+// Whether it has a flag for each slice of the whole batch, and those are of one size.
+static bool covers_batch(const lt_tensor *mask, const lt_tensor *x) {
+  if (!mask || !lt_is_batch(mask) || !lt_is_batch(x)) return false;
+  const int covered = lt_ndim(mask);
+  if (covered > lt_ndim(x) || x->sizes->uneven >> covered) return false;
+  for (int d = 0; d < covered; d++) {
+    lt_label label = lt_label_of(x, d);
+    if (!lt_unify(&label, lt_label_of(mask, d))) return false;
+    if (!lt_each_equal(lt_size_in_each(x, d), lt_size_in_each(mask, d), x->sizes->count))
+      return false;
+  }
+  return true;
+}
+
+// The whole batch as a plain tensor with a row for each flag of such a mask, and an index of it.
+typedef struct {
+  lt_tensor rows, flags;
+  lt_index index;
+} flat_mask;
+
+static void flatten_mask(flat_mask *flat, const lt_tensor *x, const lt_tensor *mask) {
+  const int covered = lt_ndim(mask);
+  const int64_t width = lt_product(lt_ndim(x) - covered, x->sizes->largest + covered);
+  *flat = (flat_mask){.flags = {.array = mask->array}, .index = {.mask = &flat->flags}};
+  lt_start_view(&flat->rows.array, &x->array);
+  lt_add_dim(&flat->rows.array, lt_numel(&mask->array), width);
+  if (covered < lt_ndim(x)) lt_add_dim(&flat->rows.array, width, 1);
+}
+
+// The covered dims become one, which keeps a name only if there was one of them.
+static lt_status new_masked(lt_tensor *result, const lt_tensor *x, const lt_tensor *mask) {
+  const int covered = lt_ndim(mask);
+  LT_SCOPED_MASK lt_mask bits = {0};
+  LT_SCOPED_NUMBERS lt_numbers counts = {0};
+  LT_TRY(lt_mask_of(&bits, &mask->array));
+  LT_TRY(lt_count_in_examples(&counts, &bits, mask->sizes));
+  lt_label label = {.dynamic = true};
+  if (covered == 1) label.name = lt_label_of(x, 0).name;
+  if (covered == 1 && !label.name) label.name = lt_label_of(mask, 0).name;
+  lt_outline outline = {.count = x->sizes->count};
+  LT_TRY(lt_outline_add(&outline, lt_each_of(&counts), label));
+  for (int d = covered; d < lt_ndim(x); d++)
+    LT_TRY(lt_outline_add(&outline, lt_size_in_each(x, d), lt_label_of(x, d)));
+  LT_TRY(lt_sizes_of_dims(&result->sizes, outline.count, outline.ndim, outline.sizes));
+  return lt_set_labels(result, outline.labels);
+}
+
+static lt_status get_masked(lt_tensor *result, const lt_tensor *x, const lt_tensor *mask) {
+  LT_TRY(new_masked(result, x, mask));
+  flat_mask flat;
+  flatten_mask(&flat, x, mask);
+  LT_SCOPED_TENSOR lt_tensor taken = {0};
+  LT_TRY(lt_index_get(&taken, &flat.rows, &flat.index));
+  return lt_array_reshaped(&result->array, &taken.array, 1, &(int64_t){lt_numel(&taken.array)});
+}
+
+// Any other mask is taken only if it is a vector, as an entry for the first dim.
+static lt_status choose(lt_choice *choice, const lt_tensor *x, const lt_index *index,
+                        int64_t examples) {
+  if (!index->mask) return lt_choose(choice, x, index, examples);
+  if (lt_ndim(x) == 0) return LT_PER_EXAMPLE;
+  const lt_index by_entry = {.entries = {{.kind = LT_INDEX_PICK, .picks = index->mask}}};
+  return lt_choose(choice, x, &by_entry, examples);
+}
+
+static lt_status copy_range(const lt_tensor *result, const lt_tensor *x, int dim, lt_each from,
+                            lt_each length, int64_t step) {
+  LT_SCOPED_ARRAY lt_array values = {0};
+  LT_TRY(lt_packed_vector(&values, &x->array, lt_dtype_of(x)));
+  const lt_piece piece = {&values, lt_runs_of(x), lt_size_in_each(x, dim), from, length, step};
+  return lt_copy_pieces(result, dim, &piece, 1);
+}
+
+lt_status lt_narrow_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each from,
+                          lt_each length, int64_t examples) {
+  lt_outline outline = lt_outline_of(x, examples);
+  const lt_each sizes = outline.sizes[dim];
+  LT_SCOPED_NUMBERS lt_numbers firsts = {0};
+  LT_TRY(lt_numbers_new(&firsts, examples, sizes.own || from.own || length.own));
+  for (int64_t i = 0; i < firsts.count; i++) {
+    const int64_t size = lt_each_at(sizes, i);
+    const int64_t position = lt_each_at(from, i);
+    const int64_t first = position > 0 ? position - 1 : size + position;
+    if (position == 0 || first < 0 || lt_each_at(length, i) > size - first) return LT_PER_EXAMPLE;
+    firsts.numbers[i] = first;
+  }
+  outline.sizes[dim] = length;
+  outline.labels[dim].dynamic = length.own != NULL;
+  LT_TRY(lt_batch_new(result, lt_dtype_of(x), &outline, NULL));
+  return copy_range(result, x, dim, lt_each_of(&firsts), length, 1);
+}
+
+lt_status lt_flip_batch(lt_tensor *result, const lt_tensor *x, int dim) {
+  const lt_each sizes = lt_size_in_each(x, dim);
+  LT_SCOPED_NUMBERS lt_numbers lasts = {0};
+  LT_TRY(lt_numbers_new(&lasts, x->sizes->count, sizes.own));
+  for (int64_t i = 0; i < lasts.count; i++) lasts.numbers[i] = lt_each_at(sizes, i) - 1;
+  LT_TRY(lt_tensor_like(result, x, lt_dtype_of(x)));
+  return copy_range(result, x, dim, lt_each_of(&lasts), sizes, -1);
+}
+
+lt_status lt_index_batch_get(lt_tensor *result, const lt_tensor *x, const lt_index *index,
+                             int64_t examples) {
+  const lt_tensor *mask = leading_mask(x, index);
+  if (covers_batch(mask, x)) return get_masked(result, x, mask);
+  LT_SCOPED_CHOICE(choice);
+  LT_TRY(choose(&choice, x, index, examples));
+  LT_TRY(lt_batch_new(result, lt_dtype_of(x), &choice.outline, x));
+  const int dim = index->mask ? 0 : indexed_dim(x, index);
+  if (dim == NO_DIM) return lt_is_batch(x) ? lt_copy(&result->array, &x->array) : LT_PER_EXAMPLE;
+  const lt_dim_choice *range = dim == SEVERAL_DIMS ? NULL : &choice.dims[dim];
+  if (range && !range->ids)
+    return copy_range(result, x, dim, range->from, range->length, range->step);
+  LT_SCOPED_ARRAY lt_array values = {0};
+  LT_TRY(lt_packed_vector(&values, &x->array, lt_dtype_of(x)));
+  LT_SCOPED_SELECTION(selection);
+  LT_TRY(lt_select_chosen(&selection, &choice, &values, result->sizes));
+  return lt_gather(&result->array, &selection);
+}
+
+// Between vectors, a gather or a scatter is just an index.
+static bool is_index_of_vector(const lt_tensor *x, const lt_tensor *ids) {
+  return lt_ndim(x) == 1 && lt_ndim(ids) == 1 && lt_dtype_of(ids) != LT_BOOL;
+}
+
+// Stacks would be small, since both the length and the count of ids may differ.
+lt_status lt_gather_any(lt_tensor *result, const lt_tensor *x, int dim, const lt_tensor *ids) {
+  const bool is_ragged = lt_is_batch(x) && x->sizes->uneven;
+  if (!is_ragged || !is_index_of_vector(x, ids)) return lt_gather_tensor(result, x, dim, ids);
+  if (lt_is_batch(ids)) LT_TRY(lt_check_counts(x->sizes->count, ids->sizes->count));
+  const lt_index index = {.entries = {{.kind = LT_INDEX_PICK, .picks = ids}}};
+  return lt_index_batch_get(result, x, &index, x->sizes->count);
+}
+
+static bool is_one_value(const lt_tensor *value) { return !lt_is_batch(value) && !lt_ndim(value); }
+
+// `values` has its sizes and labels. This gives it the source's elements, as an assignment would.
+// They lie apart from the target, and are only to be read.
+static lt_status fill_values(lt_tensor *values, const lt_tensor *target, const lt_tensor *source) {
+  const lt_shape flat = {.ndim = 1, .sizes = {lt_total_elements(values->sizes)}};
+  if (!is_one_value(source)) {
+    LT_TRY(lt_vector_new(&values->array, lt_dtype_of(target), flat.sizes[0]));
+    return lt_assign(values, source);
+  }
+  LT_SCOPED_TENSOR lt_tensor repeated = {0};
+  LT_TRY(lt_realise_tensor(source));
+  LT_TRY(lt_values_to_scatter(&repeated, &target->array, &flat, source));
+  lt_array_share(&values->array, &repeated.array);
+  return LT_OK;
+}
+
+static lt_status set_masked(const lt_tensor *x, const lt_tensor *mask, const lt_tensor *value) {
+  flat_mask flat;
+  flatten_mask(&flat, x, mask);
+  if (is_one_value(value)) return lt_index_set(&flat.rows, &flat.index, value);
+  LT_SCOPED_TENSOR lt_tensor values = {0}, rows = {0};
+  LT_TRY(new_masked(&values, x, mask));
+  LT_TRY(fill_values(&values, x, value));
+  const int64_t shape[] = {values.sizes->rows, flat.rows.array.strides[0]};
+  LT_TRY(lt_array_reshaped(&rows.array, &values.array, flat.rows.array.ndim, shape));
+  return lt_index_set(&flat.rows, &flat.index, &rows);
+}
+
+// Gives `values` the sizes and labels of what the index chooses, and selects that.
+static lt_status select_to_write(lt_selection *selection, lt_tensor *values, const lt_tensor *x,
+                                 const lt_index *index) {
+  LT_SCOPED_CHOICE(choice);
+  LT_TRY(choose(&choice, x, index, x->sizes->count));
+  const lt_outline *outline = &choice.outline;
+  LT_TRY(lt_sizes_of_dims(&values->sizes, outline->count, outline->ndim, outline->sizes));
+  LT_TRY(lt_set_labels(values, outline->labels));
+  return lt_select_chosen(selection, &choice, &x->array, values->sizes);
+}
+
+lt_status lt_index_batch_set(const lt_tensor *x, const lt_index *index, const lt_tensor *value) {
+  const lt_tensor *mask = leading_mask(x, index);
+  if (covers_batch(mask, x)) return set_masked(x, mask, value);
+  LT_SCOPED_TENSOR lt_tensor values = {0};
+  if (!index->mask && indexed_dim(x, index) == NO_DIM) {
+    lt_tensor_share(&values, x); // which gains any names in place of x
+    return lt_assign(&values, value);
+  }
+  LT_SCOPED_SELECTION(selection);
+  LT_TRY(select_to_write(&selection, &values, x, index));
+  LT_TRY(fill_values(&values, x, value));
+  return lt_scatter(&x->array, &selection, &values.array, false);
+}
+
+// Gathers from the offsets of x's own elements, which gives those that a scatter writes to.
+static lt_status select_along(lt_selection *selection, lt_tensor *values, const lt_tensor *x,
+                              int dim, const lt_tensor *ids) {
+  LT_SCOPED_TENSOR lt_tensor places = {0}, chosen = {0};
+  LT_TRY(lt_tensor_like(&places, x, LT_INT64));
+  LT_TRY(lt_fill_sequence(&places.array, lt_integer(0), lt_integer(1)));
+  LT_TRY(lt_gather_tensor(&chosen, &places, dim, ids));
+  values->sizes = lt_retain(chosen.sizes);
+  int64_t *offsets = lt_retain(chosen.array.storage);
+  lt_select_offsets(selection, &x->array, offsets, lt_numel(&chosen.array), 1);
+  return lt_set_labels(values, lt_shape_of(&chosen).labels);
+}
+
+lt_status lt_scatter_batch(lt_tensor *x, int dim, const lt_tensor *ids, const lt_tensor *source,
+                           bool add) {
+  if (add && !source->weak && !lt_casts_implicitly(lt_dtype_of(source), lt_dtype_of(x)))
+    return LT_PER_EXAMPLE;
+  LT_SCOPED_SELECTION(selection);
+  LT_SCOPED_TENSOR lt_tensor values = {0}, renamed = {0};
+  const lt_index index = {.entries = {{.kind = LT_INDEX_PICK, .picks = ids}}};
+  if (is_index_of_vector(x, ids))
+    LT_TRY(select_to_write(&selection, &values, x, &index));
+  else
+    LT_TRY(select_along(&selection, &values, x, dim, ids));
+  lt_shape shape = lt_shape_of(&values);
+  shape.labels[dim] = lt_label_of(ids, dim);
+  LT_TRY(lt_set_labels(&values, shape.labels));
+  LT_TRY(fill_values(&values, x, source));
+  LT_TRY(lt_name_like_values(&renamed, x, dim, &values));
+  LT_TRY(lt_scatter(&x->array, &selection, &values.array, add));
+  lt_swap_names(x, &renamed);
+  return LT_OK;
+}

@@ -1,0 +1,137 @@
+// For each group, this works out once how to copy its view.
+#include "ragged/views.h"
+
+#include "array/view.h"
+#include "base/short_copy.h"
+#include "compute/map.h"
+#include "ragged/outline.h"
+
+enum { MOST_PLACES = 256 }; // elements in a view that is copied from a list of their places
+
+typedef struct {
+  const lt_array *view;
+  int64_t offset;        // of its first element, in the example
+  int64_t count;         // of its elements
+  bool is_one_run;       // it is contiguous
+  const int64_t *places; // of its elements, from the first; or NULL
+} way_to_copy;
+
+typedef struct {
+  const lt_tensor *result, *batch;
+  const int64_t *group_of;
+  const way_to_copy *ways; // for each group
+} views_job;
+
+static bool needs_places(const lt_array *view) {
+  return !lt_is_contiguous(view) && lt_numel(view) <= MOST_PLACES;
+}
+
+static lt_status find_ways(way_to_copy **ways, int64_t **places, const lt_tensor *batch,
+                           const lt_groups *groups, const lt_tensor *const *views) {
+  int64_t place_count = 0;
+  for (int64_t group = 0; group < groups->count; group++)
+    if (needs_places(&views[group]->array)) place_count += lt_numel(&views[group]->array);
+  LT_ALLOC(*ways, groups->count);
+  LT_ALLOC(*places, place_count);
+  int64_t *next = *places;
+  for (int64_t group = 0; group < groups->count; group++) {
+    const lt_array *view = &views[group]->array;
+    const int64_t first = (view->data - batch->array.data) / lt_dtype_size(view->dtype);
+    way_to_copy *way = &(*ways)[group];
+    *way = (way_to_copy){.view = view,
+                         .offset = first - lt_example_start(batch->sizes, groups->first[group]),
+                         .count = lt_numel(view),
+                         .is_one_run = lt_is_contiguous(view)};
+    if (!needs_places(view)) continue;
+    way->places = next;
+    for (int64_t k = 0; k < way->count; k++) *next++ = lt_offset_of(view, k);
+  }
+  return LT_OK;
+}
+
+static inline void copy_places_of_size(char *to, const char *from, const way_to_copy *way,
+                                       int64_t size) {
+  const int64_t *places = way->places;
+  const int64_t count = way->count;
+  for (int64_t k = 0; k < count; k++) memcpy(to + k * size, from + places[k] * size, size);
+}
+
+static void copy_places(char *to, const char *from, const way_to_copy *way, int64_t size) {
+  switch (size) {
+  case 1: copy_places_of_size(to, from, way, 1); break;
+  case 2: copy_places_of_size(to, from, way, 2); break;
+  case 4: copy_places_of_size(to, from, way, 4); break;
+  default: copy_places_of_size(to, from, way, 8);
+  }
+}
+
+static lt_status copy_large(const views_job *job, int64_t example, const way_to_copy *way,
+                            char *from) {
+  const lt_array to = lt_example(job->result, example);
+  lt_array view = *way->view;
+  view.data = from;
+  return lt_copy(&to, &view);
+}
+
+static lt_status copy_views(const void *argument, int64_t begin, int64_t end) {
+  enum { WORTH_A_PASS = 32 << 10 }; // bytes
+  const views_job *job = argument;
+  const lt_array *source = &job->batch->array;
+  const int64_t size = lt_dtype_size(source->dtype);
+  const char *source_end = lt_element(source, source->shape[0]);
+  const char *limit = lt_element(&job->result->array, lt_example_start(job->result->sizes, end));
+  char *to = lt_element(&job->result->array, lt_example_start(job->result->sizes, begin));
+  for (int64_t i = begin; i < end; i++) {
+    const way_to_copy *way = &job->ways[job->group_of[i]];
+    if (way->count == 0) continue;
+    char *from = source->data + (lt_example_start(job->batch->sizes, i) + way->offset) * size;
+    const int64_t bytes = way->count * size;
+    if (way->places)
+      copy_places(to, from, way, size);
+    else if (way->is_one_run && bytes < WORTH_A_PASS)
+      lt_copy_short(to, limit, from, source_end, bytes);
+    else
+      LT_TRY(copy_large(job, i, way, from));
+    to += bytes;
+  }
+  return LT_OK;
+}
+
+// As with reshape, whose examples keep all their elements, in order.
+static bool keeps_everything(const lt_tensor *batch, const lt_groups *groups,
+                             const way_to_copy *ways) {
+  for (int64_t group = 0; group < groups->count; group++) {
+    const int64_t length = lt_run_length(&batch->sizes->runs, groups->first[group]);
+    if (!ways[group].is_one_run || ways[group].count != length) return false;
+  }
+  return true;
+}
+
+static lt_status copy_of_one_shape(lt_tensor *result, const lt_tensor *batch,
+                                   const lt_tensor *view) {
+  LT_TRY(lt_check_rank(view->array.ndim + 1));
+  lt_array stack;
+  lt_start_view(&stack, &view->array);
+  lt_add_dim(&stack, batch->sizes->count, batch->sizes->runs.length);
+  lt_add_dims(&stack, &view->array, lt_all_dims(view->array.ndim));
+  result->weak = view->weak;
+  return lt_batch_of_stack(result, &stack, stack.dtype, lt_shape_of(view).labels);
+}
+
+lt_status lt_batch_of_views(lt_tensor *result, const lt_tensor *batch, const lt_groups *groups,
+                            const lt_tensor *const *views) {
+  if (groups->count == 1) return copy_of_one_shape(result, batch, views[0]);
+  LT_SCOPED_TENSOR lt_tensor of_groups = {0};
+  lt_dtype dtype;
+  LT_TRY(lt_batch_like_list(&of_groups, &dtype, views, groups->count));
+  LT_TRY(lt_sizes_taken(&result->sizes, of_groups.sizes, groups->of, batch->sizes->count));
+  LT_TRY(lt_batch_allocate(result, dtype, lt_shape_of(&of_groups).labels));
+  result->weak = of_groups.weak;
+  LT_SCOPED way_to_copy *ways = NULL;
+  LT_SCOPED int64_t *places = NULL;
+  LT_TRY(find_ways(&ways, &places, batch, groups, views));
+  if (keeps_everything(batch, groups, ways)) return lt_copy(&result->array, &batch->array);
+  const views_job job = {.result = result, .batch = batch, .group_of = groups->of, .ways = ways};
+  const lt_effort effort = {.per_element = 2, .per_run = 8};
+  return lt_share_runs(&result->sizes->runs, effort, copy_views, &job);
+}

@@ -1,0 +1,123 @@
+// A hash table holds the groups so far. It starts small, so that it usually stays in the cache.
+#include "tensor/groups.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+
+void lt_add_trait(lt_traits *traits, lt_each numbers) {
+  if (!numbers.own) return;
+  for (int k = 0; k < lt_min(traits->count, LT_MOST_TRAITS); k++)
+    if (traits->of[k].own == numbers.own) return;
+  if (traits->count < LT_MOST_TRAITS) traits->of[traits->count] = numbers;
+  traits->count++;
+}
+
+void lt_add_shape_traits(lt_traits *traits, const lt_tensor *t) {
+  if (!lt_is_batch(t)) return;
+  for (int d = 0; d < lt_ndim(t); d++) lt_add_trait(traits, lt_dim_sizes(t->sizes, d));
+}
+
+typedef struct {
+  uint64_t hash;
+  int64_t group; // counted from 1, so that 0 is an empty slot
+} slot;
+
+typedef struct {
+  slot *slots;
+  int bits; // there are 2 ^ bits of them
+} table;
+
+static void release_table(table *t) { lt_release(t->slots); }
+
+static int64_t trait_of(const lt_traits *traits, int k, int64_t example) {
+  return traits->of[k].own[example * traits->of[k].pitch];
+}
+
+// Each step can be undone, so with one trait, equal hashes mean equal traits.
+static inline uint64_t hash_of(const lt_traits *traits, int trait_count, int64_t example) {
+  uint64_t hash = 0;
+  for (int k = 0; k < trait_count; k++) {
+    hash = (hash ^ (uint64_t)trait_of(traits, k, example)) * LT_GOLDEN_RATIO;
+    hash = (hash ^ hash >> 32) * LT_GOLDEN_RATIO;
+  }
+  return hash;
+}
+
+static bool are_alike(const lt_traits *traits, int64_t a, int64_t b) {
+  for (int k = 0; k < traits->count; k++)
+    if (trait_of(traits, k, a) != trait_of(traits, k, b)) return false;
+  return true;
+}
+
+static uint64_t home_of(table t, uint64_t hash) { return hash >> (64 - t.bits); }
+static uint64_t next_place(table t, uint64_t place) { return (place + 1) & ((1ULL << t.bits) - 1); }
+
+static lt_status grow(table *t, int bits) {
+  const int64_t size = (int64_t)1 << bits;
+  table larger = {.bits = bits};
+  LT_ALLOC(larger.slots, size);
+  memset(larger.slots, 0, size * sizeof(slot));
+  const int64_t old_size = t->slots ? (int64_t)1 << t->bits : 0;
+  for (int64_t k = 0; k < old_size; k++) {
+    if (t->slots[k].group == 0) continue;
+    uint64_t place = home_of(larger, t->slots[k].hash);
+    while (larger.slots[place].group != 0) place = next_place(larger, place);
+    larger.slots[place] = t->slots[k];
+  }
+  release_table(t);
+  *t = larger;
+  return LT_OK;
+}
+
+// The slot of the example's group, or the empty one where that group belongs.
+static inline slot *find_slot(table t, const lt_groups *groups, const lt_traits *traits,
+                              int trait_count, int64_t example) {
+  const uint64_t hash = hash_of(traits, trait_count, example);
+  for (uint64_t place = home_of(t, hash);; place = next_place(t, place)) {
+    slot *found = &t.slots[place];
+    if (found->group == 0) {
+      found->hash = hash;
+      return found;
+    }
+    if (found->hash != hash) continue;
+    if (trait_count == 1 || are_alike(traits, groups->first[found->group - 1], example))
+      return found;
+  }
+}
+
+// It is inlined for one trait, which is the usual count.
+static inline lt_status group_by_hashing(lt_groups *groups, const lt_traits *traits,
+                                         int trait_count, int64_t begin, int64_t end) {
+  enum { FIRST_BITS = 9, SLOTS_PER_GROUP = 4 };
+  __attribute__((cleanup(release_table))) table t = {0};
+  LT_TRY(grow(&t, FIRST_BITS));
+  for (int64_t example = begin; example < end; example++) {
+    slot *found = find_slot(t, groups, traits, trait_count, example);
+    if (found->group != 0) {
+      groups->of[example - begin] = found->group - 1;
+      continue;
+    }
+    groups->of[example - begin] = groups->count;
+    groups->first[groups->count++] = example;
+    found->group = groups->count;
+    if (groups->count * SLOTS_PER_GROUP >> t.bits) LT_TRY(grow(&t, t.bits + 2));
+  }
+  return LT_OK;
+}
+
+lt_status lt_find_groups(lt_groups *groups, const lt_traits *traits, int64_t begin, int64_t end) {
+  const int64_t count = end - begin;
+  LT_ALLOC(groups->of, 2 * count);
+  groups->first = groups->of + count;
+  groups->count = 0;
+  if (traits->count == 1) return group_by_hashing(groups, traits, 1, begin, end);
+  if (traits->count <= LT_MOST_TRAITS)
+    return group_by_hashing(groups, traits, traits->count, begin, end);
+  for (int64_t k = 0; k < count; k++) {
+    groups->of[k] = k;
+    groups->first[k] = begin + k;
+  }
+  groups->count = count;
+  return LT_OK;
+}
