@@ -13,6 +13,7 @@ class Case:
     dim: int = 2  # counted from 1
     layout: str = "plain"
     data: str = "random"
+    examples: int = 0  # that the rows are cut into, for a batch
 
     @property
     def size(self):
@@ -73,12 +74,12 @@ class Row:
 ROWS = []
 
 
-def group(name, family="operations"):
+def group(name, family="operations", peers=("NumPy", "PyTorch", "JAX")):
     """Gives the function that enrols a row in this group. A peer that cannot do it has None."""
 
-    def enrol(row_name, kind, lua, numpy, torch, jax=None, answer=VALUES):
+    def enrol(row_name, kind, lua, *theirs, answer=VALUES):
         code, previous = {}, None
-        for side, text in {"lutensor": lua, "NumPy": numpy, "PyTorch": torch, "JAX": jax}.items():
+        for side, text in zip(("lutensor", *peers), (lua, *theirs)):
             if text is not None:
                 code[side] = previous = previous if text is SAME else text
         ROWS.append(Row(family, name, row_name, kind, code, answer))

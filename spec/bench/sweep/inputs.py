@@ -17,6 +17,8 @@ class Array:
     rows: int = 0  # of an expanded view
     is_positions: bool = False  # lutensor's count from 1
     is_written: bool = False  # so each side needs a copy of its own
+    lens: np.ndarray = None  # of the examples that its rows are cut into, if it is a batch
+    is_per_example: bool = False  # each row is an example
 
 
 @dataclasses.dataclass

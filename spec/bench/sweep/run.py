@@ -3,9 +3,10 @@
     make sweep SWEEP="[FILTER...] [--all] [--round SECONDS] [--passes N] [--json FILE] [--record]"
 
 A filter is a family, a group, an operation, a dtype, a size (1000, 1e6 or 250000x4), a dim (dim1),
-a layout or a kind of data. Filters of one sort add up, and different sorts narrow each other:
+a layout, a kind of data, or "short" or "long" for the examples of a batch.
+Filters of one sort add up, and different sorts narrow each other:
 "reduce cumsum float16 int64" is that group and that operation, in those two dtypes.
-The rows are in operations.py, expressions.py and programs.py.
+The rows are in operations.py, expressions.py, programs.py and batches.py.
 """
 
 import argparse
@@ -26,6 +27,7 @@ import inputs
 import operations
 import expressions  # noqa: F401 (it enrols its rows)
 import programs  # noqa: F401 (and so does this)
+import batches
 import process
 import sides
 import summary
@@ -61,6 +63,7 @@ def tags_of(row, case):
         "dims": {f"dim{case.dim}"},
         "layouts": {case.layout},
         "data": {case.data},
+        "examples": {"short" if case.examples > 1000 else "long"} if case.examples else set(),
     }
 
 
@@ -88,11 +91,12 @@ def lutensor_side(command):
 def check_enrolment(command):
     with lutensor_side(command) as side:
         public = side.ask(f"public_names {' '.join(HELP_FAMILIES.split())!r}")
-    enrolled = {row.name.split()[0] for row in cases.ROWS}
-    excused = {name for names in operations.NOT_TIMED for name in names.split()}
-    missing = [name for name in public if name not in enrolled | excused]
-    if missing:
-        sys.exit(f"operations.py has neither a row nor a reason for: {' '.join(missing)}")
+    for module, is_batch in ((operations, False), (batches, True)):
+        enrolled = {row.name.split()[0] for row in cases.ROWS if (row.family == "batches") == is_batch}
+        excused = {name for names in module.NOT_TIMED for name in names.split()}
+        missing = [name for name in public if name not in enrolled | excused]
+        if missing:
+            sys.exit(f"{module.__name__}.py has neither a row nor a reason for: {' '.join(missing)}")
 
 
 def seconds_per_call(timer, round_seconds, to_beat):
@@ -142,11 +146,11 @@ def fault_of(result):
     row, case, answers = result.row, result.case, dict(result.answers)
     is_base = case == row.kind.base
     for side, refusal in result.refusals.items():
-        if is_base or side == "lutensor":
+        if side == "lutensor" or (is_base and side != "PyTorch loop"):
             return f"{side} failed: {refusal}"
     ours = answers.pop("lutensor")
     differing = [peer for peer, theirs in answers.items() if not agree(row, case, ours, theirs)]
-    if differing and (is_base or len(differing) == len(answers)):
+    if differing and (is_base or case.examples or len(differing) == len(answers)):
         return f"the answer differs from that of {' and '.join(differing)}"
     return None
 

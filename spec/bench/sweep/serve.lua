@@ -23,6 +23,8 @@ function requests.array(array)
     loaded[path] = T.eval(array.is_positions and flat + 1 or flat)
   end
   local x = loaded[path]:reshape(array.shape)
+  if array.lens then return T.batch_from_packed(x, array.lens) end
+  if array.is_per_example then return T.batch(x) end
   return T.eval(view_of(array.is_written and x:clone() or x, array))
 end
 
@@ -34,12 +36,14 @@ local function json_list(numbers)
   return "[" .. table.concat(texts, ",") .. "]"
 end
 
--- The shape of a result, and evenly spaced elements of it.
+-- The shape of a result, in which a batch counts as a vector of all its elements; and evenly spaced
+-- elements of it.
 local function answer_of(result, samples)
   while type(result) == "table" do
     result = result[1]
   end
   if type(result) == "string" then result = #result end
+  if T.is_batch(result) then result = result:flatten():packed() end
   if not T.is_tensor(result) then result = T.tensor(result) end
   local flat, sample = result:reshape { result:numel() }, {}
   for k = 1, #flat > 0 and samples or 0 do

@@ -9,8 +9,11 @@ import textwrap
 import time
 
 import numpy as np
+import polars as pl
+import pyarrow
 import torch
 
+import batch_inputs
 from inputs import INPUTS, Array, Dtype, Position
 
 SAMPLES = 48
@@ -26,6 +29,14 @@ class Answer:
 
     shape: list
     sample: np.ndarray
+
+
+@dataclasses.dataclass
+class Padded:
+    """A peer's result for a batch, with the length of each example. Making it takes no time."""
+
+    data: torch.Tensor
+    lens: torch.Tensor
 
 
 def named_inputs(code):
@@ -71,7 +82,10 @@ class Lutensor:
     def literal(self, value):
         if isinstance(value, Array):
             fields = {**vars(value), "stored": self.path_of(value.stored), "shape": value.stored.shape}
-            return "array{%s}" % ",".join(f"{k}={self.literal(v)}" for k, v in fields.items())
+            given = {key: field for key, field in fields.items() if field is not None}
+            return "array{%s}" % ",".join(f"{k}={self.literal(v)}" for k, v in given.items())
+        if isinstance(value, np.ndarray):
+            return self.literal(Array(value, value.dtype.name))
         if isinstance(value, bytes):
             return f"T.load({self.literal(self.path_of(np.frombuffer(value, np.uint8)))}):bytes()"
         if isinstance(value, list):
@@ -85,7 +99,7 @@ class Lutensor:
     def prepare(self, code, case):
         names = named_inputs(code)
         texts = [json.dumps(text) for text in (",".join(names) or "_", *split_code(code))]
-        values = [self.literal(INPUTS[name](case)) for name in names]
+        values = [self.literal(batch_inputs.make(name, case)) for name in names]
         shape, sample = self.ask(f"prepare({','.join([str(SAMPLES), *texts, *values])})")
         return Answer(shape, np.array(sample, float)), lambda calls: self.ask(f"time({calls})")
 
@@ -123,19 +137,31 @@ def loop(calls, {names}):
         once, loop = self.compile(code, inputs)
         return once(*inputs.values()), lambda calls: loop(calls, *inputs.values())
 
+    def elements_of(self, result):
+        """Those of all the examples, end to end."""
+        if isinstance(result, Padded):
+            result = result.data[torch.arange(result.data.shape[1]) < result.lens[:, None]]
+        return self.elements_of(result[0]) if isinstance(result, tuple) else result.flatten()
+
     def prepare(self, code, case):
-        inputs = {name: self.convert(INPUTS[name](case)) for name in named_inputs(code)}
+        inputs = {name: self.convert(batch_inputs.make(name, case)) for name in named_inputs(code)}
+        began = time.perf_counter()
         try:
             result, loop = self.bind(code, inputs)
-        except (RuntimeError, TypeError, ValueError) as error:
+        except (RuntimeError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
             raise Unsupported(str(error)) from error
+        # On batches, a peer may take seconds. Its first call then shows how far behind it is.
+        first = time.perf_counter() - began
+        untold = [first] if case.examples and first > 0.1 else []
 
         def timer(calls):
+            if untold:
+                return untold.pop()
             start = time.perf_counter()
             loop(calls)
             return time.perf_counter() - start
 
-        return answer_of(result), timer
+        return answer_of(self.elements_of(result) if case.examples else result), timer
 
 
 def answer_of(result):
@@ -182,7 +208,7 @@ class NumPy(Peer):
 
 
 class PyTorch(Peer):
-    modules = {"torch": torch, "F": torch.nn.functional}
+    modules = {"torch": torch, "F": torch.nn.functional, "Padded": Padded}
 
     def dtype(self, name):
         return getattr(torch, name)
@@ -191,6 +217,52 @@ class PyTorch(Peer):
         if array.layout == "reversed":
             raise Unsupported("PyTorch has no negative strides")
         return torch.from_numpy(view_of(array)).to(self.dtype(array.dtype))
+
+
+class PyTorchLoop(PyTorch):
+    """Runs the expression on each example in turn. That suits only a few long ones."""
+
+    def array(self, array):
+        tensor = super().array(array)
+        if array.is_per_example:
+            return tensor.tolist() if tensor.ndim == 1 else list(tensor)
+        return tensor if array.lens is None else list(tensor.split(array.lens.tolist()))
+
+    def bind(self, code, inputs):
+        names = ", ".join(name for name, value in inputs.items() if isinstance(value, list))
+        return super().bind(f"[{code} for {names}, in zip({names})]", inputs)
+
+    def elements_of(self, results):
+        if isinstance(results[0], bool):
+            return np.array(results)
+        firsts = [result[0] if isinstance(result, tuple) else result for result in results]
+        return torch.cat([first.flatten() for first in firsts])
+
+    def prepare(self, code, case):
+        if case.examples > 1000:
+            raise Unsupported("a loop over so many examples is no rival")
+        return super().prepare(code, case)
+
+
+class Polars(Peer):
+    """A batch is a column of lists."""
+
+    modules = {"pl": pl, "el": pl.element()}
+
+    def array(self, array):
+        if array.stored.ndim > 1:
+            raise Unsupported("only vectors are given to polars")
+        column = pl.Series(array.stored.copy(), nan_to_null=True)
+        if array.lens is None:
+            return column
+        offsets = np.append(0, np.cumsum(array.lens))
+        return pl.from_arrow(pyarrow.LargeListArray.from_arrays(offsets, column.to_arrow()))
+
+    def elements_of(self, result):
+        column = result.to_series() if isinstance(result, pl.DataFrame) else result
+        if column.dtype == pl.List:
+            column = column.filter(column.list.len() > 0).explode()
+        return column.to_numpy()
 
 
 class Jax(Peer):
@@ -225,4 +297,4 @@ class Jax(Peer):
         return result, loop
 
 
-PEERS = {"PyTorch": PyTorch, "JAX": Jax, "NumPy": NumPy}
+PEERS = {"PyTorch": PyTorch, "JAX": Jax, "NumPy": NumPy, "PyTorch loop": PyTorchLoop, "polars": Polars}

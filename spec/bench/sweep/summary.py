@@ -14,6 +14,7 @@ FAMILIES = {
     "expressions": "Plain expressions, against NumPy and PyTorch",
     "fused": "Expressions with reductions, against `jax.jit` and PyTorch",
     "programs": "Whole programs, against `jax.jit`, NumPy and PyTorch",
+    "batches": "Batches, against polars' lists and PyTorch by hand",
 }
 SLOW = 0.8
 
@@ -48,6 +49,8 @@ class Result:
         if "d" in named_inputs(self.row.code["lutensor"]) or case.dim != self.row.kind.base.dim:
             words.append(f"dim{case.dim}")
         words += [word for word in (case.layout, case.data) if word not in (usual.layout, usual.data)]
+        if case.examples:
+            words.append(f"in {case.examples} examples")
         return f"{self.row.name}: {' '.join(words)}"
 
 
@@ -56,7 +59,7 @@ def print_cases(results, below):
         if result.ratio < below:
             ours, theirs = map(report.duration, (result.seconds["lutensor"], result.theirs))
             ratio = report.times(result.ratio)
-            print(f"{ratio:>7}  {result.label:<58}{ours:>10}  {result.peer} {theirs}")
+            print(f"{ratio:>7}  {result.label:<64}{ours:>10}  {result.peer} {theirs}")
 
 
 def parts(results):
