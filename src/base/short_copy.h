@@ -4,14 +4,23 @@
 #include <stdint.h>
 #include <string.h>
 
-// A memcpy that makes no call for a single element, which would take longer than the copy.
+// A memcpy that makes no call for a few bytes, which would take longer than the copy. It suits many
+// copies of one size.
 static inline void lt_copy_exactly(char *to, const char *from, int64_t bytes) {
-  if (bytes == 4)
+  if (bytes == 4) {
     memcpy(to, from, 4);
-  else if (bytes == 8)
+  } else if (bytes >= 8 && bytes <= 16) {
     memcpy(to, from, 8);
-  else
+    memcpy(to + bytes - 8, from + bytes - 8, 8);
+  } else if (bytes > 16 && bytes <= 32) {
+    memcpy(to, from, 16);
+    memcpy(to + bytes - 16, from + bytes - 16, 16);
+  } else if (bytes > 32 && bytes <= 64) {
+    memcpy(to, from, 32);
+    memcpy(to + bytes - 32, from + bytes - 32, 32);
+  } else {
     memcpy(to, from, bytes);
+  }
 }
 
 // The rest are for runs whose lengths the processor cannot predict. They write this many bytes
@@ -44,6 +53,10 @@ static inline uint64_t lt_repeated_word(const void *element, int64_t size) {
 static inline void lt_fill_short(char *to, const char *limit, uint64_t word, int64_t bytes) {
   const uint64_t pair __attribute__((vector_size(16))) = {word, word};
   const char *end = to + bytes;
+  if (bytes <= (int64_t)sizeof pair && limit - to >= (int64_t)sizeof pair) {
+    memcpy(to, &pair, sizeof pair);
+    return;
+  }
   while (limit - to >= LT_SHORT_RUN) {
     for (size_t at = 0; at < LT_SHORT_RUN; at += sizeof pair) memcpy(to + at, &pair, sizeof pair);
     to += LT_SHORT_RUN;

@@ -170,3 +170,49 @@ lt_status lt_for_each_line(const lt_line_function *function, const lt_array *out
   int64_t groups = lt_grain(lt_capped_mul(job.group * length, function->cost));
   return lt_parallel_for(lines, groups * job.group, apply_to_chunk, &job);
 }
+
+typedef struct {
+  const lt_line_function *function;
+  lt_lines_of lines;
+} runs_job;
+
+// Gives the elements from `first`, in place if they have this dtype, and otherwise in a new buffer.
+static lt_status find_room(char **elements, char **buffer, const lt_array *vector, lt_dtype dtype,
+                           int64_t first, int64_t count) {
+  if (vector->dtype != dtype) LT_ALLOC(*buffer, count * lt_dtype_size(dtype));
+  *elements = *buffer ? *buffer : lt_element(vector, first);
+  return LT_OK;
+}
+
+static lt_status apply_to_runs(const void *argument, int64_t begin, int64_t end) {
+  const runs_job *job = argument;
+  const lt_line_function function = *job->function;
+  const lt_array *x = job->lines.x, *out = job->lines.out;
+  const lt_runs runs = *job->lines.runs;
+  const int64_t first = lt_run_start(&runs, begin);
+  const int64_t count = lt_run_start(&runs, end) - first;
+  LT_SCOPED char *in_buffer = NULL;
+  LT_SCOPED char *out_buffer = NULL;
+  char *from, *to;
+  LT_TRY(find_room(&from, &in_buffer, x, function.read_as, first, count));
+  LT_TRY(find_room(&to, &out_buffer, out, function.write_as, first, count));
+  if (in_buffer) lt_kernels.cast[x->dtype][function.read_as](from, lt_element(x, first), count);
+  const int64_t in_size = lt_dtype_size(function.read_as);
+  const int64_t out_size = lt_dtype_size(function.write_as);
+  for (int64_t k = begin; k < end; k++) {
+    const int64_t at = lt_run_start(&runs, k) - first;
+    const int64_t length = lt_run_length(&runs, k);
+    const lt_lines line = {from + at * in_size, to + at * out_size, 1, length, length, NULL};
+    if (length > 0) LT_TRY(function.apply(function.args, &line));
+  }
+  if (out_buffer) lt_kernels.cast[function.write_as][out->dtype](lt_element(out, first), to, count);
+  return LT_OK;
+}
+
+lt_status lt_for_lines_of(const lt_line_function *function, lt_lines_of lines) {
+  enum { COST_OF_A_LINE = 16 };
+  const lt_dim_set dim = lt_dim_bit(lines.dim);
+  if (!lines.runs) return lt_for_each_line(function, lines.out, dim, lines.x, dim);
+  const lt_effort effort = {.per_element = function->cost, .per_run = COST_OF_A_LINE};
+  return lt_share_runs(lines.runs, effort, apply_to_runs, &(runs_job){function, lines});
+}

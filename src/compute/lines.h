@@ -2,6 +2,7 @@
 #pragma once
 
 #include "array/array.h"
+#include "array/runs.h"
 #include "kernel/along.h"
 
 // A function gets as many lines at a time as have this many elements together, and at least one.
@@ -20,3 +21,14 @@ typedef struct {
 // the two have as many positions, which pair up in row-major order.
 lt_status lt_for_each_line(const lt_line_function *function, const lt_array *out,
                            lt_dim_set out_dims, const lt_array *x, lt_dim_set dims);
+
+// The lines along one dim of an array, or else the runs of a vector.
+typedef struct {
+  const lt_array *out, *x;
+  int dim;
+  const lt_runs *runs; // or NULL. With runs, both arrays are contiguous vectors of one length.
+} lt_lines_of;
+
+// For a function that needs no scratch, and is quick to start. With runs, it gets one line at a
+// time.
+lt_status lt_for_lines_of(const lt_line_function *function, lt_lines_of lines);

@@ -149,6 +149,13 @@ lt_status lt_copy(const lt_array *out, const lt_array *source) {
   return lt_run_chain(&chain, out);
 }
 
+lt_status lt_copy_part(const lt_array *out, const lt_array *source, int64_t whole_bytes) {
+  lt_chain chain;
+  lt_chain_start(&chain);
+  lt_chain_input(&chain, source, out->dtype);
+  return lt_run_chain_for_part(&chain, out, whole_bytes);
+}
+
 void lt_fill(const lt_array *out, lt_dtype dtype, const void *element) {
   lt_cell cell;
   lt_kernels.cast[dtype][out->dtype](&cell, element, 1);

@@ -27,6 +27,10 @@ lt_status lt_compare_mixed(lt_op op, const lt_array *out, const lt_array *operan
 LT_MUST_CHECK lt_status lt_copy(const lt_array *out, const lt_array *source);
 void lt_fill(const lt_array *out, lt_dtype dtype, const void *element);
 
+// A copy into part of a result of `whole_bytes`, as in lt_run_chain_for_part.
+LT_MUST_CHECK lt_status lt_copy_part(const lt_array *out, const lt_array *source,
+                                     int64_t whole_bytes);
+
 // Fills contiguous memory on this thread. The cell's bytes past the element are zero.
 void lt_fill_run(void *data, lt_dtype dtype, lt_cell element, int64_t count);
 

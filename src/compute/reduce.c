@@ -291,12 +291,45 @@ lt_status lt_reduce(lt_reduction reduction, const lt_array *out, const lt_array 
 typedef struct {
   reduce_job whole;
   const int64_t *starts;
-  int64_t width; // elements in a row
+  int64_t width;            // elements in a row
+  int64_t most_in_sequence; // elements in a run of wide rows, as lt_most_rows_in_sequence allows
 } runs_job;
+
+// How many of the runs from `first` up to `end` are small matrices, and can be read together.
+static int64_t matrices_in_tile(const runs_job *runs, int64_t first, int64_t end, int64_t room) {
+  const int64_t *starts = runs->starts + first;
+  const int64_t most = lt_min(LT_MOST_LINES / runs->width, end - first);
+  int64_t count = 0;
+  for (; count < most && starts[count + 1] - starts[0] <= room; count++) {
+    const int64_t elements = starts[count + 1] - starts[count];
+    if (elements == 0 || elements > runs->most_in_sequence) break;
+  }
+  return count;
+}
+
+// Their results are finished and stored together.
+static lt_status reduce_matrices(reduce_job *job, const workspace *w, const int64_t *starts,
+                                 int64_t count, int64_t width) {
+  const int64_t size = lt_dtype_size(job->reducer.read_as);
+  const char *x =
+      lt_program_read(job->program, starts[0], starts[count] - starts[0], w->source.read);
+  lt_summary all = summary_at(w, 0);
+  lt_fold_tile tile = {.lines = width, .is_by_columns = true, .pitch = width, .first = 1};
+  for (int64_t k = 0; k < count; k++) {
+    lt_summary own = lt_summary_from(&all, k * width);
+    tile.x = x + (starts[k] - starts[0]) * size;
+    tile.length = (uint32_t)(starts[k + 1] - starts[k]) / (uint32_t)width; // the quicker division
+    lt_summarise(&job->reducer, &own, &tile, w->room);
+    all.dtype = own.dtype;
+  }
+  all.lines = count * width;
+  job->tiling.length = 1; // none is empty
+  return store_results(job, &all, 0);
+}
 
 // How many of the runs from `first` up to `end` make one tile of rows.
 static int64_t runs_in_tile(const runs_job *runs, int64_t first, int64_t end, int64_t room) {
-  if (runs->width > 1) return 0;
+  if (runs->width > 1) return matrices_in_tile(runs, first, end, room / 4); // to stay in the cache
   const int64_t *starts = runs->starts + first;
   int64_t count = lt_min(LT_MOST_LINES, end - first);
   while (count > 0 && starts[count] - starts[0] > room) count /= 2;
@@ -338,13 +371,15 @@ static lt_status reduce_each_run(const void *argument, int64_t begin, int64_t en
   const int64_t room = LT_LINE_BYTES / lt_dtype_size(job.reducer.read_as);
   const int64_t elements = lt_min(room, runs->starts[end] - runs->starts[begin]);
   SCOPED_WORKSPACE workspace w = {0};
-  const int64_t lines = lt_min(LT_MOST_LINES, lt_max(end - begin, runs->width));
+  const int64_t lines = lt_min(LT_MOST_LINES, lt_capped_mul(end - begin, runs->width));
   LT_TRY(start_workspace(&w, &job, elements, lines, 1));
   int64_t run = begin;
   while (run < end) {
     const int64_t count = runs_in_tile(runs, run, end, room);
     job.first_line = run * runs->width;
-    if (count > 0)
+    if (count > 0 && runs->width > 1)
+      LT_TRY(reduce_matrices(&job, &w, runs->starts + run, count, runs->width));
+    else if (count > 0)
       LT_TRY(reduce_short_runs(&job, &w, runs->starts + run, count));
     else
       LT_TRY(reduce_one_run(&job, &w, runs, run));
@@ -361,6 +396,7 @@ lt_status lt_reduce_runs(lt_reduction reduction, const lt_array *out, lt_chain *
   runs_job job = {.whole = new_job(reduction, out, layout, options),
                   .starts = runs->starts,
                   .width = lt_numel(out) / runs->count};
+  job.most_in_sequence = job.width * lt_most_rows_in_sequence(job.width, job.whole.reducer.read_as);
   read_chain_as(chain, job.whole.reducer.read_as);
   lt_program program;
   lt_program_start(&program, chain, lt_numel(layout));

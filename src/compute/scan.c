@@ -7,7 +7,6 @@
 #include "array/walk.h"
 #include "base/pool.h"
 #include "compute/columns.h"
-#include "compute/lines.h"
 #include "compute/map.h"
 
 enum {
@@ -63,7 +62,9 @@ static lt_status cumulate_by_blocks(const lt_running_loops *loops, const lt_arra
   return lt_parallel_for(lt_numel(x) / job.length, 1, cumulate_long_lines, &job);
 }
 
-lt_status lt_cumulate(const lt_array *out, const lt_array *x, int dim, bool multiply) {
+lt_status lt_cumulate(lt_lines_of lines, bool multiply) {
+  const lt_array *out = lines.out, *x = lines.x;
+  const int dim = lines.dim;
   const lt_dtype work = lt_computed_as(out->dtype);
   const lt_running_loops *loops =
       multiply ? &lt_along_loops.products[work] : &lt_along_loops.sums[work];
@@ -71,13 +72,13 @@ lt_status lt_cumulate(const lt_array *out, const lt_array *x, int dim, bool mult
       .apply = cumulate_columns, .args = loops, .dtype = work, .fewest = 2, .cost = RUNNING_COST};
   if (lt_prefers_columns(&by_columns, out, x, dim))
     return lt_for_each_column(&by_columns, out, x, dim);
-  if (x->shape[dim] >= LONG_LINE) return cumulate_by_blocks(loops, out, x, dim);
+  if (!lines.runs && x->shape[dim] >= LONG_LINE) return cumulate_by_blocks(loops, out, x, dim);
   const lt_line_function by_lines = {.apply = cumulate_lines,
                                      .args = loops,
                                      .read_as = work,
                                      .write_as = work,
                                      .cost = RUNNING_COST};
-  return lt_for_each_line(&by_lines, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
+  return lt_for_lines_of(&by_lines, lines);
 }
 
 lt_status lt_diff(const lt_array *out, const lt_array *x, int dim) {

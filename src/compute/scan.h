@@ -1,8 +1,8 @@
 // Operations whose results run along one dim, and depend on the elements before or around them.
 #pragma once
 
-#include "array/array.h"
+#include "compute/lines.h"
 
-lt_status lt_cumulate(const lt_array *out, const lt_array *x, int dim, bool multiply);
+lt_status lt_cumulate(lt_lines_of lines, bool multiply);
 lt_status lt_diff(const lt_array *out, const lt_array *x, int dim);
 lt_status lt_softmax(const lt_array *out, const lt_array *x, int dim, bool logarithm);

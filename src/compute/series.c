@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "compute/keysort.h"
-#include "compute/lines.h"
 #include "compute/map.h"
 #include "compute/real_line.h"
 
@@ -36,21 +35,20 @@ enum { RUNNING_COST = 4 }; // simple operations for each element
 
 typedef lt_status (*line_loop)(const void *args, const lt_lines *lines);
 
-static lt_status run_along(line_loop loop, const void *args, lt_dtype dtype, const lt_array *out,
-                           const lt_array *x, int dim) {
+static lt_status run_along(line_loop loop, const void *args, lt_dtype dtype, lt_lines_of lines) {
   const lt_line_function function = {
       .apply = loop, .args = args, .read_as = dtype, .write_as = dtype, .cost = RUNNING_COST};
-  return lt_for_each_line(&function, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
+  return lt_for_lines_of(&function, lines);
 }
 
-lt_status lt_running_extreme(const lt_array *out, const lt_array *x, int dim, bool largest) {
+lt_status lt_running_extreme(lt_lines_of lines, bool largest) {
   static const line_loop loops[LT_DTYPE_COUNT] = {
       [LT_FLOAT32] = extremes_float32, [LT_FLOAT64] = extremes_float64,
       [LT_INT32] = extremes_int32,     [LT_INT64] = extremes_int64,
       [LT_UINT32] = extremes_uint32,   [LT_UINT64] = extremes_uint64,
   };
-  const lt_dtype dtype = lt_keyed_as(x->dtype);
-  return run_along(loops[dtype], &largest, dtype, out, x, dim);
+  const lt_dtype dtype = lt_keyed_as(lines.x->dtype);
+  return run_along(loops[dtype], &largest, dtype, lines);
 }
 
 // Gaps come at no pattern, so this chooses where to read from, which needs no branch.
@@ -74,10 +72,10 @@ static lt_status fill_lines(const void *dtype, const lt_lines *lines) {
   return LT_OK;
 }
 
-lt_status lt_fill_forward(const lt_array *out, const lt_array *x, int dim) {
-  if (!lt_is_float(x->dtype)) return lt_copy(out, x);
-  const lt_dtype dtype = lt_computed_as(x->dtype);
-  return run_along(fill_lines, &dtype, dtype, out, x, dim);
+lt_status lt_fill_forward(lt_lines_of lines) {
+  if (!lt_is_float(lines.x->dtype)) return lt_copy(lines.out, lines.x);
+  const lt_dtype dtype = lt_computed_as(lines.x->dtype);
+  return run_along(fill_lines, &dtype, dtype, lines);
 }
 
 typedef struct {
@@ -111,9 +109,9 @@ static lt_status weigh_lines(const void *argument, const lt_lines *lines) {
   return LT_OK;
 }
 
-lt_status lt_weighted_mean(const lt_array *out, const lt_array *x, int dim, double alpha) {
+lt_status lt_weighted_mean(lt_lines_of lines, double alpha) {
   // The past then has no weight, and an infinity in it must not become 0 * inf.
-  if (alpha == 1) return lt_fill_forward(out, x, dim);
-  const weighting args = {.alpha = alpha, .dtype = lt_computed_as(out->dtype)};
-  return run_along(weigh_lines, &args, args.dtype, out, x, dim);
+  if (alpha == 1) return lt_fill_forward(lines);
+  const weighting args = {.alpha = alpha, .dtype = lt_computed_as(lines.out->dtype)};
+  return run_along(weigh_lines, &args, args.dtype, lines);
 }

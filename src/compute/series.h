@@ -2,13 +2,13 @@
 // The output has the shape of x. Each takes time in proportion to the length, apart from sorting.
 #pragma once
 
-#include "array/array.h"
+#include "compute/lines.h"
 
 // The running maximum or minimum, in the dtype of x. From a NaN on, it is NaN.
-lt_status lt_running_extreme(const lt_array *out, const lt_array *x, int dim, bool largest);
+lt_status lt_running_extreme(lt_lines_of lines, bool largest);
 
 // Puts the latest number in place of each NaN.
-lt_status lt_fill_forward(const lt_array *out, const lt_array *x, int dim);
+lt_status lt_fill_forward(lt_lines_of lines);
 
 // The exponentially weighted mean, for 0 < alpha <= 1. The output is of a float dtype.
-lt_status lt_weighted_mean(const lt_array *out, const lt_array *x, int dim, double alpha);
+lt_status lt_weighted_mean(lt_lines_of lines, double alpha);

@@ -337,7 +337,9 @@ static void count_taken(const lt_reducer *reducer, const lt_summary *s, const lt
     lt_kernels.fold[LT_FOLD_present][reducer->read_as](s->values, tile, NULL);
     lt_kernels.cast[LT_INT64][LT_FLOAT64](s->taken, s->values, s->lines);
   } else if (tile->starts) {
-    for (int64_t i = 0; i < s->lines; i++) s->taken[i] = (double)lt_line_length(tile, i);
+    const int64_t *starts = tile->starts;
+    const int64_t lines = s->lines;
+    for (int64_t i = 0; i < lines; i++) s->taken[i] = (int32_t)(starts[i + 1] - starts[i]);
   } else if (reducer->counts || tile->length == 0) {
     const int64_t lines = s->lines;
     const double length = (double)tile->length;

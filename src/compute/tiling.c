@@ -92,6 +92,15 @@ void lt_choose_tiles(lt_tiling *t, lt_dtype dtype, bool finds_positions) {
   t->tiles = lt_max(1, lt_ceil_div(t->length, t->segment));
 }
 
+int64_t lt_most_rows_in_sequence(int64_t inner, lt_dtype dtype) {
+  if (inner > LT_MOST_LINES) return 0;
+  const int64_t short_rows = lt_min(FEW_ROWS - 1, SMALL_MATRIX / inner);
+  if (inner < FEW_LINES) return short_rows;
+  lt_tiling t = {.inner = inner};
+  choose_column_tiles(&t, lt_dtype_size(dtype));
+  return lt_max(short_rows, t.segment);
+}
+
 int64_t lt_first_line(const lt_tiling *t, int64_t band) {
   return band / t->strips * t->outers * t->inner + band % t->strips * t->columns;
 }

@@ -30,6 +30,9 @@ void lt_arrange_dims(lt_tiling *tiling, int *order, const lt_array *layout, lt_d
 // tile is searched as well as folded.
 void lt_choose_tiles(lt_tiling *tiling, lt_dtype dtype, bool finds_positions);
 
+// Up to this length, a matrix of several columns is one tile, whose rows are folded in sequence.
+int64_t lt_most_rows_in_sequence(int64_t inner, lt_dtype dtype);
+
 // The most lines in a band, and the most elements in a tile.
 static inline int64_t lt_band_lines(const lt_tiling *t) { return t->outers * t->columns; }
 static inline int64_t lt_tile_elements(const lt_tiling *t) { return lt_band_lines(t) * t->segment; }

@@ -60,6 +60,11 @@ static inline int64_t lt_line_length(const lt_fold_tile *tile, int64_t line) {
   return tile->starts ? tile->starts[line + 1] - tile->starts[line] : tile->length;
 }
 
+// Whether its rows differ in length, and many of them are likely to be short.
+static inline bool lt_has_short_rows(const lt_fold_tile *tile) {
+  return tile->starts && lt_row_start(tile, tile->lines) < tile->lines * LT_SHORT_LINE;
+}
+
 // Writes a total for each line: an int64 for a COUNT, and otherwise of the WIDE type. `centres` has
 // the c of each line, or is NULL if the fold uses none.
 typedef void (*lt_fold_loop)(void *totals, const lt_fold_tile *tile, const double *centres);

@@ -15,25 +15,42 @@ static lt_each end_of_range(int64_t same, const int64_t *own) {
   return own ? lt_own_for_each(own) : lt_same_for_each(same);
 }
 
+typedef struct {
+  const lt_dim_choice *choice;
+  lt_each size, from, to;
+} ranges_job;
+
+static inline void resolve_with_step(ranges_job job, int64_t step, int64_t begin, int64_t end) {
+  int64_t *firsts = job.choice->own_from.numbers;
+  int64_t *lengths = job.choice->own_length.numbers;
+  for (int64_t i = begin; i < end; i++) {
+    const lt_range own = {
+        .from = lt_each_at(job.from, i), .to = lt_each_at(job.to, i), .step = step};
+    lengths[i] = lt_resolve_range(own, lt_each_at(job.size, i), &firsts[i]);
+  }
+}
+
+static lt_status resolve_some(const void *argument, int64_t begin, int64_t end) {
+  const ranges_job *job = argument;
+  if (job->choice->step == 1)
+    resolve_with_step(*job, 1, begin, end);
+  else
+    resolve_with_step(*job, job->choice->step, begin, end);
+  return LT_OK;
+}
+
+// `largest` is the most that the size can be.
 static lt_status resolve_ranges(lt_dim_choice *c, const lt_range *range, lt_each size,
-                                int64_t examples) {
+                                int64_t largest, int64_t examples) {
   const lt_each from = end_of_range(range->from, range->own_from);
   const lt_each to = end_of_range(range->to, range->own_to);
   LT_TRY(lt_numbers_new(&c->own_from, examples, size.own || from.own || to.own));
   LT_TRY(lt_numbers_new(&c->own_length, examples, size.own || from.own || to.own));
-  int64_t *firsts = c->own_from.numbers;
-  int64_t *lengths = c->own_length.numbers;
-  const int64_t count = c->own_length.count;
-  const int64_t step = range->step;
-  int64_t longest = 0;
-  for (int64_t i = 0; i < count; i++) {
-    const lt_range own = {.from = lt_each_at(from, i), .to = lt_each_at(to, i), .step = step};
-    lengths[i] = lt_resolve_range(own, lt_each_at(size, i), &firsts[i]);
-    longest = lt_max(longest, lengths[i]);
-  }
+  // A step that is too long ever to be taken might overflow.
+  c->step = lt_max(-largest - 1, lt_min(range->step, largest + 1));
+  lt_fill_numbers(&c->own_length, resolve_some, &(ranges_job){c, size, from, to});
   c->from = lt_each_of(&c->own_from);
   c->length = lt_each_of(&c->own_length);
-  c->step = longest > 1 ? step : 1; // one that is never taken may be so large as to overflow
   return LT_OK;
 }
 
@@ -85,7 +102,8 @@ static lt_status choose_in_dim(lt_choice *choice, int dim, const lt_index_entry 
     if (lt_dtype_of(entry->picks) == LT_BOOL) return choose_by_mask(choice, dim, entry->picks);
     return choose_by_ids(choice, dim, entry->picks);
   case LT_INDEX_RANGE:
-    LT_TRY(resolve_ranges(c, &entry->range, size, choice->outline.count));
+    LT_TRY(
+        resolve_ranges(c, &entry->range, size, lt_sizes_of(choice->x)[dim], choice->outline.count));
     label.dynamic |= entry->range.varies;
     return lt_outline_add(&choice->outline, c->length, label);
   default:
@@ -118,7 +136,10 @@ typedef struct {
 } list_job;
 
 // From 0. It is not below `size` unless the id is valid.
-static inline uint64_t position_of(int64_t id, int64_t size) { return id > 0 ? id - 1 : size + id; }
+static inline uint64_t position_of(int64_t id, int64_t size) {
+  const int64_t is_from_end = (id - 1) >> 63; // all ones, or 0; a branch might be mispredicted
+  return id - 1 + (is_from_end & (size + 1));
+}
 
 static bool has_valid_ids(const lt_dim_choice *c, int64_t example, int64_t size) {
   const int64_t *ids = c->ids + lt_run_start(&c->id_runs, example);
@@ -176,8 +197,7 @@ static lt_status list_examples(const void *argument, int64_t begin, int64_t end)
 }
 
 // The usual case, of ids in the first dim alone, with less to do for each example.
-static lt_status list_rows_by_ids(const void *argument, int64_t begin, int64_t end) {
-  const list_job job = *(const list_job *)argument;
+static inline bool list_by_ids(list_job job, int64_t begin, int64_t end, bool has_one_id) {
   const int64_t *all_ids = job.choice->dims[0].ids;
   const lt_runs id_runs = job.choice->dims[0].id_runs;
   const lt_runs runs = lt_runs_of(job.choice->x);
@@ -185,8 +205,8 @@ static lt_status list_rows_by_ids(const void *argument, int64_t begin, int64_t e
   int64_t *out = job.offsets + lt_example_start(job.chosen, begin) / job.width;
   bool are_valid = true;
   for (int64_t i = begin; i < end; i++) {
-    const int64_t *ids = all_ids + lt_run_start(&id_runs, i);
-    const int64_t count = lt_run_length(&id_runs, i);
+    const int64_t *ids = all_ids + (has_one_id ? i * id_runs.pitch : lt_run_start(&id_runs, i));
+    const int64_t count = has_one_id ? 1 : lt_run_length(&id_runs, i);
     const int64_t origin = lt_run_start(&runs, i);
     const int64_t size = lt_each_at(sizes, i);
     for (int64_t k = 0; k < count; k++) {
@@ -195,6 +215,15 @@ static lt_status list_rows_by_ids(const void *argument, int64_t begin, int64_t e
       *out++ = origin + (int64_t)position * job.width;
     }
   }
+  return are_valid;
+}
+
+static lt_status list_rows_by_ids(const void *argument, int64_t begin, int64_t end) {
+  const list_job *job = argument;
+  const lt_runs *id_runs = &job->choice->dims[0].id_runs;
+  const bool has_one_id = !id_runs->starts && id_runs->length == 1;
+  const bool are_valid =
+      has_one_id ? list_by_ids(*job, begin, end, true) : list_by_ids(*job, begin, end, false);
   return are_valid ? LT_OK : LT_PER_EXAMPLE;
 }
 

@@ -103,19 +103,32 @@ static lt_status copy_range(const lt_tensor *result, const lt_tensor *x, int dim
   return lt_copy_pieces(result, dim, &piece, 1);
 }
 
+typedef struct {
+  lt_each sizes, from, length;
+  int64_t *firsts;
+} narrowing;
+
+static lt_status find_firsts(const void *argument, int64_t begin, int64_t end) {
+  const narrowing job = *(const narrowing *)argument;
+  bool fits = true;
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t size = lt_each_at(job.sizes, i);
+    const int64_t position = lt_each_at(job.from, i);
+    const int64_t first = position > 0 ? position - 1 : size + position;
+    fits &= (position != 0) & (first >= 0) & (lt_each_at(job.length, i) <= size - first);
+    job.firsts[i] = first;
+  }
+  return fits ? LT_OK : LT_PER_EXAMPLE;
+}
+
 lt_status lt_narrow_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each from,
                           lt_each length, int64_t examples) {
   lt_outline outline = lt_outline_of(x, examples);
   const lt_each sizes = outline.sizes[dim];
   LT_SCOPED_NUMBERS lt_numbers firsts = {0};
   LT_TRY(lt_numbers_new(&firsts, examples, sizes.own || from.own || length.own));
-  for (int64_t i = 0; i < firsts.count; i++) {
-    const int64_t size = lt_each_at(sizes, i);
-    const int64_t position = lt_each_at(from, i);
-    const int64_t first = position > 0 ? position - 1 : size + position;
-    if (position == 0 || first < 0 || lt_each_at(length, i) > size - first) return LT_PER_EXAMPLE;
-    firsts.numbers[i] = first;
-  }
+  const narrowing job = {.sizes = sizes, .from = from, .length = length, .firsts = firsts.numbers};
+  LT_TRY(lt_parallel_for(firsts.count, LT_NUMBERS_AT_ONCE, find_firsts, &job));
   outline.sizes[dim] = length;
   outline.labels[dim].dynamic = length.own != NULL;
   LT_TRY(lt_batch_new(result, lt_dtype_of(x), &outline, NULL));
@@ -124,17 +137,44 @@ lt_status lt_narrow_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_eac
 
 lt_status lt_flip_batch(lt_tensor *result, const lt_tensor *x, int dim) {
   const lt_each sizes = lt_size_in_each(x, dim);
-  LT_SCOPED_NUMBERS lt_numbers lasts = {0};
-  LT_TRY(lt_numbers_new(&lasts, x->sizes->count, sizes.own));
-  for (int64_t i = 0; i < lasts.count; i++) lasts.numbers[i] = lt_each_at(sizes, i) - 1;
+  lt_each lasts = sizes;
+  lasts.same--;
   LT_TRY(lt_tensor_like(result, x, lt_dtype_of(x)));
-  return copy_range(result, x, dim, lt_each_of(&lasts), sizes, -1);
+  return copy_range(result, x, dim, lasts, sizes, -1);
+}
+
+// Whether the index is the same for every example, and leaves their only uneven dim alone.
+static bool is_within_rows(const lt_tensor *x, const lt_index *index) {
+  if (index->mask || !lt_is_batch(x) || !lt_has_even_rows(x->sizes)) return false;
+  for (int d = 1; d < lt_ndim(x); d++) {
+    const lt_index_entry *entry = &index->entries[d];
+    if (entry->kind == LT_INDEX_PICK && lt_is_batch(entry->picks)) return false;
+    if (entry->kind == LT_INDEX_RANGE && entry->range.varies) return false;
+  }
+  return lt_takes_all(&index->entries[0]);
+}
+
+// The plain index then serves for the rows of all the examples together.
+static lt_status get_within_rows(lt_tensor *result, const lt_tensor *x, const lt_index *index) {
+  lt_tensor rows = lt_borrowed_example(x, 0);
+  rows.array = lt_joined_dims(x, 1);
+  LT_SCOPED_TENSOR lt_tensor chosen = {0};
+  LT_TRY(lt_index_get(&chosen, &rows, index));
+  lt_outline outline = lt_outline_of(&chosen, x->sizes->count);
+  outline.sizes[0] = lt_size_in_each(x, 0);
+  LT_TRY(lt_sizes_of_dims(&result->sizes, outline.count, outline.ndim, outline.sizes));
+  LT_TRY(lt_set_labels(result, outline.labels));
+  const bool is_view = chosen.array.storage == x->array.storage;
+  LT_SCOPED_ARRAY lt_array copy = {0};
+  if (is_view) LT_TRY(lt_array_clone(&copy, &chosen.array, lt_dtype_of(x)));
+  return lt_packed_vector(&result->array, is_view ? &copy : &chosen.array, lt_dtype_of(x));
 }
 
 lt_status lt_index_batch_get(lt_tensor *result, const lt_tensor *x, const lt_index *index,
                              int64_t examples) {
   const lt_tensor *mask = leading_mask(x, index);
   if (covers_batch(mask, x)) return get_masked(result, x, mask);
+  if (is_within_rows(x, index)) return get_within_rows(result, x, index);
   LT_SCOPED_CHOICE(choice);
   LT_TRY(choose(&choice, x, index, examples));
   LT_TRY(lt_batch_new(result, lt_dtype_of(x), &choice.outline, x));

@@ -62,14 +62,29 @@ static lt_status copy_parts(const lt_tensor *result, int dim, const lt_tensor *c
   return lt_copy_pieces(result, dim, list.pieces, count);
 }
 
-static void add_to_each(const lt_numbers *sums, lt_each terms) {
-  for (int64_t i = 0; i < sums->count; i++)
-    sums->numbers[i] = lt_capped_add(sums->numbers[i], lt_each_at(terms, i));
+typedef struct {
+  int64_t *sums;
+  lt_each a, b;
+} addition;
+
+static lt_status add_some(const void *argument, int64_t begin, int64_t end) {
+  const addition job = *(const addition *)argument;
+  for (int64_t i = begin; i < end; i++)
+    job.sums[i] = lt_capped_add(job.a.own[i * job.a.pitch], job.b.own[i * job.b.pitch]);
+  return LT_OK;
 }
 
-static lt_status start_sums(lt_numbers *sums, lt_each first, int64_t examples, bool differ) {
-  LT_TRY(lt_numbers_new(sums, examples, differ));
-  for (int64_t i = 0; i < sums->count; i++) sums->numbers[i] = lt_each_at(first, i);
+// Adds sizes to `total`, which may then borrow from `room`.
+static lt_status add_sizes(lt_each *total, lt_each sizes, lt_numbers *room, int64_t examples) {
+  const int64_t same = lt_capped_add(total->same, sizes.same);
+  if (total->own && sizes.own) {
+    if (!room->numbers) LT_TRY(lt_numbers_new(room, examples, true));
+    lt_fill_numbers(room, add_some, &(addition){room->numbers, *total, sizes});
+    *total = lt_own_for_each(room->numbers);
+  } else if (sizes.own) {
+    *total = sizes;
+  }
+  total->same = same;
   return LT_OK;
 }
 
@@ -77,12 +92,9 @@ lt_status lt_cat_batches(lt_tensor *result, const lt_tensor *const *parts, int64
                          int64_t examples) {
   lt_outline outline = lt_outline_of(parts[0], examples);
   LT_TRY(match_parts(&outline, parts, count, dim));
-  bool differ = false;
-  for (int64_t k = 0; k < count; k++) differ |= lt_size_in_each(parts[k], dim).own != NULL;
-  LT_SCOPED_NUMBERS lt_numbers lengths = {0};
-  LT_TRY(start_sums(&lengths, outline.sizes[dim], examples, differ));
-  for (int64_t k = 1; k < count; k++) add_to_each(&lengths, lt_size_in_each(parts[k], dim));
-  outline.sizes[dim] = lt_each_of(&lengths);
+  LT_SCOPED_NUMBERS lt_numbers room = {0};
+  for (int64_t k = 1; k < count; k++)
+    LT_TRY(add_sizes(&outline.sizes[dim], lt_size_in_each(parts[k], dim), &room, examples));
   LT_TRY(lt_batch_new(result, lt_common_dtype(parts, count), &outline, NULL));
   return copy_parts(result, dim, parts, count);
 }
@@ -122,11 +134,9 @@ lt_status lt_pad_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each b
                        lt_each after, const lt_tensor *value, int64_t examples) {
   lt_outline outline = lt_outline_of(x, examples);
   const lt_each size = outline.sizes[dim];
-  LT_SCOPED_NUMBERS lt_numbers lengths = {0};
-  LT_TRY(start_sums(&lengths, size, examples, size.own || before.own || after.own));
-  add_to_each(&lengths, before);
-  add_to_each(&lengths, after);
-  outline.sizes[dim] = lt_each_of(&lengths);
+  LT_SCOPED_NUMBERS lt_numbers room = {0};
+  LT_TRY(add_sizes(&outline.sizes[dim], before, &room, examples));
+  LT_TRY(add_sizes(&outline.sizes[dim], after, &room, examples));
   if (before.own || after.own) outline.labels[dim].dynamic = true;
   LT_TRY(lt_batch_new(result, lt_dtype_of(x), &outline, NULL));
   LT_SCOPED_ARRAY lt_array values = {0};
@@ -134,32 +144,36 @@ lt_status lt_pad_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each b
   return copy_between_fills(result, dim, before, lt_whole_piece(x, &values, size), after, value);
 }
 
-// Two lengths for each example, of which one comes first along the dim.
+// Cuts each example in two, for a shift. What is `kept` moves along, and the `rest` leaves the dim
+// at one end, so that as many positions are left open at the other.
 typedef struct {
-  lt_numbers early, late;
+  lt_each size, shift;
+  lt_numbers kept, rest;
+  lt_numbers skipped; // if the shifts may go either way: the rest where it is negative, and else 0
 } cut;
 
 static void release_cut(cut *c) {
-  lt_numbers_release(&c->early);
-  lt_numbers_release(&c->late);
+  lt_numbers_release(&c->kept);
+  lt_numbers_release(&c->rest);
+  lt_numbers_release(&c->skipped);
 }
 
-static lt_status start_cut(cut *c, int64_t examples, bool differ) {
-  LT_TRY(lt_numbers_new(&c->early, examples, differ));
-  return lt_numbers_new(&c->late, examples, differ);
+static lt_status make_cut(cut *c, lt_task task, int64_t examples) {
+  LT_TRY(lt_numbers_new(&c->kept, examples, c->size.own || c->shift.own));
+  LT_TRY(lt_numbers_new(&c->rest, examples, c->size.own || c->shift.own));
+  lt_fill_numbers(&c->kept, task, c);
+  return LT_OK;
 }
 
-// The gap comes before what is kept, for a shift to later positions, and otherwise after it.
-static lt_status measure_gaps(cut *gaps, lt_numbers *kept, lt_each size, lt_each shift,
-                              int64_t examples) {
-  LT_TRY(start_cut(gaps, examples, size.own || shift.own));
-  LT_TRY(lt_numbers_new(kept, examples, size.own || shift.own));
-  for (int64_t i = 0; i < kept->count; i++) {
-    const int64_t length = lt_each_at(size, i);
-    const int64_t by = lt_max(-length, lt_min(lt_each_at(shift, i), length));
-    gaps->early.numbers[i] = lt_max(by, 0);
-    gaps->late.numbers[i] = lt_max(-by, 0);
-    kept->numbers[i] = length - lt_abs(by);
+// Where `skipped` has the gap, the rest is left as 0.
+static lt_status cut_to_shift(const void *argument, int64_t begin, int64_t end) {
+  const cut c = *(const cut *)argument;
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t size = lt_each_at(c.size, i);
+    const int64_t by = lt_max(-size, lt_min(lt_each_at(c.shift, i), size));
+    c.kept.numbers[i] = size - lt_abs(by);
+    c.rest.numbers[i] = c.shift.own ? lt_max(by, 0) : lt_abs(by);
+    if (c.shift.own) c.skipped.numbers[i] = lt_max(-by, 0);
   }
   return LT_OK;
 }
@@ -167,44 +181,50 @@ static lt_status measure_gaps(cut *gaps, lt_numbers *kept, lt_each size, lt_each
 lt_status lt_shift_batch(lt_tensor *result, lt_dtype dtype, const lt_tensor *x, int dim,
                          lt_each shift, const lt_tensor *value, int64_t examples) {
   const lt_outline outline = lt_outline_of(x, examples);
-  __attribute__((cleanup(release_cut))) cut gaps = {0};
-  LT_SCOPED_NUMBERS lt_numbers kept_length = {0};
-  LT_TRY(measure_gaps(&gaps, &kept_length, outline.sizes[dim], shift, examples));
+  __attribute__((cleanup(release_cut))) cut c = {.size = outline.sizes[dim], .shift = shift};
+  if (shift.own) LT_TRY(lt_numbers_new(&c.skipped, examples, true));
+  LT_TRY(make_cut(&c, cut_to_shift, examples));
   const lt_each none = lt_same_for_each(0);
-  const lt_each before = shift.own || shift.same > 0 ? lt_each_of(&gaps.early) : none;
-  const lt_each after = shift.own || shift.same < 0 ? lt_each_of(&gaps.late) : none;
+  const lt_each before = shift.own || shift.same > 0 ? lt_each_of(&c.rest) : none;
+  lt_each after = shift.same < 0 ? lt_each_of(&c.rest) : none;
+  if (shift.own) after = lt_each_of(&c.skipped);
   LT_TRY(lt_batch_new(result, dtype, &outline, x));
   LT_SCOPED_ARRAY lt_array values = {0};
   LT_TRY(lt_packed_vector(&values, &x->array, dtype));
-  lt_piece kept = lt_whole_piece(x, &values, outline.sizes[dim]);
+  lt_piece kept = lt_whole_piece(x, &values, c.size);
   kept.from = after;
-  kept.length = lt_each_of(&kept_length);
+  kept.length = lt_each_of(&c.kept);
   return copy_between_fills(result, dim, before, kept, after, value);
 }
 
-// From 0 to size - 1, even if the shift is negative. Most need no division.
+// From 0 to size, even if the shift is negative. Most need no division.
 static int64_t wrapped(int64_t shift, int64_t size) {
-  if (shift >= size || shift < -size) shift = size > 0 ? shift % size : 0;
+  if (shift > size || shift < -size) shift = size > 0 ? shift % size : 0;
   return shift < 0 ? shift + size : shift;
+}
+
+static lt_status cut_to_roll(const void *argument, int64_t begin, int64_t end) {
+  const cut c = *(const cut *)argument;
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t size = lt_each_at(c.size, i);
+    c.rest.numbers[i] = wrapped(lt_each_at(c.shift, i), size);
+    c.kept.numbers[i] = size - c.rest.numbers[i];
+  }
+  return LT_OK;
 }
 
 lt_status lt_roll_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each shift,
                         int64_t examples) {
   const lt_outline outline = lt_outline_of(x, examples);
-  const lt_each size = outline.sizes[dim];
-  __attribute__((cleanup(release_cut))) cut halves = {0};
-  LT_TRY(start_cut(&halves, examples, size.own || shift.own));
-  for (int64_t i = 0; i < halves.late.count; i++) {
-    halves.late.numbers[i] = wrapped(lt_each_at(shift, i), lt_each_at(size, i));
-    halves.early.numbers[i] = lt_each_at(size, i) - halves.late.numbers[i];
-  }
+  __attribute__((cleanup(release_cut))) cut c = {.size = outline.sizes[dim], .shift = shift};
+  LT_TRY(make_cut(&c, cut_to_roll, examples));
   LT_TRY(lt_batch_new(result, lt_dtype_of(x), &outline, x));
   LT_SCOPED_ARRAY lt_array values = {0};
   LT_TRY(lt_packed_vector(&values, &x->array, lt_dtype_of(x)));
-  lt_piece tail = lt_whole_piece(x, &values, size);
+  lt_piece tail = lt_whole_piece(x, &values, c.size);
   lt_piece head = tail;
-  tail.from = lt_each_of(&halves.early);
-  tail.length = lt_each_of(&halves.late);
+  tail.from = lt_each_of(&c.kept);
+  tail.length = lt_each_of(&c.rest);
   head.length = tail.from;
   return lt_copy_pieces(result, dim, (lt_piece[]){tail, head}, 2);
 }

@@ -27,6 +27,8 @@ lt_status lt_outline_add(lt_outline *outline, lt_each size, lt_label label);
 lt_status lt_batch_new(lt_tensor *result, lt_dtype dtype, const lt_outline *outline,
                        const lt_tensor *like);
 
+enum { LT_NUMBERS_AT_ONCE = 1 << 13 }; // that are worth handing to another thread
+
 // Room to work out a number for each example. If nothing that it depends on differs between them,
 // it is worked out just once.
 typedef struct {
@@ -39,6 +41,11 @@ typedef struct {
 static inline void lt_numbers_release(lt_numbers *room) { lt_release(room->numbers); }
 
 lt_status lt_numbers_new(lt_numbers *room, int64_t examples, bool differ);
+
+// Has the threads work them out. The task cannot fail.
+static inline void lt_fill_numbers(const lt_numbers *room, lt_task task, const void *job) {
+  lt_parallel_run(room->count, LT_NUMBERS_AT_ONCE, task, job);
+}
 
 static inline lt_each lt_each_of(const lt_numbers *room) {
   return room->count == 1 ? lt_same_for_each(room->numbers[0]) : lt_own_for_each(room->numbers);

@@ -28,7 +28,8 @@ static void view_piece(lt_array *view, const lt_piece *piece, int64_t example, i
 }
 
 // `pitch` is from one outer position to the next, in the result.
-static lt_status copy_strided(char *to, int64_t pitch, const lt_array *from) {
+static lt_status copy_strided(const pieces_job *job, char *to, int64_t pitch,
+                              const lt_array *from) {
   const int64_t outer = from->shape[0];
   const int64_t length = from->shape[1];
   const int64_t inner = from->shape[2];
@@ -36,7 +37,8 @@ static lt_status copy_strided(char *to, int64_t pitch, const lt_array *from) {
   if (outer * length * inner * size >= WORTH_A_PASS) {
     lt_array out = lt_array_over(to, from->dtype, 3, from->shape);
     out.strides[0] = pitch;
-    return lt_copy(&out, from);
+    if (outer > 1) return lt_copy(&out, from);
+    return lt_copy_part(&out, from, job->result->array.shape[0] * size);
   }
   const lt_move_loop move = lt_kernels.move[from->dtype];
   if (inner == 1 || from->strides[1] == inner * from->strides[2]) { // each outer position is a row
@@ -52,39 +54,103 @@ static lt_status copy_strided(char *to, int64_t pitch, const lt_array *from) {
   return LT_OK;
 }
 
-static lt_status copy_piece(char *to, const pieces_job *job, const lt_piece *piece, int64_t example,
-                            int64_t inner) {
+static lt_status copy_piece(char *to, const pieces_job *job, const lt_piece *piece,
+                            int64_t example) {
   const int64_t *shape = lt_example_shape(job->result->sizes, example);
+  const int64_t inner = lt_product(lt_ndim(job->result) - job->dim - 1, shape + job->dim + 1);
   lt_array from;
   view_piece(&from, piece, example, lt_product(job->dim, shape), inner);
-  return copy_strided(to, shape[job->dim] * inner, &from);
+  return copy_strided(job, to, shape[job->dim] * inner, &from);
 }
 
-// Along the first dim, a piece is usually one short run of memory.
 static lt_status copy_examples(const void *argument, int64_t begin, int64_t end) {
   const pieces_job *job = argument;
   const lt_sizes *sizes = job->result->sizes;
-  const int dim = job->dim;
-  const int64_t size = lt_dtype_size(lt_dtype_of(job->result));
-  char *data = job->result->array.data;
-  const char *limit = data + lt_example_start(sizes, end) * size;
   for (int64_t i = begin; i < end; i++) {
     if (lt_run_length(&sizes->runs, i) == 0) continue;
-    const int64_t inner = lt_product(sizes->ndim - dim - 1, lt_example_shape(sizes, i) + dim + 1);
-    char *to = data + lt_example_start(sizes, i) * size;
+    const int64_t *later_sizes = lt_example_shape(sizes, i) + job->dim + 1;
+    const int64_t inner = lt_product(sizes->ndim - job->dim - 1, later_sizes);
+    int64_t at = lt_example_start(sizes, i);
     for (const lt_piece *piece = job->pieces; piece < job->pieces + job->count; piece++) {
-      const int64_t first = lt_run_start(&piece->runs, i) + lt_each_at(piece->from, i) * inner;
-      const char *from = piece->values->data + first * size;
-      const int64_t bytes = lt_each_at(piece->length, i) * inner * size;
-      const bool is_short = dim == 0 && bytes < WORTH_A_PASS;
-      if (is_short && piece->step == 1)
-        lt_copy_short(to, limit, from, lt_element(piece->values, piece->values->shape[0]), bytes);
-      else if (is_short && piece->step == 0)
-        lt_fill_short(to, limit, lt_repeated_word(from, size), bytes);
-      else
-        LT_TRY(copy_piece(to, job, piece, i, inner));
-      to += bytes;
+      LT_TRY(copy_piece(lt_element(&job->result->array, at), job, piece, i));
+      at += lt_each_at(piece->length, i) * inner;
     }
+  }
+  return LT_OK;
+}
+
+// The usual case is along the first dim, of examples whose rows all have one size. A piece is then
+// a few rows, and those of many examples are listed before they are copied.
+enum { MOST_LISTED = 512 };
+
+typedef struct {
+  const char *from;
+  int64_t bytes;
+} listed_piece;
+
+// Lists one piece of each of `n` examples, `spacing` apart.
+static void list_piece(listed_piece *list, int64_t spacing, lt_piece piece, int64_t row_bytes,
+                       int64_t first, int64_t n) {
+  const char *data = piece.values->data;
+  const int64_t size = lt_dtype_size(piece.values->dtype);
+  for (int64_t i = first; i < first + n; i++, list += spacing) {
+    list->from = data + lt_run_start(&piece.runs, i) * size + lt_each_at(piece.from, i) * row_bytes;
+    list->bytes = lt_each_at(piece.length, i) * row_bytes;
+  }
+}
+
+// Where the copies of one chunk go.
+typedef struct {
+  const pieces_job *job;
+  char *to;
+  const char *limit;
+  int64_t size, row_bytes;
+} writer;
+
+static inline void copy_stepped(char *to, listed_piece rows, int64_t row_bytes, int64_t step) {
+  const char *from = rows.from;
+  for (const char *end = to + rows.bytes; to < end; to += row_bytes, from += step * row_bytes)
+    lt_copy_exactly(to, from, row_bytes);
+}
+
+static lt_status copy_listed(writer *shared, const listed_piece *list, int64_t count, int64_t first,
+                             int64_t n) {
+  writer w = *shared;
+  const lt_piece *pieces = w.job->pieces;
+  for (int64_t i = first; i < first + n; i++) {
+    for (int64_t k = 0; k < count; k++, w.to += list->bytes, list++) {
+      const lt_array *values = pieces[k].values;
+      if (list->bytes >= WORTH_A_PASS)
+        LT_TRY(copy_piece(w.to, w.job, &pieces[k], i));
+      else if (pieces[k].step == 1)
+        lt_copy_short(w.to, w.limit, list->from, values->data + values->shape[0] * w.size,
+                      list->bytes);
+      else if (pieces[k].step == 0)
+        lt_fill_short(w.to, w.limit, lt_repeated_word(list->from, w.size), list->bytes);
+      else
+        copy_stepped(w.to, *list, w.row_bytes, pieces[k].step);
+    }
+  }
+  shared->to = w.to;
+  return LT_OK;
+}
+
+static lt_status copy_rows(const void *argument, int64_t begin, int64_t end) {
+  const pieces_job *job = argument;
+  const lt_array *out = &job->result->array;
+  const lt_sizes *sizes = job->result->sizes;
+  writer w = {.job = job,
+              .to = lt_element(out, lt_example_start(sizes, begin)),
+              .limit = lt_element(out, lt_example_start(sizes, end)),
+              .size = lt_dtype_size(out->dtype)};
+  w.row_bytes = w.size * lt_product(sizes->ndim - 1, sizes->largest + 1);
+  listed_piece list[MOST_LISTED];
+  const int64_t at_once = MOST_LISTED / job->count;
+  for (int64_t first = begin; first < end; first += at_once) {
+    const int64_t n = lt_min(at_once, end - first);
+    for (int64_t k = 0; k < job->count; k++)
+      list_piece(list + k, job->count, job->pieces[k], w.row_bytes, first, n);
+    LT_TRY(copy_listed(&w, list, job->count, first, n));
   }
   return LT_OK;
 }
@@ -126,5 +192,6 @@ lt_status lt_copy_pieces(const lt_tensor *result, int dim, const lt_piece *piece
   const pieces_job job = {.result = result, .dim = dim, .pieces = pieces, .count = count};
   if (are_regular(&job)) return join_regular(&job);
   const lt_effort effort = {.per_element = 1, .per_run = COST_OF_A_PIECE * count};
-  return lt_share_runs(&result->sizes->runs, effort, copy_examples, &job);
+  const bool takes_rows = dim == 0 && lt_has_even_rows(result->sizes) && count <= MOST_LISTED;
+  return lt_share_runs(&result->sizes->runs, effort, takes_rows ? copy_rows : copy_examples, &job);
 }

@@ -25,23 +25,43 @@ static lt_status run_sort(const along_args *args, const lt_array *out, const lt_
   return lt_sort(out, x, dim, args->how.descending, args->how.op == LT_ARGSORT);
 }
 
+// Whether it goes along a line element by element, and so gains nothing from stacks of them.
+static bool is_running(lt_along_op op) {
+  return op == LT_CUMSUM || op == LT_CUMPROD || op == LT_CUMMAX || op == LT_CUMMIN ||
+         op == LT_FILL_FORWARD || op == LT_EWM;
+}
+
+static lt_status run_running(const lt_along *how, lt_lines_of lines) {
+  switch (how->op) {
+  case LT_CUMSUM:
+  case LT_CUMPROD: return lt_cumulate(lines, how->op == LT_CUMPROD);
+  case LT_CUMMAX:
+  case LT_CUMMIN: return lt_running_extreme(lines, how->op == LT_CUMMAX);
+  case LT_FILL_FORWARD: return lt_fill_forward(lines);
+  default: return lt_weighted_mean(lines, how->alpha);
+  }
+}
+
 static lt_status run_along(const void *argument, const lt_array *out, const lt_array *x) {
   const along_args *args = argument;
   const int dim = x->ndim - args->core;
   switch (args->how.op) {
-  case LT_CUMSUM:
-  case LT_CUMPROD: return lt_cumulate(out, x, dim, args->how.op == LT_CUMPROD);
-  case LT_CUMMAX:
-  case LT_CUMMIN: return lt_running_extreme(out, x, dim, args->how.op == LT_CUMMAX);
+  case LT_SORT:
+  case LT_ARGSORT: return run_sort(args, out, x, dim);
   case LT_RANKS: return lt_ranks(out, x, dim, args->how.ties);
-  case LT_FILL_FORWARD: return lt_fill_forward(out, x, dim);
   case LT_ROLLING: return lt_roll_along(out, x, dim, args->how.rolling);
-  case LT_EWM: return lt_weighted_mean(out, x, dim, args->how.alpha);
   case LT_DIFF: return lt_diff(out, x, dim);
   case LT_SOFTMAX:
   case LT_LOG_SOFTMAX: return lt_softmax(out, x, dim, args->how.op == LT_LOG_SOFTMAX);
-  default: return run_sort(args, out, x, dim);
+  default: return run_running(&args->how, (lt_lines_of){.out = out, .x = x, .dim = dim});
   }
+}
+
+// For examples that are vectors.
+static lt_status run_along_runs(const void *argument, const lt_array *out, const lt_array *x,
+                                const lt_runs *runs) {
+  const along_args *args = argument;
+  return run_running(&args->how, (lt_lines_of){.out = out, .x = x, .runs = runs});
 }
 
 static lt_dtype result_dtype(lt_along_op op, lt_dtype dtype) {
@@ -65,6 +85,7 @@ static lt_status execute(lt_tensor *result, along_args args, const lt_tensor *x,
   lt_plan plan;
   lt_plan_start(&plan, run_along, &args, result_dtype(args.how.op, lt_dtype_of(x)));
   plan.cost = sorts(args.how.op) ? SORT_COST : SCAN_COST;
+  if (is_running(args.how.op) && lt_ndim(x) == 1) plan.run_many = run_along_runs;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   if (length)

@@ -56,7 +56,7 @@ bool lt_has_own_sizes(const lt_tensor *t, int ndim, const lt_each *dims) {
   if (!lt_is_batch(t) || lt_ndim(t) != ndim) return false;
   for (int d = 0; d < ndim; d++) {
     const lt_each own = lt_dim_sizes(t->sizes, d);
-    if (own.own != dims[d].own || (!own.own && own.same != dims[d].same)) return false;
+    if (own.own != dims[d].own || own.same != dims[d].same) return false;
   }
   return true;
 }

@@ -100,14 +100,27 @@ static lt_status run_outer(const void *args, const lt_array *out, const lt_array
   return lt_map(LT_OP_mul, out->dtype, out, both);
 }
 
+// For a plan in which the dim of `a` is a loop dim, and b is the same for all.
+static lt_status run_outer_by_rows(const void *args, const lt_array *out,
+                                   const lt_array *operands) {
+  (void)args;
+  lt_array column = operands[0];
+  make_column(&column);
+  lt_array both[] = {lt_broadcast(&column, out->ndim, out->shape),
+                     lt_broadcast(&operands[1], out->ndim, out->shape)};
+  return lt_map(LT_OP_mul, out->dtype, out, both);
+}
+
 lt_status lt_outer(lt_tensor *result, const lt_tensor *a, const lt_tensor *b) {
   LT_TRY(lt_check_vector(a, "a"));
   LT_TRY(lt_check_vector(b, "b"));
   lt_plan plan;
-  lt_plan_start(&plan, run_outer, NULL, lt_promote(lt_dtype_of(a), lt_dtype_of(b)));
-  lt_plan_operand(&plan, a, 1);
-  lt_plan_operand(&plan, b, 1);
-  LT_TRY(lt_plan_keep(&plan, 0, 0));
+  const bool by_rows = lt_is_batch(a) && !lt_is_batch(b); // as in a matrix product
+  const lt_dtype dtype = lt_promote(lt_dtype_of(a), lt_dtype_of(b));
+  lt_plan_start(&plan, by_rows ? run_outer_by_rows : run_outer, NULL, dtype);
+  lt_plan_operand(&plan, a, by_rows ? 0 : 1);
+  lt_plan_operand(&plan, b, by_rows ? LT_WHOLE : 1);
+  LT_TRY(by_rows ? lt_plan_loop(&plan) : lt_plan_keep(&plan, 0, 0));
   LT_TRY(lt_plan_keep(&plan, 1, 0));
   return lt_plan_execute(&plan, result);
 }

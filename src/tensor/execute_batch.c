@@ -102,7 +102,7 @@ static lt_status run_many(const lt_plan *plan, const lt_tensor *result) {
 }
 
 static lt_status run_apart(const lt_plan *plan, const lt_tensor *result) {
-  if (plan->run_many && !result->sizes->uneven && !is_uniform(plan)) return run_many(plan, result);
+  if (plan->run_many && !is_uniform(plan)) return run_many(plan, result);
   for (int k = 0; k < plan->count; k++) LT_TRY(lt_realise_tensor(plan->operands[k]));
   return can_stack(plan) ? run_on_stacks(plan, result) : run_one_by_one(plan, result);
 }

@@ -34,10 +34,9 @@ static int64_t trait_of(const lt_traits *traits, int k, int64_t example) {
   return traits->of[k].own[example * traits->of[k].pitch];
 }
 
-// Each step can be undone, so with one trait, equal hashes mean equal traits.
-static inline uint64_t hash_of(const lt_traits *traits, int trait_count, int64_t example) {
+static inline uint64_t hash_of(const lt_traits *traits, int64_t example) {
   uint64_t hash = 0;
-  for (int k = 0; k < trait_count; k++) {
+  for (int k = 0; k < traits->count; k++) {
     hash = (hash ^ (uint64_t)trait_of(traits, k, example)) * LT_GOLDEN_RATIO;
     hash = (hash ^ hash >> 32) * LT_GOLDEN_RATIO;
   }
@@ -72,8 +71,8 @@ static lt_status grow(table *t, int bits) {
 
 // The slot of the example's group, or the empty one where that group belongs.
 static inline slot *find_slot(table t, const lt_groups *groups, const lt_traits *traits,
-                              int trait_count, int64_t example) {
-  const uint64_t hash = hash_of(traits, trait_count, example);
+                              int64_t example) {
+  const uint64_t hash = hash_of(traits, example);
   for (uint64_t place = home_of(t, hash);; place = next_place(t, place)) {
     slot *found = &t.slots[place];
     if (found->group == 0) {
@@ -81,19 +80,17 @@ static inline slot *find_slot(table t, const lt_groups *groups, const lt_traits 
       return found;
     }
     if (found->hash != hash) continue;
-    if (trait_count == 1 || are_alike(traits, groups->first[found->group - 1], example))
-      return found;
+    if (are_alike(traits, groups->first[found->group - 1], example)) return found;
   }
 }
 
-// It is inlined for one trait, which is the usual count.
-static inline lt_status group_by_hashing(lt_groups *groups, const lt_traits *traits,
-                                         int trait_count, int64_t begin, int64_t end) {
+static lt_status group_by_hashing(lt_groups *groups, const lt_traits *traits, int64_t begin,
+                                  int64_t end) {
   enum { FIRST_BITS = 9, SLOTS_PER_GROUP = 4 };
   __attribute__((cleanup(release_table))) table t = {0};
   LT_TRY(grow(&t, FIRST_BITS));
   for (int64_t example = begin; example < end; example++) {
-    slot *found = find_slot(t, groups, traits, trait_count, example);
+    slot *found = find_slot(t, groups, traits, example);
     if (found->group != 0) {
       groups->of[example - begin] = found->group - 1;
       continue;
@@ -106,14 +103,32 @@ static inline lt_status group_by_hashing(lt_groups *groups, const lt_traits *tra
   return LT_OK;
 }
 
+// For one trait, such as a length. Gives false unless all its numbers are small.
+static bool group_directly(lt_groups *groups, lt_each trait, int64_t begin, int64_t end) {
+  enum { SMALL = 1024 };
+  int16_t group_with[SMALL]; // for each number
+  memset(group_with, -1, sizeof group_with);
+  int64_t *of = groups->of;
+  for (int64_t example = begin; example < end; example++) {
+    const uint64_t number = trait.own[example * trait.pitch];
+    if (number >= SMALL) return false;
+    if (group_with[number] < 0) {
+      group_with[number] = (int16_t)groups->count;
+      groups->first[groups->count++] = example;
+    }
+    of[example - begin] = group_with[number];
+  }
+  return true;
+}
+
 lt_status lt_find_groups(lt_groups *groups, const lt_traits *traits, int64_t begin, int64_t end) {
   const int64_t count = end - begin;
   LT_ALLOC(groups->of, 2 * count);
   groups->first = groups->of + count;
   groups->count = 0;
-  if (traits->count == 1) return group_by_hashing(groups, traits, 1, begin, end);
-  if (traits->count <= LT_MOST_TRAITS)
-    return group_by_hashing(groups, traits, traits->count, begin, end);
+  if (traits->count == 1 && group_directly(groups, traits->of[0], begin, end)) return LT_OK;
+  groups->count = 0;
+  if (traits->count <= LT_MOST_TRAITS) return group_by_hashing(groups, traits, begin, end);
   for (int64_t k = 0; k < count; k++) {
     groups->of[k] = k;
     groups->first[k] = begin + k;

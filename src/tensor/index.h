@@ -39,13 +39,12 @@ static inline int64_t lt_resolve_range(lt_range range, int64_t size, int64_t *fi
   const bool forward = range.step > 0;
   const int64_t low = lt_max(forward ? from : to, 1);
   const int64_t high = lt_min(forward ? to : from, size);
-  if (low > high) {
-    *first = 0;
-    return 0;
-  }
-  *first = forward ? low - 1 : high - 1;
-  if (lt_abs(range.step) == 1) return high - low + 1; // which spares a division
-  return lt_abs((high - low) / range.step) + 1;
+  const bool is_empty = low > high;
+  const int64_t start = forward ? low : high;
+  *first = is_empty ? 0 : start - 1;
+  // The usual steps need no division, and no branch to mispredict.
+  if (lt_abs(range.step) == 1) return is_empty ? 0 : high - low + 1;
+  return is_empty ? 0 : lt_abs((high - low) / range.step) + 1;
 }
 
 // The label of a dim of the ids, in what they pick. A vector of ids keeps the picked dim's name.

@@ -82,7 +82,8 @@ lt_status lt_reduce_tensor(lt_tensor *result, lt_reduction reduction, const lt_t
   lt_plan_start(&plan, run_reduce, &args, lt_reduced_dtype(reduction, lt_dtype_of(x)));
   plan.weak = dims.whole && !dims.keepdim;
   if (!plan.weak) plan.put_off = put_off_reduce;
-  if (are_leading(dims.dims)) plan.run_many = run_many;
+  const bool takes_uneven_dims = lt_is_batch(x) && (x->sizes->uneven & ~dims.dims) == 0;
+  if (takes_uneven_dims && are_leading(dims.dims)) plan.run_many = run_many;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   LT_TRY(plan_kept_dims(&plan, x, dims));

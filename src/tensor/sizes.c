@@ -21,17 +21,106 @@ lt_status lt_sizes_new(lt_sizes **sizes, int64_t count, int ndim) {
   return LT_OK;
 }
 
-static void measure_dim(lt_sizes *sizes, int dim) {
-  const int64_t *column = sizes->shapes + dim;
-  const int64_t pitch = sizes->pitch;
-  int64_t largest = column[0];
+// Some consecutive examples, which one thread measures.
+typedef struct {
+  int64_t largest[LT_MAX_DIMS];
+  lt_dim_set uneven; // the dims in which some size differs from that of the first example of all
+  bool overflowed;
+  int64_t rows, elements;
+} stretch;
+
+enum { STRETCH = 1 << 13 }; // examples
+
+// Where the shapes come from, unless they have been written already.
+typedef struct {
+  const lt_each *dims;      // the sizes of each dim; or NULL
+  const int64_t *positions; // among those, of each example; or NULL, for the same position
+} shape_source;
+
+typedef struct {
+  lt_sizes *sizes;
+  shape_source source;
+  int64_t first_shape[LT_MAX_DIMS];
+  stretch *stretches;
+} measuring;
+
+static int64_t size_from(shape_source source, lt_each dim, int64_t example) {
+  return lt_each_at(dim, source.positions ? source.positions[example] : example);
+}
+
+static lt_each source_of_dim(const measuring *job, int dim) {
+  if (job->source.dims) return job->source.dims[dim];
+  return (lt_each){.own = job->sizes->shapes + dim, .pitch = job->sizes->pitch};
+}
+
+// Gives the sum of the sizes.
+static int64_t write_dim(const measuring *job, stretch *s, int dim, int64_t begin, int64_t end) {
+  const shape_source source = job->source;
+  const lt_each from = source_of_dim(job, dim);
+  const int64_t pitch = job->sizes->pitch;
+  const int64_t first = job->first_shape[dim];
+  int64_t *column = job->sizes->shapes + dim;
+  int64_t largest = 0, sum = 0;
   int64_t differences = 0; // a bit is set wherever some size differs from the first
-  for (int64_t i = 1; i < sizes->count; i++) {
-    largest = lt_max(largest, column[i * pitch]);
-    differences |= column[i * pitch] ^ column[0];
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t size = size_from(source, from, i);
+    column[i * pitch] = size;
+    largest = lt_max(largest, size);
+    differences |= size ^ first;
+    sum += size;
   }
-  sizes->largest[dim] = largest;
-  if (differences) sizes->uneven |= lt_dim_bit(dim);
+  s->largest[dim] = largest;
+  if (differences) s->uneven |= lt_dim_bit(dim);
+  if ((differences | first) < 0) s->overflowed = true;
+  return sum;
+}
+
+static lt_status measure_stretch(const void *argument, int64_t begin, int64_t end) {
+  const measuring *job = argument;
+  const int ndim = job->sizes->ndim;
+  stretch *s = &job->stretches[begin / STRETCH];
+  *s = (stretch){0};
+  s->rows = write_dim(job, s, 0, begin, end);
+  for (int d = 1; d < ndim; d++) write_dim(job, s, d, begin, end);
+  if (s->uneven >> 1 == 0) {
+    s->elements = s->rows * lt_product(ndim - 1, s->largest + 1);
+    return LT_OK;
+  }
+  for (int64_t i = begin; i < end; i++)
+    s->elements += lt_product(ndim, lt_example_shape(job->sizes, i));
+  return LT_OK;
+}
+
+// By now, each stretch's `elements` are those that come before it.
+static lt_status place_stretch(const void *argument, int64_t begin, int64_t end) {
+  const measuring *job = argument;
+  const lt_sizes *sizes = job->sizes;
+  const int ndim = sizes->ndim;
+  const bool has_even_rows = sizes->uneven >> 1 == 0;
+  const int64_t width = lt_product(ndim - 1, sizes->largest + 1);
+  const int64_t *shape = lt_example_shape(sizes, begin);
+  int64_t *starts = (int64_t *)sizes->runs.starts;
+  int64_t total = job->stretches[begin / STRETCH].elements;
+  for (int64_t i = begin; i < end; i++, shape += ndim) {
+    starts[i] = total;
+    total += has_even_rows ? shape[0] * width : lt_product(ndim, shape);
+  }
+  if (end == sizes->count) starts[end] = total;
+  return LT_OK;
+}
+
+static void add_up_stretches(lt_sizes *sizes, stretch *stretches, int64_t count) {
+  int64_t elements = 0;
+  for (int d = 0; d < sizes->ndim; d++) sizes->largest[d] = 0;
+  for (stretch *s = stretches; s < stretches + count; s++) {
+    for (int d = 0; d < sizes->ndim; d++)
+      sizes->largest[d] = s->overflowed ? INT64_MAX : lt_max(sizes->largest[d], s->largest[d]);
+    sizes->uneven |= s->uneven;
+    sizes->rows += s->rows;
+    const int64_t own = s->elements;
+    s->elements = elements;
+    elements += own;
+  }
 }
 
 // No example, and no sum of them, can then overflow.
@@ -44,47 +133,39 @@ static lt_status check_total(const lt_sizes *sizes) {
                  lt_sizes_text(sizes->ndim, sizes->largest).chars);
 }
 
-static void place_even(lt_sizes *sizes) {
+static lt_status finish_even(lt_sizes *sizes) {
+  LT_TRY(check_total(sizes));
   sizes->runs.length = lt_product(sizes->ndim, sizes->largest);
   sizes->runs.pitch = sizes->runs.length;
   sizes->rows = sizes->ndim > 0 ? sizes->count * sizes->largest[0] : 0;
-}
-
-static void place_uneven(lt_sizes *sizes) {
-  const int64_t count = sizes->count;
-  const int ndim = sizes->ndim;
-  const int64_t *shape = sizes->shapes;
-  int64_t *starts = sizes->stored + count * ndim;
-  int64_t total = 0;
-  int64_t rows = 0;
-  for (int64_t i = 0; i < count; i++, shape += ndim) {
-    starts[i] = total;
-    total += ndim == 1 ? shape[0] : lt_product(ndim, shape);
-    rows += shape[0];
-  }
-  starts[count] = total;
-  sizes->rows = rows;
-  sizes->runs.starts = starts;
-}
-
-lt_status lt_sizes_finish(lt_sizes *sizes) {
-  if (sizes->count > 0)
-    for (int d = 0; d < sizes->ndim; d++) measure_dim(sizes, d);
-  LT_TRY(check_total(sizes));
-  if (sizes->uneven)
-    place_uneven(sizes);
-  else
-    place_even(sizes);
   return LT_OK;
 }
+
+static lt_status finish_from(lt_sizes *sizes, shape_source source) {
+  if (sizes->count == 0 || sizes->ndim == 0) return finish_even(sizes);
+  const int64_t stretch_count = lt_ceil_div(sizes->count, STRETCH);
+  stretch only;
+  LT_SCOPED stretch *several = NULL;
+  if (stretch_count > 1) LT_ALLOC(several, stretch_count);
+  measuring job = {.sizes = sizes, .source = source, .stretches = several ? several : &only};
+  for (int d = 0; d < sizes->ndim; d++)
+    job.first_shape[d] = size_from(source, source_of_dim(&job, d), 0);
+  lt_parallel_run(sizes->count, STRETCH, measure_stretch, &job);
+  add_up_stretches(sizes, job.stretches, stretch_count);
+  if (!sizes->uneven) return finish_even(sizes);
+  LT_TRY(check_total(sizes));
+  sizes->runs.starts = sizes->stored + sizes->count * sizes->ndim;
+  lt_parallel_run(sizes->count, STRETCH, place_stretch, &job);
+  return LT_OK;
+}
+
+lt_status lt_sizes_finish(lt_sizes *sizes) { return finish_from(sizes, (shape_source){0}); }
 
 lt_status lt_sizes_uniform(lt_sizes **sizes, int64_t count, int ndim, const int64_t *shape) {
   LT_TRY(allocate(sizes, count, ndim, 0));
   for (int d = 0; d < ndim; d++) (*sizes)->largest[d] = shape[d];
   (*sizes)->shapes = (*sizes)->largest;
-  LT_TRY(check_total(*sizes));
-  place_even(*sizes);
-  return LT_OK;
+  return finish_even(*sizes);
 }
 
 lt_status lt_sizes_of_dims(lt_sizes **sizes, int64_t count, int ndim, const lt_each *dims) {
@@ -96,12 +177,7 @@ lt_status lt_sizes_of_dims(lt_sizes **sizes, int64_t count, int ndim, const lt_e
   }
   if (is_uniform) return lt_sizes_uniform(sizes, count, ndim, shape);
   LT_TRY(lt_sizes_new(sizes, count, ndim));
-  for (int d = 0; d < ndim; d++) {
-    const lt_each dim = dims[d];
-    int64_t *column = (*sizes)->shapes + d;
-    for (int64_t i = 0; i < count; i++) column[i * ndim] = lt_each_at(dim, i);
-  }
-  return lt_sizes_finish(*sizes);
+  return finish_from(*sizes, (shape_source){.dims = dims});
 }
 
 lt_status lt_sizes_taken(lt_sizes **sizes, const lt_sizes *others, const int64_t *positions,
@@ -109,12 +185,9 @@ lt_status lt_sizes_taken(lt_sizes **sizes, const lt_sizes *others, const int64_t
   const int ndim = others->ndim;
   if (!others->uneven) return lt_sizes_uniform(sizes, count, ndim, others->largest);
   LT_TRY(lt_sizes_new(sizes, count, ndim));
-  for (int d = 0; d < ndim; d++) {
-    const int64_t *source = others->shapes + d;
-    int64_t *column = (*sizes)->shapes + d;
-    for (int64_t i = 0; i < count; i++) column[i * ndim] = source[positions[i] * ndim];
-  }
-  return lt_sizes_finish(*sizes);
+  lt_each dims[LT_MAX_DIMS];
+  for (int d = 0; d < ndim; d++) dims[d] = lt_dim_sizes(others, d);
+  return finish_from(*sizes, (shape_source){.dims = dims, .positions = positions});
 }
 
 bool lt_sizes_equal(const lt_sizes *a, const lt_sizes *b) {
@@ -127,7 +200,9 @@ bool lt_sizes_equal(const lt_sizes *a, const lt_sizes *b) {
 
 bool lt_each_equal(lt_each a, lt_each b, int64_t count) {
   if (!a.own && !b.own) return a.same == b.same;
-  if (a.own == b.own && a.pitch == b.pitch) return true;
+  if (a.own == b.own && a.pitch == b.pitch) return a.same == b.same;
+  if (a.own && b.own && a.pitch == 1 && b.pitch == 1 && a.same == b.same)
+    return memcmp(a.own, b.own, count * sizeof *a.own) == 0;
   int64_t differences = 0;
   for (int64_t i = 0; i < count; i++) differences |= lt_each_at(a, i) ^ lt_each_at(b, i);
   return differences == 0;

@@ -28,8 +28,8 @@ lt_status lt_sizes_uniform(lt_sizes **sizes, int64_t count, int ndim, const int6
 
 // A whole number for each example, such as the size of a dim.
 typedef struct {
-  int64_t same;       // for them all, unless there is `own`
-  const int64_t *own; // borrowed, or NULL
+  int64_t same;       // for them all
+  const int64_t *own; // which is added to that; borrowed, or NULL
   int64_t pitch;      // from one of those to the next
 } lt_each;
 
@@ -37,10 +37,10 @@ static inline lt_each lt_same_for_each(int64_t number) { return (lt_each){.same 
 static inline lt_each lt_own_for_each(const int64_t *own) { return (lt_each){0, own, 1}; }
 
 static inline int64_t lt_each_at(lt_each each, int64_t example) {
-  return each.own ? each.own[example * each.pitch] : each.same;
+  return each.own ? each.same + each.own[example * each.pitch] : each.same;
 }
 
-// Finished sizes, from those of each dim, none of which is negative.
+// Finished sizes, from those of each dim. A negative one is taken to have overflowed.
 lt_status lt_sizes_of_dims(lt_sizes **sizes, int64_t count, int ndim, const lt_each *dims);
 
 // Finished sizes: those at some positions, from 0, among others. There is at least one.

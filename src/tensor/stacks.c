@@ -60,14 +60,20 @@ static lt_status run_in_place(const stacking_job *job, int64_t first, int64_t co
 
 static void copy_to_stack(char *stack, const lt_tensor *batch, members group) {
   const int64_t bytes = bytes_in_example(batch, group.examples[0]);
+  const int64_t size = lt_dtype_size(lt_dtype_of(batch));
+  const lt_runs runs = batch->sizes->runs;
+  const char *data = batch->array.data;
   for (int64_t i = 0; i < group.count; i++)
-    lt_copy_exactly(stack + i * bytes, example_data(batch, group.examples[i]), bytes);
+    lt_copy_exactly(stack + i * bytes, data + lt_run_start(&runs, group.examples[i]) * size, bytes);
 }
 
 static void copy_from_stack(const char *stack, const lt_tensor *batch, members group) {
   const int64_t bytes = bytes_in_example(batch, group.examples[0]);
+  const int64_t size = lt_dtype_size(lt_dtype_of(batch));
+  const lt_runs runs = batch->sizes->runs;
+  char *data = batch->array.data;
   for (int64_t i = 0; i < group.count; i++)
-    lt_copy_exactly(example_data(batch, group.examples[i]), stack + i * bytes, bytes);
+    lt_copy_exactly(data + lt_run_start(&runs, group.examples[i]) * size, stack + i * bytes, bytes);
 }
 
 static int64_t bytes_in_stack(const lt_tensor *t, members group) {
@@ -135,6 +141,14 @@ static void sort_by_group(int64_t *sorted, int64_t *ends, const lt_groups *group
   for (int64_t i = 0; i < count; i++) sorted[ends[groups->of[i]]++] = begin + i;
 }
 
+// The groups jump about in the chunk, so it is brought into the cache in order first.
+static void prefetch_examples(const lt_tensor *t, int64_t begin, int64_t end) {
+  enum { MOST_BYTES = 256 << 10 };
+  if (!lt_is_batch(t)) return;
+  const int64_t bytes = example_data(t, end) - example_data(t, begin);
+  if (bytes <= MOST_BYTES) lt_prefetch(example_data(t, begin), bytes);
+}
+
 static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
   const stacking_job *job = argument;
   const int64_t count = end - begin;
@@ -145,6 +159,7 @@ static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
   LT_ALLOC(sorted, count + groups.count);
   int64_t *ends = sorted + count;
   sort_by_group(sorted, ends, &groups, begin, count);
+  for (int k = 0; k < job->count; k++) prefetch_examples(job->tensors[k], begin, end);
   __attribute__((cleanup(release_room))) room r = {0};
   int64_t start = 0;
   for (int64_t group = 0; group < groups.count; group++) {

@@ -190,7 +190,7 @@ static int integer_text(lt_call *call) {
 const lt_function lt_query_functions[] = {
     {"size", "x, dim", NULL, size, LT_METHOD, 0},
     {"__len:#", "x, [x]", NULL, length, LT_METAMETHOD, 0},
-    {"numel", "x", NULL, numel, LT_METHOD | LT_OF_SHAPE, 0},
+    {"numel", "x", NULL, numel, LT_METHOD, 0},
     {"ndim_legacy_no_scalars", "x", NULL, legacy_ndim, LT_METHOD | LT_OF_SHAPE, NDIM_NO_SCALARS},
     {"ndim_legacy_all", "x", NULL, legacy_ndim, LT_METHOD | LT_OF_SHAPE, NDIM_ALL},
     {"is_contiguous", "x", NULL, is_contiguous, LT_METHOD | LT_OF_SHAPE, 0},
@@ -204,6 +204,18 @@ const lt_function lt_query_functions[] = {
     {0},
 };
 
+static int numel_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_note_examples(call, lt_arg_deferred_operand(call, 1));
+  const lt_outline scalars = {.count = lt_example_count(call)};
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_batch_new(result, LT_INT64, &scalars, NULL));
+  result->weak = true;
+  const lt_runs runs = x->sizes->runs;
+  int64_t *counts = (int64_t *)result->array.data;
+  for (int64_t i = 0; i < runs.count; i++) counts[i] = lt_run_length(&runs, i);
+  return 1;
+}
+
 static int item_of_batches(lt_call *call) {
   const lt_tensor *x = lt_arg_ragged(call, 1);
   if (x->sizes->uneven || element_count(x) != 1) lt_leave(call, LT_PER_EXAMPLE);
@@ -213,6 +225,7 @@ static int item_of_batches(lt_call *call) {
 }
 
 const lt_batch_function lt_query_batch_functions[] = {
+    {"numel", numel_of_batches},
     {"item", item_of_batches},
     {0},
 };

@@ -211,7 +211,10 @@ static int select_of_batches(lt_call *call) {
   const lt_tensor *position = lt_arg_each_scalar(call, 3);
   if (lt_dtype_of(position) == LT_BOOL) lt_leave(call, LT_PER_EXAMPLE);
   lt_index index = {0};
-  index.entries[dim] = (lt_index_entry){.kind = LT_INDEX_PICK, .picks = position};
+  if (lt_is_batch(position))
+    index.entries[dim] = (lt_index_entry){.kind = LT_INDEX_PICK, .picks = position};
+  else
+    index.entries[dim] = (lt_index_entry){.kind = LT_INDEX_AT, .position = lt_arg_integer(call, 3)};
   const int64_t examples = lt_example_count(call);
   return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &index, examples));
 }

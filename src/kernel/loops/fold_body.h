@@ -6,21 +6,25 @@
 //   LOWEST, HIGHEST   the ends of its range
 
 // The walk over a tile, for each type of total in kernel/folds.h.
+#define ROUNDS false
 #define TOTAL T
 #define RESULT WIDE
 #define NAMED(name) TYPED(name##_of_ELEMENT)
 #include "kernel/loops/fold_tile_body.h"
 
+#define ROUNDS (KIND == FLOATING)
 #define TOTAL SUM
 #define RESULT WIDE
 #define NAMED(name) TYPED(name##_of_SUM)
 #include "kernel/loops/fold_tile_body.h"
 
+#define ROUNDS (KIND == FLOATING)
 #define TOTAL WIDE
 #define RESULT WIDE
 #define NAMED(name) TYPED(name##_of_WIDE)
 #include "kernel/loops/fold_tile_body.h"
 
+#define ROUNDS false
 #define TOTAL int32_t
 #define RESULT int64_t
 #define NAMED(name) TYPED(name##_of_COUNT)
@@ -113,9 +117,16 @@ static void TYPED(find)(int64_t *positions, const lt_fold_tile *tile, const void
     TYPED(find_in_columns)(positions, tile, wide);
     return;
   }
+  // A search may look past the end of a short row, as far as the tile goes, and so need no branch.
+  const int64_t end = lt_has_short_rows(tile) ? lt_row_start(tile, tile->lines) : 0;
   for (int64_t row = 0; row < tile->lines; row++) {
-    const T *x = (const T *)tile->x + lt_row_start(tile, row);
-    positions[row] = tile->first + TYPED(find_in_row)(x, lt_line_length(tile, row), (T)wide[row]);
+    const int64_t start = lt_row_start(tile, row);
+    const int64_t length = lt_line_length(tile, row);
+    const T *x = (const T *)tile->x + start;
+    int64_t place = LT_SHORT_LINE;
+    if (start + LT_SHORT_LINE <= end) place = TYPED(find_in_block)(x, LT_SHORT_LINE, (T)wide[row]);
+    if (place == LT_SHORT_LINE) place = TYPED(find_in_row)(x, length, (T)wide[row]);
+    positions[row] = tile->first + lt_min(place, length);
   }
 }
 

@@ -1,11 +1,31 @@
 // The walk that every fold makes over a tile of elements of type T. It keeps totals of type TOTAL,
-// and writes them as RESULTs. NAMED makes a name unique to those types. Included by fold_body.h.
+// and writes them as RESULTs. ROUNDS is whether their order can change a total. NAMED makes a name
+// unique to those types. Included by fold_body.h.
 
 typedef TOTAL NAMED(total);
 typedef TOTAL (*NAMED(step))(TOTAL t, T x, double c);
 typedef TOTAL (*NAMED(merge))(TOTAL t, TOTAL other);
 
-// `count` lanes take the elements in turn, and are merged by halves at the end. The row has at
+// By halves.
+ALWAYS_INLINE TOTAL NAMED(merge_lanes)(NAMED(merge) merge, TOTAL *running, int count) {
+  FULLY_UNROLLED
+  for (int half = count / 2; half >= FEWEST_LANES; half /= 2) {
+    STAYS_A_LOOP
+    for (int j = 0; j < half; j++) running[j] = merge(running[j], running[j + half]);
+  }
+  // The last lanes go on filling a vector, since single floats would be compared by branches.
+  FULLY_UNROLLED
+  for (int half = FEWEST_LANES / 2; half > 0; half /= 2) {
+    TOTAL partners[FEWEST_LANES];
+    FULLY_UNROLLED
+    for (int j = 0; j < FEWEST_LANES; j++) partners[j] = running[j ^ half];
+    STAYS_A_LOOP
+    for (int j = 0; j < FEWEST_LANES; j++) running[j] = merge(running[j], partners[j]);
+  }
+  return running[0];
+}
+
+// `count` lanes take the elements in turn, and are merged at the end. The row has at
 // least as many elements.
 ALWAYS_INLINE TOTAL NAMED(fold_in_lanes)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
                                          const T *x, int64_t length, double c, int count) {
@@ -30,21 +50,7 @@ ALWAYS_INLINE TOTAL NAMED(fold_in_lanes)(NAMED(step) step, NAMED(merge) merge, T
       running[j] = j < taken ? running[j] : stepped;
     }
   }
-  FULLY_UNROLLED
-  for (int half = count / 2; half >= FEWEST_LANES; half /= 2) {
-    STAYS_A_LOOP
-    for (int j = 0; j < half; j++) running[j] = merge(running[j], running[j + half]);
-  }
-  // The last lanes go on filling a vector, since single floats would be compared by branches.
-  FULLY_UNROLLED
-  for (int half = FEWEST_LANES / 2; half > 0; half /= 2) {
-    TOTAL partners[FEWEST_LANES];
-    FULLY_UNROLLED
-    for (int j = 0; j < FEWEST_LANES; j++) partners[j] = running[j ^ half];
-    STAYS_A_LOOP
-    for (int j = 0; j < FEWEST_LANES; j++) running[j] = merge(running[j], partners[j]);
-  }
-  return running[0];
+  return NAMED(merge_lanes)(merge, running, count);
 }
 
 ALWAYS_INLINE TOTAL NAMED(fold_row)(NAMED(step) step, NAMED(merge) merge, TOTAL start, const T *x,
@@ -59,6 +65,43 @@ ALWAYS_INLINE TOTAL NAMED(fold_row)(NAMED(step) step, NAMED(merge) merge, TOTAL 
   TOTAL total = start;
   for (int64_t i = 0; i < length; i++) total = step(total, x[i], c);
   return total;
+}
+
+// For a row of fewer than LT_SHORT_LINE elements, after which that many may be read. It gives the
+// bits that fold_row does, but has no branch on the length, which would be mispredicted.
+ALWAYS_INLINE TOTAL NAMED(fold_short_row)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
+                                          const T *x, int length, double c) {
+  TOTAL terms[LT_SHORT_LINE];
+  UNROLLED_ONCE_VECTORISED
+  for (int j = 0; j < LT_SHORT_LINE; j++) {
+    const TOTAL term = step(start, x[j], c);
+    terms[j] = j < length ? term : start;
+  }
+  if (!ROUNDS) return NAMED(merge_lanes)(merge, terms, LT_SHORT_LINE);
+  TOTAL total = terms[0];
+  FULLY_UNROLLED
+  for (int j = 1; j < LT_SHORT_LINE - 1; j++) total = merge(total, terms[j]);
+  return total;
+}
+
+// Takes every row as a short one, while it lists those that are not. Gives how many those are.
+ALWAYS_INLINE int64_t NAMED(fold_short_rows)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
+                                             RESULT *restrict results, const lt_fold_tile *tile,
+                                             const double *centres, int16_t *restrict others) {
+  const int64_t *starts = tile->starts;
+  const int64_t lines = tile->lines;
+  const T *x = (const T *)tile->x;
+  int64_t count = 0;
+  int64_t row = 0;
+  for (; row < lines && starts[row] + LT_SHORT_LINE <= starts[lines]; row++) {
+    const int length = (int)(starts[row + 1] - starts[row]);
+    results[row] = (RESULT)NAMED(fold_short_row)(step, merge, start, x, length, centres[row]);
+    others[count] = (int16_t)row;
+    count += length >= LT_SHORT_LINE;
+    x += length;
+  }
+  while (row < lines) others[count++] = (int16_t)row++;
+  return count;
 }
 
 // Takes four rows at a time, so that the totals are loaded and stored a quarter as often.
@@ -95,13 +138,20 @@ ALWAYS_INLINE void NAMED(fold_tile)(NAMED(step) step, NAMED(merge) merge, TOTAL 
     NAMED(fold_columns)(step, start, results, tile, centres);
     return;
   }
-  for (int64_t row = 0; row < tile->lines; row++) {
+  int16_t others[LT_MOST_LINES];
+  const bool has_short_rows = lt_has_short_rows(tile);
+  int64_t count = tile->lines;
+  if (has_short_rows)
+    count = NAMED(fold_short_rows)(step, merge, start, results, tile, centres, others);
+  for (int64_t k = 0; k < count; k++) {
+    const int64_t row = has_short_rows ? others[k] : k;
     const T *x = (const T *)tile->x + lt_row_start(tile, row);
     const int64_t length = lt_line_length(tile, row);
     results[row] = (RESULT)NAMED(fold_row)(step, merge, start, x, length, centres[row]);
   }
 }
 
+#undef ROUNDS
 #undef TOTAL
 #undef RESULT
 #undef NAMED
