@@ -2,6 +2,7 @@
 #include "compute/count.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "array/view.h"
 #include "array/walk.h"
@@ -88,18 +89,61 @@ static lt_status bins_of_values(const void *source, int64_t at, int64_t n, int64
   return LT_OK;
 }
 
+// The histogram borrows `bounds`, which this allocates.
+static lt_status start_histogram(histogram *h, lt_array *bounds, const lt_array *x,
+                                 const lt_array *edges) {
+  LT_TRY(lt_prepare_unrounded(bounds, edges, x->dtype));
+  LT_TRY(lt_check_bounds(bounds));
+  const lt_array left_edges = lt_narrowed(bounds, 0, 0, bounds->shape[0] - 1);
+  h->edges = bounds;
+  h->rank = lt_rank_loop_for(&left_edges, lt_numel(x));
+  lt_walk_init(&h->values, x);
+  return LT_OK;
+}
+
 lt_status lt_fill_histogram(const lt_array *counts, const lt_array *x, const lt_array *edges) {
   LT_SCOPED_ARRAY lt_array bounds = {0}, with_spares = {0};
-  LT_TRY(lt_prepare_unrounded(&bounds, edges, x->dtype));
-  LT_TRY(lt_check_bounds(&bounds));
+  histogram h;
+  LT_TRY(start_histogram(&h, &bounds, x, edges));
   const int64_t bins = bounds.shape[0] - 1;
-  const lt_array left_edges = lt_narrowed(&bounds, 0, 0, bins);
-  histogram h = {.edges = &bounds, .rank = lt_rank_loop_for(&left_edges, lt_numel(x))};
-  lt_walk_init(&h.values, x);
   // There is a spare bin at each end.
   const lt_binning binning = {
       .find = bins_of_values, .source = &h, .count = lt_numel(x), .bins = bins + 2};
   LT_TRY(lt_count_bins(&with_spares, binning));
   const lt_array wanted = lt_narrowed(&with_spares, 0, 1, bins);
   return lt_copy(counts, &wanted);
+}
+
+typedef struct {
+  histogram histogram;
+  const lt_runs *runs;
+  int64_t *counts;
+} histograms_job;
+
+static lt_status count_in_runs(const void *argument, int64_t begin, int64_t end) {
+  const histograms_job *job = argument;
+  const lt_runs runs = *job->runs;
+  const int64_t bins = job->histogram.edges->shape[0] - 1;
+  memset(job->counts + begin * bins, 0, (end - begin) * bins * sizeof *job->counts);
+  _Alignas(64) int64_t found[LT_BLOCK];
+  const int64_t last = lt_run_start(&runs, end);
+  int64_t run = begin;
+  for (int64_t at = lt_run_start(&runs, begin); at < last; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, last - at);
+    LT_TRY(bins_of_values(&job->histogram, at, n, found));
+    for (int64_t i = 0; i < n; i++) {
+      while (lt_run_start(&runs, run + 1) <= at + i) run++;
+      if (found[i] >= 1 && found[i] <= bins) job->counts[run * bins + found[i] - 1]++;
+    }
+  }
+  return LT_OK;
+}
+
+lt_status lt_fill_histograms(const lt_array *counts, const lt_array *x, const lt_runs *runs,
+                             const lt_array *edges) {
+  LT_SCOPED_ARRAY lt_array bounds = {0};
+  histograms_job job = {.runs = runs, .counts = (int64_t *)counts->data};
+  LT_TRY(start_histogram(&job.histogram, &bounds, x, edges));
+  const lt_effort effort = {.per_element = 4, .per_run = lt_numel(edges)};
+  return lt_share_runs(runs, effort, count_in_runs, &job);
 }

@@ -1,6 +1,7 @@
 // Counting and listing values.
 #pragma once
 
+#include "array/runs.h"
 #include "compute/ids.h"
 
 // These two allocate their results. The first gives the positions, from 1, of what is not zero, as
@@ -16,3 +17,7 @@ lt_status lt_fill_even_edges(const lt_array *edges, const lt_array *x);
 
 // A bin holds its left edge, and the last holds its right one too. Other values are not counted.
 lt_status lt_fill_histogram(const lt_array *counts, const lt_array *x, const lt_array *edges);
+
+// The same for each of many short runs of x. `counts` is a contiguous vector of them all.
+lt_status lt_fill_histograms(const lt_array *counts, const lt_array *x, const lt_runs *runs,
+                             const lt_array *edges);

@@ -6,6 +6,7 @@
 #include "array/view.h"
 #include "array/walk.h"
 #include "base/pool.h"
+#include "base/short_copy.h"
 #include "compute/columns.h"
 #include "compute/map.h"
 
@@ -86,6 +87,46 @@ lt_status lt_diff(const lt_array *out, const lt_array *x, int dim) {
   int64_t second = length > 0 ? 1 : 0; // an empty result may come from an x with no second element
   lt_array operands[] = {lt_narrowed(x, dim, second, length), lt_narrowed(x, dim, 0, length)};
   return lt_map(x->dtype == LT_BOOL ? LT_OP_ne : LT_OP_sub, x->dtype, out, operands);
+}
+
+typedef struct {
+  const lt_array *out, *x;
+  const lt_runs *out_runs, *runs;
+} diff_job;
+
+static lt_array part_with_runs(const lt_array *vector, const lt_runs *runs, int64_t begin,
+                               int64_t end) {
+  const int64_t first = lt_run_start(runs, begin);
+  return lt_narrowed(vector, 0, first, lt_run_start(runs, end) - first);
+}
+
+// Takes the runs as one vector, and then drops the differences that span two of them.
+static lt_status diff_some_runs(const void *argument, int64_t begin, int64_t end) {
+  const diff_job *job = argument;
+  const lt_array x = part_with_runs(job->x, job->runs, begin, end);
+  const lt_array out = part_with_runs(job->out, job->out_runs, begin, end);
+  if (out.shape[0] == 0) return LT_OK;
+  if (end - begin == 1) return lt_diff(&out, &x, 0);
+  LT_SCOPED_ARRAY lt_array all = {0};
+  LT_TRY(lt_vector_new(&all, x.dtype, x.shape[0] - 1));
+  LT_TRY(lt_diff(&all, &x, 0));
+  const int64_t size = lt_dtype_size(x.dtype);
+  const char *from = all.data, *from_limit = from + all.shape[0] * size;
+  const char *limit = out.data + out.shape[0] * size;
+  char *to = out.data;
+  for (int64_t k = begin; to < limit; k++) {
+    const int64_t bytes = lt_run_length(job->out_runs, k) * size;
+    lt_copy_short(to, limit, from, from_limit, bytes);
+    to += bytes;
+    from += lt_run_length(job->runs, k) * size;
+  }
+  return LT_OK;
+}
+
+lt_status lt_diff_runs(const lt_array *out, const lt_runs *out_runs, const lt_array *x,
+                       const lt_runs *runs) {
+  const lt_effort effort = {.per_element = 1, .per_run = 8};
+  return lt_share_runs(runs, effort, diff_some_runs, &(diff_job){out, x, out_runs, runs});
 }
 
 // Which softmax to take of each line.

@@ -196,6 +196,18 @@ static lt_status histograms_of_examples(const void *job, int64_t begin, int64_t 
   return LT_OK;
 }
 
+static lt_status histograms_with_shared_edges(const histogram_job *job) {
+  const lt_array *given = &job->given->array;
+  const int64_t shape[] = {job->x->sizes->count, given->shape[0]};
+  const lt_array edges = lt_array_over(job->edges->array.data, given->dtype, 2, shape);
+  lt_array repeated;
+  lt_start_view(&repeated, given);
+  lt_add_dim(&repeated, shape[0], 0);
+  lt_add_dim(&repeated, shape[1], given->strides[0]);
+  LT_TRY(lt_copy(&edges, &repeated));
+  return lt_fill_histograms(&job->counts->array, &job->x->array, &job->x->sizes->runs, given);
+}
+
 lt_status lt_histogram_batch(lt_tensor *counts, lt_tensor *edges, const lt_tensor *x,
                              const lt_tensor *given, int64_t bins) {
   if (given) LT_TRY(lt_check_vector(given, "bins"));
@@ -213,8 +225,10 @@ lt_status lt_histogram_batch(lt_tensor *counts, lt_tensor *edges, const lt_tenso
   LT_TRY(lt_batch_new(edges, edge_dtype, &outline, NULL));
   outline.sizes[0] = lt_each_of(&bin_count);
   LT_TRY(lt_batch_new(counts, LT_INT64, &outline, NULL));
+  const histogram_job job = {counts, edges, x, given};
+  const bool shares_edges = given && !lt_is_batch(given) && lt_is_batch(x);
+  if (shares_edges && !has_long_examples(x)) return histograms_with_shared_edges(&job);
   const lt_runs *runs = lt_is_batch(x) ? &x->sizes->runs : &edges->sizes->runs;
   const lt_effort effort = {.per_element = 4, .per_run = LT_COST_OF_A_CALL};
-  return lt_share_runs(runs, effort, histograms_of_examples,
-                       &(histogram_job){counts, edges, x, given});
+  return lt_share_runs(runs, effort, histograms_of_examples, &job);
 }

@@ -26,9 +26,9 @@ static lt_status run_sort(const along_args *args, const lt_array *out, const lt_
 }
 
 // Whether it goes along a line element by element, and so gains nothing from stacks of them.
-static bool is_running(lt_along_op op) {
+static bool takes_runs(lt_along_op op) {
   return op == LT_CUMSUM || op == LT_CUMPROD || op == LT_CUMMAX || op == LT_CUMMIN ||
-         op == LT_FILL_FORWARD || op == LT_EWM;
+         op == LT_FILL_FORWARD || op == LT_EWM || op == LT_DIFF;
 }
 
 static lt_status run_running(const lt_along *how, lt_lines_of lines) {
@@ -58,9 +58,11 @@ static lt_status run_along(const void *argument, const lt_array *out, const lt_a
 }
 
 // For examples that are vectors.
-static lt_status run_along_runs(const void *argument, const lt_array *out, const lt_array *x,
+static lt_status run_along_runs(const void *argument, const lt_tensor *result, const lt_array *x,
                                 const lt_runs *runs) {
   const along_args *args = argument;
+  const lt_array *out = &result->array;
+  if (args->how.op == LT_DIFF) return lt_diff_runs(out, &result->sizes->runs, x, runs);
   return run_running(&args->how, (lt_lines_of){.out = out, .x = x, .runs = runs});
 }
 
@@ -85,7 +87,7 @@ static lt_status execute(lt_tensor *result, along_args args, const lt_tensor *x,
   lt_plan plan;
   lt_plan_start(&plan, run_along, &args, result_dtype(args.how.op, lt_dtype_of(x)));
   plan.cost = sorts(args.how.op) ? SORT_COST : SCAN_COST;
-  if (is_running(args.how.op) && lt_ndim(x) == 1) plan.run_many = run_along_runs;
+  if (takes_runs(args.how.op) && lt_ndim(x) == 1) plan.run_many = run_along_runs;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   if (length)

@@ -98,7 +98,7 @@ static lt_status run_one_by_one(const lt_plan *plan, const lt_tensor *result) {
 static lt_status run_many(const lt_plan *plan, const lt_tensor *result) {
   const lt_tensor *x = plan->operands[0];
   const lt_array rows = lt_joined_dims(x, lt_bit_length(x->sizes->uneven));
-  return plan->run_many(plan->args, &result->array, &rows, &x->sizes->runs);
+  return plan->run_many(plan->args, result, &rows, &x->sizes->runs);
 }
 
 static lt_status run_apart(const lt_plan *plan, const lt_tensor *result) {

@@ -14,8 +14,8 @@
 typedef lt_status (*lt_run)(const void *args, const lt_array *out, const lt_array *operands);
 
 // For a family that can take many uneven examples at once. Each example of its one operand is a run
-// of `x`, which may be promised. `out` is a vector of all the results.
-typedef lt_status (*lt_run_many)(const void *args, const lt_array *out, const lt_array *x,
+// of `x`, which may be promised.
+typedef lt_status (*lt_run_many)(const void *args, const lt_tensor *result, const lt_array *x,
                                  const lt_runs *runs);
 
 // For a family that can defer a result, as lt_defer does. Its `run` then takes promised operands.

@@ -40,14 +40,14 @@ static lt_status put_off_reduce(const void *argument, lt_array *out, const lt_ar
   return lt_defer(out, &recipe, x, args->timing);
 }
 
-static lt_status run_many(const void *argument, const lt_array *out, const lt_array *x,
+static lt_status run_many(const void *argument, const lt_tensor *result, const lt_array *x,
                           const lt_runs *runs) {
   const reduce_args *args = argument;
   const lt_recipe recipe = {.kind = LT_RECIPE_REDUCE,
                             .reduction = args->reduction,
                             .options = *args->options,
                             .runs = runs};
-  return lt_follow(out, &recipe, x);
+  return lt_follow(&result->array, &recipe, x);
 }
 
 static int first_reduced(const lt_tensor *x, lt_reduced_dims dims) {
