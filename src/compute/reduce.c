@@ -9,39 +9,10 @@
 #include "base/pool.h"
 #include "compute/crosswise.h"
 #include "compute/map.h"
-#include "compute/tiling.h"
+#include "compute/reduce_job.h"
 
-typedef struct {
-  lt_reducer reducer;
-  const lt_reduce_options *options;
-  const lt_array *layout; // of the elements, for messages
-  const lt_array *out;
-  const lt_program *program;
-  int64_t origin;     // the place of the first element among the program's
-  int64_t first_line; // the place of the first result in `out`
-  lt_tiling tiling;
-
-  // One item of work is a subtree of one band.
-  int64_t subtree;              // tiles in each, which is a power of 2
-  int64_t subtrees;             // in each band
-  lt_summary *partials;         // of every item, if there are several to a band
-  _Atomic int64_t *last_needed; // no later item could change the one result
-} reduce_job;
-
-// What one thread works in.
-typedef struct {
-  lt_cell *block; // which holds the rest
-  lt_tile_source source;
-  void *room;         // for a reducer that needs it
-  lt_cell *summaries; // one for each level of the tree
-  int64_t most_lines; // in a summary
-} workspace;
-
-static void release_workspace(workspace *w) { lt_release(w->block); }
-#define SCOPED_WORKSPACE __attribute__((cleanup(release_workspace)))
-
-static lt_status start_workspace(workspace *w, const reduce_job *job, int64_t elements,
-                                 int64_t lines, int64_t tiles) {
+lt_status lt_start_reduce_space(lt_reduce_space *w, const lt_reduce_job *job, int64_t elements,
+                                int64_t lines, int64_t tiles) {
   enum { CELLS_IN_A_LINE = LT_CACHE_LINE / sizeof(lt_cell) };
   const int64_t bytes = elements * lt_dtype_size(job->reducer.read_as);
   const int64_t buffer = lt_ceil_div(bytes, LT_CACHE_LINE) * CELLS_IN_A_LINE;
@@ -60,31 +31,30 @@ static lt_status start_workspace(workspace *w, const reduce_job *job, int64_t el
   return LT_OK;
 }
 
-static lt_summary summary_at(const workspace *w, int64_t level) {
+lt_summary lt_summary_at_level(const lt_reduce_space *w, int64_t level) {
   return lt_summary_in(w->summaries + level * LT_SUMMARY_CELLS * w->most_lines, w->most_lines);
 }
 
 // The largest power of 2 that is less than `count`, which is over 1.
 static int64_t first_branch(int64_t count) { return (int64_t)1 << (lt_bit_length(count - 1) - 1); }
 
-// Sums up `count` tiles of a band, from `first`. It uses the summaries of later levels as well.
-static lt_summary summarise_tiles(const reduce_job *job, const workspace *w, int64_t band,
-                                  int64_t first, int64_t count, int level) {
+lt_summary lt_summarise_tiles(const lt_reduce_job *job, const lt_reduce_space *w, int64_t band,
+                              int64_t first, int64_t count, int level) {
   if (count == 1) {
-    lt_summary summary = summary_at(w, level);
+    lt_summary summary = lt_summary_at_level(w, level);
     const lt_fold_tile tile = lt_fetch_tile(&job->tiling, &w->source, band, first);
     lt_summarise(&job->reducer, &summary, &tile, w->room);
     return summary;
   }
   const int64_t half = first_branch(count);
-  lt_summary summary = summarise_tiles(job, w, band, first, half, level);
+  lt_summary summary = lt_summarise_tiles(job, w, band, first, half, level);
   if (lt_is_settled(&job->reducer, &summary)) return summary;
-  lt_summary later = summarise_tiles(job, w, band, first + half, count - half, level + 1);
+  lt_summary later = lt_summarise_tiles(job, w, band, first + half, count - half, level + 1);
   lt_merge_summaries(&job->reducer, &summary, &later);
   return summary;
 }
 
-static lt_status refuse_nothing(const reduce_job *job, int64_t line) {
+static lt_status refuse_nothing(const lt_reduce_job *job, int64_t line) {
   const int64_t results = lt_numel(job->out);
   const bool has_elements = lt_numel(job->layout) > 0;
   lt_phrase where = {""};
@@ -95,7 +65,7 @@ static lt_status refuse_nothing(const reduce_job *job, int64_t line) {
       has_elements ? " but NaN" : "", where.chars, lt_shape_text(job->layout).chars);
 }
 
-static lt_status settle_empty_lines(const reduce_job *job, const lt_summary *summary,
+static lt_status settle_empty_lines(const lt_reduce_job *job, const lt_summary *summary,
                                     int64_t first_line) {
   const lt_scalar *empty = job->options->empty;
   if (!empty && !lt_needs_an_element(job->reducer.reduction)) return LT_OK;
@@ -107,7 +77,7 @@ static lt_status settle_empty_lines(const reduce_job *job, const lt_summary *sum
   return LT_OK;
 }
 
-static lt_status store_results(const reduce_job *job, lt_summary *summary, int64_t line) {
+lt_status lt_store_summary(const lt_reduce_job *job, lt_summary *summary, int64_t line) {
   const int64_t first_line = job->first_line + line;
   lt_finish_summary(&job->reducer, summary);
   lt_kernels.cast[summary->dtype][job->out->dtype](lt_element(job->out, first_line),
@@ -127,18 +97,19 @@ static void keep_summary(lt_summary *kept, const lt_summary *summary) {
 }
 
 static lt_status reduce_items(const void *argument, int64_t begin, int64_t end) {
-  const reduce_job *job = argument;
+  const lt_reduce_job *job = argument;
   const lt_tiling *tiling = &job->tiling;
   if (begin > *job->last_needed) return LT_OK;
-  SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(start_workspace(&w, job, lt_tile_elements(tiling), lt_band_lines(tiling), job->subtree));
+  LT_SCOPED_REDUCE_SPACE lt_reduce_space w = {0};
+  LT_TRY(lt_start_reduce_space(&w, job, lt_tile_elements(tiling), lt_band_lines(tiling),
+                               job->subtree));
   for (int64_t item = begin; item < end; item++) {
     const int64_t band = item / job->subtrees;
     const int64_t first = item % job->subtrees * job->subtree;
     const int64_t count = lt_min(job->subtree, tiling->tiles - first);
-    lt_summary summary = summarise_tiles(job, &w, band, first, count, 0);
+    lt_summary summary = lt_summarise_tiles(job, &w, band, first, count, 0);
     if (job->subtrees == 1) {
-      LT_TRY(store_results(job, &summary, lt_first_line(tiling, band)));
+      LT_TRY(lt_store_summary(job, &summary, lt_first_line(tiling, band)));
       continue;
     }
     keep_summary(&job->partials[item], &summary);
@@ -159,7 +130,7 @@ static void merge_partials(const lt_reducer *reducer, lt_summary *partials, int6
     lt_merge_summaries(reducer, &partials[0], &partials[half]);
 }
 
-static lt_status reduce_and_merge(reduce_job *job, int64_t grain) {
+static lt_status reduce_and_merge(lt_reduce_job *job, int64_t grain) {
   const int64_t items = job->tiling.bands * job->subtrees;
   const int64_t lines = lt_band_lines(&job->tiling);
   LT_SCOPED lt_summary *partials = NULL;
@@ -175,14 +146,14 @@ static lt_status reduce_and_merge(reduce_job *job, int64_t grain) {
   for (int64_t band = 0; band < job->tiling.bands; band++) {
     lt_summary *of_band = partials + band * job->subtrees;
     merge_partials(&job->reducer, of_band, job->subtrees);
-    LT_TRY(store_results(job, of_band, lt_first_line(&job->tiling, band)));
+    LT_TRY(lt_store_summary(job, of_band, lt_first_line(&job->tiling, band)));
   }
   return LT_OK;
 }
 
 // Bands are split if the threads need more items, or so that an interrupt is soon noticed. Gives
 // how many items are worth handing to another thread.
-static int64_t choose_subtrees(reduce_job *job) {
+static int64_t choose_subtrees(lt_reduce_job *job) {
   enum { ITEMS_PER_THREAD = 4, MOST_TILES = 1024, COST_OF_EXPONENTIALS = 12 };
   const lt_tiling *tiling = &job->tiling;
   const int64_t cost = job->program->cost + (job->reducer.needs_room ? COST_OF_EXPONENTIALS : 0);
@@ -199,22 +170,21 @@ static int64_t choose_subtrees(reduce_job *job) {
 }
 
 // Tries the start of a lone line, which often settles it before other threads could have begun.
-static lt_status try_to_settle(bool *is_settled, reduce_job job) {
+static lt_status try_to_settle(bool *is_settled, lt_reduce_job job) {
   enum { START = 512 }; // elements
   *is_settled = false;
   const bool is_lone_line = job.tiling.outer * job.tiling.inner == 1;
   if (!lt_can_settle(&job.reducer) || !is_lone_line || job.tiling.length < 16 * START) return LT_OK;
   job.tiling.length = START;
   lt_choose_tiles(&job.tiling, job.reducer.read_as, job.reducer.finds_positions);
-  SCOPED_WORKSPACE workspace w = {0};
-  LT_TRY(start_workspace(&w, &job, START, 1, 1));
-  lt_summary summary = summarise_tiles(&job, &w, 0, 0, 1, 0);
+  LT_SCOPED_REDUCE_SPACE lt_reduce_space w = {0};
+  LT_TRY(lt_start_reduce_space(&w, &job, START, 1, 1));
+  lt_summary summary = lt_summarise_tiles(&job, &w, 0, 0, 1, 0);
   *is_settled = lt_is_settled(&job.reducer, &summary);
-  return *is_settled ? store_results(&job, &summary, 0) : LT_OK;
+  return *is_settled ? lt_store_summary(&job, &summary, 0) : LT_OK;
 }
 
-// The job has the three sizes of its tiling.
-static lt_status reduce_tiles(reduce_job job) {
+lt_status lt_reduce_tiles(lt_reduce_job job) {
   bool is_settled;
   LT_TRY(try_to_settle(&is_settled, job));
   if (is_settled) return LT_OK;
@@ -226,15 +196,15 @@ static lt_status reduce_tiles(reduce_job job) {
   return lt_parallel_for(job.tiling.bands, grain, reduce_items, &job);
 }
 
-static lt_status start_and_reduce(reduce_job job, lt_chain *chain) {
+static lt_status start_and_reduce(lt_reduce_job job, lt_chain *chain) {
   lt_program program;
   lt_program_start(&program, chain, lt_numel(job.layout));
   job.program = &program;
-  return reduce_tiles(job);
+  return lt_reduce_tiles(job);
 }
 
 // Tiles would read a crosswise input slowly, so the chain's results are stored first.
-static lt_status store_and_reduce(reduce_job job, lt_chain *chain) {
+static lt_status store_and_reduce(lt_reduce_job job, lt_chain *chain) {
   const lt_array *like = &chain->inputs[0];
   LT_SCOPED_ARRAY lt_array stored = {0};
   LT_TRY(lt_array_new(&stored, lt_chain_dtype(chain), like->ndim, like->shape));
@@ -244,8 +214,7 @@ static lt_status store_and_reduce(reduce_job job, lt_chain *chain) {
   return start_and_reduce(job, chain);
 }
 
-// Bools are read as bytes with no cast. A lone input is cast as it is read, with no buffer between.
-static void read_chain_as(lt_chain *chain, lt_dtype dtype) {
+void lt_read_chain_as(lt_chain *chain, lt_dtype dtype) {
   lt_step *last = &chain->steps[chain->count - 1];
   const bool is_bools_as_bytes = last->dtype == LT_BOOL && dtype == LT_UINT8;
   if (last->kind == LT_STEP_INPUT) {
@@ -258,23 +227,23 @@ static void read_chain_as(lt_chain *chain, lt_dtype dtype) {
   }
 }
 
-static reduce_job new_job(lt_reduction reduction, const lt_array *out, const lt_array *layout,
-                          const lt_reduce_options *options) {
-  return (reduce_job){.reducer = lt_reducer_for(reduction, layout->dtype, options),
-                      .options = options,
-                      .layout = layout,
-                      .out = out};
+lt_reduce_job lt_new_reduce_job(lt_reduction reduction, const lt_array *out, const lt_array *layout,
+                                const lt_reduce_options *options) {
+  return (lt_reduce_job){.reducer = lt_reducer_for(reduction, layout->dtype, options),
+                         .options = options,
+                         .layout = layout,
+                         .out = out};
 }
 
 lt_status lt_reduce_chain(lt_reduction reduction, const lt_array *out, lt_chain *chain,
                           const lt_array *layout, lt_dim_set dims,
                           const lt_reduce_options *options) {
   if (lt_numel(out) == 0) return LT_OK;
-  reduce_job job = new_job(reduction, out, layout, options);
+  lt_reduce_job job = lt_new_reduce_job(reduction, out, layout, options);
   int order[LT_MAX_DIMS];
   lt_arrange_dims(&job.tiling, order, layout, dims, job.reducer.finds_positions);
   lt_chain_permute(chain, order);
-  read_chain_as(chain, job.reducer.read_as);
+  lt_read_chain_as(chain, job.reducer.read_as);
   if (lt_has_crosswise_input(chain)) return store_and_reduce(job, chain);
   return start_and_reduce(job, chain);
 }
@@ -285,122 +254,4 @@ lt_status lt_reduce(lt_reduction reduction, const lt_array *out, const lt_array 
   lt_chain_start(&chain);
   lt_chain_input(&chain, x, x->dtype);
   return lt_reduce_chain(reduction, out, &chain, x, dims, options);
-}
-
-// Reduces each of some runs.
-typedef struct {
-  reduce_job whole;
-  const int64_t *starts;
-  int64_t width;            // elements in a row
-  int64_t most_in_sequence; // elements in a run of wide rows, as lt_most_rows_in_sequence allows
-} runs_job;
-
-// How many of the runs from `first` up to `end` are small matrices, and can be read together.
-static int64_t matrices_in_tile(const runs_job *runs, int64_t first, int64_t end, int64_t room) {
-  const int64_t *starts = runs->starts + first;
-  const int64_t most = lt_min(LT_MOST_LINES / runs->width, end - first);
-  int64_t count = 0;
-  for (; count < most && starts[count + 1] - starts[0] <= room; count++) {
-    const int64_t elements = starts[count + 1] - starts[count];
-    if (elements == 0 || elements > runs->most_in_sequence) break;
-  }
-  return count;
-}
-
-// Their results are finished and stored together.
-static lt_status reduce_matrices(reduce_job *job, const workspace *w, const int64_t *starts,
-                                 int64_t count, int64_t width) {
-  const int64_t size = lt_dtype_size(job->reducer.read_as);
-  const char *x =
-      lt_program_read(job->program, starts[0], starts[count] - starts[0], w->source.read);
-  lt_summary all = summary_at(w, 0);
-  lt_fold_tile tile = {.lines = width, .is_by_columns = true, .pitch = width, .first = 1};
-  for (int64_t k = 0; k < count; k++) {
-    lt_summary own = lt_summary_from(&all, k * width);
-    tile.x = x + (starts[k] - starts[0]) * size;
-    tile.length = (uint32_t)(starts[k + 1] - starts[k]) / (uint32_t)width; // the quicker division
-    lt_summarise(&job->reducer, &own, &tile, w->room);
-    all.dtype = own.dtype;
-  }
-  all.lines = count * width;
-  job->tiling.length = 1; // none is empty
-  return store_results(job, &all, 0);
-}
-
-// How many of the runs from `first` up to `end` make one tile of rows.
-static int64_t runs_in_tile(const runs_job *runs, int64_t first, int64_t end, int64_t room) {
-  if (runs->width > 1) return matrices_in_tile(runs, first, end, room / 4); // to stay in the cache
-  const int64_t *starts = runs->starts + first;
-  int64_t count = lt_min(LT_MOST_LINES, end - first);
-  while (count > 0 && starts[count] - starts[0] > room) count /= 2;
-  return count;
-}
-
-static lt_status reduce_short_runs(reduce_job *job, const workspace *w, const int64_t *starts,
-                                   int64_t count) {
-  lt_fold_tile tile = {.x = w->source.read, .lines = count, .starts = starts, .first = 1};
-  const int64_t elements = starts[count] - starts[0];
-  if (elements > 0) tile.x = lt_program_read(job->program, starts[0], elements, w->source.read);
-  lt_summary summary = summary_at(w, 0);
-  lt_summarise(&job->reducer, &summary, &tile, w->room);
-  job->tiling.length = 0; // any run may be empty
-  return store_results(job, &summary, 0);
-}
-
-static bool is_one_small_tile(const reduce_job *job) {
-  const lt_tiling *tiling = &job->tiling;
-  if (tiling->length == 0 || tiling->bands != 1 || tiling->tiles != 1) return false;
-  return lt_tile_elements(tiling) * lt_dtype_size(job->reducer.read_as) <= LT_LINE_BYTES;
-}
-
-// Most runs are one small tile, which fits in the workspace that all the runs share.
-static lt_status reduce_one_run(reduce_job *job, workspace *w, const runs_job *runs, int64_t run) {
-  const int64_t rows = (runs->starts[run + 1] - runs->starts[run]) / runs->width;
-  job->origin = runs->starts[run];
-  job->tiling = (lt_tiling){.outer = 1, .length = rows, .inner = runs->width};
-  lt_choose_tiles(&job->tiling, job->reducer.read_as, job->reducer.finds_positions);
-  if (!is_one_small_tile(job)) return reduce_tiles(*job);
-  w->source.origin = job->origin;
-  lt_summary summary = summarise_tiles(job, w, 0, 0, 1, 0);
-  return store_results(job, &summary, 0);
-}
-
-static lt_status reduce_each_run(const void *argument, int64_t begin, int64_t end) {
-  const runs_job *runs = argument;
-  reduce_job job = runs->whole;
-  const int64_t room = LT_LINE_BYTES / lt_dtype_size(job.reducer.read_as);
-  const int64_t elements = lt_min(room, runs->starts[end] - runs->starts[begin]);
-  SCOPED_WORKSPACE workspace w = {0};
-  const int64_t lines = lt_min(LT_MOST_LINES, lt_capped_mul(end - begin, runs->width));
-  LT_TRY(start_workspace(&w, &job, elements, lines, 1));
-  int64_t run = begin;
-  while (run < end) {
-    const int64_t count = runs_in_tile(runs, run, end, room);
-    job.first_line = run * runs->width;
-    if (count > 0 && runs->width > 1)
-      LT_TRY(reduce_matrices(&job, &w, runs->starts + run, count, runs->width));
-    else if (count > 0)
-      LT_TRY(reduce_short_runs(&job, &w, runs->starts + run, count));
-    else
-      LT_TRY(reduce_one_run(&job, &w, runs, run));
-    run += lt_max(count, 1);
-  }
-  return LT_OK;
-}
-
-lt_status lt_reduce_runs(lt_reduction reduction, const lt_array *out, lt_chain *chain,
-                         const lt_array *layout, const lt_runs *runs,
-                         const lt_reduce_options *options) {
-  enum { COST_OF_A_RUN = 16 };
-  if (lt_numel(out) == 0) return LT_OK;
-  runs_job job = {.whole = new_job(reduction, out, layout, options),
-                  .starts = runs->starts,
-                  .width = lt_numel(out) / runs->count};
-  job.most_in_sequence = job.width * lt_most_rows_in_sequence(job.width, job.whole.reducer.read_as);
-  read_chain_as(chain, job.whole.reducer.read_as);
-  lt_program program;
-  lt_program_start(&program, chain, lt_numel(layout));
-  job.whole.program = &program;
-  const lt_effort effort = {.per_element = lt_max(program.cost, 1), .per_run = COST_OF_A_RUN};
-  return lt_share_runs(runs, effort, reduce_each_run, &job);
 }

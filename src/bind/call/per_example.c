@@ -1,8 +1,5 @@
-// In three parts: finding the batches among the arguments, calling the function on one example, and
-// packing what the examples gave. Examples are counted from 0 here, and from 1 in messages.
+// Examples are counted from 0 here, and from 1 in messages.
 #include "bind/call/per_example.h"
-
-#include <string.h>
 
 #include "array/view.h"
 #include "base/interrupt.h"
@@ -10,10 +7,10 @@
 #include "bind/call/boxes.h"
 #include "bind/call/handles.h"
 #include "bind/call/holdings.h"
+#include "bind/call/outcomes.h"
 #include "bind/call/refusals.h"
 #include "bind/call/scope.h"
 #include "compute/map.h"
-#include "ragged/views.h"
 #include "tensor/batch.h"
 #include "tensor/labels.h"
 
@@ -22,10 +19,9 @@ typedef struct {
   int function; // the index of the closure to call
   int searched; // the index of a table: whether each table in the arguments holds a batch
   lt_found_batches found;
-  const lt_groups *groups; // of examples for which just the first is called; or NULL
-  int64_t count;           // of examples, which is the same in every batch
-  bool large_stand_in;     // see make_stand_in
-  lt_tensor *target;       // the batch that the call writes to, or NULL
+  int64_t count;       // of examples, which is the same in every batch
+  bool large_stand_in; // see make_stand_in
+  lt_tensor *target;   // the batch that the call writes to, or NULL
   // Writes go to this copy, so that an error changes nothing and no example sees another's result.
   const lt_tensor *target_copy;
 } fallback;
@@ -184,134 +180,7 @@ static int call_on_example(fallback *f, int64_t example) {
   return results;
 }
 
-// Packing the results. `outcomes` is the index of a list with one value for each call: for each
-// group, if there are groups, and otherwise for each example.
-
-static int64_t example_of_call(const fallback *f, int64_t k) {
-  return f->groups ? f->groups->first[k] : k;
-}
-
-static const lt_tensor *outcome_tensor(const fallback *f, int outcomes, int64_t k) {
-  lt_call *call = f->call;
-  const int64_t example = example_of_call(f, k);
-  const int index = lt_push_item(call->L, outcomes, k + 1);
-  const lt_box *box = lt_arg_box(call, index);
-  if (!box || lt_is_batch(&box->tensor))
-    lt_refuse(call, "example %" PRId64 " gives %s, where a tensor is needed", example + 1,
-              lt_value_text(call, index).chars);
-  lua_pop(call->L, 1);
-  return &box->tensor;
-}
-
-// The group of each example.
-static const int64_t *groups_of_examples(const fallback *f) {
-  if (f->groups->of) return f->groups->of;
-  int64_t *zeros = lt_scratch(f->call, f->count, sizeof *zeros);
-  memset(zeros, 0, f->count * sizeof *zeros);
-  return zeros;
-}
-
-static void push_packed_groups(const fallback *f, const lt_tensor *const *outcomes) {
-  lt_call *call = f->call;
-  for (int64_t k = 1; k < f->groups->count; k++)
-    if (lt_ndim(outcomes[k]) != lt_ndim(outcomes[0]))
-      lt_check(call, lt_refuse_rank(f->groups->first[k], outcomes[k], outcomes[0]));
-  if (lt_has_flag(call->entry, LT_VIEWS) && f->found.first_is_batch) {
-    lt_check(call,
-             lt_batch_of_views(lt_push_result(call), f->found.batches[0], f->groups, outcomes));
-    return;
-  }
-  const int64_t *groups = groups_of_examples(f);
-  lt_tensor *of_groups = lt_temporary(call);
-  lt_check(call, lt_batch_of(of_groups, outcomes, f->groups->count));
-  lt_check(call, lt_batch_take(lt_push_result(call), of_groups, groups, f->count));
-}
-
-static void push_packed_tensors(const fallback *f, int outcomes) {
-  lt_call *call = f->call;
-  const int64_t count = lt_list_length(call->L, outcomes);
-  const lt_tensor **examples = lt_scratch(call, count, sizeof(const lt_tensor *));
-  for (int64_t i = 0; i < count; i++) examples[i] = outcome_tensor(f, outcomes, i);
-  if (f->groups) {
-    push_packed_groups(f, examples);
-    return;
-  }
-  if (f->count > 0) {
-    lt_check(call, lt_batch_of(lt_push_result(call), examples, count));
-    return;
-  }
-  // The stand-in's result gives the batch its form, and is then left out.
-  lt_tensor *stand_ins = lt_temporary(call);
-  lt_check(call, lt_batch_of(stand_ins, examples, count));
-  lt_check(call, lt_batch_range(lt_push_result(call), stand_ins, 0, 0));
-}
-
-static void check_lengths(const fallback *f, int outcomes, int64_t length) {
-  lua_State *L = f->call->L;
-  const int64_t count = lt_list_length(L, outcomes);
-  for (int64_t i = 1; i <= count; i++) {
-    const int64_t found = lt_list_length(L, lt_push_item(L, outcomes, i));
-    if (found != length)
-      lt_refuse(f->call,
-                "example %" PRId64 " gives %" PRId64 " results, but example 1 gives %" PRId64,
-                example_of_call(f, i - 1) + 1, found, length);
-    lua_pop(L, 1);
-  }
-}
-
-// Pushes a list of entry k of each example's list, and gives its index.
-static int push_column(lua_State *L, int outcomes, int64_t k) {
-  const int64_t count = lt_list_length(L, outcomes);
-  const int column = lt_push_list(L, count);
-  for (int64_t i = 1; i <= count; i++) {
-    const int list = lt_push_item(L, outcomes, i);
-    lt_push_item(L, list, k);
-    lt_set_item(L, column, i);
-    lua_pop(L, 1);
-  }
-  return column;
-}
-
-static void pack(const fallback *f, int outcomes);
-
-static void push_packed_lists(const fallback *f, int outcomes, int64_t length) {
-  lua_State *L = f->call->L;
-  check_lengths(f, outcomes, length);
-  const int packed = lt_push_list(L, length);
-  for (int64_t k = 1; k <= length; k++) {
-    pack(f, push_column(L, outcomes, k));
-    lt_set_item(L, packed, k);
-  }
-}
-
-static void push_value_of_each_example(const fallback *f, int outcomes) {
-  lua_State *L = f->call->L;
-  const int64_t *groups = groups_of_examples(f);
-  const int list = lt_push_list(L, f->count);
-  for (int64_t i = 0; i < f->count; i++) {
-    lt_push_item(L, outcomes, groups[i] + 1);
-    lt_set_item(L, list, i + 1);
-  }
-}
-
-// Replaces the outcomes, which are on top of the stack: tensors by a batch, and lists by one list
-// whose entries are packed in turn. Any other values stay as a list.
-static void pack(const fallback *f, int outcomes) {
-  lua_State *L = f->call->L;
-  const int first = lt_push_item(L, outcomes, 1);
-  if (lt_to_box(L, f->call->context, first))
-    push_packed_tensors(f, outcomes);
-  else if (lua_istable(L, first))
-    push_packed_lists(f, outcomes, lt_list_length(L, first));
-  else if (f->count == 0)
-    lua_newtable(L); // without the stand-in's value
-  else if (f->groups)
-    push_value_of_each_example(f, outcomes);
-  else
-    lua_pushvalue(L, outcomes);
-  lua_replace(L, outcomes);
-  lua_settop(L, outcomes);
-}
+// Calling it on them all.
 
 // Whether each tensor in a result is a view of argument 1, and so depends on no values.
 static bool has_only_views(const fallback *f, int index) {
@@ -328,31 +197,32 @@ static bool has_only_views(const fallback *f, int index) {
   return are_views;
 }
 
-// Pushes the list of packed results. Gives false, with the stack untidied, if a function of views
-// has made a copy after all, which cannot stand for the rest of its group.
-static bool push_results(fallback *f) {
+// Pushes the list of packed results. With groups, just the first example of each is called. Gives
+// false, with the stack untidied, if a function of views has made a copy after all, which cannot
+// stand for the rest of its group.
+static bool push_results(fallback *f, const lt_groups *groups) {
   lua_State *L = f->call->L;
-  const bool needs_views = f->groups && lt_has_flag(f->call->entry, LT_VIEWS);
+  const bool needs_views = groups && lt_has_flag(f->call->entry, LT_VIEWS);
+  lt_calls calls = {.call = f->call, .count = f->count, .groups = groups};
+  if (needs_views && f->found.first_is_batch) calls.viewed = f->found.batches[0];
   // With no examples, there is the stand-in.
-  const int64_t calls = f->groups ? f->groups->count : lt_max(f->count, 1);
-  const int outcomes = lt_push_list(L, calls);
-  for (int64_t k = 0; k < calls; k++) {
-    const int results = call_on_example(f, example_of_call(f, k));
+  const int64_t call_count = groups ? groups->count : lt_max(f->count, 1);
+  const int outcomes = lt_push_list(L, call_count);
+  for (int64_t k = 0; k < call_count; k++) {
+    const int results = call_on_example(f, lt_example_of_call(&calls, k));
     if (needs_views && !has_only_views(f, results)) return false;
     lua_settop(L, results);
     lt_set_item(L, outcomes, k + 1);
   }
-  pack(f, outcomes);
+  lt_pack_outcomes(&calls, outcomes);
   return true;
 }
 
 static int return_results(fallback *f) {
   lua_State *L = f->call->L;
   lt_groups groups;
-  if (lt_group_alike(f->call, &groups, &f->found)) f->groups = &groups;
-  const bool is_done = push_results(f);
-  f->groups = NULL;
-  if (!is_done) push_results(f);
+  const bool has_groups = lt_group_alike(f->call, &groups, &f->found);
+  if (!has_groups || !push_results(f, &groups)) push_results(f, NULL);
   const int results = lua_gettop(L);
   const int count = (int)lt_list_length(L, results);
   for (int k = 1; k <= count; k++) lt_push_item(L, results, k);
