@@ -58,13 +58,17 @@ static lt_status extreme(double *value, lt_reduction which, const lt_array *x) {
       lt_scalar_text(lt_number(*value)).chars);
 }
 
+lt_status lt_fill_edges_between(const lt_array *edges, double low, double high) {
+  const double margin = low == high ? 0.5 : 0;
+  return lt_fill_evenly(edges, low - margin, high + margin);
+}
+
 lt_status lt_fill_even_edges(const lt_array *edges, const lt_array *x) {
   double low = 0;
   double high = 1;
   LT_TRY(extreme(&low, LT_REDUCE_min, x));
   LT_TRY(extreme(&high, LT_REDUCE_max, x));
-  double margin = low == high ? 0.5 : 0;
-  return lt_fill_evenly(edges, low - margin, high + margin);
+  return lt_fill_edges_between(edges, low, high);
 }
 
 // The source of a histogram's bins.
@@ -89,23 +93,14 @@ static lt_status bins_of_values(const void *source, int64_t at, int64_t n, int64
   return LT_OK;
 }
 
-// The histogram borrows `bounds`, which this allocates.
-static lt_status start_histogram(histogram *h, lt_array *bounds, const lt_array *x,
-                                 const lt_array *edges) {
-  LT_TRY(lt_prepare_unrounded(bounds, edges, x->dtype));
-  LT_TRY(lt_check_bounds(bounds));
-  const lt_array left_edges = lt_narrowed(bounds, 0, 0, bounds->shape[0] - 1);
-  h->edges = bounds;
-  h->rank = lt_rank_loop_for(&left_edges, lt_numel(x));
-  lt_walk_init(&h->values, x);
-  return LT_OK;
-}
-
 lt_status lt_fill_histogram(const lt_array *counts, const lt_array *x, const lt_array *edges) {
   LT_SCOPED_ARRAY lt_array bounds = {0}, with_spares = {0};
-  histogram h;
-  LT_TRY(start_histogram(&h, &bounds, x, edges));
+  LT_TRY(lt_prepare_unrounded(&bounds, edges, x->dtype));
+  LT_TRY(lt_check_bounds(&bounds));
   const int64_t bins = bounds.shape[0] - 1;
+  const lt_array left_edges = lt_narrowed(&bounds, 0, 0, bins);
+  histogram h = {.edges = &bounds, .rank = lt_rank_loop_for(&left_edges, lt_numel(x))};
+  lt_walk_init(&h.values, x);
   // There is a spare bin at each end.
   const lt_binning binning = {
       .find = bins_of_values, .source = &h, .count = lt_numel(x), .bins = bins + 2};
@@ -115,25 +110,29 @@ lt_status lt_fill_histogram(const lt_array *counts, const lt_array *x, const lt_
 }
 
 typedef struct {
-  histogram histogram;
+  const lt_array *x;
   const lt_runs *runs;
+  const lt_array *edges; // prepared
+  int64_t bins;          // for each run
   int64_t *counts;
 } histograms_job;
 
 static lt_status count_in_runs(const void *argument, int64_t begin, int64_t end) {
-  const histograms_job *job = argument;
-  const lt_runs runs = *job->runs;
-  const int64_t bins = job->histogram.edges->shape[0] - 1;
-  memset(job->counts + begin * bins, 0, (end - begin) * bins * sizeof *job->counts);
+  const histograms_job job = *(const histograms_job *)argument;
+  memset(job.counts + begin * job.bins, 0, (end - begin) * job.bins * sizeof *job.counts);
+  lt_array edges = lt_narrowed(job.edges, 0, 0, job.bins + 1);
+  histogram h = {.edges = &edges, .rank = lt_kernels.rank[edges.dtype]};
+  lt_walk_init(&h.values, job.x);
   _Alignas(64) int64_t found[LT_BLOCK];
-  const int64_t last = lt_run_start(&runs, end);
-  int64_t run = begin;
-  for (int64_t at = lt_run_start(&runs, begin); at < last; at += LT_BLOCK) {
-    const int64_t n = lt_min(LT_BLOCK, last - at);
-    LT_TRY(bins_of_values(&job->histogram, at, n, found));
-    for (int64_t i = 0; i < n; i++) {
-      while (lt_run_start(&runs, run + 1) <= at + i) run++;
-      if (found[i] >= 1 && found[i] <= bins) job->counts[run * bins + found[i] - 1]++;
+  for (int64_t run = begin; run < end; run++) {
+    edges.data = lt_element(job.edges, run * (job.bins + 1));
+    int64_t *counts = job.counts + run * job.bins;
+    const int64_t last = lt_run_start(job.runs, run + 1);
+    for (int64_t at = lt_run_start(job.runs, run); at < last; at += LT_BLOCK) {
+      const int64_t n = lt_min(LT_BLOCK, last - at);
+      LT_TRY(bins_of_values(&h, at, n, found));
+      for (int64_t i = 0; i < n; i++)
+        if (found[i] >= 1 && found[i] <= job.bins) counts[found[i] - 1]++;
     }
   }
   return LT_OK;
@@ -141,9 +140,11 @@ static lt_status count_in_runs(const void *argument, int64_t begin, int64_t end)
 
 lt_status lt_fill_histograms(const lt_array *counts, const lt_array *x, const lt_runs *runs,
                              const lt_array *edges) {
+  enum { COST_OF_A_RUN = 64 };
   LT_SCOPED_ARRAY lt_array bounds = {0};
-  histograms_job job = {.runs = runs, .counts = (int64_t *)counts->data};
-  LT_TRY(start_histogram(&job.histogram, &bounds, x, edges));
-  const lt_effort effort = {.per_element = 4, .per_run = lt_numel(edges)};
+  LT_TRY(lt_prepare_unrounded(&bounds, edges, x->dtype));
+  const int64_t bins = counts->shape[0] / runs->count;
+  const histograms_job job = {x, runs, &bounds, bins, (int64_t *)counts->data};
+  const lt_effort effort = {.per_element = 4, .per_run = COST_OF_A_RUN + bins};
   return lt_share_runs(runs, effort, count_in_runs, &job);
 }

@@ -1,22 +1,14 @@
-// Distinct values, and counts in bins.
+// Distinct values, and counts of ids.
 #include "ragged/count.h"
 
 #include <string.h>
 
 #include "array/view.h"
-#include "compute/count.h"
 #include "compute/map.h"
 #include "compute/unique.h"
 #include "ragged/mask.h"
 #include "tensor/along.h"
 #include "tensor/search.h"
-
-// From this mean length on, the plain operation is worth its cost on each example.
-enum { LONG_EXAMPLE = 512 };
-
-static bool has_long_examples(const lt_tensor *x) {
-  return lt_total_elements(x->sizes) >= LONG_EXAMPLE * x->sizes->count;
-}
 
 // The same elements, with each example as a vector.
 static lt_status as_vectors(lt_tensor *vectors, const lt_tensor *x) {
@@ -130,7 +122,7 @@ static lt_status unique_one_by_one(lt_tensor *values, lt_tensor *counts, const l
 }
 
 lt_status lt_unique_batch(lt_tensor *values, lt_tensor *counts, const lt_tensor *x) {
-  if (has_long_examples(x)) return unique_one_by_one(values, counts, x);
+  if (lt_has_long_examples(x)) return unique_one_by_one(values, counts, x);
   return unique_by_sorting(values, counts, x);
 }
 
@@ -171,64 +163,4 @@ lt_status lt_bincount_batch(lt_tensor *result, const lt_tensor *ids, lt_each n, 
   const lt_runs *runs = lt_is_batch(ids) ? &ids->sizes->runs : &result->sizes->runs;
   const lt_effort effort = {.per_element = 2, .per_run = 8 + result->array.shape[0] / examples};
   return lt_share_runs(runs, effort, count_ids, &job);
-}
-
-typedef struct {
-  const lt_tensor *counts, *edges, *x;
-  const lt_tensor *given; // or NULL
-} histogram_job;
-
-static lt_status histogram_of_example(const histogram_job *job, int64_t example) {
-  const lt_array x = lt_example(job->x, example);
-  const lt_array counts = lt_example(job->counts, example);
-  const lt_array edges = lt_example(job->edges, example);
-  if (job->given) {
-    const lt_array given = lt_example(job->given, example);
-    LT_TRY(lt_copy(&edges, &given));
-  } else {
-    LT_TRY(lt_fill_even_edges(&edges, &x));
-  }
-  return lt_fill_histogram(&counts, &x, &edges);
-}
-
-static lt_status histograms_of_examples(const void *job, int64_t begin, int64_t end) {
-  for (int64_t i = begin; i < end; i++) LT_TRY(histogram_of_example(job, i));
-  return LT_OK;
-}
-
-static lt_status histograms_with_shared_edges(const histogram_job *job) {
-  const lt_array *given = &job->given->array;
-  const int64_t shape[] = {job->x->sizes->count, given->shape[0]};
-  const lt_array edges = lt_array_over(job->edges->array.data, given->dtype, 2, shape);
-  lt_array repeated;
-  lt_start_view(&repeated, given);
-  lt_add_dim(&repeated, shape[0], 0);
-  lt_add_dim(&repeated, shape[1], given->strides[0]);
-  LT_TRY(lt_copy(&edges, &repeated));
-  return lt_fill_histograms(&job->counts->array, &job->x->array, &job->x->sizes->runs, given);
-}
-
-lt_status lt_histogram_batch(lt_tensor *counts, lt_tensor *edges, const lt_tensor *x,
-                             const lt_tensor *given, int64_t bins) {
-  if (given) LT_TRY(lt_check_vector(given, "bins"));
-  const int64_t examples = lt_examples_in(x, given);
-  const lt_each edge_count =
-      given ? lt_size_in_each(given, 0) : lt_same_for_each(lt_capped_add(bins, 1));
-  LT_SCOPED_NUMBERS lt_numbers bin_count = {0};
-  LT_TRY(lt_numbers_new(&bin_count, examples, edge_count.own));
-  for (int64_t i = 0; i < bin_count.count; i++) {
-    bin_count.numbers[i] = lt_each_at(edge_count, i) - 1;
-    if (bin_count.numbers[i] < 1) return LT_PER_EXAMPLE;
-  }
-  lt_outline outline = {examples, 1, {edge_count}, {{.dynamic = given && given->dynamic}}};
-  const lt_dtype edge_dtype = given ? lt_dtype_of(given) : lt_real_dtype(lt_dtype_of(x));
-  LT_TRY(lt_batch_new(edges, edge_dtype, &outline, NULL));
-  outline.sizes[0] = lt_each_of(&bin_count);
-  LT_TRY(lt_batch_new(counts, LT_INT64, &outline, NULL));
-  const histogram_job job = {counts, edges, x, given};
-  const bool shares_edges = given && !lt_is_batch(given) && lt_is_batch(x);
-  if (shares_edges && !has_long_examples(x)) return histograms_with_shared_edges(&job);
-  const lt_runs *runs = lt_is_batch(x) ? &x->sizes->runs : &edges->sizes->runs;
-  const lt_effort effort = {.per_element = 4, .per_run = LT_COST_OF_A_CALL};
-  return lt_share_runs(runs, effort, histograms_of_examples, &job);
 }

@@ -61,3 +61,9 @@ lt_status lt_whole_numbers(lt_array *numbers, const lt_tensor *t);
 static inline int64_t lt_examples_in(const lt_tensor *a, const lt_tensor *b) {
   return lt_is_batch(a) ? a->sizes->count : b->sizes->count;
 }
+
+// Whether a plain operation on each example would be worth the cost of its call.
+static inline bool lt_has_long_examples(const lt_tensor *batch) {
+  enum { LONG_EXAMPLE = 512 }; // elements, on average
+  return lt_total_elements(batch->sizes) >= LONG_EXAMPLE * batch->sizes->count;
+}
