@@ -156,14 +156,15 @@ ragged.CALLS = {
   searches = {
     "v:unique()", "grid:unique { counts = true }", "t:unique()", "v:nonzero()", "cube:nonzero()",
     "t:nonzero()", "words:bincount(5)", "words:bincount(k)",
-    "(words - 1):bincount(k + 5, { base = 0 })", "v:histogram(3)", "v:histogram { -1, 0, 2 }",
-    "u:histogram(sorted)", "sorted:searchsorted(u)", 'sorted:searchsorted(s, { side = "right" })',
-    "v:searchsorted(1)", "sorted:searchsorted(ids)", "sorted:searchsorted(p)", "v:isin(u)",
-    "T.isin(1, grid)", "order:isin(w)", "order:isin(words)", "v:isin { 1, 2 }",
-    'v:index_of(u, { unknown = "zero" })', "v:index_of(v)", "order:index_of(k)",
-    "v:bucketize(sorted)", "v:topk(1)", "v:topk(k)", "rows:topk(k, 1, { largest = false })",
-    "rows:topk(2)", "v:median()", "rows:quantile({ 0.1, 0.5 }, 1)", "grid:quantile(0.3, 2)",
-    "words:one_hot()", "words:one_hot(k + 5)", "words:one_hot(5)", "words:multi_hot(5)",
+    "(words - 1):bincount(k + 5, { base = 0 })", "v:histogram(3)", "v:histogram(k + 1)",
+    "p:histogram(k + 1)", "grid:histogram(2)", "v:histogram { -1, 0, 2 }", "u:histogram(sorted)",
+    "sorted:searchsorted(u)", 'sorted:searchsorted(s, { side = "right" })', "v:searchsorted(1)",
+    "sorted:searchsorted(ids)", "sorted:searchsorted(p)", "v:isin(u)", "T.isin(1, grid)",
+    "order:isin(w)", "order:isin(words)", "v:isin { 1, 2 }", 'v:index_of(u, { unknown = "zero" })',
+    "v:index_of(v)", "order:index_of(k)", "v:bucketize(sorted)", "v:topk(1)", "v:topk(k)",
+    "rows:topk(k, 1, { largest = false })", "rows:topk(2)", "v:median()",
+    "rows:quantile({ 0.1, 0.5 }, 1)", "grid:quantile(0.3, 2)", "words:one_hot()",
+    "words:one_hot(k + 5)", "words:one_hot(5)", "words:multi_hot(5)",
   },
   plans = {
     "v / 2 - v:mean()", "(rows - rows:mean(1)):abs()", "grid * s + t", "rows + one",
@@ -175,6 +176,8 @@ ragged.CALLS = {
     "(T.embedding(wide, words - 1, { padding = 0 }) * s):sum(1)", "T.embedding(rows, order)",
     "v:sort()", "rows:argsort(1)", "v:softmax()", "grid:cumsum(1)", "v:diff()", "v:cummax()",
     "v:ranks()", "v:fill_forward()", 'v:rolling("std", 3, { min_count = 1 })', "cols:ewm(0.5)",
+    'v:rolling("mean", k + 1)', 'rows:rolling("max", 41, 1, { min_count = k })',
+    'p:rolling("sum", far)', "grid:ewm(1 / (k + 1))", "p:ewm(1 / (k + 2))",
   },
   writes = {
     "v:clone():assign_({ -1 }, 0)", "v:clone():assign_(i, s)", "v:clone():assign_(mask, 1)",
@@ -206,10 +209,12 @@ ragged.CALLS = {
   refusals = {
     "v:slice(T.gt(s, 0))", "v:tril()", "cube:diag()", "p:clone():assign_(i, 0)", "v:select(1, 0)",
     "v:select(2, 1)", "v:narrow(1, 1, -1)", "s .. v", "T.cat { v, rows }", "v:bincount(-1)",
+    "v:ewm(-k)",
   },
   draws = {
     "T.rand { k }", 'T.randn({ k, 3 }, { dtype = "float32" })', "T.randint({ k }, 1, 6)",
-    "T.randint({ 2 }, 0, k)", "T.randperm(k)",
+    "T.randint({ 2 }, 0, k)", 'T.randint({ k }, far, 100, { dtype = "int8" })',
+    "T.randint({}, i, k)", "T.randperm(k)",
   },
 }
 

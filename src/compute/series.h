@@ -10,5 +10,7 @@ lt_status lt_running_extreme(lt_lines_of lines, bool largest);
 // Puts the latest number in place of each NaN.
 lt_status lt_fill_forward(lt_lines_of lines);
 
-// The exponentially weighted mean, for 0 < alpha <= 1. The output is of a float dtype.
+static inline bool lt_is_valid_alpha(double alpha) { return alpha > 0 && alpha <= 1; }
+
+// The exponentially weighted mean, for a valid alpha. The output is of a float dtype.
 lt_status lt_weighted_mean(lt_lines_of lines, double alpha);

@@ -11,4 +11,4 @@ lt_status lt_bincount_batch(lt_tensor *result, const lt_tensor *ids, lt_each n, 
 
 // `given` has the edges, or is NULL for so many even bins.
 lt_status lt_histogram_batch(lt_tensor *counts, lt_tensor *edges, const lt_tensor *x,
-                             const lt_tensor *given, int64_t bins);
+                             const lt_tensor *given, lt_each bins, int64_t examples);

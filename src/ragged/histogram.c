@@ -84,24 +84,26 @@ static lt_status histograms_of_short_examples(const histogram_job *job) {
 }
 
 lt_status lt_histogram_batch(lt_tensor *counts, lt_tensor *edges, const lt_tensor *x,
-                             const lt_tensor *given, int64_t bins) {
+                             const lt_tensor *given, lt_each bins, int64_t examples) {
   if (given) LT_TRY(lt_check_vector(given, "bins"));
-  const int64_t examples = lt_examples_in(x, given);
-  const lt_each edge_count =
-      given ? lt_size_in_each(given, 0) : lt_same_for_each(lt_capped_add(bins, 1));
-  LT_SCOPED_NUMBERS lt_numbers bin_count = {0};
+  LT_SCOPED_NUMBERS lt_numbers even_count = {0}, bin_count = {0};
+  LT_TRY(lt_numbers_new(&even_count, examples, bins.own));
+  for (int64_t i = 0; i < even_count.count; i++)
+    even_count.numbers[i] = lt_capped_add(lt_each_at(bins, i), 1);
+  const lt_each edge_count = given ? lt_size_in_each(given, 0) : lt_each_of(&even_count);
   LT_TRY(lt_numbers_new(&bin_count, examples, edge_count.own));
   for (int64_t i = 0; i < bin_count.count; i++) {
     bin_count.numbers[i] = lt_each_at(edge_count, i) - 1;
     if (bin_count.numbers[i] < 1) return LT_PER_EXAMPLE;
   }
-  lt_outline outline = {examples, 1, {edge_count}, {{.dynamic = given && given->dynamic}}};
+  lt_outline outline = {
+      examples, 1, {edge_count}, {{.dynamic = given ? given->dynamic : bins.own != NULL}}};
   const lt_dtype edge_dtype = given ? lt_dtype_of(given) : lt_real_dtype(lt_dtype_of(x));
   LT_TRY(lt_batch_new(edges, edge_dtype, &outline, NULL));
   outline.sizes[0] = lt_each_of(&bin_count);
   LT_TRY(lt_batch_new(counts, LT_INT64, &outline, NULL));
   const histogram_job job = {counts, edges, x, given};
-  const bool has_own_edges = given && lt_is_batch(given);
+  const bool has_own_edges = given ? lt_is_batch(given) : bins.own != NULL;
   if (!has_own_edges && !lt_has_long_examples(x)) return histograms_of_short_examples(&job);
   const lt_runs *runs = lt_is_batch(x) ? &x->sizes->runs : &edges->sizes->runs;
   const lt_effort effort = {.per_element = 4, .per_run = LT_COST_OF_A_CALL};

@@ -5,7 +5,9 @@
 #include "bind/args/ragged.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
+#include "compute/series.h"
 #include "ragged/index.h"
+#include "ragged/series.h"
 
 static int push_along(lt_call *call, const lt_tensor *x, int dim_position, lt_along how) {
   const int dim = lt_optional_dim(call, dim_position, x, -1);
@@ -29,10 +31,11 @@ static int ranks(lt_call *call) {
   return push_along(call, x, 2, how);
 }
 
+static const char *const statistics[] = {
+    [LT_ROLLING_SUM] = "sum", [LT_ROLLING_MEAN] = "mean", [LT_ROLLING_MIN] = "min",
+    [LT_ROLLING_MAX] = "max", [LT_ROLLING_STD] = "std",   NULL};
+
 static int rolling(lt_call *call) {
-  static const char *const statistics[] = {
-      [LT_ROLLING_SUM] = "sum", [LT_ROLLING_MEAN] = "mean", [LT_ROLLING_MIN] = "min",
-      [LT_ROLLING_MAX] = "max", [LT_ROLLING_STD] = "std",   NULL};
   const lt_tensor *x = lt_arg_operand(call, 1);
   lt_rolling how = {.statistic = lt_arg_choice(call, 2, statistics)};
   how.window = lt_arg_integer(call, 3);
@@ -46,7 +49,7 @@ static int rolling(lt_call *call) {
 static int ewm(lt_call *call) {
   const lt_tensor *x = lt_arg_operand(call, 1);
   const double alpha = lt_arg_number(call, 2);
-  if (!(alpha > 0 && alpha <= 1)) lt_refuse_value(call, 2, "above 0 and at most 1");
+  if (!lt_is_valid_alpha(alpha)) lt_refuse_value(call, 2, "above 0 and at most 1");
   return push_along(call, x, 3, (lt_along){LT_EWM, .alpha = alpha});
 }
 
@@ -96,7 +99,27 @@ static int topk_of_batches(lt_call *call) {
   return 2;
 }
 
+static int rolling_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  lt_each_rolling how = {.statistic = lt_arg_choice(call, 2, statistics)};
+  how.window = lt_arg_each(call, 3);
+  const int given = lt_option(call, "min_count");
+  how.min_count = given ? lt_arg_each_size(call, given) : how.window;
+  const int dim = lt_optional_dim(call, 4, x, -1);
+  const int64_t examples = lt_example_count(call);
+  return lt_finish(call, lt_rolling_batch(lt_push_result(call), x, dim, how, examples));
+}
+
+static int ewm_of_batches(lt_call *call) {
+  const lt_tensor *x = lt_arg_ragged(call, 1);
+  const lt_tensor *alphas = lt_arg_each_scalar(call, 2);
+  const int dim = lt_optional_dim(call, 3, x, -1);
+  return lt_finish(call, lt_ewm_batch(lt_push_result(call), x, dim, alphas));
+}
+
 const lt_batch_function lt_along_batch_functions[] = {
+    {"rolling", rolling_of_batches},
+    {"ewm", ewm_of_batches},
     {"topk", topk_of_batches},
     {0},
 };

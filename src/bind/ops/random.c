@@ -177,6 +177,35 @@ static int random_batch(lt_call *call) {
   return lt_finish(call, lt_draw_batch(result, draw, &r));
 }
 
+static bool is_batch_at(lt_call *call, int index) {
+  const lt_box *box = lt_arg_box(call, index);
+  return box && lt_is_batch(&box->tensor);
+}
+
+// Every range is checked before the first draw, so that an error leaves the generator as it was.
+static int randint_of_batches(lt_call *call) {
+  if (!is_batch_at(call, 2) && !is_batch_at(call, 3)) return random_batch(call);
+  const lt_each lows = lt_arg_each(call, 2);
+  const lt_each highs = lt_arg_each(call, 3);
+  lt_outline outline = lt_arg_outline(call, 1);
+  lt_option_names(call, outline.labels, outline.ndim);
+  const lt_dtype dtype = lt_option_dtype(call, LT_INT64);
+  lt_generator *source = option_generator(call);
+  for (int64_t i = 0; i < outline.count; i++) {
+    const int64_t low = checked_end(call, lt_integer(lt_each_at(lows, i)), dtype);
+    const int64_t high = checked_end(call, lt_integer(lt_each_at(highs, i)), dtype);
+    if (low > high) lt_leave(call, LT_PER_EXAMPLE);
+  }
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_batch_new(result, dtype, &outline, NULL));
+  for (int64_t i = 0; i < outline.count; i++) {
+    const lt_array example = lt_example(result, i);
+    const int64_t low = lt_each_at(lows, i);
+    lt_random_integers(source, &example, low, (uint64_t)lt_each_at(highs, i) - (uint64_t)low);
+  }
+  return 1;
+}
+
 static int randperm_of_batches(lt_call *call) {
   lt_outline outline = {
       .ndim = 1, .sizes = {lt_arg_each_size(call, 1)}, .labels = {{.dynamic = true}}};
@@ -199,7 +228,7 @@ static int randperm_of_batches(lt_call *call) {
 const lt_batch_function lt_random_batch_functions[] = {
     {"rand", random_batch},
     {"randn", random_batch},
-    {"randint", random_batch},
+    {"randint", randint_of_batches},
     {"randperm", randperm_of_batches},
     {0},
 };

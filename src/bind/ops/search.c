@@ -124,10 +124,11 @@ static int histogram_of_batches(lt_call *call) {
   const lt_tensor *x = lt_arg_ragged(call, 1);
   const lt_tensor *bins = lt_arg_ragged(call, 2);
   const lt_tensor *given_edges = lt_ndim(bins) > 0 ? bins : NULL;
-  const int64_t bin_count = given_edges ? 0 : lt_arg_extent(call, 2).size;
+  const lt_each bin_count = given_edges ? lt_same_for_each(0) : lt_arg_each_size(call, 2);
+  const int64_t examples = lt_example_count(call);
   lt_tensor *counts = lt_push_result(call);
   lt_tensor *edges = lt_push_result(call);
-  lt_check(call, lt_histogram_batch(counts, edges, x, given_edges, bin_count));
+  lt_check(call, lt_histogram_batch(counts, edges, x, given_edges, bin_count, examples));
   return 2;
 }
 
