@@ -10,8 +10,8 @@ local T, private = core.public, core.private
 
 local active = {}
 
-local no_parts, add_part, map_batches = nested.no_parts, nested.add_part, nested.map_batches
-local in_scope = private.in_scope
+local no_parts, add_part, map_tensors = nested.no_parts, nested.add_part, nested.map_tensors
+local in_scope, result_in_scope = private.in_scope, private.result_in_scope
 
 ---@alias lutensor.Values { n: integer }
 
@@ -28,7 +28,7 @@ end
 local function map_values(values, fn)
   local mapped = { n = values.n }
   for k = 1, values.n do
-    mapped[k] = map_batches(values[k], fn, 1)
+    mapped[k] = map_tensors(values[k], fn, 1)
   end
   return mapped
 end
@@ -36,7 +36,9 @@ end
 ---@param fn function
 ---@param values lutensor.Values
 local function call_with_active(fn, values)
-  return map_values(pack(fn(unpack(map_values(values, in_scope), 1, values.n))), in_scope)
+  local arguments = map_values(values, in_scope)
+  local results = pack(fn(unpack(arguments, 1, values.n)))
+  return map_values(results, result_in_scope)
 end
 
 ---Calls fn in a scope. Its results hold just that scope's examples, even if they came from outside.
@@ -105,8 +107,9 @@ end
 ---@param positions any
 ---@param count integer
 local function take_state(inner, state, positions, count)
-  return scope.call(inner, map_values, state, function(batch)
-    return check.as("control flow", private.take, batch, positions, count)
+  return scope.call(inner, map_values, state, function(x)
+    if not T.is_batch(x) then return x end
+    return check.as("control flow", private.take, x, positions, count)
   end)
 end
 

@@ -37,12 +37,12 @@ function control.cond(test, f, g, ...)
   if verdict == false then return scope.call(scope.current(), g, ...) end
   local f_ids, g_ids, f_count, g_count = private.partition(verdict)
   local count = f_count + g_count
-  local parts = no_parts()
+  local parts, arguments = no_parts(), pack(...)
   -- With no examples at all, f still runs, to show what form the results have.
   if f_count > 0 or count == 0 then
-    add_part(parts, f_ids, call_in(scope.new(f_ids, count), f, pack(...)))
+    add_part(parts, f_ids, call_in(scope.new(f_ids, count), f, arguments))
   end
-  if g_count > 0 then add_part(parts, g_ids, call_in(scope.new(g_ids, count), g, pack(...))) end
+  if g_count > 0 then add_part(parts, g_ids, call_in(scope.new(g_ids, count), g, arguments)) end
   return merge_results("cond", parts, count)
 end
 

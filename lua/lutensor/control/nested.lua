@@ -1,24 +1,30 @@
 -- The values that control flow passes around: tensors, batches, Lua values, and tables of them.
-local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
+local core = require "lutensor.core"
 local pairs = compat.pairs
 
 local nested = {}
 
 local DEEPEST = 16
 
----Applies fn to each batch in a value, which may be a table of values. A table that this does not
----change is given back itself, not copied.
+---@param value any
+---@return boolean
+function nested.is_tensor_or_batch(value)
+  return type(value) == "userdata" and getmetatable(value) == core.metatable
+end
+
+---Applies fn to each tensor or batch in a value, which may be a table of values. A table that this
+---does not change is given back itself, not copied.
 ---@param value any
 ---@param fn function
 ---@param depth integer?
-function nested.map_batches(value, fn, depth)
-  if type(value) == "userdata" and T.is_batch(value) then return fn(value) end
+function nested.map_tensors(value, fn, depth)
+  if nested.is_tensor_or_batch(value) then return fn(value) end
   if type(value) ~= "table" or getmetatable(value) or depth == DEEPEST then return value end
   local mapped, changed = {}, false
   for key, item in pairs(value) do
-    mapped[key] = nested.map_batches(item, fn, (depth or 0) + 1)
+    mapped[key] = nested.map_tensors(item, fn, (depth or 0) + 1)
     changed = changed or not rawequal(mapped[key], item)
   end
   return changed and mapped or value
@@ -51,12 +57,6 @@ function nested.entries_at(parts, key)
     values[k] = value[key]
   end
   return { values = values, ids = parts.ids }
-end
-
----@param value any
----@return boolean
-function nested.is_tensor_or_batch(value)
-  return type(value) == "userdata" and (T.is_batch(value) or T.is_tensor(value))
 end
 
 local NUMERIC = { number = true, boolean = true, cdata = true }

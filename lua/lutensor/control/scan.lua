@@ -25,7 +25,7 @@ local function as_source(x, subject)
   if type(x) == "table" then x = check.as(NAME, T.tensor, x) end
   local has_rows = nested.is_tensor_or_batch(x) and x.ndim > 0
   check.that(has_rows, NAME, subject, "a tensor or a batch with rows", x)
-  return T.is_batch(x) and private.in_scope(x) or x
+  return private.in_scope(x)
 end
 
 ---@param xs any

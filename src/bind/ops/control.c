@@ -99,8 +99,21 @@ static int partition(lt_call *call) {
   return 4;
 }
 
-// The batch's active examples, as a batch that belongs to this scope.
+static bool is_of_this_scope(lt_call *call, const lt_box *batch) {
+  return batch->scope == lt_current_scope(call) && !batch->narrowed && !batch->freed;
+}
+
+enum { ALIAS, ITSELF_IF_OWN };
+
+// A batch's active examples, as a batch that belongs to this scope. A tensor is given back as it
+// is.
 static int in_scope(lt_call *call) {
+  const lt_box *box = lt_to_box(call->L, call->context, 1);
+  const bool is_batch = box && lt_is_batch(&box->tensor);
+  if (!is_batch || (call->variant == ITSELF_IF_OWN && is_of_this_scope(call, box))) {
+    lua_pushvalue(call->L, 1);
+    return 1;
+  }
   const lt_tensor *b = lt_arg_batch(call, 1);
   lt_tensor *result = lt_push_result(call);
   lt_tensor_share(result, b);
@@ -125,7 +138,8 @@ const lt_function lt_control_functions[] = {
     {"stack_steps", "values, ids, count", NULL, assemble, LT_PRIVATE, STACK_STEPS},
     {"is_verdict", "[test]", NULL, is_verdict, LT_PRIVATE, 0},
     {"partition", "flags", NULL, partition, LT_PRIVATE, 0},
-    {"in_scope", "b", NULL, in_scope, LT_PRIVATE, 0},
+    {"in_scope", "x", NULL, in_scope, LT_PRIVATE, ALIAS},
+    {"result_in_scope", "x", NULL, in_scope, LT_PRIVATE, ITSELF_IF_OWN},
     {"example", "b, i", NULL, example, LT_PRIVATE, 0},
     {0},
 };
