@@ -168,6 +168,24 @@ describe("scan", function()
   end)
 end)
 
+it("control flow takes batches that are large enough to be deferred", function()
+  local b = T.batch(T.range(6000):reshape { 3000, 2 })
+  local firsts = T.range(1, 5999, 2)
+  local is_low = b:select(1, 1):lt(3000)
+  local outer, tripled = b * 2, b * 3
+  local chosen = T.cond(is_low, function()
+    return outer
+  end, T.neg, tripled)
+  same(chosen:select(1, 1).data, T.where(firsts:lt(3000), firsts * 2, firsts * -3))
+  local halved = T.while_loop(function(x)
+    return x:max():gt(1)
+  end, function(x)
+    return x / 2
+  end, b + 0)
+  same(halved:max():le(1).data:all() and halved:max():gt(0.5).data:all(), true)
+  same(T.scan(T.add, 0, b + 1).data, firsts * 2 + 3)
+end)
+
 it("misuse of control flow is explained, and leaves no scope behind", function()
   local b = T.batch { { 1 }, { 2, 3 }, { 4, 5, 6 } }
   expect.refusals({ b = b, long = b:size(1):gt(1), id = itself }, {

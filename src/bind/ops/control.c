@@ -17,6 +17,7 @@ static const lt_tensor *arg_whole_batch(lt_call *call, int index) {
   const lt_box *box = lt_to_box(call->L, call->context, index);
   if (!box || box->freed || !lt_is_batch(&box->tensor))
     lt_refuse_value(call, index, "a batch that was not freed");
+  lt_check(call, lt_realise_tensor(&box->tensor));
   return &box->tensor;
 }
 
