@@ -3196,7 +3196,8 @@ Library.truncate = Tensor.truncate
 --- - `generator`: From `T.generator`, in place of the default one.
 ---```lua
 ---for part, at in T.minibatches(T.range(5), 2) do print(part, at) end
----for part in T.minibatches({x = T.batch{{1, 2}, {3}}, y = {"a", "b"}}, 1) do print(part.x, part.y[1]) end
+---data = {x = T.batch{{1, 2}, {3}}, y = T.tensor{0, 1}}
+---for part in T.minibatches(data, 1) do print(part.x, part.y) end
 ---```
 ---@param source table|lutensor.Tensor|lutensor.Frame|lutensor.Text
 ---@param size lutensor.Whole

@@ -107,6 +107,11 @@ describe("the limit #capped", function()
     refuses("T.einsum((','):rep(32), unpack(copies(33, 2)))", "the limit is 32")
   end)
 
+  it("on the outputs of scan holds", function()
+    accepts("select('#', T.scan(T.add, 0, { 1 }, { outputs = 1000 }))", "1001")
+    refuses("T.scan(T.add, 0, { 1 }, { outputs = 1001 })", "outputs", "1000")
+  end)
+
   it("on CSV columns holds", function()
     local wide = expect.file(".csv", ("a,"):rep(19999) .. "a\n" .. ("1,"):rep(19999) .. "1\n")
     accepts("#" .. call("read_csv", wide) .. ":columns()", "20000")
