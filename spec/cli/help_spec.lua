@@ -188,7 +188,7 @@ describe("searching the help", function()
 
   it("matches whole words, or else the start of one", function()
     assert.matches("^T.sin [^\n]*$", help.search "sin")
-    assert.matches("^T.cumsum [^\n]*\nT.cumprod [^\n]*$", help.search "cum")
+    assert.matches("^T.cummax [^\n]*\nT.cummin [^\n]*$", help.search "cumm")
     assert.matches("T.eigh ", help.search "eigenvalue")
     assert.matches("^nothing", help.search "oftma")
   end)

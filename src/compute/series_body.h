@@ -7,12 +7,12 @@ static inline void NAMED(extremes_of_line)(T *out, const T *x, int64_t n, bool l
   for (int64_t i = 0; i < n; i++) {
     const bool stays = largest ? extreme > x[i] : extreme < x[i];
     extreme = stays ? extreme : x[i];
-    has_nan |= x[i] != x[i];
+    has_nan |= isnan((double)x[i]) != 0;
     out[i] = extreme;
   }
   if (!has_nan) return;
   int64_t first_nan = 0;
-  while (x[first_nan] == x[first_nan]) first_nan++;
+  while (!isnan((double)x[first_nan])) first_nan++;
   for (int64_t i = first_nan; i < n; i++) out[i] = x[first_nan];
 }
 

@@ -12,7 +12,7 @@ static inline int64_t NAMED(first_position)(const T *table, int64_t length, T va
 static inline int64_t NAMED(place)(const T *table, int64_t length, T value, bool after_equals) {
   int64_t before = 0;
   if (isnan((double)value))
-    for (int64_t k = 0; k < length; k++) before += after_equals || table[k] == table[k];
+    for (int64_t k = 0; k < length; k++) before += after_equals || !isnan((double)table[k]);
   else if (after_equals)
     for (int64_t k = 0; k < length; k++) before += table[k] <= value;
   else
@@ -22,7 +22,8 @@ static inline int64_t NAMED(place)(const T *table, int64_t length, T value, bool
 
 static inline bool NAMED(is_sorted)(const T *table, int64_t length) {
   bool rises = true;
-  for (int64_t k = 1; k < length; k++) rises &= (table[k] >= table[k - 1]) | (table[k] != table[k]);
+  for (int64_t k = 1; k < length; k++)
+    rises &= (table[k] >= table[k - 1]) | (isnan((double)table[k]) != 0);
   return rises;
 }
 

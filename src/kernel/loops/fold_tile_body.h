@@ -25,8 +25,8 @@ ALWAYS_INLINE TOTAL NAMED(merge_lanes)(NAMED(merge) merge, TOTAL *running, int c
   return running[0];
 }
 
-// `count` lanes take the elements in turn, and are merged at the end. The row has at
-// least as many elements.
+// `count` lanes take the elements in turn, and are merged at the end. The row has at least as many
+// elements.
 ALWAYS_INLINE TOTAL NAMED(fold_in_lanes)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
                                          const T *x, int64_t length, double c, int count) {
   TOTAL running[MOST_LANE_BYTES / sizeof(TOTAL)];
