@@ -60,6 +60,11 @@ local function values_of(x)
   return x:reshape({ x:numel() }):to(R.is_float(x.dtype) and "float64" or "int64"):totable()
 end
 
+-- The reference computes in doubles. In float16, a value rounds to infinity from this size on.
+local function overflowed(value)
+  return math.abs(value) >= 65520 and value * math.huge or value
+end
+
 -- `want` is a reference array, or a list of them.
 function layouts.compare(got, want, named)
   if not want.dims then
@@ -77,7 +82,8 @@ function layouts.compare(got, want, named)
   expect.same({ got.dtype, got.shape }, { want.dtype, R.shape(want.dims) })
   local names = (named or want.always_named) and layouts.names_of(want) or nil
   expect.same({ got.names, got:has_names() }, { names, names ~= nil })
-  expect.same(values_of(got), want.values, layouts.TOLERANCE[want.dtype])
+  local values = want.dtype == "float16" and R.map_list(want.values, overflowed) or want.values
+  expect.same(values_of(got), values, layouts.TOLERANCE[want.dtype])
 end
 
 return layouts

@@ -66,6 +66,8 @@ local SHAPES = {
   { 3, 2, 4 },
 }
 local LARGE_SHAPES = { { 1025 }, { 300, 251 } }
+-- With one thread there is no pool to reach, so it is enough to be deferred and to span blocks.
+if T.info().threads == 1 then LARGE_SHAPES[2] = { 60, 251 } end
 -- Vector widths and the thread pool are the same under every Lua, and take most of the time.
 if os.getenv "LUTENSOR_SPEC_QUICK" then
   SHAPES, LARGE_SHAPES = { {}, { 0 }, { 1 }, { 8 }, { 3, 0 }, { 4, 4 }, { 3, 2, 4 } }, { { 1025 } }
