@@ -102,13 +102,20 @@ local function check_family(family, inputs, label, successes)
   end
 end
 
+-- Unlike math.random, this gives the same under every Lua.
+local function one_of(choices)
+  return choices[T.randint({ 1 }, 1, #choices)[1]]
+end
+
 local function small_inputs(round)
   T.seed(round)
   local count = ({ 1, 2, 7, 30, 5 })[round % 5 + 1]
-  local shortest, spread = ({ 0, 1, 3 })[round % 3 + 1], ({ 6, 0, 2, 40 })[math.random(4)]
-  local n = T.randint({ count }, shortest, shortest + spread)
-  local m = T.randint({ count }, shortest, shortest + math.random(0, 4))
-  local options = { named = math.random(2) == 1, gaps = math.random(3) == 1 }
+  local shortest = ({ 0, 1, 3 })[round % 3 + 1]
+  local is_square = round <= 3 -- for the calls that need one element, or n and m to match
+  local n = T.randint({ count }, shortest, shortest + (is_square and 0 or one_of { 6, 0, 2, 40 }))
+  local m = is_square and n or T.randint({ count }, shortest, shortest + one_of { 0, 1, 2, 4 })
+  local named = not is_square and one_of { true, false }
+  local options = { named = named, gaps = one_of { true, false, false } }
   return ragged.inputs(DTYPES[round % #DTYPES + 1], n, m, options)
 end
 
