@@ -67,8 +67,12 @@ static lt_status rank_lines(const void *argument, const lt_lines *lines) {
     const ordered_line line = {(char *)keys.data + at * size, size, order + at,
                                (double *)lines->out + at};
     int64_t count = n; // of numbers
-    for (; count > 0 && is_nan_at(lines->in, args->dtype, at + line.order[count - 1] - 1); count--)
-      line.ranks[line.order[count - 1] - 1] = NAN;
+    while (count > 0) {
+      const int64_t last = line.order[count - 1] - 1;
+      if (!is_nan_at(lines->in, args->dtype, at + last)) break;
+      line.ranks[last] = NAN;
+      count--;
+    }
     rank_numbers(line, count, args->ties);
   }
   return LT_OK;

@@ -47,8 +47,8 @@ lt_status lt_count_in_examples(lt_numbers *counts, const lt_mask *mask, const lt
 
 typedef struct {
   const lt_tensor *result, *x;
-  const int64_t
-      *indices; // of the set bits, in the whole batch; for vectors, they are in the result
+  // Of the set bits, in the whole batch. For vectors, they lie in the result, and are overwritten.
+  const int64_t *indices;
 } locate_job;
 
 static void locate_in_example(int64_t *positions, int64_t index, int ndim, const int64_t *shape) {

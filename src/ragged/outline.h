@@ -57,10 +57,8 @@ lt_status lt_packed_vector(lt_array *values, const lt_array *x, lt_dtype dtype);
 // The elements as contiguous int64. They must be whole numbers.
 lt_status lt_whole_numbers(lt_array *numbers, const lt_tensor *t);
 
-// The number of examples in whichever is a batch.
-static inline int64_t lt_examples_in(const lt_tensor *a, const lt_tensor *b) {
-  return lt_is_batch(a) ? a->sizes->count : b->sizes->count;
-}
+// Bytes from which one example's copy is worth the cost of starting lt_copy.
+enum { LT_WORTH_A_PASS = 32 << 10 };
 
 // Whether a plain operation on each example would be worth the cost of its call.
 static inline bool lt_has_long_examples(const lt_tensor *batch) {

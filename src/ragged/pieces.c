@@ -6,8 +6,6 @@
 #include "compute/join.h"
 #include "compute/map.h"
 
-enum { WORTH_A_PASS = 32 << 10 }; // bytes in a piece
-
 typedef struct {
   const lt_tensor *result;
   int dim;
@@ -34,7 +32,7 @@ static lt_status copy_strided(const pieces_job *job, char *to, int64_t pitch,
   const int64_t length = from->shape[1];
   const int64_t inner = from->shape[2];
   const int64_t size = lt_dtype_size(from->dtype);
-  if (outer * length * inner * size >= WORTH_A_PASS) {
+  if (outer * length * inner * size >= LT_WORTH_A_PASS) {
     lt_array out = lt_array_over(to, from->dtype, 3, from->shape);
     out.strides[0] = pitch;
     if (outer > 1) return lt_copy(&out, from);
@@ -120,7 +118,7 @@ static lt_status copy_listed(writer *shared, const listed_piece *list, int64_t c
   for (int64_t i = first; i < first + n; i++) {
     for (int64_t k = 0; k < count; k++, w.to += list->bytes, list++) {
       const lt_array *values = pieces[k].values;
-      if (list->bytes >= WORTH_A_PASS)
+      if (list->bytes >= LT_WORTH_A_PASS)
         LT_TRY(copy_piece(w.to, w.job, &pieces[k], i));
       else if (pieces[k].step == 1)
         lt_copy_short(w.to, w.limit, list->from, values->data + values->shape[0] * w.size,

@@ -74,7 +74,6 @@ static lt_status copy_large(const views_job *job, int64_t example, const way_to_
 }
 
 static lt_status copy_views(const void *argument, int64_t begin, int64_t end) {
-  enum { WORTH_A_PASS = 32 << 10 }; // bytes
   const views_job *job = argument;
   const lt_array *source = &job->batch->array;
   const int64_t size = lt_dtype_size(source->dtype);
@@ -88,7 +87,7 @@ static lt_status copy_views(const void *argument, int64_t begin, int64_t end) {
     const int64_t bytes = way->count * size;
     if (way->places)
       copy_places(to, from, way, size);
-    else if (way->is_one_run && bytes < WORTH_A_PASS)
+    else if (way->is_one_run && bytes < LT_WORTH_A_PASS)
       lt_copy_short(to, limit, from, source_end, bytes);
     else
       LT_TRY(copy_large(job, i, way, from));

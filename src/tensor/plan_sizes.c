@@ -81,8 +81,8 @@ lt_status lt_plan_sizes(const lt_plan *plan, lt_sizes **sizes) {
   __attribute__((cleanup(release_columns))) columns all;
   all.count = 0;
   lt_each dims[LT_MAX_DIMS];
-  dims[0] =
-      lt_same_for_each(1); // a scalar has no dims, but the compiler cannot tell that none is read
+  // A scalar has no dims, but the compiler cannot tell that none is read.
+  dims[0] = lt_same_for_each(1);
   for (int d = 0; d < plan->ndim; d++) {
     all.of[all.count++] = (column){.sizes = lt_same_for_each(1)};
     LT_TRY(size_dim(&all.of[d], plan, &plan->dims[d], count));

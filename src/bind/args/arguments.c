@@ -71,6 +71,11 @@ const lt_tensor *lt_arg_assigned(lt_call *call, int index, const lt_tensor *targ
   return lt_arg_operand_as(call, index, lt_dtype_of(target));
 }
 
+bool lt_arg_is_batch(lt_call *call, int index) {
+  const lt_box *box = lt_arg_box(call, index);
+  return box && lt_is_batch(&box->tensor);
+}
+
 const lt_tensor *lt_arg_batch(lt_call *call, int index) {
   lt_box *box = lt_arg_box(call, index);
   if (!box || !lt_is_batch(&box->tensor)) lt_refuse_value(call, index, "a batch");

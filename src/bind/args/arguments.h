@@ -35,6 +35,8 @@ static inline lt_dtype lt_dtype_to_compare(const lt_tensor *x) {
 
 const lt_tensor *lt_arg_batch(lt_call *call, int index);
 
+bool lt_arg_is_batch(lt_call *call, int index);
+
 // A list of what some reader takes, or of plain tensors.
 typedef const lt_tensor *(*lt_tensor_reader)(lt_call *call, int index);
 const lt_tensor *const *lt_arg_list_of(lt_call *call, int index, lt_tensor_reader read,

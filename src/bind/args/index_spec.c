@@ -21,9 +21,7 @@ static int64_t read_range_number(lt_call *call, int index) {
 
 // Whether the value is a batch, in a binding that takes those.
 static bool is_taken_batch(lt_call *call, int index) {
-  if (!call->takes_batches) return false;
-  const lt_box *box = lt_arg_box(call, index);
-  return box && lt_is_batch(&box->tensor);
+  return call->takes_batches && lt_arg_is_batch(call, index);
 }
 
 typedef enum { FROM, TO, STEP, PART_COUNT } range_part;

@@ -32,8 +32,7 @@ const lt_tensor *lt_arg_each_scalar(lt_call *call, int index) {
 }
 
 lt_each lt_arg_each(lt_call *call, int index) {
-  const lt_box *box = lt_arg_box(call, index);
-  if (!box || !lt_is_batch(&box->tensor)) return lt_same_for_each(lt_arg_integer(call, index));
+  if (!lt_arg_is_batch(call, index)) return lt_same_for_each(lt_arg_integer(call, index));
   const lt_tensor *batch = lt_arg_each_scalar(call, index);
   lt_array *numbers = &lt_temporary(call)->array;
   lt_check(call, lt_whole_numbers(numbers, batch));

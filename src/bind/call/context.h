@@ -96,7 +96,7 @@ typedef struct {
   unsigned effects;      // counts what a call must not do twice, such as running a user's function
   unsigned leases_swept; // how many leases had ended at the last sweep
   bool busy;             // a call is running, and so is borrowing its arguments
-  bool takes_examples_singly; // for the specs: no quicker way is tried in place of that
+  bool takes_examples_singly; // for the specs: a call on batches runs on each example in turn
   bool is_watched;            // a sweep will follow the collector's next cycle
   bool is_closing;            // the state is, and the ledger has been emptied
 } lt_context;

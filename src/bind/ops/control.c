@@ -106,8 +106,8 @@ static bool is_of_this_scope(lt_call *call, const lt_box *batch) {
 
 enum { ALIAS, ITSELF_IF_OWN };
 
-// A batch's active examples, as a batch that belongs to this scope. A tensor is given back as it
-// is.
+// A batch's active examples, as a batch that belongs to this scope. A tensor is given back itself,
+// and so, with ITSELF_IF_OWN, is a batch that this scope made.
 static int in_scope(lt_call *call) {
   const lt_box *box = lt_to_box(call->L, call->context, 1);
   const bool is_batch = box && lt_is_batch(&box->tensor);

@@ -109,8 +109,7 @@ static int set(lt_call *call) {
 }
 
 static int assign(lt_call *call) {
-  const lt_box *box = lt_arg_box(call, 1);
-  if (box && lt_is_batch(&box->tensor)) lt_leave(call, LT_PER_EXAMPLE);
+  if (lt_arg_is_batch(call, 1)) lt_leave(call, LT_PER_EXAMPLE);
   assign_to_index(call, lt_arg_target(call, 1));
   lua_pushvalue(call->L, 1);
   return 1;

@@ -177,14 +177,9 @@ static int random_batch(lt_call *call) {
   return lt_finish(call, lt_draw_batch(result, draw, &r));
 }
 
-static bool is_batch_at(lt_call *call, int index) {
-  const lt_box *box = lt_arg_box(call, index);
-  return box && lt_is_batch(&box->tensor);
-}
-
 // Every range is checked before the first draw, so that an error leaves the generator as it was.
 static int randint_of_batches(lt_call *call) {
-  if (!is_batch_at(call, 2) && !is_batch_at(call, 3)) return random_batch(call);
+  if (!lt_arg_is_batch(call, 2) && !lt_arg_is_batch(call, 3)) return random_batch(call);
   const lt_each lows = lt_arg_each(call, 2);
   const lt_each highs = lt_arg_each(call, 3);
   lt_outline outline = lt_arg_outline(call, 1);
