@@ -153,7 +153,7 @@ static bool has_valid_ids(const lt_dim_choice *c, int64_t example, int64_t size)
 typedef struct {
   const lt_choice *choice;
   int64_t example;
-  const int64_t *shape;
+  int64_t shape[LT_MAX_DIMS];
   int64_t strides[LT_MAX_DIMS];
 } walk;
 
@@ -183,7 +183,7 @@ static lt_status list_examples(const void *argument, int64_t begin, int64_t end)
   int64_t *out = job->offsets + lt_example_start(job->chosen, begin) / job->width;
   walk w = {.choice = choice};
   for (w.example = begin; w.example < end; w.example++) {
-    w.shape = lt_sizes_in_example(choice->x, w.example);
+    lt_get_sizes_in_example(w.shape, choice->x, w.example);
     int64_t stride = job->width;
     for (int d = choice->listed_dims - 1; d >= 0; d--) {
       const lt_dim_choice *c = &choice->dims[d];

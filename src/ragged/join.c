@@ -69,8 +69,7 @@ typedef struct {
 
 static lt_status add_some(const void *argument, int64_t begin, int64_t end) {
   const addition job = *(const addition *)argument;
-  for (int64_t i = begin; i < end; i++)
-    job.sums[i] = lt_capped_add(job.a.own[i * job.a.pitch], job.b.own[i * job.b.pitch]);
+  for (int64_t i = begin; i < end; i++) job.sums[i] = lt_capped_add(job.a.own[i], job.b.own[i]);
   return LT_OK;
 }
 

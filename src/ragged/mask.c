@@ -65,9 +65,10 @@ static lt_status locate(const void *argument, int64_t begin, int64_t end) {
   const int ndim = sizes->ndim;
   int64_t *out = (int64_t *)job->result->array.data;
   int64_t at = lt_example_start(job->result->sizes, begin) / ndim;
+  int64_t shape[LT_MAX_DIMS];
   for (int64_t i = begin; i < end; i++) {
     const int64_t start = lt_example_start(sizes, i);
-    const int64_t *shape = lt_example_shape(sizes, i);
+    lt_get_example_shape(shape, sizes, i);
     const int64_t last = at + lt_example_rows(job->result->sizes, i);
     for (; at < last; at++)
       locate_in_example(out + at * ndim, job->indices[at] - start, ndim, shape);

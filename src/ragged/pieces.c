@@ -54,7 +54,8 @@ static lt_status copy_strided(const pieces_job *job, char *to, int64_t pitch,
 
 static lt_status copy_piece(char *to, const pieces_job *job, const lt_piece *piece,
                             int64_t example) {
-  const int64_t *shape = lt_example_shape(job->result->sizes, example);
+  int64_t shape[LT_MAX_DIMS];
+  lt_get_example_shape(shape, job->result->sizes, example);
   const int64_t inner = lt_product(lt_ndim(job->result) - job->dim - 1, shape + job->dim + 1);
   lt_array from;
   view_piece(&from, piece, example, lt_product(job->dim, shape), inner);
@@ -66,8 +67,9 @@ static lt_status copy_examples(const void *argument, int64_t begin, int64_t end)
   const lt_sizes *sizes = job->result->sizes;
   for (int64_t i = begin; i < end; i++) {
     if (lt_run_length(&sizes->runs, i) == 0) continue;
-    const int64_t *later_sizes = lt_example_shape(sizes, i) + job->dim + 1;
-    const int64_t inner = lt_product(sizes->ndim - job->dim - 1, later_sizes);
+    int64_t shape[LT_MAX_DIMS];
+    lt_get_example_shape(shape, sizes, i);
+    const int64_t inner = lt_product(sizes->ndim - job->dim - 1, shape + job->dim + 1);
     int64_t at = lt_example_start(sizes, i);
     for (const lt_piece *piece = job->pieces; piece < job->pieces + job->count; piece++) {
       LT_TRY(copy_piece(lt_element(&job->result->array, at), job, piece, i));

@@ -106,6 +106,36 @@ static bool keeps_everything(const lt_tensor *batch, const lt_groups *groups,
   return true;
 }
 
+// Whether a view has all the rows of its example, and the same part of each as the first view has.
+static bool has_same_part_of_rows(const way_to_copy *way, const way_to_copy *first, int64_t rows,
+                                  int64_t width) {
+  const lt_array *view = way->view;
+  if (view->shape[0] != rows) return false;
+  if (rows == 0) return true;
+  if (way->offset != first->offset || (rows > 1 && view->strides[0] != width)) return false;
+  for (int d = 1; d < view->ndim; d++)
+    if (view->shape[d] > 1 && view->strides[d] != first->view->strides[d]) return false;
+  return true;
+}
+
+// As with unbind along a later dim. One view of the rows of all the examples then serves.
+static bool view_joined_rows(lt_array *joined, const views_job *job, const lt_groups *groups) {
+  const lt_sizes *sizes = job->batch->sizes;
+  if (!lt_has_even_rows(sizes) || !lt_has_even_rows(job->result->sizes)) return false;
+  const int64_t width = lt_product(sizes->ndim - 1, sizes->largest + 1);
+  const way_to_copy *first = job->ways;
+  while (first->count == 0) first++;
+  for (int64_t group = 0; group < groups->count; group++) {
+    const int64_t rows = lt_example_rows(sizes, groups->first[group]);
+    if (!has_same_part_of_rows(&job->ways[group], first, rows, width)) return false;
+  }
+  *joined = *first->view;
+  joined->data = lt_element(&job->batch->array, first->offset);
+  joined->shape[0] = sizes->rows;
+  joined->strides[0] = width;
+  return true;
+}
+
 static lt_status copy_of_one_shape(lt_tensor *result, const lt_tensor *batch,
                                    const lt_tensor *view) {
   LT_TRY(lt_check_rank(view->array.ndim + 1));
@@ -123,14 +153,20 @@ lt_status lt_batch_of_views(lt_tensor *result, const lt_tensor *batch, const lt_
   LT_SCOPED_TENSOR lt_tensor of_groups = {0};
   lt_dtype dtype;
   LT_TRY(lt_batch_like_list(&of_groups, &dtype, views, groups->count));
-  LT_TRY(lt_sizes_taken(&result->sizes, of_groups.sizes, groups->of, batch->sizes->count));
+  LT_TRY(lt_sizes_by_group(&result->sizes, of_groups.sizes, groups, batch->sizes));
   LT_TRY(lt_batch_allocate(result, dtype, lt_shape_of(&of_groups).labels));
   result->weak = of_groups.weak;
+  if (lt_total_elements(result->sizes) == 0) return LT_OK;
   LT_SCOPED way_to_copy *ways = NULL;
   LT_SCOPED int64_t *places = NULL;
   LT_TRY(find_ways(&ways, &places, batch, groups, views));
   if (keeps_everything(batch, groups, ways)) return lt_copy(&result->array, &batch->array);
   const views_job job = {.result = result, .batch = batch, .group_of = groups->of, .ways = ways};
+  lt_array rows;
+  if (view_joined_rows(&rows, &job, groups)) {
+    const lt_array out = lt_joined_dims(result, 1);
+    return lt_copy(&out, &rows);
+  }
   const lt_effort effort = {.per_element = 2, .per_run = 8};
   return lt_share_runs(&result->sizes->runs, effort, copy_views, &job);
 }

@@ -15,12 +15,9 @@ static int64_t row_to_take(const lt_sizes *sizes, int64_t example, int64_t row) 
 
 static lt_status sizes_of_rows(lt_sizes **sizes, const lt_sizes *whole, const int64_t *positions,
                                int64_t count) {
-  const int ndim = whole->ndim - 1;
-  if (lt_has_even_rows(whole)) return lt_sizes_uniform(sizes, count, ndim, whole->largest + 1);
-  LT_TRY(lt_sizes_new(sizes, count, ndim));
-  for (int64_t i = 0; i < count; i++)
-    lt_set_example_shape(*sizes, i, lt_example_shape(whole, positions[i]) + 1);
-  return lt_sizes_finish(*sizes);
+  lt_each dims[LT_MAX_DIMS];
+  lt_get_dim_sizes(dims, whole, 1);
+  return lt_sizes_taken(sizes, whole->ndim - 1, dims, 0, positions, count);
 }
 
 typedef struct {
@@ -100,7 +97,7 @@ static lt_status find_model(assembly *job) {
 
 // Adds a row to the shape of an example. All of its rows must have one shape.
 static lt_status add_row(lt_sizes *sizes, int64_t example, const int64_t *row_shape) {
-  int64_t *shape = lt_example_shape(sizes, example);
+  int64_t *shape = lt_draft_of(sizes, example);
   const int row_ndim = sizes->ndim - 1;
   const size_t bytes = row_ndim * sizeof *shape;
   if (shape[0] > 0 && memcmp(shape + 1, row_shape, bytes) != 0)
@@ -121,15 +118,16 @@ static bool are_all_alike(const assembly *job) {
 
 static lt_status measure_part(const assembly *job, const lt_part *part, lt_sizes *sizes) {
   if (job->stacked && are_all_alike(job)) {
-    for (int64_t j = 0; j < part->count; j++) lt_example_shape(sizes, part->positions[j])[0]++;
+    for (int64_t j = 0; j < part->count; j++) lt_draft_of(sizes, part->positions[j])[0]++;
     return LT_OK;
   }
   for (int64_t j = 0; j < part->count; j++) {
-    const int64_t *value_shape = lt_sizes_in_example(part->values, j);
+    int64_t value_shape[LT_MAX_DIMS];
+    lt_get_sizes_in_example(value_shape, part->values, j);
     if (job->stacked)
       LT_TRY(add_row(sizes, part->positions[j], value_shape));
     else
-      lt_set_example_shape(sizes, part->positions[j], value_shape);
+      lt_draft_shape(sizes, part->positions[j], value_shape);
   }
   return LT_OK;
 }
@@ -144,7 +142,7 @@ static lt_status measure(lt_sizes **made, const assembly *job, int64_t count) {
   int64_t *blank = sizes->largest; // which it remains, if there are no examples
   for (int d = 0; d < model->ndim; d++)
     blank[first_value_dim(job) + d] = model->labels[d].dynamic ? 0 : model->sizes[d];
-  for (int64_t i = 0; i < sizes->count; i++) lt_set_example_shape(sizes, i, blank);
+  for (int64_t i = 0; i < sizes->count; i++) lt_draft_shape(sizes, i, blank);
   for (int64_t k = 0; k < job->part_count; k++) LT_TRY(measure_part(job, &job->parts[k], sizes));
   return lt_sizes_finish(sizes);
 }

@@ -21,9 +21,10 @@ lt_status lt_check_counts(int64_t a, int64_t b) {
 
 lt_array lt_example(const lt_tensor *t, int64_t index) {
   if (!lt_is_batch(t)) return t->array;
-  lt_array example =
-      lt_array_over(lt_element(&t->array, lt_example_start(t->sizes, index)), t->array.dtype,
-                    t->sizes->ndim, lt_example_shape(t->sizes, index));
+  int64_t shape[LT_MAX_DIMS];
+  lt_get_example_shape(shape, t->sizes, index);
+  const char *data = lt_element(&t->array, lt_example_start(t->sizes, index));
+  lt_array example = lt_array_over(data, t->array.dtype, t->sizes->ndim, shape);
   example.storage = t->array.storage;
   return example;
 }
@@ -61,13 +62,34 @@ bool lt_has_own_sizes(const lt_tensor *t, int ndim, const lt_each *dims) {
   return true;
 }
 
+const lt_sizes *lt_largest_sizes(const lt_sizes *sizes, const lt_tensor *const *tensors,
+                                 int count) {
+  for (int k = 0; k < count; k++) {
+    const lt_sizes *own = tensors[k]->sizes;
+    if (own && lt_total_elements(own) > lt_total_elements(sizes)) sizes = own;
+  }
+  return sizes;
+}
+
+lt_array lt_sizes_of_dim(const lt_tensor *batch, int dim) {
+  const lt_sizes *sizes = batch->sizes;
+  const lt_lengths *lengths = sizes->lengths[dim];
+  if (lengths) return lt_array_over(lengths->sizes, LT_INT64, 1, &sizes->count);
+  lt_array repeated = lt_array_over(&sizes->largest[dim], LT_INT64, 1, &sizes->count);
+  repeated.strides[0] = 0;
+  return repeated;
+}
+
 static int64_t count_positions(const lt_sizes *sizes, int dims) {
   if (dims == 1) return sizes->rows;
   const int64_t width = lt_product(sizes->ndim - dims, sizes->largest + dims);
   if (width > 0) return lt_total_elements(sizes) / width;
   int64_t positions = 0;
-  for (int64_t i = 0; i < sizes->count; i++)
-    positions += lt_product(dims, lt_example_shape(sizes, i));
+  int64_t shape[LT_MAX_DIMS];
+  for (int64_t i = 0; i < sizes->count; i++) {
+    lt_get_example_shape(shape, sizes, i);
+    positions += lt_product(dims, shape);
+  }
   return positions;
 }
 
@@ -94,7 +116,7 @@ lt_status lt_batch_like_list(lt_tensor *result, lt_dtype *dtype, const lt_tensor
     const lt_tensor *example = examples[i];
     if (lt_ndim(example) != first.ndim) return lt_refuse_rank(i, example, examples[0]);
     LT_TRY(lt_unify_all(first.labels, example));
-    lt_set_example_shape(result->sizes, i, example->array.shape);
+    lt_draft_shape(result->sizes, i, example->array.shape);
     *dtype = lt_promote(*dtype, lt_dtype_of(example));
     result->weak &= example->weak;
   }
@@ -154,7 +176,7 @@ lt_status lt_batch_from_packed(lt_tensor *result, const lt_tensor *values, const
   memcpy(result->sizes->largest, shape.sizes, shape.ndim * sizeof(int64_t));
   for (int64_t i = 0; i < count; i++) {
     shape.sizes[0] = starts[i + 1] - starts[i];
-    lt_set_example_shape(result->sizes, i, shape.sizes);
+    lt_draft_shape(result->sizes, i, shape.sizes);
   }
   LT_TRY(lt_sizes_finish(result->sizes));
   LT_TRY(lt_batch_allocate(result, lt_dtype_of(values), shape.labels));
@@ -162,19 +184,12 @@ lt_status lt_batch_from_packed(lt_tensor *result, const lt_tensor *values, const
   return lt_copy(&out, &values->array);
 }
 
-// A borrowed vector of one dim's size in each example.
-static lt_array sizes_of_dim(const lt_tensor *batch, int dim) {
-  lt_array column = lt_array_over(batch->sizes->shapes + dim, LT_INT64, 1, &batch->sizes->count);
-  column.strides[0] = batch->sizes->pitch;
-  return column;
-}
-
 lt_status lt_batch_packed(lt_tensor *values, lt_tensor *lens, const lt_tensor *batch) {
   if (!lt_has_even_rows(batch->sizes))
     return lt_fail(
         "examples must have rows, and may differ only in how many; use padded or examples");
   lt_array rows = lt_joined_dims(batch, 1);
-  lt_array counts = sizes_of_dim(batch, 0);
+  lt_array counts = lt_sizes_of_dim(batch, 0);
   lt_array_share(&values->array, &rows);
   LT_TRY(lt_set_labels(values, lt_shape_of(batch).labels));
   return lt_array_clone(&lens->array, &counts, LT_INT64);
@@ -182,12 +197,12 @@ lt_status lt_batch_packed(lt_tensor *values, lt_tensor *lens, const lt_tensor *b
 
 // Names the first example whose size differs on this dim. There is one.
 static lt_status refuse_uneven(const lt_tensor *batch, int dim) {
-  const int64_t expected = lt_example_shape(batch->sizes, 0)[dim];
+  const int64_t expected = lt_example_size(batch->sizes, 0, dim);
   int64_t i = 1;
-  while (lt_example_shape(batch->sizes, i)[dim] == expected) i++;
+  while (lt_example_size(batch->sizes, i, dim) == expected) i++;
   return lt_fail(
       "%s is static, but has size %" PRId64 " in example %" PRId64 " and %" PRId64 " in example 1",
-      lt_dim_text(batch, dim).chars, lt_example_shape(batch->sizes, i)[dim], i + 1, expected);
+      lt_dim_text(batch, dim).chars, lt_example_size(batch->sizes, i, dim), i + 1, expected);
 }
 
 lt_status lt_set_dynamic_dims(lt_tensor *batch, lt_dim_set dims) {
@@ -213,7 +228,7 @@ static lt_status sizes_of_range(lt_sizes **sizes, const lt_tensor *batch, int64_
   lt_each dims[LT_MAX_DIMS];
   for (int d = 0; d < lt_ndim(batch); d++) {
     dims[d] = lt_dim_sizes(batch->sizes, d);
-    if (dims[d].own) dims[d].own += first * dims[d].pitch;
+    if (dims[d].own) dims[d] = lt_own_for_each(dims[d].own + first);
   }
   return lt_sizes_of_dims(sizes, count, lt_ndim(batch), dims);
 }
@@ -272,10 +287,12 @@ static lt_status take_uneven(const void *argument, int64_t begin, int64_t end) {
 
 lt_status lt_batch_take(lt_tensor *result, const lt_tensor *batch, const int64_t *positions,
                         int64_t count) {
+  lt_each dims[LT_MAX_DIMS];
+  lt_get_dim_sizes(dims, batch->sizes, 0);
   if (count == 0)
     LT_TRY(sizes_of_none(&result->sizes, batch));
   else
-    LT_TRY(lt_sizes_taken(&result->sizes, batch->sizes, positions, count));
+    LT_TRY(lt_sizes_taken(&result->sizes, lt_ndim(batch), dims, 0, positions, count));
   result->weak = batch->weak;
   LT_TRY(lt_batch_allocate(result, lt_dtype_of(batch), lt_shape_of(batch).labels));
   const lt_task task = batch->sizes->uneven ? take_uneven : take_even;
@@ -285,14 +302,18 @@ lt_status lt_batch_take(lt_tensor *result, const lt_tensor *batch, const int64_t
 }
 
 lt_status lt_batch_sizes(lt_tensor *result, const lt_tensor *batch) {
-  int64_t shape[] = {batch->sizes->count, batch->sizes->ndim};
-  lt_array all = lt_array_over(batch->sizes->shapes, LT_INT64, 2, shape);
-  all.strides[0] = batch->sizes->pitch;
-  return lt_array_clone(&result->array, &all, LT_INT64);
+  const int64_t shape[] = {batch->sizes->count, batch->sizes->ndim};
+  LT_TRY(lt_array_new(&result->array, LT_INT64, 2, shape));
+  for (int d = 0; d < batch->sizes->ndim; d++) {
+    const lt_array column = lt_selected(&result->array, 1, d);
+    const lt_array sizes = lt_sizes_of_dim(batch, d);
+    LT_TRY(lt_copy(&column, &sizes));
+  }
+  return LT_OK;
 }
 
 lt_status lt_batch_size_of(lt_tensor *result, const lt_tensor *batch, int dim) {
-  lt_array column = sizes_of_dim(batch, dim);
+  lt_array column = lt_sizes_of_dim(batch, dim);
   result->weak = true;
   return lt_batch_of_stack(result, &column, LT_INT64, NULL);
 }

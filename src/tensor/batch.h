@@ -31,6 +31,12 @@ static inline lt_runs lt_runs_of(const lt_tensor *t) {
 // Whether it is a batch, and these are the very sizes that lt_size_in_each gives for its dims.
 bool lt_has_own_sizes(const lt_tensor *t, int ndim, const lt_each *dims);
 
+// Whichever has the most elements: `sizes`, or those of a batch among the tensors.
+const lt_sizes *lt_largest_sizes(const lt_sizes *sizes, const lt_tensor *const *tensors, int count);
+
+// A borrowed vector of one dim's size in each example.
+lt_array lt_sizes_of_dim(const lt_tensor *batch, int dim);
+
 // Examples of one shape, as {count, ...}.
 lt_array lt_stacked(const lt_tensor *batch);
 

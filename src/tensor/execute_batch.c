@@ -84,11 +84,7 @@ static lt_status run_examples(const void *argument, int64_t begin, int64_t end) 
 }
 
 static lt_status run_one_by_one(const lt_plan *plan, const lt_tensor *result) {
-  const lt_sizes *largest = result->sizes;
-  for (int k = 0; k < plan->count; k++) {
-    const lt_sizes *sizes = plan->operands[k]->sizes;
-    if (sizes && lt_total_elements(sizes) > lt_total_elements(largest)) largest = sizes;
-  }
+  const lt_sizes *largest = lt_largest_sizes(result->sizes, plan->operands, plan->count);
   const lt_effort effort = {.per_element = plan->cost, .per_run = LT_COST_OF_A_CALL};
   return lt_share_runs(&largest->runs, effort, run_examples, &(batch_job){plan, result});
 }

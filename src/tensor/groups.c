@@ -5,10 +5,14 @@
 
 #include "base/hash.h"
 
+static bool are_same_trait(lt_each a, lt_each b) {
+  return a.own == b.own || (a.lengths && b.lengths && lt_lengths_equal(a.lengths, b.lengths));
+}
+
 void lt_add_trait(lt_traits *traits, lt_each numbers) {
   if (!numbers.own) return;
   for (int k = 0; k < lt_min(traits->count, LT_MOST_TRAITS); k++)
-    if (traits->of[k].own == numbers.own) return;
+    if (are_same_trait(traits->of[k], numbers)) return;
   if (traits->count < LT_MOST_TRAITS) traits->of[traits->count] = numbers;
   traits->count++;
 }
@@ -31,7 +35,7 @@ typedef struct {
 static void release_table(table *t) { lt_release(t->slots); }
 
 static int64_t trait_of(const lt_traits *traits, int k, int64_t example) {
-  return traits->of[k].own[example * traits->of[k].pitch];
+  return traits->of[k].own[example];
 }
 
 static inline uint64_t hash_of(const lt_traits *traits, int64_t example) {
@@ -103,21 +107,42 @@ static lt_status group_by_hashing(lt_groups *groups, const lt_traits *traits, in
   return LT_OK;
 }
 
+enum { SMALL = 1024 };
+
+typedef struct {
+  const int64_t *numbers;
+  int64_t *groups;
+  int16_t group_with[SMALL]; // for each number, or -1
+} direct_job;
+
+static lt_status look_up_groups(const void *argument, int64_t begin, int64_t end) {
+  const direct_job *job = argument;
+  for (int64_t i = begin; i < end; i++) job->groups[i] = job->group_with[job->numbers[i]];
+  return LT_OK;
+}
+
+// The search for groups can stop once it has found this many.
+static int64_t most_groups(lt_each trait) {
+  if (!trait.lengths || trait.lengths->largest >= SMALL) return INT64_MAX;
+  return trait.lengths->largest - trait.lengths->smallest + 1;
+}
+
 // For one trait, such as a length. Gives false unless all its numbers are small.
 static bool group_directly(lt_groups *groups, lt_each trait, int64_t begin, int64_t end) {
-  enum { SMALL = 1024 };
-  int16_t group_with[SMALL]; // for each number
-  memset(group_with, -1, sizeof group_with);
-  int64_t *of = groups->of;
-  for (int64_t example = begin; example < end; example++) {
-    const uint64_t number = trait.own[example * trait.pitch];
+  enum { AT_ONCE = 1 << 14 };
+  direct_job job;
+  job.numbers = trait.own + begin;
+  job.groups = groups->of;
+  memset(job.group_with, -1, sizeof job.group_with);
+  const int64_t most = most_groups(trait);
+  for (int64_t example = begin; example < end && groups->count < most; example++) {
+    const uint64_t number = trait.own[example];
     if (number >= SMALL) return false;
-    if (group_with[number] < 0) {
-      group_with[number] = (int16_t)groups->count;
-      groups->first[groups->count++] = example;
-    }
-    of[example - begin] = group_with[number];
+    if (job.group_with[number] >= 0) continue;
+    job.group_with[number] = (int16_t)groups->count;
+    groups->first[groups->count++] = example;
   }
+  lt_parallel_run(end - begin, AT_ONCE, look_up_groups, &job);
   return true;
 }
 
@@ -135,4 +160,29 @@ lt_status lt_find_groups(lt_groups *groups, const lt_traits *traits, int64_t beg
   }
   groups->count = count;
   return LT_OK;
+}
+
+// The dim of the batch whose sizes these are in every group; or -1.
+static int matching_dim(lt_each of_groups, const lt_groups *groups, const lt_sizes *batch) {
+  for (int d = 0; d < batch->ndim; d++) {
+    bool matches = lt_has_dim(batch->uneven, d);
+    for (int64_t group = 0; group < groups->count && matches; group++)
+      matches = lt_each_at(of_groups, group) == lt_example_size(batch, groups->first[group], d);
+    if (matches) return d;
+  }
+  return -1;
+}
+
+lt_status lt_sizes_by_group(lt_sizes **sizes, const lt_sizes *of_groups, const lt_groups *groups,
+                            const lt_sizes *batch) {
+  lt_each dims[LT_MAX_DIMS];
+  lt_dim_set kept = 0;
+  lt_get_dim_sizes(dims, of_groups, 0);
+  for (int d = 0; d < of_groups->ndim; d++) {
+    const int same = matching_dim(dims[d], groups, batch);
+    if (same < 0) continue;
+    dims[d] = lt_dim_sizes(batch, same);
+    kept |= lt_dim_bit(d);
+  }
+  return lt_sizes_taken(sizes, of_groups->ndim, dims, kept, groups->of, batch->count);
 }

@@ -30,3 +30,8 @@ static inline void lt_groups_release(lt_groups *groups) { lt_release(groups->of)
 
 // Of the examples from `begin` up to `end`, of which there is at least one.
 lt_status lt_find_groups(lt_groups *groups, const lt_traits *traits, int64_t begin, int64_t end);
+
+// The sizes of a result, given those that it has in each group. `batch` is among the traits, and
+// the result shares any of its dims that it turns out to have.
+lt_status lt_sizes_by_group(lt_sizes **sizes, const lt_sizes *of_groups, const lt_groups *groups,
+                            const lt_sizes *batch);

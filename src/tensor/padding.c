@@ -30,12 +30,13 @@ static lt_shape padded_shape(const lt_tensor *batch) {
 // Where example `i` lies in the padded array.
 static lt_array place_of(const pad_job *job, int64_t i) {
   lt_array place = lt_selected(job->padded, 0, i);
-  const int64_t *shape = lt_example_shape(job->batch->sizes, i);
+  const lt_sizes *sizes = job->batch->sizes;
   if (job->left) {
-    int64_t spare_rows = place.shape[0] - shape[0];
+    int64_t spare_rows = place.shape[0] - lt_example_rows(sizes, i);
     place.data = lt_element(&place, spare_rows * place.strides[0]);
   }
-  for (int d = 0; d < place.ndim; d++) place.shape[d] = lt_min(place.shape[d], shape[d]);
+  for (int d = 0; d < place.ndim; d++)
+    place.shape[d] = lt_min(place.shape[d], lt_example_size(sizes, i, d));
   return place;
 }
 
@@ -124,7 +125,7 @@ static lt_status mask_examples(const void *argument, int64_t begin, int64_t end)
     int64_t box[LT_MAX_DIMS] = {0};
     for (int d = 1; d < mask->ndim; d++) {
       bool dynamic = lt_has_dim(job->batch->dynamic, d - 1);
-      box[d] = dynamic ? lt_example_shape(job->batch->sizes, i)[d - 1] : 1;
+      box[d] = dynamic ? lt_example_size(job->batch->sizes, i, d - 1) : 1;
     }
     set_box(mask, 1, lt_element(mask, i * slab), box);
   }
@@ -258,7 +259,7 @@ lt_status lt_batch_from_padded(lt_tensor *result, const lt_tensor *data, const l
     result->sizes->largest[d - 1] = shape.labels[d].dynamic ? 0 : shape.sizes[d];
   }
   for (int64_t i = 0; i < shape.sizes[0]; i++)
-    LT_TRY(measure_example(&data->array, &flags, dims, i, lt_example_shape(result->sizes, i)));
+    LT_TRY(measure_example(&data->array, &flags, dims, i, lt_draft_of(result->sizes, i)));
   LT_TRY(lt_sizes_finish(result->sizes));
   LT_TRY(lt_batch_allocate(result, lt_dtype_of(data), shape.labels + 1));
   return for_each_slab(unpad_examples, &(pad_job){.batch = result, .padded = &data->array});
@@ -279,7 +280,7 @@ lt_status lt_batch_from_sizes(lt_tensor *result, const lt_tensor *data, const lt
     const int64_t size = lt_value_at(&sizes->array, i).as.i;
     if (size < 0 || size > padded->shape[dim + 1])
       return lt_fail("example %" PRId64 " is larger than its data", example + 1);
-    result->sizes->shapes[i] = size;
+    result->sizes->drafts[i] = size;
   }
   LT_TRY(lt_sizes_finish(result->sizes));
   LT_TRY(lt_batch_allocate(result, padded->dtype, lt_shape_of(data).labels + 1));

@@ -3,124 +3,43 @@
 
 #include <string.h>
 
-static lt_status allocate(lt_sizes **sizes, int64_t count, int ndim, int64_t stored_words) {
+enum { STARTS_AT_ONCE = 1 << 14 }; // that are worth handing to another thread
+
+static void close_sizes(void *block) {
+  const lt_sizes *sizes = block;
+  for (int d = 0; d < sizes->ndim; d++) lt_release(sizes->lengths[d]);
+  lt_release(sizes->holder_of_starts);
+  lt_release(sizes->drafts);
+}
+
+static lt_status allocate(lt_sizes **sizes, int64_t count, int ndim) {
   if (ndim > LT_MAX_EXAMPLE_DIMS)
     return lt_fail("an example would have %d dims, and the limit is %d", ndim, LT_MAX_EXAMPLE_DIMS);
-  const int64_t struct_words = sizeof(lt_sizes) / sizeof(int64_t);
-  *sizes = lt_alloc(lt_capped_add(stored_words, struct_words), sizeof(int64_t));
-  if (!*sizes) return LT_ERROR;
+  LT_ALLOC(*sizes, 1);
   **sizes = (lt_sizes){.count = count, .ndim = ndim, .runs.count = count};
+  lt_on_release(*sizes, close_sizes);
   return LT_OK;
 }
 
 lt_status lt_sizes_new(lt_sizes **sizes, int64_t count, int ndim) {
-  const int64_t example_words = lt_capped_mul(count, ndim + 1);
-  LT_TRY(allocate(sizes, count, ndim, lt_capped_add(example_words, 1)));
-  (*sizes)->shapes = (*sizes)->stored;
-  (*sizes)->pitch = ndim;
+  LT_TRY(allocate(sizes, count, ndim));
+  LT_ALLOC((*sizes)->drafts, lt_capped_mul(count, ndim));
   return LT_OK;
 }
 
-// Some consecutive examples, which one thread measures.
-typedef struct {
-  int64_t largest[LT_MAX_DIMS];
-  lt_dim_set uneven; // the dims in which some size differs from that of the first example of all
-  bool overflowed;
-  int64_t rows, elements;
-} stretch;
-
-enum { STRETCH = 1 << 13 }; // examples
-
-// Where the shapes come from, unless they have been written already.
-typedef struct {
-  const lt_each *dims;      // the sizes of each dim; or NULL
-  const int64_t *positions; // among those, of each example; or NULL, for the same position
-} shape_source;
-
-typedef struct {
-  lt_sizes *sizes;
-  shape_source source;
-  int64_t first_shape[LT_MAX_DIMS];
-  stretch *stretches;
-} measuring;
-
-static int64_t size_from(shape_source source, lt_each dim, int64_t example) {
-  return lt_each_at(dim, source.positions ? source.positions[example] : example);
+static void set_dim(lt_sizes *sizes, int dim, lt_lengths *lengths) {
+  const bool has_overflowed = lengths->smallest < 0;
+  sizes->largest[dim] = has_overflowed ? INT64_MAX : lengths->largest;
+  if (lengths->smallest == lengths->largest) return;
+  sizes->lengths[dim] = lt_retain(lengths);
+  sizes->uneven |= lt_dim_bit(dim);
 }
 
-static lt_each source_of_dim(const measuring *job, int dim) {
-  if (job->source.dims) return job->source.dims[dim];
-  return (lt_each){.own = job->sizes->shapes + dim, .pitch = job->sizes->pitch};
-}
-
-// Gives the sum of the sizes.
-static int64_t write_dim(const measuring *job, stretch *s, int dim, int64_t begin, int64_t end) {
-  const shape_source source = job->source;
-  const lt_each from = source_of_dim(job, dim);
-  const int64_t pitch = job->sizes->pitch;
-  const int64_t first = job->first_shape[dim];
-  int64_t *column = job->sizes->shapes + dim;
-  int64_t largest = 0, sum = 0;
-  int64_t differences = 0; // a bit is set wherever some size differs from the first
-  for (int64_t i = begin; i < end; i++) {
-    const int64_t size = size_from(source, from, i);
-    column[i * pitch] = size;
-    largest = lt_max(largest, size);
-    differences |= size ^ first;
-    sum += size;
-  }
-  s->largest[dim] = largest;
-  if (differences) s->uneven |= lt_dim_bit(dim);
-  if ((differences | first) < 0) s->overflowed = true;
-  return sum;
-}
-
-static lt_status measure_stretch(const void *argument, int64_t begin, int64_t end) {
-  const measuring *job = argument;
-  const int ndim = job->sizes->ndim;
-  stretch *s = &job->stretches[begin / STRETCH];
-  *s = (stretch){0};
-  s->rows = write_dim(job, s, 0, begin, end);
-  for (int d = 1; d < ndim; d++) write_dim(job, s, d, begin, end);
-  if (s->uneven >> 1 == 0) {
-    s->elements = s->rows * lt_product(ndim - 1, s->largest + 1);
-    return LT_OK;
-  }
-  for (int64_t i = begin; i < end; i++)
-    s->elements += lt_product(ndim, lt_example_shape(job->sizes, i));
+static lt_status measure_dim(lt_sizes *sizes, int dim, lt_length_source source) {
+  LT_SCOPED lt_lengths *lengths = NULL;
+  LT_TRY(lt_lengths_new(&lengths, sizes->count, source));
+  set_dim(sizes, dim, lengths);
   return LT_OK;
-}
-
-// By now, each stretch's `elements` are those that come before it.
-static lt_status place_stretch(const void *argument, int64_t begin, int64_t end) {
-  const measuring *job = argument;
-  const lt_sizes *sizes = job->sizes;
-  const int ndim = sizes->ndim;
-  const bool has_even_rows = sizes->uneven >> 1 == 0;
-  const int64_t width = lt_product(ndim - 1, sizes->largest + 1);
-  const int64_t *shape = lt_example_shape(sizes, begin);
-  int64_t *starts = (int64_t *)sizes->runs.starts;
-  int64_t total = job->stretches[begin / STRETCH].elements;
-  for (int64_t i = begin; i < end; i++, shape += ndim) {
-    starts[i] = total;
-    total += has_even_rows ? shape[0] * width : lt_product(ndim, shape);
-  }
-  if (end == sizes->count) starts[end] = total;
-  return LT_OK;
-}
-
-static void add_up_stretches(lt_sizes *sizes, stretch *stretches, int64_t count) {
-  int64_t elements = 0;
-  for (int d = 0; d < sizes->ndim; d++) sizes->largest[d] = 0;
-  for (stretch *s = stretches; s < stretches + count; s++) {
-    for (int d = 0; d < sizes->ndim; d++)
-      sizes->largest[d] = s->overflowed ? INT64_MAX : lt_max(sizes->largest[d], s->largest[d]);
-    sizes->uneven |= s->uneven;
-    sizes->rows += s->rows;
-    const int64_t own = s->elements;
-    s->elements = elements;
-    elements += own;
-  }
 }
 
 // No example, and no sum of them, can then overflow.
@@ -133,76 +52,122 @@ static lt_status check_total(const lt_sizes *sizes) {
                  lt_sizes_text(sizes->ndim, sizes->largest).chars);
 }
 
-static lt_status finish_even(lt_sizes *sizes) {
-  LT_TRY(check_total(sizes));
-  sizes->runs.length = lt_product(sizes->ndim, sizes->largest);
-  sizes->runs.pitch = sizes->runs.length;
-  sizes->rows = sizes->ndim > 0 ? sizes->count * sizes->largest[0] : 0;
+typedef struct {
+  const lt_sizes *sizes;
+  int64_t *out;
+  const int64_t *starts; // along the one uneven dim
+  int64_t scale;         // elements for each position along it
+} placing;
+
+static lt_status scale_starts(const void *argument, int64_t begin, int64_t end) {
+  const placing job = *(const placing *)argument;
+  for (int64_t i = begin; i < end; i++) job.out[i] = job.starts[i] * job.scale;
   return LT_OK;
 }
 
-static lt_status finish_from(lt_sizes *sizes, shape_source source) {
-  if (sizes->count == 0 || sizes->ndim == 0) return finish_even(sizes);
-  const int64_t stretch_count = lt_ceil_div(sizes->count, STRETCH);
-  stretch only;
-  LT_SCOPED stretch *several = NULL;
-  if (stretch_count > 1) LT_ALLOC(several, stretch_count);
-  measuring job = {.sizes = sizes, .source = source, .stretches = several ? several : &only};
+static lt_status place_along_one_dim(lt_sizes *sizes, int uneven_dim) {
+  lt_lengths *lengths = sizes->lengths[uneven_dim];
+  placing job = {.starts = lengths->starts, .scale = 1};
   for (int d = 0; d < sizes->ndim; d++)
-    job.first_shape[d] = size_from(source, source_of_dim(&job, d), 0);
-  lt_parallel_run(sizes->count, STRETCH, measure_stretch, &job);
-  add_up_stretches(sizes, job.stretches, stretch_count);
-  if (!sizes->uneven) return finish_even(sizes);
-  LT_TRY(check_total(sizes));
-  sizes->runs.starts = sizes->stored + sizes->count * sizes->ndim;
-  lt_parallel_run(sizes->count, STRETCH, place_stretch, &job);
+    if (d != uneven_dim) job.scale *= sizes->largest[d];
+  if (job.scale == 1) {
+    sizes->holder_of_starts = lt_retain(lengths);
+    sizes->runs.starts = lengths->starts;
+    return LT_OK;
+  }
+  LT_ALLOC(job.out, sizes->count + 1);
+  lt_parallel_run(sizes->count + 1, STARTS_AT_ONCE, scale_starts, &job);
+  sizes->holder_of_starts = job.out;
+  sizes->runs.starts = job.out;
   return LT_OK;
 }
 
-lt_status lt_sizes_finish(lt_sizes *sizes) { return finish_from(sizes, (shape_source){0}); }
+static lt_status count_elements(const void *argument, int64_t begin, int64_t end) {
+  const placing job = *(const placing *)argument;
+  for (int64_t i = begin; i < end; i++) job.out[i] = 1;
+  for (int d = 0; d < job.sizes->ndim; d++) {
+    const lt_each size = lt_dim_sizes(job.sizes, d);
+    for (int64_t i = begin; i < end; i++) job.out[i] *= lt_each_at(size, i);
+  }
+  return LT_OK;
+}
+
+static lt_status place_along_several_dims(lt_sizes *sizes) {
+  LT_SCOPED int64_t *counts = NULL;
+  LT_ALLOC(counts, sizes->count);
+  lt_parallel_run(sizes->count, STARTS_AT_ONCE, count_elements, &(placing){sizes, .out = counts});
+  lt_lengths *elements;
+  LT_TRY(lt_lengths_new(&elements, sizes->count, (lt_length_source){counts, .pitch = 1}));
+  sizes->holder_of_starts = elements;
+  sizes->runs.starts = elements->starts;
+  return LT_OK;
+}
+
+// Once the dims are set: works out where the examples lie.
+static lt_status place_examples(lt_sizes *sizes) {
+  LT_TRY(check_total(sizes));
+  const lt_lengths *rows = sizes->lengths[0];
+  sizes->rows = rows ? rows->starts[sizes->count] : sizes->count * sizes->largest[0];
+  if (!sizes->uneven) {
+    sizes->runs.length = lt_product(sizes->ndim, sizes->largest);
+    sizes->runs.pitch = sizes->runs.length;
+    return LT_OK;
+  }
+  const int first = __builtin_ctz(sizes->uneven);
+  if (sizes->uneven == lt_dim_bit(first)) return place_along_one_dim(sizes, first);
+  return place_along_several_dims(sizes);
+}
+
+lt_status lt_sizes_finish(lt_sizes *sizes) {
+  LT_SCOPED int64_t *drafts = sizes->drafts;
+  sizes->drafts = NULL;
+  for (int d = 0; d < sizes->ndim && sizes->count > 0; d++)
+    LT_TRY(measure_dim(sizes, d, (lt_length_source){drafts + d, .pitch = sizes->ndim}));
+  return place_examples(sizes);
+}
 
 lt_status lt_sizes_uniform(lt_sizes **sizes, int64_t count, int ndim, const int64_t *shape) {
-  LT_TRY(allocate(sizes, count, ndim, 0));
+  LT_TRY(allocate(sizes, count, ndim));
   for (int d = 0; d < ndim; d++) (*sizes)->largest[d] = shape[d];
-  (*sizes)->shapes = (*sizes)->largest;
-  return finish_even(*sizes);
+  return place_examples(*sizes);
+}
+
+// `positions` may be NULL.
+static lt_status take_dim(lt_sizes *sizes, int dim, lt_each from, const int64_t *positions) {
+  if (!from.own || sizes->count == 0) {
+    sizes->largest[dim] = from.own ? 0 : from.same;
+    return LT_OK;
+  }
+  if (!from.lengths || from.same != 0 || positions)
+    return measure_dim(sizes, dim, (lt_length_source){from.own, 1, positions, from.same});
+  set_dim(sizes, dim, from.lengths);
+  return LT_OK;
+}
+
+lt_status lt_sizes_taken(lt_sizes **sizes, int ndim, const lt_each *dims, lt_dim_set kept,
+                         const int64_t *positions, int64_t count) {
+  LT_TRY(allocate(sizes, count, ndim));
+  for (int d = 0; d < ndim; d++)
+    LT_TRY(take_dim(*sizes, d, dims[d], lt_has_dim(kept, d) ? NULL : positions));
+  return place_examples(*sizes);
 }
 
 lt_status lt_sizes_of_dims(lt_sizes **sizes, int64_t count, int ndim, const lt_each *dims) {
-  int64_t shape[LT_MAX_DIMS];
-  bool is_uniform = true;
-  for (int d = 0; d < ndim; d++) {
-    shape[d] = dims[d].same;
-    if (dims[d].own) is_uniform = false;
-  }
-  if (is_uniform) return lt_sizes_uniform(sizes, count, ndim, shape);
-  LT_TRY(lt_sizes_new(sizes, count, ndim));
-  return finish_from(*sizes, (shape_source){.dims = dims});
-}
-
-lt_status lt_sizes_taken(lt_sizes **sizes, const lt_sizes *others, const int64_t *positions,
-                         int64_t count) {
-  const int ndim = others->ndim;
-  if (!others->uneven) return lt_sizes_uniform(sizes, count, ndim, others->largest);
-  LT_TRY(lt_sizes_new(sizes, count, ndim));
-  lt_each dims[LT_MAX_DIMS];
-  for (int d = 0; d < ndim; d++) dims[d] = lt_dim_sizes(others, d);
-  return finish_from(*sizes, (shape_source){.dims = dims, .positions = positions});
+  return lt_sizes_taken(sizes, ndim, dims, 0, NULL, count);
 }
 
 bool lt_sizes_equal(const lt_sizes *a, const lt_sizes *b) {
   if (a == b) return true;
   if (a->count != b->count || a->ndim != b->ndim || a->uneven != b->uneven) return false;
-  if (a->count == 0) return true;
-  const int64_t shapes = a->uneven ? a->count : 1;
-  return memcmp(a->shapes, b->shapes, shapes * a->ndim * sizeof(int64_t)) == 0;
+  for (int d = 0; d < a->ndim && a->count > 0; d++)
+    if (!lt_each_equal(lt_dim_sizes(a, d), lt_dim_sizes(b, d), a->count)) return false;
+  return true;
 }
 
 bool lt_each_equal(lt_each a, lt_each b, int64_t count) {
-  if (!a.own && !b.own) return a.same == b.same;
-  if (a.own == b.own && a.pitch == b.pitch) return a.same == b.same;
-  if (a.own && b.own && a.pitch == 1 && b.pitch == 1 && a.same == b.same)
-    return memcmp(a.own, b.own, count * sizeof *a.own) == 0;
+  if (a.own == b.own) return a.same == b.same;
+  if (a.lengths && b.lengths && a.same == b.same) return lt_lengths_equal(a.lengths, b.lengths);
+  if (a.own && b.own && a.same == b.same) return memcmp(a.own, b.own, count * sizeof *a.own) == 0;
   int64_t differences = 0;
   for (int64_t i = 0; i < count; i++) differences |= lt_each_at(a, i) ^ lt_each_at(b, i);
   return differences == 0;

@@ -169,15 +169,6 @@ static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
-static const lt_sizes *largest_sizes(const stacking_job *job) {
-  const lt_sizes *largest = job->tensors[0]->sizes;
-  for (int k = 1; k < job->count; k++) {
-    const lt_sizes *sizes = job->tensors[k]->sizes;
-    if (sizes && lt_total_elements(sizes) > lt_total_elements(largest)) largest = sizes;
-  }
-  return largest;
-}
-
 // Large chunks make large groups. So a costly operation gets smaller ones only as far as it takes
 // to have a few for the threads.
 static lt_effort effort_of(const lt_sizes *sizes, int cost) {
@@ -195,7 +186,7 @@ lt_status lt_run_on_stacks(const lt_stacking *stacking) {
     if (lt_ndim(job.tensors[k]) == LT_MAX_DIMS) return LT_PER_EXAMPLE;
     lt_add_shape_traits(&job.traits, job.tensors[k]);
   }
-  const lt_sizes *sizes = largest_sizes(&job);
+  const lt_sizes *sizes = lt_largest_sizes(job.tensors[0]->sizes, job.tensors, job.count);
   return lt_share_runs(&sizes->runs, effort_of(sizes, stacking->cost), run_chunk, &job);
 }
 
@@ -210,21 +201,21 @@ static lt_status measure_example(lt_shape *shape, lt_measure measure, const void
 lt_status lt_batch_measured(lt_tensor *result, lt_dtype dtype, lt_measure measure, const void *args,
                             const lt_tensor *const *inputs, int input_count) {
   lt_traits traits = {0};
-  int64_t count = 0;
+  const lt_tensor *model = inputs[0]; // the first batch
   for (int k = 0; k < input_count; k++) {
     lt_add_shape_traits(&traits, inputs[k]);
-    if (lt_is_batch(inputs[k])) count = inputs[k]->sizes->count;
+    if (!lt_is_batch(model)) model = inputs[k];
   }
   LT_SCOPED_GROUPS lt_groups groups = {0};
-  LT_TRY(lt_find_groups(&groups, &traits, 0, traits.count > 0 ? count : 1));
+  LT_TRY(lt_find_groups(&groups, &traits, 0, traits.count > 0 ? model->sizes->count : 1));
   LT_SCOPED lt_sizes *of_groups = NULL;
   lt_shape shape = {0}; // its rank and labels are the same for every group
   for (int64_t group = 0; group < groups.count; group++) {
     LT_TRY(measure_example(&shape, measure, args, inputs, input_count, groups.first[group]));
     if (!of_groups) LT_TRY(lt_sizes_new(&of_groups, groups.count, shape.ndim));
-    lt_set_example_shape(of_groups, group, shape.sizes);
+    lt_draft_shape(of_groups, group, shape.sizes);
   }
   LT_TRY(lt_sizes_finish(of_groups));
-  LT_TRY(lt_sizes_taken(&result->sizes, of_groups, groups.of, count));
+  LT_TRY(lt_sizes_by_group(&result->sizes, of_groups, &groups, model->sizes));
   return lt_batch_allocate(result, dtype, shape.labels);
 }

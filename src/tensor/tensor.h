@@ -51,9 +51,10 @@ static inline const int64_t *lt_sizes_of(const lt_tensor *t) {
 
 lt_shape lt_shape_of(const lt_tensor *t);
 
-// The sizes of one example of a batch. A plain tensor has the same sizes for every example.
-static inline const int64_t *lt_sizes_in_example(const lt_tensor *t, int64_t example) {
-  return t->sizes ? lt_example_shape(t->sizes, example) : t->array.shape;
+// Writes the sizes of one example of a batch. A plain tensor has the same sizes for every example.
+static inline void lt_get_sizes_in_example(int64_t *sizes, const lt_tensor *t, int64_t example) {
+  for (int d = 0; d < lt_ndim(t); d++)
+    sizes[d] = t->sizes ? lt_example_size(t->sizes, example, d) : t->array.shape[d];
 }
 
 // Moves a position, from 0, on to the next element in row-major order. The last wraps to the first.

@@ -46,7 +46,7 @@ static lt_dim_set measure(lt_call *call, int list, lt_shape *model, lt_sizes *si
     if (lua_type(L, example) == LUA_TUSERDATA) *weak = false;
     lua_pop(L, 1);
     if (lacks_dims) {
-      lt_example_shape(sizes, i)[0] = BARE;
+      lt_draft_of(sizes, i)[0] = BARE;
       continue;
     }
     if (shape.ndim != model->ndim)
@@ -54,7 +54,7 @@ static lt_dim_set measure(lt_call *call, int list, lt_shape *model, lt_sizes *si
                 shape.ndim, model->ndim);
     unify_names(call, model, &shape, i);
     for (int d = 0; d < shape.ndim; d++) {
-      lt_example_shape(sizes, i)[d] = shape.sizes[d];
+      lt_draft_of(sizes, i)[d] = shape.sizes[d];
       if (shape.sizes[d] != model->sizes[d]) uneven |= lt_dim_bit(d);
     }
   }
@@ -65,7 +65,7 @@ static lt_dim_set measure(lt_call *call, int list, lt_shape *model, lt_sizes *si
 static void settle_bare(lt_sizes *sizes, const lt_shape *model, lt_dim_set uneven) {
   if (sizes->ndim <= 1) return;
   for (int64_t i = 0; i < sizes->count; i++) {
-    int64_t *shape = lt_example_shape(sizes, i);
+    int64_t *shape = lt_draft_of(sizes, i);
     if (shape[0] != BARE) continue;
     shape[0] = 0;
     for (int d = 1; d < sizes->ndim; d++) shape[d] = lt_has_dim(uneven, d) ? 0 : model->sizes[d];
@@ -81,14 +81,14 @@ static bool hook_agrees(lt_call *call, int arguments) {
 }
 
 // Copies the examples from `first` up to `end` into `numbers`, if they hold only numbers.
-static bool copy_rows(lt_call *call, int list, const lt_sizes *sizes, int64_t first, int64_t end,
+static bool copy_rows(lt_call *call, int list, int64_t *lengths, int64_t first, int64_t end,
                       double *numbers) {
   lua_State *L = call->L;
   lt_push_stored(L, call->context, LT_HOOK_COPY_ROWS);
   lua_pushvalue(L, list);
   lua_pushinteger(L, first + 1);
   lua_pushinteger(L, end - first);
-  lua_pushlightuserdata(L, lt_example_shape(sizes, first));
+  lua_pushlightuserdata(L, lengths + first);
   lua_pushlightuserdata(L, numbers);
   return hook_agrees(call, 5);
 }
@@ -98,12 +98,14 @@ static bool copy_flat_examples(lt_call *call, int list, const lt_tensor *result)
   enum { AT_ONCE = 2048 };
   const lt_sizes *sizes = result->sizes;
   double *numbers = lt_scratch(call, AT_ONCE + sizes->largest[0], sizeof *numbers);
+  int64_t *lengths = lt_scratch(call, sizes->count, sizeof *lengths);
+  for (int64_t i = 0; i < sizes->count; i++) lengths[i] = lt_example_rows(sizes, i);
   int64_t first = 0;
   while (first < sizes->count) {
     const int64_t start = lt_example_start(sizes, first);
     int64_t end = first;
     while (end < sizes->count && lt_example_start(sizes, end) - start < AT_ONCE) end++;
-    if (!copy_rows(call, list, sizes, first, end, numbers)) return false;
+    if (!copy_rows(call, list, lengths, first, end, numbers)) return false;
     char *place = lt_element(&result->array, start);
     const int64_t count = lt_example_start(sizes, end) - start;
     const int64_t stored = lt_store_checked(place, lt_dtype_of(result), numbers, LT_FLOAT64, count);
@@ -125,7 +127,7 @@ static bool read_flat_examples(lt_call *call, int list, int64_t count, lt_dtype 
   lt_check(call, lt_sizes_new(&result->sizes, count, 1));
   lua_pushvalue(L, list);
   lua_pushinteger(L, count);
-  lua_pushlightuserdata(L, result->sizes->shapes);
+  lua_pushlightuserdata(L, result->sizes->drafts);
   if (!hook_agrees(call, 3)) return false;
   lt_check(call, lt_sizes_finish(result->sizes));
   if (dtype == LT_NO_DTYPE) dtype = LT_FLOAT64;

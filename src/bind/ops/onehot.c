@@ -58,7 +58,7 @@ static void join_columns(lt_call *call, const lt_tensor **lens, const lt_tensor 
   lt_read_examples(call, 2, LT_NO_DTYPE, 1, lists);
   if (lt_ndim(lists) != 1)
     lt_refuse(call, "give lens and a flat list, or one flat list for each column");
-  lt_array sizes = lt_array_over(lists->sizes->shapes, LT_INT64, 1, &lists->sizes->count);
+  const lt_array sizes = lt_sizes_of_dim(lists, 0);
   lt_check(call, lt_array_clone(&lengths->array, &sizes, LT_INT64));
   lt_array_share(&flat->array, &lists->array);
   *lens = lengths;
