@@ -188,6 +188,56 @@ describe("a factorisation", function()
     end
   end)
 
+  it("gives a tiny matrix the same bits wherever it is in a stack, and in any layout", function()
+    for _, dtype in ipairs { "float32", "float64" } do
+      local a, b = T.randn({ 21, 5, 3 }):to(dtype), T.randn({ 21, 5, 2 }):to(dtype)
+      a:select(1, 4):select(2, 2):fill_(0) -- which the lanes leave to LAPACK
+      local square = a:transpose(2, 3):matmul(a) + T.eye(3, { dtype = dtype })
+      local function results(k)
+        local function part(x)
+          return k and layouts.arrange.transposed(x[k]) or x
+        end
+        local q, r = part(a):qr()
+        local m = part(square)
+        return { q, r, part(a):lstsq(part(b)), m:inv(), m:solve(r), m:cholesky(), m:det() }
+      end
+      local of_stack = results()
+      for k = 1, #a do
+        for number, result in ipairs(results(k)) do
+          same(result, of_stack[number][k])
+        end
+      end
+    end
+  end)
+
+  it("agrees with LAPACK on tiny matrices of any magnitude", function()
+    for _, shape in ipairs { { 1, 1 }, { 3, 3 }, { 7, 2 }, { 20, 8 } } do
+      for _, scale in ipairs { 1, 1e-170, 1e170 } do
+        local a, b = T.randn(shape) * scale, T.randn { shape[1] }
+        -- Rows of zeros change no answer, but make the matrix too large for the lanes.
+        local tall_q, tall_r = a:pad(1, 0, 600):qr()
+        local q, r = a:qr()
+        local signs = r:diag():sign() * tall_r:diag():sign()
+        assert(shape[1] == shape[2] or signs:min() == 1) -- a square's last row is not reflected
+        assert_near(q * signs, tall_q:narrow(1, 1, #a))
+        assert_near(r * signs:unsqueeze(2) / scale, tall_r / scale)
+        assert_near(a:lstsq(b) * scale, a:pad(1, 0, 600):lstsq(b:pad(1, 0, 600)) * scale)
+      end
+    end
+  end)
+
+  it("names the first tiny matrix of a stack that it refuses", function()
+    local a = T.eye(2):expand({ 5000, 2, 2 }):clone()
+    a[4321] = T.tensor { { 1, 2 }, { 2, 4 } }
+    a[4900] = T.tensor { { 1, 0 / 0 }, { 0, 1 } }
+    same(a:narrow(1, 4320, 3):det(), { 1, 0, 1 })
+    expect.refusals({ a = a }, {
+      { "a:inv()", "matrix 4321", "singular" },
+      { "a:cholesky()", "matrix 4321", "row 2" },
+      { "a:det()", "matrix 4900", "NaN" },
+    })
+  end)
+
   it("names the row from which a large matrix is not positive definite", function()
     local a = T.eye(200)
     a[{ 150, 150 }] = -1

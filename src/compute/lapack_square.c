@@ -112,13 +112,11 @@ static bool is_clearly_solvable(lt_matrix lu, double norm, double *probe, lt_wor
   return size * norm < 0x1p26; // the square root of 1 / DBL_EPSILON
 }
 
-// Scaled elements are below 2. So by Hadamard's bound on the cofactors, a narrow matrix with such a
-// determinant has a condition number below 2^45.
 static bool has_ample_determinant(lt_matrix lu) {
   if (lu.rows > LT_NARROW) return false;
   double product = 1;
   for (int64_t i = 0; i < lu.rows; i++) product *= lt_column_of(lu, i)[i];
-  return fabs(product) > 0x1p-20;
+  return fabs(product) > LT_AMPLE_DETERMINANT;
 }
 
 // `work` has room for 4 n, and the workspace for n integers after the pivots.

@@ -3,30 +3,23 @@
 #include "base/interrupt.h"
 #include "base/pool.h"
 #include "compute/blas.h"
-#include "compute/lapack.h"
+#include "compute/lapack_tiny.h"
 #include "compute/map.h"
 
-// Each array is seen as {matrices, rows, columns}.
 typedef struct {
   lt_routine routine;
   lt_array stack; // the leading dims, by which an error names a matrix
-  int out_count, in_count;
-  lt_array out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
+  lt_stacks out, in;
+  lt_tiny_loop tiny; // or NULL
 } matrix_job;
 
-static int64_t elements_in_matrices(const lt_array *stacks, int count) {
-  int64_t elements = 0;
-  for (int k = 0; k < count; k++) elements += stacks[k].shape[1] * stacks[k].shape[2];
-  return elements;
-}
-
 // Lays out `length` matrices of each stack in `memory`, and gives the first of each.
-static void place_matrices(lt_matrix *matrices, const lt_array *stacks, int count, int64_t length,
+static void place_matrices(lt_matrix *matrices, const lt_stacks *stacks, int64_t length,
                            double *memory) {
-  for (int k = 0; k < count; k++) {
+  for (int k = 0; k < stacks->count; k++) {
     matrices[k] = (lt_matrix){.data = memory,
-                              .rows = (blasint)stacks[k].shape[1],
-                              .columns = (blasint)stacks[k].shape[2]};
+                              .rows = (blasint)stacks->of[k].shape[1],
+                              .columns = (blasint)stacks->of[k].shape[2]};
     memory += length * lt_matrix_size(matrices[k]);
   }
 }
@@ -53,7 +46,7 @@ static lt_status copy_out(const lt_array *stack, int64_t begin, int64_t length, 
 
 static lt_status run_one(const matrix_job *job, const lt_matrix *out, const lt_matrix *in,
                          lt_workspace *w) {
-  for (int k = 0; k < job->in_count; k++) LT_TRY(lt_check_finite(in[k]));
+  for (int k = 0; k < job->in.count; k++) LT_TRY(lt_check_finite(in[k]));
   return job->routine(out, in, w);
 }
 
@@ -65,34 +58,35 @@ static void move_to_next(lt_matrix *matrices, int count) {
 // to start.
 static lt_status run_matrices(const matrix_job *job, int64_t begin, int64_t end, lt_workspace *w) {
   const int64_t length = end - begin;
-  const int64_t in_size = length * elements_in_matrices(job->in, job->in_count);
+  const int64_t in_size = length * lt_elements_in_matrices(&job->in);
   LT_SCOPED double *memory = NULL;
-  LT_ALLOC(memory, in_size + length * elements_in_matrices(job->out, job->out_count));
+  LT_ALLOC(memory, in_size + length * lt_elements_in_matrices(&job->out));
   lt_matrix out[LT_MOST_FACTORS], in[LT_MOST_FACTORS];
-  place_matrices(in, job->in, job->in_count, length, memory);
-  place_matrices(out, job->out, job->out_count, length, memory + in_size);
-  for (int k = 0; k < job->in_count; k++) LT_TRY(copy_in(in[k].data, &job->in[k], begin, length));
+  place_matrices(in, &job->in, length, memory);
+  place_matrices(out, &job->out, length, memory + in_size);
+  for (int k = 0; k < job->in.count; k++)
+    LT_TRY(copy_in(in[k].data, &job->in.of[k], begin, length));
 
   for (int64_t index = begin; index < end; index++) {
     if (run_one(job, out, in, w) != LT_OK) {
       if (job->stack.ndim == 0) return LT_ERROR;
       return lt_fail("matrix %s: %s", lt_position_text(&job->stack, index).chars, lt_message());
     }
-    move_to_next(in, job->in_count);
-    move_to_next(out, job->out_count);
+    move_to_next(in, job->in.count);
+    move_to_next(out, job->out.count);
   }
 
   // Back to the first of the results.
-  place_matrices(out, job->out, job->out_count, length, memory + in_size);
-  for (int k = 0; k < job->out_count; k++)
-    LT_TRY(copy_out(&job->out[k], begin, length, out[k].data));
+  place_matrices(out, &job->out, length, memory + in_size);
+  for (int k = 0; k < job->out.count; k++)
+    LT_TRY(copy_out(&job->out.of[k], begin, length, out[k].data));
   return LT_OK;
 }
 
 // A generous bound on the copies of `length` inputs, their results and the workspace.
 static int64_t scratch_of(const matrix_job *job, int64_t length) {
   enum { COPIES = 10, LEAST_WORKSPACE = 1 << 20 };
-  const int64_t elements = length * elements_in_matrices(job->in, job->in_count);
+  const int64_t elements = length * lt_elements_in_matrices(&job->in);
   return LEAST_WORKSPACE + COPIES * elements * (int64_t)sizeof(double);
 }
 
@@ -109,16 +103,32 @@ static lt_status run_small(const void *job, int64_t begin, int64_t end) {
   return run_in_blas(job, begin, end, 1);
 }
 
+// The routine gets each run of matrices that the tiny loop has left.
+static lt_status run_tiny(const void *argument, int64_t begin, int64_t end) {
+  const matrix_job *job = argument;
+  LT_SCOPED bool *is_done = NULL;
+  LT_ALLOC(is_done, end - begin);
+  LT_TRY(lt_run_tiny(is_done, job->tiny, &job->out, &job->in, begin, end - begin));
+  for (int64_t first = begin; first < end; first++) {
+    if (is_done[first - begin]) continue;
+    int64_t last = first;
+    while (last + 1 < end && !is_done[last + 1 - begin]) last++;
+    LT_TRY(run_small(job, first, last + 1));
+    first = last;
+  }
+  return LT_OK;
+}
+
 // The other routines share a matrix out on our pool.
 static bool needs_openblas_threads(const matrix_job *job) {
-  const bool is_wide = job->in->shape[1] < job->in->shape[2];
+  const bool is_wide = job->in.of->shape[1] < job->in.of->shape[2];
   return job->routine == lt_svd || job->routine == lt_eigh ||
          (job->routine == lt_least_squares && is_wide);
 }
 
 static lt_status run_large(const matrix_job *job) {
   const int threads = needs_openblas_threads(job) ? lt_threads() : 1;
-  for (int64_t index = 0; index < job->in->shape[0]; index++)
+  for (int64_t index = 0; index < job->in.of->shape[0]; index++)
     LT_TRY(run_in_blas(job, index, index + 1, threads));
   return LT_OK;
 }
@@ -127,8 +137,8 @@ static lt_status run_large(const matrix_job *job) {
 // With NULL, it only measures.
 static int64_t lay_out_results(lt_array *results, const matrix_job *job, char *memory) {
   int64_t used = 0;
-  for (int k = 0; k < job->out_count; k++) {
-    const lt_array *out = &job->out[k];
+  for (int k = 0; k < job->out.count; k++) {
+    const lt_array *out = &job->out.of[k];
     results[k] = lt_array_over(memory ? memory + used : NULL, out->dtype, out->ndim, out->shape);
     used += lt_numel(out) * lt_dtype_size(out->dtype);
   }
@@ -137,7 +147,7 @@ static int64_t lay_out_results(lt_array *results, const matrix_job *job, char *m
 
 static lt_status run_in_child(const void *argument, void *memory) {
   matrix_job job = *(const matrix_job *)argument;
-  lay_out_results(job.out, argument, memory);
+  lay_out_results(job.out.of, argument, memory);
   return run_large(&job);
 }
 
@@ -145,7 +155,7 @@ static lt_status copy_from_child(const void *argument, void *memory) {
   const matrix_job *job = argument;
   lt_array results[LT_MOST_FACTORS];
   lay_out_results(results, job, memory);
-  for (int k = 0; k < job->out_count; k++) LT_TRY(lt_copy(&job->out[k], &results[k]));
+  for (int k = 0; k < job->out.count; k++) LT_TRY(lt_copy(&job->out.of[k], &results[k]));
   return LT_OK;
 }
 
@@ -169,12 +179,13 @@ static lt_status run_stack(const matrix_job *job) {
     LARGE = 1 << 26, // in one matrix
     OVERHEAD = 256,  // of each call
   };
-  const int64_t count = job->in->shape[0];
-  const int64_t shorter_side = lt_min(job->in->shape[1], job->in->shape[2]);
-  const int64_t work = elements_in_matrices(job->in, job->in_count) * shorter_side;
-  if (lt_numel(job->out) == 0 && work == 0) return LT_OK;
+  const int64_t count = job->in.of->shape[0];
+  const int64_t shorter_side = lt_min(job->in.of->shape[1], job->in.of->shape[2]);
+  const int64_t work = lt_elements_in_matrices(&job->in) * shorter_side;
+  if (lt_numel(job->out.of) == 0 && work == 0) return LT_OK;
   LT_TRY(lt_blas_prepare());
-  const int64_t results = elements_in_matrices(job->out, job->out_count);
+  const int64_t results = lt_elements_in_matrices(&job->out);
+  if (job->tiny) return lt_parallel_for(count, lt_grain(work + results), run_tiny, job);
   if (work < LARGE)
     return lt_parallel_for(count, lt_grain(work + results + OVERHEAD), run_small, job);
   if (lt_capped_mul(count, work) < SLOW) return run_large(job);
@@ -189,8 +200,8 @@ static lt_status as_stack(lt_array *stack, const lt_array *x, int leading) {
 }
 
 static void release_stacks(matrix_job *job) {
-  for (int k = 0; k < job->out_count; k++) lt_array_release(&job->out[k]);
-  for (int k = 0; k < job->in_count; k++) lt_array_release(&job->in[k]);
+  for (int k = 0; k < job->out.count; k++) lt_array_release(&job->out.of[k]);
+  for (int k = 0; k < job->in.count; k++) lt_array_release(&job->in.of[k]);
 }
 
 lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *out, int out_count,
@@ -198,9 +209,10 @@ lt_status lt_for_each_matrix(lt_routine routine, int leading, const lt_array *ou
   __attribute__((cleanup(release_stacks)))
   matrix_job job = {.routine = routine,
                     .stack = lt_only_dims(in, lt_all_dims(leading)),
-                    .out_count = out_count,
-                    .in_count = in_count};
-  for (int k = 0; k < out_count; k++) LT_TRY(as_stack(&job.out[k], &out[k], leading));
-  for (int k = 0; k < in_count; k++) LT_TRY(as_stack(&job.in[k], &in[k], leading));
+                    .out.count = out_count,
+                    .in.count = in_count};
+  for (int k = 0; k < out_count; k++) LT_TRY(as_stack(&job.out.of[k], &out[k], leading));
+  for (int k = 0; k < in_count; k++) LT_TRY(as_stack(&job.in.of[k], &in[k], leading));
+  job.tiny = lt_tiny_loop_for(routine, &job.in);
   return run_stack(&job);
 }

@@ -24,6 +24,10 @@ static inline void lt_swap_two_rows(lt_part a, int64_t first, int64_t second) {
 
 enum { LT_NARROW = 8 }; // columns, up to which a product would cost more than it saves
 
+// Equilibrated elements are below 2. So by Hadamard's bound on the cofactors, a narrow matrix with
+// a larger determinant than this has a condition number below 2^45.
+#define LT_AMPLE_DETERMINANT 0x1p-20
+
 // The loops for the instruction set in use.
 typedef struct {
   // As in compute/triangular.h, for a narrow matrix.

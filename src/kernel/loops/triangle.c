@@ -34,14 +34,7 @@ static inline void divide(double *x, double divisor, int64_t n) {
   for (int64_t i = 0; i < n; i++) x[i] /= divisor;
 }
 
-// Passing a part through this with a constant order lets the compiler unroll the loops over it.
-ALWAYS_INLINE lt_part of_order(lt_part a, int64_t order) {
-  return (lt_part){.data = a.data, .rows = order, .columns = order, .pitch = a.pitch};
-}
-
-static inline int64_t order_if_square(lt_part a) { return a.rows == a.columns ? a.rows : 0; }
-
-ALWAYS_INLINE void factor_lu(lt_part a, int32_t *pivots) {
+static void factor_lu(lt_part a, int32_t *pivots) {
   for (int64_t k = 0; k < a.columns; k++) {
     const int64_t largest = largest_bits(lt_part_at(a, k, k), a.rows - k);
     int64_t pivot = k;
@@ -57,16 +50,7 @@ ALWAYS_INLINE void factor_lu(lt_part a, int32_t *pivots) {
   }
 }
 
-static void factor_any_lu(lt_part a, int32_t *pivots) {
-  switch (order_if_square(a)) {
-  case 2: factor_lu(of_order(a, 2), pivots); break;
-  case 3: factor_lu(of_order(a, 3), pivots); break;
-  case 4: factor_lu(of_order(a, 4), pivots); break;
-  default: factor_lu(a, pivots);
-  }
-}
-
-ALWAYS_INLINE int64_t factor_cholesky(lt_part a) {
+static int64_t factor_cholesky(lt_part a) {
   for (int64_t k = 0; k < a.columns; k++) {
     double *diagonal = lt_part_at(a, k, k);
     if (!(*diagonal > 0)) return k + 1;
@@ -76,15 +60,6 @@ ALWAYS_INLINE int64_t factor_cholesky(lt_part a) {
       subtract_multiple(lt_part_at(a, j, j), *lt_part_at(a, j, k), lt_part_at(a, j, k), a.rows - j);
   }
   return 0;
-}
-
-static int64_t factor_any_cholesky(lt_part a) {
-  switch (order_if_square(a)) {
-  case 2: return factor_cholesky(of_order(a, 2));
-  case 3: return factor_cholesky(of_order(a, 3));
-  case 4: return factor_cholesky(of_order(a, 4));
-  default: return factor_cholesky(a);
-  }
 }
 
 static void solve_lower(lt_part l, lt_part b) {
@@ -138,7 +113,7 @@ static inline double sum_of_magnitudes(const double *x, int64_t n) {
   return sum;
 }
 
-ALWAYS_INLINE void find_row_scales(lt_part a, double *restrict scales) {
+static void find_row_scales(lt_part a, double *restrict scales) {
   for (int64_t i = 0; i < a.rows; i++) scales[i] = 0;
   for (int64_t j = 0; j < a.columns; j++) {
     for (int64_t i = 0; i < a.rows; i++) {
@@ -149,7 +124,7 @@ ALWAYS_INLINE void find_row_scales(lt_part a, double *restrict scales) {
   for (int64_t i = 0; i < a.rows; i++) scales[i] = scale_for(magnitude_bits(scales[i]));
 }
 
-ALWAYS_INLINE double equilibrate(lt_part a, double *restrict row_scales, double *column_scales) {
+static double equilibrate(lt_part a, double *restrict row_scales, double *column_scales) {
   find_row_scales(a, row_scales);
   double norm = 0;
   for (int64_t j = 0; j < a.columns; j++) {
@@ -164,21 +139,12 @@ ALWAYS_INLINE double equilibrate(lt_part a, double *restrict row_scales, double 
   return norm;
 }
 
-static double equilibrate_any(lt_part a, double *row_scales, double *column_scales) {
-  switch (a.rows) {
-  case 2: return equilibrate(of_order(a, 2), row_scales, column_scales);
-  case 3: return equilibrate(of_order(a, 3), row_scales, column_scales);
-  case 4: return equilibrate(of_order(a, 4), row_scales, column_scales);
-  default: return equilibrate(a, row_scales, column_scales);
-  }
-}
-
 INSTALLER(triangle) {
   (void)table;
-  lt_triangle_loops = (lt_triangle_table){.factor_lu = factor_any_lu,
-                                          .factor_cholesky = factor_any_cholesky,
+  lt_triangle_loops = (lt_triangle_table){.factor_lu = factor_lu,
+                                          .factor_cholesky = factor_cholesky,
                                           .solve_lower = solve_lower,
                                           .solve_upper = solve_upper,
-                                          .equilibrate = equilibrate_any,
+                                          .equilibrate = equilibrate,
                                           .all_finite = all_finite};
 }
