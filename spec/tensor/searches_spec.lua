@@ -252,6 +252,18 @@ describe("isin and index_of", function()
     end
   end)
 
+  it("find a few values among many keys", function()
+    for _, dtype in ipairs { "int32", "uint64", "float32" } do
+      for _, range in ipairs { 5, 2000, 1e6 } do
+        local draw = between(0, range, 1)
+        check_look_up(vector(dtype, 5000, draw), vector(dtype, any_of { 1, 40 }, draw))
+      end
+    end
+    local keys = T.range(0, 99)
+    expect.same(keys:index_of({ 0 / 0, -1 / math.huge, 7 }, { unknown = "zero" }), { 0, 1, 8 })
+    expect.refusals({ keys = keys }, { { "keys:index_of{5, 0.5}", "0.5 at position 2" } })
+  end)
+
   it("are shared among threads", function()
     for _, count in ipairs { 3, 40, 3000 } do
       local draw = between(-count, count, any_of { 1, 2 ^ 30 })

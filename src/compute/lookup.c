@@ -4,11 +4,13 @@
 #include "array/walk.h"
 #include "base/pool.h"
 #include "compute/keymap.h"
+#include "compute/map.h"
 #include "kernel/picks.h"
 
 enum {
   FEW_KEY_BYTES = 64,  // up to this, comparing with each key beats a table
   COMPARISON_COST = 2, // simple operations for each value
+  KEYS_PER_VALUE = 8,  // from which it is the values that go in the table
   LOOKUP_COST = 4,     // the same, with a table
 };
 
@@ -92,9 +94,50 @@ static lt_status compare_with_each(const lt_array *out, const lt_array *x, const
   return lt_parallel_for(lt_numel(x), lt_grain(COMPARISON_COST), compare_chunk, &job);
 }
 
+// Goes through the keys until it has met every value in the map. Gives how many it has not.
+static int64_t note_first_keys(int64_t *positions, int64_t count, const lt_keymap *map,
+                               const lt_array *keys) {
+  lt_walk walk;
+  lt_block buffer;
+  int64_t matches[LT_BLOCK];
+  lt_walk_init(&walk, keys);
+  int64_t left = count;
+  for (int64_t at = 0; at < lt_numel(keys) && left > 0; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, lt_numel(keys) - at);
+    lt_keymap_find(map, lt_walk_read(&walk, at, n, map->key_dtype, &buffer), 1, n, matches);
+    for (int64_t i = 0; i < n; i++) {
+      for (int64_t value = matches[i]; value >= 0 && !positions[value]; value = map->next[value]) {
+        positions[value] = at + i + 1;
+        left--;
+      }
+    }
+  }
+  return left;
+}
+
+// For a few values among many keys, which need then be in no table.
+static lt_status look_up_in_reverse(const lt_array *out, const lt_array *x, const lt_array *keys,
+                                    bool must_find) {
+  LT_SCOPED_ARRAY lt_array found = {0};
+  LT_TRY(lt_array_new(&found, LT_INT64, out->ndim, out->shape));
+  lt_zero_new(&found);
+  __attribute__((cleanup(lt_keymap_release))) lt_keymap map;
+  LT_TRY(lt_keymap_build(&map, x, lt_widest(x->dtype), lt_numel(keys)));
+  int64_t *positions = (int64_t *)found.data;
+  const int64_t absent = note_first_keys(positions, lt_numel(x), &map, keys);
+  if (absent > 0 && must_find) return refuse_absent(x, 0, positions);
+  return lt_copy(out, &found);
+}
+
+static bool suits_reverse(const lt_array *x, const lt_array *keys) {
+  const bool holds_keys = lt_is_float(x->dtype) || lt_widest(x->dtype) == lt_widest(keys->dtype);
+  return holds_keys && lt_numel(keys) / KEYS_PER_VALUE > lt_numel(x);
+}
+
 lt_status lt_look_up(const lt_array *out, const lt_array *x, const lt_array *keys, bool must_find) {
   const bool are_few = lt_numel(keys) * lt_dtype_size(compared_as(x->dtype)) <= FEW_KEY_BYTES;
   if (are_few && out->dtype == LT_BOOL && !must_find) return compare_with_each(out, x, keys);
+  if (suits_reverse(x, keys)) return look_up_in_reverse(out, x, keys, must_find);
   lookup_job job = {.x = x, .must_find = must_find};
   lt_walk_init(&job.values, x);
   lt_walk_init(&job.out, out);
