@@ -119,13 +119,14 @@ local function small_inputs(round)
   return ragged.inputs(DTYPES[round % #DTYPES + 1], n, m, options)
 end
 
--- Enough examples for several chunks; and a few, one of which is too large for a thread's share.
+-- Enough examples for several chunks; long ones; and one that is too large for a thread's share.
 local function large_inputs()
   T.seed(1)
   local many = T.randint({ IS_QUICK and 600 or 5000 }, 3, 14)
   local few = T.tensor { 3, 9000, 4, IS_QUICK and 12000 or 150000, 700 }
   return {
     many = ragged.inputs("float32", many, T.randint({ #many }, 1, 3), {}),
+    long = ragged.inputs("float32", T.tensor { 700, 900, 2 }, T.tensor { 3, 2, 1600 }, {}),
     few = ragged.inputs("float32", few, T.tensor { 2, 1, 3, 2, 2 }, {}),
   }
 end
@@ -150,7 +151,10 @@ describe("a batch gives what its examples give, in", function()
         check_family(family, small_inputs(round), "round " .. round, successes)
       end
       check_family(family, large.many, "many examples", successes)
-      if family ~= "algebra" then check_family(family, large.few, "few examples", successes) end
+      if family ~= "algebra" then
+        check_family(family, large.long, "long examples", successes)
+        check_family(family, large.few, "few examples", successes)
+      end
       for _, code in ipairs(ragged.CALLS[family]) do
         assert.equal(family ~= "refusals", successes[code] == true, code)
       end

@@ -1,29 +1,47 @@
 // Fetching rows by ids, and by runs.
 #include "array/indirect.h"
 
-#include "base/cpu.h"
 #include "base/short_copy.h"
+#include "kernel/picks.h"
+
+static int64_t offset_of_row(const lt_indirect *rows, int64_t row) {
+  const int64_t id = rows->ids[row];
+  return id == rows->padding ? LT_NO_ID : (id - rows->base) * rows->width;
+}
+
+// Takes the same `width` elements, from `column` on, of each of some rows.
+static void take_rows(char *out, const lt_indirect *rows, int64_t first, int64_t count,
+                      int64_t column, int64_t width) {
+  enum { AT_ONCE = 256 };
+  const int64_t size = lt_dtype_size(rows->dtype);
+  int64_t offsets[AT_ONCE];
+  lt_slices slices = {(char *)rows->table + column * size, offsets, .width = width, .step = 1};
+  for (int64_t done = 0; done < count; done += AT_ONCE) {
+    slices.count = lt_min(AT_ONCE, count - done);
+    lt_prefetch((const char *)(rows->ids + first + done + AT_ONCE), slices.count * sizeof *offsets);
+    for (int64_t i = 0; i < slices.count; i++) offsets[i] = offset_of_row(rows, first + done + i);
+    lt_picks.take[rows->dtype](out + done * width * size, &slices, false);
+  }
+}
+
+// How many rows the next copy takes, and how much of each. It is whole rows, or part of one.
+typedef struct {
+  int64_t rows, width;
+} portion;
+
+static portion next_portion(int64_t column, int64_t left, int64_t width) {
+  if (column > 0 || left < width) return (portion){1, lt_min(width - column, left)};
+  return (portion){left / width, width};
+}
 
 static void read_by_ids(const lt_indirect *rows, int64_t start, int64_t n, char *out) {
-  enum { BYTES_AHEAD = 2048 };
-  const int64_t size = lt_dtype_size(rows->dtype);
-  const int64_t row_bytes = rows->width * size;
-  const int64_t rows_ahead = BYTES_AHEAD / lt_max(row_bytes, LT_CACHE_LINE);
-  const char *end = out + n * size;
-  int64_t skipped = start % rows->width * size; // bytes of the row in hand
-  for (int64_t row = start / rows->width; out < end; row++) {
-    // Ids jump about, so the processor cannot see the next rows coming.
-    const int64_t later = rows->ids[lt_min(row + rows_ahead, rows->id_count - 1)];
-    if (rows_ahead > 0 && later != rows->padding)
-      lt_prefetch(rows->table + (later - rows->base) * row_bytes, row_bytes);
-    const int64_t id = rows->ids[row];
-    const int64_t bytes = lt_min(row_bytes - skipped, end - out);
-    if (id == rows->padding)
-      memset(out, 0, bytes);
-    else
-      memcpy(out, rows->table + (id - rows->base) * row_bytes + skipped, bytes);
-    out += bytes;
-    skipped = 0;
+  int64_t row = start / rows->width;
+  for (int64_t column = start % rows->width; n > 0; column = 0) {
+    const portion p = next_portion(column, n, rows->width);
+    take_rows(out, rows, row, p.rows, column, p.width);
+    out += p.rows * p.width * lt_dtype_size(rows->dtype);
+    n -= p.rows * p.width;
+    row += p.rows;
   }
 }
 
@@ -54,17 +72,14 @@ static inline void fill_runs(const lt_indirect *rows, int64_t start, int64_t n, 
 
 static void repeat_rows(const lt_indirect *rows, int64_t start, int64_t n, char *out) {
   const int64_t size = lt_dtype_size(rows->dtype);
-  const int64_t width = rows->width;
-  const char *table_end = rows->table + rows->run_count * width * size;
-  const char *limit = out + n * size;
+  const int64_t end = start + n;
   int64_t run = run_with(rows, start);
-  int64_t skipped = start % width; // elements of the row in hand
-  for (int64_t at = start; at < start + n; skipped = 0) {
+  for (int64_t at = start, column = start % rows->width; at < end; column = 0) {
     while (rows->starts[run + 1] <= at) run++;
-    const int64_t part = lt_min(width - skipped, start + n - at);
-    const char *from = rows->table + (run * width + skipped) * size;
-    lt_copy_short(out + (at - start) * size, limit, from, table_end, part * size);
-    at += part;
+    const portion p = next_portion(column, lt_min(rows->starts[run + 1], end) - at, rows->width);
+    const char *from = rows->table + (run * rows->width + column) * size;
+    lt_picks.copy_rows(out + (at - start) * size, p.width * size, from, 0, p.rows, p.width * size);
+    at += p.rows * p.width;
   }
 }
 

@@ -13,8 +13,7 @@ typedef struct {
   lt_dtype dtype;
   const char *origin; // the `data` of an array that stands for all the rows; it is no real address
 
-  const int64_t *ids; // all valid; or NULL
-  int64_t id_count;
+  const int64_t *ids;    // all valid; or NULL
   int64_t base;          // the id of the table's first row
   int64_t padding;       // an id whose row is zeros; or else any number that is no id
   const int64_t *starts; // of the runs, in elements; one more than there are runs

@@ -28,6 +28,13 @@ static inline void lt_copy_exactly(char *to, const char *from, int64_t bytes) {
 // written in rising order, with no gaps.
 enum { LT_SHORT_RUN = 96 };
 
+// For a loop that works its way along an array in short runs. Its branches keep the processor from
+// looking far enough ahead by itself.
+static inline void lt_prefetch_ahead(const char *place) {
+  enum { BYTES_AHEAD = 2048 };
+  __builtin_prefetch(place + BYTES_AHEAD);
+}
+
 // It reads nothing from `source_limit` on.
 static inline void lt_copy_short(char *to, const char *limit, const char *from,
                                  const char *source_limit, int64_t bytes) {

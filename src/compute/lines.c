@@ -197,14 +197,9 @@ static lt_status apply_to_runs(const void *argument, int64_t begin, int64_t end)
   LT_TRY(find_room(&from, &in_buffer, x, function.read_as, first, count));
   LT_TRY(find_room(&to, &out_buffer, out, function.write_as, first, count));
   if (in_buffer) lt_kernels.cast[x->dtype][function.read_as](from, lt_element(x, first), count);
-  const int64_t in_size = lt_dtype_size(function.read_as);
-  const int64_t out_size = lt_dtype_size(function.write_as);
-  for (int64_t k = begin; k < end; k++) {
-    const int64_t at = lt_run_start(&runs, k) - first;
-    const int64_t length = lt_run_length(&runs, k);
-    const lt_lines line = {from + at * in_size, to + at * out_size, 1, length, length, NULL};
-    if (length > 0) LT_TRY(function.apply(function.args, &line));
-  }
+  const lt_lines lines = {
+      .in = from, .out = to, .count = end - begin, .starts = runs.starts + begin};
+  LT_TRY(function.apply(function.args, &lines));
   if (out_buffer) lt_kernels.cast[function.write_as][out->dtype](lt_element(out, first), to, count);
   return LT_OK;
 }

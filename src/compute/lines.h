@@ -26,9 +26,9 @@ lt_status lt_for_each_line(const lt_line_function *function, const lt_array *out
 typedef struct {
   const lt_array *out, *x;
   int dim;
-  const lt_runs *runs; // or NULL. With runs, both arrays are contiguous vectors of one length.
+  const lt_runs
+      *runs; // uneven; or NULL. With runs, both arrays are contiguous vectors of one length.
 } lt_lines_of;
 
-// For a function that needs no scratch, and is quick to start. With runs, it gets one line at a
-// time.
+// For a function that needs no scratch, and takes lines with starts. Such a line may be empty.
 lt_status lt_for_lines_of(const lt_line_function *function, lt_lines_of lines);

@@ -36,10 +36,21 @@ static lt_status detach(lt_array *copy, const lt_array *input) {
   return LT_OK;
 }
 
+// Whether the output would push the inputs out of the cache, or would not fit there by itself.
+static bool is_worth_streaming(const lt_chain *chain, const lt_array *out) {
+  int64_t bytes = lt_numel(out) * lt_dtype_size(out->dtype);
+  if (bytes < LT_STREAM_FROM) return false;
+  for (int k = 0; k < chain->input_count; k++) {
+    const lt_byte_span span = lt_span_of(&chain->inputs[k]);
+    bytes += span.end - span.start;
+  }
+  return bytes >= 2 * (int64_t)LT_STREAM_FROM;
+}
+
 // An input is copied first if writing the output could change it. The copy lives in this call, so
 // the rest of the work is done by a recursive one.
 lt_status lt_run_chain(lt_chain *chain, const lt_array *out) {
-  bool streams = lt_numel(out) * lt_dtype_size(out->dtype) >= LT_STREAM_FROM;
+  bool streams = is_worth_streaming(chain, out);
   for (int k = 0; k < chain->input_count; k++) {
     lt_array *input = &chain->inputs[k];
     if (!lt_may_overlap(out, input)) continue;

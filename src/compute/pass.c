@@ -10,9 +10,20 @@ typedef struct {
   bool streams; // the output is written past the cache
 } pass;
 
+static bool is_a_fill(const lt_chain *chain) {
+  return chain->count == 1 && chain->steps[0].kind == LT_STEP_CONSTANT;
+}
+
+static void fill(const lt_chain *chain, int64_t n, void *out) {
+  const lt_grid value = {.data = (void *)&chain->steps[0].constant, .step = 0};
+  lt_kernels.move[lt_chain_dtype(chain)]((lt_grid){.data = out, .step = 1}, value, 1, n);
+}
+
 static void write_contiguous(const pass *job, int64_t at, int64_t n, void *out) {
   if (job->streams)
     lt_program_stream(&job->program, at, n, out);
+  else if (is_a_fill(job->program.chain))
+    fill(job->program.chain, n, out);
   else
     lt_program_write(&job->program, at, n, out);
 }
@@ -46,12 +57,18 @@ static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
+static bool works_in_place(const lt_chain *chain, const lt_array *out) {
+  for (int k = 0; k < chain->input_count; k++)
+    if (chain->inputs[k].data == out->data) return true;
+  return false;
+}
+
 lt_status lt_run_pass(const lt_chain *chain, const lt_array *out, bool streams) {
   const int64_t count = lt_numel(out);
   pass job;
   job.streams = streams;
   lt_walk_init(&job.out, out);
   lt_program_start(&job.program, chain, count);
-  lt_program_expect_cold_output(&job.program);
+  if (!works_in_place(chain, out)) lt_program_expect_cold_output(&job.program);
   return lt_parallel_for(count, lt_program_grain(&job.program, count), run_chunk, &job);
 }

@@ -62,8 +62,9 @@ LT_INLINED void fill_line(lt_real_line line, int64_t n) {
 }
 
 static lt_status fill_lines(const void *dtype, const lt_lines *lines) {
-  const int64_t n = lines->length;
-  for (int64_t at = 0; at < lines->count * n; at += n) {
+  for (int64_t line = 0; line < lines->count; line++) {
+    const int64_t at = lt_line_start(lines, line);
+    const int64_t n = lt_line_start(lines, line + 1) - at;
     if (*(const lt_dtype *)dtype == LT_FLOAT64)
       fill_line(lt_real_line_at(lines->in, lines->out, at, true), n);
     else
@@ -99,8 +100,9 @@ LT_INLINED void weigh_line(lt_real_line line, int64_t n, double alpha) {
 
 static lt_status weigh_lines(const void *argument, const lt_lines *lines) {
   const weighting *args = argument;
-  const int64_t n = lines->length;
-  for (int64_t at = 0; at < lines->count * n; at += n) {
+  for (int64_t line = 0; line < lines->count; line++) {
+    const int64_t at = lt_line_start(lines, line);
+    const int64_t n = lt_line_start(lines, line + 1) - at;
     if (args->dtype == LT_FLOAT64)
       weigh_line(lt_real_line_at(lines->in, lines->out, at, true), n, args->alpha);
     else

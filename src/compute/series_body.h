@@ -17,8 +17,10 @@ static inline void NAMED(extremes_of_line)(T *out, const T *x, int64_t n, bool l
 }
 
 static lt_status NAMED(extremes)(const void *largest, const lt_lines *lines) {
-  const int64_t n = lines->length;
-  for (int64_t at = 0; at < lines->count * n; at += n) {
+  for (int64_t line = 0; line < lines->count; line++) {
+    const int64_t at = lt_line_start(lines, line);
+    const int64_t n = lt_line_start(lines, line + 1) - at;
+    if (n == 0) continue;
     if (*(const bool *)largest)
       NAMED(extremes_of_line)((T *)lines->out + at, (const T *)lines->in + at, n, true);
     else

@@ -21,7 +21,6 @@ lt_indirect lt_rows_of(const lt_node *node) {
     return rows;
   }
   rows.ids = (const int64_t *)numbers->data;
-  rows.id_count = numbers->shape[0];
   rows.base = node->recipe.base;
   rows.padding = node->recipe.padding;
   return rows;

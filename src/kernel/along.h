@@ -10,7 +10,13 @@ typedef struct {
   int64_t count;              // of lines
   int64_t length, out_length; // of each
   void *scratch;              // as much as the function asked for
+  const int64_t *starts;      // for lines of different lengths: where each starts, and one more
 } lt_lines;
+
+// In elements from the first line. `line` may be one past the last.
+static inline int64_t lt_line_start(const lt_lines *lines, int64_t line) {
+  return lines->starts ? lines->starts[line] - lines->starts[0] : line * lines->length;
+}
 
 // Lines that lie side by side, as the columns of a matrix. A vector then holds one element of each
 // of several lines. The results have the same bits as those of lt_lines.

@@ -1,7 +1,6 @@
 // What an index chooses in each example. See ragged/index.h.
 #pragma once
 
-#include "compute/selection.h"
 #include "ragged/outline.h"
 #include "tensor/index.h"
 
@@ -34,8 +33,3 @@ void lt_choice_release(lt_choice *choice);
 
 // For an index with entries, and no mask.
 lt_status lt_choose(lt_choice *choice, const lt_tensor *x, const lt_index *index, int64_t examples);
-
-// Checks the ids, and selects what is chosen from `values`, which are the elements of x in a
-// contiguous array. `chosen` has the sizes of the choice's outline.
-lt_status lt_select_chosen(lt_selection *selection, const lt_choice *choice, const lt_array *values,
-                           const lt_sizes *chosen);

@@ -83,25 +83,47 @@ static lt_status histograms_of_short_examples(const histogram_job *job) {
   return lt_fill_histograms(&job->counts->array, &x->array, &x->sizes->runs, &job->edges->array);
 }
 
+// `numbers` is left with each size plus `change`. Fewer than `least` fail.
+static lt_status changed_sizes(lt_numbers *numbers, lt_each sizes, int64_t change, int64_t least,
+                               int64_t examples) {
+  LT_TRY(lt_numbers_new(numbers, examples, sizes.own));
+  for (int64_t i = 0; i < numbers->count; i++) {
+    numbers->numbers[i] = lt_capped_add(lt_each_at(sizes, i), change);
+    if (numbers->numbers[i] < least) return LT_PER_EXAMPLE;
+  }
+  return LT_OK;
+}
+
+static lt_status new_vectors(lt_tensor *result, lt_dtype dtype, lt_each length, bool is_dynamic,
+                             int64_t examples) {
+  const lt_outline outline = {examples, 1, {length}, {{.dynamic = is_dynamic}}};
+  return lt_batch_new(result, dtype, &outline, NULL);
+}
+
+static lt_status new_for_given_edges(lt_tensor *counts, lt_tensor *edges, const lt_tensor *given,
+                                     int64_t examples) {
+  LT_TRY(lt_check_vector(given, "bins"));
+  LT_SCOPED_NUMBERS lt_numbers bins = {0};
+  const lt_each edge_count = lt_size_in_each(given, 0);
+  LT_TRY(changed_sizes(&bins, edge_count, -1, 1, examples));
+  LT_TRY(new_vectors(edges, lt_dtype_of(given), edge_count, given->dynamic, examples));
+  return new_vectors(counts, LT_INT64, lt_each_of(&bins), given->dynamic, examples);
+}
+
+static lt_status new_for_even_bins(lt_tensor *counts, lt_tensor *edges, lt_dtype dtype,
+                                   lt_each bins, int64_t examples) {
+  LT_SCOPED_NUMBERS lt_numbers edge_count = {0};
+  LT_TRY(changed_sizes(&edge_count, bins, 1, 2, examples));
+  LT_TRY(new_vectors(edges, lt_real_dtype(dtype), lt_each_of(&edge_count), bins.own, examples));
+  return new_vectors(counts, LT_INT64, bins, bins.own, examples);
+}
+
 lt_status lt_histogram_batch(lt_tensor *counts, lt_tensor *edges, const lt_tensor *x,
                              const lt_tensor *given, lt_each bins, int64_t examples) {
-  if (given) LT_TRY(lt_check_vector(given, "bins"));
-  LT_SCOPED_NUMBERS lt_numbers even_count = {0}, bin_count = {0};
-  LT_TRY(lt_numbers_new(&even_count, examples, bins.own));
-  for (int64_t i = 0; i < even_count.count; i++)
-    even_count.numbers[i] = lt_capped_add(lt_each_at(bins, i), 1);
-  const lt_each edge_count = given ? lt_size_in_each(given, 0) : lt_each_of(&even_count);
-  LT_TRY(lt_numbers_new(&bin_count, examples, edge_count.own));
-  for (int64_t i = 0; i < bin_count.count; i++) {
-    bin_count.numbers[i] = lt_each_at(edge_count, i) - 1;
-    if (bin_count.numbers[i] < 1) return LT_PER_EXAMPLE;
-  }
-  lt_outline outline = {
-      examples, 1, {edge_count}, {{.dynamic = given ? given->dynamic : bins.own != NULL}}};
-  const lt_dtype edge_dtype = given ? lt_dtype_of(given) : lt_real_dtype(lt_dtype_of(x));
-  LT_TRY(lt_batch_new(edges, edge_dtype, &outline, NULL));
-  outline.sizes[0] = lt_each_of(&bin_count);
-  LT_TRY(lt_batch_new(counts, LT_INT64, &outline, NULL));
+  if (given)
+    LT_TRY(new_for_given_edges(counts, edges, given, examples));
+  else
+    LT_TRY(new_for_even_bins(counts, edges, lt_dtype_of(x), bins, examples));
   const histogram_job job = {counts, edges, x, given};
   const bool has_own_edges = given ? lt_is_batch(given) : bins.own != NULL;
   if (!has_own_edges && !lt_has_long_examples(x)) return histograms_of_short_examples(&job);

@@ -6,7 +6,7 @@
 #include "compute/gather.h"
 #include "compute/map.h"
 #include "compute/sequence.h"
-#include "ragged/choice.h"
+#include "ragged/chosen.h"
 #include "ragged/mask.h"
 #include "ragged/pieces.h"
 #include "tensor/elementwise.h"
@@ -183,11 +183,7 @@ lt_status lt_index_batch_get(lt_tensor *result, const lt_tensor *x, const lt_ind
   const lt_dim_choice *range = dim == SEVERAL_DIMS ? NULL : &choice.dims[dim];
   if (range && !range->ids)
     return copy_range(result, x, dim, range->from, range->length, range->step);
-  LT_SCOPED_ARRAY lt_array values = {0};
-  LT_TRY(lt_packed_vector(&values, &x->array, lt_dtype_of(x)));
-  LT_SCOPED_SELECTION(selection);
-  LT_TRY(lt_select_chosen(&selection, &choice, &values, result->sizes));
-  return lt_gather(&result->array, &selection);
+  return lt_read_chosen(result, &choice);
 }
 
 // Between vectors, a gather or a scatter is just an index.
@@ -233,15 +229,13 @@ static lt_status set_masked(const lt_tensor *x, const lt_tensor *mask, const lt_
   return lt_index_set(&flat.rows, &flat.index, &rows);
 }
 
-// Gives `values` the sizes and labels of what the index chooses, and selects that.
-static lt_status select_to_write(lt_selection *selection, lt_tensor *values, const lt_tensor *x,
+// Also gives `values` the sizes and labels of what is chosen.
+static lt_status choose_to_write(lt_choice *choice, lt_tensor *values, const lt_tensor *x,
                                  const lt_index *index) {
-  LT_SCOPED_CHOICE(choice);
-  LT_TRY(choose(&choice, x, index, x->sizes->count));
-  const lt_outline *outline = &choice.outline;
+  LT_TRY(choose(choice, x, index, x->sizes->count));
+  const lt_outline *outline = &choice->outline;
   LT_TRY(lt_sizes_of_dims(&values->sizes, outline->count, outline->ndim, outline->sizes));
-  LT_TRY(lt_set_labels(values, outline->labels));
-  return lt_select_chosen(selection, &choice, &x->array, values->sizes);
+  return lt_set_labels(values, outline->labels);
 }
 
 lt_status lt_index_batch_set(const lt_tensor *x, const lt_index *index, const lt_tensor *value) {
@@ -252,10 +246,10 @@ lt_status lt_index_batch_set(const lt_tensor *x, const lt_index *index, const lt
     lt_tensor_share(&values, x); // which gains any names in place of x
     return lt_assign(&values, value);
   }
-  LT_SCOPED_SELECTION(selection);
-  LT_TRY(select_to_write(&selection, &values, x, index));
+  LT_SCOPED_CHOICE(choice);
+  LT_TRY(choose_to_write(&choice, &values, x, index));
   LT_TRY(fill_values(&values, x, value));
-  return lt_scatter(&x->array, &selection, &values.array, false);
+  return lt_write_chosen(&choice, &values, false);
 }
 
 // Gathers from the offsets of x's own elements, which gives those that a scatter writes to.
@@ -275,11 +269,12 @@ lt_status lt_scatter_batch(lt_tensor *x, int dim, const lt_tensor *ids, const lt
                            bool add) {
   if (add && !source->weak && !lt_casts_implicitly(lt_dtype_of(source), lt_dtype_of(x)))
     return LT_PER_EXAMPLE;
+  LT_SCOPED_CHOICE(choice);
   LT_SCOPED_SELECTION(selection);
   LT_SCOPED_TENSOR lt_tensor values = {0}, renamed = {0};
   const lt_index index = {.entries = {{.kind = LT_INDEX_PICK, .picks = ids}}};
   if (is_index_of_vector(x, ids))
-    LT_TRY(select_to_write(&selection, &values, x, &index));
+    LT_TRY(choose_to_write(&choice, &values, x, &index));
   else
     LT_TRY(select_along(&selection, &values, x, dim, ids));
   lt_shape shape = lt_shape_of(&values);
@@ -287,7 +282,10 @@ lt_status lt_scatter_batch(lt_tensor *x, int dim, const lt_tensor *ids, const lt
   LT_TRY(lt_set_labels(&values, shape.labels));
   LT_TRY(fill_values(&values, x, source));
   LT_TRY(lt_name_like_values(&renamed, x, dim, &values));
-  LT_TRY(lt_scatter(&x->array, &selection, &values.array, add));
+  if (is_index_of_vector(x, ids))
+    LT_TRY(lt_write_chosen(&choice, &values, add));
+  else
+    LT_TRY(lt_scatter(&x->array, &selection, &values.array, add));
   lt_swap_names(x, &renamed);
   return LT_OK;
 }

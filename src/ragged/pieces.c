@@ -120,6 +120,8 @@ static lt_status copy_listed(writer *shared, const listed_piece *list, int64_t c
   for (int64_t i = first; i < first + n; i++) {
     for (int64_t k = 0; k < count; k++, w.to += list->bytes, list++) {
       const lt_array *values = pieces[k].values;
+      lt_prefetch_ahead(w.to);
+      lt_prefetch_ahead(list->from);
       if (list->bytes >= LT_WORTH_A_PASS)
         LT_TRY(copy_piece(w.to, w.job, &pieces[k], i));
       else if (pieces[k].step == 1)

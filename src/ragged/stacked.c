@@ -93,17 +93,34 @@ static lt_status measure_diag(const void *args, lt_shape *shape, const lt_tensor
 
 static lt_status run_diag(const void *args, const lt_array *out, const lt_array *x) {
   (void)args;
-  if (out->ndim < x->ndim) {
-    const lt_array diagonals = lt_diagonal(x);
-    return lt_copy(out, &diagonals);
-  }
   lt_fill(out, LT_BOOL, &(uint8_t){0});
   const lt_array diagonals = lt_diagonal(out);
   return lt_copy(&diagonals, x);
 }
 
+typedef struct {
+  const lt_tensor *result, *x;
+} diagonal_job;
+
+static lt_status copy_diagonals(const void *argument, int64_t begin, int64_t end) {
+  const diagonal_job *job = argument;
+  const lt_sizes *sizes = job->x->sizes;
+  const lt_move_loop move = lt_kernels.move[lt_dtype_of(job->x)];
+  for (int64_t i = begin; i < end; i++) {
+    char *out = lt_element(&job->result->array, lt_example_start(job->result->sizes, i));
+    char *corner = lt_element(&job->x->array, lt_example_start(sizes, i));
+    const lt_grid diagonal = {corner, .step = lt_example_size(sizes, i, 1) + 1};
+    move((lt_grid){out, .step = 1}, diagonal, 1, lt_example_rows(job->result->sizes, i));
+  }
+  return LT_OK;
+}
+
+// A matrix's diagonal is too small a part of it to be worth a stack.
 lt_status lt_diag_batch(lt_tensor *result, const lt_tensor *x) {
   LT_TRY(lt_batch_measured(result, lt_dtype_of(x), measure_diag, NULL, &x, 1));
+  const lt_effort effort = {.per_element = 4, .per_run = 16};
+  if (lt_ndim(x) == 2)
+    return lt_share_runs(&result->sizes->runs, effort, copy_diagonals, &(diagonal_job){result, x});
   return run_on_one(run_diag, NULL, result, x);
 }
 

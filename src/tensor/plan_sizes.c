@@ -58,6 +58,10 @@ static lt_status add_to_column(column *c, int64_t change, int64_t count) {
   const lt_each so_far = c->sizes;
   if (!so_far.own) c->sizes.same = lt_max(0, so_far.same + change);
   if (!so_far.own || change == 0) return LT_OK;
+  if (so_far.lengths && so_far.lengths->smallest + so_far.same + change >= 0) {
+    c->sizes.same += change;
+    return LT_OK;
+  }
   LT_TRY(own_column(c, count));
   for (int64_t i = 0; i < count; i++) c->block[i] = lt_max(0, lt_each_at(so_far, i) + change);
   return LT_OK;

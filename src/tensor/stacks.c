@@ -1,5 +1,5 @@
-// Each thread takes a few thousand examples, which stay in its cache while it sorts them into
-// groups. A group is copied to a stack, run, and copied out to its places.
+// Each thread takes a few thousand examples, and deals them out to a stack for each shape. It runs
+// the stacks while they are in its cache, and then collects the results in the examples' order.
 #include "tensor/stacks.h"
 
 #include <string.h>
@@ -23,12 +23,6 @@ typedef struct {
   int count;
   lt_traits traits;
 } stacking_job;
-
-// Some examples of one shape, in rising order.
-typedef struct {
-  const int64_t *examples;
-  int64_t count;
-} members;
 
 static int64_t bytes_in_example(const lt_tensor *t, int64_t example) {
   if (!lt_is_batch(t)) return 0; // it is never copied
@@ -58,114 +52,129 @@ static lt_status run_in_place(const stacking_job *job, int64_t first, int64_t co
   return run(job, stacks);
 }
 
-static void copy_to_stack(char *stack, const lt_tensor *batch, members group) {
-  const int64_t bytes = bytes_in_example(batch, group.examples[0]);
-  const int64_t size = lt_dtype_size(lt_dtype_of(batch));
-  const lt_runs runs = batch->sizes->runs;
-  const char *data = batch->array.data;
-  for (int64_t i = 0; i < group.count; i++)
-    lt_copy_exactly(stack + i * bytes, data + lt_run_start(&runs, group.examples[i]) * size, bytes);
-}
-
-static void copy_from_stack(const char *stack, const lt_tensor *batch, members group) {
-  const int64_t bytes = bytes_in_example(batch, group.examples[0]);
-  const int64_t size = lt_dtype_size(lt_dtype_of(batch));
-  const lt_runs runs = batch->sizes->runs;
-  char *data = batch->array.data;
-  for (int64_t i = 0; i < group.count; i++)
-    lt_copy_exactly(data + lt_run_start(&runs, group.examples[i]) * size, stack + i * bytes, bytes);
-}
-
-static int64_t bytes_in_stack(const lt_tensor *t, members group) {
-  const int64_t bytes = group.count * bytes_in_example(t, group.examples[0]);
-  return lt_ceil_div(bytes, LT_CACHE_LINE) * LT_CACHE_LINE;
-}
-
-// Memory that the groups of a chunk use in turn.
+// The examples of a chunk that have one shape.
 typedef struct {
-  char *bytes;
-  int64_t size;
-} room;
+  int64_t count;
+  bool is_stacked; // or else each is run where it lies
+} group;
 
-static void release_room(room *r) { lt_release(r->bytes); }
+// One thread's examples, and their stacks.
+typedef struct {
+  const stacking_job *job;
+  int64_t begin, end;
+  lt_groups grouping;
+  group *groups;
+  char *room; // for all the stacks
+  char *room_end;
+  char **stacks;  // for each tensor, and then for each group: where its stack starts
+  char **cursors; // for each group: the next example of the stack in hand
+} chunk;
 
-static lt_status make_room(room *r, const stacking_job *job, members group) {
+static void release_chunk(chunk *c) {
+  lt_groups_release(&c->grouping);
+  lt_release(c->groups);
+  lt_release(c->room);
+  lt_release(c->stacks);
+}
+
+static lt_status find_groups(chunk *c) {
+  const stacking_job *job = c->job;
+  LT_TRY(lt_find_groups(&c->grouping, &job->traits, c->begin, c->end));
+  LT_ALLOC(c->groups, c->grouping.count);
+  memset(c->groups, 0, c->grouping.count * sizeof *c->groups);
+  for (int64_t i = 0; i < c->end - c->begin; i++) c->groups[c->grouping.of[i]].count++;
+  for (int64_t g = 0; g < c->grouping.count; g++) {
+    int64_t bytes = 0;
+    for (int k = 0; k < job->count; k++)
+      bytes += bytes_in_example(job->tensors[k], c->grouping.first[g]);
+    c->groups[g].is_stacked = c->groups[g].count > 1 && bytes < WORTH_A_RUN;
+  }
+  return LT_OK;
+}
+
+// A short copy may run on past the end of the stack.
+static int64_t room_for_stack(const chunk *c, int tensor, int64_t g) {
+  if (!c->groups[g].is_stacked) return 0;
+  const int64_t bytes = bytes_in_example(c->job->tensors[tensor], c->grouping.first[g]);
+  return lt_ceil_div(c->groups[g].count * bytes + LT_SHORT_RUN, LT_CACHE_LINE) * LT_CACHE_LINE;
+}
+
+static char **stacks_of(const chunk *c, int tensor) {
+  return c->stacks + tensor * c->grouping.count;
+}
+
+static lt_status lay_out_stacks(chunk *c) {
+  const int tensors = c->job->count;
   int64_t size = 0;
-  for (int k = 0; k < job->count; k++) size += bytes_in_stack(job->tensors[k], group);
-  if (r->bytes && size <= r->size) return LT_OK;
-  r->size = 2 * size;
-  return lt_resize(&r->bytes, 0, r->size, 1);
+  for (int k = 0; k < tensors; k++)
+    for (int64_t g = 0; g < c->grouping.count; g++) size += room_for_stack(c, k, g);
+  LT_ALLOC(c->room, size);
+  LT_ALLOC(c->stacks, (tensors + 1) * c->grouping.count);
+  c->cursors = stacks_of(c, tensors);
+  c->room_end = c->room;
+  for (int k = 0; k < tensors; k++) {
+    for (int64_t g = 0; g < c->grouping.count; g++) {
+      stacks_of(c, k)[g] = c->groups[g].is_stacked ? c->room_end : NULL;
+      c->room_end += room_for_stack(c, k, g);
+    }
+  }
+  return LT_OK;
 }
 
-static lt_status run_on_copies(const stacking_job *job, members group, room *r) {
-  const int outputs = job->stacking->output_count;
-  LT_TRY(make_room(r, job, group));
+typedef enum { DEAL, COLLECT } direction;
+
+// Goes through the batch in order, which the processor can foresee.
+static inline void move_examples(const chunk *c, int tensor, direction way) {
+  const lt_tensor *batch = c->job->tensors[tensor];
+  const lt_runs runs = batch->sizes->runs;
+  const int64_t size = lt_dtype_size(lt_dtype_of(batch));
+  const int64_t *group_of = c->grouping.of;
+  const int64_t begin = c->begin, end = c->end;
+  const char *limit = example_data(batch, end);
+  const char *room_end = c->room_end;
+  char **cursors = memcpy(c->cursors, stacks_of(c, tensor), c->grouping.count * sizeof *cursors);
+  char *example = example_data(batch, begin);
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t bytes = lt_run_length(&runs, i) * size;
+    char *in_stack = cursors[group_of[i - begin]];
+    lt_prefetch_ahead(example);
+    if (in_stack) {
+      cursors[group_of[i - begin]] += bytes;
+      if (way == DEAL) lt_copy_short(in_stack, room_end, example, limit, bytes);
+      if (way == COLLECT) lt_copy_short(example, limit, in_stack, room_end, bytes);
+    }
+    example += bytes;
+  }
+}
+
+static lt_status run_stacks(const chunk *c, int64_t g) {
+  const stacking_job *job = c->job;
   lt_array stacks[MOST_TENSORS];
-  char *next = r->bytes;
   for (int k = 0; k < job->count; k++) {
-    const lt_tensor *t = job->tensors[k];
-    stack_in_place(&stacks[k], t, group.examples[0], group.count);
-    if (!lt_is_batch(t)) continue;
+    stack_in_place(&stacks[k], job->tensors[k], c->grouping.first[g], c->groups[g].count);
+    if (!lt_is_batch(job->tensors[k])) continue;
     stacks[k].storage = NULL;
-    stacks[k].data = next;
-    if (k >= outputs) copy_to_stack(next, t, group);
-    next += bytes_in_stack(t, group);
+    stacks[k].data = stacks_of(c, k)[g];
   }
-  LT_TRY(run(job, stacks));
-  for (int k = 0; k < outputs; k++) copy_from_stack(stacks[k].data, job->tensors[k], group);
-  return LT_OK;
-}
-
-static lt_status run_group(const stacking_job *job, members group, room *r) {
-  const int64_t first = group.examples[0];
-  const bool is_consecutive = group.examples[group.count - 1] - first < group.count;
-  if (is_consecutive) return run_in_place(job, first, group.count);
-  int64_t bytes = 0;
-  for (int k = 0; k < job->count; k++) bytes += bytes_in_example(job->tensors[k], first);
-  if (bytes < WORTH_A_RUN) return run_on_copies(job, group, r);
-  for (int64_t i = 0; i < group.count; i++) LT_TRY(run_in_place(job, group.examples[i], 1));
-  return LT_OK;
-}
-
-// Lists the examples group by group, and sets where each group ends in that list.
-static void sort_by_group(int64_t *sorted, int64_t *ends, const lt_groups *groups, int64_t begin,
-                          int64_t count) {
-  memset(ends, 0, groups->count * sizeof *ends);
-  for (int64_t i = 0; i < count; i++) ends[groups->of[i]]++;
-  int64_t start = 0;
-  for (int64_t group = 0; group < groups->count; group++) {
-    const int64_t size = ends[group];
-    ends[group] = start; // it moves on to the end as the group is listed
-    start += size;
-  }
-  for (int64_t i = 0; i < count; i++) sorted[ends[groups->of[i]]++] = begin + i;
-}
-
-// The groups jump about in the chunk, so it is brought into the cache in order first.
-static void prefetch_examples(const lt_tensor *t, int64_t begin, int64_t end) {
-  enum { MOST_BYTES = 256 << 10 };
-  if (!lt_is_batch(t)) return;
-  const int64_t bytes = example_data(t, end) - example_data(t, begin);
-  if (bytes <= MOST_BYTES) lt_prefetch(example_data(t, begin), bytes);
+  return run(job, stacks);
 }
 
 static lt_status run_chunk(const void *argument, int64_t begin, int64_t end) {
   const stacking_job *job = argument;
-  const int64_t count = end - begin;
-  if (count == 1 || job->traits.count == 0) return run_in_place(job, begin, count);
-  LT_SCOPED_GROUPS lt_groups groups = {0};
-  LT_TRY(lt_find_groups(&groups, &job->traits, begin, end));
-  LT_SCOPED int64_t *sorted = NULL;
-  LT_ALLOC(sorted, count + groups.count);
-  int64_t *ends = sorted + count;
-  sort_by_group(sorted, ends, &groups, begin, count);
-  for (int k = 0; k < job->count; k++) prefetch_examples(job->tensors[k], begin, end);
-  __attribute__((cleanup(release_room))) room r = {0};
-  int64_t start = 0;
-  for (int64_t group = 0; group < groups.count; group++) {
-    LT_TRY(run_group(job, (members){sorted + start, ends[group] - start}, &r));
-    start = ends[group];
-  }
+  if (end - begin == 1 || job->traits.count == 0) return run_in_place(job, begin, end - begin);
+  __attribute__((cleanup(release_chunk))) chunk c = {.job = job, .begin = begin, .end = end};
+  LT_TRY(find_groups(&c));
+  if (c.grouping.count == 1) return run_in_place(job, begin, end - begin);
+  LT_TRY(lay_out_stacks(&c));
+  const int outputs = job->stacking->output_count;
+  for (int k = outputs; k < job->count; k++)
+    if (lt_is_batch(job->tensors[k])) move_examples(&c, k, DEAL);
+  for (int64_t g = 0; g < c.grouping.count; g++)
+    if (c.groups[g].is_stacked) LT_TRY(run_stacks(&c, g));
+  for (int k = 0; k < outputs; k++) move_examples(&c, k, COLLECT);
+  // These come last, since collecting may have run on into their places.
+  for (int64_t i = begin; i < end; i++)
+    if (!c.groups[c.grouping.of[i - begin]].is_stacked) LT_TRY(run_in_place(job, i, 1));
   return LT_OK;
 }
 

@@ -39,6 +39,10 @@ static void push_packed_groups(const lt_calls *calls, const lt_tensor *const *ou
     lt_check(call, lt_batch_of_views(lt_push_result(call), calls->viewed, calls->groups, outcomes));
     return;
   }
+  if (calls->groups->count == calls->count) {
+    lt_check(call, lt_batch_of(lt_push_result(call), outcomes, calls->count));
+    return;
+  }
   const int64_t *groups = groups_of_examples(calls);
   lt_tensor *of_groups = lt_temporary(call);
   lt_check(call, lt_batch_of(of_groups, outcomes, calls->groups->count));

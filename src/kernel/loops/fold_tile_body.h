@@ -71,6 +71,16 @@ ALWAYS_INLINE TOTAL NAMED(fold_row)(NAMED(step) step, NAMED(merge) merge, TOTAL 
 // bits that fold_row does, but has no branch on the length, which would be mispredicted.
 ALWAYS_INLINE TOTAL NAMED(fold_short_row)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
                                           const T *x, int length, double c) {
+  // Terms that are wider than the elements would be stored in pieces, and stall their merging.
+  if (KIND != FLOATING && sizeof(TOTAL) > sizeof(T)) {
+    TOTAL total = start;
+    UNROLLED_ONCE_VECTORISED
+    for (int j = 0; j < LT_SHORT_LINE; j++) {
+      const TOTAL term = step(start, x[j], c);
+      total = merge(total, j < length ? term : start);
+    }
+    return total;
+  }
   TOTAL terms[LT_SHORT_LINE];
   UNROLLED_ONCE_VECTORISED
   for (int j = 0; j < LT_SHORT_LINE; j++) {
@@ -95,6 +105,7 @@ ALWAYS_INLINE int64_t NAMED(fold_short_rows)(NAMED(step) step, NAMED(merge) merg
   int64_t row = 0;
   for (; row < lines && starts[row] + LT_SHORT_LINE <= starts[lines]; row++) {
     const int length = (int)(starts[row + 1] - starts[row]);
+    __builtin_prefetch((const char *)x + BYTES_AHEAD);
     results[row] = (RESULT)NAMED(fold_short_row)(step, merge, start, x, length, centres[row]);
     others[count] = (int16_t)row;
     count += length >= LT_SHORT_LINE;
@@ -102,6 +113,28 @@ ALWAYS_INLINE int64_t NAMED(fold_short_rows)(NAMED(step) step, NAMED(merge) merg
   }
   while (row < lines) others[count++] = (int16_t)row++;
   return count;
+}
+
+// For float sums of a few columns. Each strip of `count` columns keeps its totals in registers, and
+// the last one overlaps the one before it.
+ALWAYS_INLINE void NAMED(fold_in_strips)(NAMED(step) step, TOTAL start, RESULT *results,
+                                         const lt_fold_tile *tile, const double *c, int count) {
+  const int64_t length = tile->length;
+  const int64_t pitch = tile->pitch;
+  for (int64_t next = 0; next < tile->lines; next += count) {
+    const int64_t first = lt_min(next, tile->lines - count);
+    const T *x = (const T *)tile->x + first;
+    TOTAL totals[WIDE_STRIP];
+    FULLY_UNROLLED
+    for (int j = 0; j < count; j++) totals[j] = start;
+    for (int64_t row = 0; row < length; row++, x += pitch) {
+      __builtin_prefetch((const char *)x + BYTES_AHEAD);
+      UNROLLED_ONCE_VECTORISED
+      for (int j = 0; j < count; j++) totals[j] = step(totals[j], x[j], c[first + j]);
+    }
+    FULLY_UNROLLED
+    for (int j = 0; j < count; j++) results[first + j] = (RESULT)totals[j];
+  }
 }
 
 // Takes four rows at a time, so that the totals are loaded and stored a quarter as often.
@@ -135,7 +168,12 @@ ALWAYS_INLINE void NAMED(fold_tile)(NAMED(step) step, NAMED(merge) merge, TOTAL 
                                     const double *centres) {
   if (!centres) centres = no_centres;
   if (tile->is_by_columns) {
-    NAMED(fold_columns)(step, start, results, tile, centres);
+    if (!ROUNDS || tile->lines < NARROW_STRIP || tile->lines > MOST_IN_STRIPS)
+      NAMED(fold_columns)(step, start, results, tile, centres);
+    else if (tile->lines < WIDE_STRIP)
+      NAMED(fold_in_strips)(step, start, results, tile, centres, NARROW_STRIP);
+    else
+      NAMED(fold_in_strips)(step, start, results, tile, centres, WIDE_STRIP);
     return;
   }
   int16_t others[LT_MOST_LINES];

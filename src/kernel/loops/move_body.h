@@ -84,6 +84,8 @@ static void TYPED(transpose_in_squares)(T *out, int64_t out_pitch, const T *in, 
                                         int64_t rows, int64_t width) {
   for (int64_t next_row = 0; next_row < rows; next_row += SIDE) {
     const int64_t row = lt_min(next_row, rows - SIDE);
+    if (pitch == width && width * sizeof(T) <= SHORT_ROW)
+      lt_prefetch((const char *)(in + row * pitch) + BYTES_AHEAD, SIDE * width * sizeof(T));
     for (int64_t next_column = 0; next_column < width; next_column += SIDE) {
       const int64_t column = lt_min(next_column, width - SIDE);
       T *square = out + column * out_pitch + row;

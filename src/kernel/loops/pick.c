@@ -56,7 +56,7 @@ ALWAYS_INLINE void prefetch_ahead(lt_slices s, int64_t i, int64_t size) {
 static void take_runs(char *out, lt_slices s, int64_t size, bool stream) {
   const int64_t bytes = s.width * size;
   for (int64_t i = 0; i < s.count; i++) {
-    if (stream) prefetch_ahead(s, i, size);
+    prefetch_ahead(s, i, size);
     if (s.offsets[i] == LT_NO_ID)
       memset(out, 0, bytes);
     else if (stream)

@@ -1,11 +1,13 @@
 // Running sums and products. The total is kept in 8 bytes. Signed and unsigned integers wrap alike.
 #include <string.h>
 
+#include "base/short_copy.h"
 #include "kernel/along.h"
 #include "kernel/loops/isa.h"
 
 enum {
   LINES_AT_ONCE = 4, // each step of a line waits for the one before, so the lines take turns
+  STRIDE = 8,        // elements of a line whose length cannot be predicted
   ROWS_AHEAD = 4,    // that are prefetched
 };
 

@@ -32,7 +32,42 @@ ALWAYS_INLINE void TYPED(lines_in_turn)(T *out, const T *x, int64_t n, bool mult
   }
 }
 
+// Goes a whole stride at a time, so that it seldom mispredicts the end of a short line. It runs on
+// into the next lines, which are written later.
+ALWAYS_INLINE void TYPED(in_strides)(T *out, const T *x, int64_t n, bool multiply) {
+  TOTAL total = TYPED(first_total)(multiply);
+  int64_t i = 0;
+  do {
+    LT_UNROLL_FULLY
+    for (int k = 0; k < STRIDE; k++, i++) {
+      total = TYPED(next_total)(total, x[i], multiply);
+      out[i] = (T)total;
+    }
+  } while (i < n);
+}
+
+ALWAYS_INLINE void TYPED(uneven_lines)(lt_lines lines, bool multiply) {
+  const int64_t end = lt_line_start(&lines, lines.count);
+  TOTAL unused;
+  for (int64_t line = 0; line < lines.count; line++) {
+    const int64_t at = lt_line_start(&lines, line);
+    const int64_t n = lt_line_start(&lines, line + 1) - at;
+    const T *x = (const T *)lines.in + at;
+    T *out = (T *)lines.out + at;
+    lt_prefetch_ahead((const char *)x);
+    lt_prefetch_ahead((const char *)out);
+    if (at + n + STRIDE <= end)
+      TYPED(in_strides)(out, x, n, multiply);
+    else
+      TYPED(part)(out, x, n, &unused, true, multiply);
+  }
+}
+
 ALWAYS_INLINE void TYPED(lines)(const lt_lines *lines, bool multiply) {
+  if (lines->starts) {
+    TYPED(uneven_lines)(*lines, multiply);
+    return;
+  }
   const T *x = lines->in;
   T *out = lines->out;
   const int64_t n = lines->length;
