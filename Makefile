@@ -28,6 +28,8 @@ include tools/libraries.mk
 PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -fno-plt -pthread \
   -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=off $(if $(filter avx2,$(ISAS)),,-DLT_BASELINE_ONLY) \
   $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(LIBRARY_CFLAGS))
+PROJECT_CXXFLAGS = -std=c++17 -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -pthread \
+  $(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS))
 
 # A short loop that straddles 32 bytes is a tenth slower, so speed would depend on the order of linking.
 # Arrays are passed by value, and on x86 gcc would copy them with an instruction that is slow to start.
@@ -46,14 +48,16 @@ INTERLEAVE := $(shell $(CC) -Werror -fschedule-insns -fsched-pressure -E - </dev
   echo -fschedule-insns -fsched-pressure)
 $(BUILD)/obj/avx2/map.o $(BUILD)/obj/avx512/map.o: FILE_FLAGS := $(INTERLEAVE)
 
-SOURCES := $(wildcard src/*/*.c src/io/*/*.c src/bind/*/*.c)
+SOURCES := $(wildcard src/*/*.c src/frame/*/*.c src/io/*/*.c src/bind/*/*.c)
 LOOPS := $(wildcard src/kernel/loops/*.c)
 OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa)/%.o)) \
   $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
 CORE := $(BUILD)/lib/lutensor/core.so
 EDITOR_SOURCE := src/bind/host/editor/editor.c
 OPENBLAS_SOURCE := src/compute/openblas/functions.c
-MODULE := $(CORE) $(BUILD)/lib/lutensor/editor.so $(BUILD)/lib/lutensor/openblas.so
+ZONES_SOURCE := src/frame/time/cctz/rules.cc
+DIGITS_SOURCE := src/frame/text/digits/shortest.cc
+MODULE := $(CORE) $(patsubst %,$(BUILD)/lib/lutensor/%.so,editor openblas zones digits)
 
 MAKEFLAGS += --no-print-directory
 ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
@@ -78,6 +82,18 @@ $(BUILD)/lib/lutensor/openblas.so: $(OPENBLAS_SOURCE:src/%.c=$(BUILD)/obj/%.o)
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(CC) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,OPENBLAS)
+
+define link_cxx
+@mkdir -p $(@D)
+@echo "CXX $@"
+@$(CXX) $(PROJECT_CXXFLAGS) $(CFLAGS) -O2 $(LIBFLAG) $(LDFLAGS) -o $@ $< $(1)
+endef
+
+$(BUILD)/lib/lutensor/zones.so: $(ZONES_SOURCE) $(ZONES_SOURCE:.cc=.h) $(BUILD)/flags
+	$(call link_cxx,$(call libs_of,CCTZ))
+
+$(BUILD)/lib/lutensor/digits.so: $(DIGITS_SOURCE) $(DIGITS_SOURCE:.cc=.h) $(BUILD)/flags
+	$(call link_cxx)
 
 define compile
 @mkdir -p $(@D)

@@ -24,6 +24,9 @@ external_dependencies = {
   ZIP = { library = "zip" },
   JANSSON = { library = "jansson" },
   UTF8PROC = { library = "utf8proc" },
+  PCRE2 = { library = "pcre2-8" },
+  XXHASH = { library = "xxhash" },
+  CCTZ = { library = "cctz" },
   EDIT = { library = "edit" },
 }
 
@@ -44,6 +47,12 @@ local variables = {
   JANSSON_LIBDIR = "$(JANSSON_LIBDIR)",
   UTF8PROC_INCDIR = "$(UTF8PROC_INCDIR)",
   UTF8PROC_LIBDIR = "$(UTF8PROC_LIBDIR)",
+  PCRE2_INCDIR = "$(PCRE2_INCDIR)",
+  PCRE2_LIBDIR = "$(PCRE2_LIBDIR)",
+  XXHASH_INCDIR = "$(XXHASH_INCDIR)",
+  XXHASH_LIBDIR = "$(XXHASH_LIBDIR)",
+  CCTZ_INCDIR = "$(CCTZ_INCDIR)",
+  CCTZ_LIBDIR = "$(CCTZ_LIBDIR)",
   EDIT_INCDIR = "$(EDIT_INCDIR)",
   EDIT_LIBDIR = "$(EDIT_LIBDIR)",
   INST_LIBDIR = "$(LIBDIR)",

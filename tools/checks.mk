@@ -83,13 +83,13 @@ fuzz:
 	@spec/robustness/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 $(BUILD)/fuzzer: spec/robustness/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS)) \
-  | $(BUILD)/lib/lutensor/openblas.so
+  | $(patsubst %,$(BUILD)/lib/lutensor/%.so,openblas zones digits)
 	@echo "LD $@"
 	@cp $| $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \
 	  $$(pkg-config --libs $(LUA)) -lm -ldl
 
-C_FILES = $(sort $(shell find src spec -name '*.[ch]'))
+C_FILES = $(sort $(shell find src spec -name '*.[ch]' -o -name '*.cc'))
 LUA_FILES = bin/lutensor lua spec examples $(wildcard tools/*.lua tools/*/*.lua)
 LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
 
@@ -101,7 +101,10 @@ lint:
 	luacheck --quiet $(LUA_FILES)
 	$(LINTERS) lua-language-server --check lua --checklevel Warning \
 	  --configpath "$(CURDIR)/.luarc.json" --logpath $(BUILD)/lint --metapath $(BUILD)/lint/meta
-	@$(MAKE) $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+	@$(MAKE) $(addprefix tidy/,$(filter %.c %.cc,$(C_FILES)))
+
+tidy/%.cc:
+	@clang-tidy --quiet $*.cc -- $(PROJECT_CXXFLAGS) -fno-caret-diagnostics
 
 tidy/%:
 	@clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -DLT_ISA=baseline $(LOOP_LIST) -fno-caret-diagnostics

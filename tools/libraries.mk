@@ -6,7 +6,7 @@
 #
 # NAME_LIB is what to link, without its -l.
 
-LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC EDIT
+LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH CCTZ EDIT
 
 OPENBLAS_LIB ?= openblas
 OPENBLAS_PC = $(OPENBLAS_LIB)
@@ -20,6 +20,12 @@ JANSSON_LIB ?= jansson
 JANSSON_PC = jansson
 UTF8PROC_LIB ?= utf8proc
 UTF8PROC_PC = libutf8proc
+PCRE2_LIB ?= pcre2-8
+PCRE2_PC = libpcre2-8
+XXHASH_LIB ?= xxhash
+XXHASH_PC = libxxhash
+CCTZ_LIB ?= cctz
+CCTZ_PC = cctz
 EDIT_LIB ?= edit
 EDIT_PC = libedit
 
@@ -59,7 +65,7 @@ check_folder = $(if $(call libdir_of,$(1)),$(if $(wildcard $(call libdir_of,$(1)
 ifeq ($(origin LIBRARY_CFLAGS),undefined)
 LIBRARY_CFLAGS := $(strip $(call cflags_of,$(LIBRARIES)))
 endif
-LIBRARY_LIBS ?= $(call libs_of,SLEEF ZLIB ZIP JANSSON UTF8PROC)
+LIBRARY_LIBS ?= $(call libs_of,SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH)
 
 # For tools/install-packages.
 export HEADER_FLAGS := $(LIBRARY_CFLAGS)

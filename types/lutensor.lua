@@ -65,6 +65,7 @@ local Tensor = {}
 ---@class lutensor.Frame
 ---@field [string] any
 ---@field [table|lutensor.Tensor] lutensor.Frame
+---@operator concat: lutensor.Frame
 ---@operator len: integer
 local Frame = {}
 
@@ -76,6 +77,31 @@ local Frame = {}
 ---@field [table|lutensor.Tensor] lutensor.Text
 ---@operator len: integer
 local Text = {}
+
+---@class lutensor.Groups
+---@field [string] lutensor.Batch
+---@operator len: integer
+local Groups = {}
+
+---@class lutensor.Tokens
+---@field dtype "tokens" Always `"tokens"`, for a tokens column.
+---@field levels string[] The distinct strings of a tokens column, sorted bytewise.
+---@field codes lutensor.Batch An `int32` batch with the position in `levels` of each token.
+---@field [integer] string[]
+---@field [table|lutensor.Tensor] lutensor.Tokens
+---@operator len: integer
+local Tokens = {}
+
+---@class lutensor.Time
+---@field dtype "time" Always `"time"`, for a time column.
+---@field zone string The name of a time column's zone.
+---@field [integer] string?
+---@field [table|lutensor.Tensor] lutensor.Time
+---@operator add(number|lutensor.Tensor): lutensor.Time
+---@operator sub(number|lutensor.Tensor): lutensor.Time
+---@operator sub(lutensor.Time|string): lutensor.Tensor
+---@operator len: integer
+local Time = {}
 
 ---@class lutensor.Encoder
 local Encoder = {}
@@ -401,7 +427,7 @@ Tensor.item = Library.item
 ---```lua
 ---print(T.eye(2):totable()[2][2]) --> 1
 ---```
----@param x lutensor.Operand
+---@param x lutensor.Operand|lutensor.Frame|lutensor.Text|lutensor.Tokens|lutensor.Time
 ---@return any
 function Library.totable(x) end
 Tensor.totable = Library.totable
@@ -419,7 +445,7 @@ Tensor.bytes = Library.bytes
 ---```lua
 ---for i, row in T.eye(2):rows() do print(i, row) end
 ---```
----@param x lutensor.Operand
+---@param x lutensor.Operand|lutensor.Frame
 ---@return fun(): integer, any
 function Library.rows(x) end
 Tensor.rows = Library.rows
@@ -1772,7 +1798,7 @@ Tensor.shift_right = Library.shift_right
 function Tensor.shift_right_(self, b) end
 Library.shift_right_ = Tensor.shift_right_
 
----Elementwise: a where cond holds, else b.
+---Elementwise: a where cond holds, else b. It also chooses between text columns and strings, or between times.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.where({true, false}, {1, 2}, 0)) --> {1, 0}
@@ -2642,7 +2668,7 @@ Tensor.contiguous = Library.contiguous
 function Library.to(x, dtype) end
 Tensor.to = Library.to
 
----Concatenates a list of tensors along a dim that they have, by default the first, as `a .. b` does.
+---Concatenates a list of tensors along a dim that they have, by default the first, as `a .. b` does. It also puts columns end to end, or the rows of frames, whose columns it matches by name.
 ---```lua
 ---print(T.cat{T.range(2), T.range(3)}) --> {1, 2, 1, 2, 3}
 ---```
@@ -3265,13 +3291,14 @@ function Library.fuse(fn) end
 ---@return string
 function Library.explain(fused, ...) end
 
----A frame from a table of lists, vectors or text columns, by name. A list with a string in it is text. Among numbers, nil is NaN, and an error beside a 64-bit integer of 2^53 or more.
+---A frame from a table of lists or columns by name, or from a list of records. A list with a string in it is text. Among numbers, nil is NaN, and an error beside a 64-bit integer of 2^53 or more.
 --- - `columns`: The order of the columns; by default they are sorted by name.
 ---```lua
 ---f = T.frame{job = {"cook", "clerk"}, age = {50, 39}}
 ---print(#f, f.age, f.job[1]) --> 2, {50, 39}, "cook"
+---print(T.frame{{age = 50}, {age = 39}}.age) --> {50, 39}
 ---```
----@param data table<string, any>
+---@param data table
 ---@param options? { columns?: string[] }
 ---@return lutensor.Frame
 function Library.frame(data, options) end
@@ -3284,7 +3311,7 @@ function Library.frame(data, options) end
 ---@return string[]
 function Frame.columns(self) end
 
----One column of a frame, as a vector or a text column. `f.name` is short for it, where no method has that name. An unknown name is an error.
+---One column of a frame. `f.name` is short for it, except for such names as `row` and `select`, where the method wins. An unknown name is an error.
 ---```lua
 ---print(T.frame{row = {1, 2}}:column "row") --> {1, 2}
 ---```
@@ -3293,7 +3320,7 @@ function Frame.columns(self) end
 ---@return any
 function Frame.column(self, name) end
 
----One row of a frame, as a table by name.
+---One row of a frame, as a table by name. A gap in numbers is NaN.
 ---```lua
 ---print(T.frame{job = {"cook", "clerk"}, age = {50, 39}}:row(2).job) --> "clerk"
 ---```
@@ -3301,6 +3328,75 @@ function Frame.column(self, name) end
 ---@param i lutensor.Whole
 ---@return table<string, any>
 function Frame.row(self, i) end
+
+---The rows of a frame, as a list of tables by name. Every gap is left out.
+---```lua
+---print(T.frame{job = {"cook", ""}, age = {50, 39}}:totable()[2]) --> {age = 39}
+---```
+---@param self lutensor.Frame
+---@return table<string, any>[]
+function Frame.totable(self) end
+
+---An iterator of each row's number and the row, as `totable` gives it.
+---```lua
+---for i, row in T.frame{job = {"cook", "clerk"}}:rows() do print(i, row.job) end
+---```
+---@param self lutensor.Frame
+---@return fun(): integer, table<string, any>
+function Frame.rows(self) end
+
+---The first `n` rows of a frame, by default 5.
+---```lua
+---print(T.frame{id = T.range(9)}:head(2).id) --> {1, 2}
+---```
+---@param self lutensor.Frame
+---@param n? integer
+---@return lutensor.Frame
+function Frame.head(self, n) end
+Library.head = Frame.head
+
+---The last `n` rows of a frame, by default 5.
+---```lua
+---print(T.frame{id = T.range(9)}:tail(2).id) --> {8, 9}
+---```
+---@param self lutensor.Frame
+---@param n? integer
+---@return lutensor.Frame
+function Frame.tail(self, n) end
+Library.tail = Frame.tail
+
+---A frame of `n` different rows, in a random order.
+--- - `generator`: From `T.generator`, in place of the default one.
+---```lua
+---print(#T.frame{id = T.range(9)}:sample(4)) --> 4
+---```
+---@param self lutensor.Frame
+---@param n integer
+---@param options? { generator?: lutensor.Generator }
+---@return lutensor.Frame
+function Frame.sample(self, n, options) end
+Library.sample = Frame.sample
+
+---The first row with each value of those columns, or by default of all.
+---```lua
+---print(T.frame{id = {1, 2, 3}, job = {"cook", "cook", "clerk"}}:distinct "job".id) --> {1, 3}
+---```
+---@param self lutensor.Frame
+---@param names? string|string[]
+---@return lutensor.Frame
+function Frame.distinct(self, names) end
+Library.distinct = Frame.distinct
+
+---Each distinct value of those columns and its `count`, commonest first, and then in order of first appearance. A gap counts as a value.
+---```lua
+---counts = T.frame{job = {"clerk", "cook", "cook"}}:counts "job"
+---print(counts.job[1], counts.count) --> "cook", {2, 1}
+---```
+---@param self lutensor.Frame
+---@param names string|string[]
+---@return lutensor.Frame
+function Frame.counts(self, names) end
+Library.counts = Frame.counts
 
 ---A frame of those columns, in that order.
 ---```lua
@@ -3311,16 +3407,36 @@ function Frame.row(self, i) end
 ---@return lutensor.Frame
 function Frame.select(self, names) end
 
----A frame with one column added or replaced.
+---A frame without those columns.
+---```lua
+---print(T.frame{a = {1}, b = {2}, c = {3}}:drop "b":columns()) --> {"a", "c"}
+---```
+---@param self lutensor.Frame
+---@param names string|string[]
+---@return lutensor.Frame
+function Frame.drop(self, names) end
+Library.drop = Frame.drop
+
+---A frame with some columns renamed, from a table of new names by the old.
+---```lua
+---print(T.frame{a = {1}, b = {2}}:rename{a = "id"}:columns()) --> {"id", "b"}
+---```
+---@param self lutensor.Frame
+---@param changes table<string, string>
+---@return lutensor.Frame
+function Frame.rename(self, changes) end
+
+---A frame with columns added or replaced, from a table by name, or from one name and its column. New ones come last, sorted by name. A number, string or boolean fills its column.
 ---```lua
 ---f = T.frame{cm = {150, 180}}
 ---print(f:with("m", f.cm / 100).m) --> {1.5, 1.8}
+---print(f:with{tall = f.cm:gt(170), year = 2024}.year) --> {2024, 2024}
 ---```
 ---@param self lutensor.Frame
----@param name string
----@param column table|lutensor.Tensor|lutensor.Text
+---@param columns table<string, any>|string
+---@param column? any
 ---@return lutensor.Frame
-function Frame.with(self, name, column) end
+function Frame.with(self, columns, column) end
 
 ---A frame of the rows with no gap in those columns, or by default in any.
 ---```lua
@@ -3331,40 +3447,93 @@ function Frame.with(self, name, column) end
 ---@return lutensor.Frame
 function Frame.drop_missing(self, names) end
 
+---A frame with the gaps of some columns filled. The table has a value or a column for each, by name.
+---```lua
+---print(T.frame{age = {50, 0 / 0}}:fill_missing{age = 0}.age) --> {50, 0}
+---```
+---@param self lutensor.Frame
+---@param values table<string, any>
+---@return lutensor.Frame
+function Frame.fill_missing(self, values) end
+Library.fill_missing = Frame.fill_missing
+
 ---A frame sorted by one column or several. The sort is stable, with missing values last.
---- - `descending`: Put the largest first.
+--- - `descending`: Put the largest first. A list has a direction for each column.
 ---```lua
 ---print(T.frame{id = {1, 2, 3}, age = {50, 39, 44}}:sort_by "age".id) --> {2, 3, 1}
 ---```
 ---@param self lutensor.Frame
 ---@param names string|string[]
----@param options? { descending?: boolean }
+---@param options? { descending?: boolean|boolean[] }
 ---@return lutensor.Frame
 function Frame.sort_by(self, names, options) end
 
 ---Deals the rows out at random into one frame for each share, as for training and testing. The shares add up to 1.
 --- - `generator`: From `T.generator`, in place of the default one.
+--- - `stratify`: Give each part its share of every value of this column.
+--- - `group`: Keep the rows with one value of this column together. The shares then count values.
 ---```lua
 ---train, test = T.frame{id = T.range(10)}:random_split{0.8, 0.2}
 ---print(#train, #test) --> 8, 2
 ---```
 ---@param self lutensor.Frame
 ---@param shares number[]
----@param options? { generator?: lutensor.Generator }
+---@param options? { generator?: lutensor.Generator, stratify?: string|string[], group?: string|string[] }
 ---@return lutensor.Frame ...
 function Frame.random_split(self, shares, options) end
 
----The distinct values of column `key`, in order of first appearance, and a batch with each group's values of column `name`, or its codes if it is text.
+---Pairs each row with every row of `other` that has the same keys, in the order of `f`, and then of `other`. Numbers match by exact value, whatever their dtypes, and a gap matches nothing. Integers and booleans that gain gaps become `float64`.
+--- - `how`: `"inner"`, the default, gives only the pairs. `"left"` keeps the other rows of `f` too, and `"full"` those of both. `"semi"` gives just the rows of `f` that have a match, and `"anti"` those that have none.
+--- - `suffix`: Added to a name of `other`'s that `f` has too; by default `"_right"`.
 ---```lua
----f = T.frame{shop = {"b", "a", "b"}, sale = {1, 2, 3}}
----shops, sales = f:group_by("shop", "sale")
----print(shops:totable(), sales:sum()) --> {"b", "a"}, {4, 2}
+---sales = T.frame{item = {"tea", "jam", "tea"}}
+---print(sales:join(T.frame{item = {"jam", "tea"}, price = {4, 3}}, "item").price) --> {3, 4, 3}
 ---```
 ---@param self lutensor.Frame
----@param key string
+---@param other lutensor.Frame
+---@param keys string|string[]
+---@param options? { how?: "inner"|"left"|"full"|"semi"|"anti", suffix?: string }
+---@return lutensor.Frame
+function Frame.join(self, other, keys, options) end
+Library.join = Frame.join
+
+---Gives each row the last row of `other` that is at or before it in column `on`, or else gaps. That column is numbers or time. Neither frame needs to be sorted.
+--- - `by`: Columns that must be equal too.
+--- - `suffix`: Added to a name of `other`'s that `f` has too; by default `"_right"`.
+---```lua
+---rates = T.frame{day = {1, 10}, rate = {0.5, 0.7}}
+---print(T.frame{day = {12, 3, 10}}:join_asof(rates, "day").rate) --> {0.7, 0.5, 0.7}
+---```
+---@param self lutensor.Frame
+---@param other lutensor.Frame
+---@param on string
+---@param options? { by?: string|string[], suffix?: string }
+---@return lutensor.Frame
+function Frame.join_asof(self, other, on, options) end
+Library.join_asof = Frame.join_asof
+
+---A frame with a row for each element of a list or tokens column. An empty list gives no row.
+---```lua
+---print(T.frame{id = {1, 2}, tags = T.text{"a,b", "c"}:split ","}:explode "tags".id) --> {1, 1, 2}
+---```
+---@param self lutensor.Frame
 ---@param name string
----@return any, lutensor.Batch
-function Frame.group_by(self, key, name) end
+---@return lutensor.Frame
+function Frame.explode(self, name) end
+Library.explode = Frame.explode
+
+---A row for each key, and a column of `value` for each distinct value of column `name`, sorted. Two rows for one cell are an error, and so is a gap in `name`.
+---```lua
+---f = T.frame{id = {1, 1, 2, 2}, test = {"b", "a", "a", "b"}, mark = {5, 6, 7, 8}}
+---print(f:pivot("id", "test", "mark").a) --> {6, 7}
+---```
+---@param self lutensor.Frame
+---@param keys string|string[]
+---@param name string
+---@param value string
+---@return lutensor.Frame
+function Frame.pivot(self, keys, name, value) end
+Library.pivot = Frame.pivot
 
 ---An unnamed matrix of those numeric columns of a frame, or by default of all.
 --- - `dtype`: That of the result; by default, the columns' dtypes promote.
@@ -3378,7 +3547,7 @@ function Frame.group_by(self, key, name) end
 ---@overload fun(self: lutensor.Frame, options?: { dtype?: lutensor.Dtype }): lutensor.Tensor
 function Frame.tensor(self, names, options) end
 
----A summary with a row for each column of a frame: `column`, `dtype`, `missing`, `distinct`, `mean`, `std`, `min`, `median` and `max`.
+---A summary with a row for each column of a frame: `column`, `dtype`, `missing`, `distinct`, `mean`, `std`, `min`, `median` and `max`. Lists are summed up by their elements, and time by its seconds.
 ---```lua
 ---summary = T.frame{a = {1, 0 / 0, 3}}:describe()
 ---print(summary.missing, summary.mean) --> {1}, {2}
@@ -3387,23 +3556,120 @@ function Frame.tensor(self, names, options) end
 ---@return lutensor.Frame
 function Frame.describe(self) end
 
----A text column from a list of strings, in which nil and `""` are missing.
+---The groups of rows that are equal in one column or several, in order of first appearance. Rows keep their order, and a gap is a key like any other. With `name`, it gives the values of one key, and the batch of that column.
+---```lua
+---f = T.frame{shop = {"b", "a", "b"}, sale = {1, 2, 3}}
+---print(f:group_by "shop".sale:sum()) --> {4, 2}
+---shops, sales = f:group_by("shop", "sale")
+---print(shops:totable(), sales) --> {"b", "a"}, {{1, 3}, {2}}
+---```
+---@param self lutensor.Frame
+---@param keys string|string[]
+---@param name string
+---@return any, lutensor.Batch
+function Frame.group_by(self, keys, name) end
+
+---A frame of the keys, with a row for each group.
+---```lua
+---print(T.frame{shop = {7, 5, 7}}:group_by "shop":keys().shop) --> {7, 5}
+---```
+---@param self lutensor.Groups
+---@return lutensor.Frame
+function Groups.keys(self) end
+
+---An `int64` vector of how many rows each group has.
+---```lua
+---print(T.frame{shop = {7, 5, 7}}:group_by "shop":count()) --> {2, 1}
+---```
+---@param self lutensor.Groups
+---@return lutensor.Tensor
+function Groups.count(self) end
+
+---One column, with an example for each group: numbers as they are, text as its codes, and time as its seconds. `g.name` is short for it, where no method has that name. Each use makes a new batch.
+---```lua
+---print(T.frame{shop = {7, 5, 7}, count = {1, 2, 3}}:group_by "shop":column "count") --> {{1, 3}, {2}}
+---```
+---@param self lutensor.Groups
+---@param name string
+---@return lutensor.Batch
+function Groups.column(self, name) end
+
+---A frame with a row for each group: its keys, and then the values, sorted by name. Each is a column with a row for each group, or a batch of scalars. A batch of vectors becomes a list column.
+---```lua
+---g = T.frame{shop = {7, 5, 7}, sale = {1, 2, 3}}:group_by "shop"
+---totals = g:agg{total = g.sale:sum(), sales = g.sale}
+---print(totals.shop, totals.total, totals.sales) --> {7, 5}, {4, 2}, {{1, 3}, {2}}
+---```
+---@param self lutensor.Groups
+---@param values table<string, any>
+---@return lutensor.Frame
+function Groups.agg(self, values) end
+
+---The frame that was grouped, in its own order, with more columns. Each is a batch with the lengths of the groups, or one value for each group, which all its rows get.
+---```lua
+---g = T.frame{shop = {7, 5, 7}, sale = {1, 2, 3}}:group_by "shop"
+---f = g:ungroup{so_far = g.sale:cumsum(), best = g.sale:max()}
+---print(f.so_far, f.best) --> {1, 2, 4}, {3, 2, 3}
+---```
+---@param self lutensor.Groups
+---@param values table<string, any>
+---@return lutensor.Frame
+function Groups.ungroup(self, values) end
+
+---The first `n` rows of each group, by default 5, in the order of the frame.
+---```lua
+---print(T.frame{shop = {7, 5, 7}, sale = {1, 2, 3}}:group_by "shop":head(1).sale) --> {1, 2}
+---```
+---@param self lutensor.Groups
+---@param n? integer
+---@return lutensor.Frame
+function Groups.head(self, n) end
+
+---The last `n` rows of each group, by default 5, in the order of the frame.
+---```lua
+---print(T.frame{shop = {7, 5, 7}, sale = {1, 2, 3}}:group_by "shop":tail(1).sale) --> {2, 3}
+---```
+---@param self lutensor.Groups
+---@param n? integer
+---@return lutensor.Frame
+function Groups.tail(self, n) end
+
+---A text column from a list of strings, in which nil and `""` are missing. A vector gives the shortest text of each number, and a time column gives ISO 8601.
 ---```lua
 ---c = T.text{"reed", "", "fern"}
 ---print(#c, c[1], c[2]) --> 3, "reed", nil
+---print(T.text(T.tensor{7, 0.1}):totable()) --> {"7", "0.1"}
 ---```
----@param list (string?)[]
+---@param list (string?)[]|lutensor.Tensor|lutensor.Time
 ---@return lutensor.Text
 function Library.text(list) end
 
----A bool vector: whether each row of a text column is the string `s`.
+---A bool vector: whether each row of a text column is the string `s`, or equals another column's.
 ---```lua
 ---print(T.text{"reed", "fern"}:eq "fern") --> {false, true}
 ---```
 ---@param self lutensor.Text
----@param s string
+---@param s string|lutensor.Text
 ---@return lutensor.Tensor
 function Text.eq(self, s) end
+
+---The opposite of `c:eq`, so it is true for a gap.
+---```lua
+---print(T.text{"reed", "fern", ""}:ne "fern") --> {true, false, true}
+---```
+---@param self lutensor.Text
+---@param s string|lutensor.Text
+---@return lutensor.Tensor
+function Text.ne(self, s) end
+
+---A bool vector: whether the pattern matches anywhere in each row of a text column.
+---```lua
+---print(T.text{"room 12", "hall"}:contains [[\d]]) --> {true, false}
+---```
+---@param self lutensor.Text
+---@param pattern string
+---@return lutensor.Tensor
+function Text.contains(self, pattern) end
 
 ---A bool vector: whether each row of a text column is in a list of strings.
 ---```lua
@@ -3422,14 +3688,111 @@ function Text.isin(self, list) end
 ---@return lutensor.Tensor
 function Text.missing(self) end
 
----A text column of what `fn` gives. It is called once for each level, and nil makes that one missing.
+---A text column with its gaps filled by a string, or from another column.
+---```lua
+---print(T.text{"reed", ""}:fill_missing "?"[2]) --> "?"
+---```
+---@param self lutensor.Text
+---@param s string|lutensor.Text
+---@return lutensor.Text
+function Text.fill_missing(self, s) end
+
+---A text column in lower case, by Unicode's rules, whatever the locale.
+---```lua
+---print(T.text{"ÉCOLE"}:lower()[1]) --> "école"
+---```
+---@param self lutensor.Text
+---@return lutensor.Text
+function Text.lower(self) end
+
+---A text column in upper case, by Unicode's rules, whatever the locale.
+---```lua
+---print(T.text{"école"}:upper()[1]) --> "ÉCOLE"
+---```
+---@param self lutensor.Text
+---@return lutensor.Text
+function Text.upper(self) end
+
+---A text column without the white space at either end of each row.
+---```lua
+---print(T.text{"  reed "}:strip()[1]) --> "reed"
+---```
+---@param self lutensor.Text
+---@return lutensor.Text
+function Text.strip(self) end
+
+---A text column with every match of the pattern replaced. In `with`, `$1` is the first group, and `$$` is a dollar sign.
+---```lua
+---print(T.text{"Lee, Ann"}:replace([[(\w+), (\w+)]], "$2 $1")[1]) --> "Ann Lee"
+---```
+---@param self lutensor.Text
+---@param pattern string
+---@param with string
+---@return lutensor.Text
+function Text.replace(self, pattern, with) end
+
+---For each row, the first group of the first match, or the whole match if the pattern has no group. A row with no match gives a gap.
+---```lua
+---print(T.text{"Lee, Dr. Ann"}:extract [[, (\w+)\.]][1]) --> "Dr"
+---```
+---@param self lutensor.Text
+---@param pattern string
+---@return lutensor.Text
+function Text.extract(self, pattern) end
+
+---A `float64` vector of how many characters each row of a text column has, with NaN for a gap.
+---```lua
+---print(T.text{"reed", "école"}:length()) --> {4, 5}
+---```
+---@param self lutensor.Text
+---@return lutensor.Tensor
+function Text.length(self) end
+
+---The numbers that a text column spells. A row that is no such number is an error, and so is a gap, unless the dtype is a float.
+---```lua
+---print(T.text{"12", "-3"}:to "int32") --> {12, -3}
+---```
+---@param self lutensor.Text
+---@param dtype lutensor.Dtype
+---@return lutensor.Tensor
+function Text.to(self, dtype) end
+
+---The value that a table has for each row of a text column: text, or `float64` numbers.
+--- - `default`: For a row that is not in the table. Without it, that is an error.
+---```lua
+---print(T.text{"low", "high"}:lookup{low = 1, high = 3}) --> {1, 3}
+---```
+---@param self lutensor.Text
+---@param entries table<string, string|number>
+---@param options? { default?: string|number|boolean }
+---@return any
+function Text.lookup(self, entries, options) end
+
+---A text column of what `fn` gives, or a `float64` vector if it gives numbers. It is called once for each level, and nil makes that one missing.
 ---```lua
 ---print(T.text{"Reed", "REED"}:map(string.lower).levels) --> {"reed"}
 ---```
 ---@param self lutensor.Text
----@param fn fun(level: string): string?
----@return lutensor.Text
+---@param fn fun(level: string): string|number|nil
+---@return any
 function Text.map(self, fn) end
+
+---The same text column, without the levels that no row has.
+---```lua
+---print(T.text{"reed", "fern"}[{{1, 1}}]:compact().levels) --> {"reed"}
+---```
+---@param self lutensor.Text
+---@return lutensor.Text
+function Text.compact(self) end
+
+---Joins columns and strings row by row, with `sep` between them. A gap in any gives a gap.
+---```lua
+---print(T.paste({T.text{"a", "b"}, T.tensor{1, 2}}, "-"):totable()) --> {"a-1", "b-2"}
+---```
+---@param columns any[]
+---@param sep? string
+---@return lutensor.Text
+function Library.paste(columns, sep) end
 
 ---A frame of each `value` of a text column and its `count`, commonest first.
 ---```lua
@@ -3450,6 +3813,249 @@ function Text.counts(self) end
 ---@return string[]
 function Text.totable(self, options) end
 
+---The pieces of each row between a plain separator, trimmed, and without the empty ones.
+---```lua
+---print(T.text{"jazz| folk|", ""}:split "|":totable()) --> {{"jazz", "folk"}, {}}
+---```
+---@param self lutensor.Text
+---@param sep string
+---@return lutensor.Tokens
+function Text.split(self, sep) end
+
+---The matches of the pattern in each row. By default they are its words.
+---```lua
+---print(T.text{"To be, or not"}:lower():tokens()[1]) --> {"to", "be", "or", "not"}
+---```
+---@param self lutensor.Text
+---@param pattern? string
+---@return lutensor.Tokens
+function Text.tokens(self, pattern) end
+
+---The rows of a tokens column, as lists of strings.
+---```lua
+---print(T.text{"to be", "do"}:tokens():totable()) --> {{"to", "be"}, {"do"}}
+---```
+---@param self lutensor.Tokens
+---@return string[][]
+function Tokens.totable(self) end
+
+---A time column from text or numbers. Text may be ISO 8601, `2024/03/05`, `5 Mar 2024`, `March 5, 2024` or `05.03.2024`, with or without a time of day. `03/05/2024` is read if some row shows whether the day or the month is first. A row that is no date is an error.
+--- - `format`: How the text is written, as for `strptime`, such as `"%d/%m/%y %H:%M"`.
+--- - `zone`: The column's zone, by default `"UTC"`. Text with no offset is a local time there. One that the clocks skip is an error, and one that they repeat is the first.
+--- - `unit`: What numbers count from 1970; by default, seconds.
+---```lua
+---print(T.time({"5 Mar 2024 2:30 PM"}, {zone = "Europe/Oslo"})[1]) --> "2024-03-05T14:30:00+01:00"
+---print(T.time{86400}[1]) --> "1970-01-02T00:00:00Z"
+---```
+---@param values lutensor.Text|lutensor.Tensor|lutensor.Time|table
+---@param options? { format?: string, zone?: string, unit?: "s"|"ms"|"us"|"ns" }
+---@return lutensor.Time
+function Library.time(values, options) end
+
+---The year of each time.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:year()) --> {2024}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.year(self) end
+
+---The month of each time, from 1 to 12.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:month()) --> {3}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.month(self) end
+
+---The day of the month of each time.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:day()) --> {5}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.day(self) end
+
+---The hour of each time, from 0 to 23.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:hour()) --> {14}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.hour(self) end
+
+---The minute of each time.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:minute()) --> {30}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.minute(self) end
+
+---The second of each time, within its minute.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:second()) --> {9}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.second(self) end
+
+---The day of the week of each time. Monday is 1, and Sunday is 7.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:weekday()) --> {2}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.weekday(self) end
+
+---The day of the year of each time, from 1.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:yearday()) --> {65}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.yearday(self) end
+
+---The ISO week of each time, from 1 to 53.
+---```lua
+---print(T.time{"2024-03-05 14:30:09"}:week()) --> {10}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.week(self) end
+
+---The seconds from the start of 1970 in UTC to each time.
+---```lua
+---print(T.time{"1970-01-01 00:01:30"}:seconds()) --> {90}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.seconds(self) end
+
+---The start of the year, month, week, day, hour or minute that each time is in. Weeks start on Monday.
+---```lua
+---print(T.time{"2024-03-05 14:30"}:floor "month"[1]) --> "2024-03-01T00:00:00Z"
+---```
+---@param self lutensor.Time
+---@param unit "year"|"month"|"week"|"day"|"hour"|"minute"
+---@return lutensor.Time
+function Time.floor(self, unit) end
+
+---The same instants, in another zone.
+---```lua
+---print(T.time{"2024-03-05 14:30"}:in_zone "Asia/Tokyo":hour()) --> {23}
+---```
+---@param self lutensor.Time
+---@param zone string A name in the tz database, such as `"Europe/Oslo"`.
+---@return lutensor.Time
+function Time.in_zone(self, zone) end
+
+---A bool vector: whether each time is before `u`.
+---```lua
+---print(T.time{"2024-03-04", "2024-03-05"}:lt "2024-03-05") --> {true, false}
+---```
+---@param self lutensor.Time
+---@param u lutensor.Time|string
+---@return lutensor.Tensor
+function Time.lt(self, u) end
+
+---A bool vector: whether each time is at or before `u`.
+---```lua
+---print(T.time{"2024-03-04", "2024-03-05"}:le "2024-03-05") --> {true, true}
+---```
+---@param self lutensor.Time
+---@param u lutensor.Time|string
+---@return lutensor.Tensor
+function Time.le(self, u) end
+
+---A bool vector: whether each time is after `u`.
+---```lua
+---print(T.time{"2024-03-04", "2024-03-05"}:gt "2024-03-05") --> {false, false}
+---```
+---@param self lutensor.Time
+---@param u lutensor.Time|string
+---@return lutensor.Tensor
+function Time.gt(self, u) end
+
+---A bool vector: whether each time is at or after `u`.
+---```lua
+---print(T.time{"2024-03-04", "2024-03-05"}:ge "2024-03-05") --> {false, true}
+---```
+---@param self lutensor.Time
+---@param u lutensor.Time|string
+---@return lutensor.Tensor
+function Time.ge(self, u) end
+
+---A bool vector: whether each time is the same instant as `u`.
+---```lua
+---print(T.time{"2024-03-04", "2024-03-05"}:eq "2024-03-05") --> {false, true}
+---```
+---@param self lutensor.Time
+---@param u lutensor.Time|string
+---@return lutensor.Tensor
+function Time.eq(self, u) end
+
+---A bool vector: whether each time is another instant than `u`.
+---```lua
+---print(T.time{"2024-03-04", "2024-03-05"}:ne "2024-03-05") --> {true, false}
+---```
+---@param self lutensor.Time
+---@param u lutensor.Time|string
+---@return lutensor.Tensor
+function Time.ne(self, u) end
+
+---A bool vector: whether each row of a time column is a gap.
+---```lua
+---print(T.time{"2024-03-05", ""}:missing()) --> {false, true}
+---```
+---@param self lutensor.Time
+---@return lutensor.Tensor
+function Time.missing(self) end
+
+---A time column with its gaps filled by one time, or from another column.
+---```lua
+---print(T.time{"2024-03-05", ""}:fill_missing "2000-01-01":year()) --> {2024, 2000}
+---```
+---@param self lutensor.Time
+---@param u lutensor.Time|string
+---@return lutensor.Time
+function Time.fill_missing(self, u) end
+
+---The earliest time, or nil if there is none.
+---```lua
+---print(T.time{"2024-03-05", "2023-12-31"}:min()) --> "2023-12-31T00:00:00Z"
+---```
+---@param self lutensor.Time
+---@return string?
+function Time.min(self) end
+
+---The latest time, or nil if there is none.
+---```lua
+---print(T.time{"2024-03-05", "2023-12-31"}:max()) --> "2024-03-05T00:00:00Z"
+---```
+---@param self lutensor.Time
+---@return string?
+function Time.max(self) end
+
+---A text column of the times, written as `strftime` would in English, or by default in ISO 8601.
+---```lua
+---print(T.time{"2024-03-05"}:format "%d %b %Y"[1]) --> "05 Mar 2024"
+---```
+---@param self lutensor.Time
+---@param format? string
+---@return lutensor.Text
+function Time.format(self, format) end
+
+---The rows of a time column, as a list of strings in ISO 8601.
+--- - `missing`: What fills a gap. Without it, a gap is an error.
+---```lua
+---print(T.time{0}:totable()) --> {"1970-01-01T00:00:00Z"}
+---```
+---@param self lutensor.Time
+---@param options? { missing?: any }
+---@return string[]
+function Time.totable(self, options) end
+
 ---Reads a CSV file into a frame. The file may be gzip, and `"-"` is standard input. Each column is `bool`, `int64`, `float64` or text, by all of its values.
 --- - `sep`: The separator; by default it is detected.
 --- - `decimal`: The decimal mark in numbers; by default it is detected.
@@ -3461,7 +4067,7 @@ function Text.totable(self, options) end
 --- - `header`: Whether the first row has the names; by default true, unless `column_names` is given. Without either, the names are `c1`, `c2` and so on.
 --- - `column_names`: A name for each column.
 --- - `select`: The columns to keep, in this order; by default all.
---- - `types`: By name, a dtype or `"text"`; or one string for all. By default they are found from the values.
+--- - `types`: By name, a dtype, `"text"` or `"time"`; or one string for all. By default they are found from the values.
 --- - `missing`: More tokens that mean missing, in every column.
 ---```lua
 ---T.write_csv("example.csv", T.frame{id = {1, 2}, job = {"cook", "clerk"}})
@@ -3484,7 +4090,7 @@ function Library.read_csv(path, options) end
 --- - `header`: Whether the first row has the names; by default true, unless `column_names` is given. Without either, the names are `c1`, `c2` and so on.
 --- - `column_names`: A name for each column.
 --- - `select`: The columns to keep, in this order; by default all.
---- - `types`: By name, a dtype or `"text"`; or one string for all. By default they are found from the values.
+--- - `types`: By name, a dtype, `"text"` or `"time"`; or one string for all. By default they are found from the values.
 --- - `missing`: More tokens that mean missing, in every column.
 --- - `rows`: The rows in each frame; by default 65,536.
 ---```lua
@@ -3596,7 +4202,7 @@ Tensor.to_dlpack = Library.to_dlpack
 ---@return lutensor.Tensor
 function Library.from_dlpack(p) end
 
----Fills an `ArrowArrayStream` with a frame, as one batch. NaN stays a value. Text is a dictionary of strings, or of binary values if any of it is not UTF-8.
+---Fills an `ArrowArrayStream` with a frame, as one batch. NaN stays a value. Text is a dictionary of strings, or of binary values if any of it is not UTF-8. Time is a timestamp, and lists are lists.
 ---```lua
 ---stream = require "ffi".new "void *[5]" -- room for an ArrowArrayStream
 ---T.frame{a = {1, 2}}:to_arrow(stream)
@@ -3829,7 +4435,7 @@ function Encoder.save(self, path, options) end
 ---@return any
 function Features.load(path) end
 
----A vocabulary from a list of strings, or a list of such lists. Id 1 is `"<unk>"`; then come `specials`; then the rest, by falling count and then bytewise. 0 stays free for padding.
+---A vocabulary from a list of strings, a list of such lists, or a tokens column. Id 1 is `"<unk>"`; then come `specials`; then the rest, by falling count and then bytewise. 0 stays free for padding.
 --- - `min_count`: Leave out the tokens that occur less often.
 --- - `max_size`: A limit on `#v`, the count of all the ids.
 --- - `specials`: Tokens that get the ids from 2, whatever their counts.
@@ -3842,7 +4448,7 @@ function Features.load(path) end
 ---@return lutensor.Vocab
 function Library.vocab(tokens, options) end
 
----The ids of tokens: an `int64` vector for a list, and a batch for a list of lists. An unknown token gives 1.
+---The ids of tokens: an `int64` vector for a list, and a batch for a list of lists or a tokens column. An unknown token gives 1.
 ---```lua
 ---print(T.vocab{"to", "be", "to"}:encode{{"to", "be"}, {"or"}}) --> {{2, 3}, {1}}
 ---```
@@ -3869,7 +4475,7 @@ function Vocab.decode(self, ids) end
 ---@param path string
 function Vocab.save(self, path) end
 
----Plots a histogram of all the elements of `x`; or for a text column, the counts of its commonest values.
+---Plots a histogram of all the elements of `x`; or for text or tokens, the counts of the commonest values.
 --- - `bins`: A count of equal bins, or a list of edges, up to 10,000. By default the edges are round numbers.
 --- - `title`: A line above the plot.
 --- - `xlabel`: The label of the horizontal axis; by default a dim's name, and `""` for none.
@@ -3879,7 +4485,7 @@ function Vocab.save(self, path) end
 ---```lua
 ---print(T.plot.hist(T.randn{1000}, {bins = 20, title = "Normal"}))
 ---```
----@param x lutensor.Operand|lutensor.Text
+---@param x lutensor.Operand|lutensor.Text|lutensor.Tokens|lutensor.Time
 ---@param options? { bins?: lutensor.Operand, title?: string, xlabel?: string, ylabel?: string, width?: integer, height?: integer }
 ---@return lutensor.Plot
 function Plots.hist(x, options) end

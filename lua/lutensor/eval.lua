@@ -1,12 +1,22 @@
 -- T.eval: computes deferred results now.
+local classes = require "lutensor.frame.classes"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
-local frame = require "lutensor.frame"
 local shortcuts = require "lutensor.ffi.shortcuts"
 local raw_pairs = compat.raw_pairs
 
 local compute, is_stored = core.private.compute, shortcuts.is_stored
 local select, type = select, type
+
+---@param object userdata
+---@return any tensors Those of a frame or of a column.
+local function tensors_in(object)
+  local state = classes.Frame.unwrap(object)
+    or classes.Text.unwrap(object)
+    or classes.Tokens.unwrap(object)
+    or classes.Time.unwrap(object)
+  return state and (state.columns or state.places or state.instants)
+end
 
 ---@param value any
 ---@param seen table<table, boolean>? The tables that have been met, since one may hold itself.
@@ -20,9 +30,7 @@ local function compute_within(value, seen)
     end
   elseif type(value) == "userdata" and not is_stored(value) then
     local is_tensor = compute(value)
-    if not is_tensor and frame.is_frame(value) then
-      compute_within(frame.state_of("eval", value).columns, seen)
-    end
+    if not is_tensor then compute_within(tensors_in(value), seen) end
   end
 end
 

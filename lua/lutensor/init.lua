@@ -1,16 +1,12 @@
 -- lutensor: tensors, batches and one-hot encoding. This file puts the library together. No other
 -- module changes anything by being loaded.
-local arrow = require "lutensor.io.arrow"
 local check = require "lutensor.base.check"
+local classes = require "lutensor.frame.classes"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
-local describe = require "lutensor.frame.describe"
-local formats = require "lutensor.io.formats"
-local frame = require "lutensor.frame"
 local hooks = require "lutensor.ffi.hooks"
 local scope = require "lutensor.control.scope"
 local style = require "lutensor.base.style"
-local text = require "lutensor.frame.text"
 local warning = require "lutensor.base.warning"
 local pairs = compat.pairs
 
@@ -22,16 +18,26 @@ local function add(into, functions)
   end
 end
 
----Adds functions whose module is loaded on first use, to keep start-up short and the Lua heap
----small.
+---A function whose module is loaded on first use. That keeps start-up short, and the Lua heap
+---small, which every collection of tensors has to go through.
+---@param module string Within lutensor.
+---@param name string? Or nil, if the module is the function.
+---@return function
+local function lazy(module, name)
+  local path = "lutensor." .. module
+  return function(...)
+    local loaded = require(path)
+    if name then return loaded[name](...) end
+    return loaded(...)
+  end
+end
+
 ---@param into table
 ---@param module string
----@param names string[]
+---@param names string Separated by spaces.
 local function add_lazily(into, module, names)
-  for _, name in ipairs(names) do
-    into[name] = function(...)
-      return require(module)[name](...)
-    end
+  for name in names:gmatch "%S+" do
+    into[name] = lazy(module, name)
   end
 end
 
@@ -49,36 +55,59 @@ local T = { version = "0.1.0", features = {}, plot = {} }
 add(T, core.public)
 add(T, require "lutensor.control")
 add(T, require "lutensor.frame.iterate")
-add(T, require "lutensor.io.files")
-add(T, arrow.public)
-for _, format in ipairs(formats.all) do
-  if format.module then add(T, formats.module_of(format).public or {}) end
-end
-T.minibatches = require "lutensor.frame.minibatches"
 T.eval = require "lutensor.eval"
-add(T, { on_warning = warning.on_warning, frame = frame.new, text = text.new })
-add_lazily(T, "lutensor.features", { "vocab" })
-add_lazily(T, "lutensor.fuse", { "fuse", "explain" })
-add_lazily(T.features, "lutensor.features", { "encoder", "load" })
-add_lazily(T.features, "lutensor.features", require "lutensor.features.step_names")
-add_lazily(T.plot, "lutensor.display.plot", { "hist", "line", "scatter", "heatmap" })
-
-local help = {}
-add_lazily(help, "lutensor.help", { "text" })
-T.help = help.text
+T.on_warning = warning.on_warning
+T.minibatches = lazy "frame.minibatches"
+T.frame = lazy("frame", "new")
+T.text = lazy("frame.columns.text", "new")
+T.time = lazy("frame.columns.time", "new")
+T.help = lazy("help", "text")
+add_lazily(T, "frame.columns.combine", "paste")
+add_lazily(T, "io.files", "save load")
+add_lazily(T, "io.arrow", "from_arrow")
+add_lazily(T, "io.csv", "read_csv scan_csv write_csv")
+add_lazily(T, "io.parquet", "read_parquet scan_parquet")
+add_lazily(T, "features", "vocab")
+add_lazily(T, "fuse", "fuse explain")
+add_lazily(
+  T.features,
+  "features",
+  "encoder load " .. table.concat(require "lutensor.features.step_names", " ")
+)
+add_lazily(T.plot, "display.plot", "hist line scatter heatmap")
 
 -- Methods that are written outside their class's own module.
+local Frame, Text = classes.Frame, classes.Text
 core.methods.rows = T.rows
-add(frame.methods, require "lutensor.frame.rows")
-add(frame.methods, describe.frame_methods)
-add(frame.methods, arrow.frame_methods)
-add(text.methods, describe.text_methods)
-require("lutensor.ffi.shortcuts").install(T)
+add_lazily(
+  Frame.methods,
+  "frame.verbs.rows",
+  "head tail sample distinct counts drop_missing sort_by"
+)
+add_lazily(Frame.methods, "frame.verbs.columns", "drop rename fill_missing")
+add_lazily(Frame.methods, "frame.verbs.records", "totable rows")
+add_lazily(Frame.methods, "frame.verbs.split", "random_split")
+add_lazily(Frame.methods, "frame.verbs.groups", "group_by")
+add_lazily(Frame.methods, "frame.joins.equal", "join")
+add_lazily(Frame.methods, "frame.joins.asof", "join_asof")
+add_lazily(Frame.methods, "frame.verbs.reshape", "explode pivot")
+add_lazily(Frame.methods, "frame.verbs.describe", "describe")
+add_lazily(Frame.methods, "io.arrow", "to_arrow")
+Frame.metatable.__concat = lazy("frame.verbs.reshape", "concatenate")
+add_lazily(Text.methods, "frame.verbs.describe", "counts")
+add_lazily(
+  Text.methods,
+  "frame.columns.strings",
+  "lower upper strip length contains extract replace"
+)
+add_lazily(Text.methods, "frame.columns.strings", "split tokens to map lookup")
+Text.methods.fill_missing = lazy("frame.columns.combine", "fill_column")
+classes.Time.methods.fill_missing = Text.methods.fill_missing
 
-local draw_frame = require "lutensor.display.frame"
-style.attach(core.metatable, require("lutensor.display.tensor").draw)
-style.attach(frame.metatable, function(value, look)
-  return draw_frame(frame.state_of("tostring", value), look)
-end)
+require("lutensor.ffi.shortcuts").install(T)
+require("lutensor.frame.functions").install(T)
+
+style.attach(core.metatable, lazy("display.tensor", "draw"))
+style.attach(Frame.metatable, lazy "display.frame")
 
 return T

@@ -23,7 +23,9 @@ end
 
 local function public_names()
   local holders, names = catalog.holders(), {}
-  holders["c."] = require("lutensor.frame.text").properties
+  holders["c."] = getmetatable(T.text {}).__fields
+  holders["w."] = getmetatable(T.text({}):tokens()).__fields
+  holders["t."] = getmetatable(T.time {}).__fields
   for prefix, holder in pairs(holders) do
     for name in pairs(holder) do
       names[key_of(prefix, name)] = true
@@ -58,6 +60,7 @@ describe("the help's entries", function()
       local key = key_of(entry.prefix, entry.name)
       assert(unlisted[key], entry.id .. " is not public, or is listed twice")
       unlisted[key] = nil
+      if entry.is_also_function then unlisted["T." .. entry.name] = nil end
     end
     assert(
       not next(unlisted),
@@ -106,6 +109,8 @@ describe("the example of", function()
       function()
         checked_keys = {}
         examples.run(code, folder)
+        -- These two have no options, but call the text column's method of the same name.
+        if entry.id == "f:totable" or entry.id == "w:totable" then return end
         local keys = checked_keys[entry.name]
         assert(not keys or keys[as_set(table.concat(entry.options, " "))], "it has other options")
       end

@@ -17,6 +17,9 @@ describe("another library's name", function()
       { "x:exp3()", 'did you mean "exp"?' },
       { "x:nElement()", "x:numel()" },
       { "f:sort_values 'job'", "f:sort_by(name)" },
+      { "f:merge(f)", "f:join(other, keys)" },
+      { "f:group_by 'job':mean()", "g.x:mean()" },
+      { "T.time{0}.dt", "t:hour()" },
       { "f.job:value_counts()", "c:counts()" },
       { "T.features.encoder{T.features.ids 'a'}:partial_fit(f)", "e:update(source)" },
       { "T.help 'arange'", "T.range(" },
@@ -29,8 +32,8 @@ describe("another library's name", function()
 
   it("is none of ours, and its hint names only what exists", function()
     local holders = catalog.holders()
-    local prefixes =
-      { tensor = "x:", frame = "f:", ["text column"] = "c:", encoder = "e:", T = "T." }
+    local prefixes = { tensor = "x:", frame = "f:", groups = "g:", encoder = "e:", T = "T." }
+    prefixes["text column"], prefixes["tokens column"], prefixes["time column"] = "c:", "w:", "t:"
     for owner, hints in pairs(aliases) do
       for name, hint in pairs(hints) do
         assert(holders[prefixes[owner]][name] == nil, name .. " is ours")

@@ -139,7 +139,7 @@ describe("T.plot", function()
       { "T.plot.hist({1}, {bin = 3})", "hist", "bins" },
       { "T.plot.hist({1}, {bins = {2, 1}})", "rising edges" },
       { "T.plot.hist({1}, {title = 3})", "title must be a string" },
-      { "T.plot.hist(T.batch {{1}})", "x is a batch" },
+      { "T.plot.line(T.batch {{1}})", "y is a batch" },
       { "T.plot.line({1, 2}, {1})", "x has 2 points, but y has 1" },
       { "T.plot.line(T.zeros {2, 2000})", "transpose" },
       { "T.plot.scatter({1}, T.text {'a'})", "y is text" },

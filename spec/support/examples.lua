@@ -6,8 +6,9 @@ local lfs = require "lfs"
 local shell = require "spec.support.shell"
 
 -- Loaded from another folder, these would not be known for the library's own in an error.
-for name in ("features fuse help display.plot"):gmatch "%S+" do
-  require("lutensor." .. name)
+local FIND = "cd lua && find lutensor -name '*.lua' ! -path '*/cli/*' ! -path '*/ffi/*'"
+for path in shell.start_line(FIND)():gmatch "(%S+)%.lua" do
+  require((path:gsub("/init$", ""):gsub("/", ".")))
 end
 
 local examples = {}

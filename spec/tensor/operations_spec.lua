@@ -39,6 +39,10 @@ local ELSEWHERE = {
   ["system/environment"] = "info memory set_threads free",
   ["system/warning"] = "on_warning",
   ["frame/frame"] = "frame text",
+  ["frame/verbs"] = "head tail sample distinct counts drop fill_missing join join_asof "
+    .. "explode pivot",
+  ["frame/strings"] = "paste",
+  ["frame/time"] = "time",
   ["cli/help"] = "help",
   ["features/vocab"] = "vocab",
   ["tensor/fuse"] = "fuse explain",

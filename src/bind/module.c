@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "base/sibling.h"
 #include "bind/call/cycles.h"
 #include "bind/call/errors.h"
 #include "bind/families.h"
@@ -11,7 +12,6 @@
 #include "bind/host/declarations.h"
 #include "bind/host/metatables.h"
 #include "bind/ops/fuse.h"
-#include "compute/openblas.h"
 #include "kernel/kernel.h"
 
 static const char module_key[] = "lutensor.core";
@@ -39,7 +39,7 @@ static int chosen_threads(void) {
 static void set_up_process(void) {
   lt_kernels_load(chosen_isa());
   lt_set_threads(chosen_threads());
-  lt_openblas_locate();
+  lt_locate_siblings();
 }
 
 // raise("operation: ", text); see bind/call/errors.h.

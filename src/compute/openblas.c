@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,23 +13,14 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/sibling.h"
 #include "kernel/kernel.h"
 
 lt_openblas_api lt_openblas;
 
-static char path[PATH_MAX + sizeof "/openblas.so"];
-
 static bool may_set_environment;
 
 void lt_openblas_allow_setenv(void) { may_set_environment = true; }
-
-void lt_openblas_locate(void) {
-  Dl_info core;
-  char folder[PATH_MAX];
-  if (!dladdr(&lt_openblas, &core) || !realpath(core.dli_fname, folder)) return;
-  *strrchr(folder, '/') = '\0';
-  snprintf(path, sizeof path, "%s/openblas.so", folder);
-}
 
 // As it loads, OpenBLAS starts a thread, with a buffer, for each processor that the loading thread
 // may run on. We want none yet. OPENBLAS_NUM_THREADS would say so, but setting the environment is
@@ -43,12 +33,12 @@ static void *open_on_one_processor(void) {
     CPU_ZERO(&only);
     CPU_SET(current, &only);
     sched_setaffinity(0, sizeof only, &only);
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *library = lt_open_sibling("openblas.so");
     sched_setaffinity(0, sizeof allowed, &allowed);
     return library;
   }
 #endif
-  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  return lt_open_sibling("openblas.so");
 }
 
 // OpenBLAS chooses its kernels by the processor's model number, and takes its oldest for a model

@@ -30,9 +30,6 @@ extern lt_openblas_api lt_openblas;
 // keeps such a buffer for reuse. If it cannot map one, it tries again for ever.
 #define LT_OPENBLAS_BUFFER ((int64_t)132 << 20)
 
-// Notes where the library's files are, before the host can change its working directory.
-void lt_openblas_locate(void);
-
 // Lets loading set an environment variable for a moment. That is not safe in a host with threads of
 // its own, so only the lutensor command calls this.
 void lt_openblas_allow_setenv(void);

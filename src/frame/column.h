@@ -5,6 +5,7 @@
 #pragma once
 
 #include "array/array.h"
+#include "array/runs.h"
 #include "frame/pool.h"
 
 // Initialise to {0}.
@@ -12,7 +13,15 @@ typedef struct {
   lt_array values; // a vector; for text, the int32 place of each row's string in the pool
   bool is_text;
   lt_pool pool;
+
+  // Only a column that is to be written out has these, which it borrows. Each may be NULL.
+  const char *zone;     // the values are instants, as in time/calendar.h
+  const lt_runs *lists; // each row is a run of the values
 } lt_column;
+
+static inline int64_t lt_column_rows(const lt_column *column) {
+  return column->lists ? column->lists->count : lt_numel(&column->values);
+}
 
 void lt_column_release(lt_column *column);
 

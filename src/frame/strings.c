@@ -21,17 +21,22 @@ lt_status lt_strings_reserve(lt_strings *strings, int64_t count, int64_t size) {
   return LT_OK;
 }
 
-static lt_status make_room(lt_strings *strings, int64_t added_size) {
-  if (strings->count == MOST_STRINGS)
+static int64_t grown(int64_t room, int64_t needed) {
+  enum { LEAST = 16 };
+  return needed <= room ? room : lt_max(needed, lt_max(2 * room, LEAST));
+}
+
+static lt_status make_room(lt_strings *strings, int64_t added, int64_t added_size) {
+  if (strings->count + added > MOST_STRINGS)
     return lt_fail("a text column cannot hold more than %d strings", MOST_STRINGS);
-  const int64_t count = strings->count + 1;
+  const int64_t count = strings->count + added;
   const int64_t size = strings->size + added_size;
-  return lt_strings_reserve(strings, count > strings->room ? 2 * count : count,
-                            size > strings->room_for_bytes ? 2 * size : size);
+  return lt_strings_reserve(strings, grown(strings->room, count),
+                            grown(strings->room_for_bytes, size));
 }
 
 lt_status lt_strings_add(lt_strings *strings, lt_string text) {
-  LT_TRY(make_room(strings, (int64_t)text.length));
+  LT_TRY(make_room(strings, 1, (int64_t)text.length));
   memcpy(strings->bytes + strings->size, text.bytes, text.length);
   strings->size += (int64_t)text.length;
   strings->count++;
@@ -53,8 +58,14 @@ lt_status lt_strings_add_chosen(lt_strings *strings, const lt_strings *from,
 }
 
 lt_status lt_strings_add_all(lt_strings *strings, const lt_strings *from) {
-  for (int64_t k = 0; k < from->count; k++)
-    LT_TRY(lt_strings_add_padded(strings, lt_strings_at(from, k)));
+  if (from->count == 0) return LT_OK;
+  LT_TRY(make_room(strings, from->count, from->size));
+  memcpy(strings->bytes + strings->size, from->bytes, from->size);
+  int64_t *ends = strings->offsets + strings->count + 1;
+  const int64_t count = from->count, before = strings->size;
+  for (int64_t k = 0; k < count; k++) ends[k] = before + from->offsets[k + 1];
+  strings->count += from->count;
+  strings->size += from->size;
   return LT_OK;
 }
 

@@ -26,6 +26,11 @@ static inline lt_string lt_strings_at(const lt_strings *strings, int64_t k) {
   return (lt_string){strings->bytes + start, strings->offsets[k + 1] - start};
 }
 
+// The same for a place, which counts from 1. Place 0 is a gap, and gives an empty string.
+static inline lt_string lt_string_of_place(const lt_strings *strings, int64_t place) {
+  return place == 0 ? (lt_string){"", 0} : lt_strings_at(strings, place - 1);
+}
+
 // Makes room for this many strings and bytes in all.
 lt_status lt_strings_reserve(lt_strings *strings, int64_t count, int64_t size);
 

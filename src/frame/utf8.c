@@ -51,7 +51,7 @@ size_t lt_utf8_prefix(const char *text, size_t length, bool *beyond_ascii) {
   return length;
 }
 
-enum { PIECES = 16, LONGEST_CHARACTER = 4 };
+enum { PIECES = 16 };
 
 // A part of a long text, which a thread checks.
 typedef struct {
@@ -73,8 +73,8 @@ static lt_status check_pieces(const void *job, int64_t begin, int64_t end) {
 
 // Moves a place on to the start of a character, if the text is valid there.
 static size_t next_start(const char *text, size_t at, size_t length) {
-  const size_t last = (size_t)lt_min((int64_t)at + LONGEST_CHARACTER - 1, (int64_t)length);
-  while (at < last && ((uint8_t)text[at] & 0xc0) == 0x80) at++;
+  const size_t last = (size_t)lt_min((int64_t)at + LT_LONGEST_CHARACTER - 1, (int64_t)length);
+  while (at < last && lt_continues_character(text[at])) at++;
   return at;
 }
 

@@ -1,5 +1,6 @@
 -- The LuaCATS definitions. In the help's types, a word with a capital is declared here.
 local catalog = require "lutensor.help.catalog"
+local core = require "lutensor.core"
 local parameters = require "tools.reference.parameters"
 local signature = require "lutensor.help.signature"
 
@@ -53,6 +54,14 @@ end
 
 local LENGTH = "---@operator len: integer"
 
+local TIME_OPERATORS = [[
+---@field [integer] string?
+---@field [table|Tensor] Time
+---@operator add(number|Tensor): Time
+---@operator sub(number|Tensor): Time
+---@operator sub(Time|string): Tensor
+]]
+
 -- `owners` are what the help writes before the names of a class's entries, as `f` in `f:select`.
 -- `extras` are annotations that no entry gives.
 local CLASSES = {
@@ -60,13 +69,21 @@ local CLASSES = {
   {
     name = "Frame",
     owners = { "f" },
-    extras = "---@field [string] any\n---@field [table|Tensor] Frame\n" .. LENGTH,
+    extras = "---@field [string] any\n---@field [table|Tensor] Frame\n---@operator concat: Frame\n"
+      .. LENGTH,
   },
   {
     name = "Text",
     owners = { "c" },
     extras = "---@field [integer] string?\n---@field [table|Tensor] Text\n" .. LENGTH,
   },
+  { name = "Groups", owners = { "g" }, extras = "---@field [string] Batch\n" .. LENGTH },
+  {
+    name = "Tokens",
+    owners = { "w" },
+    extras = "---@field [integer] string[]\n---@field [table|Tensor] Tokens\n" .. LENGTH,
+  },
+  { name = "Time", owners = { "t" }, extras = TIME_OPERATORS .. LENGTH },
   { name = "Encoder", owners = { "e" } },
   { name = "Vocab", owners = { "v" }, extras = LENGTH },
   { name = "Features", owners = { "F" } },
@@ -175,6 +192,9 @@ local function definition(entry)
   if entry.is_operation then
     local other = holder == "Tensor" and "Library" or "Tensor"
     lines[#lines + 1] = ("%s.%s = %s.%s"):format(other, entry.name, holder, entry.name)
+  end
+  if entry.is_also_function and not core.methods[entry.name] then
+    lines[#lines + 1] = ("Library.%s = Frame.%s"):format(entry.name, entry.name)
   end
   return table.concat(lines, "\n")
 end

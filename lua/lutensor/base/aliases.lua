@@ -125,21 +125,38 @@ cov corr corrcoef cross pinv eig fft        -> none
 ]]
 
 aliases.frame = parse [[
-head                                        -> f[{{1, 5}}]
-tail                                        -> f[{{-5, -1}}]
 iloc loc take                               -> f[{{from, to}}], f[ids] or f:row(i)
 filter query where                          -> f[mask]
 shape height len                            -> #f, and #f:columns()
 keys names                                  -> f:columns()
 dtypes info summary schema                  -> f:describe()
 sort sort_values order_by arrange           -> f:sort_by(name)
-groupby                                     -> f:group_by(key, name)
+nlargest top_k                              -> f:sort_by(name, {descending = true}):head(n)
+groupby                                     -> f:group_by(keys)
+agg aggregate                               -> g = f:group_by(keys), and then g:agg{m = g.x:mean()}
+merge                                       -> f:join(other, keys)
+merge_asof                                  -> f:join_asof(other, on)
+concat append vstack                        -> T.cat{f, other}
+drop_duplicates unique                      -> f:distinct()
+value_counts                                -> f:counts(names)
+pivot_table unstack                         -> f:pivot(keys, name, value)
 dropna drop_nulls                           -> f:drop_missing()
-assign with_column with_columns mutate      -> f:with(name, column)
-drop                                        -> f:select(names), with those to keep
-sample                                      -> f:random_split{0.1, 0.9}
+fillna fill_null                            -> f:fill_missing{name = value}
+assign with_column with_columns mutate      -> f:with{name = column}
+iterrows itertuples iter_rows               -> f:rows()
+to_dict to_dicts to_records                 -> f:totable()
 values to_numpy to_torch                    -> f:tensor()
 to_csv write_csv                            -> T.write_csv(path, f)
+]]
+
+aliases.groups = parse [[
+size len                                    -> g:count()
+ngroups                                     -> #g
+aggregate apply summarise                   -> g:agg{m = g.x:mean()}
+transform over mutate with                  -> g:ungroup{m = g.x:mean()}
+sum mean min max median std                 -> a column first, as in g:agg{m = g.x:mean()}
+first                                       -> g:head(1), or g.x:select(1, 1)
+last                                        -> g:tail(1), or g.x:select(1, -1)
 ]]
 
 aliases["text column"] = parse [[
@@ -147,9 +164,41 @@ value_counts                                -> c:counts()
 unique categories cat                       -> c.levels
 nunique n_unique                            -> #c:counts()
 isna isnull is_null isnan                   -> c:missing()
+fillna fill_null                            -> c:fill_missing(s)
 is_in                                       -> c:isin(list)
-apply str                                   -> c:map(fn)
+apply                                       -> c:map(fn)
+str                                         -> the method itself, as in c:lower()
+len len_chars                               -> c:length()
+trim strip_chars                            -> c:strip()
+to_lowercase                                -> c:lower()
+to_uppercase                                -> c:upper()
+startswith starts_with                      -> c:contains "^start"
+endswith ends_with                          -> c:contains "end$"
+find                                        -> c:contains(pattern)
+match sub slice                             -> c:extract(pattern)
+gsub replace_all                            -> c:replace(pattern, with)
+gmatch findall extract_all                  -> c:tokens(pattern)
+astype cast                                 -> c:to "float64"
+dt to_datetime strptime year month hour     -> T.time(c) first
 tolist to_list values                       -> c:totable()
+]]
+
+aliases["tokens column"] = parse [[
+length len lengths                          -> w.codes:size(1)
+explode counts value_counts                 -> f:explode(name) first
+tolist to_list values                       -> w:totable()
+]]
+
+aliases["time column"] = parse [[
+dt                                          -> the method itself, as in t:hour()
+dayofweek day_of_week                       -> t:weekday()
+dayofyear ordinal_day                       -> t:yearday()
+date normalize truncate                     -> t:floor "day"
+strftime to_string                          -> t:format(format)
+tz_convert convert_time_zone                -> t:in_zone(zone)
+tz_localize replace_time_zone               -> T.time(text, {zone = zone})
+timestamp epoch                             -> t:seconds()
+isna isnull is_null isnan                   -> t:missing()
 ]]
 
 aliases.encoder = parse [[
@@ -173,6 +222,9 @@ permutation shuffle                         -> T.randperm(n)
 manual_seed manualSeed                      -> T.seed(n)
 set_num_threads setnumthreads               -> T.set_threads(n)
 DataFrame                                   -> T.frame{name = list}
+to_datetime datetime                        -> T.time(column)
+merge                                       -> f:join(other, keys)
+concat_str                                  -> T.paste(columns, sep)
 loadtxt genfromtxt read_table               -> T.read_csv(path)
 savez                                       -> T.save("name.npz", {x = x})
 ]],

@@ -19,7 +19,10 @@ local in_scope, result_in_scope = private.in_scope, private.result_in_scope
 ---@param fn any
 function active.check_function(name, fn)
   if type(fn) == "function" then return end
-  check.that(check.metafield(fn, "__call"), name, "what it calls", "a function", fn)
+  -- Tensors and columns have `__call` only to explain a mistake.
+  local is_ours = getmetatable(fn) == core.metatable or check.metafield(fn, "__methods")
+  local is_callable = check.metafield(fn, "__call") and not is_ours
+  check.that(is_callable, name, "what it calls", "a function", fn)
 end
 
 ---@param values lutensor.Values

@@ -1,9 +1,12 @@
 -- The printed form of a frame: a table that fits the terminal.
 local cells = require "lutensor.base.cells"
 local format = require "lutensor.display.tensor"
+local frame = require "lutensor.frame"
+local kinds = require "lutensor.frame.columns.kinds"
 local number_format = require "lutensor.base.number_format"
 local style = require "lutensor.base.style"
 local terminal = require "lutensor.base.terminal"
+local tokens = require "lutensor.frame.columns.tokens"
 
 local GAP = format.GAP
 local MOST_ROWS, MOST_FOOTER_LINES = 20, 6
@@ -39,7 +42,43 @@ local function number_cells(column, rows)
   return texts, is_missing
 end
 
----A column's lines, all of one width: text to the left, and numbers to the right.
+---@param column any
+---@param rows integer[]
+---@return string[] texts, boolean[] is_missing
+local function list_cells(column, rows)
+  local MOST_ELEMENTS = 40
+  local texts = {}
+  for k, row in ipairs(rows) do
+    local list, first = column[row], {}
+    for i = 1, math.min(#list, MOST_ELEMENTS) do
+      first[i] = i
+    end
+    local more = #list > MOST_ELEMENTS and ", ..." or ""
+    texts[k] = "{" .. table.concat((number_cells(list, first)), ", ") .. more .. "}"
+  end
+  return texts, {}
+end
+
+---@param column any
+---@param rows integer[]
+---@return string[] texts, boolean[] is_missing
+local function token_cells(column, rows)
+  local texts = {}
+  for k, row in ipairs(rows) do
+    texts[k] = tokens.shown_row(column, row)
+  end
+  return texts, {}
+end
+
+local CELLS_OF = {
+  [kinds.numbers] = number_cells,
+  [kinds.text] = text_cells,
+  [kinds.time] = text_cells,
+  [kinds.lists] = list_cells,
+  [kinds.tokens] = token_cells,
+}
+
+---A column's lines, all of one width: numbers to the right, and the rest to the left.
 ---@param name string
 ---@param column any
 ---@param rows integer[]
@@ -47,10 +86,9 @@ end
 ---@param look lutensor.Style
 ---@return string[] lines, integer width
 local function column_lines(name, column, rows, widest, look)
-  local is_text = column.dtype == "text"
-  local cells_of = is_text and text_cells or number_cells
-  local values, is_missing = cells_of(column, rows)
-  local texts = { cells.fit(name, widest), cells.fit(column.dtype, widest) }
+  local kind = kinds.of(column)
+  local values, is_missing = CELLS_OF[kind](column, rows)
+  local texts = { cells.fit(name, widest), cells.fit(kinds.label(column), widest) }
   local paints = { look.heading, look.dtype }
   for k, value in ipairs(values) do
     texts[HEADER_LINES + k] = cells.fit(value, widest)
@@ -60,7 +98,7 @@ local function column_lines(name, column, rows, widest, look)
   local lines = {}
   for k, text in ipairs(texts) do
     local painted, padding = paints[k](text), cells.padding(text, width)
-    lines[k] = is_text and painted .. padding or padding .. painted
+    lines[k] = kind == kinds.numbers and padding .. painted or painted .. padding
   end
   return lines, width
 end
@@ -111,7 +149,9 @@ local function table_lines(state, rows, look)
   local widest = math.min(math.max(USUAL_TEXT_WIDTH, equal_share), room - #SEPARATOR)
   local lines = {}
   for position, name in ipairs(state.names) do
-    local column, width = column_lines(name, state.columns[name], rows, widest, look)
+    local values = state.columns[name]
+    local allowed = kinds.of(values) == kinds.time and terminal.width() - #SEPARATOR or widest
+    local column, width = column_lines(name, values, rows, allowed, look)
     room = room - width - #SEPARATOR
     if room < 0 then return lines, position - 1 end
     for k, cell in ipairs(column) do
@@ -121,10 +161,11 @@ local function table_lines(state, rows, look)
   return lines, #state.names
 end
 
----@param state lutensor.FrameState
+---@param value userdata
 ---@param look lutensor.Style
 ---@return string
-return function(state, look)
+return function(value, look)
+  local state = frame.state_of("tostring", value)
   local rows, gap_line = rows_to_show(state.rows)
   local lines, count = table_lines(state, rows, look)
   if gap_line and count > 0 then table.insert(lines, gap_line, SEPARATOR .. GAP) end

@@ -5,9 +5,9 @@ local columns = require "lutensor.features.reading.columns"
 local core = require "lutensor.core"
 local counts = require "lutensor.features.statistics.counts"
 local document = require "lutensor.features.document"
-local pool = require "lutensor.frame.pool"
+local pool = require "lutensor.frame.columns.pool"
 local slots = require "lutensor.features.slots"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 local T, private = core.public, core.private
 
 local categories = {}

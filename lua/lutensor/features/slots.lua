@@ -3,7 +3,7 @@
 local T = require("lutensor.core").public
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 
 local slots = {}
 

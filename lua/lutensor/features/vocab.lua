@@ -5,9 +5,12 @@ local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
 local counted = require("lutensor.base.number_format").counted
 local document = require "lutensor.features.document"
+local pool = require "lutensor.frame.columns.pool"
+local private = require("lutensor.core").private
 local style = require "lutensor.base.style"
 local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
+local token_columns = require "lutensor.frame.columns.tokens"
 
 local vocab = {}
 
@@ -82,10 +85,23 @@ local function first_tokens(specials)
   return tokens, taken
 end
 
+---@param column any Of tokens.
+---@return string[] tokens Those that occur, sorted bytewise.
+---@return any codes Their positions in that list, for all the rows end to end.
+local function used_tokens(column)
+  local levels, codes = token_columns.sorted_parts(column)
+  local used, places = pool.keep_used(levels, (codes:packed()))
+  return pool.to_list(used), places
+end
+
 ---The distinct tokens, sorted bytewise, and how often each occurs.
 ---@param given any
 ---@return string[] tokens, integer[] counts
 local function tally(given)
+  if token_columns.is_tokens(given) then
+    local tokens, codes = used_tokens(given)
+    return tokens, codes:bincount(#tokens):totable()
+  end
   local by_token = {}
   each_token("vocab", given, function(token)
     by_token[token] = (by_token[token] or 0) + 1
@@ -98,7 +114,7 @@ local function tally(given)
   return tokens, counts
 end
 
----@param given string[]|string[][]
+---@param given string[]|string[][]|userdata
 ---@param options { min_count: integer?, max_size: integer?, specials: string[]? }?
 ---@return userdata
 function vocab.new(given, options, ...)
@@ -117,10 +133,23 @@ function vocab.new(given, options, ...)
   return wrap(tokens)
 end
 
----@param given string[]|string[][]
+---@param known table<string, integer>
+---@param column any Of tokens.
+local function encode_column(known, column)
+  local tokens, codes = used_tokens(column)
+  local ids = {}
+  for code, token in ipairs(tokens) do
+    ids[code] = known[token] or UNKNOWN_ID
+  end
+  local _, model = token_columns.parts(column)
+  return private.repack(model, T.tensor(ids, { dtype = "int64" })[codes])
+end
+
+---@param given string[]|string[][]|userdata
 function methods:encode(given, ...)
   check.no_more("encode", ...)
   local known = state_of("encode", self).ids
+  if token_columns.is_tokens(given) then return encode_column(known, given) end
   local ids = {}
   local count = 0
   local lengths = each_token("encode", given, function(token)

@@ -1,11 +1,14 @@
--- Frames: ordered sets of equally long columns, each a vector or a text column.
+-- Frames: ordered sets of equally long columns. columns/kinds.lua says what a column can be.
 local T = require("lutensor.core").public
-local as_column = require "lutensor.frame.column"
 local check = require "lutensor.base.check"
-local class = require "lutensor.base.class"
 local compat = require "lutensor.base.compat"
+local given = require "lutensor.frame.columns.given"
+local kinds = require "lutensor.frame.columns.kinds"
+local shadows = require "lutensor.frame.shadows"
 local tables = require "lutensor.base.tables"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
+local time = require "lutensor.frame.columns.time"
+local tokens = require "lutensor.frame.columns.tokens"
 local pairs = compat.pairs
 
 local frame = {}
@@ -16,7 +19,7 @@ local frame = {}
 ---@field rows integer
 ---@field origin lutensor.Origin? If it came from a CSV file.
 
-local Frame = class.new("frame", "f")
+local Frame = require("lutensor.frame.classes").Frame
 local methods, metatable = Frame.methods, Frame.metatable
 
 ---@type fun(operation: string, value: any): lutensor.FrameState
@@ -57,25 +60,44 @@ function frame.from_lists(names, vectors, pools, rows, order)
   return frame.from_columns(kept, columns, rows)
 end
 
----@param operation string
----@param value any
+---@param column any
+---@param needs_levels boolean?
+---@return any values, lutensor.Pool|string|nil pool Or the name of a zone.
+local function parts_for_core(column, needs_levels)
+  if tokens.is_tokens(column) then
+    local levels, codes = tokens.sorted_parts(column)
+    return codes, levels
+  end
+  if time.is_time(column) then return (time.parts(column)), column.zone end
+  if not text.is_text(column) then return column end
+  if needs_levels then
+    local levels, codes = text.sorted_parts(column)
+    return codes, levels
+  end
+  local strings, places = text.parts(text.without_spare_levels(column))
+  return places, strings
+end
+
+---To the form in which the C core takes columns.
+---@param state lutensor.FrameState
 ---@param needs_levels boolean? Whether text must be as codes, with all its levels.
----@return string[] names, any[] vectors, table<integer, lutensor.Pool> pools
-function frame.to_lists(operation, value, needs_levels)
-  check.that(frame.is_frame(value), operation, "frame", "a frame", value)
-  local state = state_of(operation, value)
+---@return string[] names, any[] vectors, table<integer, lutensor.Pool|string> pools
+function frame.to_lists(state, needs_levels)
   local vectors, pools = {}, {}
   for i, name in ipairs(state.names) do
-    local column = state.columns[name]
-    if not text.is_text(column) then
-      vectors[i] = column
-    elseif needs_levels then
-      pools[i], vectors[i] = text.sorted_parts(column)
-    else
-      pools[i], vectors[i] = text.parts(text.without_spare_levels(column))
-    end
+    vectors[i], pools[i] = parts_for_core(state.columns[name], needs_levels)
   end
   return state.names, vectors, pools
+end
+
+---The state of a frame that is given as an argument, and not as a method's own object.
+---@param operation string
+---@param what string
+---@param value any
+---@return lutensor.FrameState
+function frame.state_of_argument(operation, what, value)
+  check.that(frame.is_frame(value), operation, what, "a frame", value)
+  return state_of(operation, value)
 end
 
 ---@param operation string
@@ -100,30 +122,87 @@ local function chosen_names(operation, state, names)
   return tables.copy_list(list --[[@as table]])
 end
 
+---The same, where some must be given, and each once.
+---@param operation string
+---@param state lutensor.FrameState
+---@param names any
+---@param what string?
+---@return string[]
+function frame.distinct_names(operation, state, names, what)
+  local is_usable = type(names) == "string" or type(names) == "table"
+  check.that(is_usable, operation, what or "names", "a name or a list of them", names)
+  if type(names) == "table" then check.strings(operation, what or "names", names) end
+  local list, is_listed = chosen_names(operation, state, names), {}
+  for _, name in ipairs(list) do
+    if is_listed[name] then check.fail(operation, "%s is listed twice", check.show(name)) end
+    is_listed[name] = true
+  end
+  return list
+end
+
 ---@param operation string
 ---@param name string
 ---@param column any
 ---@param other string What it must be as long as.
 ---@param rows integer
-local function check_rows(operation, name, column, other, rows)
+function frame.check_rows(operation, name, column, other, rows)
   if #column == rows then return end
   local message = "column %s has %d rows, but %s has %d"
   check.fail(operation, message, check.show(name), #column, other, rows)
 end
 
----@param given table<string, any>
+---The `n` of head and tail, as at most `rows`.
+---@param operation string
+---@param n any
+---@param rows integer
+---@return integer
+function frame.count_of_rows(operation, n, rows)
+  if n == nil or (type(n) == "table" and next(n) == nil) then n = 5 end
+  check.that(check.is_whole(n) and n >= 0, operation, "n", "a whole number, 0 or more", n)
+  return math.min(n, rows)
+end
+
+---The keys of a table by name, sorted.
+---@param operation string
+---@param what string
+---@param by_name any
+---@return string[]
+function frame.names_in(operation, what, by_name)
+  check.that(type(by_name) == "table", operation, what, "a table by name", by_name)
+  for name in pairs(by_name) do
+    check.that(type(name) == "string", operation, "a column's name", "a string", name)
+  end
+  return tables.sorted_keys(by_name)
+end
+
+---A frame with more columns, or with some replaced. The new ones come last.
+---@param state lutensor.FrameState
+---@param added_names string[]
+---@param added table<string, any>
+---@return userdata
+function frame.extended(state, added_names, added)
+  local names, columns = tables.copy_list(state.names), {}
+  for name, column in pairs(state.columns) do
+    columns[name] = column
+  end
+  for _, name in ipairs(added_names) do
+    if not columns[name] then names[#names + 1] = name end
+    columns[name] = added[name]
+  end
+  local rows = added_names[1] and #added[added_names[1]] or state.rows
+  return frame.from_columns(names, columns, rows, state.origin)
+end
+
+---@param by_name table<string, any>
 ---@param order string[]?
 ---@return string[]
-local function order_of(given, order)
-  local names, unlisted = {}, {}
-  for name in pairs(given) do
-    check.that(type(name) == "string", "frame", "a column's name", "a string", name)
-    names[#names + 1], unlisted[name] = name, true
-  end
-  if not order then return tables.sorted(names) end
+local function order_of(by_name, order)
+  local names = frame.names_in("frame", "the columns", by_name)
+  if not order then return names end
+  local unlisted = tables.places_of(names)
   for i = 1, check.list_length("frame", "columns", order) do
     if not unlisted[order[i]] then
-      local fault = given[order[i] or false] and " twice" or ", which was not given"
+      local fault = by_name[order[i] or false] and " twice" or ", which was not given"
       check.fail("frame", "columns lists %s%s", check.show(order[i]), fault)
     end
     unlisted[order[i]] = nil
@@ -134,16 +213,40 @@ local function order_of(given, order)
   return tables.copy_list(order)
 end
 
----@param given table<string, any>
+---@param records table[]
+---@param order string[]? A column that no record has is all gaps.
+---@return userdata
+local function from_records(records, order)
+  local lists, count = {}, check.list_length("frame", "records", records)
+  for _, name in ipairs(order and check.strings("frame", "columns", order) or {}) do
+    lists[name] = {}
+  end
+  for i = 1, count do
+    check.that(type(records[i]) == "table", "frame", "each record", "a table by name", records[i])
+    for name, value in pairs(records[i]) do
+      lists[name] = lists[name] or {}
+      lists[name][i] = value
+    end
+  end
+  local names, columns = order_of(lists, order), {}
+  for _, name in ipairs(names) do
+    columns[name] = given.column("frame", name, given.from_list("frame", name, lists[name], count))
+  end
+  return frame.from_columns(names, columns, count)
+end
+
+---@param data table<string, any>|table[] Columns by name, or a list of records.
 ---@param options { columns: string[]? }?
 ---@return userdata
-function frame.new(given, options, ...)
-  check.that(type(given) == "table", "frame", "the columns", "a table by name", given)
+function frame.new(data, options, ...)
+  check.that(type(data) == "table", "frame", "the columns", "a table by name", data)
   options = check.options("frame", options, "columns", ...)
-  local names, columns = order_of(given, options.columns), {}
+  local is_empty_list = next(data) == nil and type(options.columns) == "table"
+  if type(data[1]) == "table" or is_empty_list then return from_records(data, options.columns) end
+  local names, columns = order_of(data, options.columns), {}
   for _, name in ipairs(names) do
-    columns[name] = as_column("frame", name, given[name])
-    check_rows("frame", name, columns[name], check.show(names[1]), #columns[names[1]])
+    columns[name] = given.column("frame", name, data[name])
+    frame.check_rows("frame", name, columns[name], check.show(names[1]), #columns[names[1]])
   end
   return frame.from_columns(names, columns, names[1] and #columns[names[1]] or 0)
 end
@@ -157,8 +260,7 @@ end
 ---@param name string
 function methods:column(name, ...)
   check.no_more("column", ...)
-  local column = column_of("column", state_of("column", self), name)
-  return T.is_tensor(column) and column:slice {} or column
+  return kinds.handle_on(column_of("column", state_of("column", self), name))
 end
 
 ---@param i integer
@@ -188,6 +290,9 @@ function methods:tensor(names, options, ...)
       local message = "column %s is text; leave it out, or one-hot encode its codes"
       check.fail("tensor", message, check.show(name))
     end
+    if not T.is_tensor(column) then
+      kinds.refuse("tensor", name, column, "leave it out, or first make numbers of it")
+    end
     column = column:reshape { state.rows } -- without its name
     if dtype and column.dtype ~= dtype then column = check.as("tensor", T.to, column, dtype) end
     vectors[i] = column
@@ -200,33 +305,39 @@ end
 function methods:select(names, ...)
   check.no_more("select", ...)
   local state, columns = state_of("select", self), {}
-  check.that(names, "select", "names", "a name or a list of them", names)
-  names = chosen_names("select", state, names)
+  names = frame.distinct_names("select", state, names)
   for _, name in ipairs(names) do
-    if columns[name] then check.fail("select", "%s is listed twice", check.show(name)) end
     columns[name] = state.columns[name]
   end
   return frame.from_columns(names, columns, state.rows, state.origin)
 end
 
----@param name string
----@param values any
-function methods:with(name, values, ...)
-  check.no_more("with", ...)
+---@param by_name string|table<string, any> A name, if the column follows.
+function methods:with(by_name, ...)
   local state = state_of("with", self)
-  check.that(type(name) == "string", "with", "a column's name", "a string", name)
-  local names, columns = tables.copy_list(state.names), { [name] = as_column("with", name, values) }
-  if names[1] then check_rows("with", name, columns[name], "the frame", state.rows) end
-  for other, column in pairs(state.columns) do
-    columns[other] = columns[other] or column
+  local names
+  if type(by_name) == "table" and by_name[1] == nil then
+    check.no_more("with", ...)
+    names = frame.names_in("with", "the columns", by_name)
+  else
+    check.no_more("with", select(2, ...))
+    check.that(type(by_name) == "string", "with", "a column's name", "a string", by_name)
+    names, by_name = { by_name }, { [by_name] = (...) }
   end
-  if not state.columns[name] then names[#names + 1] = name end
-  return frame.from_columns(names, columns, #columns[name], state.origin)
+  local rows, added = state.rows, {}
+  local has_rows = #state.names > 0 -- or else the first column settles them
+  for _, name in ipairs(names) do
+    added[name] = given.column("with", name, by_name[name], rows)
+    if has_rows then frame.check_rows("with", name, added[name], "the frame", rows) end
+    rows, has_rows = #added[name], true
+  end
+  return frame.extended(state, names, added)
 end
 
 ---@param state lutensor.FrameState
 ---@param index any A range, ids or a mask.
 local function take_rows(state, index)
+  if T.is_batch(index) and index.ndim == 0 then index = index.data end
   if T.is_tensor(index) then index = index:rename() end -- each column may name its dim otherwise
   -- A stand-in checks the index, even in a frame with no columns.
   local chosen = T.tensor(false):expand({ state.rows })[index]
@@ -243,6 +354,9 @@ end
 function metatable:__index(key)
   if type(key) ~= "string" then return take_rows(state_of("index", self), key) end
   local columns = state_of("index", self).columns
+  if columns[key] and shadows.yields[key] then
+    return shadows.note(methods.column(self, key), key)
+  end
   if methods[key] then return methods[key] end
   if columns[key] then return methods.column(self, key) end
   check.no_field("column", "there is no column", "frame", key, columns, methods)
@@ -256,8 +370,6 @@ function metatable:__len()
   return state_of("#", self).rows
 end
 
--- For the methods and the printing in other modules, which lutensor/init.lua adds.
-frame.methods, frame.metatable = methods, metatable
-frame.state_of, frame.chosen_names = state_of, chosen_names
+frame.state_of, frame.chosen_names, frame.column_of = state_of, chosen_names, column_of
 
 return frame

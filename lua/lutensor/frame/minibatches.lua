@@ -2,8 +2,8 @@
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local frame = require "lutensor.frame"
+local kinds = require "lutensor.frame.columns.kinds"
 local tables = require "lutensor.base.tables"
-local text = require "lutensor.frame.text"
 
 local NAME = "minibatches"
 local SPARSE_KEYS = "data indices indptr shape" -- sorted
@@ -14,7 +14,7 @@ local SPARSE_KEYS = "data indices indptr shape" -- sorted
 local function count_examples(source, subject)
   local has_rows = T.is_batch(source)
     or frame.is_frame(source)
-    or text.is_text(source)
+    or kinds.find(source)
     or (T.is_tensor(source) and source.ndim > 0)
   local wanted = "a list, a tensor, a batch or a frame"
   check.that(has_rows or type(source) == "table", NAME, subject, wanted, source)
@@ -68,6 +68,7 @@ end
 local function lengths_of(examples)
   local total, has_batch = T.zeros { examples.count }, false
   for _, member in ipairs(examples.members) do
+    if kinds.find(member) == kinds.tokens then member = member.codes end
     if T.is_batch(member) and member.ndim > 0 then
       total, has_batch = total + member.sizes:select(2, 1), true
     end

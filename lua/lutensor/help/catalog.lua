@@ -17,6 +17,7 @@
 -- An in-place form needs no entry, if its operation's example ends in a call of the method.
 local T = require "lutensor"
 local core = require "lutensor.core"
+local shadows = require "lutensor.frame.shadows"
 
 ---@class lutensor.HelpNote
 ---@field name string
@@ -42,11 +43,12 @@ local core = require "lutensor.core"
 ---@field notes lutensor.HelpNote[]
 ---@field example string[]
 ---@field is_operation boolean? It is both a function of T and a method of tensors.
+---@field is_also_function boolean? It is a method of frames, and a function of T.
 ---@field base lutensor.HelpEntry? What it is the in-place form of.
 
 local FAMILIES = [[
   constructors queries elementwise reductions along searching views copies algebra naming onehot
-  batches control frames files sharing encoders plots environment
+  batches control frames groups text time files sharing encoders plots environment
 ]]
 
 local catalog = {
@@ -111,6 +113,7 @@ local function new_entry(family, heading)
     notes = {},
     example = {},
   }
+  entry.is_also_function = prefix == "f:" and shadows.yields[name]
   if catalog.TENSOR_PREFIXES[prefix] then
     entry.is_operation = core.methods[name] ~= nil
     if not list then add_declaration(entry) end
@@ -204,7 +207,10 @@ function catalog.holders()
     ["x:"] = core.methods,
     ["b:"] = core.methods,
     ["f:"] = methods_of(T.frame {}),
+    ["g:"] = methods_of(T.frame({ a = {} }):group_by "a"),
     ["c:"] = methods_of(T.text {}),
+    ["w:"] = methods_of(T.text({}):tokens()),
+    ["t:"] = methods_of(T.time {}),
     ["F."] = T.features,
     ["e:"] = methods_of(T.features.encoder { T.features.numeric "a" }),
     ["v:"] = methods_of(T.vocab {}),

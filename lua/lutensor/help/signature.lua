@@ -44,7 +44,7 @@ end
 ---@param entry lutensor.HelpEntry
 ---@return string?
 function signature.other_form(entry)
-  if not entry.is_operation then return nil end
+  if not (entry.is_operation or entry.is_also_function) then return nil end
   local count = #entry.parameters + #entry.options
   if entry.prefix == "T." then
     local rest = count > 1 and "..." or ""

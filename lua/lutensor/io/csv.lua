@@ -5,13 +5,16 @@ local counted = require("lutensor.base.number_format").counted
 local csv_options = require "lutensor.io.csv_options"
 local formats = require "lutensor.io.formats"
 local frame = require "lutensor.frame"
+local kinds = require "lutensor.frame.columns.kinds"
 local reading = require "lutensor.io.reading"
 local tables = require "lutensor.base.tables"
+local time = require "lutensor.frame.columns.time"
+local time_input = require "lutensor.frame.columns.time_input"
 local warning = require "lutensor.base.warning"
 local private = require("lutensor.core").private
 local pairs = compat.pairs
 
-local csv = { public = {} }
+local csv = {}
 
 ---An empty name becomes c1, c2 and so on by its place. A repeated one gains _2, _3 and so on.
 ---@param header string[]
@@ -88,6 +91,7 @@ end
 ---@field title_lines integer
 ---@field origin lutensor.Origin
 ---@field kept (string|false)[] The type of each column, or false if it is not selected.
+---@field times table<string, lutensor.TimeRules> For each column of time, which C reads as text.
 
 ---Where commas separate the fields, one column's marks do not follow another's.
 ---@param file lutensor.CsvFile
@@ -103,6 +107,20 @@ local function apply_foreknowledge(file, known, has_commas)
     marks[i] = known.marks[name]
   end
   return types, marks
+end
+
+---@param file lutensor.CsvFile
+---@return table<string, lutensor.TimeRules>
+local function read_times_as_text(file)
+  local times = {}
+  for i, name in ipairs(file.names) do
+    if file.kept[i] == "time" then
+      file.kept[i] = "text"
+      times[name] =
+        { zone = time.zone(file.operation, "UTC"), has_missing_words = true, rows_before = 0 }
+    end
+  end
+  return times
 end
 
 ---@param operation string
@@ -122,6 +140,7 @@ local function open(operation, path, options, known)
     if known then known.check_names(file.names) end
     file.selected, places = reading.selection(operation, options, file.names)
     file.kept = column_types(operation, file.names, places, rules.types)
+    file.times = read_times_as_text(file)
     if not known then return file.names, file.kept, {} end
     return file.names, apply_foreknowledge(file, known, has_commas)
   end
@@ -211,6 +230,17 @@ local function warn_of_header(file, vectors, pools)
 end
 
 ---@param file lutensor.CsvFile
+---@param name string
+---@param column any The next rows of that column, as text.
+local function read_time(file, name, column)
+  local rules = file.times[name]
+  local subject = ("%s: %s: column %s"):format(file.operation, file.path, check.show(name))
+  local instants = time_input.read(subject, column, rules)
+  rules.rows_before = rules.rows_before + #column
+  return time.from_parts(instants, rules.zone)
+end
+
+---@param file lutensor.CsvFile
 ---@return userdata frame
 local function frame_of(file, vectors, pools, rows, findings)
   for i, name in ipairs(file.names) do
@@ -218,14 +248,18 @@ local function frame_of(file, vectors, pools, rows, findings)
   end
   warn_of_header(file, vectors, pools)
   local result = frame.from_lists(file.names, vectors, pools, rows, file.selected)
-  frame.state_of(file.operation, result).origin = file.origin
+  local state = frame.state_of(file.operation, result)
+  state.origin = file.origin
+  for _, name in ipairs(state.names) do
+    if file.times[name] then state.columns[name] = read_time(file, name, state.columns[name]) end
+  end
   return result
 end
 
 ---@param path string
 ---@param options table?
 ---@return userdata frame
-function csv.public.read_csv(path, options, ...)
+function csv.read_csv(path, options, ...)
   local file = open("read_csv", path, check.options("read_csv", options, csv_options.KEYS, ...))
   local vectors, pools, rows, findings = parse(file, private.read_csv)
   file.reader:free()
@@ -257,7 +291,7 @@ end
 ---@param path string
 ---@param options table?
 ---@return fun(): userdata?
-function csv.public.scan_csv(path, options, ...)
+function csv.scan_csv(path, options, ...)
   options = check.options("scan_csv", options, csv_options.KEYS .. " rows", ...)
   local frames = csv.scan("scan_csv", path, options)
   return frames
@@ -273,15 +307,35 @@ local function warn_of_name(path, extension, sep)
   end
 end
 
+---@param state lutensor.FrameState
+---@return lutensor.FrameState state With time as text.
+local function writable(state)
+  local columns = {}
+  for _, name in ipairs(state.names) do
+    local column = state.columns[name]
+    if kinds.of(column).elements then
+      kinds.refuse(
+        "write_csv",
+        name,
+        column,
+        "CSV has one value in a field, so explode it or drop it"
+      )
+    end
+    columns[name] = time.is_time(column) and column:format() or column
+  end
+  return { names = state.names, columns = columns, rows = state.rows }
+end
+
 ---@param path string
 ---@param rows userdata A frame.
 ---@param options { sep: string?, escape_formulas: boolean? }?
-function csv.public.write_csv(path, rows, options, ...)
+function csv.write_csv(path, rows, options, ...)
   options = check.options("write_csv", options, "sep escape_formulas", ...)
   csv_options.check_mark("write_csv", options, "sep")
   local is_usable = not (options.sep or ""):find '["%.+-]'
   check.that(is_usable, "write_csv", "sep", "no part of a number, and no quote", options.sep)
-  local names, vectors, pools = frame.to_lists("write_csv", rows)
+  local names, vectors, pools =
+    frame.to_lists(writable(frame.state_of_argument("write_csv", "frame", rows)))
   check.that(type(path) == "string", "write_csv", "path", "a string", path)
   local is_gzip, extension = formats.inside_gzip(path)
   warn_of_name(path, extension, options.sep)
@@ -289,6 +343,6 @@ function csv.public.write_csv(path, rows, options, ...)
   private.write_csv(path, names, vectors, pools, style)
 end
 
-csv.read = csv.public.read_csv
+csv.read = csv.read_csv
 
 return csv

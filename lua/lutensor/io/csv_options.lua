@@ -48,7 +48,7 @@ local function check_types(operation, types)
   for name, dtype in pairs(types) do
     check.that(type(name) == "string", operation, "each key of types", "a column's name", name)
     local is_word = type(dtype) == "string"
-    check.that(is_word, operation, "each entry of types", 'a dtype or "text"', dtype)
+    check.that(is_word, operation, "each entry of types", 'a dtype, "text" or "time"', dtype)
   end
 end
 

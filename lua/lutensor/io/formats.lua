@@ -13,7 +13,6 @@ local formats = {}
 
 ---What the module of a format that holds frames has.
 ---@class lutensor.FrameModule
----@field ["public"] table<string, function> What it adds to the library.
 ---@field read fun(path: string): userdata
 ---@field scan function For an encoder; it gives an iterator of frames. parquet.lua has its form.
 

@@ -4,7 +4,7 @@ local frame = require "lutensor.frame"
 local reading = require "lutensor.io.reading"
 local private = require("lutensor.core").private
 
-local parquet = { public = {} }
+local parquet = {}
 
 ---Gives a function that reads up to some rows, or all, and closes the file at its end.
 ---@param operation string
@@ -30,7 +30,7 @@ end
 
 ---@param path string
 ---@param options { select: string[]? }?
-function parquet.public.read_parquet(path, options, ...)
+function parquet.read_parquet(path, options, ...)
   options = check.options("read_parquet", options, "select", ...)
   local read = open("read_parquet", path, options, {})
   return read()
@@ -55,10 +55,10 @@ end
 ---@param path string
 ---@param options { select: string[]?, rows: integer? }?
 ---@return fun(): any
-function parquet.public.scan_parquet(path, options, ...)
+function parquet.scan_parquet(path, options, ...)
   return parquet.scan(path, check.options("scan_parquet", options, "select rows", ...), {})
 end
 
-parquet.read = parquet.public.read_parquet
+parquet.read = parquet.read_parquet
 
 return parquet

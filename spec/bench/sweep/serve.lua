@@ -28,6 +28,21 @@ function requests.array(array)
   return T.eval(view_of(array.is_written and x:clone() or x, array))
 end
 
+function requests.frame(path, types)
+  loaded[path] = loaded[path] or T.read_csv(path, { types = types })
+  return loaded[path]
+end
+
+-- Numbers that stand for a frame's last column, or for a column of any kind.
+local function numbers_of(result)
+  if type(result) ~= "userdata" or T.is_tensor(result) or T.is_batch(result) then return result end
+  if getmetatable(result) == getmetatable(T.frame {}) then
+    return numbers_of(result:column(table.remove(result:columns())))
+  end
+  if result.dtype == "tokens" then return numbers_of(T.frame({ w = result }):explode "w") end
+  return result.dtype == "time" and result:seconds() % 1e6 or result:length()
+end
+
 local function json_list(numbers)
   local texts = {}
   for k, number in ipairs(numbers) do
@@ -42,6 +57,7 @@ local function answer_of(result, samples)
   while type(result) == "table" do
     result = result[1]
   end
+  result = numbers_of(result)
   if type(result) == "string" then result = #result end
   if T.is_batch(result) then result = result:flatten():packed() end
   if not T.is_tensor(result) then result = T.tensor(result) end

@@ -41,7 +41,7 @@ class Padded:
 
 def named_inputs(code):
     """A name after a dot or a method's colon, or one that is being given a value, is no input."""
-    names = re.findall(r"(?<![\w.:\"'])[a-z]\w*\b(?!\s*=[^=])", code)
+    names = re.findall(r"(?<![\w.:\"'\\])[a-z]\w*\b(?!\s*=[^=])", code)
     return [name for name in dict.fromkeys(names) if name in INPUTS]
 
 
@@ -79,7 +79,17 @@ class Lutensor:
             np.save(self.saved[key][0], stored.ravel())
         return self.saved[key][0]
 
+    def table_literal(self, table):
+        if id(table) not in self.saved:
+            self.saved[id(table)] = (str(self.folder / f"{len(self.saved)}.csv"), table)
+            table.write_csv(self.saved[id(table)][0])
+        names = {pl.Int64: "int64", pl.Float64: "float64", pl.String: "text"}
+        types = ",".join(f"{name}='{names.get(kind, 'time')}'" for name, kind in table.schema.items())
+        return f"frame({self.literal(self.saved[id(table)][0])},{{{types}}})"
+
     def literal(self, value):
+        if isinstance(value, pl.DataFrame):
+            return self.table_literal(value)
         if isinstance(value, Array):
             fields = {**vars(value), "stored": self.path_of(value.stored), "shape": value.stored.shape}
             given = {key: field for key, field in fields.items() if field is not None}
@@ -164,7 +174,19 @@ def loop(calls, {names}):
         return answer_of(self.elements_of(result) if case.examples else result), timer
 
 
+def numbers_of(result):
+    """As serve.lua takes them from a frame or a column."""
+    column = result[:, -1] if isinstance(result, pl.DataFrame) else result
+    if column.dtype == pl.List:
+        column = column.filter(column.list.len() > 0).explode()
+    if column.dtype == pl.String:
+        column = column.str.len_chars()
+    return (column.dt.epoch("s") % 10**6 if column.dtype == pl.Datetime else column).to_numpy()
+
+
 def answer_of(result):
+    if isinstance(result, (pl.DataFrame, pl.Series)):
+        result = numbers_of(result)
     while isinstance(result, (tuple, list)):
         result = result[0]
     if isinstance(result, torch.Tensor):

@@ -15,6 +15,7 @@ FAMILIES = {
     "fused": "Expressions with reductions, against `jax.jit` and PyTorch",
     "programs": "Whole programs, against `jax.jit`, NumPy and PyTorch",
     "batches": "Batches, against polars' lists and PyTorch by hand",
+    "frames": "Frames, against polars",
 }
 SLOW = 0.8
 

@@ -1,4 +1,4 @@
-"""Exchanges files and memory with NumPy, PyTorch, safetensors and pyarrow, in one process.
+"""Exchanges files and memory with NumPy, PyTorch, safetensors, pyarrow and polars, in one process.
 
     make test-interop
 """
@@ -20,43 +20,13 @@ import torch
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScaler
 
-BUILD, LUAJIT = sys.argv[1:3]
+from frames import Frames  # noqa: F401 (unittest finds it here)
+from host import lua
+
 SHARED = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64".split()
 GRID = np.array([[0, 1, 2], [3, 4, 100]])
 
 
-class Lua:
-    """A LuaJIT state, with lutensor loaded as T."""
-
-    def __init__(self):
-        self.api = C.CDLL(LUAJIT, C.RTLD_GLOBAL)
-        self.api.luaL_newstate.restype = self.api.lua_touserdata.restype = C.c_void_p
-        self.api.lua_tolstring.restype = C.c_char_p
-        self.state = C.c_void_p(self.api.luaL_newstate())
-        self.api.luaL_openlibs(self.state)
-        self(f"package.path = '{BUILD}/lua/?.lua;{BUILD}/lua/?/init.lua;./?.lua'")
-        self(f"package.cpath = '{BUILD}/lib/?.so'")
-        self("T, same = require 'lutensor', require('spec.support.expect').same")
-        self("function grid(dtype) return T.tensor{{0, 3}, {1, 4}, {2, 100}}:to(dtype):transpose() end")
-        self("function is_grid(x, dtype) same({x, x.dtype}, {grid(dtype), dtype}) end")
-
-    def __call__(self, code, pointer=None):
-        """Runs code with the pointer as its `...`, and gives the pointer that it returns."""
-        api, state = self.api, self.state
-        api.lua_settop(state, 0)
-        failed = api.luaL_loadstring(state, code.encode())
-        if not failed:
-            api.lua_pushlightuserdata(state, C.c_void_p(pointer))
-            failed = api.lua_pcall(state, 1, 1, 0)
-        assert not failed, api.lua_tolstring(state, -1, None).decode()
-        return api.lua_touserdata(state, -1)
-
-    def live_bytes_are(self, expression):
-        gc.collect()
-        self(f"collectgarbage() collectgarbage() same(T.memory().live, {expression})")
-
-
-lua = Lua()
 python = C.pythonapi
 python.PyCapsule_New.restype = C.py_object
 python.PyCapsule_GetPointer.restype = C.c_void_p

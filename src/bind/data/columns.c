@@ -35,11 +35,27 @@ int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, 
   return 3;
 }
 
+static void release_column(void *column) { lt_column_release(column); }
+
+lt_column *lt_scratch_column(lt_call *call) {
+  return lt_scratch_object(call, &(lt_column){0}, sizeof(lt_column), release_column);
+}
+
+int lt_return_text(lt_call *call, const lt_column *column, lt_status status) {
+  lt_check(call, status);
+  lt_push_pool(call, &column->pool);
+  lt_array_share(&lt_push_result(call)->array, &column->values);
+  return 2;
+}
+
 static lt_column borrow_column(lt_call *call, int lists, int64_t place) {
   lua_State *L = call->L;
   const int vector = lt_push_item(L, lists, place + 1);
   const int pool = lt_push_item(L, lists + 1, place + 1);
-  lt_column column = {.values = lt_arg_tensor(call, vector)->array, .is_text = !lua_isnil(L, pool)};
+  const lt_tensor *values = lt_arg_tensor_or_batch(call, vector);
+  lt_column column = {.values = values->array, .is_text = lua_istable(L, pool)};
+  if (lt_is_batch(values)) column.lists = &values->sizes->runs;
+  if (lua_type(L, pool) == LUA_TSTRING) column.zone = lua_tostring(L, pool);
   if (column.is_text) column.pool = *lt_arg_pool(call, pool);
   lua_pop(L, 2);
   return column;
@@ -53,7 +69,7 @@ lt_table lt_arg_table(lt_call *call, int index) {
     names[k] = lt_string_at(call, index, k);
     columns[k] = borrow_column(call, index + 1, k);
   }
-  const int64_t rows = count > 0 ? lt_numel(&columns[0].values) : 0;
+  const int64_t rows = count > 0 ? lt_column_rows(&columns[0]) : 0;
   return (lt_table){names, columns, count, rows};
 }
 

@@ -16,7 +16,14 @@ void lt_set_column(lt_call *call, int lists, int64_t place, const lt_column *col
 // index of a list, for messages.
 int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, int64_t rows);
 
-// Reads three arguments: the names, the vectors and the pools.
+// An empty column, which is released when the call ends.
+lt_column *lt_scratch_column(lt_call *call);
+
+// Pushes the pool and the places of a text column, if the status of making it is LT_OK.
+int lt_return_text(lt_call *call, const lt_column *column, lt_status status);
+
+// Reads three arguments: the names, the vectors and the pools. A batch stands for a vector of
+// lists, and the name of a zone is in the place of a pool for a column of time.
 lt_table lt_arg_table(lt_call *call, int index);
 
 // A string of the decimal mark, and then the thousands mark if there is one.

@@ -4,6 +4,7 @@
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
 #include "frame/levels.h"
+#include "frame/text/membership.h"
 
 static void release_pool(void *object) {
   lt_pool *pool = object;
@@ -45,15 +46,15 @@ void lt_add_listed_strings(lt_call *call, int list, int64_t most, lt_dictionary 
   lt_end_list(call);
 }
 
-// An empty pool, which is released when the call ends.
-static lt_pool *new_pool(lt_call *call) {
-  return lt_scratch_object(call, &(lt_pool){0}, sizeof(lt_pool), release_pool);
-}
-
-static void *push_vector(lt_call *call, lt_dtype dtype, int64_t count) {
+void *lt_push_vector(lt_call *call, lt_dtype dtype, int64_t count) {
   lt_array *result = &lt_push_result(call)->array;
   lt_check(call, lt_vector_new(result, dtype, count));
   return result->data;
+}
+
+// An empty pool, which is released when the call ends.
+static lt_pool *new_pool(lt_call *call) {
+  return lt_scratch_object(call, &(lt_pool){0}, sizeof(lt_pool), release_pool);
 }
 
 static void release_builder(void *builder) { lt_pool_builder_release(builder); }
@@ -63,7 +64,7 @@ static int encode_text(lt_call *call) {
   const int64_t count = lt_begin_list(call, 1, "a list of strings", LT_LONGEST_LIST);
   lt_pool_builder *builder =
       lt_scratch_object(call, &(lt_pool_builder){0}, sizeof *builder, release_builder);
-  int32_t *places = push_vector(call, LT_INT32, count);
+  int32_t *places = lt_push_vector(call, LT_INT32, count);
   for (int64_t i = 0; i < count; i++) {
     const lt_string text = lt_string_at(call, 1, i);
     places[i] = 0;
@@ -120,7 +121,7 @@ static int pool_size(lt_call *call) {
 // Gives the code for each place from 0, and the levels.
 static int find_levels(lt_call *call) {
   const lt_strings *strings = &lt_arg_pool(call, 1)->strings;
-  int32_t *codes = push_vector(call, LT_INT32, strings->count + 1);
+  int32_t *codes = lt_push_vector(call, LT_INT32, strings->count + 1);
   lt_pool *levels = new_pool(call);
   lt_check(call, lt_find_levels(&levels->strings, codes, strings));
   levels->are_levels = true;
@@ -173,17 +174,15 @@ static int strings_in_list(lt_call *call) {
   lt_dictionary *wanted =
       lt_scratch_object(call, &(lt_dictionary){0}, sizeof *wanted, release_dictionary);
   lt_add_listed_strings(call, 2, LT_LONGEST_LIST, wanted);
-  bool *is_wanted = push_vector(call, LT_BOOL, strings->count + 1);
+  bool *is_wanted = lt_push_vector(call, LT_BOOL, strings->count + 1);
   is_wanted[0] = false;
-  for (int64_t k = 0; k < strings->count; k++)
-    is_wanted[k + 1] = lt_dictionary_find(wanted, lt_strings_at(strings, k)) != 0;
-  return 1;
+  return lt_finish(call, lt_find_wanted(is_wanted + 1, strings, wanted));
 }
 
 // For each string, whether trimming would shorten it.
 static int strings_with_blanks(lt_call *call) {
   const lt_strings *strings = &lt_arg_pool(call, 1)->strings;
-  bool *has_blanks = push_vector(call, LT_BOOL, strings->count);
+  bool *has_blanks = lt_push_vector(call, LT_BOOL, strings->count);
   for (int64_t k = 0; k < strings->count; k++) {
     const lt_string text = lt_strings_at(strings, k);
     has_blanks[k] = lt_trimmed(text).length < text.length;

@@ -1,4 +1,5 @@
-// The strings of text columns, between Lua and C. lua/lutensor/frame/pool.lua has Lua's side.
+// The strings of text columns, between Lua and C. lua/lutensor/frame/columns/pool.lua has Lua's
+// side.
 #pragma once
 
 #include "bind/call/call.h"
@@ -15,3 +16,6 @@ lt_string lt_string_at(lt_call *call, int list, int64_t place);
 
 // Adds the strings of a Lua list of at most `most`.
 void lt_add_listed_strings(lt_call *call, int list, int64_t most, lt_dictionary *dictionary);
+
+// Pushes a vector as a result, and gives its elements, which are not yet written.
+void *lt_push_vector(lt_call *call, lt_dtype dtype, int64_t count);

@@ -37,7 +37,8 @@ lt_status lt_arrow_export(lt_arrow_stream *stream, const lt_table *table);
 // Start from {0}, and close even after a failure.
 typedef struct {
   lt_arrow_schema schema; // which has the names
-  lt_builder *columns;    // left to be finished
+  lt_builder *columns;    // left to be finished. For lists, it has their values, end to end.
+  lt_builder *lengths;    // of the lists, as int64; the others' have no dtype
   int64_t count, rows;
 } lt_arrow_import;
 

@@ -4,21 +4,34 @@
 #include <string.h>
 
 #include "compute/map.h"
+#include "frame/time/calendar.h"
 #include "frame/utf8.h"
 #include "io/exchange/arrow.h"
 
-// A column in Arrow's form. Text is an index for each row, and a dictionary of levels.
+// One of the arrays that a column consists of. A list has its values as a child, and text is an
+// index for each row, with a dictionary of levels.
 typedef struct {
-  const char *name;
   const char *format;
+  int64_t length, nulls;
+  int buffer_count;
+  const void *buffers[3];
+  enum { IS_LAST, HAS_CHILD, HAS_DICTIONARY } next; // what the next part is to this one
+} part;
+
+enum { MOST_PARTS = 3 };
+
+// A column in Arrow's form.
+typedef struct {
+  int part_count;
+  part parts[MOST_PARTS];
+
+  // These own what the parts point to.
+  const char *name;
+  const char *time_format;
   lt_array values; // for bool, the bits; for text, indices from 0
   uint8_t *validity;
-  int64_t nulls;
-  const void *buffers[2];
-
-  const char *level_format; // or NULL, if it is not text
+  int64_t *list_offsets;
   lt_strings levels;
-  const void *level_buffers[3];
 } column;
 
 // The whole frame, which goes as one batch.
@@ -35,7 +48,9 @@ static void close_exported(void *block) {
     column *c = &e->columns[k];
     lt_array_release(&c->values);
     lt_release((void *)c->name);
+    lt_release((void *)c->time_format);
     lt_release(c->validity);
+    lt_release(c->list_offsets);
     lt_strings_release(&c->levels);
   }
 }
@@ -52,48 +67,91 @@ static int64_t pack_bits(uint8_t *bits, const lt_array *values) {
   return zeros;
 }
 
+static void add_part(column *c, part added) { c->parts[c->part_count++] = added; }
+
+// The part with the values, which have been staged.
+static part part_of_values(const column *c, const char *format, int64_t length, int64_t nulls) {
+  return (part){format, length, nulls, .buffer_count = 2, .buffers = {c->validity, c->values.data}};
+}
+
 static lt_status stage_text(column *c, const lt_column *source) {
   const int64_t rows = source->values.shape[0];
   LT_ALLOC(c->validity, lt_ceil_div(rows, 8));
-  c->nulls = pack_bits(c->validity, &source->values);
+  const int64_t nulls = pack_bits(c->validity, &source->values);
   LT_TRY(lt_array_clone(&c->values, &source->values, LT_INT32));
   int32_t *indices = c->values.storage;
   for (int64_t i = 0; i < rows; i++)
     if (indices[i] > 0) indices[i]--;
+  part of_indices = part_of_values(c, lt_arrow_formats[LT_INT32], rows, nulls);
+  of_indices.next = HAS_DICTIONARY;
+  add_part(c, of_indices);
   const lt_strings *levels = &source->pool.strings;
   if (levels->count > 0)
     c->levels = lt_strings_share(levels);
   else // Arrow wants the buffers even so
     LT_TRY(lt_strings_reserve(&c->levels, 0, 0));
   // Consumers trust that strings are valid, so others go as bytes.
-  c->level_format = lt_strings_are_utf8(levels) ? "U" : "Z";
-  c->level_buffers[1] = c->levels.offsets;
-  c->level_buffers[2] = c->levels.bytes;
+  add_part(c, (part){.format = lt_strings_are_utf8(levels) ? "U" : "Z",
+                     .length = levels->count,
+                     .buffer_count = 3,
+                     .buffers = {NULL, c->levels.offsets, c->levels.bytes}});
+  return LT_OK;
+}
+
+static lt_status stage_time(column *c, const lt_column *source) {
+  const int64_t rows = source->values.shape[0];
+  lt_phrase format = {""};
+  lt_phrase_add(&format, "tsu:%s", source->zone);
+  LT_TRY(lt_copy_text(&c->time_format, format.chars, (int64_t)strlen(format.chars)));
+  LT_TRY(lt_array_packed(&c->values, &source->values, LT_INT64));
+  LT_ALLOC(c->validity, lt_ceil_div(rows, 8));
+  memset(c->validity, 0, lt_ceil_div(rows, 8));
+  int64_t nulls = 0;
+  for (int64_t i = 0; i < rows; i++) {
+    const bool is_gap = ((const int64_t *)c->values.data)[i] == LT_NO_TIME;
+    c->validity[i / 8] |= !is_gap << i % 8;
+    nulls += is_gap;
+  }
+  add_part(c, part_of_values(c, c->time_format, rows, nulls));
+  return LT_OK;
+}
+
+static lt_status stage_numbers(column *c, const lt_array *source) {
+  const lt_dtype dtype = source->dtype == LT_BFLOAT16 ? LT_FLOAT32 : source->dtype;
+  if (dtype == LT_BOOL) {
+    LT_TRY(lt_vector_new(&c->values, LT_UINT8, lt_ceil_div(source->shape[0], 8)));
+    pack_bits(c->values.storage, source);
+  } else {
+    LT_TRY(lt_array_packed(&c->values, source, dtype));
+  }
+  add_part(c, part_of_values(c, lt_arrow_formats[dtype], source->shape[0], 0));
+  return LT_OK;
+}
+
+static lt_status stage_lists(column *c, const lt_runs *lists) {
+  LT_ALLOC(c->list_offsets, lists->count + 1);
+  for (int64_t i = 0; i <= lists->count; i++) c->list_offsets[i] = lt_run_start(lists, i);
+  add_part(c, (part){.format = "+L",
+                     .length = lists->count,
+                     .buffer_count = 2,
+                     .buffers = {NULL, c->list_offsets},
+                     .next = HAS_CHILD});
   return LT_OK;
 }
 
 static lt_status stage(column *c, lt_string name, const lt_column *source) {
-  const lt_dtype dtype = source->values.dtype == LT_BFLOAT16 ? LT_FLOAT32 : source->values.dtype;
   if (!lt_is_utf8(name.bytes, name.length) || memchr(name.bytes, '\0', name.length))
     return lt_fail("the name %s is not UTF-8, or has a zero byte, so Arrow cannot take it",
                    lt_quoted(name).chars);
   LT_TRY(lt_copy_text(&c->name, name.bytes, (int64_t)name.length));
-  c->format = lt_arrow_formats[dtype];
-  if (source->is_text) {
-    LT_TRY(stage_text(c, source));
-  } else if (dtype == LT_BOOL) {
-    LT_TRY(lt_vector_new(&c->values, LT_UINT8, lt_ceil_div(source->values.shape[0], 8)));
-    pack_bits(c->values.storage, &source->values);
-  } else {
-    LT_TRY(lt_array_packed(&c->values, &source->values, dtype));
-  }
-  c->buffers[0] = c->validity;
-  c->buffers[1] = c->values.data;
-  return LT_OK;
+  if (source->lists) LT_TRY(stage_lists(c, source->lists));
+  if (source->is_text) return stage_text(c, source);
+  return source->zone ? stage_time(c, source) : stage_numbers(c, &source->values);
 }
 
 // The structs that one call hands out, which are all schemas or all arrays. They follow this header
-// in its block: first the pointers to the children, and then each child beside its dictionary.
+// in its block: first a pointer to each column's first part, then one to each column's second, and
+// then the parts of each column together.
 typedef struct {
   exported *source;
   void *children[];
@@ -105,12 +163,15 @@ static void close_family(void *block) {
 }
 
 static family *new_family(exported *e, int64_t part_size) {
-  const int64_t size_per_column = (int64_t)sizeof(void *) + 2 * part_size;
+  const int64_t size_per_column = 2 * (int64_t)sizeof(void *) + MOST_PARTS * part_size;
   family *f = lt_alloc((int64_t)sizeof(family) + e->count * size_per_column, 1);
   if (!f) return NULL;
   f->source = lt_retain(e);
-  char *parts = (char *)(f->children + e->count);
-  for (int64_t k = 0; k < e->count; k++) f->children[k] = parts + 2 * k * part_size;
+  char *parts = (char *)(f->children + 2 * e->count);
+  for (int64_t k = 0; k < e->count; k++) {
+    f->children[k] = parts + MOST_PARTS * k * part_size;
+    f->children[e->count + k] = parts + (MOST_PARTS * k + 1) * part_size;
+  }
   lt_on_release(f, close_family);
   return f;
 }
@@ -147,18 +208,23 @@ static lt_arrow_schema new_schema(family *f, const char *format, const char *nam
                            .private_data = lt_retain(f)};
 }
 
+static void describe_column(family *f, int64_t k) {
+  const column *c = &f->source->columns[k];
+  lt_arrow_schema *schema = f->children[k];
+  for (int p = 0; p < c->part_count; p++, schema++) {
+    *schema = new_schema(f, c->parts[p].format, p == 0 ? c->name : "item");
+    if (c->parts[p].next == HAS_DICTIONARY) schema->dictionary = schema + 1;
+    if (c->parts[p].next != HAS_CHILD) continue;
+    schema->n_children = 1;
+    schema->children = (lt_arrow_schema **)&f->children[f->source->count + k];
+  }
+}
+
 static int get_schema(lt_arrow_stream *stream, lt_arrow_schema *out) {
   exported *e = stream->private_data;
   LT_SCOPED family *f = new_family(e, sizeof *out);
   if (!f) return ENOMEM;
-  for (int64_t k = 0; k < e->count; k++) {
-    const column *c = &e->columns[k];
-    lt_arrow_schema *child = f->children[k];
-    *child = new_schema(f, c->format, c->name);
-    if (!c->level_format) continue;
-    child->dictionary = child + 1;
-    *child->dictionary = new_schema(f, c->level_format, "");
-  }
+  for (int64_t k = 0; k < e->count; k++) describe_column(f, k);
   *out = new_schema(f, "+s", "");
   out->flags = 0;
   out->n_children = e->count;
@@ -174,22 +240,26 @@ static lt_arrow_array new_array(family *f, int64_t length, const void **buffers,
                           .private_data = lt_retain(f)};
 }
 
+static void send_column(family *f, int64_t k) {
+  column *c = &f->source->columns[k];
+  lt_arrow_array *array = f->children[k];
+  for (part *p = c->parts; p < c->parts + c->part_count; p++, array++) {
+    *array = new_array(f, p->length, p->buffers, p->buffer_count);
+    array->null_count = p->nulls;
+    if (p->next == HAS_DICTIONARY) array->dictionary = array + 1;
+    if (p->next != HAS_CHILD) continue;
+    array->n_children = 1;
+    array->children = (lt_arrow_array **)&f->children[f->source->count + k];
+  }
+}
+
 static int get_next(lt_arrow_stream *stream, lt_arrow_array *out) {
   exported *e = stream->private_data;
   *out = (lt_arrow_array){0};
   if (e->is_sent) return 0;
   LT_SCOPED family *f = new_family(e, sizeof *out);
   if (!f) return ENOMEM;
-  for (int64_t k = 0; k < e->count; k++) {
-    column *c = &e->columns[k];
-    lt_arrow_array *child = f->children[k];
-    *child = new_array(f, e->rows, c->buffers, LT_COUNT_OF(c->buffers));
-    child->null_count = c->nulls;
-    if (!c->level_format) continue;
-    child->dictionary = child + 1;
-    *child->dictionary =
-        new_array(f, c->levels.count, c->level_buffers, LT_COUNT_OF(c->level_buffers));
-  }
+  for (int64_t k = 0; k < e->count; k++) send_column(f, k);
   *out = new_array(f, e->rows, e->no_buffer, LT_COUNT_OF(e->no_buffer));
   out->n_children = e->count;
   out->children = (lt_arrow_array **)f->children;

@@ -1,4 +1,5 @@
 // A numeric column that arrives whole and with no nulls is shared. All others are copied.
+#include <stdlib.h>
 #include <string.h>
 
 #include "array/foreign.h"
@@ -33,7 +34,14 @@ static bool find_time_unit(lt_time_unit *unit, const char *format) {
   return false;
 }
 
-static lt_status choose_type(lt_builder *column, const lt_arrow_schema *field) {
+static bool is_list(const lt_arrow_schema *field) {
+  const char *format = field->format;
+  const bool has_offsets = strcmp(format, "+l") == 0 || strcmp(format, "+L") == 0;
+  return (has_offsets || strncmp(format, "+w:", 3) == 0) && field->n_children == 1;
+}
+
+static lt_status choose_type(lt_builder *column, const lt_arrow_schema *whole) {
+  const lt_arrow_schema *field = is_list(whole) ? whole->children[0] : whole;
   const char *format = field->dictionary ? field->dictionary->format : field->format;
   lt_time_unit unit;
   *column = (lt_builder){.dtype = plain_dtype(format),
@@ -42,9 +50,9 @@ static lt_status choose_type(lt_builder *column, const lt_arrow_schema *field) {
   if (column->is_time) column->dtype = LT_INT64;
   if (strcmp(format, "n") == 0) column->dtype = LT_FLOAT64;
   if (column->is_text || (column->dtype != LT_NO_DTYPE && !field->dictionary)) return LT_OK;
-  return lt_fail(
-      "column \"%.80s\" has the Arrow type \"%.20s\"; leave it out, or cast it to numbers or text",
-      field->name, format);
+  return lt_fail("column \"%.80s\" has %sthe Arrow type \"%.20s\"; leave it out, or cast it to "
+                 "numbers or text",
+                 whole->name, is_list(whole) ? "lists of " : "", format);
 }
 
 static const void *validity_of(const lt_arrow_array *array) {
@@ -135,27 +143,73 @@ static lt_status share(lt_builder *column, lt_arrow_array *array, int64_t first,
   return LT_OK;
 }
 
+static lt_status add_value_or_gap(lt_builder *column, const lt_arrow_schema *field,
+                                  const lt_arrow_array *array, int64_t i) {
+  const bool is_all_null = strcmp(field->format, "n") == 0; // and has no buffers
+  if (is_all_null || !is_present(array, i)) return lt_builder_add_gap(column);
+  return add_value(column, field, array, i);
+}
+
 // A row that is null in the batch itself is a gap in every column, whatever that holds there.
 static lt_status add_row_by_row(lt_builder *column, const lt_arrow_schema *field,
                                 const lt_arrow_array *batch, const lt_arrow_array *array) {
-  const bool is_all_null = strcmp(field->format, "n") == 0; // and has no buffers
   for (int64_t row = 0; row < batch->length; row++) {
-    const int64_t i = batch->offset + row;
-    if (!is_all_null && is_present(batch, row) && is_present(array, i))
-      LT_TRY(add_value(column, field, array, i));
+    if (is_present(batch, row))
+      LT_TRY(add_value_or_gap(column, field, array, batch->offset + row));
     else
       LT_TRY(lt_builder_add_gap(column));
   }
   return LT_OK;
 }
 
-static lt_status add_column(lt_builder *column, const lt_arrow_schema *field,
-                            const lt_arrow_array *batch, lt_arrow_array *array, bool is_all) {
+static bool is_stored_as_ours(const lt_builder *column, const lt_arrow_schema *field) {
+  return !column->is_text && column->dtype != LT_BOOL && plain_dtype(field->format) != LT_NO_DTYPE;
+}
+
+// Where list i starts among the values. It may be one past the last.
+static int64_t start_of_list(const lt_arrow_schema *field, const lt_arrow_array *array, int64_t i) {
+  if (field->format[1] == 'w') return (array->offset + i) * strtoll(field->format + 3, NULL, 10);
+  return value_at(array, field->format[1] == 'l' ? LT_INT32 : LT_INT64, i).as.i;
+}
+
+static lt_status add_items(lt_builder *column, const lt_arrow_schema *field,
+                           const lt_arrow_array *items, int64_t first, int64_t count) {
+  if (first < 0 || count < 0 || count > items->length - first)
+    return lt_fail("a list lies outside its values");
+  if (is_stored_as_ours(column, field))
+    return lt_builder_add(column, items->buffers[1], validity_of(items), items->offset + first,
+                          count);
+  for (int64_t i = first; i < first + count; i++) LT_TRY(add_value_or_gap(column, field, items, i));
+  return LT_OK;
+}
+
+// A list that is null is an empty one.
+static lt_status add_lists(lt_builder *column, lt_builder *lengths, const lt_arrow_schema *field,
+                           const lt_arrow_array *batch, const lt_arrow_array *array) {
+  if (array->n_children != 1) return lt_fail("it does not fit the stream's schema");
+  for (int64_t row = 0; row < batch->length; row++) {
+    const int64_t i = batch->offset + row;
+    int64_t length = 0;
+    if (is_present(batch, row) && is_present(array, i)) {
+      const int64_t first = start_of_list(field, array, i);
+      length = start_of_list(field, array, i + 1) - first;
+      LT_TRY(add_items(column, field->children[0], array->children[0], first, length));
+    }
+    LT_TRY(lt_builder_add(lengths, &length, NULL, 0, 1));
+  }
+  return LT_OK;
+}
+
+static lt_status add_column(const lt_arrow_import *import, int64_t k, const lt_arrow_array *batch,
+                            bool is_all) {
+  lt_builder *column = &import->columns[k];
+  const lt_arrow_schema *field = import->schema.children[k];
+  lt_arrow_array *array = batch->children[k];
   const int64_t first = batch->offset, rows = batch->length;
   if (array->length < first + rows) return lt_fail("it is shorter than its batch");
-  const bool is_stored_as_ours =
-      !column->is_text && column->dtype != LT_BOOL && plain_dtype(field->format) != LT_NO_DTYPE;
-  if (!is_stored_as_ours || validity_of(batch)) return add_row_by_row(column, field, batch, array);
+  if (is_list(field)) return add_lists(column, &import->lengths[k], field, batch, array);
+  if (!is_stored_as_ours(column, field) || validity_of(batch))
+    return add_row_by_row(column, field, batch, array);
   const bool aligned = (uintptr_t)array->buffers[1] % lt_dtype_size(column->dtype) == 0;
   if (is_all && aligned && !validity_of(array)) return share(column, array, first, rows);
   return lt_builder_add(column, array->buffers[1], validity_of(array), array->offset + first, rows);
@@ -182,7 +236,7 @@ static lt_status read_batches(lt_arrow_import *import, lt_arrow_stream *stream) 
     const bool is_all = import->rows == 0 && !next.release;
     for (int64_t k = 0; k < import->count; k++) {
       const lt_arrow_schema *field = import->schema.children[k];
-      if (add_column(&import->columns[k], field, &batch, batch.children[k], is_all) != LT_OK)
+      if (add_column(import, k, &batch, is_all) != LT_OK)
         return lt_fail("column \"%.80s\": %s", field->name ? field->name : "", lt_message());
     }
     import->rows += batch.length;
@@ -198,8 +252,11 @@ static lt_status read_stream(lt_arrow_import *import, lt_arrow_stream *stream) {
   if (strcmp(import->schema.format, "+s") != 0)
     return lt_fail("the stream must be of record batches");
   LT_ALLOC(import->columns, import->schema.n_children);
+  LT_ALLOC(import->lengths, import->schema.n_children);
   for (int64_t k = 0; k < import->schema.n_children; k++) {
-    LT_TRY(choose_type(&import->columns[k], import->schema.children[k]));
+    const lt_arrow_schema *field = import->schema.children[k];
+    LT_TRY(choose_type(&import->columns[k], field));
+    import->lengths[k] = (lt_builder){.dtype = is_list(field) ? LT_INT64 : LT_NO_DTYPE};
     import->count++;
   }
   return read_batches(import, stream);
@@ -213,7 +270,11 @@ lt_status lt_arrow_read(lt_arrow_import *import, lt_arrow_stream *stream) {
 }
 
 void lt_arrow_close(lt_arrow_import *import) {
-  for (int64_t k = 0; k < import->count; k++) lt_builder_reset(&import->columns[k]);
+  for (int64_t k = 0; k < import->count; k++) {
+    lt_builder_reset(&import->columns[k]);
+    lt_builder_reset(&import->lengths[k]);
+  }
   lt_release(import->columns);
+  lt_release(import->lengths);
   if (import->schema.release) import->schema.release(&import->schema);
 }

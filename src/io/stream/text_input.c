@@ -84,13 +84,12 @@ static size_t keep_valid(lt_text_input *input, output *out, size_t count) {
 }
 
 static stop copy_staged(lt_text_input *input, output *out) {
-  enum { LONGEST_CHARACTER = 4 };
   const bool all_fit = input->staged_size <= out->room;
   const size_t offered = all_fit ? input->staged_size : out->room;
   memcpy(out->next, input->staged, offered);
   const size_t valid = keep_valid(input, out, offered);
   drop_staged(input, valid);
-  if (offered - valid >= LONGEST_CHARACTER) return INVALID;
+  if (offered - valid >= LT_LONGEST_CHARACTER) return INVALID;
   if (!all_fit) return NO_ROOM;
   return valid < offered ? CUT_CHARACTER : DRAINED;
 }

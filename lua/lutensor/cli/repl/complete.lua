@@ -8,7 +8,6 @@ local magics = require "lutensor.cli.repl.magics"
 local session = require "lutensor.cli.repl.session"
 local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
-local text = require "lutensor.frame.text"
 local tokens = require "lutensor.cli.repl.tokens"
 local pairs, raw_pairs = compat.pairs, compat.raw_pairs
 local T = core.public
@@ -51,7 +50,10 @@ local function fields_of(value)
   if frame.is_frame(value) then return add_words({}, value:columns()) end
   if T.is_tensor(value) then return add_words({}, TENSOR_FIELDS) end
   if T.is_batch(value) then return add_words({}, BATCH_FIELDS) end
-  if text.is_text(value) then return text.properties end
+  local fields = check.metafield(value, "__fields") -- of a column, or of groups
+  if type(value) == "userdata" and fields then
+    return type(fields) == "function" and fields(value) or fields
+  end
   return entries_of(value)
 end
 

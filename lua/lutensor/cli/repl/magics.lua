@@ -5,13 +5,14 @@ local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local eval = require "lutensor.eval"
 local frame = require "lutensor.frame"
+local kinds = require "lutensor.frame.columns.kinds"
 local inspect = require "lutensor.cli.repl.inspect"
 local memory = require "lutensor.base.memory"
-local pool = require "lutensor.frame.pool"
+local pool = require "lutensor.frame.columns.pool"
 local session = require "lutensor.cli.repl.session"
 local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 local pairs, raw_pairs = compat.pairs, compat.raw_pairs
 local pack, unpack = compat.pack, compat.unpack
 local T, private = core.public, core.private
@@ -132,6 +133,9 @@ local function bytes_of(value)
     local strings, places = text.parts(value)
     return pool.size(strings) + bytes_of(places)
   end
+  local kind = kinds.find(value)
+  if kind == kinds.time then return 8 * #value end
+  if kind == kinds.tokens then return bytes_of((kind.elements(value))) end
   if frame.is_frame(value) then
     local total = 0
     for _, name in ipairs(value:columns()) do

@@ -3,7 +3,7 @@ local T = require("lutensor.core").public
 local bins = require "lutensor.display.plot.bins"
 local bodies = require "lutensor.display.plot.bodies"
 local figures = require "lutensor.display.plot.figures"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 local float_text = require("lutensor.base.compat").float_text
 
 local profile = {}

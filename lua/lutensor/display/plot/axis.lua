@@ -1,4 +1,5 @@
 -- Axes: where a value falls, and which round numbers to mark.
+local calendar = require "lutensor.display.plot.calendar"
 local float_text = require("lutensor.base.compat").float_text
 
 local axis = {}
@@ -7,6 +8,7 @@ local axis = {}
 ---@field low number
 ---@field high number
 ---@field is_whole boolean? Only whole numbers are marked.
+---@field zone string? If its values are times, as seconds.
 
 ---@alias lutensor.Tick { at: number, label: string }
 
@@ -139,11 +141,29 @@ local function round_ticks(range, step)
   return ticks
 end
 
+---@param range lutensor.Axis
+---@param count number
+---@return lutensor.Tick[]
+local function time_ticks(range, count)
+  local seconds, format = calendar.steps(range, math.max(3, count))
+  seconds = seconds[seconds:ge(range.low):logical_and(seconds:le(range.high))]:totable()
+  if #seconds < 2 then
+    seconds = range.low < range.high and { range.low, range.high } or { range.low }
+    format = range.high - range.low < 600 and "%H:%M:%S" or "%d %b %H:%M"
+  end
+  local ticks = {}
+  for k, label in ipairs(calendar.labels(range, seconds, format)) do
+    ticks[k] = { at = axis.fraction(range, seconds[k]), label = label }
+  end
+  return ticks
+end
+
 ---Round numbers if at least two are in range, and otherwise the ends.
 ---@param range lutensor.Axis
 ---@param count number About how many there is room for.
 ---@return lutensor.Tick[]
 function axis.ticks(range, count)
+  if range.zone then return time_ticks(range, count) end
   local low, high = axis.end_labels(range)
   if range.low == range.high then return { { at = 0.5, label = low } } end
   local least_ticks = 2

@@ -1,5 +1,6 @@
 -- The edges of a histogram's bins.
 local axis = require "lutensor.display.plot.axis"
+local calendar = require "lutensor.display.plot.calendar"
 
 local bins = {}
 
@@ -54,6 +55,16 @@ local function round_edges(range, count)
   return edges
 end
 
+---@param range lutensor.Axis
+---@param count integer
+---@return number[]?
+local function calendar_edges(range, count)
+  local steps = calendar.steps(range, count)
+  local first, last = steps:le(range.low):sum(), steps:le(range.high):sum() + 1
+  if first < 1 or last > #steps or last - first < 3 then return nil end
+  return steps[{ { first, last } }]:totable()
+end
+
 ---Round edges where floats allow them, and more bins for more values.
 ---@param range lutensor.Axis
 ---@param size integer How many values there are.
@@ -61,6 +72,7 @@ end
 function bins.default(range, size)
   if range.low == range.high then return bins.even(range, 1) end
   local count = math.max(5, math.min(MOST_BY_DEFAULT, math.ceil(1.5 * math.sqrt(size))))
+  if range.zone then return calendar_edges(range, count) or bins.even(range, count) end
   return bins.per_integer(range, MOST_BY_DEFAULT)
     or round_edges(range, count)
     or bins.even(range, count)

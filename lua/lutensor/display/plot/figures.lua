@@ -83,17 +83,19 @@ end
 
 ---@param values any A float64 tensor.
 ---@param wanted integer|number[]|nil A count of bins, or their edges.
+---@param zone string? If the values are times.
 ---@return table
-function figures.bars(values, wanted)
+function figures.bars(values, wanted, zone)
   local finite = figures.finite(values)
   local range = figures.range_of { finite }
+  range.zone = zone
   local notes = notes_on(values:numel(), #finite, "point")
   local edges = edges_for(wanted, range, #finite)
   local counts = finite:histogram(edges)
   if counts:sum() < #finite then
     notes[#notes + 1] = counted(#finite - counts:sum(), "point") .. " outside the bins"
   end
-  local x = { low = edges[1], high = edges[#edges] }
+  local x = { low = edges[1], high = edges[#edges], zone = zone }
   x.is_whole = range.is_whole and x.high - x.low >= 1
   counts = counts:totable()
   return {

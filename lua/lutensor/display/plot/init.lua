@@ -1,12 +1,15 @@
 -- The functions of T.plot: they check their arguments, and give a plot.
 local T = require("lutensor.core").public
+local calendar = require "lutensor.display.plot.calendar"
 local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
 local draw = require "lutensor.display.plot.draw"
 local figures = require "lutensor.display.plot.figures"
 local save = require "lutensor.display.plot.gnuplot"
 local style = require "lutensor.base.style"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
+local time = require "lutensor.frame.columns.time"
+local tokens = require "lutensor.frame.columns.tokens"
 
 local plot = {}
 
@@ -63,7 +66,10 @@ end
 ---@return any tensor Float64, without names.
 ---@return table<integer, string?> names
 local function numbers_of(name, what, value)
-  if text.is_text(value) then check.fail(name, "%s is text; only hist draws that", what) end
+  if text.is_text(value) or tokens.is_tokens(value) then
+    check.fail(name, "%s is %s; only hist draws that", what, value.dtype)
+  end
+  if time.is_time(value) then value = value:seconds() end
   if type(value) == "table" then value = check.as(name .. ": " .. what, T.tensor, value) end
   if T.is_batch(value) then
     check.fail(name, "%s is a batch; draw one example, or the values from b:packed()", what)
@@ -79,12 +85,28 @@ local function numbers_of(name, what, value)
   return value, names
 end
 
+---@param value any
+---@return string?
+local function zone_of(value)
+  return time.is_time(value) and value.zone or nil
+end
+
+---Makes an axis one of time, if that is what it shows.
+---@param range lutensor.Axis
+---@param value any
+---@return string? label With what its ticks may leave out.
+local function mark_as_time(range, value)
+  range.zone = zone_of(value)
+  if not range.zone then return nil end
+  return ("from %s, in %s"):format(calendar.labels(range, { range.low }, "%F")[1], range.zone)
+end
+
 ---@param given any
 ---@return integer|number[]|nil
 local function bins_of(given)
   if given == nil then return nil end
   local wanted = ("a count from 1 to %d, or a list of rising edges"):format(MOST_BINS)
-  if type(given) ~= "table" and not T.is_tensor(given) then
+  if type(given) ~= "table" and not T.is_tensor(given) and not time.is_time(given) then
     local fits = check.is_whole(given) and given >= 1 and given <= MOST_BINS
     check.that(fits, "hist", "bins", wanted, given)
     return given
@@ -101,6 +123,8 @@ end
 ---@return userdata
 function plot.hist(x, options, ...)
   options = options_of("hist", options, "bins " .. OPTIONS, ...)
+  if tokens.is_tokens(x) then x = tokens.to_text(x) end
+  if T.is_batch(x) then x = check.as("hist", T.packed, x.ndim == 0 and x:unsqueeze(1) or x) end
   if text.is_text(x) then
     if options.bins then check.fail("hist", "x is text, which has no bins; leave that out") end
     return wrap(figures.counts(x), options, { xlabel = "count" })
@@ -108,7 +132,9 @@ function plot.hist(x, options, ...)
   local values, names = numbers_of("hist", "x", x)
   local labels = { ylabel = "count" }
   if values.ndim == 1 then labels.xlabel = names[1] end
-  return wrap(figures.bars(values, bins_of(options.bins)), options, labels)
+  local figure = figures.bars(values, bins_of(options.bins), zone_of(x))
+  labels.xlabel = mark_as_time(figure.x, x) or labels.xlabel
+  return wrap(figure, options, labels)
 end
 
 ---@param name string The operation.
@@ -144,12 +170,15 @@ function plot.line(x, y, options, ...)
     check.fail("line", message, values:size(2), MOST_LINES)
   end
   local labels = { xlabel = names[1] }
+  local xs = T.range(#values)
   if x ~= nil then
-    x, labels.xlabel = x_for("line", x, values)
+    xs, labels.xlabel = x_for("line", x, values)
     if names[1] ~= labels.xlabel then labels.ylabel = names[1] end
   end
   local columns = values.ndim == 1 and { values } or values:unbind(2)
-  local figure = figures.points("line", x or T.range(#values), columns)
+  local figure = figures.points("line", xs, columns)
+  labels.xlabel = mark_as_time(figure.x, x) or labels.xlabel
+  labels.ylabel = mark_as_time(figure.y, y) or labels.ylabel
   if #columns > 1 then figure.legend = names[2] end
   return wrap(figure, options, labels)
 end
@@ -163,8 +192,12 @@ function plot.scatter(x, y, options, ...)
   local ys, names = numbers_of("scatter", "y", y)
   check.that(ys.ndim == 1, "scatter", "y", "a vector", ys)
   local xs, xlabel = x_for("scatter", x, ys)
-  local labels = { xlabel = xlabel, ylabel = names[1] }
-  return wrap(figures.points("scatter", xs, { ys }), options, labels)
+  local figure = figures.points("scatter", xs, { ys })
+  local labels = {
+    xlabel = mark_as_time(figure.x, x) or xlabel,
+    ylabel = mark_as_time(figure.y, y) or names[1],
+  }
+  return wrap(figure, options, labels)
 end
 
 ---@param matrix any

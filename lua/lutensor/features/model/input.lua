@@ -1,7 +1,7 @@
 -- Hands a chunk of a source to the C core, which encodes it.
 local check = require "lutensor.base.check"
 local private = require("lutensor.core").private
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 
 local input = {}
 

@@ -1,6 +1,6 @@
 -- The type that an encoder has learnt for each column, and holding later data to it.
 local check = require "lutensor.base.check"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 
 local columns = {}
 

@@ -5,8 +5,9 @@ local columns = require "lutensor.features.reading.columns"
 local csv = require "lutensor.io.csv"
 local formats = require "lutensor.io.formats"
 local frame = require "lutensor.frame"
+local kinds = require "lutensor.frame.columns.kinds"
 local tables = require "lutensor.base.tables"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 local private = require("lutensor.core").private
 
 local source = {}
@@ -146,11 +147,26 @@ local function missing_tokens(model, chunk)
   return options and options.missing
 end
 
+local TO_ENCODE = {
+  time = "add a column such as t:hour() or t:seconds()",
+  tokens = "give F.multi_hot the text that they came from, or use T.vocab",
+  lists = "add a column such as b:mean(), or use b:padded()",
+}
+
 ---@param chunk lutensor.Chunk
 ---@param model lutensor.Model
 ---@param column lutensor.Column
 ---@param values any
 local function add_column(chunk, model, column, values)
+  local kind = kinds.of(values)
+  if kind ~= kinds.numbers and kind ~= kinds.text then
+    check.fail(
+      "column",
+      "it holds %s, and a step takes numbers or text; %s",
+      kind.noun,
+      TO_ENCODE[kind.noun]
+    )
+  end
   values = without_missing_numbers(values, missing_tokens(model, chunk))
   if text.is_text(values) then values = text.without_spare_levels(values) end
   local finding = chunk.origin and chunk.origin.findings[column.name]

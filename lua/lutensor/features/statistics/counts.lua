@@ -1,8 +1,8 @@
 -- How many rows had each category. Categories are texts: a number counts as its shortest text.
 local core = require "lutensor.core"
 local document = require "lutensor.features.document"
-local pool = require "lutensor.frame.pool"
-local text = require "lutensor.frame.text"
+local pool = require "lutensor.frame.columns.pool"
+local text = require "lutensor.frame.columns.text"
 local T, private = core.public, core.private
 
 local counts = {}

@@ -7,7 +7,7 @@ local document = require "lutensor.features.document"
 local quantiles = require "lutensor.features.statistics.quantiles"
 local slots = require "lutensor.features.slots"
 local tables = require "lutensor.base.tables"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 local float_text = require("lutensor.base.compat").float_text
 local T, private = core.public, core.private
 

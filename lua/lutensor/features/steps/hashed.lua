@@ -3,9 +3,9 @@
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
 local document = require "lutensor.features.document"
-local pool = require "lutensor.frame.pool"
+local pool = require "lutensor.frame.columns.pool"
 local tables = require "lutensor.base.tables"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 local pairs = compat.pairs
 
 ---@class lutensor.HashedKind: lutensor.Kind

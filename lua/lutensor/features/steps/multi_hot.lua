@@ -2,7 +2,7 @@
 local categories = require "lutensor.features.categories"
 local check = require "lutensor.base.check"
 local one_hot = require "lutensor.features.steps.one_hot"
-local text = require "lutensor.frame.text"
+local text = require "lutensor.frame.columns.text"
 
 ---@class lutensor.MultiHotKind: lutensor.Kind
 local multi_hot = { options = one_hot.options .. " split", splits_text = true }

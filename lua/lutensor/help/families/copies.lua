@@ -19,6 +19,7 @@ and saturates, with NaN to 0.
 
 @ T.cat
 Concatenates a list of tensors along a dim that they have, by default the first, as `a .. b` does.
+It also puts columns end to end, or the rows of frames, whose columns it matches by name.
 > T.cat{T.range(2), T.range(3)} --> {1, 2, 1, 2, 3}
 
 @ T.stack

@@ -134,6 +134,7 @@ The operator `==` compares whole tensors instead.
 > T.tensor({4, 13}, {dtype = "uint8"}):shift_right(2) --> {1, 3}
 
 @ T.where
+It also chooses between text columns and strings, or between times.
 > T.where({true, false}, {1, 2}, 0) --> {1, 0}
 @ x:where_
 The in-place form of `where`. It writes to the condition `x`, and returns it, so the result must

@@ -149,8 +149,8 @@ Reads an encoder or a vocabulary that was saved.
 > #F.load "example.json" --> 3
 
 @ T.vocab(tokens, {min_count, max_size, specials}) -> Vocab
-A vocabulary from a list of strings, or a list of such lists. Id 1 is `"<unk>"`; then come
-`specials`; then the rest, by falling count and then bytewise. 0 stays free for padding.
+A vocabulary from a list of strings, a list of such lists, or a tokens column. Id 1 is `"<unk>"`;
+then come `specials`; then the rest, by falling count and then bytewise. 0 stays free for padding.
 - min_count (integer): Leave out the tokens that occur less often.
 - max_size (integer): A limit on `#v`, the count of all the ids.
 - specials (string[]): Tokens that get the ids from 2, whatever their counts.
@@ -158,8 +158,8 @@ A vocabulary from a list of strings, or a list of such lists. Id 1 is `"<unk>"`;
 > v:decode{1, 2, 3, 4} --> {"<unk>", "<s>", "to", "be"}
 
 @ v:encode(tokens)
-The ids of tokens: an `int64` vector for a list, and a batch for a list of lists. An unknown token
-gives 1.
+The ids of tokens: an `int64` vector for a list, and a batch for a list of lists or a tokens
+column. An unknown token gives 1.
 > T.vocab{"to", "be", "to"}:encode{{"to", "be"}, {"or"}} --> {{2, 3}, {1}}
 
 @ v:decode(ids) -> table

@@ -14,8 +14,8 @@ Parquet needs DuckDB's C library, version 1.1 or later.
   given. Without either, the names are `c1`, `c2` and so on.
 - column_names (string[]): A name for each column.
 - select (string|string[]): The columns to keep, in this order; by default all.
-- types (string|table<string, string>): By name, a dtype or `"text"`; or one string for all. By
-  default they are found from the values.
+- types (string|table<string, string>): By name, a dtype, `"text"` or `"time"`; or one string for
+  all. By default they are found from the values.
 - missing (string|string[]): More tokens that mean missing, in every column.
 - rows (integer): The rows in each frame; by default 65,536.
 

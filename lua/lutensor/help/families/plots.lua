@@ -1,8 +1,8 @@
 -- lutensor.help.catalog describes the form of this text.
 return [==[
 # Plots
-Each function takes tensors or lists, and gives a plot, whose printed form is the drawing. NaN and
-infinities are left out.
+Each function takes tensors, lists or time columns, and gives a plot, whose printed form is the
+drawing. NaN and infinities are left out.
 - title (string): A line above the plot.
 - xlabel (string): The label of the horizontal axis; by default a dim's name, and `""` for none.
 - ylabel (string): The same, for the vertical axis.
@@ -15,9 +15,9 @@ The table of plotting functions: `hist`, `line`, `scatter` and `heatmap`.
 > print(T.plot.line(T.range(10):sqrt()))
 
 @ T.plot.hist(x, {bins, title, xlabel, ylabel, width, height}) -> Plot
-Plots a histogram of all the elements of `x`; or for a text column, the counts of its commonest
+Plots a histogram of all the elements of `x`; or for text or tokens, the counts of the commonest
 values.
-- x (Operand|Text)
+- x (Operand|Text|Tokens|Time)
 - bins (Operand): A count of equal bins, or a list of edges, up to 10,000. By default the edges are
   round numbers.
 > print(T.plot.hist(T.randn{1000}, {bins = 20, title = "Normal"}))

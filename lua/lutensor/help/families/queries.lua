@@ -56,6 +56,7 @@ The only element, as a Lua value.
 
 @ T.totable -> any
 The elements as nested Lua lists, or a Lua value at rank 0. A batch gives a list of its examples'.
+- x (Operand|Frame|Text|Tokens|Time)
 > T.eye(2):totable()[2][2] --> 1
 
 @ T.bytes -> string
@@ -65,5 +66,6 @@ The raw elements as a string, in row-major order. A batch gives a list of string
 @ T.rows(x) -> fun(): integer, any
 An iterator of each position along the first dim, and `x[i]`. A batch gives row `i` of every
 example, and they must have equally many.
+- x (Operand|Frame)
 > for i, row in T.eye(2):rows() do print(i, row) end
 ]==]

@@ -33,7 +33,7 @@ the last view goes. So a pointer can be taken only once; after an error, it is s
 
 @ f:to_arrow(stream) -> nil
 Fills an `ArrowArrayStream` with a frame, as one batch. NaN stays a value. Text is a dictionary of
-strings, or of binary values if any of it is not UTF-8.
+strings, or of binary values if any of it is not UTF-8. Time is a timestamp, and lists are lists.
 > stream = require "ffi".new "void *[5]" -- room for an ArrowArrayStream
 > T.frame{a = {1, 2}}:to_arrow(stream)
 > T.from_arrow(stream).a --> {1, 2}

@@ -2,12 +2,12 @@
 -- for missing. Inside, it has places in a pool, which become those only when they are asked for.
 local cells = require "lutensor.base.cells"
 local check = require "lutensor.base.check"
-local class = require "lutensor.base.class"
+local classes = require "lutensor.frame.classes"
 local core = require "lutensor.core"
 local counted = require("lutensor.base.number_format").counted
-local pool = require "lutensor.frame.pool"
+local pool = require "lutensor.frame.columns.pool"
+local preview = require "lutensor.frame.columns.preview"
 local style = require "lutensor.base.style"
-local terminal = require "lutensor.base.terminal"
 local T, private = core.public, core.private
 
 local text = {}
@@ -17,7 +17,7 @@ local text = {}
 ---@field places any
 ---@field listed string[]? The levels as users are given them, to sort or change if they like.
 
-local Text = class.new("text column", "c")
+local Text, Time = classes.Text, classes.Time
 local methods, metatable = Text.methods, Text.metatable
 metatable.__name = "text column, whose numbers are its .codes" -- for where a tensor is wanted
 
@@ -66,10 +66,27 @@ end
 function text.without_spare_levels(column)
   local strings, places = text.parts(column)
   if strings.count <= #places then return column end
-  local used = places:unique()
-  used = used[used:gt(0)]
-  local new_places = used:index_of(places, { unknown = "zero" }):to "int32"
-  return text.from_parts(pool.take(strings, used), new_places)
+  return text.from_parts(pool.keep_used(strings, places))
+end
+
+---As text.parts, for work on each string that must not meet one which no row has.
+---@param operation string
+---@param column any
+---@return lutensor.Pool strings, any places
+function text.used_parts(operation, column)
+  local state = state_of(operation, column)
+  return pool.keep_used(state.pool, state.places)
+end
+
+---The pool and the places of several columns, as pool.unite gives them.
+---@param columns any[]
+---@return lutensor.Pool strings, any[] places
+function text.united_parts(columns)
+  local pools, places = {}, {}
+  for k, column in ipairs(columns) do
+    pools[k], places[k] = text.parts(column)
+  end
+  return pool.unite(pools, places)
 end
 
 ---A list may have gaps: nil, false, NaN and "" are missing.
@@ -89,13 +106,26 @@ local function encode(name, list, count)
   return text.from_parts(encoded, places)
 end
 
----@param list string[]
+---Each distinct number is written once, unless the first rows show that few repeat.
+---@param vector any
+---@return userdata
+local function of_numbers(vector)
+  local TRIAL_ROWS = 20000
+  local _, distinct = private.number_keys { vector[{ { 1, TRIAL_ROWS } }] }
+  if #distinct > TRIAL_ROWS / 2 then return text.from_parts(private.text_of_numbers(vector)) end
+  local ids, firsts = private.number_keys { vector }
+  local strings, places = private.text_of_numbers(vector[firsts])
+  return text.from_parts(strings, places[ids])
+end
+
+---@param list any A list of strings, a vector, or a column of text or time.
 ---@return userdata
 function text.new(list, ...)
   check.no_more("text", ...)
-  if text.is_text(list) then
-    return list --[[@as userdata]]
-  end
+  if text.is_text(list) then return list end
+  if Time.unwrap(list) then return list:format() end
+  if T.is_tensor(list) and list.ndim == 1 then return of_numbers(list:rename()) end
+  check.that(type(list) == "table", "text", "list", "a list of strings, or a vector", list)
   return encode("text", list, check.list_length("text", "list", list))
 end
 
@@ -125,30 +155,37 @@ function methods:isin(list, ...)
   return pool.isin(strings, places, wanted)
 end
 
----@param value string
-function methods:eq(value, ...)
-  check.no_more("eq", ...)
-  state_of("eq", self)
-  check.that(type(value) == "string", "eq", "the value", "a string", value)
-  return methods.isin(self, { value })
+---@param operation string
+---@param column any
+---@param other any A string, or a text column.
+local function are_equal(operation, column, other)
+  state_of(operation, column)
+  if type(other) == "string" then return methods.isin(column, { other }) end
+  check.that(text.is_text(other), operation, "the value", "a string or a text column", other)
+  if #other ~= #column then
+    check.fail(operation, "one column has %d rows, and the other has %d", #column, #other)
+  end
+  local both = { text.without_spare_levels(column), text.without_spare_levels(other) }
+  local strings, places = text.united_parts(both)
+  local own = pool.identities(strings, places[1])
+  return own:eq(pool.identities(strings, places[2])):logical_and(own:ne(0))
 end
 
----Calls fn once for each level. It may give nil, to make that level missing.
----@param fn fun(level: string): string?
-function methods:map(fn, ...)
-  check.no_more("map", ...)
-  local state = state_of("map", self)
-  check.that(type(fn) == "function", "map", "fn", "a function", fn)
-  local levels, codes = levels_and_codes(state)
-  ---@type (string|false)[]
-  local mapped = { false } -- the first entry is for code 0
-  for code, level in ipairs(pool.to_list(levels)) do
-    local new = fn(level)
-    check.that(not new or type(new) == "string", "map", "what fn gives", "a string or nil", new)
-    mapped[code + 1] = new or false
-  end
-  local by_old_code = encode("map", mapped, levels.count + 1)
-  return by_old_code[codes + 1]
+---@param other any
+function methods:eq(other, ...)
+  check.no_more("eq", ...)
+  return are_equal("eq", self, other)
+end
+
+---@param other any
+function methods:ne(other, ...)
+  check.no_more("ne", ...)
+  return are_equal("ne", self, other):logical_not()
+end
+
+function methods:compact(...)
+  check.no_more("compact", ...)
+  return text.from_parts(text.used_parts("compact", self))
 end
 
 function methods:missing(...)
@@ -210,24 +247,21 @@ function metatable:__len()
   return #state_of("#", self).places
 end
 
-style.attach(metatable, function(self, look)
+---@param column any
+---@param row integer
+---@return string?
+local function shown_row(column, row)
   local WIDEST = 30
-  local room = terminal.width() - 2
+  return column[row] and '"' .. cells.fit(column[row], WIDEST) .. '"'
+end
+
+style.attach(metatable, function(self, look)
   local levels = levels_and_codes(state_of("tostring", self))
-  local items = {}
-  for i = 1, math.min(#self, room) do
-    items[i] = self[i] and '"' .. cells.fit(self[i], WIDEST) .. '"' or "nil"
-  end
-  items = cells.leading(items, #self, "  ", room)
-  for i, item in ipairs(items) do
-    items[i] = item == "nil" and look.missing(item) or item
-  end
   local header = ("text {%d}, %s"):format(#self, counted(levels.count, "level"))
-  header = style.paragraph(look.dtype, header)
-  return #self == 0 and header or header .. "\n  " .. table.concat(items, "  ")
+  return preview(header, self, shown_row, look)
 end)
 
--- For the methods in other modules, and for completion.
-text.methods, text.properties, text.state_of = methods, properties, state_of
+metatable.__fields = properties -- for completion
+text.state_of = state_of
 
 return text

@@ -2,10 +2,11 @@
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local frame = require "lutensor.frame"
-local text = require "lutensor.frame.text"
+local kinds = require "lutensor.frame.columns.kinds"
+local text = require "lutensor.frame.columns.text"
 local unpack = require("lutensor.base.compat").unpack
 
-local describe = { frame_methods = {}, text_methods = {} }
+local describe = {}
 
 local STATISTICS = { "mean", "std", "min", "median", "max" }
 
@@ -19,7 +20,7 @@ local function count_codes(column)
 end
 
 ---The levels that occur, commonest first.
-function describe.text_methods:counts(...)
+function describe:counts(...)
   check.no_more("counts", ...)
   text.state_of("counts", self)
   local codes, counts = count_codes(self)
@@ -29,9 +30,13 @@ function describe.text_methods:counts(...)
   return frame.from_columns({ "value", "count" }, { value = values, count = counts[order] }, #order)
 end
 
+---Lists are summed up by their elements, and time by its seconds.
 ---@param column any
 ---@return table<string, any>
 local function summarise(column)
+  local kind = kinds.of(column)
+  if kind.elements then return summarise((kind.elements(column))) end
+  if kind == kinds.time then return summarise(column:seconds()) end
   if text.is_text(column) then
     return { missing = column:missing():sum(), distinct = #count_codes(column) }
   end
@@ -58,12 +63,12 @@ local function gathered(summaries, field)
   return DTYPES[field] == "text" and text.new(values) or T.tensor(values, { dtype = DTYPES[field] })
 end
 
-function describe.frame_methods:describe(...)
+function describe:describe(...)
   check.no_more("describe", ...)
   local state, summaries, columns = frame.state_of("describe", self), {}, {}
   for i, name in ipairs(state.names) do
     summaries[i] = summarise(state.columns[name])
-    summaries[i].column, summaries[i].dtype = name, state.columns[name].dtype
+    summaries[i].column, summaries[i].dtype = name, kinds.label(state.columns[name])
   end
   for _, field in ipairs(FIELDS) do
     columns[field] = gathered(summaries, field)

@@ -1,0 +1,178 @@
+// Numbers are written and read as they are in a CSV file with plain marks.
+#include "frame/text/convert.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "array/walk.h"
+#include "base/pool.h"
+#include "base/sibling.h"
+#include "compute/map.h"
+#include "frame/number.h"
+#include "frame/text/digits/shortest.h"
+#include "frame/text/maker.h"
+
+typedef struct {
+  lt_dtype dtype;
+  lt_array wide;                // the numbers, packed in the widest dtype of their kind
+  lt_float_writer *write_float; // for float32 and float64
+} writing;
+
+// Each of these spells a number somewhere in a cell, and leaves slack after it.
+typedef struct {
+  char chars[LT_LONGEST_FLOAT_TEXT + LT_TEXT_SLACK];
+} cell;
+
+static lt_string spell_integer(cell *c, uint64_t magnitude, bool is_negative) {
+  char *end = c->chars + LT_LONGEST_FLOAT_TEXT;
+  char *start = end;
+  do {
+    *--start = (char)('0' + magnitude % 10);
+    magnitude /= 10;
+  } while (magnitude > 0);
+  if (is_negative) *--start = '-';
+  return (lt_string){start, end - start};
+}
+
+static lt_string spell_phrase(cell *c, const char *phrase) {
+  return (lt_string){c->chars, snprintf(c->chars, LT_LONGEST_FLOAT_TEXT, "%s", phrase)};
+}
+
+static lt_string spell_real(cell *c, const writing *job, double x) {
+  if (isnan(x)) return (lt_string){c->chars, 0};
+  if (fabs(x) < 0x1p63 && (double)(int64_t)x == x) return spell_integer(c, (int64_t)fabs(x), x < 0);
+  if (!job->write_float) {
+    const lt_phrase text = lt_number_text(x, job->dtype);
+    return spell_phrase(c, text.chars);
+  }
+  return (lt_string){c->chars, job->write_float(c->chars, x, job->dtype == LT_FLOAT32) - c->chars};
+}
+
+static lt_string spell(cell *c, const writing *job, int64_t i) {
+  if (job->wide.dtype == LT_FLOAT64) return spell_real(c, job, ((const double *)job->wide.data)[i]);
+  const uint64_t bits = ((const uint64_t *)job->wide.data)[i];
+  if (job->dtype == LT_BOOL) return spell_phrase(c, bits ? "true" : "false");
+  const bool is_negative = job->wide.dtype == LT_INT64 && (int64_t)bits < 0;
+  return spell_integer(c, is_negative ? -bits : bits, is_negative);
+}
+
+// Several are spelt before any is emitted, since reading back bytes just written would stall.
+static lt_status write_numbers(const void *job, lt_outlet *outlet, int64_t begin, int64_t end) {
+  enum { AT_ONCE = 32 };
+  cell cells[AT_ONCE] = {0};
+  lt_string texts[AT_ONCE];
+  for (int64_t at = begin; at < end; at += AT_ONCE) {
+    const int64_t n = lt_min(AT_ONCE, end - at);
+    for (int64_t i = 0; i < n; i++) texts[i] = spell(&cells[i], job, at + i);
+    for (int64_t i = 0; i < n; i++) LT_TRY(lt_emit_padded(outlet, texts[i]));
+  }
+  return LT_OK;
+}
+
+lt_status lt_text_of_numbers(lt_column *result, const lt_array *numbers) {
+  const lt_dtype dtype = numbers->dtype;
+  const lt_dtype widest_integer = dtype == LT_UINT64 ? LT_UINT64 : LT_INT64;
+  LT_SCOPED_ARRAY lt_array wide = {0};
+  LT_TRY(lt_array_packed(&wide, numbers, lt_is_float(dtype) ? LT_FLOAT64 : widest_integer));
+  writing job = {.dtype = dtype, .wide = wide};
+  if (dtype == LT_FLOAT32 || dtype == LT_FLOAT64) {
+    void *library = lt_open_sibling("digits.so");
+    job.write_float = library ? (lt_float_writer *)dlsym(library, "lt_write_float") : NULL;
+    if (!job.write_float) return lt_fail("cannot load the library for floats: %s", dlerror());
+  }
+  return lt_make_text(result, numbers->shape[0], write_numbers, &job);
+}
+
+typedef struct {
+  const lt_table *parts;
+  lt_string sep;
+} pasting;
+
+// A user may have written any number to the codes, so one with no string counts as a gap.
+static inline lt_string string_in_row(const lt_column *column, int64_t row) {
+  const int32_t place = ((const int32_t *)column->values.data)[row * column->values.strides[0]];
+  const bool has_string = place >= 1 && place <= column->pool.strings.count;
+  return lt_string_of_place(&column->pool.strings, has_string ? place : 0);
+}
+
+// Both sides have slack, so a short string needs no call. Gives the end of the copy.
+static inline char *copy_padded(char *out, lt_string text) {
+  if (text.length > LT_TEXT_SLACK)
+    memcpy(out, text.bytes, text.length);
+  else if (text.length > 0)
+    memcpy(out, text.bytes, LT_TEXT_SLACK);
+  return out + text.length;
+}
+
+static lt_status paste_row(const pasting *job, lt_outlet *outlet, int64_t row) {
+  const lt_table *parts = job->parts;
+  int64_t size = 0;
+  for (int64_t k = 0; k < parts->count; k++) {
+    const lt_string part = string_in_row(&parts->columns[k], row);
+    if (part.length == 0 && parts->columns[k].is_text) return lt_emit(outlet, part);
+    size += (int64_t)(part.length + job->sep.length);
+  }
+  LT_TRY(lt_reserve_scratch(outlet, size + LT_TEXT_SLACK));
+  char *out = outlet->scratch;
+  for (int64_t k = 0; k < parts->count; k++) {
+    out = copy_padded(out, string_in_row(&parts->columns[k], row));
+    for (size_t i = 0; i < job->sep.length; i++) *out++ = job->sep.bytes[i];
+  }
+  return lt_emit_padded(outlet, (lt_string){outlet->scratch, size - job->sep.length});
+}
+
+static lt_status paste_rows(const void *job, lt_outlet *outlet, int64_t begin, int64_t end) {
+  for (int64_t row = begin; row < end; row++) LT_TRY(paste_row(job, outlet, row));
+  return LT_OK;
+}
+
+lt_status lt_paste(lt_column *result, const lt_table *parts, lt_string sep) {
+  return lt_make_text(result, parts->rows, paste_rows, &(pasting){parts, sep});
+}
+
+// Each gives false if the text is no value of the dtype.
+static bool read_flag(lt_scalar *value, lt_string text) {
+  const bool is_true =
+      lt_is_word(text.bytes, text.length, "true") || lt_is_word(text.bytes, text.length, "1");
+  *value = lt_boolean(is_true);
+  return is_true || lt_is_word(text.bytes, text.length, "false") ||
+         lt_is_word(text.bytes, text.length, "0");
+}
+
+static bool read_value(lt_scalar *value, lt_string text, lt_dtype dtype) {
+  *value = lt_number(NAN);
+  if (text.length == 0) return lt_is_float(dtype);
+  text = lt_trimmed(text);
+  if (dtype == LT_BOOL) return read_flag(value, text);
+  if (lt_is_float(dtype) && lt_is_word(text.bytes, text.length, "nan")) return true;
+  const lt_number_form form =
+      lt_parse_number(value, text.bytes, text.length, LT_PLAIN_NUMBERS, dtype);
+  if (form == LT_NOT_A_NUMBER || !lt_scalar_fits(*value, dtype)) return false;
+  // As in 9007199254740993.0, the digits may have been rounded on their way to a double.
+  const bool may_be_rounded = form == LT_REAL_NUMBER && fabs(value->as.f) >= 0x1p53;
+  return lt_is_float(dtype) || !may_be_rounded;
+}
+
+typedef struct {
+  const lt_array *numbers;
+  bool *is_misfit;
+  const lt_strings *strings;
+} reading;
+
+static lt_status read_some(const void *argument, int64_t begin, int64_t end) {
+  const reading *job = argument;
+  const lt_dtype dtype = job->numbers->dtype;
+  for (int64_t place = begin; place < end; place++) {
+    lt_scalar value;
+    const bool fits = read_value(&value, lt_string_of_place(job->strings, place), dtype);
+    job->is_misfit[place] = !fits;
+    LT_TRY(lt_scalar_store(fits ? value : lt_integer(0), dtype, lt_element(job->numbers, place)));
+  }
+  return LT_OK;
+}
+
+lt_status lt_numbers_of_text(const lt_array *numbers, bool *is_misfit, const lt_strings *strings) {
+  const reading job = {numbers, is_misfit, strings};
+  return lt_parallel_for(strings->count + 1, lt_grain(16), read_some, &job);
+}

@@ -1,0 +1,15 @@
+// Text from numbers and from other text, and numbers from text.
+#pragma once
+
+#include "frame/column.h"
+
+// Each number of a vector as its shortest text. NaN is a gap.
+lt_status lt_text_of_numbers(lt_column *result, const lt_array *numbers);
+
+// Joins the columns of a table row by row. A row with a gap in any of them is a gap. An int32
+// column that is not text stands for empty strings.
+lt_status lt_paste(lt_column *result, const lt_table *parts, lt_string sep);
+
+// Both vectors are contiguous, with an entry for each place of the strings, from 0. A gap is NaN,
+// and is a misfit unless the numbers are floats.
+lt_status lt_numbers_of_text(const lt_array *numbers, bool *is_misfit, const lt_strings *strings);
