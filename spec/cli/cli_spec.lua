@@ -56,6 +56,25 @@ describe("the examples", function()
     assert.matches("R squared: 0%.99", (shell.lutensor { "examples/pca.lua" }))
   end)
 
+  it("turn a log into sequences", function()
+    local log = "user,item,at\nann,b,2024-01-01 03:00\nbob,a,2024-01-01\n"
+      .. "ann,a,2024-01-01 01:00\nann,c,2024-01-02 03:00\n"
+    local out = expect.file ".npz"
+    shell.lutensor { "examples/sequences.lua", expect.file(".csv", log), out }
+    local saved = T.load(out)
+    same({ saved.items, saved.hours }, { { { 1, 2, 3 } }, { { 0, 2, 24 } } })
+  end)
+
+  it("turn trips into features of time", function()
+    local trips, out = expect.file ".csv", expect.file ".csv"
+    shell.lutensor { "examples/synthetic_logs.lua", expect.file ".csv", trips }
+    same(select(2, shell.lutensor { "examples/trips.lua", trips, out }), 0)
+    expect.write(trips, "zone,pickup,dropoff,km\nz,2024-03-10 01:45,2024-03-10 03:15,12\n")
+    shell.lutensor { "examples/trips.lua", trips, out }
+    local row = T.read_csv(out):row(1) -- the clocks went forward on the way
+    same({ row.minutes, row.usual_kmh, row.hour, row.is_weekend }, { 30, 24, 1, true })
+  end)
+
   it("make their own sample", function()
     local path = expect.file ".csv"
     shell.lutensor { "examples/synthetic_csv.lua", path }
