@@ -86,7 +86,7 @@ local Groups = {}
 ---@class lutensor.Tokens
 ---@field dtype "tokens" Always `"tokens"`, for a tokens column.
 ---@field levels string[] The distinct strings of a tokens column, sorted bytewise.
----@field codes lutensor.Batch An `int32` batch with the position in `levels` of each token.
+---@field codes lutensor.Batch An `int32` batch with the position in `levels` of each token. `w.codes:size(1)` counts them.
 ---@field [integer] string[]
 ---@field [table|lutensor.Tensor] lutensor.Tokens
 ---@operator len: integer
@@ -3625,7 +3625,7 @@ function Groups.ungroup(self, values) end
 ---@return lutensor.Frame
 function Groups.head(self, n) end
 
----The last `n` rows of each group, by default 5, in the order of the frame.
+---The last `n` rows of each group, by default 5, in the order of the frame. That need not be the order of the groups, so join the result to that of `agg`, and do not pass its columns there.
 ---```lua
 ---print(T.frame{shop = {7, 5, 7}, sale = {1, 2, 3}}:group_by "shop":tail(1).sale) --> {2, 3}
 ---```
@@ -3643,6 +3643,15 @@ function Groups.tail(self, n) end
 ---@param list (string?)[]|lutensor.Tensor|lutensor.Time
 ---@return lutensor.Text
 function Library.text(list) end
+
+---The strings that codes of this column stand for, as after work on groups. 0 and NaN are gaps. A vector or a batch of scalars gives text, and a batch of vectors gives tokens.
+---```lua
+---print(T.text{"reed", "fern"}:decode(T.tensor{2, 2, 1}):totable()) --> {"reed", "reed", "fern"}
+---```
+---@param self lutensor.Text
+---@param codes lutensor.Tensor
+---@return any
+function Text.decode(self, codes) end
 
 ---A bool vector: whether each row of a text column is the string `s`, or equals another column's.
 ---```lua
@@ -3671,12 +3680,12 @@ function Text.ne(self, s) end
 ---@return lutensor.Tensor
 function Text.contains(self, pattern) end
 
----A bool vector: whether each row of a text column is in a list of strings.
+---A bool vector: whether each row of a text column is in a list of strings, or in another column.
 ---```lua
 ---print(T.text{"reed", "fern", "moss"}:isin{"moss", "reed"}) --> {true, false, true}
 ---```
 ---@param self lutensor.Text
----@param list string[]
+---@param list string[]|lutensor.Text
 ---@return lutensor.Tensor
 function Text.isin(self, list) end
 

@@ -101,6 +101,7 @@ add_lazily(
   "lower upper strip length contains extract replace"
 )
 add_lazily(Text.methods, "frame.columns.strings", "split tokens to map lookup")
+add_lazily(Text.methods, "frame.columns.tokens", "decode")
 Text.methods.fill_missing = lazy("frame.columns.combine", "fill_column")
 classes.Time.methods.fill_missing = Text.methods.fill_missing
 

@@ -142,6 +142,9 @@ describe("the prompt, on a terminal", function()
     same(terminal:enter(("local measures = T.read_c\t '%s\t"):format(path:sub(1, -5))), "")
     assert.matches("^4", terminal:enter "measu\t.hei\t:cums\t():select(1, 2):item()")
     assert.matches("^6", terminal:enter "measures:column('the\t):sum()")
+    same(terminal:enter "by, when = measures:group_by 'the\t, T.time { 0 }", "")
+    assert.matches("^4", terminal:enter "by.hei\t:sum().data:sum()")
+    assert.matches("^4", terminal:enter "when:weekd\t()[1]")
     terminal:send "T.cum\t"
     terminal:await "cumprod +cumsum\n"
     same(terminal:enter "sum == T.cumsum", "true")

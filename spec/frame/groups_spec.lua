@@ -133,6 +133,17 @@ describe("groups", function()
     same(tostring(g), "2 groups of 4 rows, by shop")
   end)
 
+  it("give codes that the column turns back into text", function()
+    local pages = f:with("page", { "home", "cart", "", "help" })
+    local g, c = pages:group_by "shop", pages.page
+    same(c:decode(g.page:select(1, -1)):totable(), { "help", "cart" })
+    same(c:decode(g.page):totable(), { { "home", "help" }, { "cart" } })
+    local before = c:decode(g:ungroup({ code = g.page:shift(1) }).code)
+    same(before:totable { missing = "" }, { "", "", "home", "" })
+    same(c:isin(before), { true, false, false, false })
+    expect.refusals({ c = c }, { { "c:decode(T.tensor { 1.5 })", "1.5 is no code" } })
+  end)
+
   it("name the column in a mistake, and show what to write", function()
     expect.refusals({ f = f, g = f:with("l", T.batch { {}, {}, {}, { 1 } }):group_by "shop" }, {
       { "f:group_by 'shp'", 'did you mean "shop"' },
@@ -141,6 +152,8 @@ describe("groups", function()
       { "g[1]", "g.x[i]" },
       { "g.l", '"l" holds lists', "explode" },
       { "g:agg { shop = g:count() }", '"shop" is a key' },
+      { "g:agg { sale = 'sum' }", '"sale" is "sum"', "g.x:mean()" },
+      { "f[f.shop == 'a']", "f[f.name:eq(value)]" },
       { "g:agg { s = f.sale }", '"s" has 4 rows, but there are 2 groups' },
       {
         "f:group_by 'shop':ungroup { d = f:group_by 'shop'.sale:diff() }",

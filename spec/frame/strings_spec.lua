@@ -133,10 +133,22 @@ describe("text", function()
     same(v:encode(w), { { 4, 2 }, {}, { 2, 2, 3 } })
   end)
 
+  it("is matched in the same way when it is long", function()
+    local c = T.text { ("ab 1\r\n"):rep(1000) }
+    same({ #c:tokens()[1], c:replace("1|b", ""):length(), c:contains "(*CRLF)(?m)1$" }, {
+      2000,
+      { 4000 },
+      { true },
+    })
+  end)
+
   it("warns of a pattern that was written for Lua", function()
     expect.warns(function()
       return T.text({ "12" }):extract "%d+"
     end, "PCRE2", [[\d]])
+    expect.warns(function()
+      return T.text({ "ab" }):replace("(a)", [[\1\1]])
+    end, "$1")
   end)
 
   it("names the cause of a mistake, and stops a pattern that explodes", function()
@@ -146,6 +158,7 @@ describe("text", function()
         { "c:contains '(a'", '"(a"', "parenthesis" },
         { "c:replace('1', '$2')", "$2" },
         { "c:split ''", "sep" },
+        { "c .. '-'", "T.paste" },
         { "c:to 'float64'", '"x" in row 4 is no float64' },
         { "c:to 'int8'", "row 2 is a gap" },
         { "c:lookup { x = 1, ['1.5'] = 2 }", '"12" in row 1', "default" },

@@ -78,6 +78,16 @@ it("Arrow carries a frame, shares its numbers, and releases them #ffi", function
   same(collect(), before)
 end)
 
+it("Arrow carries lists and tokens, and time as microseconds #ffi", function()
+  local stream = ffi.new "void *[5]"
+  local tokens = T.text({ "é b", "", "b" }):tokens()
+  T.frame({ l = T.batch { { 1, 2 }, {}, { 3 } }, w = tokens, t = T.time { 1, 0 / 0, 2 } })
+    :to_arrow(stream)
+  local f = T.from_arrow(stream)
+  same({ f.l, f.w:totable() }, { { { 1, 2 }, {}, { 3 } }, { { "é", "b" }, {}, { "b" } } })
+  same(f.t, { 1e6, 0 / 0, 2e6 })
+end)
+
 it("what is no pointer, or cannot be shared, is refused", function()
   expect.refusals({}, {
     { "T.from_pointer({1}, 5)", "pointer" },

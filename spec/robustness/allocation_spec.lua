@@ -25,6 +25,7 @@ local SAMPLES = {
     .. "x:flatten():unique() x:cumsum(1) x:topk(3)",
   "T.fuse(function(x) return (x * 2 + 1):sqrt() - x:mean(1) end)(T.range(1e5))",
   "b = T.batch { T.rand { 900, 40 }, T.rand { 3, 40 } } b:mean(1) b:sort() b:matmul(T.eye(40))",
+  "f = T.frame { k = T.range(4e4) / 3 } f:join(f:head(2) .. f:head(2), 'k', { how = 'full' })",
 }
 
 -- What could not be taken over is still its owner's, so these hand it over again.
@@ -36,7 +37,8 @@ local HAND_OVERS = {
   ]],
   Arrow = [[
     local stream, RELEASE = require("ffi").new "void *[5]", 3
-    T.frame { n = { 1, 2 }, flag = { true, false }, word = { "a", "" } }:to_arrow(stream)
+    local f = T.frame { n = { 1, 2 }, flag = { true, false }, word = { "a", "" } }
+    f:with { l = T.batch { { 1 }, {} }, w = f.word:tokens(), t = T.time(f.n) }:to_arrow(stream)
     local ok, fault = pcall(T.from_arrow, stream)
     if stream[RELEASE] ~= nil then T.from_arrow(stream) end
     if not ok then error(fault, 0) end

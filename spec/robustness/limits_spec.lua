@@ -173,6 +173,28 @@ describe("the limit #capped", function()
     refuses(call("load", safetensors(("["):rep(1e6))), "depth")
   end)
 
+  it("on the rows of keys holds", function()
+    refuses("T.frame{k = T.zeros{1}:expand{2^30 + 1}}:distinct()", "at most 1073741824 rows")
+  end)
+
+  it("on years and formats of time holds", function()
+    accepts("(T.time{'9999-12-31 23:59:58'} + 1):year()[1] == 9999", "true")
+    refuses("t = T.time{'9999-12-31 23:59:59'} + 1", "9999")
+    accepts("#T.time{0}:format(('%Y'):rep(100))[1]", "400")
+    refuses("T.time{0}:format(('x'):rep(201))", "at most 200 bytes")
+  end)
+
+  it("on patterns holds", function()
+    refuses("T.text{('a'):rep(60) .. '!'}:contains '^(a+)+$'", "limit of backtracking")
+    refuses("T.text{('a'):rep(3e5)}:contains '(a|b)+[0-9]'", "limit of backtracking")
+    refuses("T.text{('a'):rep(2e7)}:contains '^(a|b)+[0-9]'", "limit of backtracking")
+  end)
+
+  it("on memory stops a join before it starts", function()
+    local frame = "T.frame{k = T.zeros{1e4}}"
+    refuses(("%s:join(%s, 'k')"):format(frame, frame), "would have 100000000 rows")
+  end)
+
   it("on buckets and hashed slots holds", function()
     accepts("T.features.buckets('a', {uniform = 2^20}) ~= nil", "true")
     refuses("T.features.buckets('a', {uniform = 2^20 + 1})", "to 1048576")

@@ -86,9 +86,9 @@ less_equal                                  -> a:le(b)
 greater                                     -> a:gt(b)
 greater_equal                               -> a:ge(b)
 invert                                      -> x:logical_not(), or x:bitwise_not()
-isna isnull                                 -> x:isnan()
+isna isnull missing                         -> x:isnan()
 notna notnull                               -> x:isnan():logical_not()
-fillna nan_to_num                           -> x:fill_nan(value)
+fillna nan_to_num fill_missing              -> x:fill_nan(value)
 ffill                                       -> x:fill_forward()
 dropna                                      -> x[x:isnan():logical_not()]
 in1d is_in                                  -> x:isin(values)
@@ -106,7 +106,9 @@ nanmedian                                   -> x:median{skipnan = true}
 percentile                                  -> x:quantile(0.5)
 sort_values                                 -> x:sort()
 nlargest                                    -> x:topk(k)
-value_counts                                -> x:unique{counts = true}
+value_counts counts                         -> x:unique{counts = true}
+lookup contains                             -> it on a text column; T.text(x) makes one
+year month day hour weekday                 -> it on a time column, before any group_by
 nunique                                     -> #x:unique()
 histc hist                                  -> x:histogram(bins)
 digitize                                    -> x:bucketize(bounds)
@@ -151,6 +153,7 @@ to_csv write_csv                            -> T.write_csv(path, f)
 
 aliases.groups = parse [[
 size len                                    -> g:count()
+filter                                      -> f = g:ungroup{n = g:count()}, and then f[f.n:gt(1)]
 ngroups                                     -> #g
 aggregate apply summarise                   -> g:agg{m = g.x:mean()}
 transform over mutate with                  -> g:ungroup{m = g.x:mean()}
@@ -161,7 +164,7 @@ last                                        -> g:tail(1), or g.x:select(1, -1)
 
 aliases["text column"] = parse [[
 value_counts                                -> c:counts()
-unique categories cat                       -> c.levels
+unique categories cat                       -> c:compact().levels
 nunique n_unique                            -> #c:counts()
 isna isnull is_null isnan                   -> c:missing()
 fillna fill_null                            -> c:fill_missing(s)
@@ -184,7 +187,7 @@ tolist to_list values                       -> c:totable()
 ]]
 
 aliases["tokens column"] = parse [[
-length len lengths                          -> w.codes:size(1)
+length len lengths size                     -> w.codes:size(1)
 explode counts value_counts                 -> f:explode(name) first
 tolist to_list values                       -> w:totable()
 ]]
@@ -197,6 +200,8 @@ date normalize truncate                     -> t:floor "day"
 strftime to_string                          -> t:format(format)
 tz_convert convert_time_zone                -> t:in_zone(zone)
 tz_localize replace_time_zone               -> T.time(text, {zone = zone})
+add offset_by                               -> t + seconds
+diff shift isin                             -> it on t:seconds()
 timestamp epoch                             -> t:seconds()
 isna isnull is_null isnan                   -> t:missing()
 ]]

@@ -13,14 +13,24 @@ function memory.element_size(dtype)
   return #T.zeros({}, { dtype = dtype }):bytes()
 end
 
+---@param path string
+---@param label string What comes before the number.
+---@return number?
+local function figure_in(path, label)
+  local file = io.open(path)
+  if not file then return nil end
+  local digits = file:read("*a"):match(label .. "%s*(%d+)")
+  file:close()
+  return digits and tonumber(digits)
+end
+
+---What the system has left, and `ulimit -v` allows.
 ---@return number bytes
 local function available()
-  local file = io.open "/proc/meminfo"
-  if not file then return math.huge end
-  local kilobytes = file:read("*a"):match "MemAvailable:%s*(%d+)"
-  file:close()
-  if not kilobytes then return math.huge end
-  return tonumber(kilobytes) * 1024 + T.memory().cached
+  local in_system = (figure_in("/proc/meminfo", "MemAvailable:") or math.huge) * 1024
+  local allowed = figure_in("/proc/self/limits", "Max address space") or math.huge
+  local taken = (figure_in("/proc/self/status", "VmSize:") or 0) * 1024
+  return math.min(in_system, allowed - taken) + T.memory().cached
 end
 
 ---Ask this before making a large result. An allocation that succeeds proves nothing: Linux promises

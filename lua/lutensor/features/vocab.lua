@@ -10,6 +10,7 @@ local private = require("lutensor.core").private
 local style = require "lutensor.base.style"
 local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
+local text = require "lutensor.frame.columns.text"
 local token_columns = require "lutensor.frame.columns.tokens"
 
 local vocab = {}
@@ -58,6 +59,9 @@ end
 ---@param visit fun(token: string)
 ---@return integer[]? lengths Of the inner lists, if there are any.
 local function each_token(name, given, visit)
+  if text.is_text(given) then
+    check.fail(name, "tokens is a text column; write c:tokens() for its words, or use F.ids")
+  end
   if type(given) ~= "table" or type(given[1]) ~= "table" then
     visit_list(name, given, nil, visit)
     return nil

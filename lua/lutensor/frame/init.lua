@@ -312,18 +312,22 @@ function methods:select(names, ...)
   return frame.from_columns(names, columns, state.rows, state.origin)
 end
 
----@param by_name string|table<string, any> A name, if the column follows.
-function methods:with(by_name, ...)
-  local state = state_of("with", self)
-  local names
-  if type(by_name) == "table" and by_name[1] == nil then
+---The arguments of `with`: a table by name, or a name and its column.
+---@param first any
+---@return string[] names, table<string, any> by_name
+local function columns_to_add(first, ...)
+  if type(first) == "table" and first[1] == nil then
     check.no_more("with", ...)
-    names = frame.names_in("with", "the columns", by_name)
-  else
-    check.no_more("with", select(2, ...))
-    check.that(type(by_name) == "string", "with", "a column's name", "a string", by_name)
-    names, by_name = { by_name }, { [by_name] = (...) }
+    return frame.names_in("with", "the columns", first), first
   end
+  check.no_more("with", select(2, ...))
+  check.that(type(first) == "string", "with", "a column's name", "a string", first)
+  return { first }, { [first] = (...) }
+end
+
+function methods:with(...)
+  local state = state_of("with", self)
+  local names, by_name = columns_to_add(...)
   local rows, added = state.rows, {}
   local has_rows = #state.names > 0 -- or else the first column settles them
   for _, name in ipairs(names) do
@@ -337,6 +341,9 @@ end
 ---@param state lutensor.FrameState
 ---@param index any A range, ids or a mask.
 local function take_rows(state, index)
+  if type(index) == "boolean" then
+    check.fail("index", "== gives one boolean, and no mask; write f[f.name:eq(value)]")
+  end
   if T.is_batch(index) and index.ndim == 0 then index = index.data end
   if T.is_tensor(index) then index = index:rename() end -- each column may name its dim otherwise
   -- A stand-in checks the index, even in a frame with no columns.

@@ -40,7 +40,7 @@ end
 ---@param name string
 ---@param left lutensor.FrameState
 ---@param right lutensor.FrameState
----@return lutensor.Kind
+---@return lutensor.ColumnKind
 function keys.common_kind(operation, name, left, right)
   local shown = check.show(name)
   if not right.columns[name] then
@@ -57,7 +57,7 @@ function keys.common_kind(operation, name, left, right)
   return check.fail(operation, message, shown, kind.noun, other.noun, advice)
 end
 
----@param kind lutensor.Kind
+---@param kind lutensor.ColumnKind
 ---@param a any
 ---@param b any
 ---@return any, any keys Which mean the same in both.

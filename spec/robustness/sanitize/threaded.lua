@@ -25,6 +25,13 @@ assert(T.rand({ N }):max() < 1)
 assert(F.encoder({ F.one_hot "word" }):fit(words):transform(words):sum() == N)
 assert(select(2, pcall(T.one_hot, order, 5)):find "one_hot")
 
+local stamps = T.time(order * 600, { zone = "Europe/Oslo" })
+local log = T.frame { key = order % 5000 * 1e9, word = T.text(order / 4), at = stamps, x = x }
+assert(log:group_by({ "key", "at" }).x:sum().data:sum() == SUM)
+assert(#log:join(T.frame { key = T.range(10000) % 5000 * 1e9 }, "key") == 2 * N)
+assert(log.word:replace("[.]", ","):contains(","):sum() == N * 3 / 4)
+assert(T.time(stamps:format()):eq(stamps):all())
+
 T.write_csv(path, T.frame { x = x, word = words.word })
 assert(T.read_csv(path).x:sum() == SUM)
 os.remove(path)

@@ -4,6 +4,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <time.h>
 
 #include "base/pool.h"
 #include "frame/text/maker.h"
@@ -16,35 +17,78 @@ enum {
   FIRST_STACK = 32 << 10, // the same, at first
 };
 
+// PCRE2 counts steps anew at each place where it tries the pattern. On a long string, those could
+// add up to hours, so the time is watched as well.
+enum {
+  LONG_STRING = 4096,  // bytes
+  TRIES_PER_LOOK = 64, // at the clock
+};
+#define LEAST_SECONDS 2.0
+#define SECONDS_PER_BYTE 1e-6
+
 static lt_phrase error_text(int error) {
   lt_phrase text = {""};
   pcre2_get_error_message(error, (PCRE2_UCHAR *)text.chars, sizeof text.chars);
   return text;
 }
 
-lt_status lt_pattern_compile(lt_pattern *pattern, lt_string source) {
+static pcre2_code *compile(lt_string source, int *error, size_t *offset) {
   const uint32_t options =
       PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C;
+  pcre2_code *code =
+      pcre2_compile((PCRE2_SPTR)source.bytes, source.length, options, error, offset, NULL);
+  if (code) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+  return code;
+}
+
+// Settings such as (*CRLF) must stay at the start of a pattern.
+static size_t length_of_settings(lt_string source) {
+  size_t length = 0;
+  while (source.length > length + 2 && memcmp(source.bytes + length, "(*", 2) == 0) {
+    const char *start = source.bytes + length;
+    const char *end = memchr(start, ')', source.length - length);
+    if (!end || memchr(start, ':', end - start)) break;
+    length = end + 1 - source.bytes;
+  }
+  return length;
+}
+
+static lt_status compile_watched(lt_pattern *pattern, lt_string source) {
+  static const char callout[4] = {'(', '?', 'C', ')'};
+  const size_t before = length_of_settings(source);
+  const size_t length = source.length + sizeof callout;
+  LT_SCOPED char *text = NULL;
+  LT_ALLOC(text, length);
+  memcpy(text, source.bytes, before);
+  memcpy(text + before, callout, sizeof callout);
+  memcpy(text + before + sizeof callout, source.bytes + before, source.length - before);
+  int error;
+  size_t offset;
+  pattern->watched_code = compile((lt_string){text, length}, &error, &offset);
+  if (pattern->watched_code) return LT_OK;
+  return lt_fail("the pattern %s is not valid: %s", pattern->quoted.chars, error_text(error).chars);
+}
+
+lt_status lt_pattern_compile(lt_pattern *pattern, lt_string source) {
   int error;
   size_t offset;
   pattern->quoted = lt_quoted(source);
-  pattern->code =
-      pcre2_compile((PCRE2_SPTR)source.bytes, source.length, options, &error, &offset, NULL);
+  pattern->code = compile(source, &error, &offset);
   if (!pattern->code)
     return lt_fail(
         "the pattern %s is not valid: %s, after byte %zu; to match a sign such as ( or * "
         "itself, put a backslash before it",
         pattern->quoted.chars, error_text(error).chars, offset);
-  pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
   uint32_t groups = 0;
   pcre2_pattern_info(pattern->code, PCRE2_INFO_CAPTURECOUNT, &groups);
   pattern->has_group = groups > 0;
-  return LT_OK;
+  return compile_watched(pattern, source);
 }
 
 void lt_pattern_release(lt_pattern *pattern) {
   pcre2_code_free(pattern->code);
-  pattern->code = NULL;
+  pcre2_code_free(pattern->watched_code);
+  pattern->code = pattern->watched_code = NULL;
 }
 
 typedef struct {
@@ -53,6 +97,9 @@ typedef struct {
   pcre2_match_context *context;
   pcre2_jit_stack *stack; // or NULL, while the small one on the thread's own will do
   const size_t *ends;     // of the latest match, and then of its groups
+  const pcre2_code *code; // for the current string
+  int64_t tries;          // in that string, if it is watched
+  double deadline;        // for that string, once it has had a few tries
 } matcher;
 
 static void release_matcher(matcher *m) {
@@ -63,17 +110,36 @@ static void release_matcher(matcher *m) {
 
 #define SCOPED_MATCHER __attribute__((cleanup(release_matcher)))
 
+static double seconds_of_thread(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+// The callout. A result below zero ends the match with that error.
+static int watch(pcre2_callout_block *block, void *argument) {
+  matcher *m = argument;
+  if (++m->tries % TRIES_PER_LOOK != 0) return 0;
+  const double now = seconds_of_thread();
+  if (m->tries == TRIES_PER_LOOK)
+    m->deadline = now + LEAST_SECONDS + SECONDS_PER_BYTE * (double)block->subject_length;
+  return now < m->deadline ? 0 : PCRE2_ERROR_MATCHLIMIT;
+}
+
 static lt_status start_matcher(matcher *m, const lt_pattern *pattern) {
   m->pattern = pattern;
   m->data = pcre2_match_data_create_from_pattern(pattern->code, NULL);
   m->context = pcre2_match_context_create(NULL);
   if (!m->data || !m->context) return lt_fail(LT_NO_MEMORY " to match a pattern");
   pcre2_set_heap_limit(m->context, MOST_STACK >> 10);
+  pcre2_set_callout(m->context, watch, m);
   m->ends = pcre2_get_ovector_pointer(m->data);
   return LT_OK;
 }
 
-static void limit_steps(const matcher *m, lt_string text) {
+static void start_string(matcher *m, lt_string text) {
+  m->code = text.length < LONG_STRING ? m->pattern->code : m->pattern->watched_code;
+  m->tries = 0;
   const int64_t steps = LEAST_STEPS + STEPS_PER_BYTE * (int64_t)text.length;
   pcre2_set_match_limit(m->context, (uint32_t)lt_min(steps, INT32_MAX));
 }
@@ -93,7 +159,7 @@ static lt_status refuse_match(const matcher *m, lt_string text, int outcome) {
     return lt_fail("the pattern %s failed on %s: %s", m->pattern->quoted.chars,
                    lt_quoted(text).chars, error_text(outcome).chars);
   return lt_fail("the pattern %s was stopped at its limit of backtracking, on %s; avoid a repeat "
-                 "inside a repeat, such as (a+)+",
+                 "inside a repeat, such as (a+)+, or anchor it with ^ or \\b",
                  m->pattern->quoted.chars, lt_quoted(text).chars);
 }
 
@@ -101,11 +167,11 @@ static lt_status refuse_match(const matcher *m, lt_string text, int outcome) {
 static lt_status find(bool *is_found, matcher *m, lt_string text, size_t from) {
   *is_found = false;
   if (text.length == 0) return LT_OK;
-  limit_steps(m, text);
+  if (from == 0) start_string(m, text);
   int outcome;
   do {
-    outcome = pcre2_match(m->pattern->code, (PCRE2_SPTR)text.bytes, text.length, from, 0, m->data,
-                          m->context);
+    outcome =
+        pcre2_match(m->code, (PCRE2_SPTR)text.bytes, text.length, from, 0, m->data, m->context);
   } while (gains_stack(m, outcome));
   *is_found = outcome >= 0;
   return *is_found || outcome == PCRE2_ERROR_NOMATCH ? LT_OK : refuse_match(m, text, outcome);
@@ -175,13 +241,13 @@ static lt_status replace_in(lt_outlet *outlet, matcher *m, lt_string text, lt_st
   const uint32_t options =
       PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
   if (text.length == 0) return lt_emit(outlet, text);
-  limit_steps(m, text);
+  start_string(m, text);
   LT_TRY(lt_reserve_scratch(outlet, (int64_t)(text.length + with.length) + 1));
   for (;;) {
     size_t length = outlet->scratch_size;
-    const int outcome = pcre2_substitute(m->pattern->code, (PCRE2_SPTR)text.bytes, text.length, 0,
-                                         options, m->data, m->context, (PCRE2_SPTR)with.bytes,
-                                         with.length, (PCRE2_UCHAR *)outlet->scratch, &length);
+    const int outcome = pcre2_substitute(m->code, (PCRE2_SPTR)text.bytes, text.length, 0, options,
+                                         m->data, m->context, (PCRE2_SPTR)with.bytes, with.length,
+                                         (PCRE2_UCHAR *)outlet->scratch, &length);
     if (outcome >= 0) return lt_emit(outlet, (lt_string){outlet->scratch, length});
     const bool needs_room = outcome == PCRE2_ERROR_NOMEMORY && length != PCRE2_UNSET &&
                             (int64_t)length > outlet->scratch_size;

@@ -7,6 +7,7 @@
 // Initialise to {0}. Any number of threads may use one.
 typedef struct {
   void *code;
+  void *watched_code; // the same for long strings, with a callout at each place where it is tried
   bool has_group;
   lt_phrase quoted; // for messages
 } lt_pattern;

@@ -135,7 +135,7 @@ local function bytes_of(value)
   end
   local kind = kinds.find(value)
   if kind == kinds.time then return 8 * #value end
-  if kind == kinds.tokens then return bytes_of((kind.elements(value))) end
+  if kind == kinds.tokens then return bytes_of((kinds.tokens.elements(value))) end
   if frame.is_frame(value) then
     local total = 0
     for _, name in ipairs(value:columns()) do

@@ -70,7 +70,7 @@ end
 ---@param value any
 local function as_text(operation, value)
   if type(value) == "string" then return text.new { value } end
-  local wanted = "text or a string, as the other is; numbers become text with T.text"
+  local wanted = 'text or a string, as the other is ("" is a gap, and T.text takes numbers)'
   check.that(text.is_text(value), operation, "each choice", wanted, value)
   return value
 end
@@ -140,10 +140,8 @@ local function parts_to_paste(list)
     if not is_one then rows = #column end
     columns[k] = list[k] ~= "" and text.new(column) -- an empty string adds nothing, and is no gap
   end
-  if not rows then
-    check.fail("paste", "there is no column in the list; for strings, use table.concat")
-  end
-  return columns, rows
+  if rows then return columns, rows end
+  return check.fail("paste", "there is no column in the list; for strings, use table.concat")
 end
 
 ---@param list any[]

@@ -10,7 +10,7 @@ local T, private = core.public, core.private
 
 local kinds = {}
 
----@class lutensor.Kind
+---@class lutensor.ColumnKind
 ---@field noun string What a message says that a column holds.
 ---@field missing fun(column: any): any A mask. An empty list is no gap.
 ---@field take_or_gap fun(column: any, rows: any): any Row 0 gives a gap, or an empty list.
@@ -59,7 +59,7 @@ local function unnamed(vector)
   return vector:rename()
 end
 
----@type lutensor.Kind
+---@type lutensor.ColumnKind
 kinds.numbers = {
   noun = "numbers",
   missing = function(column)
@@ -91,7 +91,7 @@ local function own_missing(column)
   return column:missing()
 end
 
----@type lutensor.Kind
+---@type lutensor.ColumnKind
 kinds.text = {
   noun = "text",
   missing = own_missing,
@@ -121,7 +121,7 @@ local function instants_of(column)
   return (time.parts(column))
 end
 
----@type lutensor.Kind
+---@type lutensor.ColumnKind
 kinds.time = {
   noun = "time",
   missing = own_missing,
@@ -147,10 +147,10 @@ kinds.time = {
 
 ---A kind whose rows are lists of another's.
 ---@param noun string
----@param inner lutensor.Kind
+---@param inner lutensor.ColumnKind
 ---@param take_apart fun(column: any): any, any Gives the elements and the lengths.
 ---@param put_together fun(elements: any, lengths: any): any
----@return lutensor.Kind
+---@return lutensor.ColumnKind
 local function lists_of(noun, inner, take_apart, put_together)
   local kind = { noun = noun, elements = take_apart }
 
@@ -188,7 +188,7 @@ kinds.lists = lists_of("lists", kinds.numbers, T.packed, T.batch_from_packed)
 kinds.tokens = lists_of("tokens", kinds.text, tokens.to_text, tokens.from_text)
 
 ---@param value any
----@return lutensor.Kind? kind Or nil, if it is no column.
+---@return lutensor.ColumnKind? kind Or nil, if it is no column.
 function kinds.find(value)
   if T.is_tensor(value) then return value.ndim == 1 and kinds.numbers or nil end
   if T.is_batch(value) then return value.ndim == 1 and kinds.lists or nil end
@@ -198,7 +198,7 @@ function kinds.find(value)
 end
 
 ---@param column any
----@return lutensor.Kind
+---@return lutensor.ColumnKind
 function kinds.of(column)
   return assert(kinds.find(column))
 end

@@ -97,6 +97,11 @@ function methods:replace(pattern, with, ...)
   check.no_more("replace", ...)
   check_pattern("replace", pattern)
   check.that(type(with) == "string", "replace", "with", "a string", with)
+  local group = pattern:find "%(" and (with:match "\\([1-9])" or with:match "%%([1-9])")
+  if group then
+    local message = "the replacement %s is put in as it stands; for a group, write $%s"
+    warning.issue("replace", message:format(check.show(with), group))
+  end
   return text_from("replace", self, private.replace_pattern, pattern, with)
 end
 
@@ -163,7 +168,7 @@ local function column_of_values(mapped, values, places)
 end
 
 ---Calls fn once for each level. It may give nil, to make that level missing.
----@param fn fun(level: string): (string|number)?
+---@param fn any
 function methods:map(fn, ...)
   check.no_more("map", ...)
   text.state_of("map", self)

@@ -119,7 +119,7 @@ local function of_numbers(vector)
 end
 
 ---@param list any A list of strings, a vector, or a column of text or time.
----@return userdata
+---@return any
 function text.new(list, ...)
   check.no_more("text", ...)
   if text.is_text(list) then return list end
@@ -142,10 +142,11 @@ local function take(column, index)
   return text.from_parts(state.pool, places)
 end
 
----@param list string[]
+---@param list any Strings, or a text column.
 function methods:isin(list, ...)
   check.no_more("isin", ...)
   state_of("isin", self)
+  if text.is_text(list) then list = pool.to_list((text.used_parts("isin", list))) end
   local wanted = {}
   for i = 1, check.list_length("isin", "list", list) do
     check.that(type(list[i]) == "string", "isin", "entry " .. i, "a string", list[i])
@@ -241,6 +242,10 @@ end
 
 function metatable.__newindex()
   check.fail("assignment", "a text column cannot be changed; make a new one with T.text")
+end
+
+function metatable.__concat()
+  check.fail("cat", "to join text row by row, write T.paste{a, b}; end to end, T.cat{a, b}")
 end
 
 function metatable:__len()

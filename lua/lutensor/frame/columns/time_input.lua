@@ -73,8 +73,8 @@ local function refuse_misfits(reading)
   local rules = reading.rules
   if rules.has_missing_words then forgive_missing_words(reading) end
   if not has(reading, MISFIT) then return end
-  local fault =
-    'is no date, or has an unusual form; for that, pass format, such as "%d/%m/%y %H:%M"'
+  local fault = "is no date that exists, or else has an unusual form; "
+    .. 'for that, pass format, such as "%d/%m/%y %H:%M"'
   if rules.format then fault = "is no date in the format " .. check.show(rules.format) end
   check.fail(reading.operation, "%s %s", first_with(reading, MISFIT), fault)
 end

@@ -75,6 +75,30 @@ function tokens.sorted_parts(column)
   return state.pool, state.places
 end
 
+---The method `decode` of text columns.
+---@param column any
+---@param codes any
+---@return any text Or tokens, for a batch of vectors.
+function tokens.decode(column, codes, ...)
+  check.no_more("decode", ...)
+  text.state_of("decode", column)
+  if T.is_batch(codes) and codes.ndim == 1 then
+    local flat, lengths = codes:packed()
+    return tokens.from_text(tokens.decode(column, flat), lengths)
+  end
+  if T.is_batch(codes) and codes.ndim == 0 then codes = codes.data end
+  local is_vector = T.is_tensor(codes) and codes.ndim == 1
+  check.that(is_vector, "decode", "codes", "a vector, or a batch of scalars or vectors", codes)
+  local levels = text.sorted_parts(column)
+  local numbers = codes:rename():to("float64"):fill_nan(0)
+  local is_misfit = numbers:ne(numbers:round():clamp(0, levels.count))
+  if is_misfit:any() then
+    local message = "%s is no code; the column's are whole numbers from 0 to %d"
+    check.fail("decode", message, check.show(numbers[is_misfit:argmax()]), levels.count)
+  end
+  return text.from_parts(levels, numbers:to "int32")
+end
+
 ---@param state lutensor.TokensState
 ---@param row number
 ---@return string[]

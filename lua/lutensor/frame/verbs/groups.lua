@@ -46,6 +46,7 @@ end
 ---@param operation string
 ---@param state lutensor.GroupsState
 ---@param name any
+---@return any
 local function batch_of(operation, state, name)
   local column = frame.column_of(operation, state.of, name)
   local numbers = kinds.of(column).numbers
@@ -58,7 +59,7 @@ local function batch_of(operation, state, name)
 end
 
 ---With a second argument, it gives the keys and the batch of that column.
----@param by string|string[]
+---@param by any A name, or a list of them.
 ---@param name string?
 ---@return any, any
 function groups:group_by(by, name, ...)
@@ -104,6 +105,10 @@ end
 ---@param value any
 local function column_of_groups(operation, state, name, value)
   local count = #state.firsts
+  if type(value) == "string" or type(value) == "function" then
+    local message = "%s is %s; compute it from the groups, as in g.x:mean() or g:count()"
+    check.fail(operation, message, check.show(name), check.show(value))
+  end
   if T.is_batch(value) and value.ndim > 1 then
     local message = "%s has %d dims in each group; flatten it, or reduce it to a vector or a number"
     check.fail(operation, message, check.show(name), value.ndim)

@@ -94,7 +94,7 @@ local function directions(options, count)
   local descending, each = options.descending, {}
   local is_list = type(descending) == "table"
   if is_list and check.list_length("sort_by", "descending", descending) ~= count then
-    check.fail("sort_by", "descending needs an entry for each of the %d keys", count)
+    check.fail("sort_by", "descending must have an entry for each key, so %d in all", count)
   end
   for k = 1, count do
     local given = descending

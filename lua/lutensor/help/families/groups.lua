@@ -49,6 +49,7 @@ The first `n` rows of each group, by default 5, in the order of the frame.
 > T.frame{shop = {7, 5, 7}, sale = {1, 2, 3}}:group_by "shop":head(1).sale --> {1, 2}
 
 @ g:tail([n]) -> Frame
-The last `n` rows of each group, by default 5, in the order of the frame.
+The last `n` rows of each group, by default 5, in the order of the frame. That need not be the order
+of the groups, so join the result to that of `agg`, and do not pass its columns there.
 > T.frame{shop = {7, 5, 7}, sale = {1, 2, 3}}:group_by "shop":tail(1).sale --> {2, 3}
 ]==]

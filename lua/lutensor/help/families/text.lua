@@ -31,6 +31,12 @@ For each row of a text column, its `int32` position in `levels`, or 0 for missin
 column's memory.
 > T.text{"reed", "", "fern"}.codes --> {2, 0, 1}
 
+@ c:decode(codes) -> any
+The strings that codes of this column stand for, as after work on groups. 0 and NaN are gaps. A
+vector or a batch of scalars gives text, and a batch of vectors gives tokens.
+- codes (Tensor)
+> T.text{"reed", "fern"}:decode(T.tensor{2, 2, 1}):totable() --> {"reed", "reed", "fern"}
+
 @ c:eq(s)
 A bool vector: whether each row of a text column is the string `s`, or equals another column's.
 > T.text{"reed", "fern"}:eq "fern" --> {false, true}
@@ -44,8 +50,8 @@ A bool vector: whether the pattern matches anywhere in each row of a text column
 > T.text{"room 12", "hall"}:contains [[\d]] --> {true, false}
 
 @ c:isin(list)
-A bool vector: whether each row of a text column is in a list of strings.
-- list (string[])
+A bool vector: whether each row of a text column is in a list of strings, or in another column.
+- list (string[]|Text)
 > T.text{"reed", "fern", "moss"}:isin{"moss", "reed"} --> {true, false, true}
 
 @ c:missing()
@@ -136,7 +142,7 @@ The distinct strings of a tokens column, sorted bytewise.
 > T.text{"to be", "to do"}:tokens().levels --> {"be", "do", "to"}
 
 @ w.codes -> Batch
-An `int32` batch with the position in `levels` of each token.
+An `int32` batch with the position in `levels` of each token. `w.codes:size(1)` counts them.
 > T.text{"to be", "to do"}:tokens().codes --> {{3, 1}, {3, 2}}
 
 @ w:totable() -> string[][]
