@@ -51,13 +51,12 @@ $(BUILD)/obj/avx2/map.o $(BUILD)/obj/avx512/map.o: FILE_FLAGS := $(INTERLEAVE)
 SOURCES := $(wildcard src/*/*.c src/frame/*/*.c src/io/*/*.c src/bind/*/*.c)
 LOOPS := $(wildcard src/kernel/loops/*.c)
 OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa)/%.o)) \
-  $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
+  $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/frame/text/shortest.o
 CORE := $(BUILD)/lib/lutensor/core.so
 EDITOR_SOURCE := src/bind/host/editor/editor.c
 OPENBLAS_SOURCE := src/compute/openblas/functions.c
 ZONES_SOURCE := src/frame/time/cctz/rules.cc
-DIGITS_SOURCE := src/frame/text/digits/shortest.cc
-MODULE := $(CORE) $(patsubst %,$(BUILD)/lib/lutensor/%.so,editor openblas zones digits)
+MODULE := $(CORE) $(patsubst %,$(BUILD)/lib/lutensor/%.so,editor openblas zones)
 
 MAKEFLAGS += --no-print-directory
 ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
@@ -83,17 +82,10 @@ $(BUILD)/lib/lutensor/openblas.so: $(OPENBLAS_SOURCE:src/%.c=$(BUILD)/obj/%.o)
 	@echo "LD $@"
 	@$(CC) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,OPENBLAS)
 
-define link_cxx
-@mkdir -p $(@D)
-@echo "CXX $@"
-@$(CXX) $(PROJECT_CXXFLAGS) $(CFLAGS) -O2 $(LIBFLAG) $(LDFLAGS) -o $@ $< $(1)
-endef
-
 $(BUILD)/lib/lutensor/zones.so: $(ZONES_SOURCE) $(ZONES_SOURCE:.cc=.h) $(BUILD)/flags
-	$(call link_cxx,$(call libs_of,CCTZ))
-
-$(BUILD)/lib/lutensor/digits.so: $(DIGITS_SOURCE) $(DIGITS_SOURCE:.cc=.h) $(BUILD)/flags
-	$(call link_cxx)
+	@mkdir -p $(@D)
+	@echo "CXX $@"
+	@$(CXX) $(PROJECT_CXXFLAGS) $(CFLAGS) -O2 $(LIBFLAG) $(LDFLAGS) -o $@ $< $(call libs_of,CCTZ)
 
 define compile
 @mkdir -p $(@D)
@@ -115,6 +107,12 @@ $(BUILD)/flags: libraries
 
 $(BUILD)/obj/%.o: src/%.c $(BUILD)/flags
 	$(call compile)
+
+# C++ in the core must not need its runtime, which would slow every start.
+$(BUILD)/obj/%.o: src/%.cc $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "CXX $@"
+	@$(CXX) $(PROJECT_CXXFLAGS) $(CFLAGS) $(OPTIMISE) -DNDEBUG -fno-exceptions -fno-rtti -MMD -MP -c -o $@ $<
 
 # kernel.c installs the loops of every file.
 LOOP_LIST := '-DLT_LOOP_FILES(X,isa)=$(patsubst src/kernel/loops/%.c,X(%,isa),$(LOOPS))'

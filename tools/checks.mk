@@ -78,12 +78,12 @@ FUZZ_TARGETS ?= csv npy npz safetensors t7 encoder einsum
 # On Lua 5.4, whose heap ASan can see.
 fuzz:
 	@tools/install-packages build fuzz
-	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang LUA=lua5.4 ISAS=baseline OPTIMISE=-O1 \
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ LUA=lua5.4 ISAS=baseline OPTIMISE=-O1 \
 	  CFLAGS='-g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all' $(BUILD)/fuzz/fuzzer
 	@spec/robustness/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 $(BUILD)/fuzzer: spec/robustness/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS)) \
-  | $(patsubst %,$(BUILD)/lib/lutensor/%.so,openblas zones digits)
+  | $(BUILD)/lib/lutensor/openblas.so
 	@echo "LD $@"
 	@cp $| $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \

@@ -6,7 +6,7 @@
 #
 # NAME_LIB is what to link, without its -l.
 
-LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH CCTZ EDIT
+LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH CCTZ DRAGONBOX EDIT
 
 OPENBLAS_LIB ?= openblas
 OPENBLAS_PC = $(OPENBLAS_LIB)
@@ -26,6 +26,10 @@ XXHASH_LIB ?= xxhash
 XXHASH_PC = libxxhash
 CCTZ_LIB ?= cctz
 CCTZ_PC = cctz
+# Only its header is used, which it installs in a folder with its version.
+DRAGONBOX_LIB ?= dragonbox
+DRAGONBOX_PC = dragonbox
+DRAGONBOX_INCDIR ?= $(lastword $(wildcard $(or $(DRAGONBOX_DIR),/usr)/include/dragonbox-*))
 EDIT_LIB ?= edit
 EDIT_PC = libedit
 

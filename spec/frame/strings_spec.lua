@@ -118,6 +118,21 @@ describe("text", function()
     same(T.text(T.text(ends):to "int64"):totable(), ends)
   end)
 
+  it("of a float has the fewest digits that the C library reads back", function()
+    math.randomseed(6)
+    local numbers, want = {}, {}
+    for i = 1, 2000 do
+      numbers[i] = (math.random() - 0.5) * 10 ^ (i % 2 == 0 and math.random(-300, 300) or i % 9 - 5)
+      for digits = 17, 15, -1 do
+        local written = ("%." .. digits .. "g"):format(numbers[i])
+        if tonumber(written) == numbers[i] then want[i] = written end
+      end
+      local is_whole = numbers[i] % 1 == 0 and math.abs(numbers[i]) < 1e20
+      if is_whole then want[i] = ("%.0f"):format(numbers[i]) end
+    end
+    same(T.text(T.tensor(numbers)):totable(), want)
+  end)
+
   it("is looked up and mapped, to text or to numbers", function()
     local c = T.text { "low", "", "high", "odd" }
     same(c:lookup({ low = 1, high = 3 }, { default = 0 }), { 1, 0 / 0, 3, 0 })

@@ -51,10 +51,12 @@ typedef struct {
   const int64_t *indices;
 } locate_job;
 
-static void locate_in_example(int64_t *positions, int64_t index, int ndim, const int64_t *shape) {
-  for (int d = ndim - 1; d > 0; d--) {
-    positions[d] = index % shape[d] + 1;
-    index /= shape[d];
+static void locate_in_example(int64_t *positions, int64_t index, const lt_sizes *sizes,
+                              int64_t example) {
+  for (int d = sizes->ndim - 1; d > 0; d--) {
+    const int64_t size = lt_example_size(sizes, example, d);
+    positions[d] = index % size + 1;
+    index /= size;
   }
   positions[0] = index + 1;
 }
@@ -65,13 +67,10 @@ static lt_status locate(const void *argument, int64_t begin, int64_t end) {
   const int ndim = sizes->ndim;
   int64_t *out = (int64_t *)job->result->array.data;
   int64_t at = lt_example_start(job->result->sizes, begin) / ndim;
-  int64_t shape[LT_MAX_DIMS];
   for (int64_t i = begin; i < end; i++) {
     const int64_t start = lt_example_start(sizes, i);
-    lt_get_example_shape(shape, sizes, i);
     const int64_t last = at + lt_example_rows(job->result->sizes, i);
-    for (; at < last; at++)
-      locate_in_example(out + at * ndim, job->indices[at] - start, ndim, shape);
+    for (; at < last; at++) locate_in_example(out + at * ndim, job->indices[at] - start, sizes, i);
   }
   return LT_OK;
 }

@@ -5,6 +5,7 @@
 #include "bind/data/columns.h"
 #include "frame/text/characters.h"
 #include "frame/text/convert.h"
+#include "frame/text/numerals.h"
 #include "frame/text/pattern.h"
 
 static const lt_strings *arg_strings(lt_call *call) { return &lt_arg_pool(call, 1)->strings; }

@@ -159,7 +159,7 @@ static lt_status mark_firsts(const void *argument, int64_t begin, int64_t end) {
   enum { AT_ONCE = 256 };
   const marking *job = argument;
   const uint32_t *slots = (const uint32_t *)job->table->slots.data;
-  uint32_t rows[AT_ONCE];
+  uint32_t rows[AT_ONCE] = {0};
   for (int64_t at = begin; at < end; at += AT_ONCE) {
     int64_t count = 0; // free slots come at no pattern, so they are dropped without a branch
     for (int64_t k = at; k < lt_min(at + AT_ONCE, end); k++) {

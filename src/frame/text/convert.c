@@ -1,88 +1,12 @@
-// Numbers are written and read as they are in a CSV file with plain marks.
+// Numbers are read as they are in a CSV file with plain marks.
 #include "frame/text/convert.h"
 
-#include <dlfcn.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "array/walk.h"
 #include "base/pool.h"
-#include "base/sibling.h"
-#include "compute/map.h"
 #include "frame/number.h"
-#include "frame/text/digits/shortest.h"
 #include "frame/text/maker.h"
-
-typedef struct {
-  lt_dtype dtype;
-  lt_array wide;                // the numbers, packed in the widest dtype of their kind
-  lt_float_writer *write_float; // for float32 and float64
-} writing;
-
-// Each of these spells a number somewhere in a cell, and leaves slack after it.
-typedef struct {
-  char chars[LT_LONGEST_FLOAT_TEXT + LT_TEXT_SLACK];
-} cell;
-
-static lt_string spell_integer(cell *c, uint64_t magnitude, bool is_negative) {
-  char *end = c->chars + LT_LONGEST_FLOAT_TEXT;
-  char *start = end;
-  do {
-    *--start = (char)('0' + magnitude % 10);
-    magnitude /= 10;
-  } while (magnitude > 0);
-  if (is_negative) *--start = '-';
-  return (lt_string){start, end - start};
-}
-
-static lt_string spell_phrase(cell *c, const char *phrase) {
-  return (lt_string){c->chars, snprintf(c->chars, LT_LONGEST_FLOAT_TEXT, "%s", phrase)};
-}
-
-static lt_string spell_real(cell *c, const writing *job, double x) {
-  if (isnan(x)) return (lt_string){c->chars, 0};
-  if (fabs(x) < 0x1p63 && (double)(int64_t)x == x) return spell_integer(c, (int64_t)fabs(x), x < 0);
-  if (!job->write_float) {
-    const lt_phrase text = lt_number_text(x, job->dtype);
-    return spell_phrase(c, text.chars);
-  }
-  return (lt_string){c->chars, job->write_float(c->chars, x, job->dtype == LT_FLOAT32) - c->chars};
-}
-
-static lt_string spell(cell *c, const writing *job, int64_t i) {
-  if (job->wide.dtype == LT_FLOAT64) return spell_real(c, job, ((const double *)job->wide.data)[i]);
-  const uint64_t bits = ((const uint64_t *)job->wide.data)[i];
-  if (job->dtype == LT_BOOL) return spell_phrase(c, bits ? "true" : "false");
-  const bool is_negative = job->wide.dtype == LT_INT64 && (int64_t)bits < 0;
-  return spell_integer(c, is_negative ? -bits : bits, is_negative);
-}
-
-// Several are spelt before any is emitted, since reading back bytes just written would stall.
-static lt_status write_numbers(const void *job, lt_outlet *outlet, int64_t begin, int64_t end) {
-  enum { AT_ONCE = 32 };
-  cell cells[AT_ONCE] = {0};
-  lt_string texts[AT_ONCE];
-  for (int64_t at = begin; at < end; at += AT_ONCE) {
-    const int64_t n = lt_min(AT_ONCE, end - at);
-    for (int64_t i = 0; i < n; i++) texts[i] = spell(&cells[i], job, at + i);
-    for (int64_t i = 0; i < n; i++) LT_TRY(lt_emit_padded(outlet, texts[i]));
-  }
-  return LT_OK;
-}
-
-lt_status lt_text_of_numbers(lt_column *result, const lt_array *numbers) {
-  const lt_dtype dtype = numbers->dtype;
-  const lt_dtype widest_integer = dtype == LT_UINT64 ? LT_UINT64 : LT_INT64;
-  LT_SCOPED_ARRAY lt_array wide = {0};
-  LT_TRY(lt_array_packed(&wide, numbers, lt_is_float(dtype) ? LT_FLOAT64 : widest_integer));
-  writing job = {.dtype = dtype, .wide = wide};
-  if (dtype == LT_FLOAT32 || dtype == LT_FLOAT64) {
-    void *library = lt_open_sibling("digits.so");
-    job.write_float = library ? (lt_float_writer *)dlsym(library, "lt_write_float") : NULL;
-    if (!job.write_float) return lt_fail("cannot load the library for floats: %s", dlerror());
-  }
-  return lt_make_text(result, numbers->shape[0], write_numbers, &job);
-}
 
 typedef struct {
   const lt_table *parts;

@@ -1,10 +1,7 @@
-// Text from numbers and from other text, and numbers from text.
+// Text from other text, and numbers from text.
 #pragma once
 
 #include "frame/column.h"
-
-// Each number of a vector as its shortest text. NaN is a gap.
-lt_status lt_text_of_numbers(lt_column *result, const lt_array *numbers);
 
 // Joins the columns of a table row by row. A row with a gap in any of them is a gap. An int32
 // column that is not text stands for empty strings.

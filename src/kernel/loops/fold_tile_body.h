@@ -72,7 +72,8 @@ ALWAYS_INLINE TOTAL NAMED(fold_row)(NAMED(step) step, NAMED(merge) merge, TOTAL 
 ALWAYS_INLINE TOTAL NAMED(fold_short_row)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
                                           const T *x, int length, double c) {
   // Terms that are wider than the elements would be stored in pieces, and stall their merging.
-  if (KIND != FLOATING && sizeof(TOTAL) > sizeof(T)) {
+  const size_t term_size = sizeof(TOTAL);
+  if (KIND != FLOATING && term_size > sizeof(T)) {
     TOTAL total = start;
     UNROLLED_ONCE_VECTORISED
     for (int j = 0; j < LT_SHORT_LINE; j++) {

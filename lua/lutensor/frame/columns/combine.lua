@@ -140,8 +140,10 @@ local function parts_to_paste(list)
     if not is_one then rows = #column end
     columns[k] = list[k] ~= "" and text.new(column) -- an empty string adds nothing, and is no gap
   end
-  if rows then return columns, rows end
-  return check.fail("paste", "there is no column in the list; for strings, use table.concat")
+  if not rows then
+    check.fail("paste", "there is no column in the list; for strings, use table.concat")
+  end
+  return columns, rows --[[@as integer]]
 end
 
 ---@param list any[]
