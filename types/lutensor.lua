@@ -3522,7 +3522,7 @@ Library.join_asof = Frame.join_asof
 function Frame.explode(self, name) end
 Library.explode = Frame.explode
 
----A row for each key, and a column of `value` for each distinct value of column `name`, sorted. Two rows for one cell are an error, and so is a gap in `name`.
+---A row for each key, and a column of `value` for each distinct value of column `name`, sorted. Two rows for one cell are an error, and so is a gap in `name`. If any cell is empty, integers and booleans become `float64`.
 ---```lua
 ---f = T.frame{id = {1, 1, 2, 2}, test = {"b", "a", "a", "b"}, mark = {5, 6, 7, 8}}
 ---print(f:pivot("id", "test", "mark").a) --> {6, 7}

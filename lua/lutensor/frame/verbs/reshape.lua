@@ -144,19 +144,20 @@ function reshape:pivot(by, name, value, ...)
   local ids, firsts = keys.number("pivot", state, names)
   local column_ids, headings = pivoted_columns(state, name)
   local height = #firsts
-  if not memory.has_room(12.0 * height * #headings) then
+  if not memory.has_room(24.0 * height * #headings) then
     local message =
       "the result would have %d rows and %d columns, which is more memory than there is"
     check.fail("pivot", message, height, #headings)
   end
   local rows = rows_in_cells(state, name, (column_ids - 1) * height + ids, height * #headings)
+  local cells = rows:all() and values[rows]
+    or check.as("pivot: column " .. check.show(value), kinds.of(values).take_or_gap, values, rows)
   local is_key, columns = tables.places_of(names), {}
   for k, heading in ipairs(headings) do
-    local subject = "pivot: column " .. check.show(heading)
-    if is_key[heading] then check.fail(subject, "a key has that name; first rename the key") end
-    local own = rows:narrow(1, (k - 1) * height + 1, height)
-    columns[heading] = own:all() and values[own]
-      or check.as(subject, kinds.of(values).take_or_gap, values, own)
+    if is_key[heading] then
+      check.fail("pivot", "a key is named %s, as a new column is; rename it", check.show(heading))
+    end
+    columns[heading] = cells[{ { (k - 1) * height + 1, k * height } }]
   end
   return frame.extended(frame.state_of("pivot", self:select(names)[firsts]), headings, columns)
 end

@@ -135,7 +135,8 @@ A frame with a row for each element of a list or tokens column. An empty list gi
 
 @ f:pivot(keys, name, value) -> Frame
 A row for each key, and a column of `value` for each distinct value of column `name`, sorted. Two
-rows for one cell are an error, and so is a gap in `name`.
+rows for one cell are an error, and so is a gap in `name`. If any cell is empty, integers and
+booleans become `float64`.
 - value (string)
 > f = T.frame{id = {1, 1, 2, 2}, test = {"b", "a", "a", "b"}, mark = {5, 6, 7, 8}}
 > f:pivot("id", "test", "mark").a --> {6, 7}
