@@ -55,7 +55,7 @@ OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa
 CORE := $(BUILD)/lib/lutensor/core.so
 EDITOR_SOURCE := src/bind/host/editor/editor.c
 OPENBLAS_SOURCE := src/compute/openblas/functions.c
-ZONES_SOURCE := src/frame/time/cctz/rules.cc
+ZONES_SOURCE := src/frame/time/database/rules.c
 MODULE := $(CORE) $(patsubst %,$(BUILD)/lib/lutensor/%.so,editor openblas zones)
 
 MAKEFLAGS += --no-print-directory
@@ -82,10 +82,10 @@ $(BUILD)/lib/lutensor/openblas.so: $(OPENBLAS_SOURCE:src/%.c=$(BUILD)/obj/%.o)
 	@echo "LD $@"
 	@$(CC) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,OPENBLAS)
 
-$(BUILD)/lib/lutensor/zones.so: $(ZONES_SOURCE) $(ZONES_SOURCE:.cc=.h) $(BUILD)/flags
+$(BUILD)/lib/lutensor/zones.so: $(ZONES_SOURCE:src/%.c=$(BUILD)/obj/%.o)
 	@mkdir -p $(@D)
-	@echo "CXX $@"
-	@$(CXX) $(PROJECT_CXXFLAGS) $(CFLAGS) -O2 $(LIBFLAG) $(LDFLAGS) -o $@ $< $(call libs_of,CCTZ)
+	@echo "LD $@"
+	@$(CC) $(LIBFLAG) $(LDFLAGS) -pthread -o $@ $^ $(call libs_of,GLIB)
 
 define compile
 @mkdir -p $(@D)
@@ -165,4 +165,4 @@ clean:
 	rm -rf $(BUILD)
 
 include tools/checks.mk
--include $(OBJECTS:.o=.d) $(patsubst src/%.c,$(BUILD)/obj/%.d,$(EDITOR_SOURCE) $(OPENBLAS_SOURCE))
+-include $(OBJECTS:.o=.d) $(patsubst src/%.c,$(BUILD)/obj/%.d,$(EDITOR_SOURCE) $(OPENBLAS_SOURCE) $(ZONES_SOURCE))

@@ -26,7 +26,7 @@ external_dependencies = {
   UTF8PROC = { library = "utf8proc" },
   PCRE2 = { library = "pcre2-8" },
   XXHASH = { library = "xxhash" },
-  CCTZ = { library = "cctz" },
+  GLIB = { library = "glib-2.0" },
   EDIT = { library = "edit" },
 }
 
@@ -51,8 +51,8 @@ local variables = {
   PCRE2_LIBDIR = "$(PCRE2_LIBDIR)",
   XXHASH_INCDIR = "$(XXHASH_INCDIR)",
   XXHASH_LIBDIR = "$(XXHASH_LIBDIR)",
-  CCTZ_INCDIR = "$(CCTZ_INCDIR)",
-  CCTZ_LIBDIR = "$(CCTZ_LIBDIR)",
+  GLIB_INCDIR = "$(GLIB_INCDIR)",
+  GLIB_LIBDIR = "$(GLIB_LIBDIR)",
   EDIT_INCDIR = "$(EDIT_INCDIR)",
   EDIT_LIBDIR = "$(EDIT_LIBDIR)",
   INST_LIBDIR = "$(LIBDIR)",

@@ -6,7 +6,7 @@
 #
 # NAME_LIB is what to link, without its -l.
 
-LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH CCTZ DRAGONBOX EDIT
+LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH GLIB DRAGONBOX EDIT
 
 OPENBLAS_LIB ?= openblas
 OPENBLAS_PC = $(OPENBLAS_LIB)
@@ -24,8 +24,8 @@ PCRE2_LIB ?= pcre2-8
 PCRE2_PC = libpcre2-8
 XXHASH_LIB ?= xxhash
 XXHASH_PC = libxxhash
-CCTZ_LIB ?= cctz
-CCTZ_PC = cctz
+GLIB_LIB ?= glib-2.0
+GLIB_PC = glib-2.0
 # Only its header is used, which it installs in a folder with its version.
 DRAGONBOX_LIB ?= dragonbox
 DRAGONBOX_PC = dragonbox
@@ -44,7 +44,8 @@ libdir_of = $(call unusual,$(or $($(1)_LIBDIR),$(addsuffix /lib,$($(1)_DIR))))
 from_pkg_config = $(shell $(PKG_CONFIG) --silence-errors $(2) $($(1)_PC))
 
 # Some systems keep a library's headers in a folder of its name, as in include/openblas.
-include_flags = $(addprefix -I,$(1) $(wildcard $(1)/$(2)))
+# GLib has one more header among the libraries.
+include_flags = $(addprefix -I,$(1) $(wildcard $(1)/$(2) $(1)/../lib/$(2)/include))
 link_flags = -L$(1) -Wl,-rpath,$(1) -l$(2)
 
 # The flags for one library, by each of the three ways. A way that finds nothing gives nothing.
@@ -52,7 +53,8 @@ named_cflags = $(if $(call incdir_of,$(1)),$(call include_flags,$(call incdir_of
 named_libs = $(if $(call libdir_of,$(1)),$(call link_flags,$(call libdir_of,$(1)),$($(1)_LIB)))
 packaged_cflags = $(call from_pkg_config,$(1),--cflags)
 packaged_libs = $(call from_pkg_config,$(1),--libs)
-default_cflags = $(addprefix -I,$(wildcard /usr/include/$($(1)_LIB)/))
+default_cflags = $(addprefix -I,$(wildcard /usr/include/$($(1)_LIB)/ \
+  $(STANDARD_FOLDERS:%=%/$($(1)_LIB)/include)))
 default_libs = -l$($(1)_LIB)
 
 # $(call first_found,NAME,cflags) and $(call first_found,NAME,libs)

@@ -40,7 +40,7 @@ end
 describe("time agrees with the C library", function()
   local seconds = random_seconds(200)
 
-  for _, zone in ipairs { "UTC", "America/New_York", "Australia/Lord_Howe", "Asia/Kathmandu" } do
+  for _, zone in ipairs { "UTC", "Europe/Dublin", "Australia/Lord_Howe", "Asia/Kathmandu" } do
     it("in " .. zone, function()
       local t = T.time(seconds, { zone = zone })
       for part, format in pairs(PARTS) do
@@ -79,6 +79,15 @@ describe("a time column", function()
     local t = T.time({ "2024-10-27 02:30" }, OSLO)
     same({ t[1], (t + 3600)[1] }, { "2024-10-27T02:30:00+02:00", "2024-10-27T02:30:00+01:00" })
     same((t + 3600):floor("hour")[1], "2024-10-27T02:00:00+01:00")
+  end)
+
+  it("keeps a zone's rules to the last year", function()
+    same(T.time({ "9999-01-01 12:00Z", "9999-07-01 12:00Z" }, OSLO):hour(), { 13, 14 })
+  end)
+
+  it("changes at the right second where winter is the seasonal time", function()
+    local t = T.time({ "2050-03-27 00:59:59Z", "2050-03-27 01:00Z" }, { zone = "Europe/Dublin" })
+    same(t:format("%T %Z"):totable(), { "00:59:59 GMT", "02:00:00 IST" })
   end)
 
   it("floors to the start of a day whose midnight was skipped", function()
@@ -145,6 +154,7 @@ describe("a time column", function()
       { "T.time({ '2024-03-31 02:30' }, OSLO)", "row 1", "skip" },
       { "T.time({ '5' }, { format = '%Y-%m' })", '"%Y-%m"' },
       { "T.time({ 0 }, { zone = 'Mars/Olympus' })", '"Mars/Olympus"' },
+      { "T.time({ 0 }, { zone = 'UTC+1' })", '"UTC+1"' },
       { "T.time({ 0 }, { zone = '../../etc/passwd' })", "zone" },
       { "T.time { 1.7e12 }", "row 1", "unit" },
       { "t + 1e12", "9999" },

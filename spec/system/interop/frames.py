@@ -6,6 +6,7 @@ import sys
 import unicodedata
 import unittest
 import warnings
+import zoneinfo
 
 import numpy as np
 import polars as pl
@@ -143,6 +144,17 @@ class Frames(unittest.TestCase):
             read = col("t").str.to_datetime("%Y-%m-%d %H:%M", time_zone=zone, ambiguous="earliest")
             self.agree(f"T.frame{{t = T.time(g:format '%Y-%m-%d %H:%M', {{zone = '{zone}'}})}}", written.select(read))
         self.assertEqual(fetch("T.frame{t = T.time{90}}")["t"][0], datetime.datetime.fromtimestamp(90, datetime.UTC))
+
+    def test_every_zone_beside_zoneinfo(self):
+        zoneinfo.reset_tzpath(["/usr/share/zoneinfo"])
+        changes = [2_531_955_600, 2_550_704_400]  # of Europe's clocks in 2050
+        seconds = [change + step for change in changes for step in range(-10_800, 10_800, 1800)]
+        seconds += np.random.default_rng(4).integers(-(10**9), 5 * 10**9, 100).tolist()
+        lua(f"g = T.time {in_lua(seconds)}")
+        for name in sorted(zoneinfo.available_timezones() - {"localtime"}):
+            times = [datetime.datetime.fromtimestamp(s, zoneinfo.ZoneInfo(name)) for s in seconds]
+            got = fetch(f"T.frame{{t = g:in_zone '{name}':format '%F %T %Z'}}")
+            self.assertEqual(got["t"].to_list(), [time.strftime("%F %T %Z") for time in times], name)
 
     def test_the_case_of_every_letter(self):
         # Later versions of Unicode add letters, so only the old ones are sure to agree.

@@ -7,7 +7,8 @@
 #include "frame/time/instants.h"
 #include "frame/time/parse.h"
 
-static void close_zone(void *zone) { lt_zone_close(zone); }
+// A handle is known by this function.
+static void close_zone(void *zone) { *(lt_zone *)zone = (lt_zone){0}; }
 static void close_format(void *format) { lt_time_format_close(format); }
 
 static int open_zone(lt_call *call) {

@@ -1,60 +1,36 @@
-// The library lists a zone's changes once, when it is opened.
+// Local times are found from the offsets on either side of them.
 #include "frame/time/zone.h"
 
 #include <dlfcn.h>
 #include <string.h>
 
-#include "base/integer.h"
-#include "base/memory.h"
 #include "base/sibling.h"
 
-#define BEFORE_ALL_CHANGES (-((int64_t)1 << 40))
-
-// cctz would also take a path, or "localtime" for what TZ says.
+// GLib would also take a path, or "localtime" for the system's zone.
 static bool is_database_name(const char *name) {
   static const char allowed[] =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789/_+-";
+  if (strstr(name, "//")) return false; // each spelling would be kept
   return name[0] >= 'A' && name[0] <= 'Z' && name[strspn(name, allowed)] == '\0';
 }
 
-static lt_status load_library(lt_zone *zone) {
-  void *library = lt_open_sibling("zones.so");
-  zone->library = library ? dlsym(library, "lt_cctz_functions") : NULL;
-  return zone->library ? LT_OK : lt_fail("cannot load the library of time zones: %s", dlerror());
-}
-
-// With NULL, it only counts them.
-static int64_t list_spans(lt_zone_span *spans, const lt_zone *zone) {
-  int64_t count = 0;
-  for (int64_t start = BEFORE_ALL_CHANGES; start < LT_END_OF_SPANS; count++) {
-    if (spans) spans[count] = (lt_zone_span){start, zone->library->offset_at(zone->rules, start)};
-    start = lt_max(start + 1, zone->library->next_change(zone->rules, start));
-  }
-  return count;
-}
-
 lt_status lt_zone_open(lt_zone *zone, const char *name) {
+  *zone = (lt_zone){0};
   if (strcmp(name, "UTC") == 0) return LT_OK;
-  LT_TRY(load_library(zone));
-  if (is_database_name(name)) zone->rules = zone->library->open(name);
-  if (!zone->rules)
+  void *file = lt_open_sibling("zones.so");
+  const lt_zone_functions *library = file ? dlsym(file, "lt_zone_library") : NULL;
+  if (!library) return lt_fail("cannot load the library of time zones: %s", dlerror());
+  const lt_zone_rules *rules = is_database_name(name) ? library->find(name) : NULL;
+  if (!rules)
     return lt_fail("there is no zone \"%.80s\" in the system's tz database; write a name such as "
                    "\"UTC\", \"Europe/Oslo\" or \"America/New_York\"",
                    name);
-  zone->span_count = list_spans(NULL, zone);
-  LT_ALLOC(zone->spans, zone->span_count);
-  list_spans(zone->spans, zone);
+  *zone = (lt_zone){library, *rules};
   return LT_OK;
 }
 
-void lt_zone_close(lt_zone *zone) {
-  if (zone->rules) zone->library->close(zone->rules);
-  lt_release(zone->spans);
-  *zone = (lt_zone){0};
-}
-
 const char *lt_abbreviation_at(const lt_zone *zone, int64_t instant) {
-  return lt_is_utc(zone) ? "UTC" : zone->library->abbreviation_at(zone->rules, instant);
+  return lt_is_utc(zone) ? "UTC" : zone->library->abbreviation_at(&zone->rules, instant);
 }
 
 // The offset at `before` is not that at `after`.

@@ -3,34 +3,23 @@
 
 #include "base/status.h"
 #include "frame/time/calendar.h"
-#include "frame/time/cctz/rules.h"
+#include "frame/time/database/rules.h"
 
-// A stretch of time with one offset.
-typedef struct {
-  int64_t start;
-  int64_t offset;
-} lt_zone_span;
-
-// Initialise to {0}, which is UTC. Any number of threads may use one.
+// {0} is UTC. Any number of threads may use one, and it needs no releasing.
 typedef struct {
   const lt_zone_functions *library;
-  lt_zone_rules *rules;
-  lt_zone_span *spans; // up to LT_END_OF_SPANS; a search of them is quicker than the library
-  int64_t span_count;
+  lt_zone_rules rules;
 } lt_zone;
 
-#define LT_END_OF_SPANS ((int64_t)1 << 32) // in the year 2106
-
 lt_status lt_zone_open(lt_zone *zone, const char *name);
-void lt_zone_close(lt_zone *zone);
 
-static inline bool lt_is_utc(const lt_zone *zone) { return !zone->rules; }
+static inline bool lt_is_utc(const lt_zone *zone) { return !zone->library; }
 
 static inline int64_t lt_offset_at(const lt_zone *zone, int64_t instant) {
   if (lt_is_utc(zone)) return 0;
-  if (instant >= LT_END_OF_SPANS) return zone->library->offset_at(zone->rules, instant);
-  const lt_zone_span *span = zone->spans;
-  for (int64_t left = zone->span_count; left > 1; left -= left / 2)
+  if (instant >= LT_END_OF_SPANS) return zone->library->offset_at(&zone->rules, instant);
+  const lt_zone_span *span = zone->rules.spans;
+  for (int64_t left = zone->rules.span_count; left > 1; left -= left / 2)
     span = span[left / 2].start <= instant ? span + left / 2 : span;
   return span->offset;
 }
