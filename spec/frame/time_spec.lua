@@ -113,6 +113,7 @@ describe("a time column", function()
     local other = T.time { "", "2024-01-01", "" }
     for _, comparison in ipairs { "lt", "le", "gt", "ge", "eq" } do
       same(t[comparison](t, other):any(), false)
+      same(t[comparison](T.time { 5 }, " "), { false })
     end
     same({ t:le(t), t:ne(t) }, { { true, false, true }, { false, true, false } })
     same({ t:min(), t:max(), t[2] }, { "2024-01-01T00:00:00Z", "2024-01-02T00:00:00Z" })

@@ -18,6 +18,7 @@ local NANOSECONDS_IN = { s = 1e9, ms = 1e6, us = 1e3, ns = 1 }
 ---@class lutensor.TimeState
 ---@field instants any
 ---@field zone lutensor.Zone
+---@field has_gaps boolean? Once it has been asked.
 
 local Time = require("lutensor.frame.classes").Time
 local methods, metatable = Time.methods, Time.metatable
@@ -216,14 +217,26 @@ function time.instants_beside(operation, column, other)
   return (time.parts(other))
 end
 
+---@param value any A time column, or a string.
+---@param instants any Its own.
+---@return boolean
+local function has_gaps(value, instants)
+  if type(value) == "string" then return is_gap(instants[{ { 1, 1 } }]):any() end
+  local state = state_of("time", value)
+  if state.has_gaps == nil then state.has_gaps = is_gap(instants):any() end
+  return state.has_gaps
+end
+
 for comparison in ("lt le gt ge eq ne"):gmatch "%S+" do
   methods[comparison] = function(self, other, ...)
     check.no_more(comparison, ...)
     local others = time.instants_beside(comparison, self, other)
     local instants = time.parts(self)
+    local result = T[comparison](instants, others)
+    if not (has_gaps(self, instants) or has_gaps(other, others)) then return result end
     -- A gap is stored as the earliest time, so only one side's can give a wrong answer.
     local has_gap = is_gap(comparison:find "^g" and others or instants)
-    return T[comparison](instants, others):masked_fill(has_gap, comparison == "ne")
+    return result:masked_fill(has_gap, comparison == "ne")
   end
 end
 
