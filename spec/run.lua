@@ -22,13 +22,18 @@ local function start(isa, threads, paths)
   return { label = label, finish = shell.start(arguments, { env = env }) }
 end
 
-local function report(run)
+-- Shows the output if anything failed.
+local function count_results(run)
   local output, status = run.finish()
   local good, bad, errors = output:match "(%d+) success%a* / (%d+) failures? / (%d+) errors?"
   local faults = math.max((bad or 0) + (errors or 0), (status == 0 and good) and 0 or 1)
   if faults > 0 then print(output) end
-  print(("%s: %d of %d"):format(run.label, good or 0, (good or 0) + faults))
-  passed, failed = passed + (good or 0), failed + faults
+  return tonumber(good) or 0, faults
+end
+
+local function report(label, good, faults)
+  print(("%s: %d of %d"):format(label, good, good + faults))
+  passed, failed = passed + good, failed + faults
 end
 
 local function start_isas()
@@ -42,18 +47,33 @@ local function start_isas()
   return runs
 end
 
-local function start_builds(commands)
-  local runs = {}
-  for k, command in ipairs(commands) do
-    local options =
-      { command = command, env = { LUTENSOR_SPEC_QUICK = 1, LUTENSOR_SPEC_AGAIN = 1 } }
-    runs[k] = { label = command, finish = shell.start({ "spec/busted.lua" }, options) }
+-- The checks for leaks collect the whole heap, which is slow on PUC Lua once it holds every spec.
+-- So each file has a process of its own.
+local function run_builds(commands)
+  local env, totals = { LUTENSOR_SPEC_QUICK = 1, LUTENSOR_SPEC_AGAIN = 1 }, {}
+  for path in shell.start_line "find spec -name '*_spec.lua' | sort"():gmatch "%S+" do
+    local runs = {}
+    for k, command in ipairs(commands) do
+      local options = { command = command, env = env }
+      runs[k] = { finish = shell.start({ "spec/busted.lua", path }, options) }
+    end
+    for k, run in ipairs(runs) do
+      local good, faults = count_results(run)
+      local total = totals[k] or { good = 0, faults = 0 }
+      totals[k] = { good = total.good + good, faults = total.faults + faults }
+    end
   end
-  return runs
+  for k, command in ipairs(commands) do
+    report(command, totals[k].good, totals[k].faults)
+  end
 end
 
-for _, run in ipairs(arg[1] and start_builds(arg) or start_isas()) do
-  report(run)
+if arg[1] then
+  run_builds(arg)
+else
+  for _, run in ipairs(start_isas()) do
+    report(run.label, count_results(run))
+  end
 end
 
 print(("%d passed, %d failed"):format(passed, failed))
