@@ -51,12 +51,15 @@ $(BUILD)/obj/avx2/map.o $(BUILD)/obj/avx512/map.o: FILE_FLAGS := $(INTERLEAVE)
 SOURCES := $(wildcard src/*/*.c src/frame/*/*.c src/io/*/*.c src/bind/*/*.c)
 LOOPS := $(wildcard src/kernel/loops/*.c)
 OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa)/%.o)) \
-  $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/frame/text/shortest.o
+  $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(patsubst src/%.cc,$(BUILD)/obj/%.o,$(wildcard src/frame/*/*.cc))
 CORE := $(BUILD)/lib/lutensor/core.so
 EDITOR_SOURCE := src/bind/host/editor/editor.c
 OPENBLAS_SOURCE := src/compute/openblas/functions.c
 ZONES_SOURCE := src/frame/time/database/rules.c
-MODULE := $(CORE) $(patsubst %,$(BUILD)/lib/lutensor/%.so,editor openblas zones)
+ARCHIVE_SOURCE := src/io/stream/archive/functions.c
+JSON_OBJECT := $(BUILD)/obj/io/jsonl/simdjson/parser.o
+SIBLINGS := $(patsubst %,$(BUILD)/lib/lutensor/%.so,editor openblas zones archive json)
+MODULE := $(CORE) $(SIBLINGS)
 
 MAKEFLAGS += --no-print-directory
 ifeq ($(filter -j%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
@@ -86,6 +89,16 @@ $(BUILD)/lib/lutensor/zones.so: $(ZONES_SOURCE:src/%.c=$(BUILD)/obj/%.o)
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(CC) $(LIBFLAG) $(LDFLAGS) -pthread -o $@ $^ $(call libs_of,GLIB)
+
+$(BUILD)/lib/lutensor/archive.so: $(ARCHIVE_SOURCE:src/%.c=$(BUILD)/obj/%.o)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(CC) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,ARCHIVE)
+
+$(BUILD)/lib/lutensor/json.so: $(JSON_OBJECT)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(CXX) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,SIMDJSON)
 
 define compile
 @mkdir -p $(@D)
@@ -165,4 +178,5 @@ clean:
 	rm -rf $(BUILD)
 
 include tools/checks.mk
--include $(OBJECTS:.o=.d) $(patsubst src/%.c,$(BUILD)/obj/%.d,$(EDITOR_SOURCE) $(OPENBLAS_SOURCE) $(ZONES_SOURCE))
+-include $(OBJECTS:.o=.d) $(JSON_OBJECT:.o=.d) \
+  $(patsubst src/%.c,$(BUILD)/obj/%.d,$(EDITOR_SOURCE) $(OPENBLAS_SOURCE) $(ZONES_SOURCE) $(ARCHIVE_SOURCE))

@@ -27,6 +27,8 @@ external_dependencies = {
   PCRE2 = { library = "pcre2-8" },
   XXHASH = { library = "xxhash" },
   GLIB = { library = "glib-2.0" },
+  ARCHIVE = { library = "archive" },
+  SIMDJSON = { library = "simdjson" },
   EDIT = { library = "edit" },
 }
 
@@ -53,6 +55,10 @@ local variables = {
   XXHASH_LIBDIR = "$(XXHASH_LIBDIR)",
   GLIB_INCDIR = "$(GLIB_INCDIR)",
   GLIB_LIBDIR = "$(GLIB_LIBDIR)",
+  ARCHIVE_INCDIR = "$(ARCHIVE_INCDIR)",
+  ARCHIVE_LIBDIR = "$(ARCHIVE_LIBDIR)",
+  SIMDJSON_INCDIR = "$(SIMDJSON_INCDIR)",
+  SIMDJSON_LIBDIR = "$(SIMDJSON_LIBDIR)",
   EDIT_INCDIR = "$(EDIT_INCDIR)",
   EDIT_LIBDIR = "$(EDIT_LIBDIR)",
   INST_LIBDIR = "$(LIBDIR)",

@@ -73,7 +73,7 @@ test-nginx test-spark: test-%:
 	@spec/system/$*/run $(BUILD)
 
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= csv npy npz safetensors t7 encoder einsum
+FUZZ_TARGETS ?= csv jsonl npy npz safetensors t7 encoder einsum
 
 # On Lua 5.4, whose heap ASan can see.
 fuzz:
@@ -83,7 +83,7 @@ fuzz:
 	@spec/robustness/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 $(BUILD)/fuzzer: spec/robustness/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS)) \
-  | $(BUILD)/lib/lutensor/openblas.so
+  | $(filter %openblas.so %archive.so %json.so,$(SIBLINGS))
 	@echo "LD $@"
 	@cp $| $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \

@@ -6,7 +6,8 @@
 #
 # NAME_LIB is what to link, without its -l.
 
-LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH GLIB DRAGONBOX EDIT
+LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH GLIB DRAGONBOX FAST_FLOAT \
+  ARCHIVE SIMDJSON EDIT
 
 OPENBLAS_LIB ?= openblas
 OPENBLAS_PC = $(OPENBLAS_LIB)
@@ -30,6 +31,13 @@ GLIB_PC = glib-2.0
 DRAGONBOX_LIB ?= dragonbox
 DRAGONBOX_PC = dragonbox
 DRAGONBOX_INCDIR ?= $(lastword $(wildcard $(or $(DRAGONBOX_DIR),/usr)/include/dragonbox-*))
+# This too is only a header.
+FAST_FLOAT_LIB ?= fast_float
+FAST_FLOAT_PC = fast_float
+ARCHIVE_LIB ?= archive
+ARCHIVE_PC = libarchive
+SIMDJSON_LIB ?= simdjson
+SIMDJSON_PC = simdjson
 EDIT_LIB ?= edit
 EDIT_PC = libedit
 

@@ -4065,14 +4065,16 @@ function Time.format(self, format) end
 ---@return string[]
 function Time.totable(self, options) end
 
----Reads a CSV file into a frame. The file may be gzip, and `"-"` is standard input. Each column is `bool`, `int64`, `float64` or text, by all of its values.
---- - `sep`: The separator; by default it is detected.
+---Reads a CSV file into a frame. The file may be compressed or in a `.zip`, and `"-"` is standard input. Each column is `bool`, `int64`, `float64` or text, by all of its values.
+--- - `sep`: The separator, or `"whitespace"` for runs of blanks and tabs; by default it is detected.
 --- - `decimal`: The decimal mark in numbers; by default it is detected.
 --- - `thousands`: The mark between thousands; by default it is detected.
 --- - `encoding`: Any name that iconv knows, such as `"windows-1252"` or `"utf-16"`; by default it is detected.
 --- - `quote`: The quote, by default `"`; or `false` for none.
+--- - `escape`: What comes before a quote inside quotes, such as `"\\"`; by default the quote is doubled.
 --- - `comment`: What starts a line to skip; by default nothing does.
 --- - `skip`: Lines to skip at the start; by default 0.
+--- - `skip_end`: Rows to drop at the end, such as totals and notes; by default 0.
 --- - `header`: Whether the first row has the names; by default true, unless `column_names` is given. Without either, the names are `c1`, `c2` and so on.
 --- - `column_names`: A name for each column.
 --- - `select`: The columns to keep, in this order; by default all.
@@ -4083,19 +4085,21 @@ function Time.totable(self, options) end
 ---f = T.read_csv("example.csv", {types = {id = "int32"}})
 ---print(f.id, f.job[2]) --> {1, 2}, "clerk"
 ---```
----@param path string
----@param options? { sep?: string, decimal?: string, thousands?: string, encoding?: string, quote?: string|false, comment?: string, skip?: integer, header?: boolean, column_names?: string[], select?: string|string[], types?: string|table<string, string>, missing?: string|string[] }
+---@param path string|string[] One file, or several whose columns are matched by name.
+---@param options? { sep?: string, decimal?: string, thousands?: string, encoding?: string, quote?: string|false, escape?: string, comment?: string, skip?: integer, skip_end?: integer, header?: boolean, column_names?: string[], select?: string|string[], types?: string|table<string, string>, missing?: string|string[] }
 ---@return lutensor.Frame
 function Library.read_csv(path, options) end
 
 ---An iterator of frames that streams a CSV file in bounded memory. The first 100,000 rows fix the types, with numbers as `float64`; a later misfit is an error that names its line and column. Each frame has its own text levels.
---- - `sep`: The separator; by default it is detected.
+--- - `sep`: The separator, or `"whitespace"` for runs of blanks and tabs; by default it is detected.
 --- - `decimal`: The decimal mark in numbers; by default it is detected.
 --- - `thousands`: The mark between thousands; by default it is detected.
 --- - `encoding`: Any name that iconv knows, such as `"windows-1252"` or `"utf-16"`; by default it is detected.
 --- - `quote`: The quote, by default `"`; or `false` for none.
+--- - `escape`: What comes before a quote inside quotes, such as `"\\"`; by default the quote is doubled.
 --- - `comment`: What starts a line to skip; by default nothing does.
 --- - `skip`: Lines to skip at the start; by default 0.
+--- - `skip_end`: Rows to drop at the end, such as totals and notes; by default 0.
 --- - `header`: Whether the first row has the names; by default true, unless `column_names` is given. Without either, the names are `c1`, `c2` and so on.
 --- - `column_names`: A name for each column.
 --- - `select`: The columns to keep, in this order; by default all.
@@ -4106,12 +4110,12 @@ function Library.read_csv(path, options) end
 ---T.write_csv("example.csv", T.frame{id = T.range(5)})
 ---for f in T.scan_csv("example.csv", {rows = 2}) do print(f.id) end
 ---```
----@param path string
----@param options? { sep?: string, decimal?: string, thousands?: string, encoding?: string, quote?: string|false, comment?: string, skip?: integer, header?: boolean, column_names?: string[], select?: string|string[], types?: string|table<string, string>, missing?: string|string[], rows?: integer }
+---@param path string|string[] One file, or several whose columns are matched by name.
+---@param options? { sep?: string, decimal?: string, thousands?: string, encoding?: string, quote?: string|false, escape?: string, comment?: string, skip?: integer, skip_end?: integer, header?: boolean, column_names?: string[], select?: string|string[], types?: string|table<string, string>, missing?: string|string[], rows?: integer }
 ---@return fun(): lutensor.Frame
 function Library.scan_csv(path, options) end
 
----Writes a frame as UTF-8 CSV, or as gzip for a `.gz` path; `"-"` is standard output. Floats keep every bit, and missing values are empty.
+---Writes a frame as UTF-8 CSV, compressed if the path ends in `.gz`, `.bz2`, `.xz` or `.zst`; `"-"` is standard output. Floats keep every bit, and missing values are empty.
 --- - `sep`: The separator; by default a comma.
 --- - `escape_formulas`: Put `'` before any text that starts with `=`, `+`, `-`, `@`, a tab or a CR, so that a spreadsheet does not run it. The mark stays when the file is read back.
 ---```lua
@@ -4123,46 +4127,97 @@ function Library.scan_csv(path, options) end
 ---@param options? { sep?: string, escape_formulas?: boolean }
 function Library.write_csv(path, frame, options) end
 
----Reads a Parquet file into a frame, through DuckDB's C library. Timestamps and dates are `int64` microseconds. A nested column is an error unless `select` leaves it out.
+---Reads JSON into a frame: one object on each line, or one array of objects. Each key is a column, and a nested one is named as `a.b`. Arrays of numbers become lists, and arrays of strings tokens. The file may be compressed or in a `.zip`, and `"-"` is standard input.
 --- - `select`: The columns to keep, in this order; by default all.
+--- - `types`: By name, a dtype, `"text"` or `"time"`; or one string for all. By default they are found from the values.
+--- - `missing`: More tokens that mean missing, in every column.
+--- - `encoding`: Any name that iconv knows, such as `"windows-1252"` or `"utf-16"`; by default it is detected.
+---```lua
+---T.write_jsonl("example.jsonl", T.frame{id = {1, 2}, scores = T.batch{{5, 6}, {7}}})
+---print(T.read_jsonl "example.jsonl".scores) --> {{5, 6}, {7}}
+---```
+---@param path string|string[] One file, or several whose columns are matched by name.
+---@param options? { select?: string|string[], types?: string|table<string, string>, missing?: string|string[], encoding?: string }
+---@return lutensor.Frame
+function Library.read_jsonl(path, options) end
+
+---An iterator of frames that streams JSON in bounded memory. The first 100,000 rows fix the columns and their types, with numbers as `float64`. A key that comes later needs a type in `types`.
+--- - `select`: The columns to keep, in this order; by default all.
+--- - `types`: By name, a dtype, `"text"` or `"time"`; or one string for all. By default they are found from the values.
+--- - `missing`: More tokens that mean missing, in every column.
+--- - `encoding`: Any name that iconv knows, such as `"windows-1252"` or `"utf-16"`; by default it is detected.
+--- - `rows`: The rows in each frame; by default 65,536.
+---```lua
+---T.write_jsonl("example.jsonl", T.frame{id = T.range(5)})
+---for f in T.scan_jsonl("example.jsonl", {rows = 2}) do print(f.id) end
+---```
+---@param path string|string[] One file, or several whose columns are matched by name.
+---@param options? { select?: string|string[], types?: string|table<string, string>, missing?: string|string[], encoding?: string, rows?: integer }
+---@return fun(): lutensor.Frame
+function Library.scan_jsonl(path, options) end
+
+---Writes a JSON object on a line for each row, compressed as by `T.write_csv`; `"-"` is standard output. Gaps are `null`, and time is ISO 8601.
+---```lua
+---T.write_jsonl("example.jsonl", T.frame{a = {1.5}, b = {"x"}})
+---print(io.lines "example.jsonl"()) --> '{"a":1.5,"b":"x"}'
+---```
+---@param path string
+---@param frame lutensor.Frame
+function Library.write_jsonl(path, frame) end
+
+---Reads a Parquet file into a frame, through DuckDB's C library. Timestamps and dates are `int64` microseconds, unless `types` says `"time"`. Lists of numbers and of strings are read; any other nested column is an error unless `select` leaves it out.
+--- - `select`: The columns to keep, in this order; by default all.
+--- - `types`: By name, a dtype, `"text"` or `"time"`; or one string for all. By default they are found from the values.
 ---```lua
 ----- Given a file example.parquet, with a column "word":
 ---print(T.read_parquet("example.parquet", {select = "word"}):columns()) --> {"word"}
 ---```
----@param path string
----@param options? { select?: string|string[] }
+---@param path string|string[] A file; a folder, whose `key=value` parts become columns; or several.
+---@param options? { select?: string|string[], types?: string|table<string, string> }
 ---@return lutensor.Frame
 function Library.read_parquet(path, options) end
 
----An iterator of frames that streams a Parquet file, with the types of `read_parquet`.
+---An iterator of frames that streams Parquet in bounded memory, with the types of `read_parquet`.
 --- - `select`: The columns to keep, in this order; by default all.
+--- - `types`: By name, a dtype, `"text"` or `"time"`; or one string for all. By default they are found from the values.
 --- - `rows`: The rows in each frame; by default 65,536.
 ---```lua
 ----- Given a file example.parquet, with a column "word":
 ---for f in T.scan_parquet("example.parquet", {select = "word"}) do print(f) end
 ---```
----@param path string
----@param options? { select?: string|string[], rows?: integer }
+---@param path string|string[] A file; a folder, whose `key=value` parts become columns; or several.
+---@param options? { select?: string|string[], types?: string|table<string, string>, rows?: integer }
 ---@return fun(): lutensor.Frame
 function Library.scan_parquet(path, options) end
 
----Writes a file that NumPy or PyTorch loads, by its extension: one tensor as `.npy`, or a table of tensors and batches by name as `.npz` or `.safetensors`, which keep named dims. The file appears whole or not at all.
+---Writes a frame with any kinds of column as Parquet, through DuckDB's C library; `"-"` is standard output. Gaps are null, and time is a timestamp in UTC.
+---```lua
+----- Given a file example.parquet, with a column "word":
+---T.write_parquet("copy.parquet", T.read_parquet("example.parquet", {select = "word"}))
+---print(T.read_parquet "copy.parquet":columns()) --> {"word"}
+---```
+---@param path string
+---@param frame lutensor.Frame
+function Library.write_parquet(path, frame) end
+
+---Writes a file that NumPy or PyTorch loads, by its extension: one tensor as `.npy`, or a table by name as `.npz` or `.safetensors`. The table may hold tensors, batches, strings, text and other such tables, and named dims are kept. The file appears whole or not at all.
 ---```lua
 ---T.save("example.npz", {x = T.eye(2), words = T.batch{{1, 2}, {3}}})
 ---print(T.load "example.npz".words) --> {{1, 2}, {3}}
 ---```
 ---@param path string
----@param value lutensor.Operand|table<string, lutensor.Operand>
+---@param value lutensor.Operand|table<string, any>
 function Library.save(path, value) end
 
----Reads a tensor from `.npy`, a table of tensors and batches from `.npz` or `.safetensors`, or Torch7's tensors and plain tables from `.t7`. It never runs code.
+---Reads a tensor from `.npy`, a table as `T.save` takes it from `.npz` or `.safetensors`, or Torch7's tensors and plain tables from `.t7`. It never runs code.
 --- - `mmap`: Map the file into memory where its format allows. Writes never reach the file.
+--- - `select`: The members to load; by default all. A nested table is named as a whole, or a member of it as `a.b`.
 ---```lua
 ---T.save("example.npy", T.range(3))
 ---print(T.load("example.npy", {mmap = true})) --> {1, 2, 3}
 ---```
 ---@param path string
----@param options? { mmap?: boolean }
+---@param options? { mmap?: boolean, select?: string|string[] }
 ---@return any
 function Library.load(path, options) end
 

@@ -91,3 +91,44 @@ describe("lutensor describe", function()
     end
   end)
 end)
+
+describe("lutensor describe", function()
+  local function described(path, ...)
+    return shell.lutensor({ "describe", path, ... }, { env = { COLUMNS = 100 } })
+  end
+
+  it("takes the reader's options", function()
+    local path = expect.file(".txt", "note\n1:***:x\n2:5:y\nend\n")
+    local output = described(
+      path,
+      "--sep",
+      ":",
+      "--skip=1",
+      "--skip-end",
+      "1",
+      "--column_names",
+      "a,b,c",
+      "--missing",
+      "***",
+      "--select",
+      "b,a",
+      "--types",
+      "a=time,b=float32",
+      "--types",
+      "a=text"
+    )
+    assert.matches("2 rows and 2 columns\n.*\nb +float32.*\na +text", output)
+    assert.matches("4 rows and 1 column", (described(path, "--header", "false", "--sep", "\\t")))
+    assert.matches("unknown option %-%-sepp", (described(path, "--sepp", ";")))
+    assert.matches("%-%-skip needs a value", (described(path, "--skip")))
+    assert.matches("skip must be", (described(path, "--skip", "two")))
+  end)
+
+  it("shows JSON lines with any kinds of column, and files with strings", function()
+    local json = '[{"l":[1,2],"w":["a"],"t":"2024-01-02","format_version":1}]'
+    local output, status = described(expect.file(".json", json), "--types", "t=time")
+    assert(status == 0 and output:find "1 row and 4 columns", output)
+    output, status = described("spec/fixtures/metadata_v2.npz", "--select", "words,note")
+    assert(status == 0 and output:find "Zoë" and output:find "words +text", output)
+  end)
+end)

@@ -42,8 +42,8 @@ for _, extension in ipairs { ".npz", ".safetensors" } do
     it("refuses a newer version, and any cut file", function()
       local whole = expect.read("spec/fixtures/metadata_v1" .. extension)
       expect.raises(function()
-        T.load(expect.file(extension, (whole:gsub('(lutensor\\?":)1', "%12"))))
-      end, "version 2")
+        T.load(expect.file(extension, (whole:gsub('(lutensor\\?":)1', "%13"))))
+      end, "version 3")
       for length = 0, #whole - 1, 7 do
         assert.is_false(pcall(T.load, expect.file(extension, whole:sub(1, length))))
       end

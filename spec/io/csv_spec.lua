@@ -10,6 +10,11 @@ local function csv(content, options)
   return T.read_csv(expect.file(".csv", content), options)
 end
 
+-- For a file whose warnings dialects_spec.lua checks.
+local function quietly(content)
+  return select(2, expect.warnings(csv, content))
+end
+
 local function values(column)
   return column.dtype == "text" and column:totable { missing = false } or column:totable()
 end
@@ -90,11 +95,11 @@ describe("read_csv", function()
         i == count and "x" or "1.50"
       )
     end
-    local f = csv(table.concat(lines, "\r\n"))
+    local f = quietly(table.concat(lines, "\r\n"))
     assert.is_true(f.n == T.range(count))
     same({ values(f.note), f.late.levels }, { notes, { "1.50", "x" } })
     expect.raises(function()
-      csv("a,b\n" .. ('"x\ny",1\n'):rep(2e5) .. "1\n")
+      csv("a,b\n" .. ('"x\ny",1\n'):rep(2e5) .. "1,2,3\n")
     end, "line 400002")
   end)
 
@@ -176,7 +181,7 @@ describe("detection", function()
       "\255\254" .. utf16("name\tsize\r\nZoë; A\t1234.5\r\nB\t0.25", "%0\0"),
       utf16("name,size\nZoë; A,1234.5\nB,0.25\n", "\0%0"),
     } do
-      same(contents(csv(content)), CLEAN)
+      same(contents(quietly(content)), CLEAN)
     end
   end)
 
@@ -214,7 +219,7 @@ describe("detection", function()
   end)
 
   it("keeps dots as decimal points in a file of commas", function()
-    same(csv('ids,lat\n"1,2",45.123\n').lat, { 45.123 })
+    same(quietly('ids,lat\n"1,2",45.123\n').lat, { 45.123 })
   end)
 
   it("lets one column settle another, and warns where none does", function()
@@ -230,15 +235,16 @@ describe("detection", function()
 
   it("finds Windows-1252 far into a file, and refuses a mixture", function()
     local rows = "a,b\n" .. ("x,1\n"):rep(4e5)
-    same(csv(rows .. "\128,1").a[-1], "€")
+    same(quietly(rows .. "\128,1").a[-1], "€")
     expect.raises(function()
       csv(rows .. "é,1\n\233,1\n")
-    end, "encoding")
+    end, "line 400003", "encoding")
   end)
 
   it("reads gzip and standard input, even when a column must be read twice", function()
     local path = expect.file(".csv", "a,b\n" .. ("1.0,1\n"):rep(3e5) .. "x,1\n")
-    local pipeline = [[(gzip < %s; : | gzip) | %s -e 'f = T.read_csv "-" print(#f, f.a[1])']]
+    local pipeline =
+      [[(gzip < %s; : | gzip) | %s -e 'T.on_warning(type) f = T.read_csv "-" print(#f, f.a[1])']]
     same(shell.start_line(pipeline:format(path, shell.quote(shell.command)))(), "300001\t1.0\n")
     local packed = shell.start_line("gzip < " .. path)()
     expect.raises(function()
@@ -273,7 +279,7 @@ describe("scan_csv", function()
   it("fixes types from the first 100,000 rows, and names a later misfit", function()
     local function scan(rows, last)
       local path, dtype = expect.file(".csv", "a,b\n" .. ("1,1\n"):rep(rows) .. last), nil
-      for f in T.scan_csv(path) do
+      for f in select(2, expect.warnings(T.scan_csv, path)) do
         dtype = f.a.dtype
       end
       return dtype

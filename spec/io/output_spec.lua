@@ -88,7 +88,7 @@ describe("a write", function()
 
   it("warns of a name that promises another format, or of text that is not UTF-8", function()
     local f, vocab = T.frame { a = { 1 } }, T.vocab { "a" }
-    for _, name in ipairs { "a.parquet", "a.XLSX", "a.json.gz", "a.csv.zst" } do
+    for _, name in ipairs { "a.parquet", "a.XLSX", "a.json.gz", "a.csv.zip" } do
       assert.matches("will hold CSV", (expect.warnings(T.write_csv, folder .. "/" .. name, f)))
     end
     assert.matches("sep", (expect.warnings(T.write_csv, folder .. "/a.tsv", f)))

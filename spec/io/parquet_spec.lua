@@ -1,8 +1,10 @@
 local T = require "lutensor"
 local binary = require "spec.support.binary"
+local examples = require "spec.support.examples"
 local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
-local same = expect.same
+local tables = require "spec.support.tables"
+local same, contents = expect.same, tables.contents
 
 teardown(expect.remove_files)
 
@@ -123,7 +125,7 @@ describe("Parquet", function()
 
   it("names what it cannot read", function()
     expect.refusals({ path = PATH, junk = expect.file(".parquet", "PAR1 junk PAR1") }, {
-      { "T.read_parquet(path)", '"nested"', "select" },
+      { "T.read_parquet 'spec/fixtures/pyarrow_lists.parquet'", '"deep"', "nested", "select" },
       { "T.read_parquet(path, {select = {'huge'}})", '"huge"', "round" },
       { "T.read_parquet(path, {select = {'smal'}})", 'did you mean "small"' },
       {
@@ -134,4 +136,112 @@ describe("Parquet", function()
       { "T.read_parquet '/no/such.parquet'", "No such file" },
     })
   end)
+end)
+
+local LISTS = "spec/fixtures/pyarrow_lists.parquet"
+local nan = 0 / 0
+
+describe("Parquet's", function()
+  it("lists become lists and tokens", function()
+    local options = { select = { "ints", "reals", "words", "pairs" } }
+    local want = {
+      { "ints", { { 1, 2 }, {}, {}, { 3 } } },
+      { "reals", { { 0.5, nan }, {}, {}, { 2 } } },
+      { "words", { { "a", "b" }, {}, {}, { "a long word of many bytes" } } },
+      { "pairs", { { 1, 2 }, { 3, 4 }, { 5, 6 }, { 7, 8 } } },
+    }
+    same(contents(T.read_parquet(LISTS, options)), want)
+    same(contents(tables.joined(T.scan_parquet(LISTS, tables.with(options, { rows = 3 })))), want)
+  end)
+
+  it("columns take the option types", function()
+    local types = { id = "text", day = "time", pairs = "uint8" }
+    local f = T.read_parquet(LISTS, { select = { "id", "day", "pairs" }, types = types })
+    same(contents(f)[1][2], { "1152921504606846977", false, "1", "2" })
+    same(
+      { f.day[1], f.day[2] or false, f.day[4] },
+      { "2024-02-29T00:00:00Z", false, "9999-12-31T00:00:00Z" }
+    )
+    same(f.pairs.dtype, "uint8")
+    expect.refusals({ path = LISTS, flat = PATH }, {
+      { "T.read_parquet(path, {select = 'reals', types = 'int32'})", '"reals"', "0.5" },
+      { "T.read_parquet(path, {select = 'words', types = 'time'})", '"words"', "tokens" },
+      { "T.read_parquet(flat, {select = 'gappy', types = 'int64'})", "a gap" },
+      { "T.read_parquet(flat, {select = 'small', types = 'time'})", "T.time" },
+      { "T.read_parquet(flat, {types = {nil_ = 'text'}})", '"nil_"' },
+    })
+  end)
+end)
+
+describe("write_parquet", function()
+  it("keeps every kind of column, and any names, over several groups of rows", function()
+    local path, rows = expect.file ".parquet", 130000
+    local ids = T.range(rows, { dtype = "int64" })
+    local words = T.text(ids % 1000)
+    local f = T.frame {
+      ['a"; DROP --'] = ids:to "uint32",
+      flag = (ids % 2):eq(0),
+      half = (ids % 8):to "float16",
+      gappy = ids:to("float64"):masked_fill((ids % 3):eq(0), nan),
+      bytes = T.where(ids:eq(rows), "\255", words),
+      tokens = words:split "0",
+      lists = T.batch_from_packed(ids, T.ones({ rows }, { dtype = "int64" })),
+      at = T.time(ids, { unit = "us" }),
+    }
+    T.write_parquet(path, f)
+    local back = T.read_parquet(path, { types = { at = "time" } })
+    local sample = { 1, 3, 1000, 122880, 122881, rows }
+    same({ #back, contents(back[T.tensor(sample)]) }, { rows, contents(f[T.tensor(sample)]) })
+    T.write_parquet(path, f:head(0))
+    same(T.read_parquet(path):columns(), f:columns())
+  end)
+
+  it("appends to standard output", function()
+    local log = expect.file(".log", "before")
+    local code = shell.quote "T.write_parquet('-', T.frame{a = {7}})"
+    shell.start_line(("%s -e %s >> %s"):format(shell.quote(shell.command), code, log))()
+    same(expect.read(log):sub(1, 10), "beforePAR1")
+    same(T.read_parquet(expect.file(".parquet", expect.read(log):sub(7))).a, { 7 })
+  end)
+
+  it("refuses names that it could not keep", function()
+    expect.refusals({ path = expect.file ".parquet" }, {
+      { "T.write_parquet(path, T.frame{a = {1}, A = {2}})", "case" },
+      { "T.write_parquet(path, T.frame{[''] = {1}})", "empty name" },
+      { "T.write_parquet(path, T.frame{})", "a column" },
+    })
+  end)
+
+  it("works after the other libraries with C++ in them have loaded", function()
+    local code = "T.read_csv 'spec/fixtures/python.csv.xz' T.read_jsonl '/dev/null' "
+      .. ("io.write(#T.read_parquet(%q, {select = 'ints'}))"):format(LISTS)
+    same(shell.lutensor { "-e", code }, "4")
+  end)
+end)
+
+it("a folder's key=value parts become columns", function()
+  local folder = examples.new_folder()
+  for k, part in ipairs {
+    "year=9/city=S%C3%A3o",
+    "year=10/city=07",
+    "year=10/city=__HIVE_DEFAULT_PARTITION__",
+  } do
+    os.execute(("mkdir -p '%s/%s'"):format(folder, part))
+    T.write_parquet(("%s/%s/part-0.parquet"):format(folder, part), T.frame { n = { k } })
+  end
+  for _, name in ipairs { "_SUCCESS", ".part.crc", "README.md" } do
+    expect.write(folder .. "/" .. name, "not Parquet")
+  end
+  local want =
+    { { "n", { 1, 2, 3 } }, { "year", { 9, 10, 10 } }, { "city", { "São", "07", false } } }
+  same(contents(T.read_parquet(folder .. "/")), want)
+  same(contents(tables.joined(T.scan_parquet(folder))), want)
+  same(
+    contents(T.read_parquet({ folder }, { select = "year", types = "text" }))[1][2],
+    { "9", "10", "10" }
+  )
+  same(T.features.encoder({ T.features.ids "year" }):fit(folder):sizes().year, 2)
+  os.execute(("mkdir '%s/_delta_log'"):format(folder))
+  expect.refusals({ folder = folder }, { { "T.read_parquet(folder)", "Delta" } })
+  examples.remove_folder(folder)
 end)

@@ -17,6 +17,9 @@ local SAMPLES = {
   "T.load 'a.t7'",
   "T.write_csv('a.csv.gz', T.frame { a = { 1, 2 }, b = { 'x', 'y' } }) T.read_csv 'a.csv.gz'",
   "T.read_csv 'late_text.csv'",
+  "T.read_csv { 'python.csv.xz', 'python_one.zip' }",
+  "T.write_jsonl('a.zst', T.frame { w = T.text { 'a b' }:tokens() }) T.read_jsonl 'a.zst'",
+  "T.load 'metadata_v2.npz' T.save('a.npz', T.load('numpy_strings.npz', { select = 'words' }))",
   "for _ in T.scan_csv('late_text.csv', { rows = 5e4, types = 'text' }) do end",
   "F.load 'encoder_v1.json' F.load 'vocab_v1.json'",
   "x = T.rand { 300, 400 } x:sort() x:flatten():argsort() "
@@ -56,7 +59,7 @@ local function write_inputs(folder)
   for name, content in pairs {
     ["example.parquet"] = expect.read(PARQUET),
     ["a.t7"] = t7_file(),
-    ["late_text.csv"] = "a,b\n" .. ("1,word\n"):rep(120000) .. "one,\n",
+    ["late_text.csv"] = "a,b\n" .. ("1,word\n"):rep(120000) .. "01,\n",
   } do
     expect.write(folder .. "/" .. name, content)
   end

@@ -36,6 +36,7 @@ describe("the library", function()
     { "a.npz", "T.save(path, { x = x })" },
     { "a.safetensors", "T.save(path, { x = x })" },
     { "a.csv", "T.write_csv(path, T.frame { x = x })" },
+    { "a.jsonl.zst", "T.write_jsonl(path, T.frame { x = x })" },
     { "a.csv.gz", "T.write_csv(path, T.frame { x = x })" },
     { "a.json", "F.encoder { F.one_hot 'x' }:fit(T.frame { x = x }):save(path)" },
   } do

@@ -126,6 +126,48 @@ describe("the limit #capped", function()
     refuses(call("read_csv", too_long), "line 2 starts a row of over 256 MB", 900)
   end)
 
+  it("on a JSON object holds", function()
+    local long = expect.file(".jsonl", '{"a":"' .. ("x"):rep(8 * MB) .. '"}')
+    accepts("#" .. call("read_jsonl", long) .. ".a[1]", "8388608")
+    local too_long = sparse_file(".jsonl", '{}\n{"a":"', 258 * MB, '"}\n')
+    refuses(call("read_jsonl", too_long), "line 2 starts a row of over 256 MB", 900)
+  end)
+
+  it("on the depth and the keys of JSON lines holds", function()
+    local function nested(depth)
+      return call(
+        "read_jsonl",
+        expect.file(".jsonl", ('{"a":'):rep(depth) .. 1 .. ("}"):rep(depth))
+      )
+    end
+    local function with_key(length)
+      return call("read_jsonl", expect.file(".jsonl", '{"' .. ("k"):rep(length) .. '":1}'))
+    end
+    accepts(("#%s + #%s"):format(nested(64), with_key(4096)), "2")
+    refuses(nested(65), "over 64 deep")
+    refuses(nested(1e6), "over 64 deep")
+    refuses(with_key(4097), "over 4096 bytes")
+  end)
+
+  it("on gaps holds", function()
+    local objects = {}
+    for k = 1, 1e5 do
+      objects[k] = ('{"key%d":1}\n'):format(k)
+    end
+    refuses(
+      call("read_jsonl", expect.file(".jsonl", table.concat(objects))),
+      "64 gaps for each byte"
+    )
+    local short = expect.file(".csv", ("a,"):rep(9999) .. "a\n" .. ("1\n"):rep(1e5))
+    refuses(call("read_csv", short), "64 gaps for each byte")
+  end)
+
+  it("on memory stops a file that unpacks to too much", function()
+    local path = expect.file ".csv.zst"
+    T.write_csv(path, T.frame { a = T.zeros({ 1 }, { dtype = "int8" }):expand { 5e7 } })
+    refuses(call("read_csv", path), "not enough memory")
+  end)
+
   it("on missing tokens holds", function()
     local read = ("T.read_csv(%q, {missing = copies(%%d, '-')})"):format(
       expect.file(".csv", "a\n1")

@@ -34,8 +34,12 @@ local LENIENT = {
 
 -- The example's call cannot be made again: it has used up its stream, or it needs a Parquet file,
 -- which takes too long to open for each odd value.
-local UNREPEATABLE =
-  { ["T.from_arrow"] = true, ["T.read_parquet"] = true, ["T.scan_parquet"] = true }
+local UNREPEATABLE = {
+  ["T.from_arrow"] = true,
+  ["T.read_parquet"] = true,
+  ["T.scan_parquet"] = true,
+  ["T.write_parquet"] = true,
+}
 
 local function freed(value)
   value:free()

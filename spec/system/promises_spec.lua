@@ -149,14 +149,16 @@ describe("0.1's", function()
 end)
 
 -- The specs of each format check what these files hold.
-describe("a stored file of version 1", function()
+describe("a stored file", function()
   for name, row in pairs {
     ["encoder_v1.json"] = { F.load, "4000089396" },
     ["vocab_v1.json"] = { F.load, "1482794183" },
     ["metadata_v1.npz"] = { T.load, "1212741963" },
     ["metadata_v1.safetensors"] = { T.load, "1455520885" },
+    ["metadata_v2.npz"] = { T.load, "435395855" },
+    ["metadata_v2.safetensors"] = { T.load, "1650713127" },
   } do
-    it(name .. " is as 0.1 wrote it, and opens", function()
+    it(name .. " is as it was first written, and opens", function()
       local path = "spec/fixtures/" .. name
       same(shell.start_line("cksum " .. path)():match "%d+", row[2])
       assert.truthy(row[1](path))

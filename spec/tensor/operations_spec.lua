@@ -49,7 +49,8 @@ local ELSEWHERE = {
   ["tensor/deferred"] = "eval",
   ["io/csv"] = "read_csv scan_csv write_csv",
   ["io/npy"] = "save load",
-  ["io/parquet"] = "read_parquet scan_parquet",
+  ["io/parquet"] = "read_parquet scan_parquet write_parquet",
+  ["io/jsonl"] = "read_jsonl scan_jsonl write_jsonl",
   ["io/exchange"] = "pointer from_pointer to_dlpack from_dlpack from_arrow",
 }
 

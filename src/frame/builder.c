@@ -5,35 +5,45 @@
 #include <string.h>
 
 #include "compute/map.h"
+#include "frame/time/calendar.h"
 
 static lt_dtype stored_as(const lt_builder *b) { return b->is_text ? LT_INT32 : b->dtype; }
 
-static lt_status make_room(lt_builder *b, int64_t count) {
+lt_status lt_builder_reserve(lt_builder *b, int64_t count) {
   if (b->data && b->rows + count <= b->capacity) return LT_OK;
-  int64_t capacity = lt_max(2 * b->capacity, b->rows + count);
+  const int64_t capacity = lt_max(2 * b->capacity, b->rows + count);
   LT_TRY(lt_resize(&b->data, b->rows, capacity, lt_dtype_size(stored_as(b))));
-  if (!b->is_text) LT_TRY(lt_resize(&b->gaps, b->rows, capacity, sizeof *b->gaps));
+  if (b->gaps) LT_TRY(lt_resize(&b->gaps, b->rows, capacity, sizeof *b->gaps));
   b->capacity = capacity;
+  return LT_OK;
+}
+
+static lt_status note_gaps(lt_builder *b, const void *validity, int64_t first, int64_t count) {
+  if (!b->gaps) {
+    int64_t i = 0;
+    while (i < count && lt_is_valid(validity, first + i)) i++;
+    if (i == count) return LT_OK;
+    LT_ALLOC(b->gaps, b->capacity);
+    memset(b->gaps, 0, b->rows);
+  }
+  bool *gaps = b->gaps + b->rows;
+  for (int64_t i = 0; i < count; i++) gaps[i] = !lt_is_valid(validity, first + i);
   return LT_OK;
 }
 
 lt_status lt_builder_add(lt_builder *b, const void *values, const void *validity, int64_t first,
                          int64_t count) {
   const int64_t size = lt_dtype_size(b->dtype);
-  LT_TRY(make_room(b, count));
+  LT_TRY(lt_builder_reserve(b, count));
   if (count > 0)
     memcpy(b->data + b->rows * size, (const char *)values + first * size, count * size);
-  for (int64_t i = 0; i < count; i++) {
-    const bool is_gap = !lt_is_valid(validity, first + i);
-    b->gaps[b->rows + i] = is_gap;
-    b->has_gaps |= is_gap;
-  }
+  if (validity || b->gaps) LT_TRY(note_gaps(b, validity, first, count));
   b->rows += count;
   return LT_OK;
 }
 
 lt_status lt_builder_add_text(lt_builder *b, lt_string text) {
-  LT_TRY(make_room(b, 1));
+  LT_TRY(lt_builder_reserve(b, 1));
   int32_t place = 0;
   if (text.length > 0) {
     place = lt_pool_add(&b->strings, text);
@@ -76,8 +86,8 @@ static bool is_exact(lt_scalar integer, double nearest) {
 
 static lt_status check_widened(lt_builder *b, const lt_array *raw, int64_t row) {
   const double nearest = ((const double *)b->finished.values.data)[row];
-  if (fabs(nearest) < (double)LT_EXACT_INTEGER_LIMIT || is_exact(lt_value_at(raw, row), nearest))
-    return LT_OK;
+  const bool is_large = fabs(nearest) >= (double)LT_EXACT_INTEGER_LIMIT; // and so is no gap
+  if (!is_large || is_exact(lt_value_at(raw, row), nearest)) return LT_OK;
   if (!b->is_time)
     return lt_fail("it has gaps, which need float64, but that would round %s",
                    lt_scalar_text(lt_value_at(raw, row)).chars);
@@ -86,25 +96,33 @@ static lt_status check_widened(lt_builder *b, const lt_array *raw, int64_t row) 
   return LT_OK;
 }
 
+// For elements of eight bytes.
+static void write_in_gaps(char *data, const lt_builder *b, lt_cell gap) {
+  uint64_t *cells = (uint64_t *)data;
+  const uint8_t *gaps = (const uint8_t *)b->gaps;
+  const int64_t rows = b->rows;
+  for (int64_t i = 0; i < rows; i++) cells[i] = gaps[i] ? gap.u : cells[i];
+}
+
 static lt_status fill_gaps(lt_builder *b) {
   lt_array *values = &b->finished.values;
   lt_array raw = lt_array_over(b->data, b->dtype, 1, &b->rows);
   raw.storage = b->data;
   LT_TRY(lt_array_packed(values, &raw, lt_real_dtype(b->dtype)));
-  for (int64_t i = 0; i < b->rows; i++) {
-    if (b->gaps[i])
-      LT_TRY(lt_scalar_store(lt_number(NAN), values->dtype, lt_element(values, i)));
-    else if (lt_is_integer(b->dtype))
-      LT_TRY(check_widened(b, &raw, i));
-  }
+  const bool may_be_rounded = lt_is_integer(b->dtype) && lt_dtype_size(b->dtype) == 8;
+  if (values->dtype == LT_FLOAT64) write_in_gaps(values->data, b, (lt_cell){.f = NAN});
+  for (int64_t i = 0; values->dtype != LT_FLOAT64 && i < b->rows; i++)
+    if (b->gaps[i]) LT_TRY(lt_scalar_store(lt_number(NAN), values->dtype, lt_element(values, i)));
+  for (int64_t i = 0; may_be_rounded && i < b->rows; i++) LT_TRY(check_widened(b, &raw, i));
   return LT_OK;
 }
 
 lt_status lt_builder_finish(lt_builder *b) {
   lt_column *column = &b->finished;
   if (column->values.storage) return LT_OK;
-  LT_TRY(make_room(b, 0));
-  if (b->has_gaps) return fill_gaps(b);
+  LT_TRY(lt_builder_reserve(b, 0));
+  if (b->gaps && !b->marks_missing_times) return fill_gaps(b);
+  if (b->gaps) write_in_gaps(b->data, b, (lt_cell){.i = LT_NO_TIME});
   column->is_text = b->is_text;
   if (b->is_text) LT_TRY(lt_pool_finish(&b->strings, &column->pool, (int32_t *)b->data, b->rows));
   lt_column_share_values(column, b->data, stored_as(b), b->rows);
@@ -119,6 +137,7 @@ void lt_builder_reset(lt_builder *b) {
   *b = (lt_builder){.dtype = b->dtype,
                     .is_text = b->is_text,
                     .is_time = b->is_time,
+                    .marks_missing_times = b->marks_missing_times,
                     .warning = b->warning,
                     .has_warned = b->has_warned};
 }

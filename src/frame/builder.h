@@ -7,14 +7,14 @@
 typedef struct {
   lt_dtype dtype;
   bool is_text;
-  bool is_time;        // its int64s are microseconds
-  const char *warning; // of what was lost, to follow the column's name; or NULL
-  bool has_warned;     // a scan warns only once
+  bool is_time;             // its int64s are microseconds
+  bool marks_missing_times; // with LT_NO_TIME, so that they stay int64
+  const char *warning;      // of what was lost, to follow the column's name; or NULL
+  bool has_warned;          // a scan warns only once
 
   // The rows so far.
   char *data;
-  bool *gaps; // for each row, unless it is text
-  bool has_gaps;
+  bool *gaps; // for each row; NULL until there is one, and for text
   int64_t rows, capacity;
   lt_pool_builder strings;
 
@@ -28,6 +28,9 @@ static inline bool lt_is_valid(const void *validity, int64_t i) {
   const uint8_t *bits = validity;
   return !bits || (bits[i / 8] & (1 << i % 8)) != 0;
 }
+
+// Makes room for `count` more rows.
+lt_status lt_builder_reserve(lt_builder *builder, int64_t count);
 
 // Adds the values at first .. first + count - 1.
 lt_status lt_builder_add(lt_builder *builder, const void *values, const void *validity,

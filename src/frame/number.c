@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "frame/string.h"
 
 // A double's halfway cases have at most 767 digits, so later ones matter only by not being zero.
 enum { MOST_DIGITS = 780, EXACT_POWERS = 23 };
@@ -22,8 +23,6 @@ typedef struct {
   int64_t exponent; // as it was written
 } scanner;
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 static bool take(scanner *s, char c) {
   if (s->at == s->end || *s->at != c) return false;
   s->at++;
@@ -32,7 +31,7 @@ static bool take(scanner *s, char c) {
 
 static int64_t take_digits(scanner *s) {
   const char *start = s->at;
-  for (; s->at < s->end && is_digit(*s->at); s->at++) {
+  for (; s->at < s->end && lt_is_digit(*s->at); s->at++) {
     s->overflowed |= __builtin_mul_overflow(s->digits, 10, &s->digits);
     s->overflowed |= __builtin_add_overflow(s->digits, *s->at - '0', &s->digits);
   }
@@ -65,7 +64,7 @@ static bool take_exponent(scanner *s) {
   bool negative = take(s, '-');
   if (!negative) take(s, '+');
   const char *start = s->at;
-  for (; s->at < s->end && is_digit(*s->at); s->at++)
+  for (; s->at < s->end && lt_is_digit(*s->at); s->at++)
     s->exponent = lt_min(10 * s->exponent + (*s->at - '0'), (int64_t)1 << 40);
   if (negative) s->exponent = -s->exponent;
   return s->at > start;
@@ -76,7 +75,7 @@ static double convert_slowly(const scanner *s, const char *text, lt_dtype rounde
   char plain[MOST_DIGITS + 32];
   int64_t used = 0, exponent = s->exponent - s->fraction_count;
   for (int64_t seen = 0; seen < s->count; text++) {
-    if (!is_digit(*text)) continue;
+    if (!lt_is_digit(*text)) continue;
     seen++;
     if (used < MOST_DIGITS && (used > 0 || *text != '0')) {
       plain[used++] = *text;
@@ -136,7 +135,7 @@ static bool is_short_integer(int64_t *value, const char *text, size_t length) {
   if (length == 0 || length > SAFE_DIGITS || (text[0] == '0' && length > 1)) return false;
   int64_t digits = 0;
   for (size_t i = 0; i < length; i++) {
-    if (!is_digit(text[i])) return false;
+    if (!lt_is_digit(text[i])) return false;
     digits = 10 * digits + (text[i] - '0');
   }
   *value = digits;

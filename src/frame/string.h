@@ -14,6 +14,8 @@ typedef struct {
 // What trimming takes off a field: spaces and tabs.
 static inline bool lt_is_blank(char c) { return c == ' ' || c == '\t'; }
 
+static inline bool lt_is_digit(char c) { return c >= '0' && c <= '9'; }
+
 lt_string lt_trimmed(lt_string text);
 
 // In quotes and cut short, for a message.

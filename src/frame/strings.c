@@ -75,10 +75,15 @@ lt_strings lt_strings_share(const lt_strings *strings) {
   return *strings;
 }
 
+// They are if their bytes are as a whole, and no character lies across two of them.
 bool lt_strings_are_utf8(const lt_strings *strings) {
-  for (int64_t k = 0; k < strings->count; k++) {
+  if (strings->count == 0) return true;
+  const size_t size = strings->offsets[strings->count];
+  bool beyond_ascii = false;
+  if (lt_utf8_prefix_on_threads(strings->bytes, size, &beyond_ascii) < size) return false;
+  for (int64_t k = 0; beyond_ascii && k < strings->count; k++) {
     const lt_string text = lt_strings_at(strings, k);
-    if (!lt_is_utf8(text.bytes, text.length)) return false;
+    if (text.length > 0 && lt_continues_character(text.bytes[0])) return false;
   }
   return true;
 }

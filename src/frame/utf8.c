@@ -1,5 +1,5 @@
-// Every byte of every CSV file is checked here, and nearly all are ASCII. So utf8proc is shown only
-// the other characters.
+// Every byte of every file of text is checked here. So loops that can be vectorised pass the usual
+// runs, and utf8proc is shown only the rest.
 #include "frame/utf8.h"
 
 #include <stdint.h>
@@ -16,6 +16,22 @@ static bool is_ascii(const uint8_t *bytes, size_t count) {
   uint8_t bits = 0;
   for (size_t k = 0; k < count; k++) bits |= bytes[k];
   return bits < FIRST_BEYOND_ASCII;
+}
+
+// Whether a run that starts between characters is valid, up to any last one that it cuts, and has
+// none of four bytes. The two bytes before it must be readable.
+static bool has_only_short_characters(const uint8_t *bytes) {
+  uint8_t faults = 0;
+  for (int k = 0; k < RUN; k++) {
+    const uint8_t byte = bytes[k];
+    const uint8_t before = bytes[k - 1];
+    const uint8_t must_continue = (before >= 0xc0) | (bytes[k - 2] >= 0xe0);
+    const uint8_t continues = (byte & 0xc0) == 0x80;
+    const uint8_t is_too_long = ((byte & 0xfe) == 0xc0) | ((before == 0xe0) & (byte < 0xa0));
+    const uint8_t is_surrogate = (before == 0xed) & (byte >= 0xa0);
+    faults |= (must_continue ^ continues) | is_too_long | is_surrogate | (byte >= 0xf0);
+  }
+  return !faults;
 }
 
 // The place of the next byte that is not ASCII, or `end`.
@@ -36,7 +52,14 @@ size_t lt_utf8_prefix(const char *text, size_t length, bool *beyond_ascii) {
   size_t at = 0;
   while (at < length) {
     const size_t run_end = length - at > RUN ? at + RUN : length;
-    if (is_ascii(bytes + at, run_end - at)) at = run_end;
+    if (is_ascii(bytes + at, run_end - at)) {
+      at = run_end;
+    } else if (at >= 2 && run_end - at == RUN && has_only_short_characters(bytes + at)) {
+      const size_t start = at;
+      at = run_end - 1; // and back to the start of the last character, which is checked below
+      while (lt_continues_character(text[at])) at--;
+      if (!is_ascii(bytes + start, at - start)) *beyond_ascii = true;
+    }
     while (at < run_end) { // the last character may end beyond the run
       at = skip_ascii(bytes, at, run_end);
       if (at == run_end) break;

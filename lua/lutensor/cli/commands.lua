@@ -3,6 +3,7 @@ local F = require("lutensor").features
 local check = require "lutensor.base.check"
 local encode_files = require "lutensor.features.encode_files"
 local encoder = require "lutensor.features.encoder"
+local reader_options = require "lutensor.cli.reader_options"
 local with_progress = require "lutensor.cli.progress"
 
 local commands = {}
@@ -56,8 +57,9 @@ local function encode(path, files, output)
 end
 
 ---@param path string
-local function describe(path)
-  print(require "lutensor.cli.summary"(path))
+---@param options table The reader's.
+local function describe(path, _, _, options)
+  print(require "lutensor.cli.summary"(path, options))
 end
 
 local COMMANDS = {
@@ -69,8 +71,9 @@ local COMMANDS = {
 
 ---@param arguments string[]
 ---@param writes boolean Whether it takes -o.
+---@param options table For the reader, if it does not write.
 ---@return string[]? operands, string? output Or else the fault.
-local function split(arguments, writes)
+local function split(arguments, writes, options)
   local operands, output, takes_options, i = {}, nil, true, 2
   while arguments[i] do
     local word = arguments[i]
@@ -80,8 +83,12 @@ local function split(arguments, writes)
       takes_options = false
     elseif word == "-o" and writes and not output then
       output, i = arguments[i + 1], i + 1
+    elseif not writes then
+      local taken, fault = reader_options.take(options, word, arguments[i + 1])
+      if not taken then return nil, fault end
+      i = i + taken - 1
     else
-      return nil, word == "-o" and writes and "-o is given twice" or "unknown option " .. word
+      return nil, word == "-o" and "-o is given twice" or "unknown option " .. word
     end
     i = i + 1
   end
@@ -93,7 +100,8 @@ end
 ---@return function? job, string? fault
 function commands.parse(arguments)
   local name, command = arguments[1], COMMANDS[arguments[1]]
-  local operands, output = split(arguments, not command.only_prints)
+  local options = {}
+  local operands, output = split(arguments, not command.only_prints, options)
   if not operands then return nil, output end
   if #operands < command.operands or (command.only_prints and #operands > command.operands) then
     return nil, name .. " needs " .. command.needs
@@ -102,7 +110,7 @@ function commands.parse(arguments)
     return nil, name .. " writes a .json file, not " .. output -- which may well be the data
   end
   return function()
-    command.run(table.remove(operands, 1), operands, output --[[@as string]])
+    command.run(table.remove(operands, 1), operands, output --[[@as string]], options)
   end
 end
 

@@ -6,7 +6,7 @@ local cli = {}
 
 local USAGE = [=[
 usage: lutensor [-i] [-e CODE] [SCRIPT [ARG...]]
-       lutensor describe FILE
+       lutensor describe FILE [--OPTION VALUE...]
        lutensor fit SPEC.lua FILE... -o ENC.json
        lutensor merge ENC.json... -o ENC.json
        lutensor encode ENC.json FILE... -o OUT.npy      (or .npz, .safetensors)
@@ -19,6 +19,9 @@ T, and T.features as F. SPEC.lua returns an encoder.
   -           read the script from standard input
   --version   print the version
   --help      print this text
+
+describe takes the options of the file's reader, such as:
+  --sep ';' --skip 2 --header false --missing '***' --select a,b --types zip=text,day=time
 ]=]
 
 ---@class lutensor.Command

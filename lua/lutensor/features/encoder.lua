@@ -1,7 +1,7 @@
 -- The class of encoders. Every method is here: it finds the model, and leaves the work to a module.
 local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
-local csv_options = require "lutensor.io.csv_options"
+local csv_options = require "lutensor.io.csv.options"
 local explain = require "lutensor.features.methods.explain"
 local model = require "lutensor.features.model"
 local printing = require "lutensor.features.methods.printing"

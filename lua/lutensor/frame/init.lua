@@ -17,7 +17,7 @@ local frame = {}
 ---@field names string[]
 ---@field columns table<string, any>
 ---@field rows integer
----@field origin lutensor.Origin? If it came from a CSV file.
+---@field origin lutensor.Origin? If it came from a file of text.
 
 local Frame = require("lutensor.frame.classes").Frame
 local methods, metatable = Frame.methods, Frame.metatable
@@ -40,19 +40,35 @@ function frame.from_columns(names, columns, rows, origin)
   return Frame.wrap { names = names, columns = columns, rows = rows, origin = origin }
 end
 
----From the form in which the C core gives columns. One with no vector is left out.
+---A column, as the C core gives it.
+---@class lutensor.ColumnParts
+---@field values any For text, the places in the pool.
+---@field pool lutensor.Pool?
+---@field lengths any? If each row is a list of the values.
+---@field are_instants boolean? The values are those of a time column.
+
+---@param parts lutensor.ColumnParts
+local function column_from_parts(parts)
+  if parts.pool then
+    local strings = text.from_parts(parts.pool, parts.values)
+    return parts.lengths and tokens.from_text(strings, parts.lengths) or strings
+  end
+  if parts.lengths then return T.batch_from_packed(parts.values, parts.lengths) end
+  if parts.are_instants then return time.from_parts(parts.values, time.zone("frame", "UTC")) end
+  return parts.values
+end
+
+---A column with no parts is left out.
 ---@param names string[]
----@param vectors any[]
----@param pools table<integer, lutensor.Pool> For the columns that are text.
+---@param parts table<integer, lutensor.ColumnParts>
 ---@param rows integer
 ---@param order string[]? Of the names, if it is another.
 ---@return userdata
-function frame.from_lists(names, vectors, pools, rows, order)
+function frame.from_parts(names, parts, rows, order)
   local columns, kept = {}, {}
   for i, name in ipairs(names) do
     if columns[name] then check.fail("frame", "two columns are named %s", check.show(name)) end
-    columns[name] = vectors[i]
-    if pools[i] then columns[name] = text.from_parts(pools[i], vectors[i]) end
+    columns[name] = parts[i] and column_from_parts(parts[i])
   end
   for _, name in ipairs(order or names) do
     if columns[name] then kept[#kept + 1] = name end
@@ -65,8 +81,9 @@ end
 ---@return any values, lutensor.Pool|string|nil pool Or the name of a zone.
 local function parts_for_core(column, needs_levels)
   if tokens.is_tokens(column) then
-    local levels, codes = tokens.sorted_parts(column)
-    return codes, levels
+    local flat, lengths = tokens.to_text(column)
+    local places, strings = parts_for_core(flat, needs_levels)
+    return T.batch_from_packed(places, lengths), strings
   end
   if time.is_time(column) then return (time.parts(column)), column.zone end
   if not text.is_text(column) then return column end

@@ -13,13 +13,14 @@ function files.save(path, value, ...)
 end
 
 ---@param path string
----@param options { mmap: boolean? }?
+---@param options { mmap: boolean?, select: string|string[]|nil }?
 ---@return any
 function files.load(path, options, ...)
-  options = check.options("load", options, "mmap", ...)
+  options = check.options("load", options, "mmap select", ...)
   local mmap = check.flag("load", options, "mmap")
+  local select = options.select ~= nil and check.strings("load", "select", options.select) or nil
   local load = formats.for_tensors("load", path, "load")
-  return load(path, mmap)
+  return load(path, mmap, select)
 end
 
 return files

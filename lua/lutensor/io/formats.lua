@@ -2,6 +2,7 @@
 -- a row in the table here.
 local check = require "lutensor.base.check"
 local warning = require "lutensor.base.warning"
+local private = require("lutensor.core").private
 
 local formats = {}
 
@@ -13,18 +14,21 @@ local formats = {}
 
 ---What the module of a format that holds frames has.
 ---@class lutensor.FrameModule
----@field read fun(path: string): userdata
----@field scan function For an encoder; it gives an iterator of frames. parquet.lua has its form.
+---@field KEYS string Its options.
+---@field read function Takes an operation's name, a path, options and a lutensor.Foreknowledge.
+---@field scan function With the same arguments. It gives an iterator of frames, and what to `free`.
+---@field has_optional_columns boolean? It is usual for one file of several to lack some.
 
 ---What the module of a format that holds tensors has. Only `load` is needed.
 ---@class lutensor.TensorModule
----@field load fun(path: string, mmap: boolean?): any
+---@field load fun(path: string, mmap: boolean?, select: string[]?): any
 ---@field save fun(path: string, value: any)?
 ---@field open_matrix (fun(path: string, dtype: string, width: integer): userdata)? For `encode`.
 
 ---@type lutensor.Format[]
 formats.all = {
   { name = "CSV", extensions = { "csv", "tsv" }, holds = "frames", module = "csv" },
+  { name = "JSON lines", extensions = { "jsonl", "ndjson" }, holds = "frames", module = "jsonl" },
   { name = "Parquet", extensions = { "parquet" }, holds = "frames", module = "parquet" },
   { name = "NumPy", extensions = { "npy" }, holds = "tensors", module = "npy" },
   { name = "NumPy archive", extensions = { "npz" }, holds = "tensors", module = "npz" },
@@ -39,7 +43,7 @@ formats.all = {
 }
 
 ---Other programs would expect something else under these extensions.
-local FOREIGN = "pt pkl h5 arrow feather jsonl ndjson xls xlsx ods zip tar tgz gz bz2 xz zst 7z"
+local FOREIGN = "pt pkl h5 arrow feather xls xlsx ods zip tar tgz gz bz2 xz zst 7z"
 
 ---@type table<string, lutensor.Format>
 local by_extension = {}
@@ -49,7 +53,11 @@ for _, format in ipairs(formats.all) do
   end
 end
 
-formats.CSV, formats.JSON = by_extension.csv, by_extension.json
+formats.CSV, formats.JSON_LINES = by_extension.csv, by_extension.jsonl
+formats.PARQUET, formats.JSON = by_extension.parquet, by_extension.json
+
+---By extension, as libarchive names them.
+local COMPRESSIONS = { gz = "gzip", bz2 = "bzip2", xz = "xz", zst = "zstd" }
 
 ---@param path string
 ---@return string extension In lower case, without its dot; or "".
@@ -64,11 +72,30 @@ function formats.of(path)
   return by_extension[formats.extension_of(path)] or formats.CSV
 end
 
----The same where a frame is wanted. The CSV reader says what a file of another kind is.
+---@param path string
+---@return string extension The one before the last.
+local function inner_extension_of(path)
+  return formats.extension_of((path:gsub("%.%w+$", "")))
+end
+
+---@param path string
+---@return string? compression, string extension The one before that of any compression.
+function formats.compression_of(path)
+  local extension = formats.extension_of(path)
+  if not COMPRESSIONS[extension] then return nil, extension end
+  return COMPRESSIONS[extension], inner_extension_of(path)
+end
+
+---The format of a path from which a frame is wanted. The CSV reader says what a file of another
+---kind is.
 ---@param path string
 ---@return lutensor.Format
 function formats.of_frames(path)
-  local format = formats.of(path)
+  if private.list_folder(path) then return formats.PARQUET end
+  local _, extension = formats.compression_of(path)
+  if extension == "zip" then extension = inner_extension_of(path) end
+  local format = by_extension[extension] or formats.CSV
+  if format == formats.JSON then return formats.JSON_LINES end
   return format.holds == "frames" and format or formats.CSV
 end
 
@@ -104,14 +131,6 @@ function formats.for_tensors(operation, path, name)
   return check.fail(operation, message, path, table.concat(known, ", "), last)
 end
 
----@param path string
----@return boolean is_gzip, string extension The one before any .gz.
-function formats.inside_gzip(path)
-  local extension = formats.extension_of(path)
-  if extension ~= "gz" then return false, extension end
-  return true, formats.extension_of(path:sub(1, -#".gz" - 1))
-end
-
 ---Warns of a name that promises another format than the one being written.
 ---@param operation string
 ---@param path string
@@ -119,6 +138,7 @@ end
 ---@param format lutensor.Format
 function formats.warn_unless_fit(operation, path, extension, format)
   local promised = by_extension[extension]
+  if promised == formats.JSON and format == formats.JSON_LINES then return end -- as Spark has it
   local is_foreign = (" " .. FOREIGN .. " "):find(" " .. extension .. " ", 1, true)
   if promised == format or not (promised or is_foreign) then return end
   local message = "%s: it will hold %s, though its name says .%s; call it .%s"

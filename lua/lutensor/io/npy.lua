@@ -1,14 +1,18 @@
 -- NumPy's .npy files, which hold one tensor each.
 local check = require "lutensor.base.check"
 local core = require "lutensor.core"
+local strings = require "lutensor.io.strings"
 local T, private = core.public, core.private
 
 local npy = { open_matrix = private.open_npy_matrix }
 
 ---@param path string
 ---@param mmap boolean?
-function npy.load(path, mmap)
-  return check.as("load", private.load_npy, path, mmap)
+---@param select string[]?
+function npy.load(path, mmap, select)
+  if select then check.fail("load", "a .npy file holds one tensor, so select has no use") end
+  local tensor, is_text = check.as("load", private.load_npy, path, mmap)
+  return is_text and check.as("load: " .. path, strings.unpad, tensor) or tensor
 end
 
 ---@param path string

@@ -1,19 +1,21 @@
 -- NumPy's .npz archives.
-local bundle = require "lutensor.io.bundle"
+local load_bundle = require "lutensor.io.bundle.load"
+local save_bundle = require "lutensor.io.bundle.save"
 local private = require("lutensor.core").private
 
 local npz = { open_matrix = private.open_npz_matrix }
 
 ---@param path string
 ---@param mmap boolean?
-function npz.load(path, mmap)
-  return bundle.load(private.load_npz, path, mmap)
+---@param select string[]?
+function npz.load(path, mmap, select)
+  return load_bundle(private.load_npz, path, mmap, select)
 end
 
 ---@param path string
 ---@param value any
 function npz.save(path, value)
-  bundle.save(private.save_npz, path, value)
+  save_bundle(private.save_npz, true, path, value)
 end
 
 return npz

@@ -1,19 +1,21 @@
 -- The .safetensors files that PyTorch users exchange.
-local bundle = require "lutensor.io.bundle"
+local load_bundle = require "lutensor.io.bundle.load"
+local save_bundle = require "lutensor.io.bundle.save"
 local private = require("lutensor.core").private
 
 local safetensors = { open_matrix = private.open_safetensors_matrix }
 
 ---@param path string
 ---@param mmap boolean?
-function safetensors.load(path, mmap)
-  return bundle.load(private.load_safetensors, path, mmap)
+---@param select string[]?
+function safetensors.load(path, mmap, select)
+  return load_bundle(private.load_safetensors, path, mmap, select)
 end
 
 ---@param path string
 ---@param value any
 function safetensors.save(path, value)
-  bundle.save(private.save_safetensors, path, value)
+  save_bundle(private.save_safetensors, false, path, value)
 end
 
 return safetensors

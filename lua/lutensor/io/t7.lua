@@ -24,8 +24,21 @@ local function parse(path)
 end
 
 ---@param path string
-function t7.load(path)
-  return check.as("load", parse, path)
+---@param select string[]?
+function t7.load(path, _, select)
+  local value = check.as("load", parse, path)
+  if not select then return value end
+  if type(value) ~= "table" then
+    check.fail("load", "%s holds no table, so select has no use", path)
+  end
+  local chosen = {}
+  for _, key in ipairs(select) do
+    if value[key] == nil then
+      check.fail("load", "select: there is no member %s", check.show(key))
+    end
+    chosen[key] = value[key]
+  end
+  return chosen
 end
 
 return t7

@@ -83,7 +83,7 @@ class Lutensor:
         if id(table) not in self.saved:
             self.saved[id(table)] = (str(self.folder / f"{len(self.saved)}.csv"), table)
             table.write_csv(self.saved[id(table)][0])
-        names = {pl.Int64: "int64", pl.Float64: "float64", pl.String: "text"}
+        names = {pl.Int64: "int64", pl.Float64: "float64", pl.String: "text", pl.Boolean: "bool"}
         types = ",".join(f"{name}='{names.get(kind, 'time')}'" for name, kind in table.schema.items())
         return f"frame({self.literal(self.saved[id(table)][0])},{{{types}}})"
 

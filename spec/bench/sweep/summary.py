@@ -16,6 +16,7 @@ FAMILIES = {
     "programs": "Whole programs, against `jax.jit`, NumPy and PyTorch",
     "batches": "Batches, against polars' lists and PyTorch by hand",
     "frames": "Frames, against polars",
+    "files": "Files, against polars",
 }
 SLOW = 0.8
 

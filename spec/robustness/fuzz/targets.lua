@@ -1,6 +1,7 @@
 -- Each target has seeds(), run(input), and perhaps mutate(input). Whatever loads must also print.
 local T = require "lutensor"
 local expect = require "spec.support.expect"
+local readers = require "spec.robustness.fuzz.readers"
 local tools = require "spec.robustness.fuzz.tools"
 local F, pack, try = T.features, string.pack, tools.try
 
@@ -35,6 +36,7 @@ local function use(value, seen)
     if is_small(value.shape) then compute_with(value) end
     return tostring(value)
   end
+  if type(value) == "userdata" then return tostring(value) end
   if type(value) ~= "table" or seen[value] then return "" end
   seen[value] = true
   local texts = {}
@@ -49,6 +51,7 @@ local function loader(name)
   return function(input)
     local path = tools.write(name, input)
     local read, mapped = try(T.load, path), try(T.load, path, { mmap = true })
+    use(try(T.load, path, { select = { "layer", "note" } }), {})
     assert(use(read, {}) == use(mapped, {}), "mapping the file gives other values")
   end
 end
@@ -61,6 +64,10 @@ function targets.npy.seeds()
     fixture "numpy_v2_fortran.npy",
     fixture "numpy_v3_big_endian.npy",
   }
+  for _, dict in ipairs { "'>U2', 'fortran_order': True", "'|S4', 'fortran_order': False" } do
+    local header = "{'descr': " .. dict .. ", 'shape': (2, 1)}"
+    seeds[#seeds + 1] = "\147NUMPY\1\0" .. pack("<s2", header) .. ("\0\0\0a"):rep(4)
+  end
   for _, x in ipairs { grid "bool", grid "float16", grid "uint64", T.tensor(1), T.zeros { 0 } } do
     seeds[#seeds + 1] = tools.saved("seed.npy", T.save, x)
   end
@@ -73,7 +80,9 @@ function targets.npz.seeds()
   local batch = T.batch { T.ones { 0, 3 }, T.ones { 2, 1 } }
   return {
     fixture "metadata_v1.npz",
+    fixture "metadata_v2.npz",
     fixture "numpy_deflated.npz",
+    fixture "numpy_strings.npz",
     tools.saved("seed.npz", T.save, { b = batch, x = grid("int8"):rename { "row", "col" } }),
   }
 end
@@ -88,7 +97,11 @@ end
 targets.safetensors = { run = loader "input.safetensors" }
 
 function targets.safetensors.seeds()
-  local seeds = { fixture "metadata_v1.safetensors", fixture "safetensors_plain.safetensors" }
+  local seeds = {
+    fixture "metadata_v1.safetensors",
+    fixture "metadata_v2.safetensors",
+    fixture "safetensors_plain.safetensors",
+  }
   for _, value in ipairs {
     { a = grid "bfloat16", b = grid "bool", c = T.tensor(1), d = T.zeros { 0 } },
     { boxes = T.batch { T.ones { 0, 3 }, T.ones { 2, 1 } }, none = T.batch {} },
@@ -134,73 +147,8 @@ function targets.t7.seeds()
   }
 end
 
--- An input's first byte chooses among these, and the rest is the file.
-local CSV_OPTIONS = {
-  {},
-  { header = false },
-  { quote = false, comment = "#", skip = 1 },
-  { sep = ";", decimal = ",", thousands = ".", missing = { "-", "0" } },
-  { types = "int8" },
-  { types = "float16", quote = "'" },
-  { column_names = { "a", "b" }, select = "b", types = { b = "uint64" } },
-  { encoding = "utf-16", types = "text" },
-}
-
--- As first bytes, these repeat the file past the reader's first chunk, and past its first window.
-local CSV_REPEATED = { [254] = 70e3, [255] = 1.2e6 }
-
-local function scanned_rows(path, options)
-  local rows, in_parts = 0, { rows = 1000 }
-  for key, value in pairs(options) do
-    in_parts[key] = value
-  end
-  for part in T.scan_csv(path, in_parts) do
-    rows = rows + #part
-  end
-  return rows
-end
-
-local function check_threads_agree(alone, path)
-  T.set_threads(3)
-  local shared = try(T.read_csv, path)
-  T.set_threads(1)
-  assert(tostring(shared) == tostring(alone), "threads give another frame")
-end
-
-targets.csv = {}
-
-function targets.csv.run(input)
-  local choice, text = input:byte() or 0, input:sub(2)
-  local size, options = CSV_REPEATED[choice], CSV_OPTIONS[choice % #CSV_OPTIONS + 1]
-  if size then options = {} end
-  if size and text:find "\n" then text = text:rep(math.floor(size / #text)) end
-  local path = tools.write("input.csv", text)
-  local whole, rows = try(T.read_csv, path, options), try(scanned_rows, path, options)
-  if not whole then return end
-  if size then check_threads_agree(whole, path) end
-  assert(not rows or rows == #whole, "a scan gives another count of rows")
-  tostring(whole)
-end
-
-function targets.csv.seeds()
-  local rows =
-    T.frame { a = { 1, 2 }, b = { 'x,"y"\n', "é" }, c = { 0.1, 0 / 0 }, d = { true, false } }
-  local seeds = { '\2541,"a\nb"\r\n', '\2551,"' .. ("é\n"):rep(99) .. '"\r\n' }
-  for _, text in ipairs {
-    tools.saved("seed.csv", T.write_csv, rows),
-    tools.saved("seed.csv.gz", T.write_csv, rows),
-    "sep=;\r\nTitle\r\na;b;\r\n1.234,5;NA;\r\n-;1 000;\r\n",
-    "\239\187\191a\ta\n#\n007\t1e400\n9223372036854775808\t-inf\n",
-    "\255\254a\0,\0b\0\n\0001\0,\0002\0",
-    'a|b\r"1,234"|\233\r1\'000.5|?',
-    "1,2\n3,4\n",
-  } do
-    for choice = 0, #CSV_OPTIONS - 1 do
-      seeds[#seeds + 1] = string.char(choice) .. text
-    end
-  end
-  return seeds
-end
+targets.csv = readers.csv
+targets.jsonl = readers.jsonl
 
 local RECORDS = T.frame { n = { 1, 3, 0 / 0 }, c = { "a", "b", "" }, tags = { "a|b", "a", "" } }
 local RECORDS_FILE = tools.write("records.csv", "1;a;a|b\n3;b;a\n-;;\n") -- as the fixture reads

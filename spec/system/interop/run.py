@@ -20,6 +20,7 @@ import torch
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScaler
 
+from files import TableFiles  # noqa: F401
 from frames import Frames  # noqa: F401 (unittest finds it here)
 from host import lua
 

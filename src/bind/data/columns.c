@@ -4,35 +4,45 @@
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
 
-int lt_push_column_lists(lt_call *call) {
-  const int vectors = lt_push_list(call->L, 0);
-  lt_push_list(call->L, 0);
-  return vectors;
+static void set_vector(lt_call *call, const char *key, const lt_array *vector) {
+  lt_array_share(&lt_push_result(call)->array, vector);
+  lua_setfield(call->L, -2, key);
 }
 
-void lt_set_column(lt_call *call, int lists, int64_t place, const lt_column *column) {
-  lt_array_share(&lt_push_result(call)->array, &column->values);
-  lt_set_item(call->L, lists, place + 1);
-  if (!column->is_text) return;
-  lt_push_pool(call, &column->pool);
-  lt_set_item(call->L, lists + 1, place + 1);
+void lt_push_column_parts(lt_call *call, int list, int64_t place, const lt_column *column,
+                          const lt_array *lengths) {
+  lua_State *L = call->L;
+  lua_newtable(L);
+  set_vector(call, "values", &column->values);
+  if (lengths) set_vector(call, "lengths", lengths);
+  if (column->is_text) {
+    lt_push_pool(call, &column->pool);
+    lua_setfield(L, -2, "pool");
+  }
+  lua_pushvalue(L, -1);
+  lt_set_item(L, list, place + 1);
 }
 
-int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, int64_t rows) {
-  const int lists = lt_push_column_lists(call);
+void lt_push_built(lt_call *call, int names, lt_builder *columns, lt_builder *lengths,
+                   int64_t count) {
+  const int list = lt_push_list(call->L, count);
   for (int64_t k = 0; k < count; k++) {
     lt_builder *builder = &columns[k];
     const lt_string name = lt_string_at(call, names, k);
+    const bool has_lists = lengths[k].dtype != LT_NO_DTYPE;
+    if (has_lists) lt_check(call, lt_builder_finish(&lengths[k]));
     if (lt_builder_finish(builder) != LT_OK)
       lt_refuse(call, "column \"%.80s\": %s", name.bytes, lt_message());
     if (builder->warning && !builder->has_warned) {
       builder->has_warned = true;
       lt_warn(call, "column %s %s", lt_quoted(name).chars, builder->warning);
     }
-    lt_set_column(call, lists, k, &builder->finished);
+    lt_push_column_parts(call, list, k, &builder->finished,
+                         has_lists ? &lengths[k].finished.values : NULL);
+    lua_pushboolean(call->L, builder->marks_missing_times);
+    lua_setfield(call->L, -2, "are_instants");
+    lua_pop(call->L, 1);
   }
-  lua_pushinteger(call->L, rows);
-  return 3;
 }
 
 static void release_column(void *column) { lt_column_release(column); }

@@ -1,20 +1,19 @@
-// A frame's columns, between Lua and C. Lua has them as a list of vectors, and beside it a table
-// with the pool of each that is text.
+// A frame's columns, between Lua and C.
 #pragma once
 
 #include "bind/data/pools.h"
 #include "frame/builder.h"
 #include "frame/number.h"
 
-// Pushes the vectors and the pools, both empty, and gives the index of the first.
-int lt_push_column_lists(lt_call *call);
+// Puts a lutensor.ColumnParts in the list at index `list`, and leaves it on the stack too. `place`
+// counts from 0. For a column of lists, `column` has their items and `lengths` is not NULL.
+void lt_push_column_parts(lt_call *call, int list, int64_t place, const lt_column *column,
+                          const lt_array *lengths);
 
-// Adds a column to them. `place` counts from 0.
-void lt_set_column(lt_call *call, int lists, int64_t place, const lt_column *column);
-
-// Finishes the columns, and pushes the vectors, the pools and the count of rows. `names` is the
-// index of a list, for messages.
-int lt_push_built(lt_call *call, int names, lt_builder *columns, int64_t count, int64_t rows);
+// Finishes the columns, and pushes a list of their parts. `names` is the index of a list, for
+// messages. The `lengths` of a column that is not of lists have no dtype.
+void lt_push_built(lt_call *call, int names, lt_builder *columns, lt_builder *lengths,
+                   int64_t count);
 
 // An empty column, which is released when the call ends.
 lt_column *lt_scratch_column(lt_call *call);

@@ -101,25 +101,13 @@ static int to_arrow(lt_call *call) {
   lt_arrow_stream *stream = arg_pointer(call, 1);
   lt_table table = lt_arg_table(call, 2);
   for (int64_t k = 0; k < table.count; k++) lt_check(call, lt_expose(&table.columns[k].values));
-  lt_check(call, lt_arrow_export(stream, &table));
+  lt_check(call, lt_arrow_export(stream, &table, LT_TO_SHARE));
   return 0;
 }
 
 static void close_import(void *import) { lt_arrow_close(import); }
 
-// Pushes a table with the lengths of each column of lists.
-static void push_lengths(lt_call *call, const lt_arrow_import *import) {
-  const int all = lt_push_list(call->L, 0);
-  for (int64_t k = 0; k < import->count; k++) {
-    lt_builder *lengths = &import->lengths[k];
-    if (lengths->dtype == LT_NO_DTYPE) continue;
-    lt_check(call, lt_builder_finish(lengths));
-    lt_array_share(&lt_push_result(call)->array, &lengths->finished.values);
-    lt_set_item(call->L, all, k + 1);
-  }
-}
-
-// Gives the names, the vectors, the pools, the count of rows and the lengths.
+// Gives the names, the columns' parts and the count of rows.
 static int from_arrow(lt_call *call) {
   lt_arrow_stream *stream = arg_pointer(call, 1);
   lt_arrow_import *import =
@@ -131,9 +119,9 @@ static int from_arrow(lt_call *call) {
     lua_pushstring(call->L, name ? name : "");
     lt_set_item(call->L, names, k + 1);
   }
-  const int built = lt_push_built(call, names, import->columns, import->count, import->rows);
-  push_lengths(call, import);
-  return built + 2;
+  lt_push_built(call, names, import->columns, import->lengths, import->count);
+  lua_pushinteger(call->L, import->rows);
+  return 3;
 }
 
 const lt_function lt_exchange_functions[] = {

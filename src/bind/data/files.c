@@ -1,9 +1,14 @@
 // The C half of save and load. lua/lutensor/io chooses the format, and keeps the metadata.
+#include <dirent.h>
+#include <errno.h>
+
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
+#include "bind/data/columns.h"
 #include "io/tensors/bundle.h"
 #include "io/tensors/matrix_file.h"
 #include "io/tensors/npy.h"
+#include "io/tensors/padded_text.h"
 
 static int save_npy(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
@@ -11,24 +16,43 @@ static int save_npy(lt_call *call) {
   return 0;
 }
 
+// Gives the tensor, and whether it holds strings.
 static int load_npy(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
-  lt_check_file(call, lt_npy_load(&lt_push_result(call)->array, path, lua_toboolean(call->L, 2)));
+  const bool map = lua_toboolean(call->L, 2);
+  bool is_text;
+  lt_check_file(call, lt_npy_load(&lt_push_result(call)->array, &is_text, path, map));
+  lua_pushboolean(call->L, is_text);
+  return 2;
+}
+
+static int pad_text(lt_call *call) {
+  const lt_column text = {.values = lt_arg_tensor(call, 2)->array, .pool = *lt_arg_pool(call, 1)};
+  const lt_dtype dtype =
+      lua_toboolean(call->L, 3) && lt_strings_are_utf8(&text.pool.strings) ? LT_UINT32 : LT_UINT8;
+  lt_check(call, lt_pad_text(&lt_push_result(call)->array, &text, dtype));
   return 1;
+}
+
+static int unpad_text(lt_call *call) {
+  lt_column *text = lt_scratch_column(call);
+  return lt_return_text(call, text, lt_unpad_text(text, &lt_arg_tensor(call, 1)->array));
 }
 
 enum { NPZ, SAFETENSORS };
 
+// `are_text` says, by place, which of the tensors hold strings.
 static int save_bundle(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
-  lt_bundle bundle = {.metadata = lt_has_arg(call, 4) ? lt_arg_string(call, 4, NULL) : NULL};
+  lt_bundle bundle = {.metadata = lt_has_arg(call, 5) ? lt_arg_string(call, 5, NULL) : NULL};
   const lt_tensor *const *tensors = lt_arg_tensors(call, 3, &bundle.count);
   bundle.members = lt_scratch(call, bundle.count, sizeof *bundle.members);
   call->option = "a key";
   for (int64_t k = 0; k < bundle.count; k++) {
     const char *key = lt_arg_string(call, lt_push_item(call->L, 2, k + 1), NULL);
-    lua_pop(call->L, 1);
-    bundle.members[k] = (lt_member){key, tensors[k]->array};
+    const bool is_text = lua_toboolean(call->L, lt_push_item(call->L, 4, k + 1));
+    lua_pop(call->L, 2);
+    bundle.members[k] = (lt_member){.name = key, .array = tensors[k]->array, .is_text = is_text};
   }
   if (call->variant == NPZ)
     lt_check_file(call, lt_npz_save(path, &bundle));
@@ -39,26 +63,65 @@ static int save_bundle(lt_call *call) {
 
 static void release_bundle(void *bundle) { lt_bundle_release(bundle); }
 
-// Gives the tensors by name, and the metadata.
+static void release_dictionary(void *dictionary) { lt_dictionary_release(dictionary); }
+
+static const lt_dictionary *arg_wanted(lt_call *call, int index) {
+  if (!lt_has_arg(call, index)) return NULL;
+  lt_dictionary *wanted =
+      lt_scratch_object(call, &(lt_dictionary){0}, sizeof *wanted, release_dictionary);
+  lt_add_listed_strings(call, index, INT32_MAX, wanted);
+  return wanted;
+}
+
+// Gives the tensors by name, with false for those that are not wanted; a set of the names of those
+// that hold strings; and the metadata.
 static int load_bundle(lt_call *call) {
   lua_State *L = call->L;
   const char *path = lt_arg_string(call, 1, NULL);
-  lt_bundle *bundle = lt_scratch_object(call, &(lt_bundle){0}, sizeof *bundle, release_bundle);
+  const lt_bundle empty = {.wanted = arg_wanted(call, 3)};
+  lt_bundle *bundle = lt_scratch_object(call, &empty, sizeof empty, release_bundle);
   if (call->variant == NPZ)
     lt_check_file(call, lt_npz_load(bundle, path));
   else
     lt_check_file(call, lt_safetensors_load(bundle, path, lua_toboolean(L, 2)));
-  int tensors = lt_push_list(L, 0);
+  const int tensors = lt_push_list(L, 0);
+  const int are_text = lt_push_list(L, 0);
   for (int64_t k = 0; k < bundle->count; k++) {
     const lt_member *member = &bundle->members[k];
     lua_getfield(L, tensors, member->name);
     if (!lua_isnil(L, -1)) lt_check_file(call, lt_fail("it holds \"%.80s\" twice", member->name));
-    lt_array_share(&lt_push_result(call)->array, &member->array);
+    if (member->is_loaded)
+      lt_array_share(&lt_push_result(call)->array, &member->array);
+    else
+      lua_pushboolean(L, false);
     lua_setfield(L, tensors, member->name);
+    lua_pushboolean(L, member->is_text);
+    lua_setfield(L, are_text, member->name);
     lua_pop(L, 1);
   }
   lua_pushstring(L, bundle->metadata);
-  return 2;
+  return 3;
+}
+
+static void close_folder(void *folder) {
+  if (*(DIR **)folder) closedir(*(DIR **)folder);
+}
+
+// Gives the names in a folder, or nothing if the path is not a folder's.
+static int list_folder(lt_call *call) {
+  const char *path = lt_arg_string(call, 1, NULL);
+  DIR **folder = lt_scratch_object(call, &(DIR *){NULL}, sizeof(DIR *), close_folder);
+  *folder = opendir(path);
+  if (!*folder) return 0;
+  const int names = lt_push_list(call->L, 0);
+  for (int64_t count = 1;; count++) {
+    errno = 0;
+    const struct dirent *entry = readdir(*folder);
+    if (!entry && errno) lt_check_file(call, lt_fail_system("list it"));
+    if (!entry) return 1;
+    lua_pushstring(call->L, entry->d_name);
+    lt_set_item(call->L, names, count);
+  }
 }
 
 static int read_text(lt_call *call) {
@@ -102,12 +165,15 @@ static int write_matrix(lt_call *call) {
 const lt_function lt_file_functions[] = {
     {"save_npy", "path, value", NULL, save_npy, LT_PRIVATE | LT_STREAMS, 0},
     {"load_npy", "path, [mmap]", NULL, load_npy, LT_PRIVATE, 0},
-    {"save_npz", "path, keys, tensors, [metadata]", NULL, save_bundle, LT_PRIVATE | LT_STREAMS,
-     NPZ},
-    {"load_npz", "path, [mmap]", NULL, load_bundle, LT_PRIVATE, NPZ},
-    {"save_safetensors", "path, keys, tensors, [metadata]", NULL, save_bundle,
+    {"save_npz", "path, keys, tensors, are_text, [metadata]", NULL, save_bundle,
+     LT_PRIVATE | LT_STREAMS, NPZ},
+    {"load_npz", "path, [mmap], [wanted]", NULL, load_bundle, LT_PRIVATE, NPZ},
+    {"save_safetensors", "path, keys, tensors, are_text, [metadata]", NULL, save_bundle,
      LT_PRIVATE | LT_STREAMS, SAFETENSORS},
-    {"load_safetensors", "path, [mmap]", NULL, load_bundle, LT_PRIVATE, SAFETENSORS},
+    {"load_safetensors", "path, [mmap], [wanted]", NULL, load_bundle, LT_PRIVATE, SAFETENSORS},
+    {"pad_text", "pool, places, [as_code_points]", NULL, pad_text, LT_PRIVATE, 0},
+    {"unpad_text", "padded", NULL, unpad_text, LT_PRIVATE, 0},
+    {"list_folder", "path", NULL, list_folder, LT_PRIVATE, 0},
     {"read_text", "path", NULL, read_text, LT_PRIVATE, 0},
     {"write_text", "path, text", NULL, write_text, LT_PRIVATE | LT_STREAMS, 0},
     {"open_npy_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE, LT_MATRIX_NPY},

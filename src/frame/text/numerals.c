@@ -1,4 +1,5 @@
-// A number is spelt backwards, from the middle of a cell, so that the text has slack after it.
+// A number is spelt backwards, from the middle of an lt_numeral, so that the text has slack after
+// it.
 #include "frame/text/numerals.h"
 
 #include <math.h>
@@ -8,12 +9,6 @@
 #include "compute/map.h"
 #include "frame/text/maker.h"
 #include "frame/text/shortest.h"
-
-enum { LONGEST = 32 }; // bytes of a number
-
-typedef struct {
-  char chars[LONGEST + LT_TEXT_SLACK];
-} cell;
 
 // Each of these writes what comes before `end`, and gives its start.
 
@@ -57,13 +52,13 @@ static lt_string with_sign(char *start, const char *end, bool is_negative) {
   return (lt_string){start, end - start};
 }
 
-static lt_string spell_phrase(cell *c, const char *phrase) {
-  return (lt_string){c->chars, snprintf(c->chars, LONGEST, "%s", phrase)};
+static lt_string spell_phrase(lt_numeral *c, const char *phrase) {
+  return (lt_string){c->chars, snprintf(c->chars, LT_LONGEST_NUMERAL, "%s", phrase)};
 }
 
-static lt_string spell_real(cell *c, double x, lt_dtype dtype) {
+lt_string lt_spell_real(lt_numeral *c, double x, lt_dtype dtype) {
   if (isnan(x)) return (lt_string){c->chars, 0};
-  char *end = c->chars + LONGEST;
+  char *end = c->chars + LT_LONGEST_NUMERAL;
   const double size = fabs(x);
   if (size < 0x1p63 && (double)(int64_t)size == size)
     return with_sign(put_whole(end, (int64_t)size), end, x < 0);
@@ -79,25 +74,35 @@ static lt_string spell_real(cell *c, double x, lt_dtype dtype) {
   return with_sign(start, end, x < 0);
 }
 
+lt_string lt_spell_integer(lt_numeral *c, lt_scalar integer) {
+  if (integer.dtype == LT_BOOL) {
+    const lt_string word = integer.as.flag ? (lt_string){"true", 4} : (lt_string){"false", 5};
+    memcpy(c->chars, word.bytes, 5);
+    return (lt_string){c->chars, word.length};
+  }
+  const bool is_negative = integer.dtype == LT_INT64 && integer.as.i < 0;
+  char *end = c->chars + LT_LONGEST_NUMERAL;
+  return with_sign(put_whole(end, is_negative ? -integer.as.u : integer.as.u), end, is_negative);
+}
+
 typedef struct {
   lt_dtype dtype;
   const lt_array *wide; // the numbers, packed in the widest dtype of their kind
 } writing;
 
-static lt_string spell(cell *c, const writing *job, int64_t i) {
+static lt_string spell(lt_numeral *c, const writing *job, int64_t i) {
   const lt_array *wide = job->wide;
-  if (wide->dtype == LT_FLOAT64) return spell_real(c, ((const double *)wide->data)[i], job->dtype);
+  if (wide->dtype == LT_FLOAT64)
+    return lt_spell_real(c, ((const double *)wide->data)[i], job->dtype);
   const uint64_t bits = ((const uint64_t *)wide->data)[i];
-  if (job->dtype == LT_BOOL) return spell_phrase(c, bits ? "true" : "false");
-  const bool is_negative = wide->dtype == LT_INT64 && (int64_t)bits < 0;
-  char *end = c->chars + LONGEST;
-  return with_sign(put_whole(end, is_negative ? -bits : bits), end, is_negative);
+  if (job->dtype == LT_BOOL) return lt_spell_integer(c, lt_boolean(bits != 0));
+  return lt_spell_integer(c, (lt_scalar){wide->dtype, {.u = bits}});
 }
 
 // Several are spelt before any is emitted, since reading back bytes just written would stall.
 static lt_status write_numbers(const void *job, lt_outlet *outlet, int64_t begin, int64_t end) {
   enum { AT_ONCE = 32 };
-  cell cells[AT_ONCE] = {0};
+  lt_numeral cells[AT_ONCE] = {0};
   lt_string texts[AT_ONCE];
   for (int64_t at = begin; at < end; at += AT_ONCE) {
     const int64_t n = lt_min(AT_ONCE, end - at);

@@ -14,7 +14,6 @@ typedef struct {
 // Or 0, at the end.
 static char next_of(const scanner *s) { return s->at < s->end ? *s->at : '\0'; }
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static char in_lower_case(char letter) { return (char)(letter | ('a' ^ 'A')); }
 static bool is_letter(char c) { return in_lower_case(c) >= 'a' && in_lower_case(c) <= 'z'; }
 
@@ -48,7 +47,7 @@ static bool take_spaces(scanner *s) {
 // Takes up to `most` digits, and gives how many there were.
 static int take_number(scanner *s, int *number, int most) {
   int digits = 0;
-  for (*number = 0; digits < most && is_digit(next_of(s)); digits++)
+  for (*number = 0; digits < most && lt_is_digit(next_of(s)); digits++)
     *number = 10 * *number + (*s->at++ - '0');
   return digits;
 }
@@ -104,7 +103,7 @@ static bool take_year(scanner *s, lt_date *date) { return take_number(s, &date->
 // March 5, 2024
 static bool read_after_month(scanner *s, lt_date *date) {
   skip_punctuation(s);
-  if (take_number(s, &date->day, 2) == 0 || is_digit(next_of(s))) return false;
+  if (take_number(s, &date->day, 2) == 0 || lt_is_digit(next_of(s))) return false;
   skip_ordinal(s);
   skip_punctuation(s);
   return take_year(s, date);
@@ -155,7 +154,7 @@ size_t lt_read_fraction(int64_t *microseconds, lt_string text) {
   size_t digits = 0;
   *microseconds = 0;
   int64_t worth = LT_MICROSECONDS_IN_SECOND;
-  for (; digits < text.length && is_digit(text.bytes[digits]); digits++) {
+  for (; digits < text.length && lt_is_digit(text.bytes[digits]); digits++) {
     worth /= 10;
     *microseconds += worth * (text.bytes[digits] - '0');
   }
@@ -173,7 +172,7 @@ static bool read_clock(scanner *s, clock_face *face) {
   *face = (clock_face){.count = 1};
   if (take_number(s, &face->numbers[0], 2) == 0) return false;
   face->has_colons = next_of(s) == ':';
-  while (face->count < 3 && (face->has_colons ? take(s, ':') : is_digit(next_of(s)))) {
+  while (face->count < 3 && (face->has_colons ? take(s, ':') : lt_is_digit(next_of(s)))) {
     int *number = &face->numbers[face->count++];
     if (take_number(s, number, 2) != 2 || *number > 59) return false;
   }

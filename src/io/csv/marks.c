@@ -37,7 +37,7 @@ static bool reads_as_numbers(const lt_strings *strings, lt_number_style style) {
 }
 
 // The styles in which a column that came out as text holds numbers after all.
-static style_set readings_of(const lt_csv_column *column) {
+static style_set readings_of(const lt_field_column *column) {
   if (!column->is_inferred || column->kind != LT_COLUMN_TEXT) return NO_STYLES;
   const lt_strings *strings = lt_pool_so_far(&column->strings);
   // Then it is text for another reason, such as long integers beside a gap.
@@ -49,11 +49,11 @@ static style_set readings_of(const lt_csv_column *column) {
 }
 
 // The styles that the file's own numbers leave open, or all if they contradict each other.
-static style_set styles_shown_by(const lt_csv_column *columns, int64_t count) {
+static style_set styles_shown_by(const lt_field_column *columns, int64_t count) {
   bool needs_dot = false;
   bool needs_comma = false;
   for (int64_t k = 0; k < count; k++) {
-    const lt_csv_column *column = &columns[k];
+    const lt_field_column *column = &columns[k];
     if (column->kind == LT_COLUMN_REALS && column->dots == LT_DOTS_DECIMAL) needs_dot = true;
     const style_set readings = readings_of(column);
     if (readings == NO_STYLES) continue;
@@ -70,13 +70,13 @@ static style_set styles_with_decimal(char mark) {
   return NO_STYLES;
 }
 
-static void read_again(lt_csv_column *column, lt_number_style style) {
-  lt_csv_column_reset(column, LT_COLUMN_EMPTY);
+static void read_again(lt_field_column *column, lt_number_style style) {
+  lt_field_column_reset(column, LT_COLUMN_EMPTY);
   column->numbers = style;
 }
 
 // For a column of numbers that either decimal mark can read.
-static void follow_the_file(lt_csv_column *column, style_set likely, char separator) {
+static void follow_the_file(lt_field_column *column, style_set likely, char separator) {
   const bool dots_may_group = column->dots == LT_DOTS_EITHER;
   if (likely == DECIMAL_COMMA && dots_may_group)
     read_again(column, styles[COMMA_DOT]);
@@ -86,10 +86,10 @@ static void follow_the_file(lt_csv_column *column, style_set likely, char separa
     column->doubt = "may have thousands marks, but its dots are read as decimal points";
 }
 
-void lt_detect_marks(lt_csv_column *columns, int64_t count, char decimal, char separator) {
+void lt_detect_marks(lt_field_column *columns, int64_t count, char decimal, char separator) {
   const style_set likely = decimal ? styles_with_decimal(decimal) : styles_shown_by(columns, count);
   for (int64_t k = 0; k < count; k++) {
-    lt_csv_column *column = &columns[k];
+    lt_field_column *column = &columns[k];
     style_set readings = readings_of(column);
     // The user's mark binds every column. The file's only settles a tie.
     if (decimal || overlap(readings, likely)) readings &= likely;
@@ -97,7 +97,7 @@ void lt_detect_marks(lt_csv_column *columns, int64_t count, char decimal, char s
       column->doubt = "may have decimal commas or thousands marks, so it stays text";
     else if (readings != NO_STYLES)
       read_again(column, first_of(readings));
-    else if (!decimal && separator != ',' && lt_csv_is_guessing(column))
+    else if (!decimal && separator != ',' && lt_is_guessing(column))
       follow_the_file(column, likely, separator);
   }
 }

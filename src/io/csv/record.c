@@ -3,27 +3,9 @@
 
 #include <string.h>
 
+#include "base/chars.h"
 #include "base/integer.h"
-#include "frame/string.h"
-
-enum { BLOCK = 16 };
-typedef char chars __attribute__((vector_size(BLOCK)));
-
-// A bit for each of sixteen comparisons.
-static inline uint64_t bits_of(chars flags) {
-#ifdef __SSE2__
-  return (uint16_t)__builtin_ia32_pmovmskb128(flags);
-#else
-  // The multiplication gathers the low bit of each byte into the top byte.
-  const uint64_t low_bits = 0x0101010101010101U;
-  const uint64_t gather = 0x0102040810204080U;
-  uint64_t halves[2];
-  memcpy(halves, &flags, sizeof halves);
-  const uint64_t first = ((halves[0] & low_bits) * gather) >> 56;
-  const uint64_t second = ((halves[1] & low_bits) * gather) >> 56;
-  return first | (second << 8);
-#endif
-}
+#include "io/stream/lines.h"
 
 // The separators and line ends that are still to come in the 64 bytes from `base`.
 typedef struct {
@@ -34,13 +16,21 @@ typedef struct {
 } finder;
 
 static inline void move_to(finder *f, const char *base) {
+  const signed char separator = (signed char)f->separator;
   f->base = base;
   f->ends = 0;
-  for (int k = 0; k < 64; k += BLOCK) {
-    chars block;
-    memcpy(&block, base + k, sizeof block);
-    f->ends |= bits_of((chars)((block == f->separator) | (block == '\n') | (block == '\r'))) << k;
+  for (int k = 0; k < 64; k += LT_CHARS) {
+    const lt_chars chars = lt_chars_at(base + k);
+    f->ends |= lt_bits_of((chars == separator) | (chars == '\n') | (chars == '\r')) << k;
   }
+}
+
+// Passes the ends before `at`.
+static inline void skip_to(finder *f, const char *at) {
+  if (at - f->base < 64)
+    f->ends &= UINT64_MAX << (at - f->base);
+  else
+    move_to(f, at);
 }
 
 static inline finder finder_at(const char *base, char separator) {
@@ -72,14 +62,14 @@ static inline const char *skip_padding(const char *at, char separator) {
   return at;
 }
 
-// As memchr, whose call would cost more than the search of most fields.
-static inline const char *find_quote(const char *at, const char *end, char quote) {
-  for (; at < end; at += 2 * BLOCK) {
-    chars first, second;
-    memcpy(&first, at, BLOCK);
-    memcpy(&second, at + BLOCK, BLOCK);
-    const uint64_t found =
-        bits_of((chars)(first == quote)) | (bits_of((chars)(second == quote)) << BLOCK);
+// The first of either mark, or NULL. A call to memchr would cost more than most fields' search.
+static inline const char *find_either(const char *at, const char *end, signed char one,
+                                      signed char other) {
+  for (; at < end; at += 2 * LT_CHARS) {
+    const lt_chars first = lt_chars_at(at);
+    const lt_chars second = lt_chars_at(at + LT_CHARS);
+    const uint64_t found = lt_bits_of((first == one) | (first == other)) |
+                           lt_bits_of((second == one) | (second == other)) << LT_CHARS;
     if (!found) continue;
     const char *place = at + __builtin_ctzll(found);
     return place < end ? place : NULL;
@@ -89,18 +79,26 @@ static inline const char *find_quote(const char *at, const char *end, char quote
 
 // Gives the closing quote, or NULL.
 static inline const char *read_quoted(const lt_csv_text *text, const char *opening,
-                                      lt_csv_field *field) {
+                                      lt_field *field) {
   const char quote = text->dialect.quote;
+  const char escape = text->dialect.escape ? text->dialect.escape : quote;
   const char *first = opening + 1;
   const char *end = text->bytes + text->size;
-  *field = (lt_csv_field){.start = first - text->bytes, .quoted = true};
-  const char *found = find_quote(first, end, quote);
-  while (found && found[1] == quote) {
+  *field = (lt_field){.start = first - text->bytes, .quoted = true};
+  const char *found = find_either(first, end, quote, escape);
+  while (found && (found[0] != quote || found[1] == quote)) {
     field->has_escapes = true;
-    found = find_quote(found + 2, end, quote);
+    found = find_either(found + 2, end, quote, escape);
   }
   if (found) field->length = found - first;
   return found;
+}
+
+static inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+static lt_csv_record open_quote_at(const lt_csv_text *text, const char *quote) {
+  return (lt_csv_record){text->is_last ? LT_RECORD_OPEN_QUOTE : LT_RECORD_UNFINISHED,
+                         .end = quote - text->bytes};
 }
 
 static int64_t past_line_end(const lt_csv_text *text, const char *at) {
@@ -127,43 +125,44 @@ static bool is_comment(const lt_csv_text *text, const char *at) {
   return comment[0] && memcmp(at, comment, strlen(comment)) == 0;
 }
 
+// Where the fields of a record go.
+typedef struct {
+  lt_field *fields;
+  int64_t capacity, stride;
+} field_list;
+
+static inline void add_field(lt_csv_record *record, field_list list, lt_field field) {
+  if (record->fields < list.capacity) list.fields[record->fields * list.stride] = field;
+  record->fields++;
+  if (field.length > 0 || field.quoted) record->filled = record->fields;
+}
+
 // The finder is at `start`. After a whole record, it is left at the next.
-__attribute__((always_inline)) static inline lt_csv_record split(const lt_csv_text *text,
-                                                                 finder *ends, int64_t start,
-                                                                 lt_csv_field *fields,
-                                                                 int64_t capacity, int64_t stride) {
+__attribute__((always_inline)) static inline lt_csv_record
+split_at_separators(const lt_csv_text *text, finder *ends, int64_t start, field_list list) {
   const char *const bytes = text->bytes;
   const char separator = text->dialect.separator;
   const char quote = text->dialect.quote;
   const char *at = bytes + start;
   lt_csv_record record = {0};
-  if (is_comment(text, at)) {
-    record = end_at(text, line_end(at), record);
-    move_to(ends, bytes + record.end);
-    return record;
-  }
   for (;;) {
-    lt_csv_field field;
+    lt_field field;
     const char *first = skip_padding(at, separator);
     if (*first == quote && quote) {
       at = read_quoted(text, first, &field);
-      if (!at)
-        return (lt_csv_record){text->is_last ? LT_RECORD_OPEN_QUOTE : LT_RECORD_UNFINISHED,
-                               .end = first - bytes};
+      if (!at) return open_quote_at(text, first);
       at = skip_padding(at + 1, separator);
-      if (*at != separator && *at != '\n' && *at != '\r')
+      if (*at != separator && !is_line_end(*at))
         return (lt_csv_record){LT_RECORD_AFTER_QUOTE, .end = first - bytes};
-      move_to(ends, at + 1);
+      skip_to(ends, at + 1);
       ends->met_quotes = true;
     } else {
       at = next_end(ends);
       const char *last = at;
       while (last > first && is_padding(last[-1], separator)) last--;
-      field = (lt_csv_field){.start = first - bytes, .length = last - first};
+      field = (lt_field){.start = first - bytes, .length = last - first};
     }
-    if (record.fields < capacity) fields[record.fields * stride] = field;
-    record.fields++;
-    if (field.length > 0 || field.quoted) record.filled = record.fields;
+    add_field(&record, list, field);
     if (*at != separator) break;
     at++;
   }
@@ -171,80 +170,87 @@ __attribute__((always_inline)) static inline lt_csv_record split(const lt_csv_te
   return end_at(text, at, record);
 }
 
-lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_csv_field *fields,
-                           int64_t capacity) {
-  finder ends = finder_at(text->bytes + start, text->dialect.separator);
-  return split(text, &ends, start, fields, capacity, 1);
+static lt_csv_record split_at_blanks(const lt_csv_text *text, int64_t start, field_list list) {
+  const char *const bytes = text->bytes;
+  const char quote = text->dialect.quote;
+  const char *at = skip_padding(bytes + start, 0);
+  lt_csv_record record = {0};
+  do {
+    lt_field field;
+    const char *first = at;
+    if (*first == quote && quote) {
+      at = read_quoted(text, first, &field);
+      if (!at) return open_quote_at(text, first);
+      at++;
+      if (!lt_is_blank(*at) && !is_line_end(*at))
+        return (lt_csv_record){LT_RECORD_AFTER_QUOTE, .end = first - bytes};
+    } else {
+      while (!lt_is_blank(*at) && !is_line_end(*at)) at++;
+      field = (lt_field){.start = first - bytes, .length = at - first};
+    }
+    add_field(&record, list, field);
+    at = skip_padding(at, 0);
+  } while (!is_line_end(*at));
+  return end_at(text, at, record);
 }
 
-static inline bool is_row(lt_csv_record record, lt_csv_row_shape shape) {
-  return record.kind == LT_RECORD_READ && record.fields >= shape.fewest &&
-         record.filled <= shape.width;
+__attribute__((always_inline)) static inline lt_csv_record
+split(const lt_csv_text *text, finder *ends, int64_t start, field_list list) {
+  if (is_comment(text, text->bytes + start)) {
+    const lt_csv_record record = end_at(text, line_end(text->bytes + start), (lt_csv_record){0});
+    move_to(ends, text->bytes + record.end);
+    return record;
+  }
+  if (!text->dialect.splits_at_blanks) return split_at_separators(text, ends, start, list);
+  ends->met_quotes = true; // as far as it knows
+  return split_at_blanks(text, start, list);
+}
+
+lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_field *fields,
+                           int64_t capacity) {
+  finder ends = finder_at(text->bytes + start, text->dialect.separator);
+  return split(text, &ends, start, (field_list){fields, capacity, 1});
+}
+
+static void pad_row(lt_csv_chunk *chunk, lt_csv_row_shape shape, int64_t start, int64_t fields) {
+  for (int64_t k = fields; k < shape.width; k++)
+    chunk->fields[k * chunk->capacity + chunk->rows] = (lt_field){0};
+  if (fields >= shape.fewest) return;
+  if (chunk->short_rows == 0) chunk->first_short_row = start;
+  chunk->short_rows++;
 }
 
 void lt_csv_split_rows(const lt_csv_text *source, lt_csv_row_shape shape, lt_csv_chunk *chunk,
                        int64_t begin, int64_t limit) {
   // Copies, which the compiler knows that storing a field cannot change.
   const lt_csv_text text = *source;
-  lt_csv_chunk found = {.fields = chunk->fields, .capacity = chunk->capacity, .begin = begin};
-  found.stop.kind = LT_RECORD_BLANK;
+  lt_csv_chunk found = {
+      chunk->fields,         chunk->capacity,        begin,         .stop.kind = LT_RECORD_BLANK,
+      .first_short_row = -1, .first_blank_line = -1, .last_row = -1};
   finder ends = finder_at(text.bytes + begin, text.dialect.separator);
   int64_t at = begin;
-  while (at < lt_min(limit, text.size)) {
-    lt_csv_field *row = found.fields + found.rows;
-    const lt_csv_record record = split(&text, &ends, at, row, shape.width, found.capacity);
-    if (is_row(record, shape)) {
-      if (record.fields < shape.width) // the field that it lacks is empty
-        row[record.fields * found.capacity] = (lt_csv_field){.start = at};
+  while (at < lt_min(limit, text.size) && found.rows < found.capacity) {
+    const field_list row = {found.fields + found.rows, shape.width, found.capacity};
+    const lt_csv_record record = split(&text, &ends, at, row);
+    if (record.kind == LT_RECORD_READ && record.filled <= shape.width) {
+      if (record.fields < shape.width) pad_row(&found, shape, at, record.fields);
+      found.last_row = at;
       found.rows++;
     } else if (record.kind != LT_RECORD_BLANK) {
       found.stop = record;
       break;
+    } else if (record.fields > 0 && found.first_blank_line < 0) {
+      found.first_blank_line = at;
     }
     found.lines++;
     at = record.end;
   }
   found.end = at;
   // The last record may have no line end.
-  if (ends.met_quotes || at == text.size) found.lines = lt_csv_count_lines(source, begin, at);
+  if (ends.met_quotes || at == text.size) {
+    const int64_t records = found.lines;
+    found.lines = lt_count_lines(text.bytes + begin, text.bytes + at);
+    found.has_long_rows = found.lines > records - (at == text.size);
+  }
   *chunk = found;
-}
-
-// For up to 127 blocks, so that no lane's count overflows.
-static int64_t count_few_lines(const char *bytes, int64_t size) {
-  const chars lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  chars counts = {0};
-  for (int64_t at = 0; at < size; at += BLOCK) {
-    chars here, next;
-    memcpy(&here, bytes + at, BLOCK);
-    memcpy(&next, bytes + at + 1, BLOCK);
-    const chars is_inside = (chars)(lanes < (char)lt_min(size - at, BLOCK));
-    const chars is_line_end = (chars)((here == '\n') | ((here == '\r') & (next != '\n')));
-    counts -= is_line_end & is_inside; // true is -1
-  }
-  int64_t lines = 0;
-  for (int lane = 0; lane < BLOCK; lane++) lines += counts[lane];
-  return lines;
-}
-
-int64_t lt_csv_count_lines(const lt_csv_text *text, int64_t begin, int64_t end) {
-  const int64_t step = 127 * BLOCK;
-  int64_t lines = 0;
-  for (int64_t at = begin; at < end; at += step)
-    lines += count_few_lines(text->bytes + at, lt_min(step, end - at));
-  return lines;
-}
-
-uint32_t lt_csv_unescape(const lt_csv_text *text, lt_csv_field field, char *out) {
-  const char *at = text->bytes + field.start;
-  const char *end = at + field.length;
-  uint32_t length = 0;
-  while (at < end) {
-    const char *quote = field.has_escapes ? find_quote(at, end, text->dialect.quote) : NULL;
-    const char *copied_end = quote ? quote + 1 : end;
-    memcpy(out + length, at, copied_end - at);
-    length += copied_end - at;
-    at = quote ? quote + 2 : end;
-  }
-  return length;
 }

@@ -1,72 +1,87 @@
-// zlib does the buffering, and in its transparent mode writes plain files too.
+// Text is quoted wherever a reader's guesses could otherwise change it.
 #include "io/csv/write.h"
 
-#include <fcntl.h>
-#include <math.h>
-#include <string.h>
-#include <zlib.h>
-
+#include "base/chars.h"
 #include "frame/number.h"
-#include "io/stream/output.h"
+#include "io/fields/writer.h"
 
 typedef struct {
-  gzFile file;
+  const lt_table *table;
   lt_csv_style style;
+  char other_separator; // a space, in a table of one column that could pass for an aligned one
 } writer;
 
-static bool is_one_of(char c, const char *set) { return c && strchr(set, c); }
-
 // Any separator that a reader might detect needs quotes, not only ours.
-static bool needs_quotes(const writer *w, lt_string text) {
-  if (text.length == 0 || text.bytes[0] == ' ' || text.bytes[text.length - 1] == ' ') return true;
-  if (text.bytes[0] == '\xef') return true; // it may be a byte order mark
-  for (size_t i = 0; i < text.length; i++)
-    if (text.bytes[i] == w->style.separator || is_one_of(text.bytes[i], "\",;|\t\r\n")) return true;
+static inline bool needs_quotes(const writer *w, lt_string text) {
+  const char first = text.bytes[0];
+  if (first == ' ' || text.bytes[text.length - 1] == ' ') return true;
+  if (first == '\xef') return true; // it may be a byte order mark
+  for (size_t at = 0; at < text.length; at += LT_CHARS) {
+    const lt_chars c = lt_chars_at(text.bytes + at);
+    const lt_chars is_ours =
+        (c == (signed char)w->style.separator) | (c == (signed char)w->other_separator);
+    const lt_chars is_usual = (c == ',') | (c == ';') | (c == '|') | (c == '\t');
+    const uint64_t marks = lt_bits_of(is_ours | is_usual | (c == '"') | (c == '\r') | (c == '\n'));
+    if (marks) return at + __builtin_ctzll(marks) < text.length;
+  }
   return false;
 }
 
-static void write_text(const writer *w, lt_string text) {
-  bool quoted = needs_quotes(w, text);
-  if (quoted) gzputc(w->file, '"');
-  if (w->style.escape_formulas && text.length > 0 && is_one_of(text.bytes[0], "=+-@\t\r"))
-    gzputc(w->file, '\'');
-  for (size_t i = 0; i < text.length; i++) {
-    if (text.bytes[i] == '"') gzputc(w->file, '"');
-    gzputc(w->file, (unsigned char)text.bytes[i]);
+static void put_with_quotes_doubled(lt_page *page, lt_string text) {
+  size_t at = 0;
+  while (at < text.length) {
+    const lt_chars chars = lt_chars_at(text.bytes + at);
+    const uint64_t quotes = lt_bits_of(chars == '"');
+    const size_t through_quote = quotes ? __builtin_ctzll(quotes) + 1 : LT_CHARS;
+    const size_t count = lt_min((int64_t)through_quote, (int64_t)(text.length - at));
+    memcpy(page->bytes + page->size, &chars, sizeof chars);
+    page->size += (int64_t)count;
+    at += count;
+    if (quotes && count == through_quote) lt_put_char(page, '"');
   }
-  if (quoted) gzputc(w->file, '"');
 }
 
-// A whole float keeps a point, so that its column reads back as floats.
-static void write_number(const writer *w, lt_scalar value) {
-  lt_phrase text = lt_scalar_text(value);
-  gzputs(w->file, text.chars);
-  if (value.dtype == LT_FLOAT64 && !strpbrk(text.chars, ".en")) gzputs(w->file, ".0");
-}
-
-// Gives false, having written nothing, for a missing value.
-static bool write_cell(const writer *w, const lt_column *column, int64_t row) {
-  lt_scalar value = lt_value_at(&column->values, row);
-  if (!column->is_text) {
-    if (isnan(lt_scalar_double(value))) return false;
-    write_number(w, value);
-    return true;
+// For a padded string that is not empty. It leaves room for a separator.
+static inline lt_status put_text(const writer *w, lt_page *page, lt_string text) {
+  LT_TRY(lt_page_reserve(page, 2 * (int64_t)text.length + 4));
+  const bool is_formula =
+      w->style.escape_formulas && text.bytes[0] && strchr("=+-@\t\r", text.bytes[0]);
+  const bool is_quoted = needs_quotes(w, text);
+  if (is_quoted) lt_put_char(page, '"');
+  if (is_formula) lt_put_char(page, '\'');
+  if (is_quoted) {
+    put_with_quotes_doubled(page, text);
+    lt_put_char(page, '"');
+  } else {
+    lt_put_padded(page, text);
   }
-  const lt_strings *strings = &column->pool.strings;
-  const int64_t place = value.as.i;
-  if (place < 1 || place > strings->count) return false;
-  write_text(w, lt_strings_at(strings, place - 1));
-  return true;
+  return LT_OK;
 }
 
 // A row with nothing in it would be skipped as blank, so it ends in an empty quoted field.
-static void write_row(const writer *w, const lt_table *table, int64_t row) {
-  bool filled = false;
-  for (int64_t k = 0; k < table->count; k++) {
-    if (k > 0) gzputc(w->file, w->style.separator);
-    filled |= write_cell(w, &table->columns[k], row);
+static inline lt_status put_row(const writer *w, lt_page *page, int64_t row) {
+  const lt_table *table = w->table;
+  const int64_t start = page->size;
+  for (const lt_column *column = table->columns; column < table->columns + table->count; column++) {
+    LT_TRY(lt_page_reserve(page, LT_LONGEST_NUMERAL));
+    if (column->is_text) {
+      const lt_string text = lt_text_in_row(column, row);
+      if (text.length > 0) LT_TRY(put_text(w, page, text));
+    } else {
+      lt_put_number(page, lt_number_in_row(&column->values, row));
+    }
+    lt_put_char(page, w->style.separator);
   }
-  gzputs(w->file, filled ? "\n" : "\"\"\n");
+  const bool is_empty = page->size - start == table->count;
+  page->size--; // the last separator
+  if (is_empty) lt_put_bytes(page, "\"\"", 2);
+  lt_put_char(page, '\n');
+  return LT_OK;
+}
+
+static lt_status spell_rows(const void *style, lt_page *page, int64_t begin, int64_t end) {
+  for (int64_t row = begin; row < end; row++) LT_TRY(put_row(style, page, row));
+  return LT_OK;
 }
 
 // Quoted or not, this would be obeyed on the first line.
@@ -74,30 +89,25 @@ static bool names_a_separator(lt_string name) {
   return name.length >= 4 && lt_is_word(name.bytes, 4, "sep=");
 }
 
-static bool write_table(const writer *w, const lt_table *table) {
-  int error = Z_OK;
-  if (table->count > 0 && names_a_separator(table->names[0])) gzputc(w->file, '\n');
+static lt_status put_header(const writer *w, lt_page *page) {
+  const lt_table *table = w->table;
+  __attribute__((cleanup(lt_strings_release))) lt_strings padded = {0};
   for (int64_t k = 0; k < table->count; k++) {
-    write_text(w, table->names[k]);
-    gzputc(w->file, k + 1 < table->count ? w->style.separator : '\n');
+    LT_TRY(lt_page_reserve(page, 4));
+    if (k == 0 && names_a_separator(table->names[0])) lt_put_char(page, '\n');
+    LT_TRY(lt_strings_add(&padded, table->names[k]));
+    if (table->names[k].length == 0)
+      lt_put_bytes(page, "\"\"", 2);
+    else
+      LT_TRY(put_text(w, page, lt_strings_at(&padded, k)));
+    lt_put_char(page, k + 1 < table->count ? w->style.separator : '\n');
   }
-  for (int64_t row = 0; table->count > 0 && row < table->rows && error == Z_OK; row++) {
-    write_row(w, table, row);
-    gzerror(w->file, &error);
-  }
-  return gzclose(w->file) == Z_OK && error == Z_OK;
+  return LT_OK;
 }
 
 lt_status lt_csv_write(const char *path, const lt_table *table, lt_csv_style style) {
-  LT_SCOPED_OUTPUT lt_output output = LT_NO_OUTPUT;
-  LT_TRY(lt_output_open(&output, path));
-  int copy = fcntl(output.descriptor, F_DUPFD_CLOEXEC, 0);
-  writer w = {gzdopen(copy, style.gzip ? "wb" : "wbT"), style};
-  if (!w.file) {
-    lt_status failure = lt_fail_system("write it");
-    lt_close_file(&copy);
-    return failure;
-  }
-  gzbuffer(w.file, 1 << 16);
-  return write_table(&w, table) ? lt_output_commit(&output) : lt_fail_system("write it");
+  const writer w = {table, style, table->count == 1 ? ' ' : style.separator};
+  LT_SCOPED_PAGE lt_page header = {0};
+  LT_TRY(put_header(&w, &header));
+  return lt_write_rows(path, &(lt_text_writer){table, style.compression, header, spell_rows, &w});
 }

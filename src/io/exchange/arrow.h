@@ -31,8 +31,14 @@ typedef struct lt_arrow_stream {
 static const char *const lt_arrow_formats[LT_DTYPE_COUNT] = {"b", "c", "s", "i", "l", "C", "S",
                                                              "I", "L", "e", "",  "f", "g"};
 
+typedef enum {
+  LT_TO_SHARE,
+  LT_TO_STORE, // NaN is null, and float16 becomes float32
+} lt_export_purpose;
+
 // Fills the stream with one batch, which shares the numeric columns.
-lt_status lt_arrow_export(lt_arrow_stream *stream, const lt_table *table);
+lt_status lt_arrow_export(lt_arrow_stream *stream, const lt_table *table,
+                          lt_export_purpose purpose);
 
 // Start from {0}, and close even after a failure.
 typedef struct {

@@ -1,6 +1,7 @@
 // Everything that is exported lives in one counted block. A consumer may keep any one part, and
 // release it later from any thread, so each part holds a reference of its own.
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 #include "compute/map.h"
@@ -55,16 +56,39 @@ static void close_exported(void *block) {
   }
 }
 
-// Sets a bit for each value that is not zero, and gives the count of the others.
-static int64_t pack_bits(uint8_t *bits, const lt_array *values) {
-  int64_t zeros = 0;
-  memset(bits, 0, lt_ceil_div(values->shape[0], 8));
-  for (int64_t i = 0; i < values->shape[0]; i++) {
-    bool set = lt_scalar_double(lt_value_at(values, i)) != 0;
-    bits[i / 8] |= set << i % 8;
-    zeros += !set;
+// Sets a bit for each flag that is true, and gives the count of the others.
+static int64_t pack_bits(uint8_t *bits, const bool *flags, int64_t count) {
+  const uint64_t gather = 0x0102040810204080U; // takes the low bit of each byte to the top byte
+  int64_t set = 0;
+  for (int64_t at = 0; at < count; at += 8) {
+    uint64_t eight = 0;
+    if (count - at >= 8)
+      memcpy(&eight, flags + at, 8);
+    else
+      memcpy(&eight, flags + at, count - at);
+    bits[at / 8] = (eight * gather) >> 56;
+    set += (int64_t)((eight * 0x0101010101010101U) >> 56);
   }
-  return zeros;
+  return count - set;
+}
+
+// For staged values that are places, instants or floats.
+static lt_status find_nulls(column *c, int64_t *nulls) {
+  const void *data = c->values.data;
+  const int64_t count = c->values.shape[0];
+  LT_SCOPED bool *is_present = NULL;
+  LT_ALLOC(is_present, count);
+  LT_ALLOC(c->validity, lt_ceil_div(count, 8));
+  if (c->values.dtype == LT_INT32)
+    for (int64_t i = 0; i < count; i++) is_present[i] = ((const int32_t *)data)[i] != 0;
+  else if (c->values.dtype == LT_INT64)
+    for (int64_t i = 0; i < count; i++) is_present[i] = ((const int64_t *)data)[i] != LT_NO_TIME;
+  else if (c->values.dtype == LT_FLOAT32)
+    for (int64_t i = 0; i < count; i++) is_present[i] = !isnan(((const float *)data)[i]);
+  else
+    for (int64_t i = 0; i < count; i++) is_present[i] = !isnan(((const double *)data)[i]);
+  *nulls = pack_bits(c->validity, is_present, count);
+  return LT_OK;
 }
 
 static void add_part(column *c, part added) { c->parts[c->part_count++] = added; }
@@ -76,9 +100,9 @@ static part part_of_values(const column *c, const char *format, int64_t length, 
 
 static lt_status stage_text(column *c, const lt_column *source) {
   const int64_t rows = source->values.shape[0];
-  LT_ALLOC(c->validity, lt_ceil_div(rows, 8));
-  const int64_t nulls = pack_bits(c->validity, &source->values);
+  int64_t nulls;
   LT_TRY(lt_array_clone(&c->values, &source->values, LT_INT32));
+  LT_TRY(find_nulls(c, &nulls));
   int32_t *indices = c->values.storage;
   for (int64_t i = 0; i < rows; i++)
     if (indices[i] > 0) indices[i]--;
@@ -104,27 +128,32 @@ static lt_status stage_time(column *c, const lt_column *source) {
   lt_phrase_add(&format, "tsu:%s", source->zone);
   LT_TRY(lt_copy_text(&c->time_format, format.chars, (int64_t)strlen(format.chars)));
   LT_TRY(lt_array_packed(&c->values, &source->values, LT_INT64));
-  LT_ALLOC(c->validity, lt_ceil_div(rows, 8));
-  memset(c->validity, 0, lt_ceil_div(rows, 8));
-  int64_t nulls = 0;
-  for (int64_t i = 0; i < rows; i++) {
-    const bool is_gap = ((const int64_t *)c->values.data)[i] == LT_NO_TIME;
-    c->validity[i / 8] |= !is_gap << i % 8;
-    nulls += is_gap;
-  }
+  int64_t nulls;
+  LT_TRY(find_nulls(c, &nulls));
   add_part(c, part_of_values(c, c->time_format, rows, nulls));
   return LT_OK;
 }
 
-static lt_status stage_numbers(column *c, const lt_array *source) {
-  const lt_dtype dtype = source->dtype == LT_BFLOAT16 ? LT_FLOAT32 : source->dtype;
-  if (dtype == LT_BOOL) {
-    LT_TRY(lt_vector_new(&c->values, LT_UINT8, lt_ceil_div(source->shape[0], 8)));
-    pack_bits(c->values.storage, source);
-  } else {
-    LT_TRY(lt_array_packed(&c->values, source, dtype));
-  }
-  add_part(c, part_of_values(c, lt_arrow_formats[dtype], source->shape[0], 0));
+static lt_status stage_booleans(column *c, const lt_array *source) {
+  const int64_t count = source->shape[0];
+  LT_SCOPED_ARRAY lt_array flags = {0};
+  LT_TRY(lt_array_packed(&flags, source, LT_BOOL));
+  LT_TRY(lt_vector_new(&c->values, LT_UINT8, lt_ceil_div(count, 8)));
+  pack_bits(c->values.storage, (const bool *)flags.data, count);
+  add_part(c, part_of_values(c, lt_arrow_formats[LT_BOOL], count, 0));
+  return LT_OK;
+}
+
+static lt_status stage_numbers(column *c, const lt_array *source, lt_export_purpose purpose) {
+  if (source->dtype == LT_BOOL) return stage_booleans(c, source);
+  const bool is_to_store = purpose == LT_TO_STORE;
+  const bool is_widened =
+      source->dtype == LT_BFLOAT16 || (source->dtype == LT_FLOAT16 && is_to_store);
+  const lt_dtype dtype = is_widened ? LT_FLOAT32 : source->dtype;
+  int64_t nulls = 0;
+  LT_TRY(lt_array_packed(&c->values, source, dtype));
+  if (is_to_store && lt_is_float(dtype)) LT_TRY(find_nulls(c, &nulls));
+  add_part(c, part_of_values(c, lt_arrow_formats[dtype], source->shape[0], nulls));
   return LT_OK;
 }
 
@@ -139,14 +168,15 @@ static lt_status stage_lists(column *c, const lt_runs *lists) {
   return LT_OK;
 }
 
-static lt_status stage(column *c, lt_string name, const lt_column *source) {
+static lt_status stage(column *c, lt_string name, const lt_column *source,
+                       lt_export_purpose purpose) {
   if (!lt_is_utf8(name.bytes, name.length) || memchr(name.bytes, '\0', name.length))
     return lt_fail("the name %s is not UTF-8, or has a zero byte, so Arrow cannot take it",
                    lt_quoted(name).chars);
   LT_TRY(lt_copy_text(&c->name, name.bytes, (int64_t)name.length));
   if (source->lists) LT_TRY(stage_lists(c, source->lists));
   if (source->is_text) return stage_text(c, source);
-  return source->zone ? stage_time(c, source) : stage_numbers(c, &source->values);
+  return source->zone ? stage_time(c, source) : stage_numbers(c, &source->values, purpose);
 }
 
 // The structs that one call hands out, which are all schemas or all arrays. They follow this header
@@ -277,7 +307,8 @@ static void release_stream(lt_arrow_stream *stream) {
   stream->release = NULL;
 }
 
-lt_status lt_arrow_export(lt_arrow_stream *stream, const lt_table *table) {
+lt_status lt_arrow_export(lt_arrow_stream *stream, const lt_table *table,
+                          lt_export_purpose purpose) {
   const int64_t size = (int64_t)(sizeof(exported) + table->count * sizeof(column));
   LT_SCOPED exported *e = lt_alloc(size, 1);
   if (!e) return LT_ERROR;
@@ -286,7 +317,7 @@ lt_status lt_arrow_export(lt_arrow_stream *stream, const lt_table *table) {
   e->rows = table->rows;
   lt_on_release(e, close_exported);
   for (int64_t k = 0; k < table->count; k++)
-    LT_TRY(stage(&e->columns[k], table->names[k], &table->columns[k]));
+    LT_TRY(stage(&e->columns[k], table->names[k], &table->columns[k], purpose));
   *stream = (lt_arrow_stream){get_schema, get_next, get_last_error, release_stream, lt_retain(e)};
   return LT_OK;
 }

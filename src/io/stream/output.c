@@ -138,6 +138,17 @@ lt_status lt_output_open_file(lt_output *output, const char *path) {
   return open_output(output, path, false);
 }
 
+// The disk can then work while the rest is made, and the sync at the end has less to wait for.
+static void start_syncing(lt_output *output, int64_t added) {
+  enum { WORTH_A_CALL = 1 << 22 };
+  output->unsynced += added;
+  if (output->is_stream || output->unsynced < WORTH_A_CALL) return;
+  output->unsynced = 0;
+#ifdef SYNC_FILE_RANGE_WRITE
+  sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
 lt_status lt_output_write(lt_output *output, const void *bytes, int64_t size) {
   for (int64_t done = 0; done < size;) {
     LT_TRY(lt_check_interrupt());
@@ -146,6 +157,7 @@ lt_status lt_output_write(lt_output *output, const void *bytes, int64_t size) {
     if (count < 0 && errno != EINTR) return lt_fail_system("write it");
     done += lt_max(count, 0);
   }
+  start_syncing(output, size);
   return LT_OK;
 }
 

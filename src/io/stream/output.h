@@ -9,6 +9,7 @@
 typedef struct {
   int descriptor;
   bool is_stream;                // standard output, a pipe or a device
+  int64_t unsynced;              // bytes written since the disk was last set to work
   char temporary[PATH_MAX + 32]; // empty while it has no name
   lt_destination destination;
 } lt_output;

@@ -97,10 +97,12 @@ static stop copy_staged(lt_text_input *input, output *out) {
 // The quick way for a plain file of UTF-8, which is read straight into the output. It stops before
 // any character that is not valid or not whole.
 static lt_status read_in_place(lt_text_input *input, output *out) {
+  if (input->bytes.packing != LT_UNPACKED) return LT_OK;
+  lt_raw_input *raw = &input->bytes.raw;
   int64_t added;
-  LT_TRY(lt_bytes_peek(&input->bytes, out->next, (int64_t)out->room, &added));
+  LT_TRY(lt_raw_peek(raw, out->next, (int64_t)out->room, &added));
   const size_t valid = keep_valid(input, out, added);
-  return lt_bytes_skip(&input->bytes, (int64_t)valid);
+  return lt_raw_seek(raw, raw->position + (int64_t)valid);
 }
 
 static lt_status fill_stage(lt_text_input *input, bool *is_last) {
@@ -113,15 +115,17 @@ static lt_status fill_stage(lt_text_input *input, bool *is_last) {
 }
 
 // A file that has been ASCII until now is taken for Windows-1252. In any other, it is an error.
-static lt_status meet_invalid_bytes(lt_text_input *input) {
+static lt_status meet_invalid_bytes(lt_text_input *input, const output *out) {
+  input->first_invalid = out->next;
   if (input->form == LT_TEXT_ASCII_SO_FAR) return start_decoding(input, "WINDOWS-1252");
-  return lt_fail(
-      "it has bytes that are not valid in its encoding; name one with the option encoding");
+  return lt_fail("has bytes that are not valid in the file's encoding; name the encoding with the "
+                 "option encoding");
 }
 
 lt_status lt_text_read(lt_text_input *input, char *buffer, int64_t size, int64_t *got) {
   output out = {.next = buffer, .room = size};
   stop why = DRAINED;
+  input->first_invalid = NULL;
   while (why != NO_ROOM) {
     const bool is_decoded = input->form == LT_TEXT_DECODED;
     if (!is_decoded && input->staged_size == 0) LT_TRY(read_in_place(input, &out));
@@ -135,7 +139,8 @@ lt_status lt_text_read(lt_text_input *input, char *buffer, int64_t size, int64_t
       break;
     }
     why = is_decoded ? decode_staged(input, &out) : copy_staged(input, &out);
-    if (why == INVALID || (why == CUT_CHARACTER && is_last)) LT_TRY(meet_invalid_bytes(input));
+    if (why == INVALID || (why == CUT_CHARACTER && is_last))
+      LT_TRY(meet_invalid_bytes(input, &out));
   }
   *got = out.next - buffer;
   return LT_OK;

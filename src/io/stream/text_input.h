@@ -16,6 +16,9 @@ typedef struct {
   iconv_t decoder;
   char *staged; // bytes that have been read, but not passed on
   size_t staged_size;
+  // Where in its buffer the last read met bytes that were not valid, or NULL. If the read did not
+  // fail, it took them for Windows-1252. If it did, the message is to follow "line N".
+  const char *first_invalid;
 } lt_text_input;
 
 #define LT_NO_TEXT_INPUT                                                                           \

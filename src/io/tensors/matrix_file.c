@@ -15,9 +15,10 @@ static lt_status write_header(lt_matrix_file *file) {
   char header[LT_NPY_HEADER_ROOM];
   int size;
   if (file->format == LT_MATRIX_SAFETENSORS)
-    LT_TRY(lt_safetensors_header(header, HEADER_SIZE, &(lt_member){key, file->form}));
+    LT_TRY(
+        lt_safetensors_header(header, HEADER_SIZE, &(lt_member){.name = key, .array = file->form}));
   else
-    LT_TRY(lt_npy_header(header, &size, &file->form));
+    LT_TRY(lt_npy_header(header, &size, &file->form, false));
   if (lseek(file->output.descriptor, 0, SEEK_SET) != 0) return lt_fail_system("write it");
   return lt_output_write(&file->output, header, HEADER_SIZE);
 }

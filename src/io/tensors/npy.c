@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "frame/string.h"
 #include "io/stream/output.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are written as memory holds them");
@@ -19,25 +20,35 @@ enum {
   LONGEST_HEADER = 1 << 16,
 };
 
+// Such as <f8, or <U12 for strings.
+static lt_phrase code_of(const lt_array *array, bool is_text) {
+  const int64_t element_size = lt_dtype_size(array->dtype);
+  lt_phrase code = {{element_size == 1 ? '|' : '<'}};
+  if (is_text)
+    lt_phrase_add(&code, "%c%" PRId64, element_size == 1 ? 'S' : 'U',
+                  array->shape[array->ndim - 1]);
+  else
+    lt_phrase_add(&code, "%c%" PRId64, kind_letters[lt_dtype_kind(array->dtype)], element_size);
+  return code;
+}
+
 // Such as {'descr': '<f8', 'fortran_order': False, 'shape': (2, 3), }. Gives its length.
-static int write_dict(char *text, const lt_array *array) {
-  const int element_size = (int)lt_dtype_size(array->dtype);
-  const char byte_order = element_size == 1 ? '|' : '<';
-  const char kind = kind_letters[lt_dtype_kind(array->dtype)];
-  int used = sprintf(text, "{'descr': '%c%c%d', 'fortran_order': False, 'shape': (", byte_order,
-                     kind, element_size);
-  for (int d = 0; d < array->ndim; d++)
+static int write_dict(char *text, const lt_array *array, bool is_text) {
+  const int ndim = array->ndim - is_text;
+  int used = sprintf(text, "{'descr': '%.24s', 'fortran_order': False, 'shape': (",
+                     code_of(array, is_text).chars);
+  for (int d = 0; d < ndim; d++)
     used += sprintf(text + used, "%s%" PRId64, d > 0 ? ", " : "", array->shape[d]);
-  if (array->ndim == 1) text[used++] = ','; // Python writes a tuple of one as (3,)
+  if (ndim == 1) text[used++] = ','; // Python writes a tuple of one as (3,)
   return used + sprintf(text + used, "), }");
 }
 
 // Gives the size of a version 1 header, which any array of ours fits in.
-static int write_header(char *header, const lt_array *array) {
+static int write_header(char *header, const lt_array *array, bool is_text) {
   const uint8_t version[VERSION_SIZE] = {1, 0};
   uint16_t text_length; // of the dict, its padding and a newline
   const int text_start = MAGIC_SIZE + VERSION_SIZE + sizeof text_length;
-  int used = text_start + write_dict(header + text_start, array);
+  int used = text_start + write_dict(header + text_start, array, is_text);
   while ((used + 1) % ALIGNMENT != 0) header[used++] = ' ';
   header[used++] = '\n';
   text_length = (uint16_t)(used - text_start);
@@ -47,10 +58,10 @@ static int write_header(char *header, const lt_array *array) {
   return used;
 }
 
-lt_status lt_npy_header(char *header, int *size, const lt_array *array) {
+lt_status lt_npy_header(char *header, int *size, const lt_array *array, bool is_text) {
   if (array->dtype == LT_BFLOAT16)
     return lt_fail("NumPy has no bfloat16; convert it with to(\"float32\"), or use .safetensors");
-  *size = write_header(header, array);
+  *size = write_header(header, array, is_text);
   return LT_OK;
 }
 
@@ -58,7 +69,7 @@ lt_status lt_npy_save(const char *path, const lt_array *array) {
   char header[LT_NPY_HEADER_ROOM];
   int size;
   LT_SCOPED_OUTPUT lt_output output = LT_NO_OUTPUT;
-  LT_TRY(lt_npy_header(header, &size, array));
+  LT_TRY(lt_npy_header(header, &size, array, false));
   LT_TRY(lt_output_open(&output, path));
   LT_TRY(lt_output_write(&output, header, size));
   LT_TRY(lt_output_elements(&output, array));
@@ -68,6 +79,8 @@ lt_status lt_npy_save(const char *path, const lt_array *array) {
 // What a header says.
 typedef struct {
   lt_dtype dtype;
+  bool is_text;
+  int64_t width; // of each string, which becomes the last dim
   bool big_endian;
   bool fortran_order; // the first dim varies fastest
   int ndim;
@@ -95,6 +108,17 @@ static bool take_string(const char **at, lt_phrase *text) {
 
 static lt_status damaged(void) { return lt_fail("its header is damaged"); }
 
+static bool take_size(const char **at, int64_t *size) {
+  if (!lt_is_digit(**at)) return false;
+  *size = 0;
+  while (lt_is_digit(**at)) {
+    *size = lt_capped_add(lt_capped_mul(*size, 10), **at - '0');
+    *at += 1;
+  }
+  take(at, "L"); // Python 2's long integers
+  return true;
+}
+
 // A code is a kind and a size in bytes, such as "f8".
 static bool is_code_of(const char *code, lt_dtype dtype) {
   if (dtype == LT_BFLOAT16) return false; // "f2" is float16
@@ -110,6 +134,12 @@ static lt_status parse_dtype(const char **at, description *header) {
   header->big_endian = code[0] == '>';
   if (code[0] != '\0' && strchr("<>|=", code[0])) code++; // past the byte order
   if (code[0] == 'O') return lt_fail("it holds pickled Python objects, and a load never runs code");
+  header->is_text = code[0] == 'U' || code[0] == 'S';
+  if (header->is_text) {
+    const char *width = code + 1;
+    header->dtype = code[0] == 'U' ? LT_UINT32 : LT_UINT8;
+    return take_size(&width, &header->width) && !*width ? LT_OK : damaged();
+  }
   for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
     if (is_code_of(code, dtype)) {
       header->dtype = dtype;
@@ -117,19 +147,6 @@ static lt_status parse_dtype(const char **at, description *header) {
     }
   }
   return lt_fail("NumPy's dtype '%.20s' has no equivalent here", text.chars);
-}
-
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-static bool take_size(const char **at, int64_t *size) {
-  if (!is_digit(**at)) return false;
-  *size = 0;
-  while (is_digit(**at)) {
-    *size = lt_capped_add(lt_capped_mul(*size, 10), **at - '0');
-    *at += 1;
-  }
-  take(at, "L"); // Python 2's long integers
-  return true;
 }
 
 static lt_status parse_shape(const char **at, description *header) {
@@ -200,6 +217,13 @@ static lt_status read_text_length(lt_npy_source *source, uint32_t *length) {
   return read_exactly(source, length, version == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
 }
 
+static lt_status add_dim_for_width(description *header) {
+  if (header->ndim == LT_MAX_DIMS)
+    return lt_fail("its strings have more than %d dims", LT_MAX_DIMS - 1);
+  header->shape[header->ndim++] = header->width;
+  return lt_check_shape(header->ndim, header->shape);
+}
+
 // Also checks that the source is long enough to hold the elements.
 static lt_status read_header(lt_npy_source *source, description *header) {
   uint32_t length;
@@ -210,6 +234,7 @@ static lt_status read_header(lt_npy_source *source, description *header) {
   LT_TRY(read_exactly(source, text, length));
   text[length] = '\0';
   LT_TRY(parse_dict(text, header));
+  if (header->is_text) LT_TRY(add_dim_for_width(header));
   int64_t size = lt_product(header->ndim, header->shape) * lt_dtype_size(header->dtype);
   if (size <= source->left) return LT_OK;
   return lt_fail("it is cut short: %s of shape %s needs %" PRId64 " bytes, and it has %" PRId64,
@@ -228,9 +253,10 @@ static void swap_bytes(char *data, int64_t count, int64_t size) {
   }
 }
 
-static void use_fortran_strides(lt_array *array) {
-  int64_t stride = 1;
-  for (int d = 0; d < array->ndim; d++) {
+// A string's characters stay together.
+static void use_fortran_strides(lt_array *array, const description *header) {
+  int64_t stride = header->is_text ? lt_max(header->width, 1) : 1;
+  for (int d = 0; d < array->ndim - header->is_text; d++) {
     array->strides[d] = stride;
     stride *= lt_max(array->shape[d], 1);
   }
@@ -239,16 +265,17 @@ static void use_fortran_strides(lt_array *array) {
 // The elements were read as if they were little-endian and in row-major order.
 static void apply_file_order(lt_array *array, const description *header) {
   if (header->big_endian) swap_bytes(array->data, lt_numel(array), lt_dtype_size(header->dtype));
-  if (header->fortran_order) use_fortran_strides(array);
+  if (header->fortran_order) use_fortran_strides(array, header);
 }
 
-lt_status lt_npy_read(lt_array *array, lt_npy_source *source) {
+lt_status lt_npy_read(lt_array *array, bool *is_text, lt_npy_source *source) {
   description header = {0};
   LT_TRY(read_header(source, &header));
   LT_TRY(lt_array_new(array, header.dtype, header.ndim, header.shape));
   LT_TRY(read_exactly(source, array->data, lt_numel(array) * lt_dtype_size(header.dtype)));
   lt_normalise_bools(array);
   apply_file_order(array, &header);
+  *is_text = header.is_text;
   return LT_OK;
 }
 
@@ -256,7 +283,7 @@ static lt_status read_descriptor(void *file, void *buffer, int64_t size, int64_t
   return lt_read_bytes(*(int *)file, buffer, size, got);
 }
 
-lt_status lt_npy_load(lt_array *array, const char *path, bool map) {
+lt_status lt_npy_load(lt_array *array, bool *is_text, const char *path, bool map) {
   LT_SCOPED_FILE int file = -1;
   int64_t file_size;
   LT_TRY(lt_open_regular(&file, &file_size, path));
@@ -267,5 +294,6 @@ lt_status lt_npy_load(lt_array *array, const char *path, bool map) {
   lt_array form = lt_array_over(NULL, header.dtype, header.ndim, header.shape);
   LT_TRY(lt_read_array(array, &form, file, header_size, map && !header.big_endian));
   apply_file_order(array, &header);
+  *is_text = header.is_text;
   return LT_OK;
 }

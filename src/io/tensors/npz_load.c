@@ -46,7 +46,7 @@ static lt_status read_to_end(lt_npy_source *source) {
 }
 
 // `*budget` is what is left of the file, so members cannot claim more than it holds between them.
-static lt_status load_member(lt_array *array, zip_t *archive, const zip_stat_t *entry,
+static lt_status load_member(lt_member *member, zip_t *archive, const zip_stat_t *entry,
                              int64_t *budget) {
   uint64_t ratio = entry->comp_method == ZIP_CM_STORE ? 1 : BEST_DEFLATE_RATIO;
   if (entry->comp_size > (uint64_t)*budget || entry->size / ratio > entry->comp_size)
@@ -55,7 +55,7 @@ static lt_status load_member(lt_array *array, zip_t *archive, const zip_stat_t *
   zip_file_t *file = zip_fopen_index(archive, entry->index, 0);
   if (!file) return lt_fail("cannot read it: %s", zip_strerror(archive));
   lt_npy_source source = {.read = read_member, .file = file, .left = (int64_t)entry->size};
-  lt_status status = lt_npy_read(array, &source);
+  lt_status status = lt_npy_read(&member->array, &member->is_text, &source);
   if (status == LT_OK) status = read_to_end(&source);
   zip_fclose(file);
   return status;
@@ -88,9 +88,12 @@ lt_status lt_npz_load(lt_bundle *bundle, const char *path) {
     zip_stat_t entry;
     if (zip_stat_index(archive, k, 0, &entry) != 0)
       return lt_fail("it is damaged: %s", zip_strerror(archive));
-    LT_TRY(copy_key(&bundle->members[k].name, entry.name));
-    if (load_member(&bundle->members[k].array, archive, &entry, &budget) != LT_OK)
-      return lt_fail("member \"%.80s\": %s", entry.name, lt_message());
+    lt_member *member = &bundle->members[k];
+    LT_TRY(copy_key(&member->name, entry.name));
+    member->is_loaded = lt_bundle_wants(bundle, member->name);
+    if (member->is_loaded && load_member(member, archive, &entry, &budget) != LT_OK)
+      return lt_fail("member \"%.80s\": %s; the option select can leave it out", entry.name,
+                     lt_message());
   }
   return load_metadata(bundle, archive);
 }

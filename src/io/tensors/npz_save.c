@@ -111,7 +111,7 @@ static lt_status add_member(zip_t *archive, const lt_member *member, staged *sta
   int header_size;
   if (strlen(member->name) > LONGEST_NAME)
     return lt_fail("a key is longer than %d bytes", LONGEST_NAME);
-  LT_TRY(lt_npy_header(stage->header, &header_size, &member->array));
+  LT_TRY(lt_npy_header(stage->header, &header_size, &member->array, member->is_text));
   LT_TRY(lt_array_packed(&stage->packed, &member->array, member->array.dtype));
   const int64_t data_size = lt_numel(&stage->packed) * lt_dtype_size(stage->packed.dtype);
   zip_buffer_fragment_t parts[] = {

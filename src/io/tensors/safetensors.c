@@ -204,16 +204,20 @@ static lt_status load_tensors(lt_bundle *bundle, const source *s, json_t *header
   LT_TRY(lt_bundle_reserve(bundle, (int64_t)json_object_size(header)));
   LT_ALLOC(places, bundle->count);
   void *entry = json_object_iter(header);
-  for (int64_t k = 0; k < bundle->count; k++) {
+  int64_t count = 0;
+  for (lt_member *member = bundle->members; member < bundle->members + bundle->count; member++) {
     const char *name = json_object_iter_key(entry);
-    places[k].member = &bundle->members[k];
-    LT_TRY(lt_copy_text(&bundle->members[k].name, name, (int64_t)strlen(name)));
-    if (parse_place(&places[k], s, json_object_iter_value(entry)) != LT_OK)
-      return blame(&places[k]);
+    LT_TRY(lt_copy_text(&member->name, name, (int64_t)strlen(name)));
+    member->is_loaded = lt_bundle_wants(bundle, name);
+    if (member->is_loaded) {
+      place *p = &places[count++];
+      p->member = member;
+      if (parse_place(p, s, json_object_iter_value(entry)) != LT_OK) return blame(p);
+    }
     entry = json_object_iter_next(header, entry);
   }
-  LT_TRY(check_apart(places, bundle->count));
-  for (const place *p = places; p < places + bundle->count; p++) {
+  LT_TRY(check_apart(places, count));
+  for (const place *p = places; p < places + count; p++) {
     const lt_array form = p->member->array;
     if (lt_read_array(&p->member->array, &form, s->file, s->data_start + p->begin, s->map) != LT_OK)
       return blame(p);

@@ -6,11 +6,15 @@ local compat = require "lutensor.base.compat"
 local counted = require("lutensor.base.number_format").counted
 local formats = require "lutensor.io.formats"
 local format = require "lutensor.display.tensor"
+local kinds = require "lutensor.frame.columns.kinds"
 local layout = require "lutensor.cli.summary.layout"
 local profile = require "lutensor.cli.summary.profile"
+local several = require "lutensor.io.several"
 local style = require "lutensor.base.style"
 local tables = require "lutensor.base.tables"
 local terminal = require "lutensor.base.terminal"
+local text = require "lutensor.frame.columns.text"
+local private = require("lutensor.core").private
 local pairs = compat.pairs
 
 local MOST_COLUMNS, MOST_ENTRIES, DEEPEST = 100, 1000, 200
@@ -27,7 +31,7 @@ local function of_frame(rows)
   local names, profiles = rows:columns(), {}
   for i, name in ipairs(names) do
     local column = rows:column(name)
-    profiles[i] = profile.of(cells.escape(name), column.dtype, column)
+    profiles[i] = profile.of(cells.escape(name), kinds.label(column), column)
   end
   local headline = counted(#rows, "row") .. " and " .. counted(#names, "column")
   return { headline = headline, heading = "column", profiles = profiles }
@@ -99,6 +103,7 @@ local function of_entry(path, value, seen)
   if T.is_tensor(value) or T.is_batch(value) then
     return profile.of(name, format.header(value), value)
   end
+  if text.is_text(value) then return profile.of(name, "text", value) end
   local shown = seen[value] and "the same as " .. (seen[value] == "" and "the file" or seen[value])
     or type(value) == "table" and (next(value) == nil and "{}" or "{...}")
     or tostring(value)
@@ -125,26 +130,43 @@ local function of_loaded(loaded)
 end
 
 ---@param reader function
----@param path string
-local function read(reader, path)
-  local ok, result = pcall(reader, path)
+local function read(reader, ...)
+  local ok, result = pcall(reader, ...)
   if not ok then check.blame("describe", cells.escape(tostring(result))) end
   return result
 end
 
+---Data goes by .json too.
 ---@param path string
+---@return boolean
+local function is_saved_by_us(path)
+  local json = read(private.read_text, path)
+  return json:find '"format_version"%s*:' ~= nil and json:find '"lutensor"%s*:' ~= nil
+end
+
+---@param path string
+---@param options table
+local function read_frame(path, options)
+  return several.read("describe", formats.module_of(formats.of_frames(path)), path, options)
+end
+
+---@param path string
+---@param options table For the reader.
 ---@return string
-return function(path)
-  local file_format = formats.of(path)
-  if file_format.holds == "encoders" then return terminal.render(read(T.features.load, path)) end
+return function(path, options)
+  local holds = formats.of(path).holds
+  if holds == "encoders" and is_saved_by_us(path) then
+    check.options("describe", options, "")
+    return terminal.render(read(T.features.load, path))
+  end
   local summary
-  if file_format.holds == "tensors" then
-    summary = of_loaded(read(T.load, path))
+  if holds == "tensors" then
+    summary = of_loaded(read(T.load, path, options))
   else
-    summary = of_frame(read(formats.module_of(file_format).read, path))
+    summary = of_frame(read(read_frame, path, options))
   end
   local look = style.of_output()
-  local name = path == "-" and "standard input" or cells.escape(path:match "[^/]*$")
+  local name = path == "-" and "standard input" or cells.escape(path:match "[^/]*/*$")
   local lines = layout(summary.profiles, summary.heading, terminal.width(), look)
   table.insert(lines, 1, style.paragraph(look.heading, name .. ": " .. summary.headline))
   if summary.left_out then lines[#lines + 1] = look.faint("... and " .. summary.left_out) end

@@ -4,6 +4,8 @@ local bins = require "lutensor.display.plot.bins"
 local bodies = require "lutensor.display.plot.bodies"
 local figures = require "lutensor.display.plot.figures"
 local text = require "lutensor.frame.columns.text"
+local time = require "lutensor.frame.columns.time"
+local tokens = require "lutensor.frame.columns.tokens"
 local float_text = require("lutensor.base.compat").float_text
 
 local profile = {}
@@ -80,6 +82,18 @@ local function add_commonest(made, column)
   end
 end
 
+---@param made table
+---@param column any
+---@return lutensor.Profile
+local function of_time(made, column)
+  local present = column[column:missing():logical_not()]
+  made.missing = ("%d"):format(#column - #present)
+  made.distinct = ("%d"):format(#time.parts(present):unique())
+  made.total = 1
+  made.commonest = { { #present > 0 and present:min() .. " to " .. present:max() or "" } }
+  return made
+end
+
 ---The real elements of a tensor or a batch, as a vector.
 ---@param values any
 local function elements_of(values)
@@ -92,10 +106,12 @@ end
 
 ---@param name string
 ---@param kind string
----@param values any A tensor, a batch or a text column.
+---@param values any A tensor, a batch, or a column of any kind. Lists are judged by their items.
 ---@return lutensor.Profile
 function profile.of(name, kind, values)
   local made = { name = name, kind = kind }
+  if time.is_time(values) then return of_time(made, values) end
+  if tokens.is_tokens(values) then values = tokens.to_text(values) end
   if not text.is_text(values) then values = elements_of(values) end
   if values.dtype == "bool" then values = text.new({ "false", "true" })[values:to "int32" + 1] end
   if text.is_text(values) then

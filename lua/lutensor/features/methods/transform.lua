@@ -40,8 +40,10 @@ local function dense(of, given, dtype)
   end)
   local ok, result = pcall(private.new_matrix, rows, laid_out.width, dtype)
   if not ok then refuse_size(laid_out, rows, rows * row_bytes) end
+  local next_row = 1
   for _, from in ipairs(inputs) do
-    input.write_dense(from, 1, result:narrow(1, from.chunk.first_row, from.chunk.rows))
+    input.write_dense(from, 1, result:narrow(1, next_row, from.chunk.rows))
+    next_row = next_row + from.chunk.rows
   end
   return result
 end

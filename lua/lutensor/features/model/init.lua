@@ -1,7 +1,7 @@
 -- What an encoder knows: its steps, its columns' types, and statistics that grow and merge.
 local check = require "lutensor.base.check"
 local columns = require "lutensor.features.reading.columns"
-local csv_options = require "lutensor.io.csv_options"
+local csv_options = require "lutensor.io.csv.options"
 local kinds = require "lutensor.features.model.kinds"
 local source = require "lutensor.features.reading.source"
 local steps = require "lutensor.features.model.steps"

@@ -1,6 +1,6 @@
 -- An encoder's model as a document. docs/preprocessing.md describes the format.
 local columns = require "lutensor.features.reading.columns"
-local csv_options = require "lutensor.io.csv_options"
+local csv_options = require "lutensor.io.csv.options"
 local document = require "lutensor.features.document"
 local kinds = require "lutensor.features.model.kinds"
 local model = require "lutensor.features.model"

@@ -99,7 +99,10 @@ local function type_in(column, values, finding)
   local found = type_of(values)
   if not found then return nil end
   if found == "text" then
-    if column.needs_numbers then error("a step needs numbers, but it is text; " .. REMEDY, 0) end
+    if column.needs_numbers then
+      local reason = finding and finding.why_text and " " .. finding.why_text or "; " .. REMEDY
+      error("a step needs numbers, but it is text" .. reason, 0)
+    end
     return "text"
   end
   if column.split_by then
@@ -131,10 +134,12 @@ end
 ---Refuses text for numbers, and numbers for text.
 ---@param column lutensor.Column
 ---@param seen lutensor.Column
-function columns.check_type(column, seen)
+---@param finding lutensor.Finding?
+function columns.check_type(column, seen, finding)
   if column.type and seen.type and (column.type == "text") ~= (seen.type == "text") then
     local message = "it was fitted on %s, but now has %s; %s"
-    error(message:format(described(column.type), described(seen.type), REMEDY), 0)
+    local remedy = finding and finding.why_text and "it is text " .. finding.why_text or REMEDY
+    error(message:format(described(column.type), described(seen.type), remedy), 0)
   end
 end
 

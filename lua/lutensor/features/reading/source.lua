@@ -18,8 +18,8 @@ local source = {}
 ---@field seen table<string, lutensor.Column> What they show of each column.
 ---@field is_raw boolean Whether text comes straight from a file, and so may stand for numbers.
 ---@field rows integer
----@field first_row integer Its place in the source, from 1.
----@field origin lutensor.Origin? How it was read, if it came from a CSV file.
+---@field first_row integer Its place in its file or other source, from 1.
+---@field origin lutensor.Origin? How it was read, if it came from a file of text.
 ---@field operation string For messages, with any path.
 
 ---@param operation string
@@ -65,7 +65,8 @@ end
 ---@param given any A source.
 ---@return boolean
 function source.is_csv(given)
-  return type(given) == "string" and formats.of_frames(given) == formats.CSV
+  local path = type(given) == "table" and given[1] or given
+  return type(path) == "string" and formats.of_frames(path) == formats.CSV
 end
 
 ---For a format that stores its columns' types.
@@ -74,13 +75,15 @@ end
 ---@param path string
 ---@return (fun(): userdata?) frames, userdata? reader
 local function scan_typed(operation, model, path)
-  local scan = formats.module_of(formats.of_frames(path)).scan
-  local names, needs_numbers = {}, {}
+  local format = formats.of_frames(path)
+  local names, known = {}, { as_numbers = {}, as_text = {} }
   for i, column in ipairs(model.columns) do
     names[i] = column.name
-    needs_numbers[i] = column.needs_numbers
+    known.as_numbers[column.name] = column.needs_numbers
+    -- A key that is null in the first rows would be fixed as numbers.
+    known.as_text[column.name] = format == formats.JSON_LINES and column.type == "text" or nil
   end
-  return check.as(operation .. ": " .. path, scan, path, { select = names }, needs_numbers)
+  return formats.module_of(format).scan(operation, path, { select = names }, known)
 end
 
 ---@param operation string
@@ -113,7 +116,7 @@ local function open(operation, model, given)
   if source.is_csv(given) then return scan_csv(operation, model, given) end
   if type(given) == "string" then return scan_typed(operation, model, given) end
   if type(given) == "function" then return given end
-  local wanted = "a frame, a path or an iterator of frames"
+  local wanted = "a frame, a path, a list of paths or an iterator of frames"
   check.that(frame.is_frame(given), operation, "source", wanted, given)
   return function() -- gives the frame, and then nil
     local only = given
@@ -171,7 +174,7 @@ local function add_column(chunk, model, column, values)
   if text.is_text(values) then values = text.without_spare_levels(values) end
   local finding = chunk.origin and chunk.origin.findings[column.name]
   local seen = columns.observe(column, values, finding)
-  if not chunk.is_raw then columns.check_type(column, seen) end
+  if not chunk.is_raw then columns.check_type(column, seen, finding) end
   -- A column of nothing but gaps suits any step, so it goes on as NaNs even if it came as text.
   if not seen.type then values = T.full({ 1 }, 0 / 0):expand { #values } end
   chunk.seen[column.name] = seen
@@ -210,9 +213,15 @@ end
 ---@param given any
 ---@param visit fun(chunk: lutensor.Chunk)
 function source.each_chunk(operation, model, given, visit)
+  if type(given) == "table" and type(given[1]) == "string" then
+    for _, path in ipairs(check.strings(operation, "source", given)) do
+      source.each_chunk(operation, model, path, visit)
+    end
+    return
+  end
   local frames, reader = open(operation, model, given)
   if type(given) == "string" then operation = operation .. ": " .. given end
-  local is_raw = reader ~= nil and not model.is_learning
+  local is_raw = source.is_csv(given) and not model.is_learning
   local function visit_all()
     local first_row = 1
     for rows in frames do

@@ -1,0 +1,21 @@
+// Inflates gzip. zlib does it, since libarchive does not check a gzip file's CRC, and would give
+// damaged data without a word.
+#pragma once
+
+#include <zlib.h>
+
+#include "io/stream/raw_input.h"
+
+// Initialise to {0}, and do not move it once it has started.
+typedef struct {
+  char *deflated; // NULL until it has started
+  z_stream inflater;
+  bool within_member;
+} lt_gzip_input;
+
+// Starts, or starts again.
+lt_status lt_gzip_start(lt_gzip_input *input);
+
+lt_status lt_gzip_read(lt_gzip_input *input, lt_raw_input *raw, char *buffer, int64_t size,
+                       int64_t *got);
+void lt_gzip_close(lt_gzip_input *input);
