@@ -62,9 +62,8 @@ lt_csv_top lt_find_top(const lt_sample *sample, int first) {
     title_width = sample->rows[row].filled;
   }
   if (!has_one_name_too_few(sample, first)) return (lt_csv_top){.header = first};
-  const lt_row_values next = lt_values_in_row(sample, first + 1);
-  const bool has_quoted_label = next.quoted & 1;
-  const bool could_be_header =
-      !has_quoted_label && (next.numbers == 0 || names_numbers(sample, first + 1));
+  const bool has_data_next =
+      lt_values_in_row(sample, first + 1).numbers != 0 && !names_numbers(sample, first + 1);
+  const bool could_be_header = !has_data_next || sample->rows[first + 1].follows_blank;
   return (lt_csv_top){first, .lacks_a_name = true, .is_doubtful = could_be_header};
 }
