@@ -4192,9 +4192,8 @@ function Library.scan_parquet(path, options) end
 
 ---Writes a frame with any kinds of column as Parquet, through DuckDB's C library; `"-"` is standard output. Gaps are null, and time is a timestamp in UTC.
 ---```lua
------ Given a file example.parquet, with a column "word":
----T.write_parquet("copy.parquet", T.read_parquet("example.parquet", {select = "word"}))
----print(T.read_parquet "copy.parquet":columns()) --> {"word"}
+---T.write_parquet("copy.parquet", T.frame{id = {1, 2}, scores = T.batch{{5, 6}, {7}}})
+---print(T.read_parquet "copy.parquet".scores) --> {{5, 6}, {7}}
 ---```
 ---@param path string
 ---@param frame lutensor.Frame
@@ -4389,7 +4388,7 @@ function Features.hashed(cols, options) end
 ---print(e:transform_row{age = 60}) --> {2}
 ---```
 ---@param self lutensor.Encoder
----@param source lutensor.Source A frame, the path of a CSV or Parquet file, or an iterator of frames.
+---@param source lutensor.Source A frame; the path of CSV, JSON lines or Parquet, or a list of such paths; or an iterator of frames.
 ---@return lutensor.Encoder
 function Encoder.fit(self, source) end
 
@@ -4399,7 +4398,7 @@ function Encoder.fit(self, source) end
 ---print(e:update(T.frame{job = {"clerk"}}):sizes().job) --> 2
 ---```
 ---@param self lutensor.Encoder
----@param source lutensor.Source A frame, the path of a CSV or Parquet file, or an iterator of frames.
+---@param source lutensor.Source A frame; the path of CSV, JSON lines or Parquet, or a list of such paths; or an iterator of frames.
 ---@return lutensor.Encoder
 function Encoder.update(self, source) end
 
@@ -4424,7 +4423,7 @@ function Encoder.merge(self, other) end
 ---print(e:transform(f, {sparse = true}).indices) --> {1, 0}
 ---```
 ---@param self lutensor.Encoder
----@param source lutensor.Source A frame, the path of a CSV or Parquet file, or an iterator of frames.
+---@param source lutensor.Source A frame; the path of CSV, JSON lines or Parquet, or a list of such paths; or an iterator of frames.
 ---@param options? { dtype?: lutensor.Dtype, sparse?: boolean }
 ---@return lutensor.Encoded
 function Encoder.transform(self, source, options) end
@@ -4475,7 +4474,7 @@ function Encoder.sizes(self) end
 ---print(e:unknown_counts(T.frame{job = {"cook", "pilot", "vet"}}).job) --> 2
 ---```
 ---@param self lutensor.Encoder
----@param source lutensor.Source A frame, the path of a CSV or Parquet file, or an iterator of frames.
+---@param source lutensor.Source A frame; the path of CSV, JSON lines or Parquet, or a list of such paths; or an iterator of frames.
 ---@return table<string, integer>
 function Encoder.unknown_counts(self, source) end
 

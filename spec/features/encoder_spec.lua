@@ -377,7 +377,7 @@ describe("misuse of an encoder", function()
         "min and max",
       },
       { "e:transform(rows, { dtype = 'int8' })", 'column "n"', "float32" },
-      { "e:transform(3)", "a frame, a path or an iterator" },
+      { "e:transform(3)", "a frame, a path, a list of paths or an iterator" },
       { "e:transform(function() return 3 end)", "must be a frame" },
       { "e:transform_row { n = 1 }", 'column "c"', "missing", "unknown =" },
       { "e:transform_row { n = '1 kg', c = 'a' }", 'column "n"', '"1 kg"' },

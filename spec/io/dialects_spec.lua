@@ -98,7 +98,7 @@ describe("columns aligned with blanks", function()
       "start date\nJan 5 2024\nFeb 6 2025\n",
       "phone number\n555 123 4567\n555 765 4321\n",
       "address\n12 Main St\n5 High St\n",
-      "net pay\n1 234\n56 789\n",
+      "pay\n1 234\n56 789\n",
     } do
       same(#quiet(content), 1)
     end
@@ -107,6 +107,7 @@ describe("columns aligned with blanks", function()
   it("get a warning where they are only likely", function()
     for _, content in ipairs {
       "name age\nAda 29\nBo 3\n",
+      "x y\n1 234\n2 345\n",
       "# made today\n# by hand\n1.5 2.5\n3.5 4.5\n5.5 6.5\n",
       'a  b  c\tname\n1.5  2  3\t"x y"\n2.5  3  4\t"z"\n',
     } do
@@ -132,6 +133,7 @@ describe("a first row that is narrower than the rest", function()
       same(quiet(content), { { "c1", { "oak", "elm" } }, XY[1], XY[2] })
     end
     same(quiet '"x"\n"oak"\t1\n"elm"\t3\n', { { "c1", { "oak", "elm" } }, XY[1] })
+    same(quiet('"a" "s"\n"1" 1.5 "x"\n"2" 2.5 NA\n')[3], { "s", { "x", "NA" } })
     same(warned("a,b\nu,v,w\nx,y,z\n", "title", "skip")[1], { "c1", { "u", "x" } })
   end)
 
@@ -229,6 +231,7 @@ describe("a guess that could be wrong", function()
       { 'a\tb\nw\t4\n"x\t1\ny\t2\nz"\t3\n', { quote = false }, "line 3", "quote" },
       { 'a,b,c\n1,",2\n3,",4\n', { quote = '"' }, "line 2", "quote" },
       { "city,n\nOslo,1\nTOTAL,1\n", { skip_end = 0 }, '"TOTAL"', "skip_end" },
+      { "a,b\nx,1\n,\nSource: us,\nMay 2024,\n\n", { skip_end = 2 }, "line 4", "skip_end" },
       { 'v\n1\n""\n\n\n3\n', nil, "blank", "line 4" },
     } do
       warned(row[1], row[3], row[4], row[5])
@@ -251,6 +254,11 @@ describe("a guess that could be wrong", function()
 end)
 
 describe("numbers", function()
+  it("are not made of IP addresses, which say nothing of another column's dots", function()
+    local want = { { "ip", { "192.168.100.200" } }, { "load", { 1.125 } } }
+    same(quiet "ip\tload\n192.168.100.200\t1.125\n", want)
+  end)
+
   it(
     "of any length are read as the C library reads them, and written as their shortest text",
     function()

@@ -5,12 +5,7 @@ local expect = require "spec.support.expect"
 local ffi = require("spec.support.dialect").ffi
 local same = expect.same
 
-local function collect()
-  for _ = 1, 3 do
-    collectgarbage()
-  end
-  return T.memory().live
-end
+local collect = expect.live_bytes
 
 describe("pointers #ffi", function()
   it("share memory both ways", function()

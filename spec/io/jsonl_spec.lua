@@ -86,8 +86,16 @@ describe("read_jsonl", function()
     same(read(content, { missing = "n/a" })[1][2], { 1.5, nan, 2 })
   end)
 
+  it("warns of a table that is wrapped in one object", function()
+    for _, content in ipairs { '{"a":{"0":1,"1":2}}', '{"count":1,"results":[{"a":1}]}' } do
+      expect.warns(function()
+        T.read_jsonl(file(content))
+      end, "one row", "records")
+    end
+  end)
+
   it("takes select and types", function()
-    local content = '{"a":"7","b":{"c":[1]},"d":"2024-01-02","e":[[]]}'
+    local content = '{"a":"7","b":{"c":[1]},"d":"2024-01-02","e":[]}'
     local types = { a = "int8", ["b.c"] = "float32", d = "time" }
     local f = T.read_jsonl(file(content), { select = { "d", "b.c", "a" }, types = types })
     same(
@@ -181,7 +189,7 @@ describe("write_jsonl", function()
 end)
 
 it("an encoder reads JSON lines as it reads the same rows from CSV", function()
-  local json = expect.file ".json.gz"
+  local json = expect.file ".log.gz"
   local csv = expect.file ".csv"
   local rows = T.frame { x = { 1, nan, 4 }, c = { "a", "b", "" } }
   T.write_jsonl(json, rows)

@@ -22,7 +22,7 @@ end
 
 describe("a list of paths", function()
   it("gives their rows in order, with columns matched by name", function()
-    local paths = files("a,b\n1,x\n", "a,b\n", "b;a\n7x;2,5\n", "a,b\n3,\n")
+    local paths = files("a,b\n1,x\n", "a,b\n", "b;a\n7x;2.5\n", "a,b\n3,\n")
     for _, read in ipairs { T.read_csv, scan } do
       local said, f = expect.warnings(read, paths)
       same({ said, contents(f) }, { "", { { "a", { 1, 2.5, 3 } }, { "b", { "x", "7x", false } } } })
@@ -54,6 +54,12 @@ describe("a list of paths", function()
     same({ said, contents(from_json) }, { "", want })
     same(contents(T.read_jsonl(objects, { select = "c" })), { want[3] })
     same(contents(tables.joined(T.scan_jsonl(objects, { select = "b" }))), { want[2] })
+  end)
+
+  it("warns if the files were read with different decimal marks", function()
+    expect.warns(function()
+      T.read_csv(files("a\tb\n1,5\t1.234\n", "a\tb\n2\t2.345\n"))
+    end, '"b"', "decimal")
   end)
 
   it("keeps the types of a scan's earlier files, or names the one that cannot", function()

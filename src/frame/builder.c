@@ -89,7 +89,7 @@ static lt_status check_widened(lt_builder *b, const lt_array *raw, int64_t row) 
   const bool is_large = fabs(nearest) >= (double)LT_EXACT_INTEGER_LIMIT; // and so is no gap
   if (!is_large || is_exact(lt_value_at(raw, row), nearest)) return LT_OK;
   if (!b->is_time)
-    return lt_fail("it has gaps, which need float64, but that would round %s",
+    return lt_fail("it has gaps, which need float64, but that would round %s; read it as text",
                    lt_scalar_text(lt_value_at(raw, row)).chars);
   b->warning =
       "has gaps, so it is float64, which rounds a time centuries away by some microseconds";

@@ -86,15 +86,24 @@ function formats.compression_of(path)
   return COMPRESSIONS[extension], inner_extension_of(path)
 end
 
----The format of a path from which a frame is wanted. The CSV reader says what a file of another
----kind is.
+---@param path string
+---@return boolean
+function formats.is_named_json(path)
+  local _, extension = formats.compression_of(path)
+  return by_extension[extension] == formats.JSON or by_extension[extension] == formats.JSON_LINES
+end
+
+---The format of a path from which a frame is wanted. If its extension does not say, its content
+---may. The reader says what is wrong with a file that it cannot open, or of another kind.
 ---@param path string
 ---@return lutensor.Format
 function formats.of_frames(path)
-  if private.list_folder(path) then return formats.PARQUET end
   local _, extension = formats.compression_of(path)
-  if extension == "zip" then extension = inner_extension_of(path) end
-  local format = by_extension[extension] or formats.CSV
+  local format = by_extension[extension]
+  if not format then
+    local ok, found = pcall(private.format_by_content, path)
+    format = ok and by_extension[found] or formats.CSV
+  end
   if format == formats.JSON then return formats.JSON_LINES end
   return format.holds == "frames" and format or formats.CSV
 end

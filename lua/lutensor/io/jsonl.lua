@@ -6,6 +6,7 @@ local frame = require "lutensor.frame"
 local reading = require "lutensor.io.reading"
 local several = require "lutensor.io.several"
 local tables = require "lutensor.base.tables"
+local text = require "lutensor.frame.columns.text"
 local text_file = require "lutensor.io.text_file"
 local warning = require "lutensor.base.warning"
 local writing = require "lutensor.io.writing"
@@ -32,8 +33,28 @@ local function check_keys(file, is_whole)
   end
 end
 
+---A table may be wrapped in one object, as web services and pandas' defaults do.
+---@param file lutensor.TextFile
+---@param rows lutensor.FrameState
+---@param is_last boolean
+local function warn_of_wrapping(file, rows, is_last)
+  local is_one_row = is_last and rows.rows == 1 and not file.has_given_rows
+  file.has_given_rows = true
+  if not is_one_row or file.options.select then return end
+  for _, name in ipairs(rows.names) do
+    local value = text.is_text(rows.columns[name]) and rows.columns[name][1] or ""
+    if value:find "^%[%s*[[{]" or ("." .. name .. "."):find "%.0%." then
+      local message = "it is one object, and so one row, though %s looks like part of a table; "
+        .. 'save an object for each row, as pandas does with orient="records", or pass select'
+      return text_file.warn(file, "wrapped", message, check.show(name))
+    end
+  end
+end
+
 ---@type lutensor.TextFormat
 local format = {
+  inspect = warn_of_wrapping,
+
   review = function(file, findings, is_whole)
     for _, finding in ipairs(findings) do
       finding.marks = nil -- an encoder would hold later CSV files to them

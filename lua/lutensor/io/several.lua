@@ -18,6 +18,7 @@ local several = {}
 ---@field paths string[]
 ---@field has_warned boolean? Of a column that one of them lacks.
 ---@field has_warned_of_text boolean?
+---@field has_warned_of_marks boolean?
 
 ---@param operation string
 ---@param module lutensor.FrameModule
@@ -143,6 +144,23 @@ local function read_again(files, path, state, as_text)
   end
 end
 
+---Each file's decimal mark is found from its own numbers, so 1.234 may be read in two ways.
+---@param files lutensor.Files
+---@param states lutensor.FrameState[]
+---@param name string
+local function warn_of_marks(files, states, name)
+  local path_with = {}
+  for k, state in ipairs(states) do
+    local finding = state.origin and state.origin.findings[name]
+    if finding and finding.marks then path_with[finding.marks:sub(1, 1)] = files.paths[k] end
+  end
+  if files.has_warned_of_marks or not (path_with["."] and path_with[","]) then return end
+  files.has_warned_of_marks = true
+  local message = "column %s was read with decimal points in %s, but decimal commas in %s; "
+    .. "if they are alike, pass decimal"
+  warning.issue(files.operation, message:format(check.show(name), path_with["."], path_with[","]))
+end
+
 ---@param files lutensor.Files
 ---@param states lutensor.FrameState[]
 ---@param name string
@@ -180,6 +198,7 @@ local function read_all(files)
   end
   local columns = {}
   for _, name in ipairs(names) do
+    if not as_text[name] then warn_of_marks(files, states, name) end
     columns[name] = whole_column(files, states, name)
   end
   return frame.from_columns(names, columns, rows, states[1].origin)

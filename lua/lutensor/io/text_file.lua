@@ -19,6 +19,7 @@ local text_file = {}
 ---@field doubt string?
 ---@field marks string? Its decimal mark and any thousands mark, if the file shows them.
 ---@field has_missing_words boolean
+---@field has_reals boolean
 ---@field leading_zeros string? The first number that lost some.
 ---@field strays { count: integer, among: integer, line: integer, first: string }?
 ---@field why_text string? What the strays are, and the cure.
@@ -35,6 +36,7 @@ local text_file = {}
 ---@field kept (string|false)[]? The type of each column, or false if it is not selected.
 ---@field origin lutensor.Origin
 ---@field times table<string, lutensor.TimeRules> For each column of time, which C reads as text.
+---@field has_given_rows boolean?
 ---@field warned table<string, true> The kinds of warning that it has had.
 
 ---@class lutensor.TextFormat

@@ -107,6 +107,7 @@ static int csv_notes(lt_call *call) {
   lt_set_count(L, "short_rows", notes->short_rows);
   lt_set_count(L, "short_line", notes->short_line);
   lt_set_count(L, "blank_line", notes->blank_line);
+  lt_set_count(L, "notes_line", notes->notes_line);
   lt_set_count(L, "joined_line", notes->joined_line);
   return 1;
 }

@@ -69,6 +69,8 @@ static void push_finding(lua_State *L, const lt_field_column *column) {
     set_text(L, "leading_zeros", column->leading_zeros.chars);
   lua_pushboolean(L, column->saw_missing_word);
   lua_setfield(L, -2, "has_missing_words");
+  lua_pushboolean(L, column->saw_real);
+  lua_setfield(L, -2, "has_reals");
   if (column->strays.count == 0) return;
   lua_newtable(L);
   lt_set_count(L, "count", column->strays.count);

@@ -1,7 +1,4 @@
 // The C half of save and load. lua/lutensor/io chooses the format, and keeps the metadata.
-#include <dirent.h>
-#include <errno.h>
-
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
 #include "bind/data/columns.h"
@@ -103,27 +100,6 @@ static int load_bundle(lt_call *call) {
   return 3;
 }
 
-static void close_folder(void *folder) {
-  if (*(DIR **)folder) closedir(*(DIR **)folder);
-}
-
-// Gives the names in a folder, or nothing if the path is not a folder's.
-static int list_folder(lt_call *call) {
-  const char *path = lt_arg_string(call, 1, NULL);
-  DIR **folder = lt_scratch_object(call, &(DIR *){NULL}, sizeof(DIR *), close_folder);
-  *folder = opendir(path);
-  if (!*folder) return 0;
-  const int names = lt_push_list(call->L, 0);
-  for (int64_t count = 1;; count++) {
-    errno = 0;
-    const struct dirent *entry = readdir(*folder);
-    if (!entry && errno) lt_check_file(call, lt_fail_system("list it"));
-    if (!entry) return 1;
-    lua_pushstring(call->L, entry->d_name);
-    lt_set_item(call->L, names, count);
-  }
-}
-
 static int read_text(lt_call *call) {
   lt_array *bytes = &lt_temporary(call)->array;
   lt_check_file(call, lt_read_file(bytes, lt_arg_string(call, 1, NULL)));
@@ -173,7 +149,6 @@ const lt_function lt_file_functions[] = {
     {"load_safetensors", "path, [mmap], [wanted]", NULL, load_bundle, LT_PRIVATE, SAFETENSORS},
     {"pad_text", "pool, places, [as_code_points]", NULL, pad_text, LT_PRIVATE, 0},
     {"unpad_text", "padded", NULL, unpad_text, LT_PRIVATE, 0},
-    {"list_folder", "path", NULL, list_folder, LT_PRIVATE, 0},
     {"read_text", "path", NULL, read_text, LT_PRIVATE, 0},
     {"write_text", "path, text", NULL, write_text, LT_PRIVATE | LT_STREAMS, 0},
     {"open_npy_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE, LT_MATRIX_NPY},

@@ -67,9 +67,24 @@ static bool most_rows_are_measurements(const lt_sample *sample) {
   return 2 * count > sample->count;
 }
 
+static bool are_all_as_wide(const lt_sample *sample, int first) {
+  for (int k = first; k < sample->count; k++)
+    if (sample->rows[k].fields != sample->rows[first].fields) return false;
+  return sample->rows[first].fields > 1;
+}
+
+// As R writes. No other separator could read such rows at all.
+static bool has_quoted_labels(const lt_sample *sample, bool header) {
+  for (int k = 0; k < sample->count; k++)
+    if (!shape_of(sample, k).starts_quoted) return false;
+  return are_all_as_wide(sample, header);
+}
+
 lt_alignment lt_alignment_of(const lt_sample *sample, bool header) {
-  if (sample->is_faulty || sample->count <= header || is_one_column_of_numbers(sample, header))
-    return LT_NOT_ALIGNED;
+  if (sample->is_faulty || sample->count <= header) return LT_NOT_ALIGNED;
+  if (has_quoted_labels(sample, header)) return LT_ALIGNED;
+  if (is_one_column_of_numbers(sample, header))
+    return header && are_all_as_wide(sample, 0) ? LT_MAYBE_ALIGNED : LT_NOT_ALIGNED;
   const row_shape last = shape_of(sample, sample->count - 1);
   const int body = start_of_body(sample, last);
   const int64_t names = body > 0 ? sample->rows[body - 1].fields : 0;

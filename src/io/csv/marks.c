@@ -1,6 +1,8 @@
 // A column that came out as text is tried in each style of number. The other columns settle ties.
 #include "io/csv/marks.h"
 
+#include <arpa/inet.h>
+
 // A style's name gives its decimal mark, and then its thousands mark. Two styles that both read a
 // column agree on its values, unless they differ over a comma in it.
 enum { DOT_COMMA, COMMA_DOT, DOT_SPACE, COMMA_SPACE, DOT_APOSTROPHE, COMMA_APOSTROPHE };
@@ -36,12 +38,23 @@ static bool reads_as_numbers(const lt_strings *strings, lt_number_style style) {
   return true;
 }
 
+// Those of one network, such as 192.168.100.200, can all look like numbers with thousands marks.
+static bool are_ip_addresses(const lt_strings *strings) {
+  for (int64_t k = 0; k < strings->count; k++) {
+    struct in_addr address;
+    if (inet_pton(AF_INET, lt_excerpt_of(lt_strings_at(strings, k)).chars, &address) != 1)
+      return false;
+  }
+  return true;
+}
+
 // The styles in which a column that came out as text holds numbers after all.
 static style_set readings_of(const lt_field_column *column) {
   if (!column->is_inferred || column->kind != LT_COLUMN_TEXT) return NO_STYLES;
   const lt_strings *strings = lt_pool_so_far(&column->strings);
   // Then it is text for another reason, such as long integers beside a gap.
   if (reads_as_numbers(strings, column->numbers)) return NO_STYLES;
+  if (are_ip_addresses(strings)) return NO_STYLES;
   style_set readings = NO_STYLES;
   for (int k = 0; k < LT_COUNT_OF(styles); k++)
     if (reads_as_numbers(strings, styles[k])) readings |= 1U << k;

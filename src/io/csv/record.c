@@ -220,27 +220,40 @@ static void pad_row(lt_csv_chunk *chunk, lt_csv_row_shape shape, int64_t start, 
   chunk->short_rows++;
 }
 
+static inline void watch_for_notes(lt_csv_chunk *chunk, int64_t start, lt_csv_record row,
+                                   bool follows_blank) {
+  if (row.filled > 1) {
+    chunk->has_several_values = true;
+    chunk->first_note = -1;
+  } else if (follows_blank && chunk->first_note < 0) {
+    chunk->first_note = start;
+  }
+}
+
 void lt_csv_split_rows(const lt_csv_text *source, lt_csv_row_shape shape, lt_csv_chunk *chunk,
                        int64_t begin, int64_t limit) {
   // Copies, which the compiler knows that storing a field cannot change.
   const lt_csv_text text = *source;
   lt_csv_chunk found = {
-      chunk->fields,         chunk->capacity,        begin,         .stop.kind = LT_RECORD_BLANK,
-      .first_short_row = -1, .first_blank_line = -1, .last_row = -1};
+      chunk->fields,         chunk->capacity,        begin,          .stop.kind = LT_RECORD_BLANK,
+      .first_short_row = -1, .first_blank_line = -1, .last_row = -1, .first_note = -1};
   finder ends = finder_at(text.bytes + begin, text.dialect.separator);
+  int64_t last_blank_line = -1;
   int64_t at = begin;
   while (at < lt_min(limit, text.size) && found.rows < found.capacity) {
     const field_list row = {found.fields + found.rows, shape.width, found.capacity};
     const lt_csv_record record = split(&text, &ends, at, row);
     if (record.kind == LT_RECORD_READ && record.filled <= shape.width) {
       if (record.fields < shape.width) pad_row(&found, shape, at, record.fields);
+      watch_for_notes(&found, at, record, last_blank_line > found.last_row);
       found.last_row = at;
       found.rows++;
     } else if (record.kind != LT_RECORD_BLANK) {
       found.stop = record;
       break;
-    } else if (record.fields > 0 && found.first_blank_line < 0) {
-      found.first_blank_line = at;
+    } else if (record.fields > 0) {
+      if (found.first_blank_line < 0) found.first_blank_line = at;
+      last_blank_line = at;
     }
     found.lines++;
     at = record.end;

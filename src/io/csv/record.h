@@ -53,6 +53,8 @@ typedef struct {
   lt_csv_record stop; // the record that it could not take; or else a blank one
   int64_t short_rows, first_short_row;
   int64_t first_blank_line, last_row;
+  bool has_several_values; // in some row
+  int64_t first_note;      // after the last such row: one with a single value, below a blank line
 } lt_csv_chunk;
 
 // A row of fewer than `fewest` fields is short. Any fields beyond `width` must be empty.

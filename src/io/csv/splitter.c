@@ -12,11 +12,10 @@
 static lt_status refuse(const lt_csv_splitter *csv, lt_csv_record record) {
   const lt_text_window *w = &csv->base.window;
   if (!lt_csv_is_faulty(record))
-    return lt_fail("line %" PRId64 " has %" PRId64 " fields, but there %s %" PRId64
-                   " column%s; quote "
-                   "any value that holds the separator, or pass sep, skip or skip_end",
-                   w->line, record.fields, csv->shape.width == 1 ? "is" : "are", csv->shape.width,
-                   csv->shape.width == 1 ? "" : "s");
+    return lt_fail("line %" PRId64 " has %" PRId64 " fields, but the table has %" PRId64 "; quote "
+                   "any value that holds the separator, or pass skip, skip_end, comment or sep, "
+                   "which may be \"whitespace\"",
+                   w->line, record.fields, csv->shape.width);
   const lt_csv_text text = lt_csv_text_of(csv);
   const char *fault = "opens a quote that is never closed";
   if (record.kind == LT_RECORD_AFTER_QUOTE)
@@ -161,6 +160,9 @@ static void take_notes(lt_csv_splitter *csv, const lt_csv_chunk *chunk, int64_t 
   if (joined_rows >= 0 && notes->joined_line == 0)
     notes->joined_line = lt_window_line_at(w, joined_rows);
   if (csv->shape.width == 1) note_blank_lines(csv, chunk);
+  if (chunk->has_several_values) notes->notes_line = 0;
+  if (chunk->first_note >= 0 && notes->notes_line == 0 && csv->shape.fewest > 1)
+    notes->notes_line = lt_window_line_at(w, chunk->first_note);
 }
 
 static lt_status split_window(lt_csv_splitter *csv) {

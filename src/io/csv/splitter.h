@@ -12,6 +12,7 @@ typedef struct {
   int64_t backslash_line; // which showed that quotes are escaped so
   int64_t short_rows, short_line;
   int64_t blank_line;  // between the rows of a file of one column
+  int64_t notes_line;  // from which the rows so far look like notes under the table
   int64_t joined_line; // where a quoted field starts that holds what look like whole rows
 } lt_csv_notes;
 

@@ -9,9 +9,25 @@
 #include "base/pool.h"
 #include "io/parquet/vector.h"
 #include "io/stream/file.h"
+#include "io/stream/signature.h"
+
+// DuckDB would say only that its last bytes are wrong.
+static lt_status check_start(int file) {
+  char start[LT_SIGNATURE_BYTES];
+  int64_t size;
+  LT_TRY(lt_read_bytes(file, start, sizeof start, &size));
+  if (size >= 3 && memcmp(start, "PAR", 3) == 0) return LT_OK;
+  const lt_packing packing = lt_packing_of(start, size);
+  if (packing != LT_UNPACKED)
+    return lt_fail("it is packed with %s; unpack it first, if it is Parquet inside",
+                   lt_packing_name(packing));
+  const char *kind = lt_binary_kind(start, size);
+  return lt_fail("it is %s", kind ? kind : "not a Parquet file");
+}
 
 lt_status lt_parquet_open(lt_parquet_reader *reader, const char *path, int64_t *count) {
   LT_TRY(lt_open_regular(&reader->file, &reader->file_size, path));
+  LT_TRY(check_start(reader->file));
   LT_TRY(lt_duck_open(&reader->session, reader->file, 1));
   LT_TRY(lt_duck_query(&reader->session, "SELECT * FROM read_parquet($1) LIMIT 0"));
   *count = reader->file_column_count = (int64_t)lt_duckdb.column_count(&reader->session.result);

@@ -28,8 +28,9 @@ static la_int64_t seek(struct archive *archive, void *argument, la_int64_t offse
 static lt_status fail(const lt_archive_input *input) {
   if (input->raw_has_failed) return LT_ERROR;
   const char *reason = input->library->error_string(input->archive);
-  return lt_fail("cannot unpack its %s data, which may be damaged or cut short (%.200s)",
-                 lt_packing_name(input->packing), reason ? reason : "no reason was given");
+  const char *advice = input->packing == LT_ZIP ? "; if it is a spreadsheet, save it as CSV" : "";
+  return lt_fail("cannot unpack its %s data, which may be damaged or cut short (%.200s)%s",
+                 lt_packing_name(input->packing), reason ? reason : "no reason was given", advice);
 }
 
 // Anything but ARCHIVE_OK may mean that libarchive would run another program to do it.

@@ -41,7 +41,7 @@ static const signature signatures[] = {
     {257, BYTES("ustar\0"), .kind = ARCHIVE("tar")},
     {257, BYTES("ustar  \0"), .kind = ARCHIVE("tar")},
     {0, BYTES("\x04\x22\x4d\x18"), .kind = "compressed with lz4; decompress it first"},
-    {0, BYTES("PAR1\x15"), .kind = "a Parquet file; use T.read_parquet"},
+    {0, BYTES("PAR1\x15"), .kind = LT_PARQUET_KIND},
     {0, BYTES("\x93NUMPY"), .kind = "a .npy file; use T.load"},
     {4, BYTES("\0\0\0\0{\""), .kind = "a .safetensors file; use T.load"},
     {0, BYTES("\3\0\0\0\1\0\0\0"), .kind = TORCH7},
@@ -51,6 +51,8 @@ static const signature signatures[] = {
     {0, BYTES("ARROW1\0\0"), .kind = "an Arrow or Feather file; save it as Parquet or CSV first"},
     {0, BYTES("SQLite format 3\0"), .kind = "an SQLite database; export a table as CSV first"},
     {0, BYTES("\x89HDF\r\n"), .kind = "an HDF5 file; save its data as CSV or .npy first"},
+    {0, BYTES("version https://git-lfs."),
+     .kind = "a Git LFS pointer, not the data; run git lfs pull"},
     {0, BYTES("%PDF-1."), .kind = "a PDF document, not a table"},
 };
 
@@ -104,7 +106,7 @@ const char *lt_text_kind(const char *text, size_t size) {
     size--;
   }
   if (size > 0 && (*text == '{' || *text == '[') && is_json(text, size, is_all))
-    return "JSON (use T.read_jsonl)";
+    return LT_JSON_KIND;
   if (starts_with(text, size, "<!doctype html") || starts_with(text, size, "<html"))
     return "a web page";
   if (starts_with(text, size, "<?xml ")) return "XML";

@@ -25,4 +25,6 @@ const char *lt_text_kind(const char *text, size_t size);
 // As lt_binary_kind, for a ZIP archive that has a file of this name.
 const char *lt_zip_kind(const char *name);
 
+#define LT_PARQUET_KIND "a Parquet file; use T.read_parquet"
+#define LT_JSON_KIND "JSON (use T.read_jsonl)"
 #define LT_PACKED_TWICE "compressed twice; decompress it once first"

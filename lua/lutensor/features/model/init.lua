@@ -112,7 +112,7 @@ end
 ---@return lutensor.Model
 function model.learn(operation, like, given, watch)
   local learner = model.new(like.steps, like.csv)
-  if source.is_csv(given) and not learner.csv then learner.csv = {} end
+  if source.is_csv(learner, given) and not learner.csv then learner.csv = {} end
   learner.rows = 0
   learner.is_learning = true
   for i, column in ipairs(like.columns) do

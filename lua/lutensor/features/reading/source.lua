@@ -62,11 +62,17 @@ local function type_to_read(model, column)
   return nil
 end
 
+---A program may read lines of JSON as CSV, by naming a separator or turning quotes off.
+---@param model lutensor.Model
 ---@param given any A source.
 ---@return boolean
-function source.is_csv(given)
+function source.is_csv(model, given)
   local path = type(given) == "table" and given[1] or given
-  return type(path) == "string" and formats.of_frames(path) == formats.CSV
+  if type(path) ~= "string" then return false end
+  local format, options = formats.of_frames(path), model.csv or {}
+  local is_said_to_be = options.sep ~= nil or options.quote == false
+  local is_only_likely = format == formats.JSON_LINES and not formats.is_named_json(path)
+  return format == formats.CSV or (is_said_to_be and is_only_likely)
 end
 
 ---For a format that stores its columns' types.
@@ -113,7 +119,7 @@ end
 ---@param given any
 ---@return (fun(): any) frames, userdata? reader
 local function open(operation, model, given)
-  if source.is_csv(given) then return scan_csv(operation, model, given) end
+  if source.is_csv(model, given) then return scan_csv(operation, model, given) end
   if type(given) == "string" then return scan_typed(operation, model, given) end
   if type(given) == "function" then return given end
   local wanted = "a frame, a path, a list of paths or an iterator of frames"
@@ -221,7 +227,7 @@ function source.each_chunk(operation, model, given, visit)
   end
   local frames, reader = open(operation, model, given)
   if type(given) == "string" then operation = operation .. ": " .. given end
-  local is_raw = source.is_csv(given) and not model.is_learning
+  local is_raw = source.is_csv(model, given) and not model.is_learning
   local function visit_all()
     local first_row = 1
     for rows in frames do

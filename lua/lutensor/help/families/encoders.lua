@@ -5,7 +5,8 @@ return [==[
 or a single record. `fit`, `update` and `merge` return the encoder, and change nothing if they fail.
 `#v` counts the ids of a vocabulary `v`.
 - cols (string|string[]): A column's name, or a list of them.
-- source (Source): A frame, the path of a CSV or Parquet file, or an iterator of frames.
+- source (Source): A frame; the path of CSV, JSON lines or Parquet, or a list of such paths; or an
+  iterator of frames.
 - min_count (integer): Cut the categories that occur less often.
 - max_size (integer): Keep only so many categories: the commonest, and among equals those that sort
   first.

@@ -88,9 +88,8 @@ An iterator of frames that streams Parquet in bounded memory, with the types of 
 @ T.write_parquet(path, frame) -> nil
 Writes a frame with any kinds of column as Parquet, through DuckDB's C library; `"-"` is standard
 output. Gaps are null, and time is a timestamp in UTC.
-> -- Given a file example.parquet, with a column "word":
-> T.write_parquet("copy.parquet", T.read_parquet("example.parquet", {select = "word"}))
-> T.read_parquet "copy.parquet":columns() --> {"word"}
+> T.write_parquet("copy.parquet", T.frame{id = {1, 2}, scores = T.batch{{5, 6}, {7}}})
+> T.read_parquet "copy.parquet".scores --> {{5, 6}, {7}}
 
 @ T.save(path, value) -> nil
 Writes a file that NumPy or PyTorch loads, by its extension: one tensor as `.npy`, or a table by

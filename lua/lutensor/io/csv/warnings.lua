@@ -18,6 +18,7 @@ local warn = text_file.warn
 ---@field short_rows integer?
 ---@field short_line integer?
 ---@field blank_line integer?
+---@field notes_line integer?
 ---@field joined_line integer?
 
 ---Warns of what was guessed when the file was opened, which may explain an error later.
@@ -48,9 +49,14 @@ local function warn_of_rows(file, is_whole)
   local notes = private.csv_notes(file.reader)
   if notes.short_rows then
     local message = "%s%s had too few fields, first on line %d, and got gaps for the rest; "
-      .. "if that is wrong, pass sep, or skip_end for notes under the table"
+      .. "if that is wrong, pass sep, or for notes around the table, skip, skip_end or comment"
     local count = counted(notes.short_rows, "row")
     warn(file, "short", message, is_whole and "" or "so far ", count, notes.short_line)
+  end
+  if notes.notes_line and is_whole and not (file.options.skip_end or file.warned.short) then
+    local message = "its rows from line %d on look like notes under the table; "
+      .. "to drop them, pass skip_end, and to keep them, {skip_end = 0}"
+    warn(file, "notes", message, notes.notes_line)
   end
   if notes.blank_line then
     local message = "it has one column, and blank lines were dropped, first on line %d; "
@@ -77,7 +83,7 @@ local function warn_of_numbers(file, name, finding)
       .. 'in types, give it "text" for codes, or "float64"'
     warn(file, "zeros", message, column, finding.leading_zeros)
   end
-  local has_decimal_comma = finding.marks and finding.marks:sub(1, 1) == ","
+  local has_decimal_comma = finding.has_reals and finding.marks and finding.marks:sub(1, 1) == ","
   local was_told = file.parser.decimal or (file.known.marks or {})[name]
   if has_decimal_comma and file.has_commas and not was_told then
     local message = "column %s was read with decimal commas, though commas separate the fields; "
@@ -99,8 +105,8 @@ end
 ---@param first string
 ---@return string
 function warnings.cure_for_strays(first)
-  local cure = "if that marks a gap, pass {missing = %s}; for last rows, pass skip_end; "
-    .. 'for text, give the column "text" in types'
+  local cure = "if that marks a gap, pass {missing = %s}; for rows around the table, skip or "
+    .. 'skip_end; for text, give the column "text" in types'
   return cure:format(first)
 end
 
@@ -157,6 +163,10 @@ local function warn_of_header(file, rows)
   if file.title_rows > 0 and (name or has_missing_name(file, rows) or is_all_text(rows)) then
     local message = "it skipped %s as a title; if that is right, pass skip; for a header, "
       .. "pass skip and column_names; for data, pass sep or {header = false}"
+    if not file.parser.header then
+      message = "it skipped %s as a title; if that is right, pass skip; "
+        .. "for data, end each such line with the separator, or for one column, pass another sep"
+    end
     warn(file, "title", message, counted(file.title_rows, "leading line"))
   end
   file.guesses_header, file.title_rows = false, 0

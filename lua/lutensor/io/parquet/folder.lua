@@ -87,15 +87,17 @@ local function walk(found, path, names, values, depth)
   end
 end
 
----Hive's files have no extension. Beside files called .parquet, others are notes and the like.
+---Any other file is taken for data, since Hive's have no extension.
+local NOTES = tables.places_of { "md", "txt", "json", "yaml", "yml", "html", "py", "crc" }
+
 ---@param paths string[]
 ---@return string[]
 local function data_files(paths)
   local chosen = {}
   for _, path in ipairs(paths) do
-    if formats.extension_of(path) == "parquet" then table.insert(chosen, path) end
+    if not NOTES[formats.extension_of(path)] then table.insert(chosen, path) end
   end
-  return #chosen > 0 and chosen or paths
+  return chosen
 end
 
 ---@param value string
@@ -113,7 +115,9 @@ function folder.find(operation, path)
   local found = { paths = {}, values = {}, keys = {}, has_integers = {} }
   check.as(operation .. ": " .. path, walk, found, (path:gsub("/$", "")), names, {}, 0)
   found.paths = data_files(found.paths)
-  if #found.paths == 0 then check.fail(operation, "%s: it is a folder with no files", path) end
+  if #found.paths == 0 then
+    check.fail(operation, "%s: it is a folder with no Parquet files", path)
+  end
   for _, file in ipairs(found.paths) do
     for key, value in pairs(found.values[file]) do
       found.has_integers[key] = found.has_integers[key] ~= false and is_integer_or_gap(value)
