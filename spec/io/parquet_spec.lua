@@ -192,6 +192,13 @@ describe("write_parquet", function()
     local back = T.read_parquet(path, { types = { at = "time" } })
     local sample = { 1, 3, 1000, 122880, 122881, rows }
     same({ #back, contents(back[T.tensor(sample)]) }, { rows, contents(f[T.tensor(sample)]) })
+    for _, name in ipairs { "gappy", "bytes", "tokens" } do -- alone, it is read in parts
+      local alone = T.read_parquet(path, { select = name })
+      same(
+        { #alone, contents(alone[T.tensor(sample)]) },
+        { rows, contents(f:select(name)[T.tensor(sample)]) }
+      )
+    end
     T.write_parquet(path, f:head(0))
     same(T.read_parquet(path):columns(), f:columns())
   end)

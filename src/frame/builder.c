@@ -18,13 +18,18 @@ lt_status lt_builder_reserve(lt_builder *b, int64_t count) {
   return LT_OK;
 }
 
+static lt_status start_gaps(lt_builder *b) {
+  LT_ALLOC(b->gaps, b->capacity);
+  memset(b->gaps, 0, b->rows);
+  return LT_OK;
+}
+
 static lt_status note_gaps(lt_builder *b, const void *validity, int64_t first, int64_t count) {
   if (!b->gaps) {
     int64_t i = 0;
     while (i < count && lt_is_valid(validity, first + i)) i++;
     if (i == count) return LT_OK;
-    LT_ALLOC(b->gaps, b->capacity);
-    memset(b->gaps, 0, b->rows);
+    LT_TRY(start_gaps(b));
   }
   bool *gaps = b->gaps + b->rows;
   for (int64_t i = 0; i < count; i++) gaps[i] = !lt_is_valid(validity, first + i);
@@ -74,6 +79,33 @@ lt_status lt_builder_add_gap(lt_builder *b) {
   const lt_cell value = {.u = 0};
   const uint8_t absent = 0;
   return lt_builder_add(b, &value, &absent, 0, 1);
+}
+
+static lt_status absorb_text(lt_builder *b, const lt_builder *later) {
+  const lt_strings *strings = lt_pool_so_far(&later->strings);
+  LT_SCOPED int32_t *new_places = NULL;
+  LT_ALLOC(new_places, strings->count + 1);
+  new_places[0] = 0;
+  for (int64_t k = 0; k < strings->count; k++) {
+    new_places[k + 1] = lt_pool_add_padded(&b->strings, lt_strings_at(strings, k));
+    if (new_places[k + 1] == 0) return LT_ERROR;
+  }
+  int32_t *places = (int32_t *)b->data + b->rows;
+  for (int64_t i = 0; i < later->rows; i++)
+    places[i] = new_places[((const int32_t *)later->data)[i]];
+  b->rows += later->rows;
+  return LT_OK;
+}
+
+lt_status lt_builder_absorb(lt_builder *b, lt_builder *later) {
+  const int64_t first = b->rows;
+  LT_TRY(lt_builder_reserve(b, later->rows));
+  LT_TRY(b->is_text ? absorb_text(b, later) : lt_builder_add(b, later->data, NULL, 0, later->rows));
+  if (later->gaps && !b->gaps) LT_TRY(start_gaps(b));
+  if (later->gaps) memcpy(b->gaps + first, later->gaps, later->rows);
+  if (later->warning) b->warning = later->warning;
+  lt_builder_reset(later);
+  return LT_OK;
 }
 
 // Whether an integer's nearest double is that same integer.

@@ -44,6 +44,9 @@ lt_status lt_builder_add_time(lt_builder *builder, int64_t count, lt_time_unit u
 
 lt_status lt_builder_add_gap(lt_builder *builder);
 
+// Moves the rows of another builder of the same type to the end of this one.
+lt_status lt_builder_absorb(lt_builder *builder, lt_builder *later);
+
 // Fills `finished`, unless that has its values already. If a gap makes float64 round an integer,
 // it is an error; or for a time, which is then centuries away and off by microseconds, a warning.
 lt_status lt_builder_finish(lt_builder *builder);

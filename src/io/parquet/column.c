@@ -29,14 +29,16 @@ enum {
   DIGITS_OF_DUCKDB = 38,   // the most that its decimals have
 };
 
-// The schema is a tree, listed from its root down. These are the fields of each node.
-enum { CHILDREN, PRECISION, SCALE, STORED_BYTES, HAS_NANOSECONDS, ROWS_IN_FILE, FIELD_COUNT };
+// The schema is a tree, listed from its root down. These are the fields of each node. Only
+// the root has the last two.
+enum { CHILDREN, PRECISION, SCALE, STORED_BYTES, HAS_NANOSECONDS, ROWS, GROUPS, FIELD_COUNT };
 
 static const char schema_query[] =
     "SELECT coalesce(num_children, 0)::BIGINT, coalesce(precision, 0)::BIGINT, "
     "coalesce(scale, 0)::BIGINT, coalesce(type_length::BIGINT, 0), "
     "coalesce(type = 'INT96' OR logical_type LIKE '%NanoSeconds%', false)::BIGINT, "
-    "(SELECT num_rows::BIGINT FROM parquet_file_metadata($1)) FROM parquet_schema($1)";
+    "num_rows::BIGINT, num_row_groups::BIGINT "
+    "FROM parquet_schema($1) POSITIONAL JOIN parquet_file_metadata($1)";
 
 void lt_parquet_note_types(lt_duck_session *session, lt_parquet_column *columns, int64_t count) {
   for (int64_t k = 0; k < count; k++) {
@@ -51,11 +53,11 @@ void lt_parquet_note_types(lt_duck_session *session, lt_parquet_column *columns,
 }
 
 lt_status lt_parquet_read_schema(lt_duck_session *session, lt_parquet_column *columns,
-                                 int64_t count, int64_t *rows) {
+                                 int64_t count, lt_parquet_counts *counts) {
   int64_t node[FIELD_COUNT];
   LT_TRY(lt_duck_query(session, schema_query));
   LT_TRY(lt_duck_next_integers(session, node, FIELD_COUNT)); // the root
-  *rows = node[ROWS_IN_FILE];
+  *counts = (lt_parquet_counts){lt_max(node[ROWS], 0), lt_max(node[GROUPS], 1)};
   for (int64_t k = 0; k < count; k++) {
     LT_TRY(lt_duck_next_integers(session, node, FIELD_COUNT));
     columns[k].precision = node[PRECISION];

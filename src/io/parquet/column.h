@@ -37,9 +37,14 @@ typedef struct {
 // Sets the types of the file's `count` columns, from the result of a query for them all.
 void lt_parquet_note_types(lt_duck_session *session, lt_parquet_column *columns, int64_t count);
 
-// Sets the schema's facts for the same, and gives the rows that the file says it has.
+// What a file says that it has.
+typedef struct {
+  int64_t rows, groups;
+} lt_parquet_counts;
+
+// Sets the schema's facts for the same.
 lt_status lt_parquet_read_schema(lt_duck_session *session, lt_parquet_column *columns,
-                                 int64_t count, int64_t *rows);
+                                 int64_t count, lt_parquet_counts *counts);
 
 // Chooses the form and the builder's type for the column at `place`, from 0. It may run a query.
 lt_status lt_parquet_plan(lt_duck_session *session, lt_parquet_column *column, int64_t place,

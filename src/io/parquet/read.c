@@ -1,5 +1,6 @@
 // DuckDB shares a file between its threads only by groups of rows, and most files have few. So each
-// of our threads streams a query of its own, for some of the columns.
+// of our threads streams a query of its own, for some of the columns. If those are few, the rows
+// are cut into parts too.
 #include "io/parquet/read.h"
 
 #include <stdio.h>
@@ -7,6 +8,7 @@
 
 #include "base/interrupt.h"
 #include "base/pool.h"
+#include "frame/number.h"
 #include "io/parquet/vector.h"
 #include "io/stream/file.h"
 #include "io/stream/signature.h"
@@ -31,28 +33,16 @@ lt_status lt_parquet_open(lt_parquet_reader *reader, const char *path, int64_t *
   LT_TRY(lt_duck_open(&reader->session, reader->file, 1));
   LT_TRY(lt_duck_query(&reader->session, "SELECT * FROM read_parquet($1) LIMIT 0"));
   *count = reader->file_column_count = (int64_t)lt_duckdb.column_count(&reader->session.result);
+  reader->has_row_numbers = true;
+  for (int64_t place = 0; place < *count; place++) {
+    const char *name = lt_parquet_name(reader, place);
+    if (lt_is_word(name, strlen(name), "file_row_number")) reader->has_row_numbers = false;
+  }
   return LT_OK;
 }
 
 const char *lt_parquet_name(lt_parquet_reader *reader, int64_t place) {
   return lt_duckdb.column_name(&reader->session.result, place);
-}
-
-// Each lane reads the footer again, so a wide file gets no more than there are threads.
-static lt_status make_lanes(lt_parquet_reader *reader) {
-  enum { VALUES_FOR_A_LANE = 1 << 16, FEW_COLUMNS = 64, LANES_FOR_A_THREAD = 4 };
-  const int64_t columns = reader->column_count;
-  const int64_t wanted = (int64_t)lt_threads() * (columns <= FEW_COLUMNS ? LANES_FOR_A_THREAD : 1);
-  const int64_t worthwhile = 1 + lt_capped_mul(reader->rows_left, columns) / VALUES_FOR_A_LANE;
-  const int64_t count = lt_threads() == 1 ? 1 : lt_min(columns, lt_min(wanted, worthwhile));
-  LT_ALLOC(reader->lanes, count);
-  for (int64_t k = 0; k < count; k++) {
-    const int64_t first = columns * k / count;
-    reader->lanes[k] =
-        (lt_parquet_lane){.first = first, .count = columns * (k + 1) / count - first};
-  }
-  reader->lane_count = count;
-  return LT_OK;
 }
 
 // Kept while planning runs other queries.
@@ -78,37 +68,85 @@ lt_status lt_parquet_choose(lt_parquet_reader *reader, const int64_t *places,
         (lt_builder){.dtype = schema[places[k]].item_type ? LT_INT64 : LT_NO_DTYPE};
   }
   reader->column_count = count;
-  LT_TRY(lt_parquet_read_schema(session, schema, reader->file_column_count, &reader->rows_left));
-  reader->rows_left = lt_max(reader->rows_left, 0);
+  reader->part_count = 1;
+  LT_TRY(lt_parquet_read_schema(session, schema, reader->file_column_count, &reader->counts));
   for (int64_t k = 0; k < count; k++) {
     reader->plans[k] = schema[places[k]];
     reader->plans[k].use = uses[k];
     if (lt_parquet_plan(session, &reader->plans[k], places[k], &reader->columns[k]) != LT_OK)
       return lt_fail("column \"%s\" %s", names[k].chars, lt_message());
   }
-  return make_lanes(reader);
+  return LT_OK;
+}
+
+static lt_status add_parts(lt_parquet_reader *reader, int64_t parts) {
+  const int64_t columns = reader->column_count;
+  LT_TRY(lt_resize(&reader->columns, columns, parts * columns, sizeof *reader->columns));
+  LT_TRY(lt_resize(&reader->lengths, columns, parts * columns, sizeof *reader->lengths));
+  for (int64_t k = columns; k < parts * columns; k++) {
+    reader->columns[k] = reader->columns[k % columns];
+    reader->lengths[k] = reader->lengths[k % columns];
+  }
+  reader->part_count = parts;
+  return LT_OK;
+}
+
+// More lanes than threads even out columns of different costs. But each lane reads the footer
+// again, which takes long in a wide file.
+static lt_status make_lanes(lt_parquet_reader *reader, bool reads_all) {
+  enum { VALUES_FOR_A_LANE = 1 << 16, FEW_COLUMNS = 64, LANES_FOR_A_THREAD = 4 };
+  const int64_t columns = reader->column_count;
+  int64_t wanted = lt_threads();
+  if (wanted > 1 && columns <= FEW_COLUMNS) wanted *= LANES_FOR_A_THREAD;
+  wanted = lt_min(wanted, 1 + lt_capped_mul(reader->counts.rows, columns) / VALUES_FOR_A_LANE);
+  const int64_t sets = lt_min(columns, wanted);
+  const int64_t parts = lt_min(lt_min(wanted / sets, lt_threads()), reader->counts.groups);
+  if (parts > 1 && reads_all && reader->has_row_numbers) LT_TRY(add_parts(reader, parts));
+  LT_ALLOC(reader->lanes, sets * reader->part_count);
+  for (int64_t k = 0; k < sets; k++) {
+    const int64_t first = columns * k / sets;
+    const int64_t count = columns * (k + 1) / sets - first;
+    for (int64_t part = 0; part < reader->part_count; part++)
+      reader->lanes[reader->lane_count++] =
+          (lt_parquet_lane){.first = first, .count = count, .part = part};
+  }
+  return LT_OK;
+}
+
+// A condition on the row's number skips whole groups of rows unread, which OFFSET does not.
+static lt_phrase source_of(const lt_parquet_reader *reader, int64_t part) {
+  if (reader->part_count == 1) return (lt_phrase){" FROM read_parquet($1)"};
+  const int64_t part_rows = reader->counts.rows / reader->part_count;
+  lt_phrase sql = {" FROM read_parquet($1, file_row_number = true)"};
+  lt_phrase_add(&sql, " WHERE file_row_number >= %" PRId64, part * part_rows);
+  if (part + 1 < reader->part_count)
+    lt_phrase_add(&sql, " AND file_row_number < %" PRId64, (part + 1) * part_rows);
+  return sql;
 }
 
 static lt_status start_lane(const lt_parquet_reader *reader, lt_parquet_lane *lane) {
-  static const char source[] = " FROM read_parquet($1)";
+  const lt_phrase source = source_of(reader, lane->part);
   LT_SCOPED char *sql = NULL;
   LT_ALLOC(sql,
            lane->count * (sizeof reader->plans->expression + sizeof "SELECT ") + sizeof source);
   char *end = sql;
   for (int64_t k = 0; k < lane->count; k++)
     end += sprintf(end, "%s %s", k ? "," : "SELECT", reader->plans[lane->first + k].expression);
-  memcpy(end, source, sizeof source);
+  memcpy(end, source.chars, sizeof source);
   lane->has_started = true;
   LT_TRY(lt_duck_open(&lane->session, reader->file, 1));
   return lt_duck_query(&lane->session, sql);
 }
 
+static lt_parquet_target target_of(const lt_parquet_reader *reader, int64_t part, int64_t column) {
+  const int64_t k = part * reader->column_count + column;
+  return (lt_parquet_target){&reader->plans[column], &reader->columns[k], &reader->lengths[k]};
+}
+
 static lt_status take_rows(const lt_parquet_reader *reader, lt_parquet_lane *lane, int64_t count) {
   lt_duck_session *session = &lane->session;
   for (int64_t k = 0; k < lane->count; k++) {
-    const int64_t column = lane->first + k;
-    const lt_parquet_target target = {&reader->plans[column], &reader->columns[column],
-                                      &reader->lengths[column]};
+    const lt_parquet_target target = target_of(reader, lane->part, lane->first + k);
     void *vector = lt_duckdb.data_chunk_get_vector(session->chunk, k);
     LT_TRY(lt_parquet_add(target, vector, session->next_row, count));
   }
@@ -122,10 +160,13 @@ static lt_status reserve_rows(const lt_parquet_reader *reader, const lt_parquet_
                               int64_t limit) {
   enum { LIKELY_VALUES_IN_A_BYTE = 16 };
   const int64_t likely = LIKELY_VALUES_IN_A_BYTE * reader->file_size / reader->column_count;
-  const int64_t rows = lt_min(lt_min(limit, reader->rows_left), likely);
-  for (int64_t k = lane->first; k < lane->first + lane->count; k++)
-    LT_TRY(lt_builder_reserve(
-        reader->plans[k].item_type ? &reader->lengths[k] : &reader->columns[k], rows));
+  int64_t rows = lt_min(lt_min(limit, reader->counts.rows), likely);
+  if (lane->part > 0)
+    rows = rows / reader->part_count + reader->part_count; // the first takes them all
+  for (int64_t k = lane->first; k < lane->first + lane->count; k++) {
+    const lt_parquet_target target = target_of(reader, lane->part, k);
+    LT_TRY(lt_builder_reserve(target.plan->item_type ? target.lengths : target.values, rows));
+  }
   return LT_OK;
 }
 
@@ -156,8 +197,32 @@ static lt_status read_lanes(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
+static lt_status join_parts(const void *job, int64_t begin, int64_t end) {
+  const lt_parquet_reader *reader = job;
+  for (int64_t k = begin; k < end; k++) {
+    const lt_parquet_target whole = target_of(reader, 0, k);
+    for (int64_t part = 1; part < reader->part_count; part++) {
+      const lt_parquet_target later = target_of(reader, part, k);
+      LT_TRY(lt_builder_absorb(whole.values, later.values));
+      if (whole.plan->item_type) LT_TRY(lt_builder_absorb(whole.lengths, later.lengths));
+    }
+  }
+  return LT_OK;
+}
+
+// Gives -1 if the lanes of a part disagree.
+static int64_t rows_read(const lt_parquet_reader *reader) {
+  int64_t rows = 0;
+  for (int64_t k = 0; k < reader->lane_count; k++) {
+    const lt_parquet_lane *lane = &reader->lanes[k];
+    if (lane->rows != reader->lanes[lane->part].rows) return -1;
+    if (lane->first == 0) rows += lane->rows;
+  }
+  return rows;
+}
+
 static void reset_columns(const lt_parquet_reader *reader) {
-  for (int64_t k = 0; k < reader->column_count; k++) {
+  for (int64_t k = 0; k < reader->part_count * reader->column_count; k++) {
     lt_builder_reset(&reader->columns[k]);
     lt_builder_reset(&reader->lengths[k]);
   }
@@ -167,13 +232,14 @@ lt_status lt_parquet_read(lt_parquet_reader *reader, int64_t limit, int64_t *row
   if (reader->session.process != getpid())
     return lt_fail("it was opened before a fork; open it again");
   reset_columns(reader);
+  if (!reader->lanes) LT_TRY(make_lanes(reader, limit == INT64_MAX));
   LT_TRY(lt_parallel_for(reader->lane_count, 1, read_lanes, &(read_job){reader, limit}));
-  *rows = reader->lanes[0].rows;
-  bool is_whole = *rows >= lt_min(limit, reader->rows_left);
-  for (int64_t k = 1; k < reader->lane_count; k++) is_whole &= reader->lanes[k].rows == *rows;
-  if (!is_whole) return lt_fail("cannot read it as Parquet: it has fewer rows than it says");
-  reader->rows_left = lt_max(reader->rows_left - *rows, 0);
-  return LT_OK;
+  *rows = rows_read(reader);
+  if (*rows < lt_min(limit, reader->counts.rows))
+    return lt_fail("cannot read it as Parquet: it has fewer rows than it says");
+  reader->counts.rows = lt_max(reader->counts.rows - *rows, 0);
+  return reader->part_count == 1 ? LT_OK
+                                 : lt_parallel_for(reader->column_count, 1, join_parts, reader);
 }
 
 void lt_parquet_close(lt_parquet_reader *reader) {

@@ -3,10 +3,11 @@
 
 #include "io/parquet/column.h"
 
-// One query, for some of the columns.
+// One query, for some of the columns in one part of the rows.
 typedef struct {
   lt_duck_session session;
   int64_t first, count; // among the chosen columns
+  int64_t part;
   bool has_started;
   int64_t rows; // that it gave in the last read
 } lt_parquet_lane;
@@ -15,7 +16,8 @@ typedef struct {
 typedef struct {
   int file;
   int64_t file_size, file_column_count;
-  int64_t rows_left; // as the file says
+  lt_parquet_counts counts; // its rows are those that are left
+  bool has_row_numbers;     // DuckDB can number its rows, since no column has the name that it uses
   lt_duck_session session;
 
   // For each column that was chosen.
@@ -24,6 +26,8 @@ typedef struct {
   lt_builder *lengths; // of its lists, as int64; the others' have no dtype
   int64_t column_count;
 
+  // From the first read. `columns` and `lengths` then go on, with a set for each later part.
+  int64_t part_count;
   lt_parquet_lane *lanes;
   int64_t lane_count;
 } lt_parquet_reader;
