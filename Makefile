@@ -9,7 +9,7 @@ CFLAGS ?= -g
 # has no such flag, and keeps loaded any library with thread-local variables, as the core is.
 ifeq ($(shell uname -s),Darwin)
 # Homebrew keeps these libraries off pkg-config's path. $(shell) does not see exported variables.
-KEGS := $(patsubst %,$(shell brew --prefix 2>/dev/null)/opt/%/lib/pkgconfig,openblas zlib libedit)
+KEGS := $(patsubst %,$(shell brew --prefix 2>/dev/null)/opt/%/lib/pkgconfig,openblas libarchive libedit)
 export PKG_CONFIG_PATH := $(shell echo $(PKG_CONFIG_PATH) $(KEGS) | tr ' ' :)
 PKG_CONFIG := PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' pkg-config
 LIBFLAG ?= -bundle -undefined dynamic_lookup

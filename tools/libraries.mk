@@ -6,15 +6,15 @@
 #
 # NAME_LIB is what to link, without its -l.
 
-LIBRARIES := OPENBLAS SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH GLIB DRAGONBOX FAST_FLOAT \
+LIBRARIES := OPENBLAS SLEEF ISAL ZIP JANSSON UTF8PROC PCRE2 XXHASH GLIB DRAGONBOX FAST_FLOAT \
   ARCHIVE SIMDJSON EDIT
 
 OPENBLAS_LIB ?= openblas
 OPENBLAS_PC = $(OPENBLAS_LIB)
 SLEEF_LIB ?= sleef
 SLEEF_PC = sleef
-ZLIB_LIB ?= z
-ZLIB_PC = zlib
+ISAL_LIB ?= isal
+ISAL_PC = libisal
 ZIP_LIB ?= zip
 ZIP_PC = libzip
 JANSSON_LIB ?= jansson
@@ -79,7 +79,7 @@ check_folder = $(if $(call libdir_of,$(1)),$(if $(wildcard $(call libdir_of,$(1)
 ifeq ($(origin LIBRARY_CFLAGS),undefined)
 LIBRARY_CFLAGS := $(strip $(call cflags_of,$(LIBRARIES)))
 endif
-LIBRARY_LIBS ?= $(call libs_of,SLEEF ZLIB ZIP JANSSON UTF8PROC PCRE2 XXHASH)
+LIBRARY_LIBS ?= $(call libs_of,SLEEF ISAL ZIP JANSSON UTF8PROC PCRE2 XXHASH)
 
 # For tools/install-packages.
 export HEADER_FLAGS := $(LIBRARY_CFLAGS)

@@ -37,6 +37,16 @@ describe("a compressed file", function()
     end
   end)
 
+  it("may be many gzip members, with names in their headers and zeros after them", function()
+    local member = shell.start_line("gzip -c " .. expect.file(".csv", ("12,ab\n"):rep(9)))()
+    local path = expect.file(".gz", (member .. member .. "\0"):rep(2e4))
+    local f = T.read_csv(path, { header = false })
+    same({ #f, f.c1:sum(), f.c2.levels }, { 36e4, 12 * 36e4, { "ab" } })
+    for length = 3, #member - 1 do
+      assert.is_false(pcall(T.read_csv, expect.file(".gz", member .. member:sub(1, length))))
+    end
+  end)
+
   it("may be empty", function()
     for _, extension in ipairs { "gz", "bz2", "xz", "zst" } do
       local path = expect.file(".jsonl." .. extension)

@@ -24,6 +24,18 @@ typedef enum {
 lt_number_form lt_parse_number(lt_scalar *value, const char *text, size_t length,
                                lt_number_style style, lt_dtype rounded_for);
 
+enum { LT_SAFE_DIGITS = 19 }; // any so many fit in a uint64
+
+// For an exponent from 0 to LT_SAFE_DIGITS.
+static inline uint64_t lt_power_of_ten(int exponent) {
+  // clang-format off
+  static const uint64_t powers[LT_SAFE_DIGITS + 1] = {
+      1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9,
+      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+  // clang-format on
+  return powers[exponent];
+}
+
 // The double nearest to integer * 10^exponent.
 double lt_scaled_integer(__int128_t integer, int exponent);
 

@@ -18,7 +18,7 @@ row("read_csv", EVERY, "T.read_csv(csv)", "pl.read_csv(csv)")
 row("read_csv gzip", MIXED, "T.read_csv(csv_gz)", "pl.read_csv(csv_gz)")
 row("read_csv zstd", MIXED, "T.read_csv(csv_zst)", "pl.read_csv(csv_zst)")
 row("read_csv one column", MIXED, "T.read_csv(csv, {select = 'c3'})", "pl.read_csv(csv, columns=['c3'])")
-row("read_jsonl", EVERY, "T.read_jsonl(jsonl)", "pl.read_ndjson(jsonl)")
+row("read_jsonl", EVERY, "T.read_jsonl(jsonl)", "pl.read_ndjson(jsonl).select(stock.columns)")  # it shuffles many keys
 row("read_parquet", EVERY, "T.read_parquet(parquet)", "pl.read_parquet(parquet)")
 
 row = group("writing", "files", PEERS)

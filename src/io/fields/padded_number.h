@@ -10,10 +10,7 @@
 #include "frame/number.h"
 #include "frame/text/reals.h"
 
-enum {
-  LT_SAFE_DIGITS = 19,  // any so many fit in a uint64
-  LT_EXACT_DIGITS = 15, // and in a double
-};
+enum { LT_EXACT_DIGITS = 15 }; // any so many are exact in a double
 
 // A bit for each byte that is no digit, among the first `count` or the first 32.
 static inline uint64_t lt_non_digits(const char *text, size_t count) {
@@ -48,16 +45,11 @@ static inline uint64_t lt_digits(const char *text, size_t count) {
 
 // For up to LT_SAFE_DIGITS digits, with a point among them. It is NaN in a rare hard case.
 static inline double lt_decimal_value(const char *text, size_t length, size_t point) {
-  // clang-format off
-  static const uint64_t powers[LT_SAFE_DIGITS + 1] = {
-      1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9,
-      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
-  // clang-format on
   const size_t decimals = length - point - 1;
-  const uint64_t digits =
-      lt_digits(text, point) * powers[decimals] + lt_digits(text + point + 1, decimals);
+  const uint64_t digits = lt_digits(text, point) * lt_power_of_ten((int)decimals) +
+                          lt_digits(text + point + 1, decimals);
   if (length - 1 > LT_EXACT_DIGITS) return lt_nearest_double(digits, -(int)decimals);
-  return (double)(int64_t)digits / (double)(int64_t)powers[decimals];
+  return (double)(int64_t)digits / (double)(int64_t)lt_power_of_ten((int)decimals);
 }
 
 // The text is not empty.

@@ -1,16 +1,15 @@
-// Inflates gzip. zlib does it, since libarchive does not check a gzip file's CRC, and would give
+// Inflates gzip. ISA-L does it, since libarchive does not check a gzip file's CRC, and would give
 // damaged data without a word.
 #pragma once
 
-#include <zlib.h>
-
 #include "io/stream/raw_input.h"
 
-// Initialise to {0}, and do not move it once it has started.
+// Initialise to {0}.
 typedef struct {
-  char *deflated; // NULL until it has started
-  z_stream inflater;
+  struct inflate_state *inflater;
+  uint8_t *deflated;
   bool within_member;
+  bool raw_has_ended;
 } lt_gzip_input;
 
 // Starts, or starts again.
