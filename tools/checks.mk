@@ -87,7 +87,7 @@ $(BUILD)/fuzzer: spec/robustness/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJ
 	@echo "LD $@"
 	@cp $| $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \
-	  $$(pkg-config --libs $(LUA)) -lm -ldl
+	  $$(pkg-config --libs $(LUA)) -lm -ldl -fsanitize-link-c++-runtime
 
 C_FILES = $(sort $(shell find src spec -name '*.[ch]' -o -name '*.cc'))
 LUA_FILES = bin/lutensor lua spec examples $(wildcard tools/*.lua tools/*/*.lua)

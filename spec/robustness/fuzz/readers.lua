@@ -47,6 +47,7 @@ local function target(read, scan, all_options, texts)
   local function seeds()
     local all = {}
     for k, text in ipairs(texts()) do
+      read(tools.write("input", text)) -- or else a library that did not load would pass unseen
       for choice = 0, #all_options - 1 do
         all[#all + 1] = string.char(choice) .. text
       end

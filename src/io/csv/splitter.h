@@ -41,7 +41,7 @@ extern const lt_format lt_csv_format;
 
 #define LT_NO_CSV_SPLITTER                                                                         \
   {                                                                                                \
-    .base = { &lt_csv_format, LT_NO_TEXT_WINDOW }                                                  \
+    .base = {.format = &lt_csv_format, .window = LT_NO_TEXT_WINDOW }                               \
   }
 
 static inline lt_csv_text lt_csv_text_of(const lt_csv_splitter *csv) {

@@ -16,7 +16,11 @@ extern const lt_format lt_jsonl_format;
 
 #define LT_NO_JSONL_SPLITTER                                                                       \
   {                                                                                                \
-    .base = { &lt_jsonl_format, LT_NO_TEXT_WINDOW, {.quotes_mean_text = true} }                    \
+    .base = {                                                                                      \
+      .format = &lt_jsonl_format,                                                                  \
+      .window = LT_NO_TEXT_WINDOW,                                                                 \
+      .rules.quotes_mean_text = true                                                               \
+    }                                                                                              \
   }
 
 // `encoding` is as for lt_text_open.
