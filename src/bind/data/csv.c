@@ -42,7 +42,7 @@ static void push_header(lt_call *call, const lt_csv_splitter *csv) {
   const int list = lt_push_list(call->L, csv->shape.width);
   char *unescaped = lt_scratch(call, csv->header ? window->at + LT_TEXT_SLACK : 0, 1);
   for (int64_t k = 0; k < csv->shape.width; k++) {
-    const lt_field field = csv->header ? csv->header[k] : (lt_field){0};
+    const lt_split_field field = csv->header ? csv->header[k] : (lt_split_field){0};
     lt_string name = {window->bytes + field.start, field.length};
     if (field.has_escapes)
       name = (lt_string){unescaped, lt_unescape(&csv->base.rules, name, unescaped)};

@@ -21,7 +21,8 @@ int64_t lt_find_faulty_quote(const lt_csv_text *text, int64_t start) {
 
 // The field's first line must end its own row, its last line must start another, and any between
 // must be as wide as a row. In prose a space follows a comma, which is then no separator.
-static bool holds_rows(const lt_csv_text *text, lt_field field, int64_t column, int64_t width) {
+static bool holds_rows(const lt_csv_text *text, lt_split_field field, int64_t column,
+                       int64_t width) {
   const char *at = text->bytes + field.start;
   const char *end = at + field.length;
   const bool separators_have_spaces = column > 0 && at[-2] == ' ';
@@ -44,7 +45,7 @@ int64_t lt_find_joined_rows(const lt_csv_text *text, const lt_csv_chunk *chunk, 
   if (width == 1) return -1; // any lines would do
   for (int64_t row = 0; row < chunk->rows; row++) {
     for (int64_t k = 0; k < width; k++) {
-      const lt_field field = chunk->fields[k * chunk->capacity + row];
+      const lt_split_field field = chunk->fields[k * chunk->capacity + row];
       if (field.quoted && field.length >= width && holds_rows(text, field, k, width))
         return field.start;
     }

@@ -79,12 +79,12 @@ static inline const char *find_either(const char *at, const char *end, signed ch
 
 // Gives the closing quote, or NULL.
 static inline const char *read_quoted(const lt_csv_text *text, const char *opening,
-                                      lt_field *field) {
+                                      lt_split_field *field) {
   const char quote = text->dialect.quote;
   const char escape = text->dialect.escape ? text->dialect.escape : quote;
   const char *first = opening + 1;
   const char *end = text->bytes + text->size;
-  *field = (lt_field){.start = first - text->bytes, .quoted = true};
+  *field = (lt_split_field){.start = first - text->bytes, .quoted = true};
   const char *found = find_either(first, end, quote, escape);
   while (found && (found[0] != quote || found[1] == quote)) {
     field->has_escapes = true;
@@ -127,11 +127,11 @@ static bool is_comment(const lt_csv_text *text, const char *at) {
 
 // Where the fields of a record go.
 typedef struct {
-  lt_field *fields;
+  lt_split_field *fields;
   int64_t capacity, stride;
 } field_list;
 
-static inline void add_field(lt_csv_record *record, field_list list, lt_field field) {
+static inline void add_field(lt_csv_record *record, field_list list, lt_split_field field) {
   if (record->fields < list.capacity) list.fields[record->fields * list.stride] = field;
   record->fields++;
   if (field.length > 0 || field.quoted) record->filled = record->fields;
@@ -146,7 +146,7 @@ split_at_separators(const lt_csv_text *text, finder *ends, int64_t start, field_
   const char *at = bytes + start;
   lt_csv_record record = {0};
   for (;;) {
-    lt_field field;
+    lt_split_field field;
     const char *first = skip_padding(at, separator);
     if (*first == quote && quote) {
       at = read_quoted(text, first, &field);
@@ -160,7 +160,7 @@ split_at_separators(const lt_csv_text *text, finder *ends, int64_t start, field_
       at = next_end(ends);
       const char *last = at;
       while (last > first && is_padding(last[-1], separator)) last--;
-      field = (lt_field){.start = first - bytes, .length = last - first};
+      field = (lt_split_field){.start = first - bytes, .length = last - first};
     }
     add_field(&record, list, field);
     if (*at != separator) break;
@@ -176,7 +176,7 @@ static lt_csv_record split_at_blanks(const lt_csv_text *text, int64_t start, fie
   const char *at = skip_padding(bytes + start, 0);
   lt_csv_record record = {0};
   do {
-    lt_field field;
+    lt_split_field field;
     const char *first = at;
     if (*first == quote && quote) {
       at = read_quoted(text, first, &field);
@@ -186,7 +186,7 @@ static lt_csv_record split_at_blanks(const lt_csv_text *text, int64_t start, fie
         return (lt_csv_record){LT_RECORD_AFTER_QUOTE, .end = first - bytes};
     } else {
       while (!lt_is_blank(*at) && !is_line_end(*at)) at++;
-      field = (lt_field){.start = first - bytes, .length = at - first};
+      field = (lt_split_field){.start = first - bytes, .length = at - first};
     }
     add_field(&record, list, field);
     at = skip_padding(at, 0);
@@ -206,7 +206,7 @@ split(const lt_csv_text *text, finder *ends, int64_t start, field_list list) {
   return split_at_blanks(text, start, list);
 }
 
-lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_field *fields,
+lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_split_field *fields,
                            int64_t capacity) {
   finder ends = finder_at(text->bytes + start, text->dialect.separator);
   return split(text, &ends, start, (field_list){fields, capacity, 1});
@@ -214,7 +214,7 @@ lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_field *fie
 
 static void pad_row(lt_csv_chunk *chunk, lt_csv_row_shape shape, int64_t start, int64_t fields) {
   for (int64_t k = fields; k < shape.width; k++)
-    chunk->fields[k * chunk->capacity + chunk->rows] = (lt_field){0};
+    chunk->fields[k * chunk->capacity + chunk->rows] = (lt_split_field){0};
   if (fields >= shape.fewest) return;
   if (chunk->short_rows == 0) chunk->first_short_row = start;
   chunk->short_rows++;

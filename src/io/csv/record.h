@@ -38,12 +38,12 @@ static inline bool lt_csv_is_faulty(lt_csv_record record) {
 }
 
 // Reads the record at `start`, and stores its first `capacity` fields.
-lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_field *fields,
+lt_csv_record lt_csv_split(const lt_csv_text *text, int64_t start, lt_split_field *fields,
                            int64_t capacity);
 
 // The records that start in one part of a text. A place is -1 where there is none.
 typedef struct {
-  lt_field *fields; // column by column, `capacity` apart
+  lt_split_field *fields; // column by column, `capacity` apart
   int64_t capacity;
 
   // From lt_csv_split_rows.

@@ -26,7 +26,7 @@ void lt_take_sample(lt_sample *sample, lt_csv_text text, int64_t start, int64_t 
 }
 
 lt_row_values lt_values_in_row(const lt_sample *sample, int row) {
-  lt_field fields[LT_SAMPLE_FIELDS];
+  lt_split_field fields[LT_SAMPLE_FIELDS];
   lt_csv_split(&sample->text, sample->rows[row].start, fields, LT_SAMPLE_FIELDS);
   const lt_number_style decimal_comma = {',', '.'};
   lt_row_values values = {0};
@@ -53,7 +53,7 @@ lt_row_values lt_values_in_row(const lt_sample *sample, int row) {
 }
 
 lt_string lt_first_field(const lt_sample *sample, int row) {
-  lt_field field;
+  lt_split_field field;
   lt_csv_split(&sample->text, sample->rows[row].start, &field, 1);
   return (lt_string){sample->text.bytes + field.start, field.length};
 }

@@ -26,7 +26,7 @@ static lt_status refuse(const lt_csv_splitter *csv, lt_csv_record record) {
   return lt_fail("line %" PRId64 " %s; %s", lt_window_line_at(w, record.end), fault, cure);
 }
 
-lt_status lt_csv_peek(lt_csv_splitter *csv, lt_csv_record *record, lt_field *fields,
+lt_status lt_csv_peek(lt_csv_splitter *csv, lt_csv_record *record, lt_split_field *fields,
                       int64_t capacity) {
   for (;;) {
     const lt_csv_text text = lt_csv_text_of(csv);

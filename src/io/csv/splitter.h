@@ -25,7 +25,7 @@ typedef struct {
   int64_t kept_width; // without last columns that have no name and no value
   int64_t first_line; // of the data
   int64_t skip_end;
-  lt_field *header; // a field for each column, until rows are split; or NULL
+  lt_split_field *header; // a field for each column, until rows are split; or NULL
   lt_csv_notes notes;
 
   // Of this pass through the file.
@@ -57,5 +57,5 @@ lt_status lt_csv_skip_line(lt_csv_splitter *csv);
 
 // Reads the next record, moving the window if it must, but does not pass it. At the end of the file
 // it is blank, and ends where it starts. A faulty one is an error.
-lt_status lt_csv_peek(lt_csv_splitter *csv, lt_csv_record *record, lt_field *fields,
+lt_status lt_csv_peek(lt_csv_splitter *csv, lt_csv_record *record, lt_split_field *fields,
                       int64_t capacity);

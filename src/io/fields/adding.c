@@ -124,7 +124,7 @@ static lt_field_run rest_of(const lt_field_run *run, int64_t first) {
   return rest;
 }
 
-static lt_status add_items(lt_field_column *items, const lt_field_run *run, lt_field list) {
+static lt_status add_items(lt_field_column *items, const lt_field_run *run, lt_split_field list) {
   lt_field_run inner = *run;
   inner.fields = run->items + list.start + 1;
   inner.count = list.length;
@@ -141,7 +141,7 @@ static bool are_of_one_kind(const lt_field_column *items) {
 static lt_status add_lists(lt_field_column *column, const lt_field_run *run) {
   int64_t *lengths = (int64_t *)column->values;
   for (int64_t i = 0; i < run->count; i++) {
-    const lt_field field = run->fields[i];
+    const lt_split_field field = run->fields[i];
     const lt_string token = lt_text_of_field(run, field);
     if (field.is_list && add_items(column->items, run, field) != LT_OK) {
       column->has_misfit = column->items->has_misfit;
@@ -172,7 +172,7 @@ static lt_status start_lists(lt_field_column *column, const lt_field_run *run) {
   return add_lists(column, run);
 }
 
-static bool starts_lists(const lt_field_column *column, lt_field field) {
+static bool starts_lists(const lt_field_column *column, lt_split_field field) {
   return field.is_list && !column->saw_value && !column->is_settled;
 }
 

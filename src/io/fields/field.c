@@ -3,7 +3,7 @@
 
 #include "base/chars.h"
 
-size_t lt_unescape(const lt_field_rules *rules, lt_string text, char *out) {
+size_t lt_unescape(const lt_split_rules *rules, lt_string text, char *out) {
   const signed char quote = (signed char)rules->quote;
   const signed char escape = (signed char)(rules->escape ? rules->escape : rules->quote);
   size_t at = 0;

@@ -12,7 +12,7 @@ typedef struct {
   // In JSON: it is an array, and `length` counts its items. Among the items, the one at `start` is
   // the text of the whole array, and these follow it.
   uint32_t is_list : 1;
-} lt_field;
+} lt_split_field;
 
 // How a file's fields are to be read.
 typedef struct {
@@ -20,22 +20,22 @@ typedef struct {
   char escape;           // makes the next quote or escape plain text; or 0, if quotes are doubled
   bool quotes_mean_text; // so "12" is no number, unless a type says so
   lt_missing missing;
-} lt_field_rules;
+} lt_split_rules;
 
 // The fields of some rows, in one column.
 typedef struct {
-  const lt_field_rules *rules;
+  const lt_split_rules *rules;
   const char *bytes; // that the fields are in. Each is followed by LT_TEXT_SLACK that may be read.
-  const lt_field *fields;
-  const lt_field *items; // of any lists
+  const lt_split_field *fields;
+  const lt_split_field *items; // of any lists
   int64_t count;
 } lt_field_run;
 
-static inline lt_string lt_text_of_field(const lt_field_run *run, lt_field field) {
+static inline lt_string lt_text_of_field(const lt_field_run *run, lt_split_field field) {
   if (field.is_list) field = run->items[field.start];
   return (lt_string){run->bytes + field.start, field.length};
 }
 
 // Copies a quoted field's text without its escapes, and gives its length. Both are followed by
 // LT_TEXT_SLACK bytes that it may use.
-size_t lt_unescape(const lt_field_rules *rules, lt_string text, char *out);
+size_t lt_unescape(const lt_split_rules *rules, lt_string text, char *out);

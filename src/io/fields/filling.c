@@ -37,7 +37,7 @@ static void find_parts(filling *job) {
 
 static lt_field_run run_of(const filling *job, int64_t b, int64_t column) {
   const lt_block *block = &job->splitter->blocks[b];
-  const lt_field *fields = block->fields + column * block->stride + job->parts[b].skipped;
+  const lt_split_field *fields = block->fields + column * block->stride + job->parts[b].skipped;
   return (lt_field_run){&job->splitter->rules, block->bytes, fields, block->items,
                         job->parts[b].count};
 }

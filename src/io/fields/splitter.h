@@ -9,8 +9,8 @@ enum { LT_BLOCKS = 16, LT_BLOCK_BYTES = LT_WINDOW_BYTES / LT_BLOCKS, LT_MOST_COL
 // The rows that one thread has split.
 typedef struct {
   const char *bytes;
-  lt_field *fields; // column by column, `stride` apart
-  const lt_field *items;
+  lt_split_field *fields; // column by column, `stride` apart
+  const lt_split_field *items;
   int64_t stride, rows;
 } lt_block;
 
@@ -38,7 +38,7 @@ typedef struct {
 struct lt_splitter {
   const lt_format *format;
   lt_text_window window;
-  lt_field_rules rules;
+  lt_split_rules rules;
   lt_field_column *columns; // a format may add more as it splits
   int64_t column_count;
   bool is_settled; // a scan has fixed the columns and their types

@@ -58,7 +58,7 @@ static inline bool lt_has_leading_zeros(lt_string real) {
 __attribute__((always_inline)) static inline lt_value_kind
 lt_read_value(lt_scalar *value, const lt_field_run *run, int64_t i, lt_value_style style) {
   const lt_missing *missing = &run->rules->missing;
-  const lt_field field = run->fields[i];
+  const lt_split_field field = run->fields[i];
   lt_string token = {run->bytes + field.start, field.length};
   if (field.is_list) return LT_VALUE_WORD;
   if (lt_is_missing_text(missing, token)) return LT_VALUE_GAP;

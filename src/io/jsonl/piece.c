@@ -29,8 +29,10 @@ static lt_status reserve(void *block, int64_t *room, int64_t count, int64_t item
 }
 
 lt_status lt_widen_piece(lt_json_piece *piece, lt_block *block, int64_t had, int64_t count) {
-  LT_TRY(reserve(&piece->fields, &piece->fields_room, count * block->stride + 1, sizeof(lt_field)));
-  memset(piece->fields + had * block->stride, 0, (count - had) * block->stride * sizeof(lt_field));
+  LT_TRY(reserve(&piece->fields, &piece->fields_room, count * block->stride + 1,
+                 sizeof(lt_split_field)));
+  memset(piece->fields + had * block->stride, 0,
+         (count - had) * block->stride * sizeof(lt_split_field));
   block->fields = piece->fields;
   return LT_OK;
 }
@@ -74,13 +76,13 @@ static lt_status find_column(walk *w, int64_t *column) {
   return LT_OK;
 }
 
-static lt_status set_field(walk *w, lt_field field) {
+static lt_status set_field(walk *w, lt_split_field field) {
   int64_t column;
   LT_TRY(find_column(w, &column));
   if (column < 0) return LT_OK;
   const bool is_gap = field.length == 0 && !field.is_list;
   if (is_gap) return LT_OK;
-  lt_field *place = &w->block->fields[column * w->block->stride + w->row];
+  lt_split_field *place = &w->block->fields[column * w->block->stride + w->row];
   if (place->length > 0 || place->is_list)
     return lt_fail("line %" PRId64 " has the key %s twice", line_of(w), lt_quoted(w->path).chars);
   const lt_splitter *splitter = w->file->splitter;
@@ -93,14 +95,14 @@ static lt_status set_field(walk *w, lt_field field) {
 }
 
 // There is room, since no byte of an object is copied more than twice.
-static lt_field copy_value(walk *w, const char *text, size_t length, bool is_quoted) {
-  const lt_field field = {.start = w->size, .length = length, .quoted = is_quoted};
+static lt_split_field copy_value(walk *w, const char *text, size_t length, bool is_quoted) {
+  const lt_split_field field = {.start = w->size, .length = length, .quoted = is_quoted};
   memcpy(w->piece->bytes + w->size, text, length);
   w->size += (int64_t)length;
   return field;
 }
 
-static lt_status add_item(walk *w, lt_field item) {
+static lt_status add_item(walk *w, lt_split_field item) {
   lt_json_piece *piece = w->piece;
   LT_TRY(reserve(&piece->items, &piece->items_room, w->item_count + 1, sizeof item));
   piece->items[w->item_count++] = item;
@@ -129,7 +131,7 @@ static bool on_key(void *sink, int depth, const char *name, size_t length) {
 
 static bool on_scalar(void *sink, lt_json_scalar kind, const char *text, size_t length) {
   walk *w = sink;
-  lt_field field = {0};
+  lt_split_field field = {0};
   if (kind != LT_JSON_NULL) field = copy_value(w, text, length, kind == LT_JSON_STRING);
   return goes_on(w, w->list_start < 0 ? set_field(w, field) : add_item(w, field));
 }
@@ -137,7 +139,7 @@ static bool on_scalar(void *sink, lt_json_scalar kind, const char *text, size_t 
 static bool on_array_start(void *sink) {
   walk *w = sink;
   w->list_start = w->item_count;
-  return goes_on(w, add_item(w, (lt_field){0})); // for the text of the whole array
+  return goes_on(w, add_item(w, (lt_split_field){0})); // for the text of the whole array
 }
 
 // An array that holds arrays or objects is kept as its text.
@@ -145,10 +147,10 @@ static bool on_array_end(void *sink, bool is_flat, const char *text, size_t leng
   walk *w = sink;
   const int64_t start = w->list_start;
   w->list_start = -1;
-  lt_field field = copy_value(w, text, length, false);
+  lt_split_field field = copy_value(w, text, length, false);
   if (is_flat) {
     w->piece->items[start] = field;
-    field = (lt_field){.start = start, .length = w->item_count - start - 1, .is_list = true};
+    field = (lt_split_field){.start = start, .length = w->item_count - start - 1, .is_list = true};
   }
   return goes_on(w, set_field(w, field));
 }

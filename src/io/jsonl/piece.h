@@ -13,7 +13,7 @@ typedef struct {
 
   void *parser;
   char *bytes; // copies of the values
-  lt_field *fields, *items;
+  lt_split_field *fields, *items;
   char *path; // of the latest key
   int64_t bytes_room, fields_room, items_room, path_room;
 } lt_json_piece;
