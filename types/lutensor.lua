@@ -2859,7 +2859,7 @@ Library.fill_ = Tensor.fill_
 function Tensor.copy_(self, src) end
 Library.copy_ = Tensor.copy_
 
----The matrix product, of any dtype. Leading dims broadcast, and either side may be a vector.
+---The matrix product, of any dtype. Leading dims broadcast, and either side may be a vector. `a` may also be sparse rows, as an encoder gives them; `b` is then a vector or a matrix, and the result has floats.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
 ---print(T.tensor{{1, 2}, {3, 4}}:matmul{1, 10}) --> {21, 43}
@@ -3216,7 +3216,7 @@ Library.packed = Tensor.packed
 function Tensor.truncate(self, n, options) end
 Library.truncate = Tensor.truncate
 
----An iterator over a list, a tensor, a batch or a frame, `size` examples at a time. It gives each part, of the source's own kind, and the part's positions in the source. The source may also be a table of those with string keys, such as `{x = inputs, y = labels}`. Each part then has the same keys.
+---An iterator over a list, a tensor, a batch, a frame or sparse rows, `size` examples at a time. It gives each part, of the source's own kind, and the part's positions in the source. The source may also be a table of those with string keys, such as `{x = inputs, y = labels}`. Each part then has the same keys.
 --- - `shuffle`: Take the examples in random order.
 --- - `by_length`: Put examples of like length together, which leaves little padding. With `shuffle`, the parts then come in random order. In a table, the lengths of all its batches add up.
 --- - `generator`: From `T.generator`, in place of the default one.
@@ -4199,7 +4199,7 @@ function Library.scan_parquet(path, options) end
 ---@param frame lutensor.Frame
 function Library.write_parquet(path, frame) end
 
----Writes a file that NumPy or PyTorch loads, by its extension: one tensor as `.npy`, or a table by name as `.npz` or `.safetensors`. The table may hold tensors, batches, strings, text and other such tables, and named dims are kept. The file appears whole or not at all.
+---Writes a file that NumPy or PyTorch loads, by its extension: one tensor as `.npy`, or a table by name as `.npz` or `.safetensors`. The table may hold tensors, batches, strings, text and other such tables, and named dims are kept. Sparse rows in a `.npz` open with `scipy.sparse.load_npz`. The file appears whole or not at all.
 ---```lua
 ---T.save("example.npz", {x = T.eye(2), words = T.batch{{1, 2}, {3}}})
 ---print(T.load "example.npz".words) --> {{1, 2}, {3}}
@@ -4287,13 +4287,16 @@ function Library.from_arrow(stream) end
 
 ---An encoder, not yet fitted, that lays out each step's columns in order.
 --- - `csv`: Options of `read_csv` for every source; by default, those of the file or frame that it is fitted on.
+--- - `derive`: Takes stand-ins for the raw columns, and returns a table of new columns for the steps. It is called once, and what it does is saved with the encoder. It may use elementwise operations, `where`, `isin`, `bucketize`, and the functions of text and time.
 ---```lua
 ---f = T.frame{age = {30, 50}, job = {"cook", "clerk"}}
 ---e = F.encoder{F.numeric "age", F.one_hot "job"}:fit(f)
 ---print(e:transform(f)) --> {{-1, 0, 1}, {1, 1, 0}}
+---function initial(r) return {letter = r.job:extract "^."} end
+---print(F.encoder({F.count "letter"}, {derive = initial}):fit(f):transform_row{job = "chef"}) --> {2}
 ---```
 ---@param steps lutensor.Step[] A list of what `F.numeric` and the other steps give, which have no fields.
----@param options? { csv?: table }
+---@param options? { csv?: table, derive?: fun(r: any): table<string, any> }
 ---@return lutensor.Encoder
 function Features.encoder(steps, options) end
 
@@ -4302,14 +4305,16 @@ function Features.encoder(steps, options) end
 --- - `max`: The upper bound to clamp to.
 --- - `transform`: Only `"log1p"`.
 --- - `impute`: What fills a gap: the `"mean"`, by default, the `"median"`, or a number, which is not transformed.
---- - `scale`: `"standard"`, the default, `"minmax"` or `"none"`.
+--- - `by`: A column. A gap is filled from the rows that have the same value there; or from all rows, if none of those has a number, or if that column has a gap too.
+--- - `scale`: `"standard"`, the default, `"minmax"`, `"none"` or `"robust"`. That subtracts the median, and divides by the distance between the quartiles unless it is 0.
+--- - `indicator`: Give a second number, which is 1 for a gap and otherwise 0.
 ---```lua
 ---f = T.frame{age = {30, 0 / 0, 50}}
 ---e = F.encoder{F.numeric("age", {scale = "minmax"})}:fit(f)
 ---print(e:transform(f)) --> {{0}, {0.5}, {1}}
 ---```
 ---@param cols string|string[] A column's name, or a list of them.
----@param options? { min?: number, max?: number, transform?: "log1p", impute?: "mean"|"median"|number, scale?: "standard"|"minmax"|"none" }
+---@param options? { min?: number, max?: number, transform?: "log1p", impute?: "mean"|"median"|number, by?: string, scale?: "standard"|"minmax"|"robust"|"none", indicator?: boolean }
 ---@return lutensor.Step
 function Features.numeric(cols, options) end
 
@@ -4317,13 +4322,14 @@ function Features.numeric(cols, options) end
 --- - `min_count`: Cut the categories that occur less often.
 --- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort first.
 --- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has a slot with `"slot"`.
+--- - `categories`: The categories, in this order, in place of those that fitting meets. Any other value is unknown. Gaps still get a slot, if fitting meets any.
 ---```lua
 ---f = T.frame{job = {"cook", "clerk"}}
 ---e = F.encoder{F.one_hot("job", {unknown = "slot"})}:fit(f)
 ---print(e:transform_row{job = "pilot"}) --> {0, 0, 1}
 ---```
 ---@param cols string|string[] A column's name, or a list of them.
----@param options? { min_count?: integer, max_size?: integer, unknown?: "error"|"zero"|"slot" }
+---@param options? { min_count?: integer, max_size?: integer, unknown?: "error"|"zero"|"slot", categories?: (string|number)[] }
 ---@return lutensor.Step
 function Features.one_hot(cols, options) end
 
@@ -4331,27 +4337,29 @@ function Features.one_hot(cols, options) end
 --- - `min_count`: Cut the categories that occur less often.
 --- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort first.
 --- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has a slot with `"slot"`.
+--- - `categories`: The categories, in this order, in place of those that fitting meets. Any other value is unknown. Gaps still get a slot, if fitting meets any.
 --- - `base`: The first id; by default 1.
 ---```lua
 ---f = T.frame{label = {"yes", "no", "yes"}}
 ---print(F.encoder{F.ids("label", {base = 0})}:fit(f):transform(f)) --> {{1}, {0}, {1}}
 ---```
 ---@param cols string|string[] A column's name, or a list of them.
----@param options? { min_count?: integer, max_size?: integer, unknown?: "error"|"zero"|"slot", base?: 0|1 }
+---@param options? { min_count?: integer, max_size?: integer, unknown?: "error"|"zero"|"slot", categories?: (string|number)[], base?: 0|1 }
 ---@return lutensor.Step
 function Features.ids(cols, options) end
 
----A step with the slots of `F.one_hot`, for several values in a field. Each is trimmed, and a repeat counts once.
+---A step with the slots of `F.one_hot`, for several values in a field. Each is trimmed, and a repeat counts once. It also takes tokens from `derive`.
 --- - `min_count`: Cut the categories that occur less often.
 --- - `max_size`: Keep only so many categories: the commonest, and among equals those that sort first.
 --- - `unknown`: A value that fitting did not meet is an error, or gives zeros with `"zero"`, or has a slot with `"slot"`.
+--- - `categories`: The categories, in this order, in place of those that fitting meets. Any other value is unknown. Gaps still get a slot, if fitting meets any.
 --- - `split`: What separates the values; by default `"|"`.
 ---```lua
 ---f = T.frame{tags = {"a|c", "b"}}
 ---print(F.encoder{F.multi_hot "tags"}:fit(f):transform(f)) --> {{1, 0, 1}, {0, 1, 0}}
 ---```
 ---@param cols string|string[] A column's name, or a list of them.
----@param options? { min_count?: integer, max_size?: integer, unknown?: "error"|"zero"|"slot", split?: string }
+---@param options? { min_count?: integer, max_size?: integer, unknown?: "error"|"zero"|"slot", categories?: (string|number)[], split?: string }
 ---@return lutensor.Step
 function Features.multi_hot(cols, options) end
 
@@ -4382,6 +4390,55 @@ function Features.buckets(cols, options) end
 ---@return lutensor.Step
 function Features.hashed(cols, options) end
 
+---A step that gives the mean of a label within the value's category, drawn towards the overall mean: `(sum + smooth * mean) / (count + smooth)`. A gap is one more category, and an unknown one gives the overall mean. Rows with no label are left out. Encode the training rows with `e:fit_transform`, since `transform` would leak their own labels into them.
+--- - `label`: A column of numbers or booleans, which must be given. Only fitting reads it.
+--- - `smooth`: How many rows the overall mean counts as; by default 10.
+--- - `folds`: For `fit_transform`; by default 5.
+---```lua
+---f = T.frame{shop = {"a", "a", "b", "b"}, sold = {1, 1, 0, 0}}
+---e = F.encoder{F.target("shop", {label = "sold", smooth = 2})}:fit(f)
+---print(e:transform(T.frame{shop = {"a", "b", "c"}})) --> {{0.75}, {0.25}, {0.5}}
+---```
+---@param cols string|string[] A column's name, or a list of them.
+---@param options? { label?: string, smooth?: number, folds?: integer }
+---@return lutensor.Step
+function Features.target(cols, options) end
+
+---A step that gives how many of the fitted rows had the value. A gap is a value too.
+---```lua
+---f = T.frame{job = {"cook", "clerk", "cook"}}
+---print(F.encoder{F.count "job"}:fit_transform(f)) --> {{2}, {1}, {2}}
+---```
+---@param cols string|string[] A column's name, or a list of them.
+---@return lutensor.Step
+function Features.count(cols) end
+
+---A step that gives the sine and the cosine of `2 * pi * x / period`, so that hour 23 lies beside hour 0. A gap gives two zeros.
+--- - `period`: The length of one turn, which must be given.
+---```lua
+---e = F.encoder{F.cyclic("hour", {period = 24})}:fit(T.frame{hour = {6}})
+---print(e:transform_row{hour = 0}) --> {0, 1}
+---```
+---@param cols string|string[] A column's name, or a list of them.
+---@param options? { period?: number }
+---@return lutensor.Step
+function Features.cyclic(cols, options) end
+
+---A step that gives a weight to each term of a text, as scikit-learn's `TfidfVectorizer` does by default. Terms are in lower case and sorted, unknown ones are ignored, and each row has length 1 unless it has no terms. For a large vocabulary, transform with `{sparse = true}`.
+--- - `ngrams`: The most words in a term, so 2 adds pairs; by default 1.
+--- - `min_count`: Cut the terms that are in fewer rows.
+--- - `max_size`: Keep only so many terms: those that occur most often in all, and among equals those that sort first.
+--- - `pattern`: A PCRE2 pattern for a word, or with a group for one. By default, a word is two or more letters, digits or underscores.
+---```lua
+---e = F.encoder{F.tfidf "note"}:fit(T.frame{note = {"Red wine", "red hat"}})
+---print(e:feature_names()) --> {"note=hat", "note=red", "note=wine"}
+---print(e:transform_row{note = "A HAT"}) --> {1, 0, 0}
+---```
+---@param cols string|string[] A column's name, or a list of them.
+---@param options? { ngrams?: integer, min_count?: integer, max_size?: integer, pattern?: string }
+---@return lutensor.Step
+function Features.tfidf(cols, options) end
+
 ---Learns from the source in one streaming pass, which replaces any earlier fit.
 ---```lua
 ---e = F.encoder{F.numeric "age"}:fit(T.frame{age = {30, 50}})
@@ -4402,7 +4459,7 @@ function Encoder.fit(self, source) end
 ---@return lutensor.Encoder
 function Encoder.update(self, source) end
 
----Adds the data of another fitted encoder with the same steps, as `update` would have.
+---Adds the data of another fitted encoder with the same steps and `derive`, as `update` would have.
 ---```lua
 ---north = F.encoder{F.one_hot "job"}:fit(T.frame{job = {"cook"}})
 ---south = F.encoder{F.one_hot "job"}:fit(T.frame{job = {"clerk"}})
@@ -4415,7 +4472,7 @@ function Encoder.merge(self, other) end
 
 ---Encodes the source as an unnamed matrix, with a row for each of its rows.
 --- - `dtype`: By default `float32`, or `int64` for `F.ids`.
---- - `sparse`: Give a table of `indptr`, `indices`, `data` and `shape` instead, in CSR form counted from 0.
+--- - `sparse`: Give sparse rows instead: a table of `indptr`, `indices`, `data` and `shape`, in CSR form counted from 0. `T.matmul`, `T.minibatches`, `T.dense` and `T.save` take it.
 ---```lua
 ---f = T.frame{job = {"cook", "clerk"}}
 ---e = F.encoder{F.one_hot "job"}:fit(f)
@@ -4428,15 +4485,39 @@ function Encoder.merge(self, other) end
 ---@return lutensor.Encoded
 function Encoder.transform(self, source, options) end
 
+---Fits and transforms a source, which it reads once. It differs from those two calls only in `F.target`, which encodes each row from the labels of the other folds. Row `i` is in fold `floor(i * 0.6180339887498949 % 1 * folds)`.
+--- - `dtype`: By default `float32`, or `int64` for `F.ids`.
+--- - `sparse`: Give sparse rows instead: a table of `indptr`, `indices`, `data` and `shape`, in CSR form counted from 0. `T.matmul`, `T.minibatches`, `T.dense` and `T.save` take it.
+---```lua
+---f = T.frame{shop = {"a", "a"}, sold = {1, 0}}
+---print(F.encoder{F.target("shop", {label = "sold"})}:fit_transform(f)) --> {{0}, {1}}
+---```
+---@param self lutensor.Encoder
+---@param source lutensor.Source A frame; the path of CSV, JSON lines or Parquet, or a list of such paths; or an iterator of frames.
+---@param options? { dtype?: lutensor.Dtype, sparse?: boolean }
+---@return lutensor.Encoded
+function Encoder.fit_transform(self, source, options) end
+
+---The matrix that some sparse rows stand for.
+---```lua
+---s = {indptr = {0, 1, 1}, indices = {2}, data = {5}, shape = {2, 3}}
+---print(T.dense(s)) --> {{0, 0, 5}, {0, 0, 0}}
+---print(T.matmul(s, {1, 1, 2})) --> {10, 0}
+---```
+---@param rows table `indptr`, `indices`, `data` and `shape`, from an encoder or from a file of SciPy's.
+---@return lutensor.Tensor
+function Library.dense(rows) end
+
 ---Encodes one table by column name, bit for bit as `transform` would that row. Strings are read as the fields of the fitted file were.
 --- - `out`: A vector to write the result to, which is then returned.
+--- - `strict`: An absent key is an error, so that a mistyped one is not taken for a gap. Write a gap as `""`, NaN or `cjson.null`.
 ---```lua
 ---e = F.encoder{F.numeric "age"}:fit(T.frame{age = {30, 50}})
 ---print(e:transform_row{age = "45"}) --> {0.5}
 ---```
 ---@param self lutensor.Encoder
 ---@param record table<string, any>
----@param options? { out?: lutensor.Tensor }
+---@param options? { out?: lutensor.Tensor, strict?: boolean }
 ---@return lutensor.Tensor
 function Encoder.transform_row(self, record, options) end
 
@@ -4449,7 +4530,7 @@ function Encoder.transform_row(self, record, options) end
 ---@return string[]
 function Encoder.feature_names(self) end
 
----Decodes a matrix into a frame. A bucket gives its interval, a slot that is no category gives a gap, and hashed columns are left out.
+---Decodes a matrix into a frame. A bucket gives its interval, a slot that is no category gives a gap, and the columns of `F.hashed`, `F.target`, `F.count` and `F.tfidf` are left out.
 ---```lua
 ---e = F.encoder{F.one_hot "job"}:fit(T.frame{job = {"cook", "clerk"}})
 ---print(e:inverse(T.tensor{{0, 1}}).job[1]) --> "cook"
@@ -4498,7 +4579,7 @@ function Encoder.save(self, path, options) end
 ---@return any
 function Features.load(path) end
 
----A vocabulary from a list of strings, a list of such lists, or a tokens column. Id 1 is `"<unk>"`; then come `specials`; then the rest, by falling count and then bytewise. 0 stays free for padding.
+---A vocabulary from a list of strings, a list of such lists, a tokens column, or an iterator of any of those. Id 1 is `"<unk>"`; then come `specials`; then the rest, by falling count and then bytewise. 0 stays free for padding.
 --- - `min_count`: Leave out the tokens that occur less often.
 --- - `max_size`: A limit on `#v`, the count of all the ids.
 --- - `specials`: Tokens that get the ids from 2, whatever their counts.
@@ -4506,7 +4587,7 @@ function Features.load(path) end
 ---v = T.vocab({"to", "be", "to"}, {specials = {"<s>"}})
 ---print(v:decode{1, 2, 3, 4}) --> {"<unk>", "<s>", "to", "be"}
 ---```
----@param tokens string[]|string[][]
+---@param tokens string[]|string[][]|lutensor.Tokens|function
 ---@param options? { min_count?: integer, max_size?: integer, specials?: string[] }
 ---@return lutensor.Vocab
 function Library.vocab(tokens, options) end

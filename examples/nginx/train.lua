@@ -38,13 +38,18 @@ T.seed(1)
 local path = folder .. "/flats.csv"
 T.write_csv(path, synthetic_flats())
 
+-- This is saved with the encoder, so the server has no copy of it to keep in step.
+local function derive(r)
+  return { room_area = r.area / r.rooms }
+end
+
 -- Fitted on a file, the encoder reads a request's strings as it read that file's fields.
 local encoder = F.encoder({
-  F.numeric "area",
+  F.numeric { "area", "room_area" },
   F.buckets("age", { quantiles = 4 }),
   F.one_hot { "district", "rooms" },
   F.one_hot("heating", { unknown = "slot" }),
-}):fit(path)
+}, { derive = derive }):fit(path)
 
 local features = encoder:transform(path, { dtype = "float64" })
 encoder:save(folder .. "/encoder.json", { state = false })

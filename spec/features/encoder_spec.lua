@@ -411,7 +411,7 @@ describe("misuse of an encoder", function()
       },
       { "F.encoder { 'n' }", "each step" },
       { "F.encoder({ F.ids 'c' }, { csv = { spe = ',' } })", "sep" },
-      { "F.numeric('n', { scale = 'max' })", '"standard", "minmax" or "none"' },
+      { "F.numeric('n', { scale = 'max' })", '"minmax", "robust" or "none"' },
       { "F.numeric { 'n', scale = 'none' }", "a table of their own" },
       { "F.numeric('n', { min = 2, max = 1 })", "min" },
       { "F.one_hot { 'c', 'c' }", "twice" },

@@ -123,6 +123,31 @@ describe("a saved encoder", function()
     end
   end)
 
+  it("keeps lists that are written in slices, in JSON that reads the same as a whole", function()
+    local words =
+      T.cat { T.paste { 'a "[\t\n', T.range(40000) }, T.text { "\255", '{"long_list":1}' } }
+    local rows = T.frame { word = words, y = T.range(#words) / 7 }
+    local e = F.encoder({ F.one_hot "word", F.target("word", { label = "y" }) }):fit(rows)
+    local path, want = expect.file ".json", e:transform(rows, { sparse = true })
+    e:save(path)
+    local text = expect.read(path)
+    local on_one_line = expect.file(".json", (text:gsub("[\t\n]", "")))
+    for _, loaded in ipairs { F.load(path), F.load(on_one_line) } do
+      local got = loaded:transform(rows, { sparse = true })
+      assert(got.indices == want.indices and got.data == want.data)
+      same(loaded:merge(e):sizes(), { word = #words + 1 })
+    end
+    for _, damaged in ipairs {
+      text:sub(1, 1500000),
+      (text:gsub(",\n", ",\n1,", 1)),
+      (text:gsub("\n]", "\n", 1)),
+    } do
+      expect.raises(function()
+        F.load(expect.file(".json", damaged))
+      end, "load", "a long list is damaged")
+    end
+  end)
+
   it("of version 1 still loads, reads its files, and merges", function()
     local e = F.load "spec/fixtures/encoder_v1.json"
     same(
@@ -132,11 +157,44 @@ describe("a saved encoder", function()
     same(e:merge(F.load "spec/fixtures/encoder_v1.json"):sizes(), { n = 4, c = 4, tags = 3 })
   end)
 
-  it("is refused if it is newer, or damaged anywhere", function()
-    local text = expect.read "spec/fixtures/encoder_v1.json"
-    expect.raises(function()
-      F.load(expect.file(".json", (text:gsub('"format_version":1', '"format_version":2'))))
-    end, "format_version 2", "upgrade")
+  -- It was fitted on three rows: n is 1, 3 and a gap; c is a, b and a; and tags are "ab|cd", "ab"
+  -- and a gap.
+  it("of version 2 still loads, derives its columns, and merges", function()
+    local e = F.load "spec/fixtures/encoder_v2.json"
+    local record = { c = "a", tags = "cd", at = "02/05/2024 06:00" }
+    local want = { 0, 1, 0, 1, 0, 5, 2, 0, 1, -1, 1, 0, 1 }
+    same(e:transform_row(record), want, 1e-7)
+    want[7] = 4 -- the count
+    same(e:merge(F.load "spec/fixtures/encoder_v2.json"):transform_row(record), want, 1e-7)
+  end)
+
+  it("is of version 1 unless it uses something that 0.1 lacks", function()
+    local function version_of(step, options)
+      local path = expect.file ".json"
+      F.encoder({ step }, options):fit(T.frame { a = { 1, 2 }, b = { 1, 1 } }):save(path)
+      return tonumber(expect.read(path):match '"format_version":(%d+)')
+    end
+    local function unused(r)
+      return { other = r.a }
+    end
+    same(
+      version_of(F.numeric("a", { indicator = false }), { derive = unused, csv = { sep = ";" } }),
+      1
+    )
+    for _, step in ipairs {
+      F.count "a",
+      F.numeric("a", { scale = "robust" }),
+      F.numeric("a", { by = "b" }),
+      F.numeric("a", { indicator = true }),
+      F.ids("a", { categories = { 1, 2 } }),
+    } do
+      same(version_of(step), 2)
+    end
+    same(version_of(F.numeric "other", { derive = unused }), 2)
+    same(version_of(F.numeric "a", { csv = { skip_end = 1 } }), 2)
+  end)
+
+  local function check_damage(text)
     local path, record = expect.file ".json", { n = 1, c = "a", tags = "a" }
     for from, to in text:gmatch "():[^,}]*()" do
       for _, junk in ipairs { ":null", ":-1", ':"x"', ":[[]]", ":1e300" } do
@@ -151,6 +209,15 @@ describe("a saved encoder", function()
         assert(ok or not (fault:find "attempt to" or fault:find "bad argument"), fault)
       end
     end
+  end
+
+  it("is refused if it is newer, or damaged anywhere", function()
+    local text = expect.read "spec/fixtures/encoder_v1.json"
+    expect.raises(function()
+      F.load(expect.file(".json", (text:gsub('"format_version":1', '"format_version":3'))))
+    end, "format_version 3", "upgrade")
+    check_damage(text)
+    check_damage(expect.read "spec/fixtures/encoder_v2.json")
   end)
 end)
 
@@ -210,9 +277,25 @@ it("an encoder is fitted and runs with the same bits on every instruction set #o
       F.numeric("v", { transform = "log1p", impute = "median" }),
       F.numeric("v", { transform = "log1p", scale = "none" }),
       F.buckets("v", { quantiles = 5 }),
+      F.cyclic("small", { period = 0.7 }),
+      F.target("bucket", { label = "small" }),
     }
-    local e = F.encoder(steps):fit(f)
-    local x = e:transform(f, { dtype = "float64" })
+    local NAMES = "sqrt rsqrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh "
+      .. "cosh tanh erf sigmoid pow atan2 hypot mod idiv"
+    local function derive(r)
+      local small = r.v:minimum(1e9) % 0.997 + 0.001
+      local columns = { small = small, bucket = (small * 9):floor() }
+      for name in NAMES:gmatch "%S+" do
+        local is_binary = ("pow atan2 hypot mod idiv"):find("%f[%w]" .. name .. "%f[%W]")
+        columns[name] = is_binary and T[name](small * 50, small + 0.3) or T[name](small)
+      end
+      return columns
+    end
+    for name in NAMES:gmatch "%S+" do
+      table.insert(steps, F.numeric(name, { scale = "none" }))
+    end
+    local e = F.encoder(steps, { derive = derive })
+    local x = e:fit_transform(f, { dtype = "float64" })
     assert(math.abs(x[{ -1, 2 }] - math.log(1e308)) < 1e-12)
     e:save "-"
     io.write(x:bytes())]]

@@ -48,3 +48,11 @@ describe("a vocabulary", function()
     })
   end)
 end)
+
+it("a vocabulary is built from lists and token columns that come one at a time", function()
+  local parts = { { "b", "a" }, { { "c" }, { "c", "b" } }, T.text({ "c d", "" }):tokens() }
+  local v = T.vocab(function()
+    return table.remove(parts)
+  end, { min_count = 2 })
+  same({ #v, v:decode { 1, 2, 3 } }, { 3, { "<unk>", "c", "b" } })
+end)

@@ -4,7 +4,8 @@ local shell = require "spec.support.shell"
 
 local C_LAYERS = [[
   base kernel array compute defer tensor ragged frame encoder io/stream io/fields io/csv io/jsonl
-  io/tensors io/exchange io/parquet bind/call bind/args bind/ops bind/data bind/host bind
+  io/tensors io/exchange io/parquet bind/call bind/args bind/ops bind/data bind/encoder
+  bind/host bind
 ]]
 
 -- `init` is lutensor/init.lua. It loads help and cli only on first use, so those may use it.

@@ -42,6 +42,7 @@ local ELSEWHERE = {
   ["frame/verbs"] = "head tail sample distinct counts drop fill_missing join join_asof "
     .. "explode pivot",
   ["frame/strings"] = "paste",
+  ["frame/sparse"] = "dense",
   ["frame/time"] = "time",
   ["cli/help"] = "help",
   ["features/vocab"] = "vocab",

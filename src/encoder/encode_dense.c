@@ -2,6 +2,7 @@
 #include "base/pool.h"
 #include "compute/canvas.h"
 #include "encoder/encode.h"
+#include "encoder/recipe/run.h"
 #include "kernel/kernel.h"
 
 typedef struct {
@@ -37,6 +38,19 @@ static void mark_lists(const lt_tile *tile, int64_t column, const lt_cell *cells
   }
 }
 
+static void mark_weights(const lt_tile *tile, int64_t column, const lt_cell *cells,
+                         const lt_encoding *encoding) {
+  const lt_dtype dtype = tile->canvas->out->dtype;
+  for (int64_t row = 0; row < tile->rows; row++) {
+    const lt_slot_list list = lt_slots_in(encoding, cells[row]);
+    for (int64_t k = 0; k < list.count; k++) {
+      const int64_t place = row * tile->canvas->width + column + list.slots[k];
+      lt_kernels.cast[LT_FLOAT64][dtype](tile->data + place * lt_dtype_size(dtype),
+                                         &list.weights[k], 1);
+    }
+  }
+}
+
 // A tile has some of the group's rows.
 static void mark_tile(const void *argument, const lt_tile *tile) {
   const encoded_group *group = argument;
@@ -49,6 +63,8 @@ static void mark_tile(const void *argument, const lt_tile *tile) {
     case LT_GIVES_VALUE: mark_values(tile, feature->offset, cells); break;
     case LT_GIVES_SLOT: lt_mark_rows(tile, feature->offset, &cells->i); break;
     case LT_GIVES_SLOTS: mark_lists(tile, feature->offset, cells, group->encoding); break;
+    case LT_GIVES_WEIGHTS: mark_weights(tile, feature->offset, cells, group->encoding); break;
+    case LT_GIVES_FILL: break;
     case LT_GIVES_COUNT: lt_count_rows(tile, feature->offset, &cells->i); break;
     }
   }
@@ -78,12 +94,7 @@ lt_status lt_encode_dense(const lt_encoding *encoding, const lt_array *out) {
 static lt_status input_of_field(lt_feature_input *input, double *number, const lt_feature *feature,
                                 const lt_field *field) {
   if (lt_reads_categories(feature)) {
-    static const int64_t only_code = 1;
-    *input = (lt_feature_input){.data = (const char *)&only_code,
-                                .step = 1,
-                                .dtype = LT_INT64,
-                                .levels = field,
-                                .level_count = 1};
+    *input = lt_input_of_field(field);
     return LT_OK;
   }
   lt_scalar value;
@@ -94,7 +105,25 @@ static lt_status input_of_field(lt_feature_input *input, double *number, const l
   return LT_OK;
 }
 
-lt_status lt_encode_record(const lt_encoder *encoder, const lt_field *fields, const lt_array *out) {
+// Fills in the fields of the derived columns, whose text is then in the workspace.
+static lt_status derive(const lt_encoder *encoder, lt_field *fields, lt_workspace *work) {
+  const lt_derivation *recipe = encoder->recipe;
+  LT_SCOPED lt_feature_input *inputs = NULL;
+  LT_ALLOC(inputs, recipe->input_count);
+  for (int64_t k = 0; k < recipe->input_count; k++)
+    inputs[k] = lt_input_of_field(&fields[encoder->count + k]);
+  LT_TRY(lt_workspace_start(work, recipe, 1));
+  LT_TRY(lt_run_recipe(work, (lt_recipe_rows){.inputs = inputs, .count = 1}));
+  for (int64_t k = 0; k < encoder->count; k++) {
+    const int64_t instruction = encoder->features[k].derived;
+    if (instruction >= 0) fields[k] = lt_derived_field(work, instruction);
+  }
+  return LT_OK;
+}
+
+lt_status lt_encode_record(const lt_encoder *encoder, lt_field *fields, const lt_array *out) {
+  LT_SCOPED_WORKSPACE lt_workspace work = {0};
+  if (encoder->recipe) LT_TRY(derive(encoder, fields, &work));
   LT_SCOPED lt_feature_input *inputs = NULL;
   LT_SCOPED double *numbers = NULL;
   LT_ALLOC(inputs, encoder->count);

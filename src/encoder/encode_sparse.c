@@ -52,10 +52,13 @@ static void list_entries(row_entries *entries, const lt_encoding *encoding, cons
     case LT_GIVES_COUNT:
       if (cell.i != LT_NO_SLOT) add_entry(entries, feature->offset + cell.i, 1);
       break;
-    case LT_GIVES_SLOTS: {
+    case LT_GIVES_FILL: break;
+    case LT_GIVES_SLOTS:
+    case LT_GIVES_WEIGHTS: {
       const lt_slot_list list = lt_slots_in(encoding, cell);
+      const bool has_weights = lt_gives(feature, LT_GIVES_WEIGHTS);
       for (int64_t j = 0; j < list.count; j++)
-        add_entry(entries, feature->offset + list.slots[j], 1);
+        add_entry(entries, feature->offset + list.slots[j], has_weights ? list.weights[j] : 1);
       break;
     }
     }

@@ -2,6 +2,7 @@
 #include "encoder/encoding.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/pool.h"
 #include "kernel/kernel.h"
@@ -17,115 +18,109 @@ static lt_status blame(const lt_encoding *encoding, const lt_feature *feature, i
   return lt_blame_feature(feature, is_record ? 0 : encoding->first_row + row);
 }
 
-// With any lists that follow it.
-static int64_t table_size(const lt_feature *feature, const lt_feature_input *input) {
-  if (!lt_reads_categories(feature)) return 0;
-  const int64_t code_count = input->level_count + 1;
-  if (!lt_gives(feature, LT_GIVES_SLOTS)) return code_count;
-  int64_t size = code_count;
-  for (int64_t code = 0; code < code_count; code++)
-    size += 1 + lt_most_slots(feature, lt_field_of(input, code));
-  return size;
-}
-
 typedef struct {
   int64_t *table;
   const lt_feature *feature;
   const lt_feature_input *input;
+  lt_slot_lists *blocks;
+  int64_t first_block; // the feature's own
 } table_job;
 
 // A level that is refused is only marked so, since it is no error unless some row has it.
 static lt_status find_slots_of_levels(const void *argument, int64_t begin, int64_t end) {
   const table_job *job = argument;
-  for (int64_t code = begin + 1; code <= end; code++)
+  const lt_strings *strings = job->input->strings;
+  for (int64_t code = begin + 1; code <= end; code++) {
+    if (strings && (code - 1) % LT_MOST_PREFETCHED == 0)
+      lt_index_prefetch(&job->feature->categories, strings, code - 1,
+                        lt_min(LT_MOST_PREFETCHED, end - code + 1));
     if (lt_find_slot(job->feature, lt_field_of(job->input, code), &job->table[code]) != LT_OK)
       job->table[code] = LT_REFUSED;
+  }
   return LT_OK;
 }
 
-static void fill_table_of_slots(int64_t *table, const lt_feature *feature,
-                                const lt_feature_input *input) {
+static void fill_table_of_slots(const table_job *job) {
   enum { LEVELS_PER_TASK = 4096 };
-  const table_job job = {table, feature, input};
-  table[0] = feature->missing_slot;
-  if (input->level_count <= LEVELS_PER_TASK) // as for a record, where each call counts
-    find_slots_of_levels(&job, 0, input->level_count);
+  job->table[0] = job->feature->missing_slot;
+  if (job->input->level_count <= LEVELS_PER_TASK) // as for a record, where each call counts
+    find_slots_of_levels(job, 0, job->input->level_count);
   else
-    lt_parallel_run(input->level_count, LEVELS_PER_TASK, find_slots_of_levels, &job);
+    lt_parallel_run(job->input->level_count, LEVELS_PER_TASK, find_slots_of_levels, job);
 }
 
-// The same for a feature that gives several slots. Gives the most that any code has, or at least 1.
-static int64_t fill_table_of_lists(int64_t *tables, int64_t start, const lt_feature *feature,
-                                   const lt_feature_input *input) {
-  int64_t *table = tables + start;
-  int64_t next_list = start + input->level_count + 1;
-  int64_t longest = 1;
-  for (int64_t code = 0; code <= input->level_count; code++) {
-    int64_t *list = tables + next_list;
-    int64_t count;
-    if (lt_find_slots(feature, lt_field_of(input, code), list + 1, &count) != LT_OK) {
-      table[code] = LT_REFUSED;
-      continue;
-    }
-    list[0] = count;
-    table[code] = next_list;
-    next_list += 1 + count;
-    longest = lt_max(longest, count);
+enum { LISTS_IN_A_BLOCK = 256 };
+
+static int64_t blocks_for(const lt_encoding *encoding, int64_t k) {
+  if (!lt_gives_lists(&encoding->encoder->features[k])) return 0;
+  return lt_ceil_div(encoding->inputs[k].level_count + 1, LISTS_IN_A_BLOCK);
+}
+
+// The block is on this thread's stack meanwhile, so that it shares no cache line with another's.
+static lt_status fill_block(const void *argument, int64_t begin, int64_t end) {
+  const table_job *job = argument;
+  const int64_t block = job->first_block + begin / LISTS_IN_A_BLOCK;
+  lt_slot_lists lists = {0};
+  for (int64_t code = begin; code < end; code++) {
+    job->table[code] = block << LT_BITS_WITHIN_BLOCK | lists.count;
+    if (lt_add_slot_list(&lists, job->feature, lt_field_of(job->input, code)) != LT_OK)
+      job->table[code] = LT_REFUSED;
   }
-  return longest;
+  job->blocks[block] = lists;
+  return LT_OK;
+}
+
+static lt_status fill_table_of_lists(lt_encoding *encoding, const table_job *job) {
+  const int64_t codes = job->input->level_count + 1;
+  LT_TRY(lt_parallel_for(codes, LISTS_IN_A_BLOCK, fill_block, job));
+  int64_t longest = 0;
+  for (int64_t code = 0; code < codes; code++) {
+    const lt_cell place = {.i = job->table[code]};
+    if (place.i != LT_REFUSED) longest = lt_max(longest, lt_slots_in(encoding, place).count);
+  }
+  encoding->most_marks += longest;
+  return LT_OK;
+}
+
+static int64_t table_size(const lt_encoding *encoding, int64_t k) {
+  return lt_reads_categories(&encoding->encoder->features[k]) ? encoding->inputs[k].level_count + 1
+                                                              : 0;
+}
+
+static lt_status allocate_tables(lt_encoding *encoding) {
+  const int64_t count = encoding->encoder->count;
+  int64_t size = 0, block_count = 0;
+  for (int64_t k = 0; k < count; k++) {
+    size += table_size(encoding, k);
+    block_count += blocks_for(encoding, k);
+  }
+  // One allocation serves both, since a single record pays for each.
+  LT_ALLOC(encoding->table_starts, count + size);
+  encoding->tables = encoding->table_starts + count;
+  if (block_count == 0) return LT_OK;
+  LT_ALLOC(encoding->blocks, block_count);
+  memset(encoding->blocks, 0, block_count * sizeof *encoding->blocks);
+  encoding->block_count = block_count;
+  return LT_OK;
 }
 
 lt_status lt_encoding_start(lt_encoding *encoding) {
   const lt_encoder *encoder = encoding->encoder;
-  int64_t size = 0;
-  for (int64_t k = 0; k < encoder->count; k++)
-    size += table_size(&encoder->features[k], &encoding->inputs[k]);
-  // One allocation serves both, since a single record pays for each.
-  LT_ALLOC(encoding->table_starts, encoder->count + size);
-  encoding->tables = encoding->table_starts + encoder->count;
-
-  int64_t start = 0;
+  LT_TRY(allocate_tables(encoding));
+  encoding->most_marks = encoder->count;
+  table_job job = {.table = encoding->tables, .blocks = encoding->blocks};
   for (int64_t k = 0; k < encoder->count; k++) {
-    const lt_feature *feature = &encoder->features[k];
-    const lt_feature_input *input = &encoding->inputs[k];
-    int64_t marks = 1;
-    if (lt_gives(feature, LT_GIVES_SLOTS))
-      marks = fill_table_of_lists(encoding->tables, start, feature, input);
-    else if (lt_reads_categories(feature))
-      fill_table_of_slots(encoding->tables + start, feature, input);
-    encoding->most_marks += marks;
-    encoding->table_starts[k] = start;
-    start += table_size(feature, input);
+    job.feature = &encoder->features[k];
+    job.input = &encoding->inputs[k];
+    if (lt_gives_lists(job.feature))
+      LT_TRY(fill_table_of_lists(encoding, &job));
+    else if (lt_reads_categories(job.feature))
+      fill_table_of_slots(&job);
+    encoding->table_starts[k] = job.table - encoding->tables;
+    job.table += table_size(encoding, k);
+    job.first_block += blocks_for(encoding, k);
   }
   return LT_OK;
-}
-
-// Casts `n` rows of the input, at most a group, to `dtype`.
-static void read_input(const lt_feature_input *input, int64_t row, int64_t n, lt_dtype dtype,
-                       void *out) {
-  const int64_t element_size = lt_dtype_size(input->dtype);
-  const char *from = input->data + row * input->step * element_size;
-  // Ask for the next group, since the processor cannot follow so many columns by itself.
-  lt_prefetch(from + n * element_size, n * element_size);
-  lt_cell packed[LT_FEATURE_GROUP];
-  if (input->step != 1) {
-    lt_kernels.move[input->dtype]((lt_grid){packed, 0, 1}, (lt_grid){(char *)from, 0, input->step},
-                                  1, n);
-    from = (const char *)packed;
-  }
-  lt_kernels.cast[input->dtype][dtype](out, from, n);
-}
-
-// Reads numbers as doubles, rounded to the precision that their column was fitted in.
-static void read_numbers(const lt_feature_input *input, int64_t row, int64_t n, lt_dtype precision,
-                         double *x) {
-  if (precision == LT_FLOAT64) {
-    read_input(input, row, n, LT_FLOAT64, x);
-    return;
-  }
-  lt_cell rounded[LT_FEATURE_GROUP];
-  read_input(input, row, n, precision, rounded);
-  lt_kernels.cast[precision][LT_FLOAT64](x, rounded, n);
 }
 
 // Refuses a value that would round to an infinity in the output, and sets `refused` to its place.
@@ -148,7 +143,7 @@ static lt_status encode_numbers(const lt_encoding *encoding, int64_t k, int64_t 
                                 lt_cell *cells) {
   const lt_feature *feature = &encoding->encoder->features[k];
   double x[LT_FEATURE_GROUP];
-  read_numbers(&encoding->inputs[k], row, n, feature->rules.precision, x);
+  lt_read_numbers(&encoding->inputs[k], row, n, feature->rules.precision, x);
   int64_t refused;
   lt_status status = feature->kind->from_numbers(feature, cells, x, n, &refused);
   if (status == LT_OK && lt_gives(feature, LT_GIVES_VALUE))
@@ -165,11 +160,10 @@ static lt_status refuse_code(const lt_encoding *encoding, int64_t k, int64_t row
     return blame(encoding, feature, row);
   }
   // The table does not say why a level was refused, so look it up again to set the message.
-  const lt_field field = lt_field_of(input, code);
-  LT_SCOPED int64_t *slots = NULL;
-  LT_ALLOC(slots, lt_most_slots(feature, field));
-  int64_t count;
-  lt_find_slots(feature, field, slots, &count);
+  lt_slot_lists lists = {0};
+  if (lt_add_slot_list(&lists, feature, lt_field_of(input, code)) == LT_OK)
+    lt_set_message(LT_NO_MEMORY " to read it");
+  lt_release(lists.cells);
   return blame(encoding, feature, row);
 }
 
@@ -179,14 +173,19 @@ static lt_status encode_categories(const lt_encoding *encoding, int64_t k, int64
   const int64_t *table = encoding->tables + encoding->table_starts[k];
   const uint64_t last_code = encoding->inputs[k].level_count;
   int64_t codes[LT_FEATURE_GROUP];
-  read_input(&encoding->inputs[k], row, n, LT_INT64, codes);
+  lt_read_input(&encoding->inputs[k], row, n, LT_INT64, codes);
   for (int64_t i = 0; i < n; i++) {
     const uint64_t code = codes[i]; // unsigned, so that a negative one is too large
     if (code > last_code || table[code] == LT_REFUSED)
       return refuse_code(encoding, k, row + i, codes[i]);
     cells[i].i = table[code];
   }
-  if (lt_gives(feature, LT_GIVES_VALUE)) feature->kind->slots_to_values(feature, cells, n);
+  if (!feature->kind->slots_to_values) return LT_OK;
+  feature->kind->slots_to_values(feature, cells, n);
+  int64_t refused;
+  const bool may_be_large = feature->values.data && lt_gives(feature, LT_GIVES_VALUE);
+  if (may_be_large && check_range(encoding->dtype, &cells->f, n, &refused) != LT_OK)
+    return blame(encoding, feature, row + refused);
   return LT_OK;
 }
 

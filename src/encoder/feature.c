@@ -2,6 +2,7 @@
 #include "encoder/feature.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define UNKNOWN_ADVICE "; to accept it, give the step {unknown = \"zero\"} or \"slot\""
 
@@ -14,31 +15,53 @@ static lt_status refuse_unknown(lt_string category) {
                  lt_quoted(category).chars);
 }
 
+static lt_status slot_for(const lt_feature *feature, lt_string category, int64_t *slot) {
+  const bool is_gap = category.length == 0;
+  *slot = is_gap ? feature->missing_slot : feature->kind->slot_of(feature, category);
+  if (*slot != LT_REFUSED) return LT_OK;
+  return is_gap ? lt_refuse_gap() : refuse_unknown(category);
+}
+
 typedef struct {
   const lt_feature *feature;
-  int64_t *slots;
-  int64_t count;
-} slot_collector;
-
-static lt_status add_slot(void *visitor, lt_string category) {
-  slot_collector *list = visitor;
-  const lt_feature *feature = list->feature;
   int64_t slot;
-  if (category.length == 0) {
-    slot = feature->missing_slot;
-    if (slot == LT_REFUSED) return lt_refuse_gap();
-  } else {
-    slot = feature->kind->slot_of(feature, category);
-    if (slot == LT_REFUSED) return refuse_unknown(category);
-  }
-  if (slot != LT_NO_SLOT) list->slots[list->count++] = slot;
-  return LT_OK;
+} slot_finder;
+
+static lt_status note_slot(void *visitor, lt_string category) {
+  slot_finder *finder = visitor;
+  return slot_for(finder->feature, category, &finder->slot);
 }
 
 lt_status lt_find_slot(const lt_feature *feature, lt_field field, int64_t *slot) {
-  *slot = LT_NO_SLOT;
-  slot_collector list = {.feature = feature, .slots = slot};
-  return lt_each_category(&feature->rules, &feature->categories, field, add_slot, &list);
+  slot_finder finder = {feature, LT_NO_SLOT};
+  LT_TRY(lt_each_category(&feature->rules, &feature->categories, field, note_slot, &finder));
+  *slot = finder.slot;
+  return LT_OK;
+}
+
+static lt_status make_room(lt_slot_lists *lists, int64_t more) {
+  enum { LEAST_ROOM = 64 };
+  if (lists->count + more <= lists->room) return LT_OK;
+  const int64_t room = LEAST_ROOM + 2 * (lists->count + more);
+  LT_TRY(lt_resize(&lists->cells, lists->count, room, sizeof *lists->cells));
+  lists->room = room;
+  return LT_OK;
+}
+
+typedef struct {
+  const lt_feature *feature;
+  lt_slot_lists *lists;
+} slot_collector;
+
+static lt_status add_slot(void *visitor, lt_string category) {
+  const slot_collector *collector = visitor;
+  lt_slot_lists *lists = collector->lists;
+  int64_t slot;
+  LT_TRY(slot_for(collector->feature, category, &slot));
+  if (slot == LT_NO_SLOT) return LT_OK;
+  LT_TRY(make_room(lists, 1));
+  lists->cells[lists->count++].i = slot;
+  return LT_OK;
 }
 
 static int compare_slots(const void *left, const void *right) {
@@ -48,46 +71,82 @@ static int compare_slots(const void *left, const void *right) {
   return a > b ? 1 : 0;
 }
 
-// Gives how many are left.
-static int64_t sort_and_drop_repeats(int64_t *slots, int64_t count) {
-  if (count < 2) return count;
-  qsort(slots, count, sizeof *slots, compare_slots);
-  int64_t distinct = 1;
-  for (int64_t k = 1; k < count; k++)
-    if (slots[k] != slots[k - 1]) slots[distinct++] = slots[k];
+// Most lists are short, and qsort takes longer than that to start.
+static void sort_slots(int64_t *slots, int64_t count) {
+  enum { MOST_INSERTED = 64 };
+  if (count > MOST_INSERTED) {
+    qsort(slots, count, sizeof *slots, compare_slots);
+    return;
+  }
+  for (int64_t k = 1; k < count; k++) {
+    const int64_t slot = slots[k];
+    int64_t at = k;
+    for (; at > 0 && slots[at - 1] > slot; at--) slots[at] = slots[at - 1];
+    slots[at] = slot;
+  }
+}
+
+// Gives how many of the sorted slots are left. `times` gets how often each came, unless it is NULL.
+static int64_t drop_repeats(int64_t *slots, double *times, int64_t count) {
+  int64_t distinct = 0;
+  for (int64_t k = 0; k < count; k++) {
+    const bool is_new = distinct == 0 || slots[k] != slots[distinct - 1];
+    if (is_new) slots[distinct++] = slots[k];
+    if (times) times[distinct - 1] = is_new ? 1 : times[distinct - 1] + 1;
+  }
   return distinct;
 }
 
-lt_status lt_find_slots(const lt_feature *feature, lt_field field, int64_t *slots, int64_t *count) {
-  slot_collector list = {.feature = feature, .slots = slots};
-  LT_TRY(lt_each_category(&feature->rules, &feature->categories, field, add_slot, &list));
-  *count = sort_and_drop_repeats(slots, list.count);
+// Multiplies each count by its slot's weight, and scales them to a length of 1.
+static void weigh(const lt_feature *feature, const int64_t *slots, double *weights, int64_t count) {
+  double squares = 0;
+  for (int64_t k = 0; k < count; k++) {
+    weights[k] *= ((const double *)feature->values.data)[slots[k]];
+    squares += weights[k] * weights[k];
+  }
+  const double length = sqrt(squares);
+  for (int64_t k = 0; k < count; k++) weights[k] /= length;
+}
+
+static lt_status add_list(lt_slot_lists *lists, const lt_feature *feature, lt_field field) {
+  LT_TRY(make_room(lists, 1));
+  const int64_t start = ++lists->count; // after the cell for its count
+  LT_TRY(lt_each_category(&feature->rules, &feature->categories, field, add_slot,
+                          &(slot_collector){feature, lists}));
+  const int64_t found = lists->count - start;
+  const bool has_weights = lt_gives(feature, LT_GIVES_WEIGHTS);
+  if (has_weights) LT_TRY(make_room(lists, found));
+  lt_cell *list = lists->cells + start;
+  sort_slots(&list->i, found);
+  const int64_t count = drop_repeats(&list->i, has_weights ? &list[found].f : NULL, found);
+  list[-1].i = count;
+  lists->count = start + count;
+  if (!has_weights) return LT_OK;
+  memmove(list + count, list + found, count * sizeof *list);
+  weigh(feature, &list->i, &list[count].f, count);
+  lists->count += count;
   return LT_OK;
 }
 
-static lt_status count_category(void *visitor, lt_string category) {
-  (void)category;
-  int64_t *count = visitor;
-  *count += 1;
-  return LT_OK;
-}
-
-int64_t lt_most_slots(const lt_feature *feature, lt_field field) {
-  int64_t count = 0;
-  // A field that cannot be read is refused later, by lt_find_slots.
-  lt_each_category(&feature->rules, &feature->categories, field, count_category, &count);
-  return lt_max(count, 1);
+lt_status lt_add_slot_list(lt_slot_lists *lists, const lt_feature *feature, lt_field field) {
+  const int64_t before = lists->count;
+  const lt_status status = add_list(lists, feature, field);
+  if (status != LT_OK) lists->count = before;
+  return status;
 }
 
 static void release_feature(lt_feature *feature) {
   lt_release(feature->bounds);
+  lt_array_release(&feature->values);
+  lt_pattern_release(&feature->words);
   lt_release((void *)feature->rules.split.bytes);
-  lt_dictionary_release(&feature->categories);
+  lt_index_release(&feature->categories);
 }
 
 void lt_encoder_release(lt_encoder *encoder) {
   for (int64_t k = 0; k < encoder->count; k++) release_feature(&encoder->features[k]);
   lt_release(encoder->features);
+  lt_release((void *)encoder->recipe);
   lt_missing_release(&encoder->missing);
   *encoder = (lt_encoder){0};
 }

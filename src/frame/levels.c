@@ -112,7 +112,7 @@ static void find_ties(sorter *s, run whole) {
 static lt_status sort_many(sorter *s, run whole) {
   const int64_t count = whole.end - whole.begin;
   LT_TRY(lt_parallel_for(count, lt_grain(4), load_keys, &(key_job){s, whole}));
-  LT_TRY(lt_radix_sort_keyed(s->items + whole.begin, s->spare, count));
+  LT_TRY(lt_radix_sort_keyed(s->items + whole.begin, s->spare + whole.begin, count));
   find_ties(s, whole);
   return LT_OK;
 }
@@ -143,15 +143,16 @@ static int64_t common_start(const lt_strings *strings) {
   return (int64_t)length;
 }
 
-static lt_status sort_items(lt_keyed *items, const lt_strings *strings) {
-  const int64_t count = strings->count;
-  LT_SCOPED lt_keyed *spare = NULL;
+// The job is a sorter whose runs are still to be sorted. Each task takes some onto a stack of its
+// own.
+static lt_status sort_runs(const void *argument, int64_t begin, int64_t end) {
+  const sorter *all = argument;
+  int64_t item_count = 0;
+  for (int64_t k = begin; k < end; k++) item_count += all->runs[k].end - all->runs[k].begin;
   LT_SCOPED run *runs = NULL;
-  LT_ALLOC(spare, count);
-  LT_ALLOC(runs, count / 2); // they do not overlap, and each has two items or more
-  for (int64_t i = 0; i < count; i++) items[i].position = i;
-  sorter s = {.strings = strings, .items = items, .spare = spare, .runs = runs};
-  runs[s.run_count++] = (run){.end = count, .depth = common_start(strings)};
+  LT_ALLOC(runs, item_count / 2 + 1);
+  memcpy(runs, all->runs + begin, (end - begin) * sizeof *runs);
+  sorter s = {all->strings, all->items, all->spare, runs, end - begin};
   while (s.run_count > 0) {
     const run next = runs[--s.run_count];
     prefetch_next_run(&s);
@@ -161,6 +162,29 @@ static lt_status sort_items(lt_keyed *items, const lt_strings *strings) {
       LT_TRY(sort_many(&s, next));
   }
   return LT_OK;
+}
+
+// A long run is sorted on all threads at once, and then the short ones are shared out.
+static lt_status sort_items(lt_keyed *items, const lt_strings *strings) {
+  enum { LONG_RUN = 1 << 15, TASKS = 64 };
+  const int64_t count = strings->count;
+  LT_SCOPED lt_keyed *spare = NULL;
+  LT_SCOPED run *runs = NULL;
+  LT_ALLOC(spare, count);
+  LT_ALLOC(runs, count / 2); // they do not overlap, and each has two items or more
+  for (int64_t i = 0; i < count; i++) items[i].position = i;
+  sorter s = {.strings = strings, .items = items, .spare = spare, .runs = runs};
+  runs[s.run_count++] = (run){.end = count, .depth = common_start(strings)};
+  for (int64_t k = 0; k < s.run_count;) {
+    const run next = runs[k];
+    if (next.end - next.begin < LONG_RUN) {
+      k++;
+      continue;
+    }
+    runs[k] = runs[--s.run_count];
+    LT_TRY(sort_many(&s, next));
+  }
+  return lt_parallel_for(s.run_count, 1 + s.run_count / TASKS, sort_runs, &s);
 }
 
 // The end of the strings from `begin` on that are distinct and in order.

@@ -3,7 +3,10 @@
 
 #include "frame/levels.h"
 
-enum { MOST_LOOKED_UP = 1 << 17 }; // a larger dictionary does not fit the cache
+enum {
+  MOST_LOOKED_UP = 1 << 17,  // a larger dictionary does not fit the cache
+  POOLS_BETWEEN_TRIALS = 16, // the chunks of a column are mostly alike
+};
 
 void lt_pool_reconsider(lt_pool_builder *builder) {
   const int64_t distinct = builder->distinct.strings.count;
@@ -11,6 +14,7 @@ void lt_pool_reconsider(lt_pool_builder *builder) {
   if (repeats >= distinct / 4 && distinct < MOST_LOOKED_UP) return;
   builder->listed = lt_dictionary_take_strings(&builder->distinct);
   builder->is_listing = true;
+  builder->untried = POOLS_BETWEEN_TRIALS;
 }
 
 int32_t lt_pool_add(lt_pool_builder *builder, lt_string text) {
@@ -45,6 +49,7 @@ lt_status lt_pool_finish(lt_pool_builder *builder, lt_pool *pool, int32_t *place
   const lt_strings *strings = lt_pool_so_far(builder);
   if (builder->is_listing) {
     pool->strings = lt_strings_share(strings);
+    builder->untried--;
   } else {
     LT_SCOPED int32_t *codes = NULL;
     LT_ALLOC(codes, strings->count + 1);
@@ -59,5 +64,5 @@ lt_status lt_pool_finish(lt_pool_builder *builder, lt_pool *pool, int32_t *place
 void lt_pool_builder_release(lt_pool_builder *builder) {
   lt_dictionary_release(&builder->distinct);
   lt_strings_release(&builder->listed);
-  *builder = (lt_pool_builder){0};
+  *builder = (lt_pool_builder){.is_listing = builder->untried > 0, .untried = builder->untried};
 }

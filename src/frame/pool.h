@@ -18,6 +18,7 @@ typedef struct {
   int64_t looked_up;      // strings looked up in `distinct`, counting repeats
   bool is_listing;        // repeats are no longer looked for
   lt_strings listed;      // the strings, from then on
+  int untried;            // how many more pools it will list from the start
 } lt_pool_builder;
 
 // Gives the place of a string that is not empty, or 0 with the message set.
@@ -49,6 +50,7 @@ const lt_strings *lt_pool_so_far(const lt_pool_builder *builder);
 lt_status lt_pool_expect(lt_pool_builder *builder, double factor);
 
 // Moves the strings to `pool`, which starts empty. It may renumber the places of the rows.
+// The builder can then start on the next chunk of the same column.
 lt_status lt_pool_finish(lt_pool_builder *builder, lt_pool *pool, int32_t *places, int64_t rows);
 
 void lt_pool_builder_release(lt_pool_builder *builder);

@@ -18,5 +18,8 @@ static inline bool lt_is_digit(char c) { return c >= '0' && c <= '9'; }
 
 lt_string lt_trimmed(lt_string text);
 
+// Takes from `rest` the text before the first `mark`, and drops that mark.
+lt_string lt_take_piece(lt_string *rest, lt_string mark);
+
 // In quotes and cut short, for a message.
 lt_phrase lt_quoted(lt_string text);

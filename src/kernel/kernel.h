@@ -35,7 +35,7 @@ typedef struct {
   lt_map_loop map[LT_OP_COUNT][LT_DTYPE_COUNT];      // NULL outside an operation's domain
   lt_cast_loop cast[LT_DTYPE_COUNT][LT_DTYPE_COUNT]; // [from][to]
   bool map_prefetches[LT_OP_COUNT][LT_DTYPE_COUNT];  // the loop fetches its own output ahead
-  lt_map_loop portable_log1p; // of float64, with the same bits on every instruction set
+  lt_map_loop portable[LT_OP_COUNT]; // of float64, with the same bits on every instruction set
   lt_fold_loop fold[LT_FOLD_COUNT][LT_DTYPE_COUNT]; // for the dtypes that lt_folded_as gives
   lt_find_loop find[LT_DTYPE_COUNT];
   lt_rank_loop rank[LT_DTYPE_COUNT];

@@ -1,6 +1,8 @@
 // The elementwise operations, one row each. Loops, functions, methods and in-place forms follow.
 #pragma once
 
+#include <stdbool.h>
+
 // X(name, form, domain, rule, body, help)
 //
 // The form is how it is called; see LT_FORM_UNARY and the rest.
@@ -118,3 +120,9 @@ typedef struct {
 } lt_op_traits;
 
 extern const lt_op_traits lt_ops[LT_OP_COUNT];
+
+// Whether its loops give bools for operands of any dtype.
+static inline bool lt_op_is_test(lt_op op) {
+  const lt_op_rule rule = lt_ops[op].rule;
+  return rule == LT_RULE_TEST || rule == LT_RULE_COMPARE || rule == LT_RULE_NEAR;
+}

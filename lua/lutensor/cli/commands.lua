@@ -26,7 +26,9 @@ local function fit(spec, files, output)
   local state = encoder.unwrap(e)
     or check.fail("fit", "%s must return an encoder: return F.encoder {...}", spec)
   with_progress("fit", function(watch)
-    state.watch = watch
+    function state.watch(fitted)
+      watch(fitted.rows)
+    end
     e:fit(files[1])
     for i = 2, #files do
       check.as("fit", e.update, e, files[i])
@@ -49,10 +51,12 @@ end
 ---@param path string
 ---@param files string[]
 ---@param output string
-local function encode(path, files, output)
+---@param options { sparse: boolean? }
+local function encode(path, files, output, options)
   local state = encoder.state_of("encode", load_encoder("encode", path))
   with_progress("encode", function(watch)
-    encode_files(state.model, files, output, watch)
+    local write = options.sparse and encode_files.sparse or encode_files.dense
+    write(state.model, files, output, watch)
   end)
 end
 
@@ -71,7 +75,7 @@ local COMMANDS = {
 
 ---@param arguments string[]
 ---@param writes boolean Whether it takes -o.
----@param options table For the reader, if it does not write.
+---@param options table Gains those of the reader, if it does not write, or --sparse.
 ---@return string[]? operands, string? output Or else the fault.
 local function split(arguments, writes, options)
   local operands, output, takes_options, i = {}, nil, true, 2
@@ -83,6 +87,8 @@ local function split(arguments, writes, options)
       takes_options = false
     elseif word == "-o" and writes and not output then
       output, i = arguments[i + 1], i + 1
+    elseif word == "--sparse" and arguments[1] == "encode" then
+      options.sparse = true
     elseif not writes then
       local taken, fault = reader_options.take(options, word, arguments[i + 1])
       if not taken then return nil, fault end

@@ -10,6 +10,7 @@ usage: lutensor [-i] [-e CODE] [SCRIPT [ARG...]]
        lutensor fit SPEC.lua FILE... -o ENC.json
        lutensor merge ENC.json... -o ENC.json
        lutensor encode ENC.json FILE... -o OUT.npy      (or .npz, .safetensors)
+       lutensor encode --sparse ENC.json FILE... -o OUT.npz
 
 With no arguments, lutensor gives a prompt. The prompt, -e and SPEC.lua have the library loaded as
 T, and T.features as F. SPEC.lua returns an encoder.

@@ -1,6 +1,7 @@
 -- For the steps that give each category a slot: which are kept, and how they are shown and given
 -- back. Their `fitted` has `has_missing`, and pools of the `categories` that are kept and of the
 -- `rare` ones.
+local check = require "lutensor.base.check"
 local columns = require "lutensor.features.reading.columns"
 local core = require "lutensor.core"
 local counts = require "lutensor.features.statistics.counts"
@@ -12,60 +13,105 @@ local T, private = core.public, core.private
 
 local categories = {}
 
-categories.FORM = { categories = { "string" }, rare = { "string" }, has_missing = "boolean" }
+categories.FORM = { categories = "strings", rare = "strings", has_missing = "boolean" }
 
 local FLAG_LABELS = { ["0"] = "false", ["1"] = "true" }
+
+---The option `categories`, as it is saved.
+---@param name string The step.
+---@param given any
+---@return (string|number)[]
+function categories.check_list(name, given)
+  if T.is_tensor(given) or text.is_text(given) then given = check.as(name, given.totable, given) end
+  local list, is_listed = {}, {}
+  for i = 1, check.list_length(name, "categories", given) do
+    local category = given[i]
+    if type(category) == "boolean" then category = category and 1 or 0 end
+    local is_usable = (type(category) == "string" or type(category) == "number")
+      and category == category
+      and category ~= ""
+    check.that(is_usable, name, "each of categories", "a string or a number, and no gap", category)
+    if is_listed[category] then
+      check.fail(name, "categories has %s twice", check.show(category))
+    end
+    list[i], is_listed[category] = category, true
+  end
+  if #list == 0 then check.fail(name, "categories needs at least one") end
+  return list
+end
+
+---Given categories, spelt as those that are read from their column are.
+---@param list (string|number)[]
+---@param rules lutensor.Rules
+---@return lutensor.Pool
+function categories.as_read(list, rules)
+  local texts = {}
+  for i, category in ipairs(list) do
+    texts[i] = type(category) == "number" and private.number_text(category) or category
+  end
+  local plain = { is_text = rules.is_text, precision = rules.precision }
+  local _, strings, places =
+    check.as("column: categories", private.list_categories, plain, pool.of_list(texts))
+  if places:min() == 0 or #pool.identities(strings, places):unique() < #list then
+    error("two of its categories are the same value, or one is a gap", 0)
+  end
+  return pool.take(strings, places)
+end
+
+---Whether they are words, and not numbers. A column of gaps has only those that are given.
+---@param part lutensor.Part
+---@return boolean
+local function are_words(part)
+  if part.column.type then return part.column.type == "text" end
+  return part.step.options.categories ~= nil and not part.column.needs_numbers
+end
+
+---Which categories the options min_count and max_size keep.
+---@param rows any How many had each.
+---@param occurrences any How common each is.
+---@param options table
+---@return any mask
+function categories.choose(rows, occurrences, options)
+  local is_kept = rows:ge(options.min_count or 0)
+  if not options.max_size then return is_kept end
+  local order = T.where(is_kept, occurrences, -1):argsort { descending = true }
+  return is_kept:clone():scatter_(1, order[{ { options.max_size + 1, -1 } }], false)
+end
 
 ---Text is sorted bytewise, and numbers by value. Among equally common categories, max_size keeps
 ---those that sort first.
 ---@param part lutensor.Part
+---@param rules lutensor.Rules
 ---@return table fitted
-function categories.settle(part)
-  local options = part.step.options
+function categories.settle(part, rules)
+  local options, has_missing = part.step.options, part.stats.missing ~= nil
+  if options.categories then
+    return {
+      categories = categories.as_read(options.categories, rules),
+      rare = pool.of_list {},
+      has_missing = has_missing,
+    }
+  end
   local total = counts.total(part.stats)
   local sorted, rows = total.categories, total.rows
   if part.column.type ~= "text" then
     local order = private.category_numbers(sorted):argsort()
     sorted, rows = pool.take(sorted, order), rows[order]
   end
-  local is_kept = rows:ge(options.min_count or 0)
-  if options.max_size then
-    local ranks = rows:argsort({ descending = true }):argsort() -- 1 for the commonest
-    is_kept:logical_and_(ranks:le(options.max_size))
-  end
+  local is_kept = categories.choose(rows, rows, options)
   return {
     categories = pool.take(sorted, is_kept),
     rare = pool.take(sorted, is_kept:logical_not()),
-    has_missing = part.stats.missing ~= nil,
-  }
-end
-
----@param fitted table
----@return table saved In the form categories.FORM.
-function categories.save_fitted(fitted)
-  return {
-    categories = pool.to_list(fitted.categories),
-    rare = pool.to_list(fitted.rare),
-    has_missing = fitted.has_missing,
+    has_missing = has_missing,
   }
 end
 
 ---Loaded categories must be distinct and not empty.
----@param saved table
----@return table fitted
-function categories.restore_fitted(saved)
-  local seen = { [""] = true }
-  for _, list in ipairs { saved.categories, saved.rare } do
-    for _, category in ipairs(list) do
-      document.expect(not seen[category], "categories")
-      seen[category] = true
-    end
-  end
-  return {
-    categories = pool.of_list(saved.categories),
-    rare = pool.of_list(saved.rare),
-    has_missing = saved.has_missing,
-  }
+---@param ... lutensor.Pool
+function categories.expect_distinct(...)
+  local all = pool.join { pool.of_list { "" }, ... }
+  local _, levels = private.find_levels(all)
+  document.expect(levels.count == all.count, "categories")
 end
 
 ---@param strings lutensor.Pool
@@ -77,7 +123,8 @@ end
 ---They must also be numbers, unless the column is text.
 ---@param part lutensor.Part
 function categories.check_fitted(part)
-  if part.column.type == "text" then return end
+  categories.expect_distinct(part.fitted.categories, part.fitted.rare)
+  if are_words(part) then return end
   expect_numbers(part.fitted.categories)
   expect_numbers(part.fitted.rare)
   if part.stats then expect_numbers(counts.total(part.stats).categories) end
@@ -114,8 +161,9 @@ function categories.feature(part, computes)
   return {
     computes = computes,
     width = categories.slot_count(part),
-    categories = fitted.categories,
-    rare = fitted.rare,
+    categories = fitted.rare.count > 0 and pool.join { fitted.categories, fitted.rare }
+      or fitted.categories,
+    rare_count = fitted.rare.count,
     unknown_slot = unknown_slot,
     missing_slot = further.missing or unknown_slot,
   }
@@ -151,7 +199,7 @@ end
 local function make_column(part)
   local kept = part.fitted.categories
   local as_text = text.from_parts(kept, T.range(kept.count, { dtype = "int32" }))
-  if part.column.type == "text" then return as_text end
+  if are_words(part) then return as_text end
   local numbers = private.category_numbers(kept)
   -- A gap would make the column float64, and round long integers, so those stay text.
   local has_large = numbers:to("float64"):abs():ge(2 ^ 53):any()

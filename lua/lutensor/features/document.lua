@@ -1,108 +1,50 @@
--- The JSON files of encoders and vocabularies: their version, and what JSON itself cannot hold.
+-- The JSON files of encoders and vocabularies: their version, and checks of what they hold.
+local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
 local formats = require "lutensor.io.formats"
-local private = require("lutensor.core").private
+local json_file = require "lutensor.features.json_file"
+local pool = require "lutensor.frame.columns.pool"
 local pairs = compat.pairs
 
 local document = {}
 
-local FORMAT_VERSION = 1
-local BYTE_ORDER_MARK = "\239\187\191"
-
----@param bytes string
----@return string
-local function to_hex(bytes)
-  local hex = bytes:gsub(".", function(byte)
-    return ("%02x"):format(byte:byte())
-  end)
-  return hex
-end
-
----@param hex string
----@return string
-local function from_hex(hex)
-  local bytes = hex:gsub("%x%x", function(digits)
-    return string.char(tonumber(digits, 16))
-  end)
-  return bytes
-end
-
----An infinity, or a string that is not UTF-8, becomes a table of one key. A field that is an empty
----table is left out, since it could be a list or a record; document.take puts it back.
----@param value any
-local function escaped(value)
-  if value == math.huge then return { infinity = 1 } end
-  if value == -math.huge then return { infinity = -1 } end
-  if type(value) == "string" and not private.is_utf8(value) then return { hex = to_hex(value) } end
-  if type(value) ~= "table" then return value end
-  local copy = {}
-  for key, item in pairs(value) do
-    local is_empty = type(item) == "table" and type(key) == "string" and next(item) == nil
-    if not is_empty then copy[key] = escaped(item) end
-  end
-  return copy
-end
-
----@param record table
----@return boolean
-local function has_one_key(record)
-  local first = next(record)
-  return first ~= nil and next(record, first) == nil
-end
-
----Undoes `escaped`, in place. Numbers become floats, so that arithmetic cannot wrap on Lua 5.3+.
----@param value any
----@return any
-local function unescaped(value)
-  if type(value) == "number" then return value * 1.0 end
-  if type(value) ~= "table" then return value end
-  if has_one_key(value) then
-    if value.infinity == 1 or value.infinity == -1 then return value.infinity * math.huge end
-    if type(value.hex) == "string" then return from_hex(value.hex) end
-  end
-  for key, item in pairs(value) do
-    value[key] = unescaped(item)
-  end
-  return value
-end
+local NEWEST_VERSIONS = { encoder = 2, vocab = 1 }
 
 ---@param path string
 ---@param holds "encoder"|"vocab"
+---@param version integer
 ---@param content table
-function document.write(path, holds, content)
+function document.write(path, holds, version, content)
   check.that(type(path) == "string", "save", "path", "a string", path)
   formats.warn_unless_fit("save", path, formats.extension_of(path), formats.JSON)
-  content = escaped(content)
   content.lutensor = holds
-  content.format_version = FORMAT_VERSION
-  local json = check.as("save", private.to_json, content)
-  check.as("save", private.write_text, path, json .. "\n")
+  content.format_version = version
+  json_file.write(path, content)
 end
 
----@param json string
+---@param content any
 ---@param readers table<string, fun(content: table): userdata>
-local function interpret(json, readers)
-  json = json:gsub("^" .. BYTE_ORDER_MARK, "")
-  local content = private.from_json(json)
+local function interpret(content, readers)
+  if type(content) ~= "table" then content = {} end
   local version = content.format_version
-  if check.is_whole(version) and version > FORMAT_VERSION then
+  local newest = NEWEST_VERSIONS[content.lutensor] or NEWEST_VERSIONS.encoder
+  if check.is_whole(version) and version > newest then
     local message = "it has format_version %.0f, and this lutensor reads up to %d; upgrade lutensor"
-    error(message:format(version, FORMAT_VERSION), 0)
+    error(message:format(version, newest), 0)
   end
   local reader = readers[content.lutensor]
-  if version ~= FORMAT_VERSION or not reader then
+  if not (reader and check.is_whole(version) and version >= 1) then
     error("it is not a saved encoder or vocabulary", 0)
   end
-  return reader(unescaped(content))
+  return reader(content)
 end
 
 ---@param path string
 ---@param readers table<string, fun(content: table): userdata> By what the file holds.
 ---@return userdata
 function document.read(path, readers)
-  local json = check.as("load", private.read_text, path)
-  return check.as("load: " .. path, interpret, json, readers)
+  return check.as("load: " .. path, interpret, json_file.read(path), readers)
 end
 
 ---Refuses a file that is being loaded, unless `ok`.
@@ -122,8 +64,25 @@ local function fits(value, form)
   return type(value) == wanted
 end
 
+---@param value any
+---@param form "strings"|"numbers"|"counts"
+---@param what string
+---@return any
+local function take_in_c(value, form, what)
+  if form == "strings" then
+    return json_file.is_pool(value) and value
+      or pool.of_list(document.take(value, { "string" }, what))
+  end
+  if not T.is_tensor(value) then value = T.tensor(document.take(value, { "number" }, what)) end
+  document.expect(value.ndim == 1 and value.dtype == "float64", what)
+  if form == "numbers" then return value end
+  document.expect(value:eq(value:clamp(0, 2 ^ 53):floor()):all(), what)
+  return value:to "int64"
+end
+
 ---Checks a value that was read, and gives it with any empty list or record put back. A form is:
 ---  * the name of a Lua type, or "count", with "?" after it if the value may be absent;
+---  * "strings" for a list that is given as a pool, and "numbers" or "counts" for a vector;
 ---  * `{ form }`, for a list of such values; or
 ---  * `{ key = form, ... }`, for a record, which may have other keys too.
 ---@param value any
@@ -131,6 +90,9 @@ end
 ---@param what string The part of the file, for the message.
 ---@return any
 function document.take(value, form, what)
+  if form == "strings" or form == "numbers" or form == "counts" then
+    return take_in_c(value, form, what)
+  end
   if type(form) == "string" then
     document.expect(fits(value, form), what)
     return value

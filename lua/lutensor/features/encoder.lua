@@ -5,10 +5,13 @@ local csv_options = require "lutensor.io.csv.options"
 local explain = require "lutensor.features.methods.explain"
 local model = require "lutensor.features.model"
 local printing = require "lutensor.features.methods.printing"
+local recipe = require "lutensor.features.recipe"
 local saved = require "lutensor.features.model.saved"
 local steps = require "lutensor.features.model.steps"
+local structure = require "lutensor.features.model.structure"
 local style = require "lutensor.base.style"
 local transform = require "lutensor.features.methods.transform"
+local transform_record = require "lutensor.features.methods.record"
 local unknowns = require "lutensor.features.methods.unknowns"
 
 local encoder = {}
@@ -16,7 +19,7 @@ local encoder = {}
 ---@class lutensor.EncoderState
 ---@field model lutensor.Model
 ---@field csv table? The CSV options that it was made with, from which `fit` starts again.
----@field watch fun(rows: integer)? Told of each chunk that is fitted.
+---@field watch fun(chunk: lutensor.Chunk)? Told of each one that is fitted.
 
 local Encoder = class.new("encoder", "e")
 local methods = Encoder.methods
@@ -47,12 +50,16 @@ local function wrap(of)
 end
 
 ---@param list userdata[] Of steps.
----@param options { csv: table? }?
+---@param options { csv: table?, derive: function? }?
 ---@return userdata
 function encoder.new(list, options, ...)
-  local csv = check.options("encoder", options, "csv", ...).csv
+  options = check.options("encoder", options, "csv derive", ...)
+  local csv, derive = options.csv, options.derive
   if csv ~= nil then csv = csv_options.check("encoder: csv", csv) end
-  return wrap(model.new(steps.unwrap_all(list), csv))
+  check.that(derive == nil or type(derive) == "function", "encoder", "derive", "a function", derive)
+  local own_steps = steps.unwrap_all(list)
+  local traced = derive and recipe.new(derive, structure.names_in(own_steps))
+  return wrap(model.new(own_steps, csv, traced))
 end
 
 ---@param content table Of a saved file.
@@ -61,14 +68,33 @@ function encoder.restore(content)
   return wrap(saved.restore(content))
 end
 
+---@param state lutensor.EncoderState
+---@return lutensor.Model
+local function unfitted(state)
+  return model.new(state.model.steps, state.csv, state.model.recipe)
+end
+
 ---Forgets any earlier fit, unless this one fails.
 ---@param source any
 function methods:fit(source, ...)
   local state = state_of("fit", self)
   check.no_more("fit", ...)
-  local unfitted = model.new(state.model.steps, state.csv)
-  state.model = model.learn("fit", unfitted, source, state.watch)
+  state.model = model.learn("fit", unfitted(state), source, state.watch)
   return self
+end
+
+---@param source any
+---@param options { dtype: string?, sparse: boolean? }?
+function methods:fit_transform(source, options, ...)
+  local state = state_of("fit_transform", self)
+  options = check.options("fit_transform", options, "dtype sparse", ...)
+  local chunks = {}
+  local learnt = model.learn("fit_transform", unfitted(state), source, function(chunk)
+    table.insert(chunks, chunk)
+  end)
+  local encoded = transform.own_chunks(learnt, chunks, options)
+  state.model = learnt
+  return encoded
 end
 
 ---@param source any
@@ -102,12 +128,12 @@ function methods:transform(source, options, ...)
 end
 
 ---@param record table<string, any>
----@param options { out: any }?
+---@param options { out: any, strict: boolean? }?
 ---@param surplus nil Named, since `...` would slow every call.
 function methods:transform_row(record, options, surplus)
   local state = states[self] or Encoder.state_of("transform_row", self) -- state_of, less a call
-  if surplus ~= nil then check.options("transform_row", options, "out", surplus) end
-  return transform.record(state.model, record, options)
+  if surplus ~= nil then check.options("transform_row", options, "out strict", surplus) end
+  return transform_record(state.model, record, options)
 end
 
 ---@param source any

@@ -2,6 +2,7 @@
 --
 -- Each folder uses only those before it:
 --   reading/     a source as chunks of columns, and the type that each column was fitted on
+--   recipe/      derived columns, which are traced, saved as data and run in C
 --   statistics/  what steps learn from data, in forms that merge
 --   steps/       a module for each step; model/kinds.lua has their interface
 --   model/       what an encoder knows, its layout for the C core, and its saved form

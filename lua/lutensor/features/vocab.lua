@@ -98,6 +98,21 @@ local function used_tokens(column)
   return pool.to_list(used), places
 end
 
+---@param by_token table<string, integer>
+---@param given any
+local function add_counts(by_token, given)
+  if not token_columns.is_tokens(given) then
+    each_token("vocab", given, function(token)
+      by_token[token] = (by_token[token] or 0) + 1
+    end)
+    return
+  end
+  local tokens, codes = used_tokens(given)
+  for k, count in ipairs(codes:bincount(#tokens):totable()) do
+    by_token[tokens[k]] = (by_token[tokens[k]] or 0) + count
+  end
+end
+
 ---The distinct tokens, sorted bytewise, and how often each occurs.
 ---@param given any
 ---@return string[] tokens, integer[] counts
@@ -107,9 +122,13 @@ local function tally(given)
     return tokens, codes:bincount(#tokens):totable()
   end
   local by_token = {}
-  each_token("vocab", given, function(token)
-    by_token[token] = (by_token[token] or 0) + 1
-  end)
+  if type(given) == "function" then
+    for some in given do
+      add_counts(by_token, some)
+    end
+  else
+    add_counts(by_token, given)
+  end
   local tokens = tables.sorted_keys(by_token)
   local counts = {}
   for i, token in ipairs(tokens) do
@@ -118,7 +137,7 @@ local function tally(given)
   return tokens, counts
 end
 
----@param given string[]|string[][]|userdata
+---@param given string[]|string[][]|userdata|function
 ---@param options { min_count: integer?, max_size: integer?, specials: string[]? }?
 ---@return userdata
 function vocab.new(given, options, ...)
@@ -198,7 +217,7 @@ end
 ---@param path string
 function methods:save(path, ...)
   check.no_more("save", ...)
-  document.write(path, "vocab", { tokens = state_of("save", self).tokens })
+  document.write(path, "vocab", 1, { tokens = state_of("save", self).tokens })
 end
 
 ---@param content table

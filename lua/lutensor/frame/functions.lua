@@ -1,9 +1,11 @@
--- The functions of T that take frames and columns. They load the rest only when they meet one.
+-- The functions of T that take frames, columns and sparse rows. They load the rest only when they
+-- meet one.
 local check = require "lutensor.base.check"
 local classes = require "lutensor.frame.classes"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local shadows = require "lutensor.frame.shadows"
+local stand_ins = require "lutensor.frame.columns.stand_ins"
 local getmetatable, pairs, type = getmetatable, compat.pairs, type
 
 local functions = {}
@@ -25,6 +27,8 @@ local function method_as_function(name, for_tensors)
     local subject = ...
     local methods = is_object(subject) and check.metafield(subject, "__methods")
     if methods and methods[name] then return methods[name](...) end
+    local record = methods and stand_ins.recorder { subject }
+    if record then return record(name, ...) end
     if for_tensors then return for_tensors(...) end
     local hint = core.public.is_tensor(subject) and check.alias_hint("tensor", name) or ""
     check.fail(name, "the first argument must be a frame, not %s%s", check.show(subject), hint)
@@ -50,7 +54,15 @@ local function cat(...)
   local list = ...
   local first = type(list) == "table" and rawget(list, 1)
   if not is_object(first) then return core.public.cat(...) end
+  local record = stand_ins.recorder(list)
+  if record then return record("cat", ...) end
   return require("lutensor.frame.verbs.reshape").cat(...)
+end
+
+local function matmul(...)
+  local a = ...
+  if type(a) ~= "table" or rawget(a, "indptr") == nil then return core.public.matmul(...) end
+  return require("lutensor.frame.sparse").matmul(...)
 end
 
 ---@param T table The library, which has its functions for tensors.
@@ -59,6 +71,7 @@ function functions.install(T)
     T[name] = method_as_function(name, T[name])
   end
   T.where, core.methods.where, T.cat = where, where, cat
+  T.matmul = matmul
   for _, column in ipairs {
     TENSOR,
     classes.Text.metatable,

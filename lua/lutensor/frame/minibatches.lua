@@ -3,22 +3,24 @@ local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local frame = require "lutensor.frame"
 local kinds = require "lutensor.frame.columns.kinds"
+local sparse = require "lutensor.frame.sparse"
 local tables = require "lutensor.base.tables"
 
 local NAME = "minibatches"
-local SPARSE_KEYS = "data indices indptr shape" -- sorted
 
+---Sparse rows become a function, which takes some of them.
 ---@param source any
 ---@param subject string
----@return integer
-local function count_examples(source, subject)
+---@return any member, integer count
+local function member_of(source, subject)
+  if sparse.is_sparse(source) then return sparse.taker(NAME .. ": " .. subject, source) end
   local has_rows = T.is_batch(source)
     or frame.is_frame(source)
     or kinds.find(source)
     or (T.is_tensor(source) and source.ndim > 0)
   local wanted = "a list, a tensor, a batch or a frame"
   check.that(has_rows or type(source) == "table", NAME, subject, wanted, source)
-  return has_rows and #source or check.list_length(NAME, subject, source)
+  return source, has_rows and #source or check.list_length(NAME, subject, source)
 end
 
 ---What is cut into parts.
@@ -30,17 +32,14 @@ end
 ---@param source any
 ---@return lutensor.Examples
 local function examples_of(source)
-  if not tables.has_string_keys(source) then
-    return { members = { source }, count = count_examples(source, "source") }
+  if sparse.is_sparse(source) or not tables.has_string_keys(source) then
+    local member, count = member_of(source, "source")
+    return { members = { member }, count = count }
   end
-  local keys, members = tables.sorted_keys(source), {}
-  if table.concat(keys, " ") == SPARSE_KEYS then
-    check.fail(NAME, "source is a sparse result; cut up the frame, and transform each part")
-  end
-  local count = count_examples(source[keys[1]], "source." .. keys[1])
+  local keys, members, count = tables.sorted_keys(source), {}, nil
   for k, key in ipairs(keys) do
-    members[k] = source[key]
-    local own = count_examples(members[k], "source." .. key)
+    local member, own = member_of(source[key], "source." .. key)
+    members[k], count = member, count or own
     if own ~= count then
       check.fail(NAME, "source.%s has %d examples, but source.%s has %d", key, own, keys[1], count)
     end
@@ -98,6 +97,7 @@ end
 ---@param member any
 ---@param positions any
 local function part_of_member(member, positions)
+  if type(member) == "function" then return member(positions) end
   if type(member) ~= "table" then return member[positions] end
   local part = positions:totable()
   for k, position in ipairs(part) do
@@ -117,7 +117,7 @@ local function part_of(examples, positions)
   return part
 end
 
----@param source any A list, a tensor, a batch or a frame; or a table of those, with string keys.
+---@param source any A list, a tensor, a batch, a frame or sparse rows; or a table of those.
 ---@param size integer
 ---@param options { shuffle: boolean?, by_length: boolean?, generator: userdata? }?
 ---@return fun(): any, any

@@ -18,4 +18,15 @@ function npz.save(path, value)
   save_bundle(private.save_npz, true, path, value)
 end
 
+---Saves some open .npy files as members, beside those of a table.
+---@param path string
+---@param files any[] A key and then a file, for each.
+---@param value table
+function npz.save_with_files(path, files, value)
+  local function write(_, keys, tensors, are_text, metadata)
+    private.save_npz(path, keys, tensors, are_text, metadata, files)
+  end
+  save_bundle(write, true, path, value)
+end
+
 return npz

@@ -6,7 +6,8 @@ A filter is a family, a group, an operation, a dtype, a size (1000, 1e6 or 25000
 a layout, a kind of data, or "short" or "long" for the examples of a batch.
 Filters of one sort add up, and different sorts narrow each other:
 "reduce cumsum float16 int64" is that group and that operation, in those two dtypes.
-The rows are in operations.py, expressions.py, programs.py, batches.py, frames.py and files.py.
+The rows are in operations.py, expressions.py, programs.py, batches.py, frames.py, files.py
+and encoders.py.
 """
 
 import argparse
@@ -28,6 +29,7 @@ import operations
 import expressions  # noqa: F401 (it enrols its rows)
 import programs  # noqa: F401 (and so does this)
 import batches
+import encoders  # noqa: F401
 import files  # noqa: F401
 import frames  # noqa: F401
 import process

@@ -7,6 +7,7 @@ import re
 import subprocess
 import textwrap
 import time
+import types
 
 import numpy as np
 import polars as pl
@@ -117,6 +118,8 @@ class Lutensor:
 class Peer:
     """Compiles a loop for each case, so that the loop adds next to nothing to a small call."""
 
+    compiles = False  # in its first call
+
     TEMPLATE = """
 def once({names}):
 {statements}
@@ -160,9 +163,9 @@ def loop(calls, {names}):
             result, loop = self.bind(code, inputs)
         except (RuntimeError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
             raise Unsupported(str(error)) from error
-        # On batches, a peer may take seconds. Its first call then shows how far behind it is.
+        # On batches and tables, a peer may take seconds. Its first call then shows how far behind it is.
         first = time.perf_counter() - began
-        untold = [first] if case.examples and first > 0.1 else []
+        untold = [first] if first > (0.1 if case.examples else 1) and not self.compiles else []
 
         def timer(calls):
             if untold:
@@ -269,7 +272,7 @@ class PyTorchLoop(PyTorch):
 class Polars(Peer):
     """A batch is a column of lists."""
 
-    modules = {"pl": pl, "el": pl.element()}
+    modules = {"pl": pl, "el": pl.element(), "np": np}
 
     def array(self, array):
         if array.stored.ndim > 1:
@@ -287,8 +290,20 @@ class Polars(Peer):
         return column.to_numpy()
 
 
+class ScikitLearn(Peer):
+    """Takes polars' frames as they are."""
+
+    def __init__(self):
+        from sklearn import preprocessing
+        from sklearn.feature_extraction import text
+
+        self.modules = {"sk": types.SimpleNamespace(**{**vars(preprocessing), **vars(text)}), "np": np}
+
+
 class Jax(Peer):
     """Runs the expression under jax.jit. Inputs that are no arrays are constants of it."""
+
+    compiles = True
 
     def __init__(self):
         import jax
@@ -319,4 +334,4 @@ class Jax(Peer):
         return result, loop
 
 
-PEERS = {"PyTorch": PyTorch, "JAX": Jax, "NumPy": NumPy, "PyTorch loop": PyTorchLoop, "polars": Polars}
+PEERS = {"PyTorch": PyTorch, "JAX": Jax, "NumPy": NumPy, "PyTorch loop": PyTorchLoop, "polars": Polars, "scikit-learn": ScikitLearn}

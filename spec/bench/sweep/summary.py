@@ -17,6 +17,7 @@ FAMILIES = {
     "batches": "Batches, against polars' lists and PyTorch by hand",
     "frames": "Frames, against polars",
     "files": "Files, against polars",
+    "encoders": "Encoders, against polars and scikit-learn",
 }
 SLOW = 0.8
 

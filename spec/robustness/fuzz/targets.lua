@@ -150,7 +150,12 @@ end
 targets.csv = readers.csv
 targets.jsonl = readers.jsonl
 
-local RECORDS = T.frame { n = { 1, 3, 0 / 0 }, c = { "a", "b", "" }, tags = { "a|b", "a", "" } }
+local RECORDS = T.frame {
+  n = { 1, 3, 0 / 0 },
+  c = { "a", "b", "" },
+  tags = { "ab|cd", "ab", "" },
+  at = { "13/05/2024 06:00", "", "2024-10-27 02:30" },
+}
 local RECORDS_FILE = tools.write("records.csv", "1;a;a|b\n3;b;a\n-;;\n") -- as the fixture reads
 
 local function use_encoder(e)
@@ -159,7 +164,7 @@ local function use_encoder(e)
   if not sparse or sparse.shape[2] > SMALL then return end
   try(e.feature_names, e)
   try(e.unknown_counts, e, RECORDS)
-  try(e.transform_row, e, { n = "2", c = "b", tags = "b|c" })
+  try(e.transform_row, e, { n = "2", c = "b", tags = "b|c", at = "01/02/2024" })
   try(e.inverse, e, try(e.transform, e, RECORDS))
 end
 
@@ -186,9 +191,32 @@ function targets.encoder.run(input)
   end
 end
 
+-- Each gives the column z.
+local function derived_columns(r)
+  local at = T.time(r.at, { zone = "Europe/Oslo" })
+  return {
+    T.where(r.n:isin { 1, 2 }, r.n:clamp(0, 2) ^ 2, r.n:bucketize({ 2 }, { closed = "left" })),
+    r.n:shift_left(2):to("float16"):isclose(4):logical_or(true),
+    T.paste({ r.c:upper():strip(), r.n, r.tags:replace("(a)", "$1$1"):extract "\\w+" }, "/"),
+    r.c:lookup({ a = "1" }, { default = "2" }):fill_missing("0"):to "int8" + r.c:length(),
+    r.c:contains("a"):where(r.c:isin { "a" }, r.c:eq(r.tags)),
+    r.tags:split "|",
+    (at:floor "day" + r.n):in_zone("Asia/Tokyo"):format "%d %b",
+    T.time(r.n, { unit = "ms" }) - at:fill_missing "2024-01-01" + at:week(),
+  }
+end
+
+local function add_seeds(seeds, e)
+  for _, state in ipairs { true, false } do
+    seeds[#seeds + 1] = tools.saved("seed.json", function(path)
+      e:fit(RECORDS):save(path, { state = state })
+    end)
+  end
+end
+
 function targets.encoder.seeds()
-  local seeds = { fixture "encoder_v1.json", fixture "vocab_v1.json" }
-  seeds[3] = seeds[1]:gsub('"quantiles":{', '%0"samples":[{"count":4,"values":[1,2]}],')
+  local seeds = { fixture "encoder_v1.json", fixture "encoder_v2.json", fixture "vocab_v1.json" }
+  seeds[4] = seeds[1]:gsub('"quantiles":{', '%0"samples":[{"count":4,"values":[1,2]}],')
   for _, step in ipairs {
     F.numeric("n", { scale = "minmax", transform = "log1p", min = 0, max = 9, impute = 1 }),
     F.buckets("n", { uniform = 3, unknown = "slot" }),
@@ -197,13 +225,21 @@ function targets.encoder.seeds()
     F.ids({ "c", "n" }, { base = 0, min_count = 1 }),
     F.multi_hot "tags",
     F.hashed({ "c", "n" }, { size = 4 }),
+    F.target("c", { label = "n" }),
+    F.tfidf("tags", { ngrams = 2, pattern = "\\w" }),
+    F.numeric("n", { by = "c", impute = "median", scale = "robust", indicator = true }),
+    F.one_hot("n", { categories = { 3, 1 } }),
   } do
-    local e = F.encoder({ step }):fit(RECORDS)
-    for _, state in ipairs { true, false } do
-      seeds[#seeds + 1] = tools.saved("seed.json", function(path)
-        e:save(path, { state = state })
-      end)
+    add_seeds(seeds, F.encoder { step })
+  end
+  for k = 1, 8 do
+    local function derive(r)
+      return { z = derived_columns(r)[k] }
     end
+    add_seeds(
+      seeds,
+      F.encoder({ k == 6 and F.multi_hot "z" or F.one_hot "z" }, { derive = derive })
+    )
   end
   return seeds
 end

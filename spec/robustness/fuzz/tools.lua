@@ -27,7 +27,9 @@ local LUA_FAULTS = {
   "no integer representation",
   "index is n",
   "invalid value",
-  "'for' ",
+  "'for' initial",
+  "'for' limit",
+  "'for' step",
   "lua/lutensor",
 }
 

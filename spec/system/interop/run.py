@@ -17,9 +17,8 @@ import pyarrow.csv
 import pyarrow.parquet
 import safetensors.torch
 import torch
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScaler
 
+from encoders import Encoders  # noqa: F401
 from files import TableFiles  # noqa: F401
 from frames import Frames  # noqa: F401 (unittest finds it here)
 from host import lua
@@ -186,30 +185,6 @@ class Interop(unittest.TestCase):
         pa.csv.write_csv(table, self.folder / "b.csv")
         types = ", ".join(f"{name} = '{name}'" for name in table.column_names)
         lua(f"f = T.read_csv('{self.folder}/b.csv', {{types = {{{types}}}}})" + CHECK_TABLE)
-
-
-class Encoders(unittest.TestCase):
-    def test_against_scikit_learn_and_into_pytorch(self):
-        rng = np.random.default_rng(1)
-        x, words = rng.normal(5, 3, 500), rng.choice(["a", "b", "Zürich", "ccccc"], 500)
-        with tempfile.TemporaryDirectory() as folder:
-            pa.csv.write_csv(pa.table({"x": x, "w": words}), f"{folder}/a.csv")
-            lua(f"""local F, path = T.features, '{folder}/a.csv'
-                local e = F.encoder {{F.numeric 'x', F.one_hot 'w',
-                  F.buckets('x', {{quantiles = 7}}), F.hashed('w', {{size = 9}})}}:fit(path)
-                local arrays = e:transform(path, {{sparse = true}})
-                arrays.x = e:transform(path)
-                T.save('{folder}/a.npz', arrays)""")
-            got = {name: torch.from_numpy(a) for name, a in np.load(f"{folder}/a.npz").items()}
-        bins = KBinsDiscretizer(7, quantile_method="linear")
-        hasher = FeatureHasher(9, input_type="string", alternate_sign=False)
-        want = [StandardScaler().fit_transform(x[:, None])]
-        want += [OneHotEncoder().fit_transform(words[:, None]).toarray()]
-        want += [bins.fit_transform(x[:, None]).toarray()]
-        want += [hasher.transform([f"w={word}"] for word in words).toarray()]
-        np.testing.assert_allclose(got["x"], np.hstack(want), atol=1e-6)
-        sparse = torch.sparse_csr_tensor(got["indptr"], got["indices"], got["data"], got["x"].shape)
-        self.assertTrue(torch.equal(sparse.to_dense(), got["x"]))
 
 
 unittest.main(argv=sys.argv[:1])

@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import csv
 import os
 import pathlib
 import signal
@@ -112,6 +113,14 @@ class Example(unittest.TestCase):
         for name in ("country=JP", "product=A17"):
             self.assertNotIn(name, own)
             self.assertFalse(np.load(self.plain / "part-00000.npy")[:, merged.index(name)].any())
+
+    def test_the_derived_column(self):
+        names = feature_names(self.plain / "encoder.json")
+        with open(self.shards[-1], newline="") as file:
+            want = [row["product"] == "A17" and float(row["weight"] or 0) > 4 for row in csv.DictReader(file)]
+        found = np.load(sorted(self.plain.glob("part-*.npy"))[-1])[:, names.index("heavy=A17/true")]
+        self.assertTrue(any(want))
+        np.testing.assert_array_equal(found, want)
 
     def test_min_count_applies_after_merging(self):
         partial = [feature_names(path) for path in self.plain.glob("partial/*.json")]

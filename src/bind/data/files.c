@@ -38,6 +38,22 @@ static int unpad_text(lt_call *call) {
 
 enum { NPZ, SAFETENSORS };
 
+static void close_matrix(void *file) { lt_matrix_file_close(file); }
+
+// The list has a key and then an open .npy file, for each of some members.
+static void save_with_files(lt_call *call, const char *path, const lt_bundle *bundle, int list) {
+  const int count = (int)(lt_list_length(call->L, list) / 2);
+  lt_npy_member *files = lt_scratch(call, count, sizeof *files);
+  for (int k = 0; k < count; k++) {
+    files[k].key = lt_arg_string(call, lt_push_item(call->L, list, 2 * k + 1), NULL);
+    lt_matrix_file *file =
+        lt_arg_handle(call, lt_push_item(call->L, list, 2 * k + 2), close_matrix);
+    lua_pop(call->L, 2);
+    lt_check_file(call, lt_matrix_file_as_member(file, &files[k]));
+  }
+  lt_check_file(call, lt_npz_wrap(path, files, count, bundle));
+}
+
 // `are_text` says, by place, which of the tensors hold strings.
 static int save_bundle(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
@@ -51,7 +67,9 @@ static int save_bundle(lt_call *call) {
     lua_pop(call->L, 2);
     bundle.members[k] = (lt_member){.name = key, .array = tensors[k]->array, .is_text = is_text};
   }
-  if (call->variant == NPZ)
+  if (lt_has_arg(call, 6))
+    save_with_files(call, path, &bundle, 6);
+  else if (call->variant == NPZ)
     lt_check_file(call, lt_npz_save(path, &bundle));
   else
     lt_check_file(call, lt_safetensors_save(path, &bundle));
@@ -102,7 +120,8 @@ static int load_bundle(lt_call *call) {
 
 static int read_text(lt_call *call) {
   lt_array *bytes = &lt_temporary(call)->array;
-  lt_check_file(call, lt_read_file(bytes, lt_arg_string(call, 1, NULL)));
+  const int64_t most = lt_has_arg(call, 2) ? lt_arg_extent(call, 2).size : INT64_MAX;
+  lt_check_file(call, lt_read_file(bytes, lt_arg_string(call, 1, NULL), most));
   lua_pushlstring(call->L, bytes->data, bytes->shape[0]);
   return 1;
 }
@@ -115,14 +134,31 @@ static int write_text(lt_call *call) {
   return 0;
 }
 
-static void close_matrix(void *file) { lt_matrix_file_close(file); }
+static void close_output(void *output) { lt_output_close(output); }
+
+static int open_text(lt_call *call) {
+  const char *path = lt_arg_string(call, 1, NULL);
+  lt_output *output = lt_push_handle(call, &(lt_output)LT_NO_OUTPUT, sizeof *output, close_output);
+  lt_check_file(call, lt_output_open(output, path));
+  return 1;
+}
+
+// With no text, it finishes the file.
+static int add_text(lt_call *call) {
+  lt_output *output = lt_arg_handle(call, 2, close_output);
+  size_t length = 0;
+  const char *text = lt_has_arg(call, 3) ? lt_arg_string(call, 3, &length) : NULL;
+  lt_check_file(call,
+                text ? lt_output_write(output, text, (int64_t)length) : lt_output_commit(output));
+  return 0;
+}
 
 static int open_matrix(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
   lt_matrix_file *file =
       lt_push_handle(call, &(lt_matrix_file){.output = LT_NO_OUTPUT}, sizeof *file, close_matrix);
   const lt_dtype dtype = lt_arg_dtype(call, 2);
-  const int64_t width = lt_arg_extent(call, 3).size;
+  const int64_t width = lt_has_arg(call, 3) ? lt_arg_extent(call, 3).size : LT_NO_WIDTH;
   lt_check_file(call, lt_matrix_file_open(file, path, call->variant, dtype, width));
   return 1;
 }
@@ -141,7 +177,7 @@ static int write_matrix(lt_call *call) {
 const lt_function lt_file_functions[] = {
     {"save_npy", "path, value", NULL, save_npy, LT_PRIVATE | LT_STREAMS, 0},
     {"load_npy", "path, [mmap]", NULL, load_npy, LT_PRIVATE, 0},
-    {"save_npz", "path, keys, tensors, are_text, [metadata]", NULL, save_bundle,
+    {"save_npz", "path, keys, tensors, are_text, [metadata], [files]", NULL, save_bundle,
      LT_PRIVATE | LT_STREAMS, NPZ},
     {"load_npz", "path, [mmap], [wanted]", NULL, load_bundle, LT_PRIVATE, NPZ},
     {"save_safetensors", "path, keys, tensors, are_text, [metadata]", NULL, save_bundle,
@@ -149,9 +185,11 @@ const lt_function lt_file_functions[] = {
     {"load_safetensors", "path, [mmap], [wanted]", NULL, load_bundle, LT_PRIVATE, SAFETENSORS},
     {"pad_text", "pool, places, [as_code_points]", NULL, pad_text, LT_PRIVATE, 0},
     {"unpad_text", "padded", NULL, unpad_text, LT_PRIVATE, 0},
-    {"read_text", "path", NULL, read_text, LT_PRIVATE, 0},
+    {"read_text", "path, [most]", NULL, read_text, LT_PRIVATE, 0},
     {"write_text", "path, text", NULL, write_text, LT_PRIVATE | LT_STREAMS, 0},
-    {"open_npy_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE, LT_MATRIX_NPY},
+    {"open_text", "path", NULL, open_text, LT_PRIVATE | LT_STREAMS, 0},
+    {"add_text", "path, file, [text]", NULL, add_text, LT_PRIVATE | LT_STREAMS, 0},
+    {"open_npy_matrix", "path, dtype, [width]", NULL, open_matrix, LT_PRIVATE, LT_MATRIX_NPY},
     {"open_npz_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE, LT_MATRIX_NPZ},
     {"open_safetensors_matrix", "path, dtype, width", NULL, open_matrix, LT_PRIVATE,
      LT_MATRIX_SAFETENSORS},

@@ -2,6 +2,7 @@
 #include "io/stream/json.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
@@ -78,15 +79,15 @@ static json_t **new_holder(lt_call *call) {
   return lt_scratch_object(call, &(json_t *){NULL}, sizeof(json_t *), close_holder);
 }
 
+static void free_text(void *text) { free(*(char **)text); }
+
 static int encode(lt_call *call) {
-  const size_t flags = JSON_COMPACT | JSON_SORT_KEYS | JSON_ENSURE_ASCII;
   json_t **value = new_holder(call);
+  char **text = lt_scratch_object(call, &(char *){NULL}, sizeof(char *), free_text);
   *value = to_json(call->L, 1, 0);
-  const size_t size = *value ? json_dumpb(*value, NULL, 0, flags) : 0; // this only measures
-  if (size == 0) lt_refuse(call, "a key is not UTF-8, or a value has no form in JSON");
-  char *text = lt_scratch(call, (int64_t)size, 1);
-  const size_t written = json_dumpb(*value, text, size, flags);
-  lua_pushlstring(call->L, text, written);
+  *text = *value ? json_dumps(*value, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENSURE_ASCII) : NULL;
+  if (!*text) lt_refuse(call, "a key is not UTF-8, or a value has no form in JSON");
+  lua_pushstring(call->L, *text);
   return 1;
 }
 
@@ -103,7 +104,7 @@ static void push_object(lt_call *call, json_t *object, int depth) {
 }
 
 static void push_array(lt_call *call, const json_t *array, int depth) {
-  const int list = lt_push_list(call->L, 0);
+  const int list = lt_push_list(call->L, (int64_t)json_array_size(array));
   for (size_t k = 0; k < json_array_size(array); k++) {
     push_json(call, json_array_get(array, k), depth + 1);
     lt_set_item(call->L, list, (int64_t)k + 1);

@@ -117,7 +117,7 @@ static void push_value(loader *l, int depth) {
 static int parse_t7(lt_call *call) {
   const char *path = lt_arg_string(call, 1, NULL);
   lt_array *bytes = &lt_temporary(call)->array;
-  lt_check_file(call, lt_read_file(bytes, path));
+  lt_check_file(call, lt_read_file(bytes, path, INT64_MAX));
   const int long_size = lt_arg_flag(call, 2) ? 4 : 8;
   const lt_t7 file = {.at = bytes->data, .left = bytes->shape[0], .long_size = long_size};
   loader l = {.call = call, .file = file, .seen = lt_push_list(call->L, 0)};

@@ -3,6 +3,8 @@
 #include "bind/args/ragged.h"
 #include "bind/call/binding.h"
 #include "compute/lapack.h"
+#include "compute/map.h"
+#include "compute/sparse.h"
 #include "ragged/stacked.h"
 #include "tensor/contract.h"
 #include "tensor/einsum.h"
@@ -12,6 +14,29 @@ static int matmul(lt_call *call) {
   const lt_tensor *a = lt_arg_operand(call, 1);
   const lt_tensor *b = lt_arg_operand(call, 2);
   return lt_finish(call, lt_matmul_tensor(lt_push_target(call), a, b));
+}
+
+static lt_array *arg_packed(lt_call *call, int index, lt_dtype dtype, int ndim) {
+  const lt_array *given = &lt_arg_tensor(call, index)->array;
+  if (given->ndim != ndim) lt_refuse_value(call, index, ndim == 1 ? "a vector" : "a matrix");
+  lt_array *packed = &lt_temporary(call)->array;
+  lt_check(call, lt_array_packed(packed, given, dtype));
+  return packed;
+}
+
+static int multiply_sparse(lt_call *call) {
+  const lt_dtype dtype = lt_arg_dtype(call, 5) == LT_FLOAT32 ? LT_FLOAT32 : LT_FLOAT64;
+  lt_sparse_rows rows;
+  rows.starts = arg_packed(call, 1, LT_INT64, 1);
+  rows.indices = arg_packed(call, 2, LT_INT64, 1);
+  rows.values = arg_packed(call, 3, dtype, 1);
+  const lt_array *matrix = arg_packed(call, 4, dtype, 2);
+  if (rows.starts->shape[0] == 0 || rows.indices->shape[0] != rows.values->shape[0])
+    lt_refuse(call, "the parts of the sparse rows do not fit");
+  lt_array *result = &lt_push_result(call)->array;
+  lt_check(call, lt_array_new(result, dtype, 2,
+                              (int64_t[]){rows.starts->shape[0] - 1, matrix->shape[1]}));
+  return lt_finish(call, lt_multiply_sparse(result, rows, matrix));
 }
 
 static int dot(lt_call *call) {
@@ -66,6 +91,8 @@ static int factorise(lt_call *call) {
 
 const lt_function lt_algebra_functions[] = {
     {"matmul", "a, b", "out", matmul, LT_METHOD, 0},
+    {"multiply_sparse:matmul", "indptr, indices, data, w, dtype", NULL, multiply_sparse, LT_PRIVATE,
+     0},
     {"dot", "a, b", "", dot, LT_METHOD, 0},
     {"outer", "a, b", "", outer, LT_METHOD, 0},
     {"einsum", "spec, a, ...", NULL, contract, 0, BY_SPEC},

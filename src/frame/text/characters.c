@@ -15,7 +15,6 @@ enum {
   COMBINING_DOT = 0x307,
   CAPITAL_SIGMA = 0x3a3,
   FINAL_SIGMA = 0x3c2,
-  MOST_GROWTH = 3, // of a string's bytes, by a change of case
 };
 
 typedef struct {
@@ -51,7 +50,7 @@ static inline bool is_space(int32_t code) {
          (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
 }
 
-static lt_string stripped(lt_string text) {
+lt_string lt_stripped(lt_string text) {
   const char *start = text.bytes;
   const char *end = start + text.length;
   while (start < end && is_space(first_of(start, end).code)) start += first_of(start, end).bytes;
@@ -120,7 +119,7 @@ static inline char in_case(char c, bool to_upper) {
   return (char)(changes ? c ^ ('a' ^ 'A') : c);
 }
 
-static char *put_in_case(char *out, lt_string text, bool to_upper) {
+char *lt_put_in_case(char *out, lt_string text, bool to_upper) {
   if (is_ascii(text)) {
     for (size_t i = 0; i < text.length; i++) out[i] = in_case(text.bytes[i], to_upper);
     return out + text.length;
@@ -148,8 +147,8 @@ static lt_status change_some(const void *argument, lt_outlet *outlet, int64_t be
   const case_job *job = argument;
   for (int64_t place = begin; place < end; place++) {
     const lt_string text = lt_string_of_place(job->strings, place);
-    LT_TRY(lt_reserve_scratch(outlet, MOST_GROWTH * (int64_t)text.length));
-    const char *written = put_in_case(outlet->scratch, text, job->to_upper);
+    LT_TRY(lt_reserve_scratch(outlet, LT_CASE_GROWTH * (int64_t)text.length));
+    const char *written = lt_put_in_case(outlet->scratch, text, job->to_upper);
     LT_TRY(lt_emit(outlet, (lt_string){outlet->scratch, written - outlet->scratch}));
   }
   return LT_OK;
@@ -163,7 +162,7 @@ lt_status lt_change_case(lt_column *result, const lt_strings *strings, bool to_u
 
 static lt_status strip_some(const void *strings, lt_outlet *outlet, int64_t begin, int64_t end) {
   for (int64_t place = begin; place < end; place++)
-    LT_TRY(lt_emit_padded(outlet, stripped(lt_string_of_place(strings, place))));
+    LT_TRY(lt_emit_padded(outlet, lt_stripped(lt_string_of_place(strings, place))));
   return LT_OK;
 }
 
@@ -176,18 +175,18 @@ typedef struct {
   double *counts;
 } counting;
 
+int64_t lt_characters_in(lt_string text) {
+  if (is_ascii(text)) return (int64_t)text.length;
+  const char *end = text.bytes + text.length;
+  int64_t count = 0;
+  for (const char *at = text.bytes; at < end; at += first_of(at, end).bytes) count++;
+  return count;
+}
+
 static lt_status count_some(const void *argument, int64_t begin, int64_t end) {
   const counting *job = argument;
-  for (int64_t k = begin; k < end; k++) {
-    const lt_string text = lt_strings_at(job->strings, k);
-    const char *last = text.bytes + text.length;
-    int64_t count = 0;
-    if (is_ascii(text))
-      count = (int64_t)text.length;
-    else
-      for (const char *at = text.bytes; at < last; at += first_of(at, last).bytes) count++;
-    job->counts[k + 1] = (double)count;
-  }
+  for (int64_t k = begin; k < end; k++)
+    job->counts[k + 1] = (double)lt_characters_in(lt_strings_at(job->strings, k));
   return LT_OK;
 }
 
@@ -202,20 +201,12 @@ typedef struct {
   int64_t *counts;
 } splitting;
 
-static const char *find_sep(const char *at, const char *end, lt_string sep) {
-  const char *found = memmem(at, end - at, sep.bytes, sep.length);
-  return found ? found : end;
-}
-
 static lt_status split_one(lt_outlet *outlet, lt_string text, lt_string sep) {
-  const char *end = text.bytes + text.length;
-  for (const char *at = text.bytes;;) {
-    const char *next = find_sep(at, end, sep);
-    const lt_string piece = stripped((lt_string){at, next - at});
+  while (text.length > 0) {
+    const lt_string piece = lt_stripped(lt_take_piece(&text, sep));
     if (piece.length > 0) LT_TRY(lt_emit_padded(outlet, piece));
-    if (next == end) return LT_OK;
-    at = next + sep.length;
   }
+  return LT_OK;
 }
 
 static lt_status split_some(const void *argument, lt_outlet *outlet, int64_t begin, int64_t end) {

@@ -17,3 +17,13 @@ lt_status lt_count_characters(double *counts, const lt_strings *strings);
 // The pieces between a separator that is not empty: stripped, and less the empty ones. `counts`
 // gets how many each place has.
 lt_status lt_split(lt_column *pieces, int64_t *counts, const lt_strings *strings, lt_string sep);
+
+// The same for one string.
+
+enum { LT_CASE_GROWTH = 3 }; // the most that a change of case multiplies a string's bytes by
+
+// Gives the end of what it has written.
+char *lt_put_in_case(char *out, lt_string text, bool to_upper);
+
+lt_string lt_stripped(lt_string text);
+int64_t lt_characters_in(lt_string text);

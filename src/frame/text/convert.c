@@ -64,7 +64,7 @@ static bool read_flag(lt_scalar *value, lt_string text) {
          lt_is_word(text.bytes, text.length, "0");
 }
 
-static bool read_value(lt_scalar *value, lt_string text, lt_dtype dtype) {
+bool lt_read_as(lt_scalar *value, lt_string text, lt_dtype dtype) {
   *value = lt_number(NAN);
   if (text.length == 0) return lt_is_float(dtype);
   text = lt_trimmed(text);
@@ -89,7 +89,7 @@ static lt_status read_some(const void *argument, int64_t begin, int64_t end) {
   const lt_dtype dtype = job->numbers->dtype;
   for (int64_t place = begin; place < end; place++) {
     lt_scalar value;
-    const bool fits = read_value(&value, lt_string_of_place(job->strings, place), dtype);
+    const bool fits = lt_read_as(&value, lt_string_of_place(job->strings, place), dtype);
     job->is_misfit[place] = !fits;
     LT_TRY(lt_scalar_store(fits ? value : lt_integer(0), dtype, lt_element(job->numbers, place)));
   }

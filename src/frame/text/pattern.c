@@ -91,24 +91,12 @@ void lt_pattern_release(lt_pattern *pattern) {
   pattern->code = pattern->watched_code = NULL;
 }
 
-typedef struct {
-  const lt_pattern *pattern;
-  pcre2_match_data *data;
-  pcre2_match_context *context;
-  pcre2_jit_stack *stack; // or NULL, while the small one on the thread's own will do
-  const size_t *ends;     // of the latest match, and then of its groups
-  const pcre2_code *code; // for the current string
-  int64_t tries;          // in that string, if it is watched
-  double deadline;        // for that string, once it has had a few tries
-} matcher;
-
-static void release_matcher(matcher *m) {
+void lt_matcher_release(lt_matcher *m) {
   pcre2_match_data_free(m->data);
   pcre2_match_context_free(m->context);
   pcre2_jit_stack_free(m->stack);
+  lt_release(m->replaced);
 }
-
-#define SCOPED_MATCHER __attribute__((cleanup(release_matcher)))
 
 static double seconds_of_thread(void) {
   struct timespec now;
@@ -118,7 +106,7 @@ static double seconds_of_thread(void) {
 
 // The callout. A result below zero ends the match with that error.
 static int watch(pcre2_callout_block *block, void *argument) {
-  matcher *m = argument;
+  lt_matcher *m = argument;
   if (++m->tries % TRIES_PER_LOOK != 0) return 0;
   const double now = seconds_of_thread();
   if (m->tries == TRIES_PER_LOOK)
@@ -126,7 +114,7 @@ static int watch(pcre2_callout_block *block, void *argument) {
   return now < m->deadline ? 0 : PCRE2_ERROR_MATCHLIMIT;
 }
 
-static lt_status start_matcher(matcher *m, const lt_pattern *pattern) {
+lt_status lt_matcher_start(lt_matcher *m, const lt_pattern *pattern) {
   m->pattern = pattern;
   m->data = pcre2_match_data_create_from_pattern(pattern->code, NULL);
   m->context = pcre2_match_context_create(NULL);
@@ -137,7 +125,7 @@ static lt_status start_matcher(matcher *m, const lt_pattern *pattern) {
   return LT_OK;
 }
 
-static void start_string(matcher *m, lt_string text) {
+static void start_string(lt_matcher *m, lt_string text) {
   m->code = text.length < LONG_STRING ? m->pattern->code : m->pattern->watched_code;
   m->tries = 0;
   const int64_t steps = LEAST_STEPS + STEPS_PER_BYTE * (int64_t)text.length;
@@ -145,14 +133,14 @@ static void start_string(matcher *m, lt_string text) {
 }
 
 // Gives whether the outcome was for lack of stack, and there is now more.
-static bool gains_stack(matcher *m, int outcome) {
+static bool gains_stack(lt_matcher *m, int outcome) {
   if (outcome != PCRE2_ERROR_JIT_STACKLIMIT || m->stack) return false;
   m->stack = pcre2_jit_stack_create(FIRST_STACK, MOST_STACK, NULL);
   pcre2_jit_stack_assign(m->context, NULL, m->stack);
   return m->stack != NULL;
 }
 
-static lt_status refuse_match(const matcher *m, lt_string text, int outcome) {
+static lt_status refuse_match(const lt_matcher *m, lt_string text, int outcome) {
   const bool explodes = outcome == PCRE2_ERROR_MATCHLIMIT || outcome == PCRE2_ERROR_DEPTHLIMIT ||
                         outcome == PCRE2_ERROR_HEAPLIMIT || outcome == PCRE2_ERROR_JIT_STACKLIMIT;
   if (!explodes)
@@ -163,8 +151,7 @@ static lt_status refuse_match(const matcher *m, lt_string text, int outcome) {
                  m->pattern->quoted.chars, lt_quoted(text).chars);
 }
 
-// Looks from the byte `from` on. A gap has no match.
-static lt_status find(bool *is_found, matcher *m, lt_string text, size_t from) {
+lt_status lt_match(bool *is_found, lt_matcher *m, lt_string text, size_t from) {
   *is_found = false;
   if (text.length == 0) return LT_OK;
   if (from == 0) start_string(m, text);
@@ -178,7 +165,7 @@ static lt_status find(bool *is_found, matcher *m, lt_string text, size_t from) {
 }
 
 // It is empty if the group took no part in the match.
-static lt_string matched(const matcher *m, lt_string text, int group) {
+static lt_string matched(const lt_matcher *m, lt_string text, int group) {
   const size_t start = m->ends[2 * group];
   const size_t end = m->ends[2 * group + 1];
   return start < end ? (lt_string){text.bytes + start, end - start} : (lt_string){"", 0};
@@ -194,10 +181,10 @@ typedef struct {
 
 static lt_status find_in_some(const void *argument, int64_t begin, int64_t end) {
   const pattern_job *job = argument;
-  SCOPED_MATCHER matcher m = {0};
-  LT_TRY(start_matcher(&m, job->pattern));
+  LT_SCOPED_MATCHER lt_matcher m = {0};
+  LT_TRY(lt_matcher_start(&m, job->pattern));
   for (int64_t place = begin; place < end; place++)
-    LT_TRY(find(&job->is_found[place], &m, lt_string_of_place(job->strings, place), 0));
+    LT_TRY(lt_match(&job->is_found[place], &m, lt_string_of_place(job->strings, place), 0));
   return LT_OK;
 }
 
@@ -206,16 +193,21 @@ lt_status lt_find_pattern(bool *is_found, const lt_strings *strings, const lt_pa
   return lt_parallel_for(strings->count + 1, lt_grain(64), find_in_some, &job);
 }
 
+lt_status lt_first_match(lt_string *match, lt_matcher *m, lt_string text) {
+  bool is_found;
+  LT_TRY(lt_match(&is_found, m, text, 0));
+  *match = is_found ? matched(m, text, m->pattern->has_group) : (lt_string){"", 0};
+  return LT_OK;
+}
+
 static lt_status extract_some(const void *argument, lt_outlet *outlet, int64_t begin, int64_t end) {
   const pattern_job *job = argument;
-  SCOPED_MATCHER matcher m = {0};
-  LT_TRY(start_matcher(&m, job->pattern));
-  const int group = job->pattern->has_group ? 1 : 0;
+  LT_SCOPED_MATCHER lt_matcher m = {0};
+  LT_TRY(lt_matcher_start(&m, job->pattern));
   for (int64_t place = begin; place < end; place++) {
-    const lt_string text = lt_string_of_place(job->strings, place);
-    bool is_found;
-    LT_TRY(find(&is_found, &m, text, 0));
-    LT_TRY(lt_emit_padded(outlet, is_found ? matched(&m, text, group) : (lt_string){"", 0}));
+    lt_string match;
+    LT_TRY(lt_first_match(&match, &m, lt_string_of_place(job->strings, place)));
+    LT_TRY(lt_emit_padded(outlet, match));
   }
   return LT_OK;
 }
@@ -225,7 +217,8 @@ lt_status lt_extract(lt_column *result, const lt_strings *strings, const lt_patt
   return lt_make_text(result, strings->count + 1, extract_some, &job);
 }
 
-static lt_status refuse_replacement(const matcher *m, lt_string text, lt_string with, int outcome) {
+static lt_status refuse_replacement(const lt_matcher *m, lt_string text, lt_string with,
+                                    int outcome) {
   switch (outcome) {
   case PCRE2_ERROR_BADREPLACEMENT:
   case PCRE2_ERROR_REPMISSINGBRACE:
@@ -237,22 +230,31 @@ static lt_status refuse_replacement(const matcher *m, lt_string text, lt_string 
   }
 }
 
-static lt_status replace_in(lt_outlet *outlet, matcher *m, lt_string text, lt_string with) {
+static lt_status reserve_replaced(lt_matcher *m, int64_t size) {
+  if (size <= m->replaced_room) return LT_OK;
+  LT_TRY(lt_resize(&m->replaced, 0, 2 * size, 1));
+  m->replaced_room = 2 * size;
+  return LT_OK;
+}
+
+lt_status lt_replace_matches(lt_string *result, lt_matcher *m, lt_string text, lt_string with) {
   const uint32_t options =
       PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
-  if (text.length == 0) return lt_emit(outlet, text);
+  *result = text;
+  if (text.length == 0) return LT_OK;
   start_string(m, text);
-  LT_TRY(lt_reserve_scratch(outlet, (int64_t)(text.length + with.length) + 1));
+  LT_TRY(reserve_replaced(m, (int64_t)(text.length + with.length) + 1));
   for (;;) {
-    size_t length = outlet->scratch_size;
+    size_t length = m->replaced_room;
     const int outcome = pcre2_substitute(m->code, (PCRE2_SPTR)text.bytes, text.length, 0, options,
                                          m->data, m->context, (PCRE2_SPTR)with.bytes, with.length,
-                                         (PCRE2_UCHAR *)outlet->scratch, &length);
-    if (outcome >= 0) return lt_emit(outlet, (lt_string){outlet->scratch, length});
+                                         (PCRE2_UCHAR *)m->replaced, &length);
+    *result = (lt_string){m->replaced, length};
+    if (outcome >= 0) return LT_OK;
     const bool needs_room = outcome == PCRE2_ERROR_NOMEMORY && length != PCRE2_UNSET &&
-                            (int64_t)length > outlet->scratch_size;
+                            (int64_t)length > m->replaced_room;
     if (needs_room)
-      LT_TRY(lt_reserve_scratch(outlet, (int64_t)length));
+      LT_TRY(reserve_replaced(m, (int64_t)length));
     else if (!gains_stack(m, outcome))
       return refuse_replacement(m, text, with, outcome);
   }
@@ -260,10 +262,13 @@ static lt_status replace_in(lt_outlet *outlet, matcher *m, lt_string text, lt_st
 
 static lt_status replace_some(const void *argument, lt_outlet *outlet, int64_t begin, int64_t end) {
   const pattern_job *job = argument;
-  SCOPED_MATCHER matcher m = {0};
-  LT_TRY(start_matcher(&m, job->pattern));
-  for (int64_t place = begin; place < end; place++)
-    LT_TRY(replace_in(outlet, &m, lt_string_of_place(job->strings, place), job->with));
+  LT_SCOPED_MATCHER lt_matcher m = {0};
+  LT_TRY(lt_matcher_start(&m, job->pattern));
+  for (int64_t place = begin; place < end; place++) {
+    lt_string replaced;
+    LT_TRY(lt_replace_matches(&replaced, &m, lt_string_of_place(job->strings, place), job->with));
+    LT_TRY(lt_emit(outlet, replaced));
+  }
   return LT_OK;
 }
 
@@ -274,7 +279,7 @@ lt_status lt_replace(lt_column *result, const lt_strings *strings, const lt_patt
 }
 
 // After an empty match, the search goes on from the next character.
-static size_t end_of_match(const matcher *m, lt_string text) {
+static size_t end_of_match(const lt_matcher *m, lt_string text) {
   size_t end = m->ends[1];
   if (end > m->ends[0]) return end;
   end++;
@@ -282,21 +287,31 @@ static size_t end_of_match(const matcher *m, lt_string text) {
   return end;
 }
 
-static lt_status emit_matches(lt_outlet *outlet, matcher *m, lt_string text) {
-  for (size_t from = 0; from < text.length; from = end_of_match(m, text)) {
+lt_status lt_next_match(lt_string *match, lt_matcher *m, lt_string text, size_t *from, int group) {
+  *match = (lt_string){"", 0};
+  while (match->length == 0 && *from < text.length) {
     bool is_found;
-    LT_TRY(find(&is_found, m, text, from));
+    LT_TRY(lt_match(&is_found, m, text, *from));
     if (!is_found) break;
-    const lt_string match = matched(m, text, 0);
-    if (match.length > 0) LT_TRY(lt_emit_padded(outlet, match));
+    *match = matched(m, text, group);
+    *from = end_of_match(m, text);
   }
   return LT_OK;
 }
 
+static lt_status emit_matches(lt_outlet *outlet, lt_matcher *m, lt_string text) {
+  for (size_t from = 0;;) {
+    lt_string match;
+    LT_TRY(lt_next_match(&match, m, text, &from, 0));
+    if (match.length == 0) return LT_OK;
+    LT_TRY(lt_emit_padded(outlet, match));
+  }
+}
+
 static lt_status match_some(const void *argument, lt_outlet *outlet, int64_t begin, int64_t end) {
   const pattern_job *job = argument;
-  SCOPED_MATCHER matcher m = {0};
-  LT_TRY(start_matcher(&m, job->pattern));
+  LT_SCOPED_MATCHER lt_matcher m = {0};
+  LT_TRY(lt_matcher_start(&m, job->pattern));
   for (int64_t place = begin; place < end; place++) {
     const int64_t before = outlet->count;
     LT_TRY(emit_matches(outlet, &m, lt_string_of_place(job->strings, place)));

@@ -133,8 +133,7 @@ static char *put_offset(char *out, int offset) {
   return size % 60 == 0 ? out : put_field(out, ':', size % 60, 2);
 }
 
-static lt_status emit_iso(lt_outlet *outlet, const shown_time *time, const lt_zone *zone) {
-  char text[sizeof "10000-01-01T00:00:00.000000+00:00:00"];
+static size_t put_iso(char *text, const shown_time *time, const lt_zone *zone) {
   const struct tm *fields = &time->fields;
   const int year = fields->tm_year + TM_FIRST_YEAR;
   char *out = put_digits(text, year, year > LT_LAST_YEAR ? 5 : 4);
@@ -148,10 +147,8 @@ static lt_status emit_iso(lt_outlet *outlet, const shown_time *time, const lt_zo
     *out++ = 'Z';
   else
     out = put_offset(out, (int)fields->tm_gmtoff);
-  return lt_emit(outlet, (lt_string){text, out - text});
+  return out - text;
 }
-
-enum { MOST_GROWTH = 32 }; // bytes of a result, for each of its format
 
 // Writes %f and %s, which strftime lacks or would take from TZ. A space goes at the end, since
 // strftime tells an empty result from a failure in no other way.
@@ -169,41 +166,45 @@ static void fill_in(char *out, const char *format, const shown_time *time) {
   memcpy(out, " ", sizeof " ");
 }
 
-static lt_status emit_formatted(lt_outlet *outlet, const shown_time *time,
-                                const lt_time_format *format) {
-  char filled[MOST_GROWTH * LT_LONGEST_TIME_FORMAT], text[MOST_GROWTH * LT_LONGEST_TIME_FORMAT];
-  fill_in(filled, format->text, time);
-  const size_t length = strftime_l(text, sizeof text, filled, &time->fields, format->locale);
-  if (length == 0) return lt_fail("format gives more than %zu bytes for one time", sizeof text);
-  return lt_emit(outlet, (lt_string){text, length - 1});
+lt_status lt_spell_instant(lt_string *text, lt_time_text *room, int64_t instant,
+                           const lt_zone *zone, const lt_time_format *format) {
+  *text = (lt_string){room->chars, 0};
+  if (instant == LT_NO_TIME) return LT_OK;
+  shown_time time = show(instant, zone);
+  if (!format) {
+    text->length = put_iso(room->chars, &time, zone);
+    return LT_OK;
+  }
+  if (find_conversion(format->text, "Z"))
+    time.fields.tm_zone = (char *)lt_abbreviation_at(zone, time.seconds);
+  lt_time_text filled;
+  fill_in(filled.chars, format->text, &time);
+  const size_t length =
+      strftime_l(room->chars, sizeof *room, filled.chars, &time.fields, format->locale);
+  if (length == 0) return lt_fail("format gives more than %zu bytes for one time", sizeof *room);
+  text->length = length - 1;
+  return LT_OK;
 }
 
 typedef struct {
   const int64_t *instants;
   const lt_zone *zone;
   const lt_time_format *format;
-  bool names_zone;
 } writing;
-
-static lt_status emit_instant(const writing *job, lt_outlet *outlet, int64_t instant) {
-  if (instant == LT_NO_TIME) return lt_emit(outlet, (lt_string){"", 0});
-  shown_time time = show(instant, job->zone);
-  if (!job->format) return emit_iso(outlet, &time, job->zone);
-  if (job->names_zone) time.fields.tm_zone = (char *)lt_abbreviation_at(job->zone, time.seconds);
-  return emit_formatted(outlet, &time, job->format);
-}
 
 static lt_status write_some(const void *argument, lt_outlet *outlet, int64_t begin, int64_t end) {
   const writing *job = argument;
-  for (int64_t i = begin; i < end; i++) LT_TRY(emit_instant(job, outlet, job->instants[i]));
+  lt_time_text room;
+  for (int64_t i = begin; i < end; i++) {
+    lt_string text;
+    LT_TRY(lt_spell_instant(&text, &room, job->instants[i], job->zone, job->format));
+    LT_TRY(lt_emit(outlet, text));
+  }
   return LT_OK;
 }
 
 lt_status lt_text_of_instants(lt_column *result, const lt_array *instants, const lt_zone *zone,
                               const lt_time_format *format) {
-  const writing job = {.instants = (const int64_t *)instants->data,
-                       .zone = zone,
-                       .format = format,
-                       .names_zone = format && find_conversion(format->text, "Z")};
+  const writing job = {(const int64_t *)instants->data, zone, format};
   return lt_make_text(result, instants->shape[0], write_some, &job);
 }

@@ -28,3 +28,12 @@ bool lt_read_formatted(lt_written_time *time, lt_string text, const lt_time_form
 // With NULL for a format, it writes ISO 8601. The instants are contiguous.
 lt_status lt_text_of_instants(lt_column *result, const lt_array *instants, const lt_zone *zone,
                               const lt_time_format *format);
+
+// Room for one time's text, which has at most 32 bytes for each of its format.
+typedef struct {
+  char chars[32 * LT_LONGEST_TIME_FORMAT];
+} lt_time_text;
+
+// The same for one instant.
+lt_status lt_spell_instant(lt_string *text, lt_time_text *room, int64_t instant,
+                           const lt_zone *zone, const lt_time_format *format);

@@ -16,7 +16,7 @@ static lt_time_outcome order_date(lt_written_time *time, bool is_month_first) {
   return other_is_valid ? LT_TIME_OTHER_ORDER : LT_TIME_MISFIT;
 }
 
-static lt_time_outcome parse(int64_t *instant, lt_string text, const lt_time_rules *rules) {
+lt_time_outcome lt_parse_time(int64_t *instant, lt_string text, const lt_time_rules *rules) {
   *instant = LT_NO_TIME;
   text = lt_trimmed(text);
   if (text.length == 0) return LT_TIME_READ;
@@ -46,7 +46,7 @@ static lt_status parse_some(const void *argument, int64_t begin, int64_t end) {
   const parsing job = *(const parsing *)argument;
   for (int64_t place = begin; place < end; place++)
     job.outcomes[place] =
-        parse(&job.instants[place], lt_string_of_place(job.strings, place), job.rules);
+        lt_parse_time(&job.instants[place], lt_string_of_place(job.strings, place), job.rules);
   return LT_OK;
 }
 

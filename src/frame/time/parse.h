@@ -22,3 +22,6 @@ typedef struct {
 // Both results have an entry for each place of the strings, from 0. What was not read is a gap.
 lt_status lt_parse_times(int64_t *instants, uint8_t *outcomes, const lt_strings *strings,
                          const lt_time_rules *rules);
+
+// The same for one string. Any format must have passed lt_check_readable.
+lt_time_outcome lt_parse_time(int64_t *instant, lt_string text, const lt_time_rules *rules);

@@ -89,10 +89,11 @@ lt_status lt_read_array(lt_array *array, const lt_array *form, int descriptor, i
   return LT_OK;
 }
 
-lt_status lt_read_file(lt_array *bytes, const char *path) {
+lt_status lt_read_file(lt_array *bytes, const char *path, int64_t most) {
   LT_SCOPED_FILE int file = -1;
   lt_array form = {.dtype = LT_UINT8, .ndim = 1};
   LT_TRY(lt_open_regular(&file, &form.shape[0], path));
+  form.shape[0] = lt_min(form.shape[0], most);
   return lt_read_array(bytes, &form, file, 0, false);
 }
 

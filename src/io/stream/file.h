@@ -22,8 +22,8 @@ lt_status lt_read_bytes(int descriptor, void *buffer, int64_t size, int64_t *got
 lt_status lt_read_array(lt_array *array, const lt_array *form, int descriptor, int64_t offset,
                         bool map);
 
-// The whole file, as a vector of uint8.
-lt_status lt_read_file(lt_array *bytes, const char *path);
+// The whole file or its first `most` bytes, as a vector of uint8.
+lt_status lt_read_file(lt_array *bytes, const char *path, int64_t most);
 
 // Makes each byte of a contiguous bool array 0 or 1, as the kernels expect.
 void lt_normalise_bools(const lt_array *array);

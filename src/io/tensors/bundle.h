@@ -23,8 +23,15 @@ typedef struct {
 lt_status lt_npz_save(const char *path, const lt_bundle *bundle);
 lt_status lt_npz_load(lt_bundle *bundle, const char *path);
 
-// Saves an archive of one member, whose bytes are those of the open .npy file `npy_file`.
-lt_status lt_npz_wrap(const char *path, const char *key, int npy_file);
+// A member whose bytes are those of an open .npy file.
+typedef struct {
+  const char *key;
+  int file;
+} lt_npy_member;
+
+// Saves an archive of `count` of those, and then of the members of a bundle.
+lt_status lt_npz_wrap(const char *path, const lt_npy_member *files, int count,
+                      const lt_bundle *others);
 
 // What comes before the elements in a file of one member, padded to `size` bytes.
 lt_status lt_safetensors_header(char *header, int64_t size, const lt_member *member);

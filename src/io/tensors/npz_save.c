@@ -122,35 +122,6 @@ static lt_status add_member(zip_t *archive, const lt_member *member, staged *sta
   return add_source(archive, member->name, source);
 }
 
-static lt_status write_archive(sink *s, const lt_bundle *bundle, staged *stages) {
-  LT_SCOPED_ARCHIVE zip_t *archive = NULL;
-  LT_TRY(start_archive(&archive, s));
-  for (int64_t k = 0; k < bundle->count; k++)
-    LT_TRY(add_member(archive, &bundle->members[k], &stages[k]));
-  return finish_archive(&archive, bundle->metadata);
-}
-
-static lt_status write_members(sink *s, const lt_bundle *bundle) {
-  LT_SCOPED staged *stages = NULL;
-  LT_ALLOC(stages, bundle->count);
-  memset(stages, 0, bundle->count * sizeof *stages);
-  lt_status status = write_archive(s, bundle, stages);
-  for (int64_t k = 0; k < bundle->count; k++) lt_array_release(&stages[k].packed);
-  return status;
-}
-
-lt_status lt_npz_save(const char *path, const lt_bundle *bundle) {
-  // With no members libzip would write nothing, but a ZIP file needs at least its end record.
-  static const char empty_archive[22] = "PK\5\6";
-  SCOPED_SINK sink s = {.output = LT_NO_OUTPUT};
-  LT_TRY(lt_output_open_file(&s.output, path));
-  if (bundle->count > 0)
-    LT_TRY(write_members(&s, bundle));
-  else
-    LT_TRY(lt_output_write(&s.output, empty_archive, sizeof empty_archive));
-  return lt_output_commit(&s.output);
-}
-
 // A stream with a descriptor of its own, or NULL.
 static FILE *read_from_start(int descriptor) {
   int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
@@ -161,16 +132,52 @@ static FILE *read_from_start(int descriptor) {
   return file;
 }
 
-lt_status lt_npz_wrap(const char *path, const char *key, int npy_file) {
-  SCOPED_SINK sink s = {.output = LT_NO_OUTPUT};
-  LT_SCOPED_ARCHIVE zip_t *archive = NULL;
-  LT_TRY(lt_output_open_file(&s.output, path));
-  LT_TRY(start_archive(&archive, &s));
-  FILE *file = read_from_start(npy_file);
+static lt_status add_file(zip_t *archive, lt_npy_member member) {
+  FILE *file = read_from_start(member.file);
   if (!file) return lt_fail_system("write it");
   zip_source_t *source = zip_source_filep(archive, file, 0, -1);
   if (!source) fclose(file);
-  LT_TRY(add_source(archive, key, source));
-  LT_TRY(finish_archive(&archive, NULL));
+  return add_source(archive, member.key, source);
+}
+
+typedef struct {
+  const lt_npy_member *files;
+  int file_count;
+  const lt_bundle *bundle;
+} contents;
+
+static lt_status write_archive(sink *s, contents all, staged *stages) {
+  LT_SCOPED_ARCHIVE zip_t *archive = NULL;
+  LT_TRY(start_archive(&archive, s));
+  for (int k = 0; k < all.file_count; k++) LT_TRY(add_file(archive, all.files[k]));
+  for (int64_t k = 0; k < all.bundle->count; k++)
+    LT_TRY(add_member(archive, &all.bundle->members[k], &stages[k]));
+  return finish_archive(&archive, all.bundle->metadata);
+}
+
+static lt_status write_members(sink *s, contents all) {
+  const int64_t count = all.bundle->count;
+  LT_SCOPED staged *stages = NULL;
+  LT_ALLOC(stages, count);
+  memset(stages, 0, count * sizeof *stages);
+  lt_status status = write_archive(s, all, stages);
+  for (int64_t k = 0; k < count; k++) lt_array_release(&stages[k].packed);
+  return status;
+}
+
+lt_status lt_npz_wrap(const char *path, const lt_npy_member *files, int count,
+                      const lt_bundle *others) {
+  // With no members libzip would write nothing, but a ZIP file needs at least its end record.
+  static const char empty_archive[22] = "PK\5\6";
+  SCOPED_SINK sink s = {.output = LT_NO_OUTPUT};
+  LT_TRY(lt_output_open_file(&s.output, path));
+  if (count + others->count > 0)
+    LT_TRY(write_members(&s, (contents){files, count, others}));
+  else
+    LT_TRY(lt_output_write(&s.output, empty_archive, sizeof empty_archive));
   return lt_output_commit(&s.output);
+}
+
+lt_status lt_npz_save(const char *path, const lt_bundle *bundle) {
+  return lt_npz_wrap(path, NULL, 0, bundle);
 }

@@ -51,7 +51,7 @@
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f16_##error##avx512f
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d8_##error##avx512f
 #define STEADY(name) finz_##name
-#define PORTABLE_FLOAT64(name) Sleef_cinz_##name##d8_u10avx512fnofma
+#define PORTABLE_FLOAT64(name, error) Sleef_cinz_##name##d8_##error##avx512fnofma
 #define STREAM_VECTOR(to, from) _mm512_stream_si512((void *)(to), _mm512_loadu_si512(from))
 #elif !IS_BASELINE
 #define VECTOR_BYTES 32
@@ -59,7 +59,7 @@
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f8_##error##avx2
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d4_##error##avx2
 #define STEADY(name) finz_##name
-#define PORTABLE_FLOAT64(name) Sleef_cinz_##name##d4_u10avx
+#define PORTABLE_FLOAT64(name, error) Sleef_cinz_##name##d4_##error##avx
 #define STREAM_VECTOR(to, from)                                                                    \
   _mm256_stream_si256((void *)(to), _mm256_loadu_si256((void *)(from)))
 #elif defined(__x86_64__)
@@ -67,20 +67,20 @@
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error##sse2
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error##sse2
 #define STEADY(name) cinz_##name
-#define PORTABLE_FLOAT64(name) Sleef_cinz_##name##d2_u10sse2
+#define PORTABLE_FLOAT64(name, error) Sleef_cinz_##name##d2_##error##sse2
 #define STREAM_VECTOR(to, from) _mm_stream_si128((void *)(to), _mm_loadu_si128((void *)(from)))
 #elif defined(__aarch64__)
 #define VECTOR_BYTES 16
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error##advsimd
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error##advsimd
 #define STEADY(name) finz_##name
-#define PORTABLE_FLOAT64(name) Sleef_cinz_##name##d2_u10advsimdnofma
+#define PORTABLE_FLOAT64(name, error) Sleef_cinz_##name##d2_##error##advsimdnofma
 #else
 #define VECTOR_BYTES 16
 #define SLEEF_FLOAT32(name, error) Sleef_##name##f4_##error
 #define SLEEF_FLOAT64(name, error) Sleef_##name##d2_##error
 #define STEADY(name) name
-#define PORTABLE_FLOAT64(name) Sleef_##name##d2_u10
+#define PORTABLE_FLOAT64(name, error) Sleef_##name##d2_##error
 #endif
 
 // MIN and MAX give their second operand if either is NaN.

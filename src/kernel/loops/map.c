@@ -180,16 +180,38 @@ typedef enum { CONSTANT_NEITHER, CONSTANT_A, CONSTANT_B } constant_operand;
 
 // Where SLEEF's log1p would overflow, adding 1 changes nothing.
 static inline vector_FLOAT64 portable_log1p_of(vector_FLOAT64 a) {
-  vector_FLOAT64 result = PORTABLE_FLOAT64(log1p)(a);
+  vector_FLOAT64 result = PORTABLE_FLOAT64(log1p, u10)(a);
   if (!ANY_LANE(a > 1e300)) return result;
   for (size_t i = 0; i < sizeof a / sizeof a[0]; i++)
-    if (a[i] > 1e300) result[i] = PORTABLE_FLOAT64(log)(a)[i];
+    if (a[i] > 1e300) result[i] = PORTABLE_FLOAT64(log, u10)(a)[i];
   return result;
 }
 
+// The operations whose usual loops may differ in the last bit between instruction sets.
+// clang-format off
+#define PORTABLE_UNARY(X, name) X(name, 1, PORTABLE_FLOAT64(name, u10)(a))
+#define PORTABLE_OPS(X) \
+  PORTABLE_UNARY(X, exp) PORTABLE_UNARY(X, expm1) PORTABLE_UNARY(X, erf) \
+  PORTABLE_UNARY(X, log) PORTABLE_UNARY(X, log2) PORTABLE_UNARY(X, log10) \
+  PORTABLE_UNARY(X, sin) PORTABLE_UNARY(X, cos) PORTABLE_UNARY(X, tan) \
+  PORTABLE_UNARY(X, asin) PORTABLE_UNARY(X, acos) PORTABLE_UNARY(X, atan) \
+  PORTABLE_UNARY(X, sinh) PORTABLE_UNARY(X, cosh) PORTABLE_UNARY(X, tanh) \
+  X(log1p, 1, portable_log1p_of(a)) \
+  X(sqrt, 1, TYPED(root)(a)) \
+  X(rsqrt, 1, 1 / TYPED(root)(a)) \
+  X(sigmoid, 1, 1 / (1 + PORTABLE_FLOAT64(exp, u10)(-a))) \
+  X(pow, 2, PORTABLE_FLOAT64(pow, u10)(a, b)) \
+  X(atan2, 2, PORTABLE_FLOAT64(atan2, u10)(a, b)) \
+  X(hypot, 2, PORTABLE_FLOAT64(hypot, u05)(a, b))
+// clang-format on
+
+#define PORTABLE_LOOP(name, operands, body) LANEWISE_LOOP(portable_##name, operands, REAL, body)
+#define INSTALL_PORTABLE(name, operands, body)                                                     \
+  table->portable[LT_OP_##name] = portable_##name##_loop_FLOAT64;
+
 #define ID FLOAT64
 #define T double
-LANEWISE_LOOP(portable_log1p, 1, REAL, portable_log1p_of(a))
+PORTABLE_OPS(PORTABLE_LOOP)
 #undef ID
 #undef T
 
@@ -223,7 +245,10 @@ INSTALLER(map) {
   install_INT64(table);
   install_FLOAT32(table);
   install_FLOAT64(table);
-  table->portable_log1p = portable_log1p_loop_FLOAT64;
+#if IS_BASELINE
+  for (int op = 0; op < LT_OP_COUNT; op++) table->portable[op] = table->map[op][LT_FLOAT64];
+#endif
+  PORTABLE_OPS(INSTALL_PORTABLE)
 #if IS_BASELINE
   install_UINT16(table);
   install_UINT32(table);

@@ -2,6 +2,8 @@
 local cells = require "lutensor.base.cells"
 local counted = require("lutensor.base.number_format").counted
 local layout = require "lutensor.features.model.layout"
+local recipe = require "lutensor.features.recipe"
+local source = require "lutensor.features.reading.source"
 local steps = require "lutensor.features.model.steps"
 local style = require "lutensor.base.style"
 local terminal = require "lutensor.base.terminal"
@@ -12,15 +14,35 @@ local MOST_PARTS_SHOWN = 40
 local LEAST_ROOM_FOR_A_NAME = 16
 
 ---@param of lutensor.Model
+---@return string
+local function column_count(of)
+  return counted(#source.columns_of(of), "column")
+end
+
+---@param lines string[]
+---@param of lutensor.Model
+---@return string
+local function with_recipe(lines, of)
+  local derived = recipe.lines(of.recipe)
+  for k = 1, math.min(#derived, MOST_PARTS_SHOWN) do
+    table.insert(lines, style.paragraph(tostring, "  derives " .. derived[k]))
+  end
+  if #derived > MOST_PARTS_SHOWN then
+    table.insert(lines, ("  ... and %d more"):format(#derived - MOST_PARTS_SHOWN))
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param of lutensor.Model
 ---@param look lutensor.Style
 ---@return string
 local function unfitted_text(of, look)
-  local header = ("encoder of %s, not fitted"):format(counted(#of.columns, "column"))
+  local header = ("encoder of %s, not fitted"):format(column_count(of))
   local lines = { style.paragraph(look.heading, header) }
   for i, step in ipairs(of.steps) do
     lines[i + 1] = style.paragraph(tostring, "  " .. steps.text(step))
   end
-  return table.concat(lines, "\n")
+  return with_recipe(lines, of)
 end
 
 ---Such as "3" or "3..32".
@@ -65,7 +87,7 @@ function printing.text(of, look)
   if not of.rows then return unfitted_text(of, look) end
   local laid_out = layout.arrange("tostring", of)
   local header = ("encoder of %s into %s, fitted on %s"):format(
-    counted(#of.columns, "column"),
+    column_count(of),
     counted(laid_out.width, laid_out.dtype .. " feature"),
     counted(of.rows, "row")
   )
@@ -75,7 +97,7 @@ function printing.text(of, look)
   if shown < #laid_out.blocks then
     table.insert(lines, ("  ... and %d more"):format(#laid_out.blocks - shown))
   end
-  return table.concat(lines, "\n")
+  return with_recipe(lines, of)
 end
 
 return printing

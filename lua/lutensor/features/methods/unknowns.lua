@@ -3,7 +3,7 @@
 local T = require("lutensor.core").public
 local input = require "lutensor.features.model.input"
 local layout = require "lutensor.features.model.layout"
-local source = require "lutensor.features.reading.source"
+local model = require "lutensor.features.model"
 local tables = require "lutensor.base.tables"
 
 local unknowns = {}
@@ -17,14 +17,14 @@ local NO_OUTPUT_COLUMN = -1
 local function with_unknown_slots(of)
   local parts = {}
   for _, part in ipairs(of.parts) do
-    if part.step.options.unknown then
+    if part.step.options.unknown or part.kind.slot_kind then
       local step = tables.deep_copy(part.step)
       step.options.unknown = "slot"
       local kind = part.kind.slot_kind or part.kind
       table.insert(parts, { step = step, kind = kind, column = part.column, fitted = part.fitted })
     end
   end
-  return { steps = of.steps, columns = of.columns, parts = parts, csv = of.csv, rows = of.rows }
+  return model.with_parts(of, parts)
 end
 
 ---For each feature, the output column of its unknown values, from 0.
@@ -50,14 +50,15 @@ function unknowns.count(of, given)
   -- The first total is of the marks of known values, and one for each feature follows.
   local totals = T.zeros({ 1 + #laid_out.features }, { dtype = "int64" })
   local places = unknown_columns(laid_out.features)
-  source.each_chunk(NAME, of, given, function(chunk)
+  model.each_chunk(NAME, of, given, function(chunk)
     local _, marked = input.to_sparse(input.of(laid_out, chunk), "bool")
     local feature_of_mark = T.index_of(places, marked, { unknown = "zero" })
     totals:add_(feature_of_mark:bincount(#totals, { base = 0 }))
   end)
 
   local counts = {}
-  for i, name in ipairs(laid_out.columns) do
+  for i, feature in ipairs(laid_out.features) do
+    local name = feature.column --[[@as string]]
     counts[name] = math.max(counts[name] or 0, totals[1 + i])
   end
   return counts

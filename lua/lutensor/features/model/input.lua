@@ -1,6 +1,7 @@
 -- Hands a chunk of a source to the C core, which encodes it.
 local check = require "lutensor.base.check"
 local private = require("lutensor.core").private
+local source = require "lutensor.features.reading.source"
 local text = require "lutensor.frame.columns.text"
 
 local input = {}
@@ -18,14 +19,13 @@ local input = {}
 function input.of(laid_out, chunk)
   local vectors, levels = {}, {}
   for i, feature in ipairs(laid_out.features) do
-    local values = chunk.values[feature.column]
+    local values = chunk.values[feature.source]
     if text.is_text(values) then
       levels[i], vectors[i] = text.parts(values)
-    elseif feature.part.kind.needs_numbers then
+    elseif feature.part.kind.needs_numbers and not feature.reads_companion then
       vectors[i] = values
     else -- numbers that stand for categories
-      levels[i] = values:unique()
-      vectors[i] = levels[i]:index_of(values, { unknown = "zero" })
+      levels[i], vectors[i] = source.distinct(chunk, feature.source)
     end
   end
   return { chunk = chunk, core = laid_out.core, vectors = vectors, levels = levels }

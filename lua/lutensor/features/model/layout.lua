@@ -1,8 +1,10 @@
 -- Places a fitted model's parts side by side in the output, and hands them to the C core.
 local check = require "lutensor.base.check"
+local columns = require "lutensor.features.reading.columns"
 local core = require "lutensor.core"
 local kinds = require "lutensor.features.model.kinds"
 local model = require "lutensor.features.model"
+local program = require "lutensor.features.recipe.program"
 local T, private = core.public, core.private
 
 local layout = {}
@@ -14,13 +16,14 @@ local layout = {}
 ---@field width integer
 ---@field is_shared boolean They are those of the block before it.
 
----src/bind/data/feature.c reads `features`, `width` and `missing`.
+---src/bind/encoder/feature.c reads `features`, `width`, `missing` and `recipe`.
 ---@class lutensor.Layout
 ---@field features lutensor.Feature[] Those of every part, in order.
 ---@field width integer Of the output.
 ---@field missing string[]? The tokens that stand for a gap.
 ---@field blocks lutensor.Block[] One for each part.
----@field columns string[] The name of each feature's column.
+---@field recipe userdata? What derives its columns from a record.
+---@field keys string[] Of a record: one for each feature, and then those that the recipe reads.
 ---@field dtype string The output's, by default.
 ---@field accepts table<string, boolean> The dtypes that have been checked.
 ---@field core userdata? The encoder in C.
@@ -43,16 +46,16 @@ end
 ---@param part lutensor.Part
 local function add_part(laid_out, of, part)
   local block = next_block(laid_out, part)
-  local rules = model.rules_for(of, part)
-  rules.trims = of.csv ~= nil
   for _, feature in ipairs(part.kind.features(part)) do
-    feature.part = part
-    feature.column = part.column.name
-    feature.rules = rules
+    local column = feature.reads_companion and part.companion or part.column
+    feature.part, feature.source, feature.column = part, column, column.name
+    feature.rules = feature.reads_companion and columns.rules(column, of.csv)
+      or model.rules_for(of, part)
+    feature.rules.trims = of.csv ~= nil and not column.node
     feature.offset = block.offset + block.width
     block.width = block.width + feature.width
     table.insert(laid_out.features, feature)
-    table.insert(laid_out.columns, feature.column)
+    table.insert(laid_out.keys, feature.column)
   end
   table.insert(laid_out.blocks, block)
   laid_out.width = block.offset + block.width
@@ -69,7 +72,7 @@ function layout.arrange(operation, of)
     width = 0,
     missing = of.csv and of.csv.missing,
     blocks = {},
-    columns = {},
+    keys = {},
     dtype = kinds[of.steps[1].step].dtype or "float32",
     accepts = {},
   }
@@ -77,6 +80,29 @@ function layout.arrange(operation, of)
     add_part(laid_out, of, part)
   end
   return laid_out
+end
+
+---Gives the layout one program for all the derived columns that its features read.
+---@param operation string
+---@param laid_out lutensor.Layout
+---@param of lutensor.Model
+local function add_recipe(operation, laid_out, of)
+  local features, outputs = {}, {}
+  for _, feature in ipairs(laid_out.features) do
+    if feature.source.node then
+      table.insert(features, feature)
+      table.insert(outputs, feature.source)
+    end
+  end
+  if #outputs == 0 then return end
+  local compiled = program.compile(operation, program.new(operation, of, outputs, {}))
+  for k, feature in ipairs(features) do
+    feature.derived = compiled.outputs[k]
+  end
+  for _, input in ipairs(compiled.inputs) do
+    table.insert(laid_out.keys, input.name)
+  end
+  laid_out.recipe = compiled.core
 end
 
 ---The layout, ready to run. The model keeps it until it learns more.
@@ -94,6 +120,7 @@ function layout.of(operation, of)
       check.fail(operation, "column %s: %s", check.show(feature.column), feature.fault)
     end
   end
+  add_recipe(operation, laid_out, of)
   laid_out.core = check.as(operation, private.compile_encoder, laid_out)
   of.layout = laid_out
   return laid_out

@@ -4,8 +4,11 @@ local csv_options = require "lutensor.io.csv.options"
 local document = require "lutensor.features.document"
 local kinds = require "lutensor.features.model.kinds"
 local model = require "lutensor.features.model"
+local program = require "lutensor.features.recipe.program"
+local recipe = require "lutensor.features.recipe"
 local steps = require "lutensor.features.model.steps"
 local tables = require "lutensor.base.tables"
+local private = require("lutensor.core").private
 
 local saved = {}
 
@@ -36,6 +39,50 @@ local function restored_csv(given)
   return csv_options.check("csv", options)
 end
 
+---The steps of version 1, with their options.
+local FIRST_STEPS = {
+  numeric = "scale impute min max transform",
+  one_hot = "min_count max_size unknown",
+  ids = "min_count max_size unknown base",
+  multi_hot = "min_count max_size unknown split",
+  buckets = "quantiles uniform bounds unknown",
+  hashed = "size",
+}
+
+---@param step lutensor.Step
+---@return boolean
+local function is_of_version_1(step)
+  local known = FIRST_STEPS[step.step]
+  for _, key in ipairs(tables.sorted_keys(step.options)) do
+    if known and private.option_fault(key, known) then return false end
+  end
+  return known ~= nil and step.options.scale ~= "robust"
+end
+
+---The earliest that can hold the model, so that as many releases as possible can load it.
+---@param of lutensor.Model
+---@return integer
+local function version_for(of)
+  local csv = of.csv or {}
+  if of.recipe or csv.escape or csv.skip_end or csv.sep == "whitespace" then return 2 end
+  for _, step in ipairs(of.steps) do
+    if not is_of_version_1(step) then return 2 end
+  end
+  return 1
+end
+
+---@param of lutensor.Model
+---@return table[]
+local function saved_date_orders(of)
+  local orders = {}
+  for place = 1, of.recipe and #of.recipe.nodes or 0 do
+    if of.date_orders[place] then
+      table.insert(orders, { node = place, order = of.date_orders[place] })
+    end
+  end
+  return orders
+end
+
 ---@param of lutensor.Model
 ---@param path string
 ---@param with_state boolean Whether to save its statistics, if it has them.
@@ -44,6 +91,8 @@ function saved.write(of, path, with_state)
   local content = {
     rows = of.rows,
     steps = of.steps,
+    recipe = of.recipe,
+    date_orders = saved_date_orders(of),
     has_csv = of.csv ~= nil,
     csv = of.csv and saved_csv(of.csv),
     has_state = with_state and of.parts[1].stats ~= nil,
@@ -54,12 +103,10 @@ function saved.write(of, path, with_state)
     content.columns[i] = columns.copy_learnt(column, { name = column.name })
   end
   for i, part in ipairs(of.parts) do
-    local fitted = part.fitted --[[@as table]]
-    if part.kind.save_fitted then fitted = part.kind.save_fitted(fitted) end
-    content.parts[i] = { fitted = fitted }
+    content.parts[i] = { fitted = part.fitted }
     if content.has_state then content.parts[i].state = part.kind.save(part.stats) end
   end
-  document.write(path, "encoder", content)
+  document.write(path, "encoder", version_for(of), content)
 end
 
 local FORM = {
@@ -67,7 +114,16 @@ local FORM = {
   has_csv = "boolean",
   has_state = "boolean",
   steps = { { step = "string", columns = { "string" }, options = {} } },
-  columns = { { name = "string", type = "string?", marks = "string?", only_words = "boolean?" } },
+  columns = {
+    {
+      name = "string",
+      type = "string?",
+      marks = "string?",
+      only_words = "boolean?",
+      zone = "string?",
+    },
+  },
+  date_orders = { { node = "count", order = "string" } },
   parts = { {} },
 }
 
@@ -88,7 +144,9 @@ end
 ---@param entry lutensor.Column What was saved of it.
 local function restore_column(column, entry)
   document.expect(entry.name == column.name, "columns")
-  document.expect(not entry.type or columns.is_type(entry.type), "columns")
+  local is_time = entry.type == "time" and not column.is_in_step
+  document.expect(not entry.type or is_time or columns.is_type(entry.type), "columns")
+  document.expect(is_time == (entry.zone ~= nil), "columns")
   document.expect(entry.marks ~= "", "columns")
   document.expect(not (entry.type == "text" and column.needs_numbers), "columns")
   columns.copy_learnt(entry, column)
@@ -100,17 +158,32 @@ end
 local function restore_part(part, entry, has_state)
   local kind = part.kind
   part.fitted = document.take(entry.fitted, kind.fitted_form, "fitted")
-  if kind.restore_fitted then part.fitted = kind.restore_fitted(part.fitted) end
   part.stats = nil
   if has_state then part.stats = kind.restore(entry.state, part.step.options) end
   if kind.check_fitted then kind.check_fitted(part) end
+end
+
+---The recipe must also compile, for the types that its columns have.
+---@param of lutensor.Model
+---@param date_orders table[]
+local function restore_recipe(of, date_orders)
+  for _, entry in ipairs(date_orders) do
+    local is_order = entry.order == "day_first" or entry.order == "month_first"
+    document.expect(is_order and of.recipe and of.recipe.nodes[entry.node], "date_orders")
+    of.date_orders[math.floor(entry.node)] = entry.order
+  end
+  for _, column in ipairs(of.derived) do
+    document.expect(column.is_in_step, "recipe")
+  end
+  if of.recipe then program.compile("load", program.new("load", of, of.derived, {})) end
 end
 
 ---@param content table
 ---@return lutensor.Model
 function saved.restore(content)
   content = document.take(content, FORM, "encoder")
-  local of = model.new(restored_steps(content.steps))
+  local traced = content.recipe ~= nil and recipe.restore(content.recipe) or nil
+  local of = model.new(restored_steps(content.steps), nil, traced)
   if content.has_csv then of.csv = restored_csv(content.csv) end
   document.expect(#content.columns == #of.columns and #content.parts == #of.parts, "columns")
   for i, column in ipairs(of.columns) do
@@ -119,6 +192,7 @@ function saved.restore(content)
   for i, part in ipairs(of.parts) do
     restore_part(part, content.parts[i], content.has_state)
   end
+  restore_recipe(of, content.date_orders)
   of.rows = content.rows
   return of
 end

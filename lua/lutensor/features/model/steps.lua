@@ -4,8 +4,8 @@ local check = require "lutensor.base.check"
 local class = require "lutensor.base.class"
 local compat = require "lutensor.base.compat"
 local kinds = require "lutensor.features.model.kinds"
+local literal = require "lutensor.features.literal"
 local tables = require "lutensor.base.tables"
-local private = require("lutensor.core").private
 local pairs = compat.pairs
 
 local steps = {}
@@ -94,31 +94,11 @@ function steps.unwrap_all(given)
   return list
 end
 
----@param value any
----@return string
-local function literal(value)
-  if type(value) == "string" then return ("%q"):format(value) end
-  if type(value) ~= "table" then return private.number_text(value) end
-  local items = {}
-  for i, item in ipairs(value) do
-    items[i] = literal(item)
-  end
-  return "{" .. table.concat(items, ", ") .. "}"
-end
-
 ---As it would be written. Two steps are alike if they read the same.
 ---@param step lutensor.Step
 ---@return string
 function steps.text(step)
-  local options = {}
-  for i, key in ipairs(tables.sorted_keys(step.options)) do
-    options[i] = key .. " = " .. literal(step.options[key])
-  end
-  local call = ("%s(%s, {%s})"):format(
-    step.step,
-    literal(step.columns),
-    table.concat(options, ", ")
-  )
+  local call = ("%s(%s, %s)"):format(step.step, literal(step.columns), literal(step.options))
   return cells.escape(call)
 end
 

@@ -14,25 +14,39 @@ local source = {}
 
 ---Some rows of a source.
 ---@class lutensor.Chunk
----@field values table<string, any> Each column that the encoder reads, by name.
----@field seen table<string, lutensor.Column> What they show of each column.
+---@field values table<lutensor.Column, any> Of each column that the encoder reads.
+---@field seen table<lutensor.Column, lutensor.Column> What they show of each column.
+---@field distinct table<lutensor.Column, any[]> What source.distinct has found.
 ---@field is_raw boolean Whether text comes straight from a file, and so may stand for numbers.
 ---@field rows integer
 ---@field first_row integer Its place in its file or other source, from 1.
 ---@field origin lutensor.Origin? How it was read, if it came from a file of text.
 ---@field operation string For messages, with any path.
 
+---Those that come from a source. Labels do so only while the model learns.
+---@param model lutensor.Model
+---@return lutensor.Column[]
+function source.columns_of(model)
+  local read = {}
+  for _, column in ipairs(model.columns) do
+    if not column.node and (model.is_learning or column.is_transformed) then
+      table.insert(read, column)
+    end
+  end
+  return read
+end
+
 ---@param operation string
 ---@param model lutensor.Model
 ---@param names string[] Those in the source.
 local function check_names(operation, model, names)
   local present = tables.places_of(names)
-  for _, column in ipairs(model.columns) do
+  for _, column in ipairs(source.columns_of(model)) do
     if not present[column.name] then
-      local message =
-        "the source has no column %s; add it, or leave it out of the encoder's steps%s"
+      local message = "the source has no column %s; add it, or leave it out of %s%s"
+      local reader = column.is_in_step and "the encoder's steps" or "derive"
       local hint = check.suggestion(column.name, present)
-      check.fail(operation, message, check.show(column.name), hint)
+      check.fail(operation, message, check.show(column.name), reader, hint)
     end
   end
 end
@@ -55,8 +69,9 @@ end
 local function type_to_read(model, column)
   if column.type == "text" or column.split_by then return "text" end
   local precision = columns.precision(column)
-  if not model.is_learning then return column.needs_numbers and precision or "text" end
   local stated = stated_type(model, column)
+  if column.type == "time" then return stated == "time" and stated or "text" end
+  if not model.is_learning then return column.needs_numbers and precision or "text" end
   if stated then return stated end
   if precision ~= "float64" then return precision end
   return nil
@@ -83,7 +98,7 @@ end
 local function scan_typed(operation, model, path)
   local format = formats.of_frames(path)
   local names, known = {}, { as_numbers = {}, as_text = {} }
-  for i, column in ipairs(model.columns) do
+  for i, column in ipairs(source.columns_of(model)) do
     names[i] = column.name
     known.as_numbers[column.name] = column.needs_numbers
     -- A key that is null in the first rows would be fixed as numbers.
@@ -100,7 +115,7 @@ local function scan_csv(operation, model, path)
   local options = tables.deep_copy(model.csv or {})
   options.select, options.types = {}, {}
   local marks = {}
-  for i, column in ipairs(model.columns) do
+  for i, column in ipairs(source.columns_of(model)) do
     options.select[i] = column.name
     options.types[column.name] = type_to_read(model, column)
     marks[column.name] = column.marks
@@ -135,7 +150,7 @@ end
 ---@param values any
 ---@param tokens string[]?
 local function without_missing_numbers(values, tokens)
-  if not tokens or values.dtype == "text" or values.dtype == "bool" then return values end
+  if not (tokens and T.is_tensor(values)) or values.dtype == "bool" then return values end
   local gaps = values:isin(private.missing_numbers { missing = tokens })
   if not gaps:any() then return values end
   local is_float = values.dtype:find "float"
@@ -157,10 +172,39 @@ local function missing_tokens(model, chunk)
 end
 
 local TO_ENCODE = {
-  time = "add a column such as t:hour() or t:seconds()",
+  time = "derive a column such as t:hour() or t:seconds()",
   tokens = "give F.multi_hot the text that they came from, or use T.vocab",
   lists = "add a column such as b:mean(), or use b:padded()",
 }
+
+---A column as categories. Steps share the work of finding them.
+---@param chunk lutensor.Chunk
+---@param column lutensor.Column
+---@return any distinct Levels, or a vector of numbers.
+---@return any places Of each row in those, with 0 for a gap in text.
+function source.distinct(chunk, column)
+  local values = chunk.values[column]
+  if text.is_text(values) then return text.sorted_parts(values) end
+  if not chunk.distinct[column] then
+    local ids, firsts = private.number_keys { values }
+    chunk.distinct[column] = { values[firsts], ids }
+  end
+  return chunk.distinct[column][1], chunk.distinct[column][2]
+end
+
+---Puts a column's values in the chunk, with what they show of it.
+---@param chunk lutensor.Chunk
+---@param column lutensor.Column
+---@param values any
+---@param finding lutensor.Finding?
+function source.put(chunk, column, values, finding)
+  if text.is_text(values) then values = text.without_spare_levels(values) end
+  local seen = columns.observe(column, values, finding)
+  -- A column of nothing but gaps suits any step, so it goes on as NaNs even if it came as text.
+  if not seen.type then values = T.full({ 1 }, 0 / 0):expand { #values } end
+  chunk.seen[column] = seen
+  chunk.values[column] = values
+end
 
 ---@param chunk lutensor.Chunk
 ---@param model lutensor.Model
@@ -168,7 +212,8 @@ local TO_ENCODE = {
 ---@param values any
 local function add_column(chunk, model, column, values)
   local kind = kinds.of(values)
-  if kind ~= kinds.numbers and kind ~= kinds.text then
+  local is_for_derive = kind == kinds.time and not column.is_in_step
+  if kind ~= kinds.numbers and kind ~= kinds.text and not is_for_derive then
     check.fail(
       "column",
       "it holds %s, and a step takes numbers or text; %s",
@@ -177,14 +222,9 @@ local function add_column(chunk, model, column, values)
     )
   end
   values = without_missing_numbers(values, missing_tokens(model, chunk))
-  if text.is_text(values) then values = text.without_spare_levels(values) end
   local finding = chunk.origin and chunk.origin.findings[column.name]
-  local seen = columns.observe(column, values, finding)
-  if not chunk.is_raw then columns.check_type(column, seen, finding) end
-  -- A column of nothing but gaps suits any step, so it goes on as NaNs even if it came as text.
-  if not seen.type then values = T.full({ 1 }, 0 / 0):expand { #values } end
-  chunk.seen[column.name] = seen
-  chunk.values[column.name] = values
+  source.put(chunk, column, values, finding)
+  if not chunk.is_raw then columns.check_type(column, chunk.seen[column], finding) end
 end
 
 ---@param operation string
@@ -200,13 +240,14 @@ local function chunk_of(operation, model, given, first_row, is_raw)
   local chunk = {
     values = {},
     seen = {},
+    distinct = {},
     is_raw = is_raw,
     rows = state.rows,
     first_row = first_row,
     origin = state.origin,
     operation = operation,
   }
-  for _, column in ipairs(model.columns) do
+  for _, column in ipairs(source.columns_of(model)) do
     local values = state.columns[column.name]
     columns.blaming(operation, column, add_column, chunk, model, column, values)
   end

@@ -134,7 +134,7 @@ end
 
 ---@param sketch lutensor.Sketch
 ---@return table
-local function saved_form(sketch)
+function quantiles.save(sketch)
   local samples = {}
   for i, sample in ipairs(sketch.samples) do
     samples[i] = { count = sample.count, values = sample.values:totable() }
@@ -147,7 +147,7 @@ end
 ---@return table
 function quantiles.save_within(stats)
   local saved = tables.deep_copy(stats)
-  saved.quantiles = stats.quantiles and saved_form(stats.quantiles)
+  saved.quantiles = stats.quantiles and quantiles.save(stats.quantiles)
   return saved
 end
 

@@ -66,7 +66,8 @@ local function widen(stats, min, max)
   stats.max = math.max(stats.max or max, max)
 end
 
-function buckets.add(stats, part, values)
+function buckets.add(stats, part, given)
+  local values = given.values
   local x = columns.present_numbers(part.column, values)
   stats.missing = stats.missing + #values - #x
   if stats.quantiles then quantiles.add(stats.quantiles, x) end

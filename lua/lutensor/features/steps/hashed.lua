@@ -33,9 +33,9 @@ local function add_padded(stats, strings)
   end
 end
 
-function hashed.add(stats, _, values)
-  if not text.is_text(values) then return end
-  local strings = text.parts(values)
+function hashed.add(stats, _, given)
+  if not text.is_text(given.values) then return end
+  local strings = text.parts(given.values)
   add_padded(stats, strings)
 end
 
@@ -60,13 +60,14 @@ function hashed.settle(part)
   return hashed.save(part.stats)
 end
 
----The C core does not trim a text that the feature knows, so the padded ones go in as `rare`.
+---The C core does not trim a text that the feature knows, so the padded ones go in as rare.
 function hashed.features(part)
   local feature = {
     computes = "hashed_count",
     width = part.step.options.size,
     largest = #part.step.columns, -- if they all fall in one slot
-    rare = pool.of_list(part.fitted.padded),
+    categories = pool.of_list(part.fitted.padded),
+    rare_count = #part.fitted.padded,
   }
   return { feature }
 end

@@ -5,7 +5,7 @@ local one_hot = require "lutensor.features.steps.one_hot"
 local text = require "lutensor.frame.columns.text"
 
 ---@class lutensor.MultiHotKind: lutensor.Kind
-local multi_hot = { options = one_hot.options .. " split", splits_text = true }
+local multi_hot = { options = one_hot.options .. " split", splits_text = true, takes_tokens = true }
 setmetatable(multi_hot, { __index = one_hot })
 
 function multi_hot.check(name, options)
@@ -13,6 +13,10 @@ function multi_hot.check(name, options)
   if options.split == nil then options.split = "|" end
   local is_mark = type(options.split) == "string" and options.split ~= ""
   check.that(is_mark, name, "split", "a string that is not empty", options.split)
+end
+
+function multi_hot.add_rules(rules, options)
+  rules.split = options.split
 end
 
 function multi_hot.features(part)

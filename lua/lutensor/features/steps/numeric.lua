@@ -1,18 +1,21 @@
 -- F.numeric: clamp, transform, impute and scale. Its statistics are moments, with a sketch under
--- `quantiles` if it imputes the median.
+-- `quantiles` if it needs any, and `groups` if it imputes by another column.
 local check = require "lutensor.base.check"
 local columns = require "lutensor.features.reading.columns"
 local document = require "lutensor.features.document"
 local float_text = require("lutensor.base.compat").float_text
+local group_fills = require "lutensor.features.group_fills"
 local moments = require "lutensor.features.statistics.moments"
 local private = require("lutensor.core").private
 local quantiles = require "lutensor.features.statistics.quantiles"
+local tables = require "lutensor.base.tables"
+local valued = require "lutensor.features.valued"
 
 ---@class lutensor.NumericKind: lutensor.Kind
 local numeric = {
-  options = "scale impute min max transform",
+  options = "scale impute min max transform by indicator",
+  companion = { option = "by" },
   needs_numbers = true,
-  save = quantiles.save_within,
   fitted_form = { fill = "number?", centre = "number", spread = "number" },
 }
 
@@ -32,7 +35,7 @@ local function check_limit(name, options, key, no_limit)
 end
 
 function numeric.check(name, options)
-  options.scale = check.choice(name, options, "scale", { "standard", "minmax", "none" })
+  options.scale = check.choice(name, options, "scale", { "standard", "minmax", "robust", "none" })
   if options.transform ~= nil then check.choice(name, options, "transform", { "log1p" }) end
   if options.impute == nil then options.impute = "mean" end
   local impute = options.impute
@@ -43,11 +46,25 @@ function numeric.check(name, options)
   if options.min and options.max and options.min > options.max then
     check.fail(name, "min must not be above max")
   end
+  options.indicator = check.flag(name, options, "indicator") or nil
+  if options.by == nil then return end
+  check.that(type(options.by) == "string", name, "by", "a column's name", options.by)
+  if not group_fills[impute] then check.fail(name, 'with by, impute must be "mean" or "median"') end
+end
+
+---@param options table
+---@return boolean
+local function needs_quantiles(options)
+  return options.impute == "median" or options.scale == "robust"
 end
 
 function numeric.start(options)
   local stats = moments.start() --[[@as table]]
-  if options.impute == "median" then stats.quantiles = quantiles.start() end
+  if needs_quantiles(options) then stats.quantiles = quantiles.start() end
+  if options.by then
+    stats.fill = group_fills[options.impute]
+    stats.groups = stats.fill.start()
+  end
   return stats
 end
 
@@ -66,34 +83,60 @@ local function refuse_overflow(raw, x, options)
   error(fault:format(worst) .. "; keep it in range with the step's min and max", 0)
 end
 
-function numeric.add(stats, part, values)
-  local options = part.step.options
-  local raw = columns.present_numbers(part.column, values)
-  if #raw == 0 then return end
-  local x = raw
+---@param x any
+---@param options table
+local function clamped_and_transformed(x, options)
   if options.min or options.max then x = x:clamp(options.min, options.max) end
   if options.transform then x = private.portable_log1p(x) end
+  return x
+end
+
+function numeric.add(stats, part, given)
+  local options = part.step.options
+  local raw = columns.present_numbers(part.column, given.values)
+  if #raw == 0 then return end
+  local x = clamped_and_transformed(raw, options)
   local seen = moments.of(x, options.scale == "standard")
   if not is_finite(seen.mean + seen.squares) then refuse_overflow(raw, x, options) end
   moments.absorb(stats, seen)
   if stats.quantiles then quantiles.add(stats.quantiles, x) end
+  if not stats.groups then return end
+  local with_gaps = clamped_and_transformed(columns.numbers(part.column, given.values), options)
+  stats.fill.add(stats.groups, given.companion, with_gaps)
 end
 
 function numeric.absorb(stats, other)
   moments.absorb(stats, other)
   if stats.quantiles then quantiles.absorb(stats.quantiles, other.quantiles) end
+  if stats.groups then stats.fill.absorb(stats.groups, other.groups) end
+end
+
+function numeric.save(stats)
+  local own = tables.deep_copy(stats, 1)
+  own.fill, own.groups = nil, nil
+  local saved = quantiles.save_within(own)
+  saved.groups = stats.groups and stats.fill.save(stats.groups)
+  return saved
 end
 
 function numeric.restore(saved, options)
   local stats = document.take(saved, moments.FORM, "state")
   document.expect(stats.squares >= 0, "state")
   document.expect(stats.count == 0 or (stats.min and stats.max), "state")
-  if options.impute == "median" then
-    stats.quantiles = quantiles.restore(stats.quantiles)
-  else
-    stats.quantiles = nil
-  end
+  stats.quantiles = needs_quantiles(options) and quantiles.restore(stats.quantiles) or nil
+  stats.fill = options.by and group_fills[options.impute]
+  stats.groups = stats.fill and stats.fill.restore(stats.groups)
   return stats
+end
+
+---Where the quartiles are equal, the numbers are left unscaled, as in scikit-learn.
+---@param sketch lutensor.Sketch
+---@return number, number
+local function median_and_spread(sketch)
+  local quartiles = quantiles.cuts(sketch, 4)
+  if #quartiles == 0 then return 0, 1 end
+  local distance = quartiles[3] - quartiles[1]
+  return quartiles[2], distance > 0 and distance or 1
 end
 
 function numeric.settle(part)
@@ -117,8 +160,20 @@ function numeric.settle(part)
   elseif options.scale == "standard" then
     fitted.centre = mean or 0
     fitted.spread = varies and moments.deviation(stats) or 0
+  elseif options.scale == "robust" then
+    fitted.centre, fitted.spread = median_and_spread(stats.quantiles)
+  end
+  if stats.groups then
+    local kept, fills = stats.fill.settle(stats.groups)
+    fitted.groups = valued.new(kept, fills, nil, fitted.fill or 0)
   end
   return fitted
+end
+
+function numeric.check_fitted(part)
+  local groups = part.fitted.groups
+  document.expect((groups ~= nil) == (part.companion ~= nil), "groups")
+  if groups ~= nil then valued.check(document.take(groups, valued.FORM, "groups")) end
 end
 
 ---@param part lutensor.Part
@@ -128,7 +183,7 @@ local function fault_of(part)
     return "fitting met no value to impute from; leave it out, or give impute a number"
   end
   if is_finite(part.fitted.spread) then return nil end
-  if part.step.options.scale == "minmax" then
+  if part.step.options.scale ~= "standard" then
     return "its range is beyond float64; narrow it with the step's min and max"
   end
   return 'its variance is beyond float64; pass {scale = "minmax"}'
@@ -137,7 +192,7 @@ end
 function numeric.features(part)
   local fitted, options = part.fitted, part.step.options
   local feature = {
-    computes = "scaled_number",
+    computes = fitted.groups and "filled_number" or "scaled_number",
     width = 1,
     needs_float = true,
     fault = fault_of(part),
@@ -148,11 +203,19 @@ function numeric.features(part)
     centre = fitted.centre,
     spread = fitted.spread,
   }
-  return { feature }
+  local features = { feature }
+  if fitted.groups then
+    local fill = valued.feature(fitted.groups, "group_fill")
+    fill.width, fill.reads_companion = 0, true
+    table.insert(features, 1, fill)
+  end
+  if options.indicator then table.insert(features, { computes = "gap_flag", width = 1 }) end
+  return features
 end
 
 function numeric.names(part)
-  return { part.column.name }
+  local name = part.column.name
+  return { name, part.step.options.indicator and name .. "=<missing>" or nil }
 end
 
 ---@param part lutensor.Part
@@ -170,12 +233,17 @@ end
 
 function numeric.summary(part)
   if not part.fitted.fill then return "no values" end
-  return ("%s, with %s for missing"):format(formula(part), float_text("%.6g", part.fitted.fill))
+  local fill, options = float_text("%.6g", part.fitted.fill), part.step.options
+  if options.by then
+    fill = ("the %s by %s or else %s"):format(options.impute, check.show(options.by), fill)
+  end
+  return ("%s, with %s for missing"):format(formula(part), fill)
 end
 
 function numeric.invert(part, block)
   local x = block:select(2, 1):to "float64" * part.fitted.spread + part.fitted.centre
-  if part.step.options.transform then return x:expm1() end
+  if part.step.options.transform then x = x:expm1() end
+  if part.step.options.indicator then x = x:masked_fill(block:select(2, 2):ge(0.5), 0 / 0) end
   return x
 end
 

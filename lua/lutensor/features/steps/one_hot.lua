@@ -7,15 +7,13 @@ local slots = require "lutensor.features.slots"
 
 ---@class lutensor.OneHotKind: lutensor.Kind
 local one_hot = {
-  options = "min_count max_size unknown",
+  options = "min_count max_size unknown categories",
   start = counts.start,
   absorb = counts.absorb,
   settle = categories.settle,
   save = counts.save,
   restore = counts.restore,
   fitted_form = categories.FORM,
-  save_fitted = categories.save_fitted,
-  restore_fitted = categories.restore_fitted,
   check_fitted = categories.check_fitted,
 }
 
@@ -26,10 +24,18 @@ function one_hot.check(name, options)
   slots.check_unknown(name, options)
   options.min_count = check.count(name, options, "min_count", 0)
   options.max_size = check.count(name, options, "max_size", 1)
+  if options.categories == nil then return end
+  options.categories = categories.check_list(name, options.categories)
+  if options.min_count or options.max_size then
+    check.fail(name, "categories says which are kept, so it cannot go with min_count or max_size")
+  end
 end
 
-function one_hot.add(stats, _, values, rules)
-  counts.add(stats, values, rules)
+function one_hot.add(stats, part, given)
+  local listed = part.step.options.categories
+  -- Categories that do not suit the column are refused at once, and not when it is first encoded.
+  if listed and not stats.tallies[1] then categories.as_read(listed, given.rules) end
+  counts.add(stats, given)
 end
 
 function one_hot.features(part)

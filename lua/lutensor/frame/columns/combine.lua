@@ -3,6 +3,7 @@ local check = require "lutensor.base.check"
 local core = require "lutensor.core"
 local given = require "lutensor.frame.columns.given"
 local kinds = require "lutensor.frame.columns.kinds"
+local stand_ins = require "lutensor.frame.columns.stand_ins"
 local text = require "lutensor.frame.columns.text"
 local time = require "lutensor.frame.columns.time"
 local T, private = core.public, core.private
@@ -81,6 +82,8 @@ end
 ---@param a any
 ---@param b any
 function combine.where(operation, mask, a, b)
+  local record = stand_ins.recorder { mask, a, b }
+  if record then return record("where", mask, a, b) end
   if time.is_time(a) then
     local instants, zone = time.parts(a)
     local others = time.instants_beside(operation, a, b)
@@ -151,6 +154,8 @@ end
 function combine.paste(list, sep, ...)
   check.no_more("paste", ...)
   check.that(sep == nil or type(sep) == "string", "paste", "sep", "a string", sep)
+  local record = stand_ins.recorder(list)
+  if record then return record("paste", list, sep) end
   local columns, rows = parts_to_paste(list)
   local names, vectors, pools = {}, {}, {}
   local combinations = 1

@@ -7,6 +7,7 @@ local core = require "lutensor.core"
 local counted = require("lutensor.base.number_format").counted
 local pool = require "lutensor.frame.columns.pool"
 local preview = require "lutensor.frame.columns.preview"
+local stand_ins = require "lutensor.frame.columns.stand_ins"
 local style = require "lutensor.base.style"
 local T, private = core.public, core.private
 
@@ -123,6 +124,8 @@ end
 function text.new(list, ...)
   check.no_more("text", ...)
   if text.is_text(list) then return list end
+  local record = stand_ins.recorder { list }
+  if record then return record("text", list) end
   if Time.unwrap(list) then return list:format() end
   if T.is_tensor(list) and list.ndim == 1 then return of_numbers(list:rename()) end
   check.that(type(list) == "table", "text", "list", "a list of strings, or a vector", list)

@@ -3,6 +3,7 @@ local check = require "lutensor.base.check"
 local core = require "lutensor.core"
 local pool = require "lutensor.frame.columns.pool"
 local preview = require "lutensor.frame.columns.preview"
+local stand_ins = require "lutensor.frame.columns.stand_ins"
 local style = require "lutensor.base.style"
 local text = require "lutensor.frame.columns.text"
 local time_input = require "lutensor.frame.columns.time_input"
@@ -13,7 +14,7 @@ local time = {}
 time.GAP = -2 ^ 63
 time.AFTER_ALL = 2 ^ 62 -- later than any instant
 
-local NANOSECONDS_IN = { s = 1e9, ms = 1e6, us = 1e3, ns = 1 }
+time.NANOSECONDS_IN = { s = 1e9, ms = 1e6, us = 1e3, ns = 1 }
 
 ---@class lutensor.TimeState
 ---@field instants any
@@ -95,6 +96,8 @@ end
 ---@param options { format: string?, zone: string?, unit: string? }?
 ---@return userdata
 function time.new(given, options, ...)
+  local record = stand_ins.recorder { given }
+  if record then return record("time", given, options, ...) end
   options = check.options("time", options, "format zone unit", ...)
   check_format("time", options.format)
   local unit = check.choice("time", options, "unit", { "s", "ms", "us", "ns" })
@@ -104,7 +107,8 @@ function time.new(given, options, ...)
   if type(given) == "table" then given = from_list(given) end
   local numbers = as_numbers("time", given)
   if numbers and not options.format then
-    local instants = check.as("time", private.instants_of_numbers, numbers, NANOSECONDS_IN[unit])
+    local instants =
+      check.as("time", private.instants_of_numbers, numbers, time.NANOSECONDS_IN[unit])
     return time.from_parts(instants, zone)
   end
   local column = numbers and text.new(numbers) or given -- such as 20240305

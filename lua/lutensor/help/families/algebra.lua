@@ -7,7 +7,9 @@ is beyond 2^53 after its rows and columns are scaled. BLAS counts in 32 bits, so
 must be below 2^31, and a square matrix to factorise can have about 20,000 rows.
 
 @ T.matmul
-The matrix product, of any dtype. Leading dims broadcast, and either side may be a vector.
+The matrix product, of any dtype. Leading dims broadcast, and either side may be a vector. `a` may
+also be sparse rows, as an encoder gives them; `b` is then a vector or a matrix, and the result has
+floats.
 - out (Tensor): A tensor to write the result to, which is then returned.
 > T.tensor{{1, 2}, {3, 4}}:matmul{1, 10} --> {21, 43}
 

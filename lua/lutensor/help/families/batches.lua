@@ -72,10 +72,10 @@ At most `n` rows of each example.
 > T.batch{{1, 2, 3}, {4}}:truncate(2, {keep = "last"}) --> {{2, 3}, {4}}
 
 @ T.minibatches(source, size, {shuffle, by_length, generator}) -> fun(): any, Tensor
-An iterator over a list, a tensor, a batch or a frame, `size` examples at a time. It gives each
-part, of the source's own kind, and the part's positions in the source. The source may also be a
-table of those with string keys, such as `{x = inputs, y = labels}`. Each part then has the same
-keys.
+An iterator over a list, a tensor, a batch, a frame or sparse rows, `size` examples at a time. It
+gives each part, of the source's own kind, and the part's positions in the source. The source may
+also be a table of those with string keys, such as `{x = inputs, y = labels}`. Each part then has
+the same keys.
 - source (table|Tensor|Frame|Text)
 - shuffle (boolean): Take the examples in random order.
 - by_length (boolean): Put examples of like length together, which leaves little padding. With

@@ -94,7 +94,8 @@ output. Gaps are null, and time is a timestamp in UTC.
 @ T.save(path, value) -> nil
 Writes a file that NumPy or PyTorch loads, by its extension: one tensor as `.npy`, or a table by
 name as `.npz` or `.safetensors`. The table may hold tensors, batches, strings, text and other such
-tables, and named dims are kept. The file appears whole or not at all.
+tables, and named dims are kept. Sparse rows in a `.npz` open with `scipy.sparse.load_npz`. The file
+appears whole or not at all.
 - value (Operand|table<string, any>)
 > T.save("example.npz", {x = T.eye(2), words = T.batch{{1, 2}, {3}}})
 > T.load "example.npz".words --> {{1, 2}, {3}}

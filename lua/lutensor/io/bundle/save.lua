@@ -3,6 +3,7 @@
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
+local sparse = require "lutensor.frame.sparse"
 local strings = require "lutensor.io.strings"
 local tables = require "lutensor.base.tables"
 local text = require "lutensor.frame.columns.text"
@@ -77,6 +78,7 @@ local function add_table(flat, given, outer)
   if #outer >= DEEPEST then
     check.fail("save", "its tables are nested over %d deep, or one holds itself", DEEPEST)
   end
+  given = sparse.as_saved(given, flat.has_strings and #outer == 0)
   for key in pairs(given) do
     check.that(type(key) == "string", "save", "each key", "a string", key)
   end
