@@ -100,7 +100,7 @@ local function parts_of(states, name)
   return parts
 end
 
----@param states lutensor.FrameState[]
+---@param states { names: string[] }[]
 ---@return string[] names In order of first appearance.
 local function all_names(states)
   local names, is_listed = {}, {}

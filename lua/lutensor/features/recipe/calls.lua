@@ -14,7 +14,7 @@ local calls = {}
 ---@class lutensor.RecipeCall
 ---@field inputs integer? How many, if that is fixed. They come first.
 ---@field take (fun(...): any[], any[])? Gives both, where they are not kept as written.
----@field check fun(name: string, ...: any) Refuses bad arguments, whether written or loaded.
+---@field check fun(name: string, ...: any)? Refuses bad arguments, whether written or loaded.
 
 ---@type table<string, lutensor.RecipeCall>
 calls.by_name = {}
@@ -69,7 +69,7 @@ function by_name.time.check(_, ...)
 end
 
 function by_name.floor.check(name, unit, ...)
-  if unit ~= nil then time.new({}):floor(unit) end
+  if unit ~= nil then trying_on(time.new)(name, unit) end
   check.no_more(name, ...)
 end
 

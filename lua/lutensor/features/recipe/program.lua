@@ -8,13 +8,6 @@ local recipe = require "lutensor.features.recipe"
 
 local program = {}
 
----What is wanted of a recipe. A derived lutensor.Column is one.
----@class lutensor.Output
----@field name string
----@field node integer
----@field needs_numbers boolean?
----@field takes_tokens boolean?
-
 ---@class lutensor.Program
 ---@field instructions table[]
 ---@field inputs lutensor.Column[] The raw columns that it reads.
@@ -44,7 +37,7 @@ local function raw_value(b, column, fields, has_instants)
 end
 
 ---@param b lutensor.Builder
----@param output lutensor.Output
+---@param output lutensor.Column
 ---@param value lutensor.Value
 ---@return integer instruction, string type
 local function place_output(b, output, value)
@@ -56,7 +49,7 @@ local function place_output(b, output, value)
 end
 
 ---@param of lutensor.Model
----@param outputs lutensor.Output[]
+---@param outputs lutensor.Column[] Derived ones.
 ---@param with_instants table<lutensor.Column, boolean> The raw columns that come as time columns.
 ---@return lutensor.Program
 local function build(of, outputs, with_instants)
@@ -98,7 +91,7 @@ end
 
 ---@param operation string
 ---@param of lutensor.Model
----@param outputs lutensor.Output[]
+---@param outputs lutensor.Column[] Derived ones.
 ---@param with_instants table<lutensor.Column, boolean>
 ---@return lutensor.Program
 function program.new(operation, of, outputs, with_instants)

@@ -127,8 +127,8 @@ local function members_for(read, path, select)
   local keys_of = check.as(subject, selectable, members, metadata)
   local wanted = {}
   for _, name in ipairs(select) do
-    local keys = keys_of[name] or check.no_such("load", "select: there is no member", name, keys_of)
-    for _, key in ipairs(keys) do
+    if not keys_of[name] then check.no_such("load", "select: there is no member", name, keys_of) end
+    for _, key in ipairs(keys_of[name]) do
       if metadata.batches[key] then
         wanted[key .. ".data"], wanted[key .. ".sizes"] = true, true
       else
