@@ -141,6 +141,14 @@ describe("derive gives what the frame itself does", function()
     )
   end)
 
+  it("for tests of float32", function()
+    local narrow = T.frame { x = T.tensor({ 0.1, 0.3, 0.2 }, { dtype = "float32" }) }
+    check_all(
+      { "r.x:eq(0.1)", "T.lt(0.3, r.x)", "r.x:isin { 0.1 }", "r.x:bucketize { 0.1, 0.3 }" },
+      narrow
+    )
+  end)
+
   it("for text", function()
     check_all(
       lines_of [[
@@ -291,6 +299,28 @@ describe("a recipe", function()
     same(e:transform_row { price = 2.5, kind = "-", ok = "true" }, { 0, 0, 1 })
   end)
 
+  it("reads dates and ids from Parquet and JSON lines as their types were stated", function()
+    local rows = T.frame {
+      at = T.time { "2024-05-02", "1999-01-01" },
+      id = T.tensor({ 10, 9 }, { dtype = "int64" }),
+    }
+    local paths =
+      { expect.file ".jsonl", os.getenv "LUTENSOR_SPEC_NEEDS_DUCKDB" and expect.file ".parquet" }
+    for _, path in ipairs(paths) do
+      (path:find "jsonl" and T.write_jsonl or T.write_parquet)(path, rows)
+      local options = {
+        csv = { types = { at = "time", id = "text" } },
+        derive = compiled "T.paste { r.id:length(), r.at:year() }",
+      }
+      local e = F.encoder({ F.one_hot "z" }, options):fit(path)
+      same(
+        { e:feature_names(), e:transform(path) },
+        { { "z=11999", "z=22024" }, { { 0, 1 }, { 1, 0 } } }
+      )
+      same(e:transform_row { id = "7", at = "1999-12-31" }, { 1, 0 })
+    end
+  end)
+
   it("takes a column of gaps for whatever it later holds", function()
     local e = on "r.a:fill_missing(r.b):upper()"
     e:fit(T.frame { a = { NAN }, b = { NAN } }):update(T.frame { a = { "x", "" }, b = { "", "y" } })
@@ -374,6 +404,10 @@ describe("a recipe", function()
       { "r.a:add_(1)", "cannot change", "write add" },
       { "r.a:add(1, { out = r.b })", '"out"' },
       { "r.a < r.b", "x:lt(y)" },
+      { "r.a > 1", "x:lt(y)" },
+      { "r.a == 'f'", "a:eq(b)" },
+      { "T.where(r.a == 'f', 1, 0)", "a:eq(b)" },
+      { "r.a:gt(0):logical_and(r.b == 'f')", "a:eq(b)" },
       { "r.a .. r.b", "T.paste" },
       { "r.a:lowr()", "lower" },
       { "r.a:extract '('", "extract", "parenthesis" },

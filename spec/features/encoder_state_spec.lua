@@ -164,7 +164,7 @@ describe("a saved encoder", function()
     local record = { c = "a", tags = "cd", at = "02/05/2024 06:00" }
     local want = { 0, 1, 0, 1, 0, 5, 2, 0, 1, -1, 1, 0, 1 }
     same(e:transform_row(record), want, 1e-7)
-    want[7] = 4 -- the count
+    want[7], want[10] = 4, -0.5 -- the count doubles, and the quartiles move apart
     same(e:merge(F.load "spec/fixtures/encoder_v2.json"):transform_row(record), want, 1e-7)
   end)
 

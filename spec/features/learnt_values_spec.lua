@@ -259,6 +259,7 @@ describe("every one of these", function()
       { "F.cyclic('c', { period = 0 })", "above 0" },
       { "run(F.cyclic('big', { period = 2 }))", "row 2", "not finite" },
       { "F.tfidf('c', { pattern = '(' })", "parenthesis" },
+      { "run(F.tfidf 'c')", '"c"', "no term" },
       { "F.tfidf('c', { ngrams = 9 })", "ngrams" },
       { "F.ids('c', { categories = { 'a', 'a' } })", "twice" },
       { "F.ids('c', { categories = { 'a', '' } })", "no gap" },

@@ -196,7 +196,7 @@ local function derived_columns(r)
   local at = T.time(r.at, { zone = "Europe/Oslo" })
   return {
     T.where(r.n:isin { 1, 2 }, r.n:clamp(0, 2) ^ 2, r.n:bucketize({ 2 }, { closed = "left" })),
-    r.n:shift_left(2):to("float16"):isclose(4):logical_or(true),
+    r.n:shift_left(2):to("float16"):isclose(4):logical_xor(true),
     T.paste({ r.c:upper():strip(), r.n, r.tags:replace("(a)", "$1$1"):extract "\\w+" }, "/"),
     r.c:lookup({ a = "1" }, { default = "2" }):fill_missing("0"):to "int8" + r.c:length(),
     r.c:contains("a"):where(r.c:isin { "a" }, r.c:eq(r.tags)),

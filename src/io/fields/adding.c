@@ -29,7 +29,7 @@ static lt_status add_text(lt_field_column *column, const lt_field_run *run) {
     prefetch_ahead(run, i);
     lt_string token = lt_text_of_field(run, run->fields[i]);
     if (run->fields[i].has_escapes) {
-      if (token.length > room) {
+      if (!unescaped || token.length > room) {
         room = 2 * token.length;
         LT_TRY(lt_resize(&unescaped, 0, (int64_t)room + LT_TEXT_SLACK, 1));
       }

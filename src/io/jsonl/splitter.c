@@ -43,7 +43,7 @@ static lt_status split(lt_splitter *base) {
   if (base->rows == 0) return LT_OK;
   LT_TRY(lt_check_density(base, base->rows, base->column_count));
   cut_into_pieces(jsonl);
-  int64_t widths[LT_BLOCKS]; // the columns that each block has
+  int64_t widths[LT_BLOCKS] = {0}; // the columns that each block has
   const parse_job job = {jsonl, base->column_count == 0 ? 1 : 0};
   if (job.first == 1) LT_TRY(parse(jsonl, 0, true));
   LT_TRY(lt_parallel_for(base->block_count - job.first, 1, parse_known_keys, &job));

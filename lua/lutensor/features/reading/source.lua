@@ -44,7 +44,8 @@ local function check_names(operation, model, names)
   for _, column in ipairs(source.columns_of(model)) do
     if not present[column.name] then
       local message = "the source has no column %s; add it, or leave it out of %s%s"
-      local reader = column.is_in_step and "the encoder's steps" or "derive"
+      local reader = column.is_in_step and "the encoder's steps"
+        or "derive, which has only raw columns"
       local hint = check.suggestion(column.name, present)
       check.fail(operation, message, check.show(column.name), reader, hint)
     end
@@ -90,6 +91,22 @@ function source.is_csv(model, given)
   return format == formats.CSV or (is_said_to_be and is_only_likely)
 end
 
+---A format that stores its columns' types gives dates as numbers, and ids may be wanted as text.
+---@param model lutensor.Model
+---@param column lutensor.Column
+---@param format lutensor.Format
+---@return string? type
+local function type_to_impose(model, column, format)
+  if column.type == "time" then return format == formats.PARQUET and "time" or "text" end
+  local types = model.csv and model.csv.types
+  local stated = type(types) == "table" and types[column.name]
+  if stated == "time" and not (column.type or column.is_in_step) then return "time" end
+  if stated == "text" and (column.type or "text") == "text" and not column.needs_numbers then
+    return "text"
+  end
+  return nil
+end
+
 ---For a format that stores its columns' types.
 ---@param operation string
 ---@param model lutensor.Model
@@ -97,14 +114,18 @@ end
 ---@return (fun(): userdata?) frames, userdata? reader
 local function scan_typed(operation, model, path)
   local format = formats.of_frames(path)
-  local names, known = {}, { as_numbers = {}, as_text = {} }
+  local names, types, known = {}, {}, { as_numbers = {}, as_text = {} }
+  function known.check_names(found)
+    check_names(operation .. ": " .. path, model, found)
+  end
   for i, column in ipairs(source.columns_of(model)) do
     names[i] = column.name
+    types[column.name] = type_to_impose(model, column, format)
     known.as_numbers[column.name] = column.needs_numbers
     -- A key that is null in the first rows would be fixed as numbers.
     known.as_text[column.name] = format == formats.JSON_LINES and column.type == "text" or nil
   end
-  return formats.module_of(format).scan(operation, path, { select = names }, known)
+  return formats.module_of(format).scan(operation, path, { select = names, types = types }, known)
 end
 
 ---@param operation string

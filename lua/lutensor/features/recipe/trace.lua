@@ -43,6 +43,15 @@ local function node_of(name, value)
   return { op = "constant", inputs = {}, arguments = value == value and { value } or {} }
 end
 
+---@param name string
+local function refuse_lua_test(name)
+  local message = "a Lua boolean is the same for every row; in place of a == b, write a:eq(b)"
+  check.fail(name, message)
+end
+
+---The places of the inputs that are tests.
+local TESTS = { where = { 1 }, masked_fill = { 2 }, logical_and = { 1, 2 }, logical_or = { 1, 2 } }
+
 ---@param count integer Of inputs.
 ---@return any[] inputs, any[] arguments
 local function take_in_order(count, ...)
@@ -64,6 +73,9 @@ local function record(name, ...)
     values, arguments = take_in_order(call.inputs, ...)
   end
   call.check(name, unpack(arguments, 1, check.list_length(name, "its arguments", arguments)))
+  for _, k in ipairs(TESTS[name] or {}) do
+    if type(values[k]) == "boolean" then refuse_lua_test(name) end
+  end
   local inputs = {}
   for k = 1, call.inputs or check.list_length(name, "columns", values) do
     inputs[k] = node_of(name, values[k])
@@ -136,9 +148,10 @@ function Column.metatable.__index(_, key)
   if type(key) ~= "string" then refuse_across_rows "index" end
   if OWN_METHODS[key] then return OWN_METHODS[key] end
   local text_methods, time_methods = classes.Text.methods, classes.Time.methods
+  if key == "codes" or key == "levels" then refuse_across_rows(key) end
   if not (core.methods[key] or text_methods[key] or time_methods[key]) then
     local message = "a column in derive has only methods that work row by row, and no field"
-    check.no_field("index", message, "tensor", key, calls.by_name)
+    check.no_field("index", message, "text column", key, calls.by_name)
   end
   return function(...)
     return record(key, ...)
@@ -178,6 +191,7 @@ local function divert(fn, name, _, ...)
   local is_ours = core.public[name] == fn or core.methods[name] == fn or calls.ELEMENTWISE[name]
   local is_question = name == "is_tensor" or name == "is_batch"
   if has_stand_in and is_ours and not is_question then return record(name, ...) end
+  if name == "where" and type((...)) == "boolean" then refuse_lua_test(name) end
   return fn(...)
 end
 
@@ -188,13 +202,17 @@ return function(derive)
     check.fail("encoder", "derive cannot be traced within T.fuse, a callback or another derive")
   end
   local ok, given = core.run_fused(divert, derive, Rows.wrap {})
+  -- Before Lua 5.2, a comparison with a number never reaches the metamethod.
+  if not ok and tostring(given):find "attempt to compare .*userdata" then refuse_comparison() end
   if not ok then error(given, 0) end
   local wanted = "a table of columns by name, such as {b = r.a + 1}"
   check.that(type(given) == "table", "encoder", "what derive returns", wanted, given)
   local outputs = {}
   for name, value in pairs(given) do
     check.that(type(name) == "string", "encoder", "what derive returns", wanted, given)
-    outputs[name] = node_of("encoder: derived column " .. check.show(name), value)
+    local subject = "encoder: derived column " .. check.show(name)
+    if type(value) == "boolean" then refuse_lua_test(subject) end
+    outputs[name] = node_of(subject, value)
   end
   return outputs
 end

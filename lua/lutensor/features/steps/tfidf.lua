@@ -83,6 +83,10 @@ function tfidf.features(part)
   local feature = valued.feature(part.fitted, "term_weights")
   feature.width = part.fitted.categories.count
   feature.missing_slot, feature.unknown_slot = slots.WITHOUT_A_SLOT.zero, slots.WITHOUT_A_SLOT.zero
+  if feature.width == 0 then
+    feature.fault = "fitting kept no term; the text is put in lower case first, and a term has two "
+      .. "letters or more unless pattern says otherwise"
+  end
   return { feature }
 end
 

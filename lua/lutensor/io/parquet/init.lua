@@ -41,6 +41,7 @@ local function choose_columns(file, in_file)
   end
   local subject = file.operation
   if file.known.may_lack_columns then subject = subject .. ": " .. file.path end
+  if file.known.check_names then file.known.check_names(names) end
   file.selected, file.stored = reading.selection(subject, file.options, names), {}
   reading.check_typed_names(subject, file.options, names)
   for _, name in ipairs(file.selected) do

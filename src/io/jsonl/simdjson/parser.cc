@@ -72,7 +72,7 @@ error_code walk_array(const walker &w, json::value &value, int depth, bool tells
   bool is_flat = true;
   for (auto result : array) {
     json::value item;
-    TRY(std::move(result).get(item));
+    TRY(result.get(item));
     is_flat = is_flat && is_scalar(item);
     TRY(walk_value(w, item, depth + 1, tells && is_flat));
   }

@@ -85,7 +85,7 @@ local function lower_constant(b, constant)
   elseif type(constant) == "boolean" then
     value = b:add("number", {}, { number = constant and 1 or 0, is_boolean = true })
   else
-    value = b:number(tonumber(constant) or 0 / 0)
+    value = b:number(constant or (0 / 0))
   end
   value.constant = constant
   return value

@@ -27,6 +27,22 @@ local function are_booleans(inputs)
   return true
 end
 
+---Numbers as a column of narrower floats holds them, so that its 0.1 equals a written 0.1.
+---@param list number[]
+---@param x lutensor.Value
+local function as_held_by(list, x)
+  return T.tensor(list):to(x.precision or "float64")
+end
+
+---@param b lutensor.Builder
+---@param value lutensor.Value
+---@param other lutensor.Value What it is compared with.
+---@return lutensor.Value
+local function comparable(b, value, other)
+  if type(value.constant) ~= "number" or not other.precision then return value end
+  return b:number(as_held_by({ value.constant }, other):item())
+end
+
 for op, traits in pairs(calls.ELEMENTWISE) do
   local computes = (op:find "^bitwise_" or op:find "^shift_") and "map_integers" or "map"
   numbers[op] = function(b, inputs)
@@ -34,6 +50,9 @@ for op, traits in pairs(calls.ELEMENTWISE) do
       return b:test(ON_BOOLEANS[op], inputs[1], inputs[2])
     end
     if op == "bitwise_not" and are_booleans(inputs) then return b:negated(inputs[1]) end
+    if traits.is_test and #inputs == 2 then
+      inputs = { comparable(b, inputs[1], inputs[2]), comparable(b, inputs[2], inputs[1]) }
+    end
     return b:add(computes, inputs, { op = op, is_boolean = traits.is_test })
   end
 end
@@ -75,12 +94,20 @@ end
 
 function numbers.isin(b, inputs, list)
   if type(list[1]) == "string" then b:place_of(inputs[1], "text") end -- which refuses it
-  return b:add("find_among", inputs, { numbers = T.tensor(list):sort(), is_boolean = true })
+  return b:add(
+    "find_among",
+    inputs,
+    { numbers = as_held_by(list, inputs[1]):sort(), is_boolean = true }
+  )
 end
 
 function numbers.bucketize(b, inputs, bounds, options)
   local includes_left = options ~= nil and options.closed == "left"
-  return b:add("bucketize", inputs, { numbers = T.tensor(bounds), flag = includes_left })
+  return b:add(
+    "bucketize",
+    inputs,
+    { numbers = as_held_by(bounds, inputs[1]), flag = includes_left }
+  )
 end
 
 function numbers.to(b, inputs, dtype)
