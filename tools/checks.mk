@@ -83,7 +83,7 @@ fuzz:
 	@spec/robustness/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 $(BUILD)/fuzzer: spec/robustness/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJECTS)) \
-  | $(filter %openblas.so %archive.so %json.so,$(SIBLINGS))
+  | $(filter %openblas.so %archive.so %json.so %zones.so,$(SIBLINGS))
 	@echo "LD $@"
 	@cp $| $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \
