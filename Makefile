@@ -57,8 +57,10 @@ EDITOR_SOURCE := src/bind/host/editor/editor.c
 OPENBLAS_SOURCE := src/compute/openblas/functions.c
 ZONES_SOURCE := src/frame/time/database/rules.c
 ARCHIVE_SOURCE := src/io/stream/archive/functions.c
+FFT_SOURCE := src/compute/fft/transforms.cc
+OWN_CXX_RUNTIME := $(if $(filter Linux,$(shell uname -s)),-static-libstdc++ -Xlinker --exclude-libs=ALL)
 JSON_OBJECT := $(BUILD)/obj/io/jsonl/simdjson/parser.o
-SIBLINGS := $(patsubst %,$(BUILD)/lib/lutensor/%.so,editor openblas zones archive json)
+SIBLINGS := $(patsubst %,$(BUILD)/lib/lutensor/%.so,editor openblas zones archive json $(ISAS:%=fft_%))
 MODULE := $(CORE) $(SIBLINGS)
 
 MAKEFLAGS += --no-print-directory
@@ -99,6 +101,13 @@ $(BUILD)/lib/lutensor/json.so: $(JSON_OBJECT)
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(CXX) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,SIMDJSON)
+
+# Each has its own copy of the C++ runtime, since the system's would keep DuckDB from loading a newer one.
+$(BUILD)/lib/lutensor/fft_%.so: $(FFT_SOURCE) $(FFT_SOURCE:.cc=.h) $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "CXX $@"
+	@$(CXX) $(PROJECT_CXXFLAGS) $(CFLAGS) $(OPTIMISE) $(ISA_FLAGS_$*) -ffp-contract=off $(LIBFLAG) $(LDFLAGS) \
+	  $(OWN_CXX_RUNTIME) -o $@ $<
 
 define compile
 @mkdir -p $(@D)

@@ -36,6 +36,12 @@ def parts(value, widths):
     return found
 
 
+def erfinv_ratio(t):
+    r = 8 / (t + 2.25)
+    x = mp.sqrt(1 - mp.exp(6 - r * r))
+    return mp.erfinv(x) / (x * r)
+
+
 def tables(bits):
     """Yields each table's name, meaning and values."""
 
@@ -69,6 +75,9 @@ def tables(bits):
     )
     yield "far_erf_terms", f"erf x = 1 - e ^ p(x - 1), from 1 to {by_width(4, 6)}", fit(
         lambda t: mp.log(mp.erfc(t + 1)), lambda t: mp.erfc(t + 1), by_width(3, 5), by_width(7, 17)
+    )
+    yield "erfinv_terms", "erfinv x = x r p(8 / r - 2.25), where r^2 = 6 - ln(1 - x^2)", fit(
+        erfinv_ratio, lambda t: 1, 8 / mp.sqrt(6) - 2.25, by_width(15, 40), 8 / mp.sqrt(by_width(22, 42.1)) - 2.25
     )
     yield "half_pi", "pi / 2, as a sum", parts(mp.pi / 2, [bits] * 3)
     yield "two_thirds", "2 / 3, as a sum", parts(mp.mpf(2) / 3, [bits] * 2)

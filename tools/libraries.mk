@@ -7,7 +7,7 @@
 # NAME_LIB is what to link, without its -l.
 
 LIBRARIES := OPENBLAS SLEEF ISAL ZIP JANSSON UTF8PROC PCRE2 XXHASH GLIB DRAGONBOX FAST_FLOAT \
-  ARCHIVE SIMDJSON EDIT
+  POCKETFFT ARCHIVE SIMDJSON EDIT
 
 OPENBLAS_LIB ?= openblas
 OPENBLAS_PC = $(OPENBLAS_LIB)
@@ -34,6 +34,10 @@ DRAGONBOX_INCDIR ?= $(lastword $(wildcard $(or $(DRAGONBOX_DIR),/usr)/include/dr
 # This too is only a header.
 FAST_FLOAT_LIB ?= fast_float
 FAST_FLOAT_PC = fast_float
+# So is this. Debian has it only among the headers of another library.
+POCKETFFT_LIB ?= pocketfft
+POCKETFFT_PC = pocketfft
+POCKETFFT_INCDIR ?= $(if $(POCKETFFT_DIR),,$(wildcard /usr/include/gemmi/third_party))
 ARCHIVE_LIB ?= archive
 ARCHIVE_PC = libarchive
 SIMDJSON_LIB ?= simdjson

@@ -28,8 +28,6 @@
 ---@field indptr lutensor.Tensor
 ---@field indices lutensor.Tensor
 
----@class lutensor.Generator
-
 ---@class lutensor.Step
 
 ---@class lutensor.Tensor
@@ -113,6 +111,12 @@ local Vocab = {}
 ---@class lutensor.Features
 local Features = {}
 
+---@class lutensor.Layers
+local Layers = {}
+
+---@class lutensor.Generator
+local Generator = {}
+
 ---@class lutensor.Plot
 local Plot = {}
 
@@ -120,6 +124,7 @@ local Plot = {}
 local Plots = {}
 
 ---@class lutensor.Library
+---@field nn lutensor.Layers The table of layers.
 ---@field features lutensor.Features The table of encoders and their steps, which the help calls `F`.
 ---@field plot lutensor.Plots The table of plotting functions: `hist`, `line`, `scatter` and `heatmap`.
 ---@field version string The version of lutensor.
@@ -333,6 +338,30 @@ function Library.randint(shape, lo, hi, options) end
 ---@return lutensor.Tensor
 function Library.randperm(n, options) end
 
+---`n` positions along the last dim, as `int64`, each drawn in proportion to its weight.
+--- - `replace`: With `false`, no position is drawn twice.
+--- - `generator`: From `T.generator`, in place of the default one.
+---```lua
+---print(T.multinomial({0, 5, 0}, 2)) --> {2, 2}
+---```
+---@param weights lutensor.Operand Finite and not negative. They need not add up to 1.
+---@param n lutensor.Whole
+---@param options? { replace?: boolean, generator?: lutensor.Generator }
+---@return lutensor.Tensor
+function Library.multinomial(weights, n, options) end
+Tensor.multinomial = Library.multinomial
+
+---For each element of `p`, true with that probability.
+--- - `generator`: From `T.generator`, in place of the default one.
+---```lua
+---print(T.bernoulli{0, 1}) --> {false, true}
+---```
+---@param p lutensor.Operand
+---@param options? { generator?: lutensor.Generator }
+---@return lutensor.Tensor
+function Library.bernoulli(p, options) end
+Tensor.bernoulli = Library.bernoulli
+
 ---Seeds the default random generator.
 ---```lua
 ---T.seed(1); a = T.rand{3}
@@ -342,14 +371,24 @@ function Library.randperm(n, options) end
 ---@param n lutensor.Whole
 function Library.seed(n) end
 
----A random generator of its own, with the seed `n`, for the option `generator`.
+---A random generator of its own, for the option `generator`.
 ---```lua
 ---a = T.rand({3}, {generator = T.generator(7)})
 ---print(a == T.rand({3}, {generator = T.generator(7)})) --> true
 ---```
----@param n lutensor.Whole
+---@param n lutensor.Whole|string A seed, or a state from which to go on.
 ---@return lutensor.Generator
 function Library.generator(n) end
+
+---Where the generator has got to, as text that can be stored. `T.generator(state)` goes on from there.
+---```lua
+---g = T.generator(7)
+---copy = T.generator(g:state())
+---print(T.rand({3}, {generator = g}) == T.rand({3}, {generator = copy})) --> true
+---```
+---@param self lutensor.Generator
+---@return string
+function Generator.state(self) end
 
 ---`x.ndim`, but 1 for a scalar.
 ---```lua
@@ -934,6 +973,72 @@ Tensor.tanh = Library.tanh
 function Tensor.tanh_(self) end
 Library.tanh_ = Tensor.tanh_
 
+---Elementwise: the inverse hyperbolic sine.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{0, 1}:asinh()) --> {0, 0.8814}
+---```
+---@param x lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.asinh(x, options) end
+Tensor.asinh = Library.asinh
+
+---The in-place form of `asinh`, which writes to `x` and returns it. Elementwise: the inverse hyperbolic sine.
+---```lua
+---x = T.tensor{0, 1}
+---x:asinh_()
+---print(x) --> {0, 0.8814}
+---```
+---@param self lutensor.Tensor
+---@return lutensor.Tensor
+function Tensor.asinh_(self) end
+Library.asinh_ = Tensor.asinh_
+
+---Elementwise: the inverse hyperbolic cosine.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{1, 2}:acosh()) --> {0, 1.3170}
+---```
+---@param x lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.acosh(x, options) end
+Tensor.acosh = Library.acosh
+
+---The in-place form of `acosh`, which writes to `x` and returns it. Elementwise: the inverse hyperbolic cosine.
+---```lua
+---x = T.tensor{1, 2}
+---x:acosh_()
+---print(x) --> {0, 1.3170}
+---```
+---@param self lutensor.Tensor
+---@return lutensor.Tensor
+function Tensor.acosh_(self) end
+Library.acosh_ = Tensor.acosh_
+
+---Elementwise: the inverse hyperbolic tangent.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{0, 0.5}:atanh()) --> {0, 0.5493}
+---```
+---@param x lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.atanh(x, options) end
+Tensor.atanh = Library.atanh
+
+---The in-place form of `atanh`, which writes to `x` and returns it. Elementwise: the inverse hyperbolic tangent.
+---```lua
+---x = T.tensor{0, 0.5}
+---x:atanh_()
+---print(x) --> {0, 0.5493}
+---```
+---@param self lutensor.Tensor
+---@return lutensor.Tensor
+function Tensor.atanh_(self) end
+Library.atanh_ = Tensor.atanh_
+
 ---Elementwise: the error function.
 --- - `out`: A tensor to write the result to, which is then returned.
 ---```lua
@@ -955,6 +1060,50 @@ Tensor.erf = Library.erf
 ---@return lutensor.Tensor
 function Tensor.erf_(self) end
 Library.erf_ = Tensor.erf_
+
+---Elementwise: the inverse of the error function.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{0, 0.5}:erfinv()) --> {0, 0.4769}
+---```
+---@param x lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.erfinv(x, options) end
+Tensor.erfinv = Library.erfinv
+
+---The in-place form of `erfinv`, which writes to `x` and returns it. Elementwise: the inverse of the error function.
+---```lua
+---x = T.tensor{0, 0.5}
+---x:erfinv_()
+---print(x) --> {0, 0.4769}
+---```
+---@param self lutensor.Tensor
+---@return lutensor.Tensor
+function Tensor.erfinv_(self) end
+Library.erfinv_ = Tensor.erfinv_
+
+---Elementwise: log |gamma(x)|.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{1, 5}:lgamma()) --> {0, 3.1781}
+---```
+---@param x lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.lgamma(x, options) end
+Tensor.lgamma = Library.lgamma
+
+---The in-place form of `lgamma`, which writes to `x` and returns it. Elementwise: log |gamma(x)|.
+---```lua
+---x = T.tensor{1, 5}
+---x:lgamma_()
+---print(x) --> {0, 3.1781}
+---```
+---@param self lutensor.Tensor
+---@return lutensor.Tensor
+function Tensor.lgamma_(self) end
+Library.lgamma_ = Tensor.lgamma_
 
 ---Elementwise: 1 / (1 + e ^ -x).
 --- - `out`: A tensor to write the result to, which is then returned.
@@ -1109,6 +1258,28 @@ Tensor.isnan = Library.isnan
 ---@return lutensor.Tensor
 function Tensor.isnan_(self) end
 Library.isnan_ = Tensor.isnan_
+
+---Elementwise: whether x is negative, or is -0.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{1, -2}:signbit()) --> {false, true}
+---```
+---@param x lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.signbit(x, options) end
+Tensor.signbit = Library.signbit
+
+---The in-place form of `signbit`, which writes to `x` and returns it. Elementwise: whether x is negative, or is -0.
+---```lua
+---x = T.tensor{1, -2}
+---x:signbit_()
+---print(x) --> {0, 1}
+---```
+---@param self lutensor.Tensor
+---@return lutensor.Tensor
+function Tensor.signbit_(self) end
+Library.signbit_ = Tensor.signbit_
 
 ---Elementwise: whether x is infinite.
 --- - `out`: A tensor to write the result to, which is then returned.
@@ -1413,6 +1584,78 @@ Tensor.hypot = Library.hypot
 ---@return lutensor.Tensor
 function Tensor.hypot_(self, b) end
 Library.hypot_ = Tensor.hypot_
+
+---Elementwise: log(e ^ a + e ^ b), without overflow.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{0, 1000}:logaddexp({0, 0})) --> {0.6931, 1000}
+---```
+---@param a lutensor.Operand
+---@param b lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.logaddexp(a, b, options) end
+Tensor.logaddexp = Library.logaddexp
+
+---The in-place form of `logaddexp`, which writes to `x` and returns it. Elementwise: log(e ^ a + e ^ b), without overflow.
+---```lua
+---x = T.tensor{0, 1000}
+---x:logaddexp_({0, 0})
+---print(x) --> {0.6931, 1000}
+---```
+---@param self lutensor.Tensor
+---@param b lutensor.Operand
+---@return lutensor.Tensor
+function Tensor.logaddexp_(self, b) end
+Library.logaddexp_ = Tensor.logaddexp_
+
+---Elementwise: a with the sign of b.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{3, -4}:copysign({-1, 1})) --> {-3, 4}
+---```
+---@param a lutensor.Operand
+---@param b lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.copysign(a, b, options) end
+Tensor.copysign = Library.copysign
+
+---The in-place form of `copysign`, which writes to `x` and returns it. Elementwise: a with the sign of b.
+---```lua
+---x = T.tensor{3, -4}
+---x:copysign_({-1, 1})
+---print(x) --> {-3, 4}
+---```
+---@param self lutensor.Tensor
+---@param b lutensor.Operand
+---@return lutensor.Tensor
+function Tensor.copysign_(self, b) end
+Library.copysign_ = Tensor.copysign_
+
+---Elementwise: the next float after a, towards b. It takes no 16-bit floats.
+--- - `out`: A tensor to write the result to, which is then returned.
+---```lua
+---print(T.tensor{2 ^ 52, 1}:nextafter({math.huge, 1})) --> {4503599627370497, 1}
+---```
+---@param a lutensor.Operand
+---@param b lutensor.Operand
+---@param options? { out?: lutensor.Tensor }
+---@return lutensor.Tensor
+function Library.nextafter(a, b, options) end
+Tensor.nextafter = Library.nextafter
+
+---The in-place form of `nextafter`, which writes to `x` and returns it. Elementwise: the next float after a, towards b. It takes no 16-bit floats.
+---```lua
+---x = T.tensor{2 ^ 52, 1}
+---x:nextafter_({math.huge, 1})
+---print(x) --> {4503599627370497, 1}
+---```
+---@param self lutensor.Tensor
+---@param b lutensor.Operand
+---@return lutensor.Tensor
+function Tensor.nextafter_(self, b) end
+Library.nextafter_ = Tensor.nextafter_
 
 ---Elementwise: the smaller; NaN propagates.
 --- - `out`: A tensor to write the result to, which is then returned.
@@ -2165,19 +2408,21 @@ Tensor.all = Library.all
 function Library.count_nonzero(x, dims, options) end
 Tensor.count_nonzero = Library.count_nonzero
 
----The Euclidean length.
+---The length of the elements as one vector: by default, the square root of the sum of squares.
 --- - `keepdim`: Keep each reduced dim, with size 1.
 --- - `skipnan`: Leave NaN out. Without it, NaN propagates, through `min` and `max` too.
 --- - `empty`: The result where there is nothing to reduce, or nothing but skipped NaN. Without it, `min`, `max` and their `arg` forms raise an error there.
 --- - `out`: A tensor to write the result to, which is then returned.
+--- - `p`: The `p`th root of the sum of `|x| ^ p`. With `math.huge` it is the largest `|x|`, and with 0 the count of those that are not zero.
 ---```lua
 ---print(T.tensor{3, 4}:norm()) --> 5
+---print(T.tensor{3, -4}:norm{p = 1}) --> 7
 ---```
 ---@param x lutensor.Operand
 ---@param dims lutensor.Dims One dim or a list of them. Without it, all are reduced and the result is a Lua value, unless there is `keepdim` or `out`.
----@param options? { keepdim?: boolean, skipnan?: boolean, empty?: lutensor.Scalar, out?: lutensor.Tensor }
+---@param options? { keepdim?: boolean, skipnan?: boolean, empty?: lutensor.Scalar, out?: lutensor.Tensor, p?: number }
 ---@return lutensor.Tensor
----@overload fun(x: lutensor.Operand, options?: { keepdim?: boolean, skipnan?: boolean, empty?: lutensor.Scalar, out?: lutensor.Tensor }): lutensor.Number
+---@overload fun(x: lutensor.Operand, options?: { keepdim?: boolean, skipnan?: boolean, empty?: lutensor.Scalar, out?: lutensor.Tensor, p?: number }): lutensor.Number
 function Library.norm(x, dims, options) end
 Tensor.norm = Library.norm
 
@@ -2409,12 +2654,14 @@ Tensor.topk = Library.topk
 
 ---The distinct values, sorted.
 --- - `counts`: Also give how often each occurs.
+--- - `inverse`: Also give the position of each element of `x` among them, after any counts.
 ---```lua
 ---print(T.tensor{7, 5, 7}:unique{counts = true}) --> {5, 7}, {1, 2}
+---print(T.tensor{7, 5, 7}:unique{inverse = true}) --> {5, 7}, {2, 1, 2}
 ---```
 ---@param x lutensor.Operand
----@param options? { counts?: boolean }
----@return lutensor.Tensor, lutensor.Tensor
+---@param options? { counts?: boolean, inverse?: boolean }
+---@return lutensor.Tensor, lutensor.Tensor, lutensor.Tensor
 function Library.unique(x, options) end
 Tensor.unique = Library.unique
 
@@ -2453,15 +2700,28 @@ Tensor.nonzero = Library.nonzero
 
 ---How often each of `n` ids occurs. An id out of range is an error.
 --- - `base`: The first id; by default 1.
+--- - `weights`: A weight for each of `ids`. The result is then their totals, as floats.
 ---```lua
 ---print(T.bincount({1, 3, 3}, 4)) --> {1, 0, 2, 0}
+---print(T.bincount({1, 3, 3}, 3, {weights = {5, 1, 0.5}})) --> {5, 0, 1.5}
 ---```
 ---@param ids lutensor.Operand
 ---@param n lutensor.Whole
----@param options? { base?: 0|1 }
+---@param options? { base?: 0|1, weights?: lutensor.Operand }
 ---@return lutensor.Tensor
 function Library.bincount(ids, n, options) end
 Tensor.bincount = Library.bincount
+
+---The height at `x` of the straight lines between some points. Beyond them it is that of the nearest.
+---```lua
+---print(T.interp({0, 1.5, 9}, {1, 2}, {10, 20})) --> {10, 15, 20}
+---```
+---@param x lutensor.Operand
+---@param xs lutensor.Operand The points' places, sorted.
+---@param ys lutensor.Operand Their heights.
+---@return lutensor.Tensor
+function Library.interp(x, xs, ys) end
+Tensor.interp = Library.interp
 
 ---The count in each bin, and the edges of the bins. A bin holds its left edge, and the last holds both.
 ---```lua
@@ -2551,6 +2811,35 @@ Tensor.transpose = Library.transpose
 ---@return lutensor.Tensor
 function Library.permute(x, dims) end
 Tensor.permute = Library.permute
+
+---Moves a dim to another place. The others keep their order.
+---```lua
+---print(T.zeros{2, 3, 4}:movedim(1, -1).shape) --> {3, 4, 2}
+---```
+---@param x lutensor.Operand
+---@param from lutensor.Dims One dim, or a list of them.
+---@param to lutensor.Dims The place of each in the result.
+---@return lutensor.Tensor
+function Library.movedim(x, from, to) end
+Tensor.movedim = Library.movedim
+
+---Diagonal `k` of the last two dims, as the last dim. That is 0 for the main one, the default, and positive above it.
+---```lua
+---print(T.tensor{{1, 2}, {3, 4}}:diagonal()) --> {1, 4}
+---```
+---@param x lutensor.Operand
+---@param k? lutensor.Whole
+---@return lutensor.Tensor
+function Library.diagonal(x, k) end
+Tensor.diagonal = Library.diagonal
+
+---For each vector, a grid in which it runs along its own dim: the first down the rows, the second across the columns, and so on.
+---```lua
+---print(T.meshgrid({1, 2}, {5, 6})) --> {{1, 1}, {2, 2}}, {{5, 6}, {5, 6}}
+---```
+---@param ... lutensor.Operand
+---@return ...
+function Library.meshgrid(...) end
 
 ---Broadcasts to a shape, in which -1 keeps a size. Elements that share memory cannot be written to.
 ---```lua
@@ -2699,16 +2988,30 @@ function Library.stack(list, dim, options) end
 function Library.tile(x, counts) end
 Tensor.tile = Library.tile
 
+---Repeats each position of a dim, by default the first.
+---```lua
+---print(T.range(2):repeat_interleave(2)) --> {1, 1, 2, 2}
+---print(T.range(3):repeat_interleave{2, 0, 1}) --> {1, 1, 3}
+---```
+---@param x lutensor.Operand
+---@param counts lutensor.Operand One count for all positions, or a vector with one for each.
+---@param dim? lutensor.Dim
+---@return lutensor.Tensor
+function Library.repeat_interleave(x, counts, dim) end
+Tensor.repeat_interleave = Library.repeat_interleave
+
 ---Adds positions before and after the values of one dim.
 --- - `value`: What they hold; by default 0.
+--- - `mode`: In place of a constant, `"edge"` repeats the nearest value, `"reflect"` mirrors the values about it, and `"wrap"` goes on from the other end.
 ---```lua
 ---print(T.range(2):pad(1, 1, 2)) --> {0, 1, 2, 0, 0}
+---print(T.range(3):pad(1, 2, 1, {mode = "reflect"})) --> {3, 2, 1, 2, 3, 2}
 ---```
 ---@param x lutensor.Operand
 ---@param dim lutensor.Dim
 ---@param before lutensor.Whole
 ---@param after lutensor.Whole
----@param options? { value?: lutensor.Scalar }
+---@param options? { value?: lutensor.Scalar, mode?: "constant"|"edge"|"reflect"|"wrap" }
 ---@return lutensor.Tensor
 function Library.pad(x, dim, before, after, options) end
 Tensor.pad = Library.pad
@@ -2824,6 +3127,18 @@ Library.scatter_ = Tensor.scatter_
 function Tensor.scatter_add_(self, dim, ids, src) end
 Library.scatter_add_ = Tensor.scatter_add_
 
+---Adds whole slices of `src` at the positions `ids` of a dim. Repeated positions accumulate.
+---```lua
+---print(T.zeros{2, 2}:index_add_(1, {2, 2}, {{1, 2}, {10, 20}})) --> {{0, 0}, {11, 22}}
+---```
+---@param self lutensor.Tensor
+---@param dim lutensor.Dim
+---@param ids lutensor.Operand
+---@param src lutensor.Operand
+---@return lutensor.Tensor
+function Tensor.index_add_(self, dim, ids, src) end
+Library.index_add_ = Tensor.index_add_
+
 ---Does `x[spec] = value`. On a batch it writes to each example, where brackets would choose examples. `spec` and `value` may hold batches too.
 ---```lua
 ---b = T.batch{{1, 2, 3}, {4}}
@@ -2913,6 +3228,88 @@ function Library.einsum(spec, a, ...) end
 function Library.contract(a, b, name) end
 Tensor.contract = Library.contract
 
+---Multiplies, and sums over pairs of dims. The result has the other dims of `a`, then those of `b`.
+---```lua
+---print(T.tensordot({{1, 2}, {3, 4}}, {1, 10}, 1, 1)) --> {31, 42}
+---```
+---@param a lutensor.Operand
+---@param b lutensor.Operand
+---@param dims_a lutensor.Dims
+---@param dims_b lutensor.Dims
+---@return lutensor.Tensor
+function Library.tensordot(a, b, dims_a, dims_b) end
+Tensor.tensordot = Library.tensordot
+
+---The inner products along a dim, by default the last. That of two vectors is a Lua value.
+---```lua
+---print(T.vecdot({{1, 2}, {3, 4}}, {1, 10})) --> {21, 43}
+---```
+---@param a lutensor.Operand
+---@param b lutensor.Operand
+---@param dim? lutensor.Dim
+---@return any
+function Library.vecdot(a, b, dim) end
+Tensor.vecdot = Library.vecdot
+
+---The cross product, along a last dim of size 3.
+---```lua
+---print(T.cross({1, 0, 0}, {0, 1, 0})) --> {0, 0, 1}
+---```
+---@param a lutensor.Operand
+---@param b lutensor.Operand
+---@return lutensor.Tensor
+function Library.cross(a, b) end
+Tensor.cross = Library.cross
+
+---The sum of the diagonal. That of one matrix is a Lua value.
+---```lua
+---print(T.trace{{1, 2}, {3, 4}}) --> 5
+---```
+---@param a lutensor.Operand
+---@return lutensor.Number
+function Library.trace(a) end
+Tensor.trace = Library.trace
+
+---A square matrix multiplied by itself `n` times. A negative `n` takes the inverse.
+---```lua
+---print(T.matrix_power({{1, 1}, {1, 0}}, 5)) --> {{8, 5}, {5, 3}}
+---```
+---@param a lutensor.Operand
+---@param n lutensor.Whole
+---@return lutensor.Tensor
+function Library.matrix_power(a, n) end
+Tensor.matrix_power = Library.matrix_power
+
+---The covariance of each pair of columns. A row is one observation.
+--- - `correction`: Divide by `rows - correction`; by default 1.
+---```lua
+---print(T.cov{{1, 6}, {2, 4}, {3, 2}}) --> {{1, -2}, {-2, 4}}
+---```
+---@param x lutensor.Operand
+---@param options? { correction?: number }
+---@return lutensor.Tensor
+function Library.cov(x, options) end
+Tensor.cov = Library.cov
+
+---The correlation of each pair of columns. That of a constant column is NaN.
+---```lua
+---print(T.corr{{1, 6}, {2, 4}, {3, 2}}) --> {{1, -1}, {-1, 1}}
+---```
+---@param x lutensor.Operand
+---@return lutensor.Tensor
+function Library.corr(x) end
+Tensor.corr = Library.corr
+
+---The Euclidean distance from each row of `a` to each row of `b`.
+---```lua
+---print(T.cdist({{0, 0}}, {{3, 4}, {0, 1}})) --> {{5, 1}}
+---```
+---@param a lutensor.Operand
+---@param b lutensor.Operand
+---@return lutensor.Tensor
+function Library.cdist(a, b) end
+Tensor.cdist = Library.cdist
+
 ---The solution `x` of the linear system `a:matmul(x) == b`, for a square `a`. `b` is a vector only if it has one dim.
 ---```lua
 ---print(T.solve({{2, 0}, {1, 1}}, {4, 5})) --> {2, 3}
@@ -2950,6 +3347,33 @@ Tensor.inv = Library.inv
 ---@return lutensor.Number
 function Library.det(a) end
 Tensor.det = Library.det
+
+---The sign of the determinant, and the log of its size, which does not overflow. Those of one matrix are Lua values.
+---```lua
+---print(T.slogdet{{1, 2}, {3, 4}}) --> -1, 0.6931
+---```
+---@param a lutensor.Operand
+---@return lutensor.Number, lutensor.Number
+function Library.slogdet(a) end
+Tensor.slogdet = Library.slogdet
+
+---The pseudo-inverse of any matrix. Singular values that `matrix_rank` does not count are taken as 0.
+---```lua
+---print(T.pinv{{2, 0}}) --> {{0.5}, {0}}
+---```
+---@param a lutensor.Operand
+---@return lutensor.Tensor
+function Library.pinv(a) end
+Tensor.pinv = Library.pinv
+
+---The count of singular values above `eps * max(rows, columns)` times the largest. That of one matrix is a Lua value.
+---```lua
+---print(T.matrix_rank{{1, 2}, {2, 4}}) --> 1
+---```
+---@param a lutensor.Operand
+---@return lutensor.Number
+function Library.matrix_rank(a) end
+Tensor.matrix_rank = Library.matrix_rank
 
 ---The lower Cholesky factor of a positive definite matrix. It reads only the lower triangle.
 ---```lua
@@ -2989,6 +3413,223 @@ Tensor.svd = Library.svd
 ---@return lutensor.Tensor, lutensor.Tensor
 function Library.eigh(a) end
 Tensor.eigh = Library.eigh
+
+---The eigenvalues of any square matrix, in no set order, and its eigenvectors as columns. Both are complex: they have a last dim of 2, for the real and the imaginary part.
+---```lua
+---values, vectors = T.eig{{0, -1}, {1, 0}}
+---print(values) --> {{0, 1}, {0, -1}}
+---```
+---@param a lutensor.Operand
+---@return lutensor.Tensor, lutensor.Tensor
+function Library.eig(a) end
+Tensor.eig = Library.eig
+
+---The discrete Fourier transform of a complex signal.
+---```lua
+---print(T.fft{{1, 0}, {2, 0}}) --> {{3, 0}, {-1, 0}}
+---```
+---@param z lutensor.Operand Complex, with the shape `{..., n, 2}`.
+---@return lutensor.Tensor
+function Library.fft(z) end
+Tensor.fft = Library.fft
+
+---The inverse of `fft`.
+---```lua
+---print(T.ifft{{3, 0}, {-1, 0}}) --> {{1, 0}, {2, 0}}
+---```
+---@param z lutensor.Operand Complex, with the shape `{..., n, 2}`.
+---@return lutensor.Tensor
+function Library.ifft(z) end
+Tensor.ifft = Library.ifft
+
+---The transform of a real signal: its `floor(n / 2) + 1` bins that are not mirror images.
+---```lua
+---print(T.rfft{1, 2, 3, 4}) --> {{10, 0}, {-2, 2}, {-2, 0}}
+---```
+---@param x lutensor.Operand
+---@param n? lutensor.Whole First cut the signal to this length, or pad it with zeros.
+---@return lutensor.Tensor
+function Library.rfft(x, n) end
+Tensor.rfft = Library.rfft
+
+---The inverse of `rfft`.
+---```lua
+---print(T.irfft{{10, 0}, {-2, 2}, {-2, 0}}) --> {1, 2, 3, 4}
+---```
+---@param z lutensor.Operand Complex, with the shape `{..., n, 2}`.
+---@param n? lutensor.Whole The length of the result; by default `2 * (bins - 1)`, so an odd one must be given.
+---@return lutensor.Tensor
+function Library.irfft(z, n) end
+Tensor.irfft = Library.irfft
+
+---The `rfft` of each stretch of `n` samples, with the shape `{..., frames, bins, 2}`. The signal is not padded. To centre the frames as PyTorch does, first `pad` it by `n / 2` with `"reflect"`.
+--- - `hop`: The samples from one frame to the next; by default a quarter of `n`.
+--- - `window`: A vector of `n` weights for each frame; by default none.
+---```lua
+---print(T.stft({1, 2, 3, 4}, 2, {hop = 2})) --> {{{3, 0}, {-1, 0}}, {{7, 0}, {-1, 0}}}
+---```
+---@param x lutensor.Operand
+---@param n lutensor.Whole
+---@param options? { hop?: lutensor.Whole, window?: lutensor.Operand }
+---@return lutensor.Tensor
+function Library.stft(x, n, options) end
+Tensor.stft = Library.stft
+
+---The periodic Hann window of `n` samples, for `stft`.
+--- - `dtype`: A float; by default `float64`.
+--- - `names`: The name of its dim.
+---```lua
+---print(T.hann(4)) --> {0, 0.5, 1, 0.5}
+---```
+---@param n lutensor.Whole
+---@param options? { dtype?: lutensor.Dtype, names?: string[] }
+---@return lutensor.Tensor
+function Library.hann(n, options) end
+
+---`x` times the transpose of `w`, plus `b`. `x` is `{..., inputs}`, and `w` is `{outputs, inputs}`.
+---```lua
+---print(T.nn.linear({1, 10}, {{1, 2}, {3, 4}}, {0, 100})) --> {21, 143}
+---```
+---@param x lutensor.Operand
+---@param w lutensor.Operand
+---@param b? lutensor.Operand
+---@return lutensor.Tensor
+function Layers.linear(x, w, b) end
+
+---Gives the last dim a mean of 0 and a variance of 1, then multiplies by `w` and adds `b`.
+--- - `eps`: Added to the variance; by default 1e-5.
+---```lua
+---print(T.nn.layer_norm{10, 30}) --> {-1, 1}
+---```
+---@param x lutensor.Operand
+---@param w? lutensor.Operand
+---@param b? lutensor.Operand
+---@param options? { eps?: number }
+---@return lutensor.Tensor
+---@overload fun(x: lutensor.Operand, options?: { eps?: number }): lutensor.Tensor
+---@overload fun(x: lutensor.Operand, w?: lutensor.Operand, options?: { eps?: number }): lutensor.Tensor
+function Layers.layer_norm(x, w, b, options) end
+
+---Divides the last dim by its root mean square, then multiplies by `w`.
+--- - `eps`: Added to the mean square; by default 1e-6, unlike PyTorch's.
+---```lua
+---print(T.nn.rms_norm{-5, 5}) --> {-1, 1}
+---```
+---@param x lutensor.Operand
+---@param w? lutensor.Operand
+---@param options? { eps?: number }
+---@return lutensor.Tensor
+---@overload fun(x: lutensor.Operand, options?: { eps?: number }): lutensor.Tensor
+function Layers.rms_norm(x, w, options) end
+
+---`x` times the probability that a standard normal number is below it.
+--- - `approximate`: With `"tanh"`, the approximation that GPT-2 uses.
+---```lua
+---print(T.nn.gelu{0, 1}) --> {0, 0.8413}
+---```
+---@param x lutensor.Operand
+---@param options? { approximate?: "none"|"tanh" }
+---@return lutensor.Tensor
+function Layers.gelu(x, options) end
+
+---`x` times its sigmoid.
+---```lua
+---print(T.nn.silu{0, 1}) --> {0, 0.7311}
+---```
+---@param x lutensor.Operand
+---@return lutensor.Tensor
+function Layers.silu(x) end
+
+---Slides filters along `x`, which is `{..., channels, length}`. `w` is `{outputs, channels / groups, size}`. The stride is 1 by default.
+--- - `stride`: The step between windows: one for all dims, or one for each.
+--- - `padding`: The zeros at each side; by default none.
+--- - `dilation`: The step within a window; by default 1.
+--- - `groups`: Split the channels into this many groups, each with its own filters.
+---```lua
+---print(T.nn.conv1d({{1, 2, 3}}, {{{1, 10}}})) --> {{21, 32}}
+---```
+---@param x lutensor.Operand
+---@param w lutensor.Operand
+---@param b? lutensor.Operand
+---@param options? { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[], dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }
+---@return lutensor.Tensor
+---@overload fun(x: lutensor.Operand, w: lutensor.Operand, options?: { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[], dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }): lutensor.Tensor
+function Layers.conv1d(x, w, b, options) end
+
+---Slides filters over `x`, which is `{..., channels, height, width}`. `w` is `{outputs, channels / groups, height, width}`. The stride is 1 by default.
+--- - `stride`: The step between windows: one for all dims, or one for each.
+--- - `padding`: The zeros at each side; by default none.
+--- - `dilation`: The step within a window; by default 1.
+--- - `groups`: Split the channels into this many groups, each with its own filters.
+---```lua
+---print(T.nn.conv2d({{{1, 2}, {3, 4}}}, {{{{1, 10}}}})) --> {{{21}, {43}}}
+---```
+---@param x lutensor.Operand
+---@param w lutensor.Operand
+---@param b? lutensor.Operand
+---@param options? { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[], dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }
+---@return lutensor.Tensor
+---@overload fun(x: lutensor.Operand, w: lutensor.Operand, options?: { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[], dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }): lutensor.Tensor
+function Layers.conv2d(x, w, b, options) end
+
+---The largest value in each window of the last two dims. The stride is `size` by default.
+--- - `stride`: The step between windows: one for all dims, or one for each.
+---```lua
+---print(T.nn.max_pool2d({{{1, 2}, {3, 4}}}, 2)) --> {{{4}}}
+---```
+---@param x lutensor.Operand
+---@param size lutensor.Whole|lutensor.Whole[] That of the window: one number, or `{height, width}`.
+---@param options? { stride?: lutensor.Whole|lutensor.Whole[] }
+---@return lutensor.Tensor
+function Layers.max_pool2d(x, size, options) end
+
+---The mean of each window of the last two dims. The stride is `size` by default.
+--- - `stride`: The step between windows: one for all dims, or one for each.
+---```lua
+---print(T.nn.avg_pool2d({{{1, 2}, {3, 4}}}, 2)) --> {{{2.5}}}
+---```
+---@param x lutensor.Operand
+---@param size lutensor.Whole|lutensor.Whole[] That of the window: one number, or `{height, width}`.
+---@param options? { stride?: lutensor.Whole|lutensor.Whole[] }
+---@return lutensor.Tensor
+function Layers.avg_pool2d(x, size, options) end
+
+---For each query, the mean of the values, weighted by the softmax of its products with the keys. It never stores the whole matrix of scores. A batch needs no mask, since it has no padding.
+--- - `mask`: Broadcast to `{..., queries, keys}`. Booleans are true where a query may look, and floats are added to the scores.
+--- - `causal`: Query `i` looks only at the first `i` keys.
+--- - `scale`: What the scores are multiplied by; by default `1 / sqrt(features)`.
+---```lua
+---print(T.nn.attention({{0}, {0}}, {{1}, {2}}, {{10}, {20}}, {causal = true})) --> {{10}, {15}}
+---```
+---@param q lutensor.Operand `{..., queries, features}`. Heads are a leading dim.
+---@param k lutensor.Operand `{..., keys, features}`.
+---@param v lutensor.Operand `{..., keys, outputs}`.
+---@param options? { mask?: lutensor.Operand, causal?: boolean, scale?: number }
+---@return lutensor.Tensor
+function Layers.attention(q, k, v, options) end
+
+---Zeroes each element with the probability `p`, and divides the rest by `1 - p`. It has no mode for evaluation: leave the call out.
+--- - `generator`: From `T.generator`, in place of the default one.
+---```lua
+---print(T.nn.dropout({1, 2}, 1)) --> {0, 0}
+---```
+---@param x lutensor.Operand
+---@param p? number By default 0.5.
+---@param options? { generator?: lutensor.Generator }
+---@return lutensor.Tensor
+---@overload fun(x: lutensor.Operand, options?: { generator?: lutensor.Generator }): lutensor.Tensor
+function Layers.dropout(x, p, options) end
+
+---Minus the log of the softmax at each of `ids`, with the classes along the last dim. There is one loss for each id, so take the `mean` for PyTorch's result.
+--- - `base`: The id of the first class; by default 1.
+---```lua
+---print(T.nn.cross_entropy({{0, 0}}, {2})) --> {0.6931}
+---```
+---@param logits lutensor.Operand
+---@param ids lutensor.Operand
+---@param options? { base?: 0|1 }
+---@return lutensor.Tensor
+function Layers.cross_entropy(logits, ids, options) end
 
 ---Whether some dim has a real name.
 ---```lua
@@ -4696,6 +5337,26 @@ function Plot.save(self, path) end
 ---```
 ---@return {isa: string, blas: string, threads: integer}
 function Library.info() end
+
+---The `bytes` of an element, the finite `min` and `max` and, for a float, `eps`: the step above 1.
+---```lua
+---print(T.dtype_info "int8".min, T.dtype_info "float16".max) --> -128, 65504
+---```
+---@param dtype lutensor.Dtype
+---@return {bytes: integer, min: number, max: number, eps: number?}
+function Library.dtype_info(dtype) end
+
+---Sets how tensors and batches print. It returns the earlier settings, which it also takes.
+--- - `digits`: The most digits after the point, from 0 to 17; by default 4.
+--- - `elements`: Up to this many are shown in full. With `false`, the default, what fits the terminal is shown.
+---```lua
+---earlier = T.set_print{digits = 2, elements = 1000}
+---print(T.tensor{math.pi})
+---T.set_print(earlier)
+---```
+---@param options? { digits?: integer, elements?: number|false }
+---@return table
+function Library.set_print(options) end
 
 ---Sets the number of threads for the whole process, products included; at most 64. The default is the cores that affinity and any cgroup quota allow.
 ---```lua

@@ -72,6 +72,7 @@ add_lazily(T, "io.jsonl", "read_jsonl scan_jsonl write_jsonl")
 add_lazily(T, "io.parquet", "read_parquet scan_parquet")
 add_lazily(T, "io.parquet.write", "write_parquet")
 add_lazily(T, "features", "vocab")
+add_lazily(T, "display.tensor", "set_print")
 add_lazily(T, "fuse", "fuse explain")
 add_lazily(
   T.features,
@@ -110,6 +111,7 @@ Text.methods.fill_missing = lazy("frame.columns.combine", "fill_column")
 classes.Time.methods.fill_missing = Text.methods.fill_missing
 
 require("lutensor.ffi.shortcuts").install(T)
+require("lutensor.operations").install(T)
 require("lutensor.frame.functions").install(T)
 
 style.attach(core.metatable, lazy("display.tensor", "draw"))

@@ -185,7 +185,7 @@ end)
 
 describe("searching the help", function()
   it("gives a line for each hit, names first, in any case", function()
-    assert.matches("^T.softmax [^\n]*\nT.log_softmax [^\n]*$", help.search "SoftMax")
+    assert.matches("^T.softmax [^\n]*\nT.log_softmax [^\n]*\nT.nn.", help.search "SoftMax")
     assert.matches("^T.eigh ", help.search " eigenvalues ")
     assert.matches("^T.median [^\n]*\nf:describe ", help.search "median")
     assert.matches("T.sum ", help.search "keepdim")

@@ -32,6 +32,40 @@ function maths.erf(x)
   return sum * exp(-x * x) * 2 / math.sqrt(math.pi)
 end
 
+-- By bisection.
+function maths.erfinv(x)
+  if math.abs(x) >= 1 then return math.abs(x) == 1 and x * math.huge or 0 / 0 end
+  local low, high = -3, 3
+  for _ = 1, 54 do
+    local middle = (low + high) / 2
+    if maths.erf(middle) < x then
+      low = middle
+    else
+      high = middle
+    end
+  end
+  return low
+end
+
+-- By Stirling's series, after stepping up to where that is exact.
+function maths.lgamma(x)
+  local steps = 1
+  while x < 30 do
+    steps, x = steps * math.abs(x), x + 1
+  end
+  local series = 1 / (12 * x) - 1 / (360 * x ^ 3) + 1 / (1260 * x ^ 5) - 1 / (1680 * x ^ 7)
+  return (x - 0.5) * log(x) - x + log(2 * math.pi) / 2 + series - log(steps)
+end
+
+-- The specs' inputs are few, and these two are slow.
+for _, name in ipairs { "erfinv", "lgamma" } do
+  local compute, known = maths[name], {}
+  maths[name] = function(x)
+    known[x] = known[x] or compute(x)
+    return known[x]
+  end
+end
+
 -- Halves go to the even neighbour.
 function maths.rint(x)
   local nearest = floor(x + 0.5)

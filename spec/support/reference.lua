@@ -172,6 +172,12 @@ function R.sum(list)
   end)
 end
 
+function R.dot(a, b)
+  return R.sum(R.map_list(a, function(x, i)
+    return x * b[i]
+  end))
+end
+
 -- Small values that every dtype of the kind holds exactly; or whole ones from `low` to `high`.
 function R.random(dtype, dims, low, high)
   local eighths = R.is_float(dtype) and not low

@@ -3,13 +3,13 @@ local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
 
 local C_LAYERS = [[
-  base kernel array compute defer tensor ragged frame encoder io/stream io/fields io/csv io/jsonl
-  io/tensors io/exchange io/parquet bind/call bind/args bind/ops bind/data bind/encoder
+  base kernel array compute defer tensor ragged layers frame encoder io/stream io/fields io/csv
+  io/jsonl io/tensors io/exchange io/parquet bind/call bind/args bind/ops bind/data bind/encoder
   bind/host bind
 ]]
 
 -- `init` is lutensor/init.lua. It loads help and cli only on first use, so those may use it.
-local LUA_LAYERS = "base ffi control fuse frame io features display eval init help cli"
+local LUA_LAYERS = "base ffi control fuse operations frame io features display eval init help cli"
 
 local function paths_of(command)
   local paths = {}

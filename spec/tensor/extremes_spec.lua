@@ -38,3 +38,16 @@ it("exp and pow reach the very end of float64", function()
   same(T.exp { 709.782712893 }, { math.exp(709.782712893) }, 1e-15)
   same(T.pow({ 2 }, { 1023.9999999 }), { 2 ^ 1023.9999999 }, 1e-15)
 end)
+
+describe("at the ends of their ranges", function()
+  it("nextafter takes one step, from zero too", function()
+    local steps = T.nextafter({ 1, 1, 0, -2 }, { 2, 0, -1, 0 })
+    expect.same(steps, { 1 + 2 ^ -52, 1 - 2 ^ -53, -4.9406564584124654e-324, -2 + 2 ^ -52 })
+    expect.same(T.ones({ 1 }, { dtype = "float32" }):nextafter(2), { 1 + 2 ^ -23 })
+  end)
+
+  it("logaddexp keeps infinities", function()
+    local ends = { -math.huge, math.huge }
+    expect.same(T.logaddexp(ends, ends), ends)
+  end)
+end)

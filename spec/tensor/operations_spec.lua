@@ -24,6 +24,10 @@ local FAMILIES = {
   "search",
   "algebra",
   "factorisations",
+  "shapes",
+  "statistics",
+  "signals",
+  "layers",
   "naming",
   "queries",
 }
@@ -32,6 +36,8 @@ local FAMILIES = {
 local ELSEWHERE = {
   ["tensor/constructors"] = "tensor from_data from_bytes zeros ones full fill range linspace eye",
   ["tensor/random"] = "seed generator rand randn randint randperm",
+  ["tensor/sampling"] = "multinomial bernoulli",
+  ["tensor/settings"] = "dtype_info set_print hann",
   ["tensor/batch"] = "batch batch_from_padded batch_from_packed examples is_batch padded packed "
     .. "minibatches",
   ["tensor/control"] = "cond while_loop scan",

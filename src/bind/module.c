@@ -1,4 +1,4 @@
-// require "lutensor.core": gives the tables public, private, methods and metatable.
+// require "lutensor.core": gives the tables public, inner, private, methods and metatable.
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +93,8 @@ static void push_module(lua_State *L, lt_context *context) {
   add_stored_table(L, context, "metatable", LT_TENSOR_METATABLE);
   lua_newtable(L);
   lua_setfield(L, -2, "private");
+  lua_newtable(L);
+  lua_setfield(L, -2, "inner");
 
 #define REGISTER(name) lt_register(L, context, lt_##name##_functions);
   LT_FAMILIES(REGISTER)

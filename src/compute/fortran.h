@@ -32,3 +32,6 @@ void dgesdd_(const char *jobz, const blasint *m, const blasint *n, double *a, co
 void dsyevd_(const char *jobz, const char *uplo, const blasint *n, double *a, const blasint *lda,
              double *w, double *work, const blasint *lwork, blasint *iwork, const blasint *liwork,
              blasint *info, size_t, size_t);
+void dgeev_(const char *jobvl, const char *jobvr, const blasint *n, double *a, const blasint *lda,
+            double *wr, double *wi, double *vl, const blasint *ldvl, double *vr,
+            const blasint *ldvr, double *work, const blasint *lwork, blasint *info, size_t, size_t);

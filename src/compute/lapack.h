@@ -32,12 +32,16 @@ typedef lt_status (*lt_routine)(const lt_matrix *out, const lt_matrix *in, lt_wo
 lt_status lt_solve(const lt_matrix *x, const lt_matrix *a_b, lt_workspace *w);
 lt_status lt_invert(const lt_matrix *inverse, const lt_matrix *a, lt_workspace *w);
 lt_status lt_determinant(const lt_matrix *value, const lt_matrix *a, lt_workspace *w);
+lt_status lt_log_determinant(const lt_matrix *sign_log, const lt_matrix *a, lt_workspace *w);
 lt_status lt_cholesky(const lt_matrix *lower, const lt_matrix *a, lt_workspace *w);
 
 lt_status lt_least_squares(const lt_matrix *x, const lt_matrix *a_b, lt_workspace *w);
 lt_status lt_qr(const lt_matrix *q_r, const lt_matrix *a, lt_workspace *w);
 lt_status lt_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w);
 lt_status lt_eigh(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w);
+lt_status lt_singular_values(const lt_matrix *s, const lt_matrix *a, lt_workspace *w);
+// Each column of complex numbers is two columns: the real parts, and then the imaginary ones.
+lt_status lt_eig(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w);
 
 lt_status lt_check_finite(lt_matrix a);
 

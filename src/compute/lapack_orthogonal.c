@@ -275,3 +275,44 @@ lt_status lt_eigh(const lt_matrix *values_vectors, const lt_matrix *a, lt_worksp
   }
   return check_converged(&sizes);
 }
+
+lt_status lt_singular_values(const lt_matrix *s, const lt_matrix *a, lt_workspace *w) {
+  const blasint one = 1;
+  call_sizes sizes = {0};
+  for (int round = ASK; round <= WORK && s->rows > 0; round++) {
+    LT_TRY(prepare(w, &sizes, round, 8 * (int64_t)s->rows));
+    lt_openblas.dgesdd_("N", &a->rows, &a->columns, a->data, &a->rows, s->data, NULL, &one, NULL,
+                        &one, w->reals, &sizes.reals, w->integers, &sizes.info, 1);
+  }
+  return check_converged(&sizes);
+}
+
+// LAPACK packs a pair of conjugate vectors into two real columns. They are spread out from the
+// last, so that none is overwritten before it is read.
+static void unpack_vectors(lt_matrix vectors, const double *imaginary_values) {
+  for (int64_t j = vectors.rows - 1; j >= 0; j--) {
+    const double kind = imaginary_values[j]; // negative for the second of a pair
+    const int64_t first = kind < 0 ? j - 1 : j;
+    for (int64_t i = 0; i < vectors.rows; i++) {
+      const double real = lt_column_of(vectors, first)[i];
+      const double imaginary = kind == 0 ? 0 : lt_column_of(vectors, first + 1)[i];
+      lt_column_of(vectors, 2 * j)[i] = real;
+      lt_column_of(vectors, 2 * j + 1)[i] = kind < 0 ? -imaginary : imaginary;
+    }
+  }
+}
+
+lt_status lt_eig(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w) {
+  const lt_matrix values = values_vectors[0], vectors = values_vectors[1];
+  const blasint one = 1;
+  call_sizes sizes = {0};
+  for (int round = ASK; round <= WORK && a->rows > 0; round++) {
+    LT_TRY(prepare(w, &sizes, round, 0));
+    lt_openblas.dgeev_("N", "V", &a->rows, a->data, &a->rows, values.data, lt_column_of(values, 1),
+                       NULL, &one, vectors.data, &a->rows, w->reals, &sizes.reals, &sizes.info, 1,
+                       1);
+  }
+  LT_TRY(check_converged(&sizes));
+  unpack_vectors(vectors, lt_column_of(values, 1));
+  return LT_OK;
+}

@@ -200,10 +200,10 @@ lt_status lt_invert(const lt_matrix *inverse, const lt_matrix *a, lt_workspace *
   return LT_OK;
 }
 
-// The exponent is kept apart, so that only a result that is out of range can overflow.
-static double product_of_diagonal(lt_matrix a) {
+// The product is the result times 2 ^ exponent, so that it cannot overflow on the way.
+static double scaled_product_of_diagonal(lt_matrix a, int *exponent) {
   double product = 1;
-  int exponent = 0;
+  *exponent = 0;
   for (int64_t i = 0; i < a.rows; i++) {
     const double next = product * lt_column_of(a, i)[i];
     if (isnormal(next)) {
@@ -212,19 +212,39 @@ static double product_of_diagonal(lt_matrix a) {
     }
     int from_product, from_element;
     product = frexp(product, &from_product) * frexp(lt_column_of(a, i)[i], &from_element);
-    exponent += from_product + from_element;
+    *exponent += from_product + from_element;
   }
-  return exponent == 0 ? product : ldexp(product, exponent);
+  return product;
+}
+
+static double sign_of_swaps(lt_matrix lu, const lt_workspace *w) {
+  int swaps = 0;
+  for (int64_t i = 0; i < lu.rows; i++) swaps += pivots_in(w)[i] != i;
+  return swaps % 2 == 0 ? 1 : -1;
 }
 
 lt_status lt_determinant(const lt_matrix *value, const lt_matrix *a, lt_workspace *w) {
   LT_TRY(lt_reserve_workspace(w, 0, a->rows));
   *value->data = 0;
   if (!factor(*a, w)) return LT_OK;
-  int swaps = 0;
-  for (int64_t i = 0; i < a->rows; i++) swaps += pivots_in(w)[i] != i;
-  const double sign = swaps % 2 == 0 ? 1 : -1;
-  *value->data = sign * product_of_diagonal(*a) + 0.0; // which turns -0 into 0
+  int exponent;
+  const double product = sign_of_swaps(*a, w) * scaled_product_of_diagonal(*a, &exponent);
+  *value->data =
+      (exponent == 0 ? product : ldexp(product, exponent)) + 0.0; // which turns -0 into 0
+  return LT_OK;
+}
+
+lt_status lt_log_determinant(const lt_matrix *sign_log, const lt_matrix *a, lt_workspace *w) {
+  LT_TRY(lt_reserve_workspace(w, 0, a->rows));
+  double sign = 0, logarithm = -INFINITY;
+  if (factor(*a, w)) {
+    int exponent;
+    const double product = scaled_product_of_diagonal(*a, &exponent);
+    sign = copysign(1, sign_of_swaps(*a, w) * product);
+    logarithm = log(fabs(product)) + exponent * M_LN2;
+  }
+  *sign_log[0].data = sign;
+  *sign_log[1].data = logarithm;
   return LT_OK;
 }
 

@@ -122,8 +122,8 @@ static lt_status run_tiny(const void *argument, int64_t begin, int64_t end) {
 // The other routines share a matrix out on our pool.
 static bool needs_openblas_threads(const matrix_job *job) {
   const bool is_wide = job->in.of->shape[1] < job->in.of->shape[2];
-  return job->routine == lt_svd || job->routine == lt_eigh ||
-         (job->routine == lt_least_squares && is_wide);
+  return job->routine == lt_svd || job->routine == lt_singular_values || job->routine == lt_eigh ||
+         job->routine == lt_eig || (job->routine == lt_least_squares && is_wide);
 }
 
 static lt_status run_large(const matrix_job *job) {
@@ -192,10 +192,11 @@ static lt_status run_stack(const matrix_job *job) {
   return run_interruptibly(job);
 }
 
-// A vector becomes a column, and a number a matrix of one element.
+// A vector becomes a column, and a number a matrix of one element. A complex matrix has twice the
+// columns.
 static lt_status as_stack(lt_array *stack, const lt_array *x, int leading) {
   int64_t shape[] = {lt_product(leading, x->shape), 1, 1};
-  for (int d = leading; d < x->ndim; d++) shape[1 + d - leading] = x->shape[d];
+  for (int d = leading; d < x->ndim; d++) shape[lt_min(2, 1 + d - leading)] *= x->shape[d];
   return lt_array_reshaped(stack, x, 3, shape);
 }
 

@@ -13,7 +13,7 @@
   X(openblas_get_num_threads) X(openblas_set_num_threads) \
   X(cblas_sgemm) X(cblas_dgemm) X(cblas_dtrsm) X(cblas_idamax) \
   X(dgetrf_) X(dgecon_) X(dgeqr2_) X(dorg2r_) X(dgeqrt_) X(dgemqrt_) \
-  X(dtrcon_) X(dgelsd_) X(dgesdd_) X(dsyevd_)
+  X(dtrcon_) X(dgelsd_) X(dgesdd_) X(dsyevd_) X(dgeev_)
 // clang-format on
 
 #define LT_OPENBLAS_FIELD(name) __typeof__(name) *name;

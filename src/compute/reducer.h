@@ -20,7 +20,7 @@
   X(any,           FLAG,  "",            "whether some value is not zero") \
   X(all,           FLAG,  "",            "whether no value is zero") \
   X(count_nonzero, INDEX, "",            "how many values are not zero") \
-  X(norm,          REAL,  "",            "the Euclidean length") \
+  X(norm,          REAL,  " p",          "the Euclidean length") \
   X(logsumexp,     REAL,  "",            "log(sum(exp(x))), without overflow")
 // clang-format on
 

@@ -9,6 +9,7 @@
 // The domain is the dtypes that get a loop:
 //   ALL, NUMBER (no bool), FLOAT, INTEGER, BITS (integers and bool), BOOL,
 //   MATHS (floats; the body takes vectors, and does what loops/quick_body.h leaves),
+//   VECTORS (floats; the body takes vectors),
 //   DIVIDE and POWER (MATHS, and integers too).
 // The rule gives the dtypes of the operands and of the result; see lt_op_rule.
 // The body is an expression in the operands a, b, c and d. Its helpers are in loops/map_body.h.
@@ -36,7 +37,12 @@
   X(sinh,        UNARY,  MATHS,   REAL,    SLEEF_TO(88, sinh, a),        "the hyperbolic sine") \
   X(cosh,        UNARY,  MATHS,   REAL,    SLEEF_TO(88, cosh, a),        "the hyperbolic cosine") \
   X(tanh,        UNARY,  MATHS,   REAL,    SLEEF(tanh, u35)(a),          "the hyperbolic tangent") \
+  X(asinh,       UNARY,  MATHS,   REAL,    SLEEF_TO(1e18, asinh, a),     "the inverse hyperbolic sine") \
+  X(acosh,       UNARY,  MATHS,   REAL,    SLEEF_TO(1e18, acosh, a),     "the inverse hyperbolic cosine") \
+  X(atanh,       UNARY,  MATHS,   REAL,    SLEEF(atanh, u10)(a),         "the inverse hyperbolic tangent") \
   X(erf,         UNARY,  MATHS,   REAL,    SLEEF(erf, u10)(a),           "the error function") \
+  X(erfinv,      UNARY,  VECTORS, REAL,    ERFINV(SLEEF, a),             "the inverse of the error function") \
+  X(lgamma,      UNARY,  VECTORS, REAL,    LGAMMA(SLEEF, a),             "log |gamma(x)|") \
   X(sigmoid,     UNARY,  MATHS,   REAL,    1 / (1 + EXP(-a)),            "1 / (1 + e ^ -x)") \
   X(relu,        UNARY,  NUMBER,  SUMMED,  TYPED(maximum)(a, 0),         "maximum(x, 0)") \
   X(floor,       UNARY,  ALL,     SAME,    WHOLE(floor, a),              "rounded down") \
@@ -46,6 +52,7 @@
   X(isnan,       UNARY,  ALL,     TEST,    ISNAN(a),                     "whether x is NaN") \
   X(isinf,       UNARY,  ALL,     TEST,    ISINF(a),                     "whether x is infinite") \
   X(isfinite,    UNARY,  ALL,     TEST,    !(ISNAN(a) | ISINF(a)),       "neither NaN nor infinite") \
+  X(signbit,     UNARY,  ALL,     TEST,    SIGNBIT(a),                   "whether x is negative, or is -0") \
   X(logical_not, UNARY,  BOOL,    LOGIC,   a ^ 1,                        "whether x is zero") \
   X(bitwise_not, UNARY,  BITS,    SAME,    INVERT(a),                    "every bit flipped") \
   X(add,         BINARY, ALL,     SAME,    a + b,                        "a + b") \
@@ -57,6 +64,9 @@
   X(pow,         BINARY, POWER,   COUNTED, TYPED(power)(a, b),           "a ^ b") \
   X(atan2,       BINARY, MATHS,   REAL,    SLEEF(atan2, u10)(a, b),      "the angle of the point (b, a)") \
   X(hypot,       BINARY, MATHS,   REAL,    SLEEF(hypot, u05)(a, b),      "sqrt(a * a + b * b)") \
+  X(logaddexp,   BINARY, MATHS,   REAL,    LOGADDEXP(SLEEF, a, b),       "log(e ^ a + e ^ b), without overflow") \
+  X(copysign,    BINARY, FLOAT,   REAL,    LIBM(copysign)(a, b),         "a with the sign of b") \
+  X(nextafter,   BINARY, FLOAT,   REAL,    TYPED(next_after)(a, b),      "the next float after a, towards b") \
   X(minimum,     BINARY, ALL,     SAME,    TYPED(minimum)(a, b),         "the smaller; NaN propagates") \
   X(maximum,     BINARY, ALL,     SAME,    TYPED(maximum)(a, b),         "the larger; NaN propagates") \
   X(eq,          BINARY, ALL,     COMPARE, a == b,                       "a == b") \

@@ -59,7 +59,7 @@ static const struct {
   lt_routine routine;
   bool square; // the input must be
   // The last dims of each result, a letter for each: R and C are the input's rows and columns, and
-  // k is a new dim as large as the smaller of them.
+  // k is a new dim as large as the smaller of them. 2 makes the numbers complex.
   const char *results[LT_MOST_FACTORS];
 } factorisations[] = {
     [LT_INV] = {.routine = lt_invert, .square = true, .results = {"CR"}},
@@ -68,6 +68,9 @@ static const struct {
     [LT_QR] = {.routine = lt_qr, .results = {"Rk", "kC"}},
     [LT_SVD] = {.routine = lt_svd, .results = {"Rk", "k", "kC"}},
     [LT_EIGH] = {.routine = lt_eigh, .square = true, .results = {"k", "Rk"}},
+    [LT_SLOGDET] = {.routine = lt_log_determinant, .square = true, .results = {"", ""}},
+    [LT_EIG] = {.routine = lt_eig, .square = true, .results = {"k2", "Rk2"}},
+    [LT_SINGULAR_VALUES] = {.routine = lt_singular_values, .results = {"k"}},
 };
 
 int lt_factor_count(lt_factorisation which) {
@@ -84,7 +87,10 @@ static lt_shape factor_shape(const lt_tensor *a, const char *letters) {
   shape.ndim = row_dim;
   for (const char *letter = letters; *letter; letter++) {
     const int d = shape.ndim++;
-    if (*letter == 'k') {
+    if (*letter == '2') {
+      shape.sizes[d] = 2;
+      shape.labels[d] = (lt_label){0};
+    } else if (*letter == 'k') {
       bool dynamic = input.labels[row_dim].dynamic || input.labels[column_dim].dynamic;
       shape.sizes[d] = lt_min(input.sizes[row_dim], input.sizes[column_dim]);
       shape.labels[d] = (lt_label){.dynamic = dynamic};
@@ -101,6 +107,7 @@ lt_status lt_shape_of_factor(lt_shape *shape, lt_factorisation which, int factor
                              const lt_tensor *a) {
   LT_TRY(check_matrix(a));
   if (factorisations[which].square) LT_TRY(check_square(&a->array));
+  if (which == LT_EIG) LT_TRY(lt_check_rank(lt_ndim(a) + 1));
   *shape = factor_shape(a, factorisations[which].results[factor]);
   return LT_OK;
 }

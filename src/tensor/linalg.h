@@ -7,7 +7,17 @@
 lt_status lt_solve_tensor(lt_tensor *result, const lt_tensor *a, const lt_tensor *b,
                           bool least_squares);
 
-typedef enum { LT_INV, LT_DET, LT_CHOLESKY, LT_QR, LT_SVD, LT_EIGH } lt_factorisation;
+typedef enum {
+  LT_INV,
+  LT_DET,
+  LT_CHOLESKY,
+  LT_QR,
+  LT_SVD,
+  LT_EIGH,
+  LT_SLOGDET,
+  LT_EIG,
+  LT_SINGULAR_VALUES
+} lt_factorisation;
 
 // How many results it gives.
 int lt_factor_count(lt_factorisation which);

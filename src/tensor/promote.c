@@ -171,7 +171,9 @@ static bool is_condition(lt_op op, int operand) {
 }
 
 static lt_status check_defined(lt_op op, lt_dtype dtype) {
-  if (lt_kernels.map[op][lt_computed_as(dtype)]) return LT_OK;
+  // A step of the wider float that such a dtype is computed in would round away.
+  const bool is_too_narrow = op == LT_OP_nextafter && lt_computed_as(dtype) != dtype;
+  if (lt_kernels.map[op][lt_computed_as(dtype)] && !is_too_narrow) return LT_OK;
   return lt_fail("not defined for %s; convert with to()%s", lt_dtype_name(dtype),
                  dtype == LT_BOOL ? ", or use the logical operations" : "");
 }

@@ -254,6 +254,24 @@ lt_status lt_flip(lt_tensor *result, const lt_tensor *x, lt_dim_set dims) {
   return lt_view_finish(&view, result);
 }
 
+// `above` is how far the diagonal lies above the main one.
+lt_status lt_diagonal_of(lt_tensor *result, const lt_tensor *x, int64_t above, bool varies) {
+  const int rows = x->array.ndim - 2, columns = rows + 1;
+  if (rows < 0) return lt_fail("needs a matrix, not shape %s", lt_describe(x).chars);
+  const int64_t *shape = x->array.shape, *strides = x->array.strides;
+  const int64_t left = lt_min(lt_max(above, 0), shape[columns]);
+  const int64_t top = -lt_max(lt_min(above, 0), -shape[rows]);
+  const int64_t length = lt_min(shape[rows] - top, shape[columns] - left);
+  const bool is_dynamic = varies || lt_label_of(x, rows).dynamic || lt_label_of(x, columns).dynamic;
+  lt_view view;
+  lt_view_start(&view, x);
+  lt_view_keep(&view, 0, rows);
+  lt_view_add(&view, length, strides[rows] + strides[columns], (lt_label){.dynamic = is_dynamic});
+  if (lt_numel(&view.array) > 0)
+    view.array.data = lt_element(&x->array, top * strides[rows] + left * strides[columns]);
+  return lt_view_finish(&view, result);
+}
+
 lt_status lt_unfold(lt_tensor *result, const lt_tensor *x, int dim, lt_extent size,
                     lt_extent step) {
   int64_t length = x->array.shape[dim];

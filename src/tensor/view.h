@@ -30,4 +30,5 @@ lt_status lt_expand(lt_tensor *result, const lt_tensor *x, const lt_shape *shape
 lt_status lt_select(lt_tensor *result, const lt_tensor *x, int dim, int64_t position);
 lt_status lt_narrow(lt_tensor *result, const lt_tensor *x, int dim, int64_t from, lt_extent length);
 lt_status lt_flip(lt_tensor *result, const lt_tensor *x, lt_dim_set dims);
+lt_status lt_diagonal_of(lt_tensor *result, const lt_tensor *x, int64_t above, bool varies);
 lt_status lt_unfold(lt_tensor *result, const lt_tensor *x, int dim, lt_extent size, lt_extent step);

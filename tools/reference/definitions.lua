@@ -35,8 +35,6 @@ local ALIASES = [[
 ---@field indptr lutensor.Tensor
 ---@field indices lutensor.Tensor
 
----@class lutensor.Generator
-
 ---@class lutensor.Step]]
 
 local function tensor_operators()
@@ -87,6 +85,8 @@ local CLASSES = {
   { name = "Encoder", owners = { "e" } },
   { name = "Vocab", owners = { "v" }, extras = LENGTH },
   { name = "Features", owners = { "F" } },
+  { name = "Layers", owners = { "T.nn" } },
+  { name = "Generator", owners = { "generator" } },
   { name = "Plot", owners = { "plot" } },
   { name = "Plots", owners = { "T.plot" } },
   { name = "Library", owners = { "T" } },

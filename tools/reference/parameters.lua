@@ -6,7 +6,7 @@ local parameters = {}
 -- The parameters whose name tells their type, unless a note in the help says otherwise.
 local USUAL_PARAMETERS = {
   Operand = "x y a b cond mask lo hi values vals ids lens bounds data src weights keys sorted q xs "
-    .. "matrix",
+    .. "matrix ys",
   Whole = "n i k from length size step shift before after",
   ["Whole[]"] = "shape sizes counts",
   ["Operand[]"] = "list",

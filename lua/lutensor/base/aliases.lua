@@ -17,12 +17,12 @@ end
 ---For tensors and batches.
 aliases.tensor = parse [[
 t T mT swapaxes swapdims                    -> x:transpose()
-moveaxis movedim                            -> x:permute{2, 1}
+moveaxis                                    -> x:movedim(from, to)
 view view_as viewAs resize reshape_as       -> x:reshape{2, 3}
 ravel                                       -> x:flatten()
 expand_dims                                 -> x:unsqueeze(dim)
 broadcast_to expand_as expandAs             -> x:expand(shape)
-repeat repeatTensor                         -> x:tile{2, 1}
+repeat repeatTensor                         -> x:tile{2, 1}, or x:repeat_interleave(count)
 chunk array_split                           -> x:split(size)
 concat concatenate vstack append            -> T.cat{a, b}
 hstack column_stack                         -> T.cat({a, b}, 2)
@@ -119,11 +119,17 @@ normal_                                     -> x:copy_(T.randn(x.shape))
 uniform_                                    -> x:copy_(T.rand(x.shape))
 ptp                                         -> x:max() - x:min()
 exp2                                        -> 2 ^ x
-trace                                       -> a:diag():sum()
-diagonal                                    -> a:diag()
+arcsinh                                     -> x:asinh()
+arccosh                                     -> x:acosh()
+arctanh                                     -> x:atanh()
+gammaln                                     -> x:lgamma()
+corrcoef                                    -> x:corr()
+vector_norm                                 -> x:norm{p = 2}
+eigvals                                     -> a:eig()
+svdvals                                     -> a:svd()
+index_add indexAdd                          -> x:index_add_(dim, ids, src)
+gelu silu layer_norm                        -> it as a function of T.nn, as in T.nn.gelu(x)
 cuda backward grad mode kron                -> none
-asinh acosh atanh arcsinh arccosh arctanh   -> none
-cov corr corrcoef cross pinv eig fft        -> none
 ]]
 
 aliases.frame = parse [[
@@ -208,7 +214,6 @@ isna isnull is_null isnan                   -> t:missing()
 
 aliases.encoder = parse [[
 partial_fit                                 -> e:update(source)
-fit_transform                               -> e:fit(source):transform(source)
 inverse_transform                           -> e:inverse(x)
 get_feature_names get_feature_names_out     -> e:feature_names()
 ]]
@@ -223,6 +228,10 @@ empty                                       -> T.zeros(shape)
 identity                                    -> T.eye(n)
 random uniform                              -> T.rand(shape)
 normal                                      -> T.randn(shape)
+choice                                      -> T.multinomial(weights, n)
+finfo iinfo                                 -> T.dtype_info(dtype)
+set_printoptions                            -> T.set_print{digits = 2}
+hann_window hanning                         -> T.hann(n)
 permutation shuffle                         -> T.randperm(n)
 manual_seed manualSeed                      -> T.seed(n)
 set_num_threads setnumthreads               -> T.set_threads(n)

@@ -4,12 +4,10 @@ local float_text = require("lutensor.base.compat").float_text
 
 local number_format = {}
 
-local DECIMALS = 4
-local FIXED = "%." .. DECIMALS .. "f"
-local SCIENTIFIC = "%." .. DECIMALS .. "e"
+---The most digits after the point, which T.set_print sets.
+number_format.decimals = 4
 
--- Outside these sizes, a value is written with an exponent.
-local LEAST_FIXED, TOO_LARGE_FOR_FIXED = 10 ^ -(DECIMALS - 1), 1e15
+local TOO_LARGE_FOR_FIXED = 1e15 -- from which a value is written with an exponent
 
 ---@param value number
 ---@return string?
@@ -18,14 +16,15 @@ local function special(value)
   if math.abs(value) == math.huge then return value > 0 and "inf" or "-inf" end
 end
 
----As few decimals as show the value to DECIMALS places. A fraction that would round to a whole
+---As few decimals as show the value to the most places. A fraction that would round to a whole
 ---number gets them all, so that it is not taken for one.
 ---@param size number
 ---@return integer
 local function decimals_for(size)
   if size % 1 == 0 then return 0 end
-  local digits = FIXED:format(size):sub(-DECIMALS):gsub("0+$", "")
-  if digits == "" then return DECIMALS end
+  local most = number_format.decimals
+  local digits = ("%." .. most .. "f"):format(size):match("%d*$"):gsub("0+$", "")
+  if digits == "" or most == 0 then return most end
   return #digits
 end
 
@@ -33,11 +32,12 @@ end
 ---@param values number[]
 ---@return string
 local function pattern_for(values)
-  local decimals = 0
+  local decimals, most = 0, number_format.decimals
+  local least_fixed = 10 ^ -math.min(math.max(most - 1, 1), 3)
   for _, value in ipairs(values) do
     if value ~= 0 and not special(value) then
       local size = math.abs(value)
-      if size < LEAST_FIXED or size >= TOO_LARGE_FOR_FIXED then return SCIENTIFIC end
+      if size < least_fixed or size >= TOO_LARGE_FOR_FIXED then return "%." .. most .. "e" end
       decimals = math.max(decimals, decimals_for(size))
     end
   end

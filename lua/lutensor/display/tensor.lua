@@ -1,5 +1,6 @@
 -- The printed form of tensors and batches: a line with the dtype, shape and names, then the values.
 local cells = require "lutensor.base.cells"
+local check = require "lutensor.base.check"
 local core = require "lutensor.core"
 local number_format = require "lutensor.base.number_format"
 local style = require "lutensor.base.style"
@@ -13,6 +14,11 @@ local MOST_ROWS, MOST_SLICES, MOST_EXAMPLES = 10, 4, 6
 local MOST_LINES = 60
 local LINES_PER_SLICE = 5 -- roughly, for a matrix and its caption
 local SEPARATOR = "  " -- before each element
+
+---How many elements to show at most, if T.set_print has said. Otherwise what fits the terminal is
+---shown.
+---@type integer?
+local most_elements
 
 ---The positions to show of `size`, with GAP for the middle if there are more than `most`.
 ---@param size integer
@@ -54,6 +60,7 @@ end
 ---@param budget integer Of lines.
 ---@return integer
 local function most_positions(x, budget)
+  if budget == math.huge then return #x end
   if x.ndim == 2 then return math.max(1, math.min(MOST_ROWS, budget)) end
   return math.max(1, math.min(MOST_SLICES, math.floor(budget / LINES_PER_SLICE)))
 end
@@ -69,7 +76,7 @@ local function add_lines(x, index, lines, budget)
   end
   if x.ndim == 2 and index ~= "" then lines[#lines + 1] = { text = "[{" .. index .. "}]" } end
   local most = most_positions(x, budget)
-  local budget_each = math.floor(budget / math.min(#x, most))
+  local budget_each = budget == math.huge and budget or math.floor(budget / math.min(#x, most))
   local lead = index == "" and "" or index .. ", "
   for _, i in ipairs(shown(#x, most)) do
     if i == GAP then
@@ -116,9 +123,18 @@ end
 ---@return table<integer, string[]> rows, integer width
 local function fitting_cells(lines, dtype)
   local room = terminal.width()
-  local longest = 0
+  local longest, vectors, total = 0, 0, 0
   for _, line in ipairs(lines) do
-    if line.vector then longest = math.max(longest, #line.vector) end
+    if line.vector then
+      longest, vectors, total = math.max(longest, #line.vector), vectors + 1, total + #line.vector
+    end
+  end
+  if most_elements then
+    return cells_of(
+      lines,
+      dtype,
+      total <= most_elements and longest or math.max(1, math.floor(most_elements / vectors))
+    )
   end
   local gap_width = #SEPARATOR + #GAP
   local most = math.max(1, math.min(longest, math.floor(room / (#SEPARATOR + 1))))
@@ -142,7 +158,21 @@ local function row_text(row, width, look)
     local painted = cell == "nan" and look.missing(cell) or cell
     padded[k] = SEPARATOR .. padding .. painted
   end
+  local in_a_line = math.max(1, math.floor(terminal.width() / (#SEPARATOR + width)))
+  for k = in_a_line + 1, most_elements and #padded or 0, in_a_line do
+    padded[k] = "\n" .. padded[k]
+  end
   return table.concat(padded)
+end
+
+---About how many lines there is room for; or infinity, if all of it is to be shown.
+---@param count number Of elements.
+---@param usual integer
+---@return number
+local function budget_for(count, usual)
+  if not most_elements then return usual end
+  if count <= most_elements then return math.huge end
+  return math.max(1, math.min(usual, math.floor(math.sqrt(most_elements))))
 end
 
 ---@param header string
@@ -178,7 +208,7 @@ local function tensor_text(x, look)
   local header = tensor_header(x)
   if x.ndim == 0 then return look.dtype(header) .. " " .. number_format.texts({ x }, x.dtype)[1] end
   local lines = {}
-  if x:numel() > 0 then add_lines(x, "", lines, MOST_LINES) end
+  if x:numel() > 0 then add_lines(x, "", lines, budget_for(x:numel(), MOST_LINES)) end
   return render(header, lines, x.dtype, look)
 end
 
@@ -205,9 +235,10 @@ local function batch_lines(b)
   local count = #b.sizes
   if count == 0 then return {} end
   if b.ndim == 0 then return { { vector = b.data } } end
-  local budget_each = math.floor(MOST_LINES / MOST_EXAMPLES / 2)
+  local elements = most_elements and b.sizes:prod(2):clamp(1):sum() or 0
+  local budget_each = budget_for(elements, math.floor(MOST_LINES / MOST_EXAMPLES / 2))
   local lines = {}
-  for _, i in ipairs(shown(count, MOST_EXAMPLES)) do
+  for _, i in ipairs(shown(count, budget_each == math.huge and count or MOST_EXAMPLES)) do
     if i == GAP then
       lines[#lines + 1] = { text = GAP }
     else
@@ -232,6 +263,21 @@ end
 ---@return string
 function format.header(x)
   return T.is_batch(x) and batch_header(x) or tensor_header(x)
+end
+
+---@param options { digits: integer?, elements: integer|false|nil }?
+---@return table earlier The settings until now, which it takes back.
+function format.set_print(options, ...)
+  options = check.options("set_print", options, "digits elements", ...)
+  local earlier = { digits = number_format.decimals, elements = most_elements or false }
+  local digits = check.count("set_print", options, "digits", 0, 17)
+  if options.elements == false or options.elements == math.huge then
+    most_elements = options.elements or nil --[[@as integer?]]
+  else
+    most_elements = check.count("set_print", options, "elements", 1) or most_elements
+  end
+  number_format.decimals = digits or number_format.decimals
+  return earlier
 end
 
 format.GAP = GAP

@@ -47,8 +47,8 @@ local shadows = require "lutensor.frame.shadows"
 ---@field base lutensor.HelpEntry? What it is the in-place form of.
 
 local FAMILIES = [[
-  constructors queries elementwise reductions along searching views copies algebra naming onehot
-  batches control frames groups text time files sharing encoders plots environment
+  constructors queries elementwise reductions along searching views copies algebra signals layers
+  naming onehot batches control frames groups text time files sharing encoders plots environment
 ]]
 
 local catalog = {
@@ -214,6 +214,8 @@ function catalog.holders()
     ["F."] = T.features,
     ["e:"] = methods_of(T.features.encoder { T.features.numeric "a" }),
     ["v:"] = methods_of(T.vocab {}),
+    ["T.nn."] = T.nn,
+    ["generator:"] = getmetatable(T.generator(0)).__index,
     ["T.plot."] = T.plot,
     ["plot:"] = methods_of(T.plot.line { 1 }),
   }

@@ -32,6 +32,7 @@ import batches
 import encoders  # noqa: F401
 import files  # noqa: F401
 import frames  # noqa: F401
+import layers  # noqa: F401
 import process
 import sides
 import summary

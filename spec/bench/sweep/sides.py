@@ -12,6 +12,7 @@ import types
 import numpy as np
 import polars as pl
 import pyarrow
+import scipy.fft
 import torch
 
 import batch_inputs
@@ -214,8 +215,18 @@ def view_of(array):
     return stored
 
 
+def as_complex(pairs):
+    return pairs.view(f"c{2 * pairs.itemsize}")[..., 0]
+
+
+def parts(numbers):
+    return numbers[..., None].view(f"f{numbers.itemsize // 2}")
+
+
 class NumPy(Peer):
-    modules = {"np": np}
+    """With SciPy's transforms."""
+
+    modules = {"np": np, "fft": scipy.fft, "as_complex": as_complex, "parts": parts}
 
     def dtype(self, name):
         if name == "bfloat16":

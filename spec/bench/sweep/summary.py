@@ -18,6 +18,7 @@ FAMILIES = {
     "frames": "Frames, against polars",
     "files": "Files, against polars",
     "encoders": "Encoders, against polars and scikit-learn",
+    "layers": "Signals and layers, against SciPy and PyTorch",
 }
 SLOW = 0.8
 

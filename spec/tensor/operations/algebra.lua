@@ -1,10 +1,6 @@
 local R = require "spec.support.reference"
 
-local function dot(a, b)
-  return R.sum(R.map_list(a, function(x, i)
-    return x * b[i]
-  end))
-end
+local dot = R.dot
 
 -- The last dim of a, with the first of the matrix b.
 local function product(a, b)
@@ -61,6 +57,62 @@ return function(case)
       return a:rename(names), b:transpose():rename { b.names and "M" or "*", "K" }, "K"
     end,
     want = product,
+  })
+  case("tensordot", {
+    rank = 1,
+    inputs = with_matrix,
+    args = function(a, b)
+      return a, b, -1, 1
+    end,
+    want = product,
+  })
+  case("vecdot", {
+    dtypes = R.NUMBERS,
+    rank = 1,
+    inputs = function(dtype, dims)
+      return R.random(dtype, dims), R.random(dtype, { dims[#dims] })
+    end,
+    want = function(a, v)
+      if #a.dims == 1 then return R.value(a.dtype, dot(a.values, v.values)) end
+      return R.reduce(a.dtype, a, #a.dims, function(row)
+        return dot(row, v.values)
+      end)
+    end,
+  })
+  case("cross", {
+    dtypes = R.NUMBERS,
+    inputs = function(dtype, dims)
+      dims = R.join(dims, { { size = 3, name = "XYZ" } })
+      return R.random(dtype, dims), R.random(dtype, { dims[#dims] })
+    end,
+    want = function(a, b)
+      local x, y, z = R.unpack(b.values)
+      return R.along(a.dtype, a, #a.dims, 3, function(v)
+        return { v[2] * z - v[3] * y, v[3] * x - v[1] * z, v[1] * y - v[2] * x }
+      end)
+    end,
+  })
+  case("trace", {
+    accepts = function(shape)
+      return #shape == 2
+    end,
+    want = function(a)
+      local total = 0
+      for i = 1, math.min(a.dims[1].size, a.dims[2].size) do
+        total = total + R.at(a, { i, i })
+      end
+      return R.value(R.wide(a.dtype), total)
+    end,
+  })
+  case("matrix_power", {
+    dtypes = { "int32", "int64", "float32", "float64" },
+    accepts = function(shape)
+      return #shape == 2 and shape[1] == shape[2]
+    end,
+    args = R.with_arguments(3),
+    want = function(a)
+      return product(product(a, a), a)
+    end,
   })
   case("matmul", { rank = 1, inputs = with_matrix, out = true, want = product })
   case("matmul", {

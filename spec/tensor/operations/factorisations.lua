@@ -67,6 +67,30 @@ return function(case)
 
   square_case("solve", { want = solution })
   square_case("lstsq", { want = solution })
+  square_case("pinv", { dtypes = precise, args = first, want = inverse })
+  square_case("matrix_rank", {
+    args = first,
+    want = function(a)
+      return R.value("int64", a.dims[1].size)
+    end,
+  })
+  square_case("slogdet", {
+    args = first,
+    want = function(a)
+      return R.value(R.real(a.dtype), 1), R.value(R.real(a.dtype), math.log(determinant(a)))
+    end,
+  })
+  square_case("eig", {
+    dtypes = precise,
+    args = first,
+    call = function(a)
+      local values, vectors = T.eig(a)
+      local real = vectors:select(-1, 1):rename()
+      local product = (real * values:select(-1, 1):rename()):matmul(real:inv())
+      return a.names and product:rename(a.names) or product
+    end,
+    want = as_real,
+  })
   square_case("inv", { args = first, want = inverse })
   square_case("det", {
     args = first,

@@ -24,6 +24,7 @@ enum {
   LT_EFFECTS = 1 << 7,     // depends on more than its arguments, or changes something
   LT_STREAMS = 1 << 8,     // takes input or gives output that is gone if it fails half way
   LT_OF_SHAPE = 1 << 9,    // its results depend on nothing but the shape of its first argument
+  LT_INNER = 1 << 10,      // as a public one, but lua/lutensor decides where users find it
 };
 
 // A function's declaration. Each file of bindings ends with a list of them; see bind/families.h.

@@ -54,6 +54,7 @@ static void store_closure(lua_State *L, const char *table, const lt_function *fu
 static const char *table_of(const lt_function *function) {
   if (function->flags & LT_METAMETHOD) return "metatable";
   if (function->flags & LT_PRIVATE) return "private";
+  if (function->flags & LT_INNER) return "inner";
   return "public";
 }
 
@@ -79,6 +80,11 @@ void lt_register_for_batches(lua_State *L, const lt_batch_function *functions) {
     const bool is_metamethod = strncmp(function->name, "__", 2) == 0;
     lua_getfield(L, -1, is_metamethod ? "metatable" : "public");
     lua_getfield(L, -1, function->name);
+    if (lua_isnil(L, -1)) {
+      lua_pop(L, 2);
+      lua_getfield(L, -1, "inner");
+      lua_getfield(L, -1, function->name);
+    }
     lua_getupvalue(L, -1, 1);
     lt_entry *entry = lua_touserdata(L, -1);
     entry->run_on_batches = function->run;

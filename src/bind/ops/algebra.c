@@ -105,6 +105,9 @@ const lt_function lt_algebra_functions[] = {
     {"qr", "a", "", factorise, LT_METHOD, LT_QR},
     {"svd", "a", "", factorise, LT_METHOD, LT_SVD},
     {"eigh", "a", "", factorise, LT_METHOD, LT_EIGH},
+    {"eig", "a", "", factorise, LT_METHOD, LT_EIG},
+    {"slogdet", "a", "", factorise, LT_METHOD, LT_SLOGDET},
+    {"singular_values", "a", "", factorise, LT_INNER, LT_SINGULAR_VALUES},
     {0},
 };
 
@@ -124,7 +127,16 @@ static int factorise_batches(lt_call *call) {
 }
 
 const lt_batch_function lt_algebra_batch_functions[] = {
-    {"einsum", contract_batches}, {"contract", contract_batches},  {"inv", factorise_batches},
-    {"det", factorise_batches},   {"cholesky", factorise_batches}, {"qr", factorise_batches},
-    {"svd", factorise_batches},   {"eigh", factorise_batches},     {0},
+    {"einsum", contract_batches},
+    {"contract", contract_batches},
+    {"inv", factorise_batches},
+    {"det", factorise_batches},
+    {"cholesky", factorise_batches},
+    {"qr", factorise_batches},
+    {"svd", factorise_batches},
+    {"eigh", factorise_batches},
+    {"eig", factorise_batches},
+    {"slogdet", factorise_batches},
+    {"singular_values", factorise_batches},
+    {0},
 };

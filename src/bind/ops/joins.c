@@ -79,7 +79,7 @@ const lt_function lt_join_functions[] = {
     {"cat", "list, [dim]", "", cat, 0, 0},
     {"stack", "list, [dim]", "name", stack, 0, 0},
     {"tile", "x, counts", "", tile, LT_METHOD, 0},
-    {"pad", "x, dim, before, after", "value", pad, LT_METHOD, 0},
+    {"pad", "x, dim, before, after", "value mode", pad, LT_METHOD, 0},
     {"roll", "x, shift, dim", "", roll, LT_METHOD, 0},
     {"shift", "x, n, [dim]", "value", shift, LT_METHOD, 0},
     {0},

@@ -1,6 +1,8 @@
 // Random constructors, and generators.
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "bind/args/options.h"
 #include "bind/args/ragged.h"
@@ -8,6 +10,7 @@
 #include "bind/call/binding.h"
 #include "compute/map.h"
 #include "ragged/random.h"
+#include "tensor/sampling.h"
 
 static const char generator_type[] = "lutensor.generator";
 
@@ -58,9 +61,35 @@ static int seed(lt_call *call) {
   return 0;
 }
 
+// A state is this, and then the key and the count of draws as 16 hexadecimal digits each. Users
+// store these, so another form needs another version.
+#define STATE_START "lutensor generator 1: "
+
+static int generator_state(lt_call *call) {
+  if (!is_generator(call->L, 1)) lt_refuse_value(call, 1, "the result of T.generator");
+  const lt_generator *source = lua_touserdata(call->L, 1);
+  lt_phrase state = {STATE_START};
+  lt_phrase_add(&state, "%016" PRIx64 " %016" PRIx64, source->key, source->drawn);
+  lua_pushstring(call->L, state.chars);
+  return 1;
+}
+
+static lt_generator arg_state(lt_call *call) {
+  enum { DIGITS = 16, START = sizeof STATE_START - 1 };
+  static const char hexadecimal[] = "0123456789abcdef";
+  const char *state = lt_arg_string(call, 1, NULL);
+  const bool has_form = strlen(state) == START + 2 * DIGITS + 1 &&
+                        strncmp(state, STATE_START, START) == 0 &&
+                        strspn(state + START, hexadecimal) == DIGITS &&
+                        strspn(state + START + DIGITS + 1, hexadecimal) == DIGITS;
+  if (!has_form) lt_refuse_value(call, 1, "a whole number, or what g:state() gave");
+  return (lt_generator){strtoull(state + START, NULL, 16),
+                        strtoull(state + START + DIGITS + 1, NULL, 16)};
+}
+
 static int generator(lt_call *call) {
   lua_State *L = call->L;
-  lt_generator seeded = arg_seeded(call);
+  const lt_generator seeded = lua_type(L, 1) == LUA_TSTRING ? arg_state(call) : arg_seeded(call);
   lt_generator *result = lua_newuserdata(L, sizeof *result);
   *result = seeded;
   luaL_newmetatable(L, generator_type);
@@ -138,6 +167,22 @@ static int random_numbers(lt_call *call) {
   return 1;
 }
 
+// Uniform numbers with the sizes and names of a tensor or a batch, whose own elements are not read.
+static int uniform_like(lt_call *call) {
+  const lt_tensor *like = lt_arg_deferred_operand(call, 1);
+  const request r = read_request(call);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_tensor_like(result, like, r.dtype));
+  draw(&r, &result->array);
+  return 1;
+}
+
+static int pick_by_weight(lt_call *call) {
+  const lt_tensor *weights = lt_arg_tensor_or_batch(call, 1);
+  const lt_tensor *shares = lt_arg_tensor_or_batch(call, 2);
+  return lt_finish(call, lt_pick_by_weight(lt_push_result(call), weights, shares));
+}
+
 // A float dtype may hold n but not n - 1, since it holds only even numbers beyond some size.
 static void check_holds_up_to(lt_call *call, int64_t n, lt_dtype dtype) {
   checked_end(call, lt_integer(n), dtype);
@@ -164,6 +209,9 @@ const lt_function lt_random_functions[] = {
     {"randn", "shape", OPTIONS, random_numbers, LT_EFFECTS, NORMAL},
     {"randint", "shape, lo, hi", OPTIONS, random_numbers, LT_EFFECTS, INTEGERS},
     {"randperm", "n", OPTIONS, randperm, LT_EFFECTS, 0},
+    {"uniform_like", "x", "dtype generator", uniform_like, LT_INNER | LT_EFFECTS, UNIFORM},
+    {"pick_by_weight", "weights, shares", "", pick_by_weight, LT_INNER, 0},
+    {"state", "g", NULL, generator_state, LT_PRIVATE, 0},
     {0},
 };
 

@@ -87,13 +87,13 @@ static int histogram(lt_call *call) {
 }
 
 const lt_function lt_search_functions[] = {
-    {"unique", "x", "counts", unique, LT_METHOD, 0},
+    {"unique", "x", "counts inverse", unique, LT_METHOD, 0},
     {"searchsorted", "sorted, x", "side", searchsorted, LT_METHOD, 0},
     {"index_of", "keys, x", "unknown", index_of, LT_METHOD, 0},
     {"isin", "x, values", "out", isin, LT_METHOD, 0},
     {"isin_", "x, values", "", isin, LT_METHOD | LT_IN_PLACE, 0},
     {"nonzero", "x", "", nonzero, LT_METHOD, 0},
-    {"bincount", "ids, n", "base", bincount, LT_METHOD, 0},
+    {"bincount", "ids, n", "base weights", bincount, LT_METHOD, 0},
     {"histogram", "x, bins", "", histogram, LT_METHOD, 0},
     {0},
 };

@@ -109,6 +109,13 @@ static int flip(lt_call *call) {
   return lt_finish(call, lt_flip(lt_push_result(call), x, dims));
 }
 
+static int diagonal(lt_call *call) {
+  const lt_tensor *x = lt_arg_tensor(call, 1);
+  const int64_t above = lt_has_arg(call, 2) ? lt_arg_integer(call, 2) : 0;
+  const bool varies = lt_has_arg(call, 2) && lt_arg_varies(call, 2);
+  return lt_finish(call, lt_diagonal_of(lt_push_result(call), x, above, varies));
+}
+
 static int unfold(lt_call *call) {
   const lt_tensor *x = lt_arg_tensor(call, 1);
   int dim = lt_arg_dim(call, 2, x);
@@ -197,6 +204,7 @@ const lt_function lt_view_functions[] = {
     {"select", "x, dim, i", "", select_position, VIEW, 0},
     {"narrow", "x, dim, from, length", "", narrow, VIEW, 0},
     {"flip", "x, dim", "", flip, VIEW, 0},
+    {"diagonal", "x, [k]", "", diagonal, VIEW, 0},
     {"unfold", "x, dim, size, step", "", unfold, VIEW, 0},
     {"split", "x, size, [dim]", "", split, VIEW, 0},
     {"unbind", "x, [dim]", "", unbind, VIEW, 0},

@@ -5,6 +5,7 @@
 
 #include "base/half.h"
 #include "kernel/loops/quick.h"
+#include "kernel/loops/terms.h"
 
 // For each rule: the C types of the result and of the first two operands.
 #define TYPES_SAME T, T, T
@@ -170,12 +171,14 @@ typedef enum { CONSTANT_NEITHER, CONSTANT_A, CONSTANT_B } constant_operand;
 #define T float
 #define KIND FLOATING
 #define LIBM(name) name##f
+#define SAME_WIDTH int32_t
 #include "kernel/loops/map_body.h"
 
 #define ID FLOAT64
 #define T double
 #define KIND FLOATING
 #define LIBM(name) name
+#define SAME_WIDTH int64_t
 #include "kernel/loops/map_body.h"
 
 // Where SLEEF's log1p would overflow, adding 1 changes nothing.
@@ -196,6 +199,12 @@ static inline vector_FLOAT64 portable_log1p_of(vector_FLOAT64 a) {
   PORTABLE_UNARY(X, sin) PORTABLE_UNARY(X, cos) PORTABLE_UNARY(X, tan) \
   PORTABLE_UNARY(X, asin) PORTABLE_UNARY(X, acos) PORTABLE_UNARY(X, atan) \
   PORTABLE_UNARY(X, sinh) PORTABLE_UNARY(X, cosh) PORTABLE_UNARY(X, tanh) \
+  PORTABLE_UNARY(X, atanh) \
+  X(asinh, 1, TYPED(beyond)(1e150, asinh, a, PORTABLE_FLOAT64(asinh, u10)(a))) \
+  X(acosh, 1, TYPED(beyond)(1e150, acosh, a, PORTABLE_FLOAT64(acosh, u10)(a))) \
+  X(erfinv, 1, ERFINV(PORTABLE_FLOAT64, a)) \
+  X(lgamma, 1, LGAMMA(PORTABLE_FLOAT64, a)) \
+  X(logaddexp, 2, LOGADDEXP(PORTABLE_FLOAT64, a, b)) \
   X(log1p, 1, portable_log1p_of(a)) \
   X(sqrt, 1, TYPED(root)(a)) \
   X(rsqrt, 1, 1 / TYPED(root)(a)) \

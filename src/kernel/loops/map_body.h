@@ -1,5 +1,6 @@
 // The elementwise loops of one dtype, given its ID, its C type T and its KIND. Included by map.c,
-// which also defines LIBM for a float, and the WIDTH in bits of an integer.
+// which also defines LIBM and an integer of the SAME_WIDTH for a float, and the WIDTH in bits of an
+// integer.
 //
 // FOR_x says which kind of loop the operations of domain x get. STORED turns a body's value into an
 // element. The other macros and functions are what the bodies in kernel/ops.h call.
@@ -13,6 +14,7 @@
 #define FOR_NUMBER ELEMENT
 #define FOR_FLOAT ELEMENT
 #define FOR_MATHS QUICK
+#define FOR_VECTORS LANEWISE
 #define FOR_DIVIDE QUICK
 #define FOR_INTEGER NO
 #define FOR_BITS NO
@@ -21,6 +23,7 @@
 #define ISNAN(a) ((a) != (a))
 #define ISINF(a) (ABS(a) == INFINITY)
 #define ABS(a) LIBM(fabs)(a)
+#define SIGNBIT(a) (LIBM(copysign)(1, a) < 0)
 #define WHOLE(rounding, a) LIBM(rounding)(a)
 
 // SLEEF(name, error) is SLEEF's function with that bound on its error: u10 is 1.0 ulp. SLEEF_TO
@@ -41,6 +44,8 @@ static inline VECTOR TYPED(beyond)(T limit, T (*exact)(T), VECTOR a, VECTOR resu
     if (ABS(a[i]) > limit) result[i] = exact(a[i]);
   return result;
 }
+
+#include "kernel/loops/map_special_body.h"
 
 static __attribute__((cold, noinline)) VECTOR TYPED(redo_infinite_powers)(VECTOR a, VECTOR b,
                                                                           VECTOR result) {
@@ -95,6 +100,8 @@ static inline bool TYPED(is_close)(T a, T b, T rtol, T atol) {
 
 #define FOR_FLOAT NO
 #define FOR_MATHS NO
+#define FOR_VECTORS NO
+#define SIGNBIT(a) NEGATIVE(a)
 #define FOR_BITS ELEMENT
 #define ISNAN(a) 0
 #define ISINF(a) 0
@@ -205,6 +212,9 @@ static void TYPED(install)(lt_kernel_table *table) { LT_OPS(ADD_ENTRY) }
 #undef FOR_NUMBER
 #undef FOR_FLOAT
 #undef FOR_MATHS
+#undef FOR_VECTORS
+#undef SIGNBIT
+#undef SAME_WIDTH
 #undef FOR_DIVIDE
 #undef FOR_POWER
 #undef FOR_INTEGER

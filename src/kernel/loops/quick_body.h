@@ -125,6 +125,27 @@ ALWAYS_INLINE VECTOR TYPED(quick_log1p)(VECTOR x) {
   return OR_NAN((x > -1) & (x < 1 / LEAST_NORMAL), TYPED(signed_as)(result, x));
 }
 
+ALWAYS_INLINE VECTOR TYPED(quick_logaddexp)(VECTOR a, VECTOR b) {
+  return MAX(a, b) + TYPED(quick_log1p)(EXP(-TYPED(magnitude)(a - b)));
+}
+
+// The inverse hyperbolic functions go through log1p, which keeps small results accurate.
+
+ALWAYS_INLINE VECTOR TYPED(quick_asinh)(VECTOR x) {
+  const VECTOR size = TYPED(magnitude)(x);
+  const VECTOR excess = size * size / (1 + SQRT(FMA(size, size, ALL(1))));
+  return TYPED(flip)(TYPED(quick_log1p)(size + excess), TYPED(sign_bit)(x));
+}
+
+ALWAYS_INLINE VECTOR TYPED(quick_acosh)(VECTOR x) {
+  return OR_NAN(x >= 1, TYPED(quick_log1p)((x - 1) + SQRT((x - 1) * (x + 1))));
+}
+
+ALWAYS_INLINE VECTOR TYPED(quick_atanh)(VECTOR x) {
+  const VECTOR size = TYPED(magnitude)(x);
+  return TYPED(flip)(TYPED(quick_log1p)((size + size) / (1 - size)) / 2, TYPED(sign_bit)(x));
+}
+
 // Trigonometry.
 
 // |x| = n pi / 2 + r, with r between -pi / 4 and pi / 4.

@@ -88,6 +88,17 @@ Random `int64` values from `lo` to `hi`, with both ends included.
 The integers from 1 to `n` in random order, as `int64`.
 > T.randperm(4):sort() --> {1, 2, 3, 4}
 
+@ T.multinomial(weights, n, {replace, generator})
+`n` positions along the last dim, as `int64`, each drawn in proportion to its weight.
+- weights (Operand): Finite and not negative. They need not add up to 1.
+- replace (boolean): With `false`, no position is drawn twice.
+> T.multinomial({0, 5, 0}, 2) --> {2, 2}
+
+@ T.bernoulli(p, {generator})
+For each element of `p`, true with that probability.
+- p (Operand)
+> T.bernoulli{0, 1} --> {false, true}
+
 @ T.seed -> nil
 Seeds the default random generator.
 > T.seed(1); a = T.rand{3}
@@ -95,7 +106,14 @@ Seeds the default random generator.
 > a == b --> true
 
 @ T.generator -> Generator
-A random generator of its own, with the seed `n`, for the option `generator`.
+A random generator of its own, for the option `generator`.
+- n (Whole|string): A seed, or a state from which to go on.
 > a = T.rand({3}, {generator = T.generator(7)})
 > a == T.rand({3}, {generator = T.generator(7)}) --> true
+
+@ generator:state() -> string
+Where the generator has got to, as text that can be stored. `T.generator(state)` goes on from there.
+> g = T.generator(7)
+> copy = T.generator(g:state())
+> T.rand({3}, {generator = g}) == T.rand({3}, {generator = copy}) --> true
 ]==]

@@ -31,10 +31,19 @@ Joins a list of tensors of one shape along a new dim, by default the first.
 Repeats the whole tensor, with a count for each dim.
 > T.range(2):tile{2} --> {1, 2, 1, 2}
 
-@ T.pad
+@ T.repeat_interleave(x, counts, [dim])
+Repeats each position of a dim, by default the first.
+- counts (Operand): One count for all positions, or a vector with one for each.
+> T.range(2):repeat_interleave(2) --> {1, 1, 2, 2}
+> T.range(3):repeat_interleave{2, 0, 1} --> {1, 1, 3}
+
+@ T.pad(x, dim, before, after, {value, mode})
 Adds positions before and after the values of one dim.
 - value (Scalar): What they hold; by default 0.
+- mode ("constant"|"edge"|"reflect"|"wrap"): In place of a constant, `"edge"` repeats the nearest
+  value, `"reflect"` mirrors the values about it, and `"wrap"` goes on from the other end.
 > T.range(2):pad(1, 1, 2) --> {0, 1, 2, 0, 0}
+> T.range(3):pad(1, 2, 1, {mode = "reflect"}) --> {3, 2, 1, 2, 3, 2}
 
 @ T.roll
 Shifts the values along a dim. Those that pass the end come back at the start.
@@ -83,6 +92,10 @@ position, the last wins.
 @ x:scatter_add_
 Adds `src` at the positions `ids` along a dim. Repeated positions accumulate, in the order of `ids`.
 > T.zeros{3}:scatter_add_(1, {3, 3}, {10, 20}) --> {0, 0, 30}
+
+@ x:index_add_(dim, ids, src)
+Adds whole slices of `src` at the positions `ids` of a dim. Repeated positions accumulate.
+> T.zeros{2, 2}:index_add_(1, {2, 2}, {{1, 2}, {10, 20}}) --> {{0, 0}, {11, 22}}
 
 @ x:assign_
 Does `x[spec] = value`. On a batch it writes to each example, where brackets would choose examples.

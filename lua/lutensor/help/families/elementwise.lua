@@ -53,8 +53,18 @@ operators `+ - * / % ^` are `add`, `sub`, `mul`, `div`, `mod` and `pow`.
 > T.tensor{0, 1}:cosh() --> {1, 1.5431}
 @ T.tanh
 > T.tensor{0, 1}:tanh() --> {0, 0.7616}
+@ T.asinh
+> T.tensor{0, 1}:asinh() --> {0, 0.8814}
+@ T.acosh
+> T.tensor{1, 2}:acosh() --> {0, 1.3170}
+@ T.atanh
+> T.tensor{0, 0.5}:atanh() --> {0, 0.5493}
 @ T.erf
 > T.tensor{0, 1}:erf() --> {0, 0.8427}
+@ T.erfinv
+> T.tensor{0, 0.5}:erfinv() --> {0, 0.4769}
+@ T.lgamma
+> T.tensor{1, 5}:lgamma() --> {0, 3.1781}
 @ T.sigmoid
 > T.tensor{0, 1}:sigmoid() --> {0.5, 0.7311}
 @ T.relu
@@ -69,6 +79,8 @@ operators `+ - * / % ^` are `add`, `sub`, `mul`, `div`, `mod` and `pow`.
 > T.tensor{-1.5, 1.5}:trunc() --> {-1, 1}
 @ T.isnan
 > T.tensor{1, 0 / 0}:isnan() --> {false, true}
+@ T.signbit
+> T.tensor{1, -2}:signbit() --> {false, true}
 @ T.isinf
 > T.tensor{1, -math.huge}:isinf() --> {false, true}
 @ T.isfinite
@@ -99,6 +111,13 @@ For integers, division by zero is an error.
 > T.tensor{0, 1}:atan2({-1, 1}) --> {3.1416, 0.7854}
 @ T.hypot
 > T.tensor{3, 5}:hypot({4, 12}) --> {5, 13}
+@ T.logaddexp
+> T.tensor{0, 1000}:logaddexp({0, 0}) --> {0.6931, 1000}
+@ T.copysign
+> T.tensor{3, -4}:copysign({-1, 1}) --> {-3, 4}
+@ T.nextafter
+It takes no 16-bit floats.
+> T.tensor{2 ^ 52, 1}:nextafter({math.huge, 1}) --> {4503599627370497, 1}
 @ T.minimum
 > T.tensor{1, 5}:minimum(3) --> {1, 3}
 @ T.maximum

@@ -12,6 +12,19 @@ The version of lutensor.
 What the library runs on: the instruction set `isa`, OpenBLAS's kernel `blas`, and `threads`.
 > print(T.info().isa, T.info().threads)
 
+@ T.dtype_info(dtype) -> {bytes: integer, min: number, max: number, eps: number?}
+The `bytes` of an element, the finite `min` and `max` and, for a float, `eps`: the step above 1.
+> T.dtype_info "int8".min, T.dtype_info "float16".max --> -128, 65504
+
+@ T.set_print({digits, elements}) -> table
+Sets how tensors and batches print. It returns the earlier settings, which it also takes.
+- digits (integer): The most digits after the point, from 0 to 17; by default 4.
+- elements (number|false): Up to this many are shown in full. With `false`, the default, what fits
+  the terminal is shown.
+> earlier = T.set_print{digits = 2, elements = 1000}
+> print(T.tensor{math.pi})
+> T.set_print(earlier)
+
 @ T.set_threads -> nil
 Sets the number of threads for the whole process, products included; at most 64. The default is the
 cores that affinity and any cgroup quota allow.

@@ -54,8 +54,12 @@ Over several dims, it is a row-major position among those dims.
 @ T.count_nonzero -> Integer or Tensor
 > T.tensor{0, 5, 7}:count_nonzero() --> 2
 
-@ T.norm -> Number or Tensor
+@ T.norm(x, [dims], {keepdim, skipnan, empty, out, p}) -> Number or Tensor
+The length of the elements as one vector: by default, the square root of the sum of squares.
+- p (number): The `p`th root of the sum of `|x| ^ p`. With `math.huge` it is the largest `|x|`, and
+  with 0 the count of those that are not zero.
 > T.tensor{3, 4}:norm() --> 5
+> T.tensor{3, -4}:norm{p = 1} --> 7
 
 @ T.logsumexp -> Number or Tensor
 > T.tensor{1000, 1000}:logsumexp() - 1000 --> 0.6931

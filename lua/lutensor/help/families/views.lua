@@ -38,6 +38,23 @@ Swaps the dims `a` and `b`, or by default the last two.
 Puts the dims in the order given.
 > T.zeros{2, 3, 4}:permute{3, 1, 2}.shape --> {4, 2, 3}
 
+@ T.movedim(x, from, to)
+Moves a dim to another place. The others keep their order.
+- from (Dims): One dim, or a list of them.
+- to (Dims): The place of each in the result.
+> T.zeros{2, 3, 4}:movedim(1, -1).shape --> {3, 4, 2}
+
+@ T.diagonal
+Diagonal `k` of the last two dims, as the last dim. That is 0 for the main one, the default, and
+positive above it.
+> T.tensor{{1, 2}, {3, 4}}:diagonal() --> {1, 4}
+
+@ T.meshgrid(...) -> ...
+For each vector, a grid in which it runs along its own dim: the first down the rows, the second
+across the columns, and so on.
+- ... (Operand)
+> T.meshgrid({1, 2}, {5, 6}) --> {{1, 1}, {2, 2}}, {{5, 6}, {5, 6}}
+
 @ T.expand
 Broadcasts to a shape, in which -1 keeps a size. Elements that share memory cannot be written to.
 > T.range(2):expand{2, -1} --> {{1, 2}, {1, 2}}

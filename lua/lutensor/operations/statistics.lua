@@ -1,0 +1,72 @@
+-- Norms, and how the columns of a matrix vary together.
+local T = require("lutensor.core").public
+local check = require "lutensor.base.check"
+local common = require "lutensor.operations.common"
+
+local statistics = {}
+
+---@param x any Floats.
+---@param dims any
+---@param p number
+---@param options table For the reduction.
+local function norm_of(x, dims, p, options)
+  local function reduce(name, terms, empty)
+    options.empty = empty
+    if dims == nil then return T[name](terms, options) end
+    return T[name](terms, dims, options)
+  end
+  local empty, sizes = options.empty, x:abs()
+  if p == 2 then return reduce("norm", x, empty) end
+  if p == 1 then return reduce("sum", sizes, empty) end
+  if p == 0 then return reduce("sum", sizes:sign(), empty) end
+  if p == math.huge then return reduce("max", sizes, empty or 0) end
+  if p == -math.huge then return reduce("min", sizes, empty) end
+  return reduce("sum", common.as(sizes, "float64") ^ p, empty and empty ^ p) ^ (1 / p)
+end
+
+---T.norm, with the option `p`.
+function statistics.norm(x, dims, options, ...)
+  if options == nil then
+    dims, options = nil, dims
+  end
+  options = check.options("norm", options, "keepdim skipnan empty out p", ...)
+  local p, out = options.p, options.out
+  check.that(type(p) == "number" and p == p, "norm", "p", "a number", p)
+  x = common.operand("x", x)
+  local dtype, work = common.real_dtypes(x.dtype)
+  local others = { keepdim = options.keepdim, skipnan = options.skipnan, empty = options.empty }
+  local norms = common.as(norm_of(common.as(x, work), dims, p, others), dtype)
+  if type(norms) == "number" and dtype ~= "float64" then
+    norms = T.tensor(norms):to(dtype):item()
+  end
+  if out == nil then return norms end
+  return T.add(norms, 0, { out = out })
+end
+
+---The products of the columns, less their means. The second dim of the columns has no name.
+---@param x any
+---@return any products, string dtype
+local function scatter_of(x)
+  x = common.of_rank("x", x, 2, "{..., rows, columns}")
+  local dtype, work = common.real_dtypes(x.dtype)
+  x = common.as(x, work)
+  local centred = x - x:mean(-2, { keepdim = true })
+  return centred:transpose():matmul(common.renamed(centred, { [-1] = "*" })), dtype
+end
+
+function statistics.cov(x, options, ...)
+  local correction = check.options("cov", options, "correction", ...).correction or 1
+  check.that(type(correction) == "number", "cov", "correction", "a number", correction)
+  local products, dtype = scatter_of(x)
+  local rows = common.operand("x", x):size(-2)
+  return common.as(products / T.maximum(rows - correction, 0), dtype)
+end
+
+function statistics.corr(x, ...)
+  check.no_more("corr", ...)
+  local products, dtype = scatter_of(x)
+  local spreads = products:diagonal():sqrt()
+  return common.as((products / spreads:unsqueeze(-1) / spreads:unsqueeze(-2)):clamp(-1, 1), dtype)
+end
+
+return common.operations(statistics)

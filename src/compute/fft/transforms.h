@@ -1,0 +1,20 @@
+// The face of fft_baseline.so and its like, which are pocketfft built for each instruction set.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { LT_FFT_FORWARD, LT_FFT_INVERSE, LT_FFT_OF_REALS, LT_FFT_TO_REALS } lt_fft_kind;
+
+// Rows of signals, one after another. A complex number is two floats. The spectrum of n reals has
+// n / 2 + 1 of those.
+typedef struct {
+  lt_fft_kind kind;
+  bool is_double;
+  int64_t rows, n;
+  const void *in;
+  void *out;
+} lt_fft_rows;
+
+// Gives false if it lacked memory. Each library has one, under the name lt_fft_function.
+typedef bool (*lt_fft_transform)(const lt_fft_rows *rows);
