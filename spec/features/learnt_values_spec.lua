@@ -277,3 +277,12 @@ describe("every one of these", function()
     same(e:transform_row { c = "a" }, { 1 })
   end)
 end)
+
+it("a saved encoder whose categories do not suit its column still prints", function()
+  local path, numbers = expect.file ".json", T.frame { a = { 1, 3 } }
+  F.encoder({ F.one_hot("a", { categories = { 3, 1 } }) }):fit(numbers):save(path)
+  expect.write(path, (expect.read(path):gsub("%[3,1%]", '["low",1]')))
+  local e = F.load(path):merge(F.load(path))
+  assert.matches("cannot be used", tostring(e))
+  expect.refusals({ e = e, numbers = numbers }, { { "e:transform(numbers)", '"low"' } })
+end)

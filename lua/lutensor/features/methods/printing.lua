@@ -35,9 +35,10 @@ end
 
 ---@param of lutensor.Model
 ---@param look lutensor.Style
+---@param state string Why it has no features to show.
 ---@return string
-local function unfitted_text(of, look)
-  local header = ("encoder of %s, not fitted"):format(column_count(of))
+local function steps_text(of, look, state)
+  local header = ("encoder of %s, %s"):format(column_count(of), state)
   local lines = { style.paragraph(look.heading, header) }
   for i, step in ipairs(of.steps) do
     lines[i + 1] = style.paragraph(tostring, "  " .. steps.text(step))
@@ -84,8 +85,9 @@ end
 ---@param look lutensor.Style
 ---@return string
 function printing.text(of, look)
-  if not of.rows then return unfitted_text(of, look) end
-  local laid_out = layout.arrange("tostring", of)
+  if not of.rows then return steps_text(of, look, "not fitted") end
+  local ok, laid_out = pcall(layout.arrange, "tostring", of)
+  if not ok then return steps_text(of, look, "which cannot be used; transform says why") end
   local header = ("encoder of %s into %s, fitted on %s"):format(
     column_count(of),
     counted(laid_out.width, laid_out.dtype .. " feature"),
