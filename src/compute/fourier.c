@@ -53,22 +53,38 @@ static void gather_row(char *to, const fourier_job *job, int64_t row) {
   memset(to + kept * size, 0, (job->wanted - kept) * size);
 }
 
+// The library reads a float from each of many rows in turn. Rows that are an odd number of cache
+// lines apart do not compete for the same places in the cache.
+static int64_t pitch_for(int64_t bytes) {
+  enum { LINE = 64 };
+  return (lt_ceil_div(bytes, LINE) | 1) * LINE;
+}
+
 static lt_status transform_block(const void *argument, int64_t begin, int64_t end) {
   const fourier_job *job = argument;
   const lt_dtype dtype = job->starts.dtype;
   const int64_t rows = end - begin, size = lt_dtype_size(dtype);
-  char *out = lt_element(job->out, begin * job->out_width);
+  const int64_t in_pitch = pitch_for(job->wanted * size);
+  const int64_t out_pitch = pitch_for(job->out_width * size);
   LT_SCOPED char *gathered = NULL;
-  LT_SCOPED char *wide = NULL;
-  LT_ALLOC(gathered, rows * job->wanted * size);
-  if (job->out->dtype != dtype) LT_ALLOC(wide, rows * job->out_width * size);
-  for (int64_t row = begin; row < end; row++)
-    gather_row(gathered + (row - begin) * job->wanted * size, job, row);
-  const lt_fft_rows block = {job->how.kind, dtype == LT_FLOAT64, rows, job->how.n,
-                             gathered,      wide ? wide : out};
+  LT_SCOPED char *results = NULL;
+  LT_ALLOC(gathered, rows * in_pitch);
+  LT_ALLOC(results, rows * out_pitch);
+  for (int64_t row = 0; row < rows; row++) gather_row(gathered + row * in_pitch, job, begin + row);
+  const lt_fft_rows block = {.kind = job->how.kind,
+                             .is_double = dtype == LT_FLOAT64,
+                             .rows = rows,
+                             .n = job->how.n,
+                             .in = gathered,
+                             .out = results,
+                             .in_pitch = in_pitch,
+                             .out_pitch = out_pitch};
   if (!job->transform(&block))
     return lt_fail(LT_NO_MEMORY " for a transform of %" PRId64, job->how.n);
-  if (wide) lt_kernels.cast[dtype][job->out->dtype](out, wide, rows * job->out_width);
+  for (int64_t row = 0; row < rows; row++) {
+    char *out = lt_element(job->out, (begin + row) * job->out_width);
+    lt_kernels.cast[dtype][job->out->dtype](out, results + row * out_pitch, job->out_width);
+  }
   return LT_OK;
 }
 

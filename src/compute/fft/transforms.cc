@@ -9,30 +9,27 @@ extern "C" {
 
 namespace {
 
-template <typename Element> pocketfft::stride_t strides_for(int64_t row_length) {
-  const auto size = static_cast<ptrdiff_t>(sizeof(Element));
-  return {row_length * size, size};
-}
-
 template <typename Real> void transform(const lt_fft_rows &job) {
   using Complex = std::complex<Real>;
   const pocketfft::shape_t shape = {static_cast<size_t>(job.rows), static_cast<size_t>(job.n)};
   const size_t along_rows = 1;
   const bool is_forward = job.kind == LT_FFT_FORWARD || job.kind == LT_FFT_OF_REALS;
   const Real scale = is_forward ? 1 : 1 / static_cast<Real>(job.n);
-  const pocketfft::stride_t reals = strides_for<Real>(job.n);
-  const pocketfft::stride_t half = strides_for<Complex>(job.n / 2 + 1);
-  const pocketfft::stride_t whole = strides_for<Complex>(job.n);
+  const ptrdiff_t real_size = sizeof(Real), complex_size = sizeof(Complex);
+  const pocketfft::stride_t in = {job.in_pitch,
+                                  job.kind == LT_FFT_OF_REALS ? real_size : complex_size};
+  const pocketfft::stride_t out = {job.out_pitch,
+                                   job.kind == LT_FFT_TO_REALS ? real_size : complex_size};
   const auto *complex_in = static_cast<const Complex *>(job.in);
   auto *complex_out = static_cast<Complex *>(job.out);
   if (job.kind == LT_FFT_OF_REALS)
-    pocketfft::r2c(shape, reals, half, along_rows, true, static_cast<const Real *>(job.in),
-                   complex_out, scale);
+    pocketfft::r2c(shape, in, out, along_rows, true, static_cast<const Real *>(job.in), complex_out,
+                   scale);
   else if (job.kind == LT_FFT_TO_REALS)
-    pocketfft::c2r(shape, half, reals, along_rows, false, complex_in, static_cast<Real *>(job.out),
+    pocketfft::c2r(shape, in, out, along_rows, false, complex_in, static_cast<Real *>(job.out),
                    scale);
   else
-    pocketfft::c2c(shape, whole, whole, {along_rows}, is_forward, complex_in, complex_out, scale);
+    pocketfft::c2c(shape, in, out, {along_rows}, is_forward, complex_in, complex_out, scale);
 }
 
 bool try_to_transform(const lt_fft_rows *job) {

@@ -6,14 +6,14 @@
 
 typedef enum { LT_FFT_FORWARD, LT_FFT_INVERSE, LT_FFT_OF_REALS, LT_FFT_TO_REALS } lt_fft_kind;
 
-// Rows of signals, one after another. A complex number is two floats. The spectrum of n reals has
-// n / 2 + 1 of those.
+// Rows of signals. A complex number is two floats. The spectrum of n reals has n / 2 + 1 of those.
 typedef struct {
   lt_fft_kind kind;
   bool is_double;
   int64_t rows, n;
   const void *in;
   void *out;
+  int64_t in_pitch, out_pitch; // bytes from one row to the next
 } lt_fft_rows;
 
 // Gives false if it lacked memory. Each library has one, under the name lt_fft_function.
