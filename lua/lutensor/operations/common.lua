@@ -207,7 +207,7 @@ local function run_on_each(name, fn, fault, ...)
   local ok, each = pcall(arguments_of_examples, compat.pack(...))
   if not (ok and each) then check.blame(name, fault) end
   local results = {}
-  for i, own in ipairs(each) do
+  for i, own in ipairs(each or {}) do
     results[i] = check.as(("%s: example %d"):format(name, i), fn, unpack(own, 1, own.n))
   end
   if fault ~= common.BY_EXAMPLE then check.blame(name, fault) end

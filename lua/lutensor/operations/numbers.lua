@@ -34,9 +34,8 @@ function numbers.hann(n, options, ...)
   n = common.count("n", n)
   local dtype = options.dtype or "float64"
   check.that(FLOATS[dtype], "hann", "dtype", "a float", dtype)
-  local window = ((T.range(n, { names = options.names }):to "float64" - 1) * math.pi / n)
-    :sin()
-    :square()
+  local positions = T.range(n, { names = options.names }):to "float64" - 1
+  local window = T.sin(positions * math.pi / n):square()
   return common.as(T.where(T.eq(n, 1), 1, window), dtype)
 end
 

@@ -33,8 +33,9 @@ local function without_replacement(weights, n, options)
       check.show(fewest)
     )
   end
-  local waits = -(-uniform_like(weights, options)):log1p()
-  local keys = T.where(weights:gt(0), common.as(weights, "float64"):log() - waits:log(), -math.huge)
+  local waits = -T.log1p(-uniform_like(weights, options))
+  local log_weights = common.as(weights, "float64"):log()
+  local keys = T.where(weights:gt(0), log_weights - T.log(waits), -math.huge)
   local _, positions = keys:topk(n)
   return positions
 end
