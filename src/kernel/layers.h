@@ -22,12 +22,13 @@ typedef struct {
   int64_t positions; // that the window takes
 } lt_slide;
 
-// Some windows side by side, in contiguous channels.
+// Some rows of windows, in contiguous channels.
 typedef struct {
   const void *image;
   int64_t channels;
   lt_slide down, across;
-  int64_t row, column, count; // the position of the first, and how many there are
+  int64_t row, column; // the position of the first window
+  int64_t rows, count; // and how many windows there are in each
 } lt_patches;
 
 enum { LT_PATCH_SLACK = 16 }; // elements past the patches that may be written

@@ -38,7 +38,7 @@ static void gather_tile(const lt_array *patches, const convolution_job *job, int
                         int64_t first) {
   const int64_t count = patches->shape[1], in_row = job->across.positions;
   lt_patches some = {.channels = job->inputs, .down = job->down, .across = job->across};
-  for (int64_t done = 0; done < count; done += some.count) {
+  for (int64_t done = 0; done < count; done += some.rows * some.count) {
     const int64_t image = (first + done) / windows_in_an_image(job);
     const int64_t place = (first + done) % windows_in_an_image(job);
     const int64_t channel = (image * job->args->request.groups + group) * job->inputs;
@@ -46,6 +46,9 @@ static void gather_tile(const lt_array *patches, const convolution_job *job, int
     some.row = place / in_row;
     some.column = place % in_row;
     some.count = lt_min(in_row - some.column, count - done);
+    some.rows = 1;
+    if (some.count == in_row)
+      some.rows = lt_min((count - done) / in_row, job->down.positions - some.row);
     lt_layers[patches->dtype].gather_patches(lt_element(patches, done), patches->strides[0], &some);
   }
 }

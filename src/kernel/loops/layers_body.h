@@ -113,25 +113,35 @@ ALWAYS_INLINE void TYPED(copy_every)(T *out, const T *x, int64_t stride, int64_t
   }
 }
 
-static void TYPED(gather_patches)(void *matrix, int64_t pitch, const lt_patches *patches) {
+// What one tap meets in one row of the image, for each channel.
+ALWAYS_INLINE void TYPED(gather_tap)(T *to, int64_t channel_pitch, const lt_patches *patches,
+                                     int64_t row, span inside) {
   const lt_slide down = patches->down, across = patches->across;
   const int64_t count = patches->count, channels = patches->channels;
+  const int64_t copied = row >= 0 && row < down.size ? inside.end - inside.begin : 0;
+  const int64_t zeros = copied > 0 ? inside.begin : 0;
+  const T *from = (const T *)patches->image + (copied > 0 ? row * across.size + inside.start : 0);
+  for (int64_t channel = 0; channel < channels; channel++) {
+    TYPED(clear)(to, zeros);
+    TYPED(copy_every)(to + zeros, from, across.stride, copied);
+    TYPED(clear)(to + zeros + copied, count - zeros - copied);
+    from += down.size * across.size;
+    to += channel_pitch;
+  }
+}
+
+static void TYPED(gather_patches)(void *matrix, int64_t pitch, const lt_patches *given) {
+  const lt_patches patches = *given; // which no store can then change
+  const lt_slide down = patches.down, across = patches.across;
   const int64_t channel_pitch = down.taps * across.taps * pitch;
   for (int64_t tap_across = 0; tap_across < across.taps; tap_across++) {
-    const span inside = span_of_tap(across, tap_across, patches->column, count);
+    const span inside = span_of_tap(across, tap_across, patches.column, patches.count);
     for (int64_t tap_down = 0; tap_down < down.taps; tap_down++) {
-      const int64_t row = patches->row * down.stride + tap_down * down.dilation - down.before;
-      const int64_t copied = row >= 0 && row < down.size ? inside.end - inside.begin : 0;
-      const int64_t zeros = copied > 0 ? inside.begin : 0;
-      const T *from =
-          (const T *)patches->image + (copied > 0 ? row * across.size + inside.start : 0);
+      const int64_t top = patches.row * down.stride + tap_down * down.dilation - down.before;
       T *to = (T *)matrix + (tap_down * across.taps + tap_across) * pitch;
-      for (int64_t channel = 0; channel < channels; channel++) {
-        TYPED(clear)(to, zeros);
-        TYPED(copy_every)(to + zeros, from, across.stride, copied);
-        TYPED(clear)(to + zeros + copied, count - zeros - copied);
-        from += down.size * across.size;
-        to += channel_pitch;
+      for (int64_t k = 0; k < patches.rows; k++) {
+        const int64_t row = top + k * down.stride;
+        TYPED(gather_tap)(to + k * patches.count, channel_pitch, &patches, row, inside);
       }
     }
   }
