@@ -2700,7 +2700,7 @@ Tensor.nonzero = Library.nonzero
 
 ---How often each of `n` ids occurs. An id out of range is an error.
 --- - `base`: The first id; by default 1.
---- - `weights`: A weight for each of `ids`. The result is then their totals, as floats.
+--- - `weights`: A weight for each of `ids`. The result is then their totals, in their float dtype or else `float64`.
 ---```lua
 ---print(T.bincount({1, 3, 3}, 4)) --> {1, 0, 2, 0}
 ---print(T.bincount({1, 3, 3}, 3, {weights = {5, 1, 0.5}})) --> {5, 0, 1.5}
@@ -3366,7 +3366,7 @@ Tensor.slogdet = Library.slogdet
 function Library.pinv(a) end
 Tensor.pinv = Library.pinv
 
----The count of singular values above `eps * max(rows, columns)` times the largest. That of one matrix is a Lua value.
+---The count of singular values above `eps * max(rows, columns)` times the largest. 16-bit floats take the `eps` of `float32`. The rank of one matrix is a Lua value.
 ---```lua
 ---print(T.matrix_rank{{1, 2}, {2, 4}}) --> 1
 ---```
@@ -3542,7 +3542,7 @@ function Layers.silu(x) end
 
 ---Slides filters along `x`, which is `{..., channels, length}`. `w` is `{outputs, channels / groups, size}`. The stride is 1 by default.
 --- - `stride`: The step between windows: one for all dims, or one for each.
---- - `padding`: The zeros at each side; by default none.
+--- - `padding`: The zeros at each side. `"same"` keeps the size, and `"valid"`, the default, adds none.
 --- - `dilation`: The step within a window; by default 1.
 --- - `groups`: Split the channels into this many groups, each with its own filters.
 ---```lua
@@ -3551,14 +3551,14 @@ function Layers.silu(x) end
 ---@param x lutensor.Operand
 ---@param w lutensor.Operand
 ---@param b? lutensor.Operand
----@param options? { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[], dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }
+---@param options? { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[]|"same"|"valid", dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }
 ---@return lutensor.Tensor
----@overload fun(x: lutensor.Operand, w: lutensor.Operand, options?: { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[], dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }): lutensor.Tensor
+---@overload fun(x: lutensor.Operand, w: lutensor.Operand, options?: { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[]|"same"|"valid", dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }): lutensor.Tensor
 function Layers.conv1d(x, w, b, options) end
 
 ---Slides filters over `x`, which is `{..., channels, height, width}`. `w` is `{outputs, channels / groups, height, width}`. The stride is 1 by default.
 --- - `stride`: The step between windows: one for all dims, or one for each.
---- - `padding`: The zeros at each side; by default none.
+--- - `padding`: The zeros at each side. `"same"` keeps the size, and `"valid"`, the default, adds none.
 --- - `dilation`: The step within a window; by default 1.
 --- - `groups`: Split the channels into this many groups, each with its own filters.
 ---```lua
@@ -3567,9 +3567,9 @@ function Layers.conv1d(x, w, b, options) end
 ---@param x lutensor.Operand
 ---@param w lutensor.Operand
 ---@param b? lutensor.Operand
----@param options? { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[], dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }
+---@param options? { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[]|"same"|"valid", dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }
 ---@return lutensor.Tensor
----@overload fun(x: lutensor.Operand, w: lutensor.Operand, options?: { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[], dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }): lutensor.Tensor
+---@overload fun(x: lutensor.Operand, w: lutensor.Operand, options?: { stride?: lutensor.Whole|lutensor.Whole[], padding?: lutensor.Whole|lutensor.Whole[]|"same"|"valid", dilation?: lutensor.Whole|lutensor.Whole[], groups?: lutensor.Whole }): lutensor.Tensor
 function Layers.conv2d(x, w, b, options) end
 
 ---The largest value in each window of the last two dims. The stride is `size` by default.

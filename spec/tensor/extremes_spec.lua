@@ -51,3 +51,18 @@ describe("at the ends of their ranges", function()
     expect.same(T.logaddexp(ends, ends), ends)
   end)
 end)
+
+it("a norm with a large p neither overflows nor vanishes", function()
+  expect.same(T.norm({ 0.1, 0.2 }, { p = 1000 }), 0.2, 1e-15)
+  expect.same(T.norm({ 1e200, 1e200 }, { p = 3 }), 2 ^ (1 / 3) * 1e200, 1e-15)
+  expect.same(T.norm({ { 0, 0 }, { 1, math.huge } }, 2, { p = 3 }), { 0, math.huge })
+end)
+
+it("unique's inverse finds NaN", function()
+  local values, inverse = T.unique({ 0 / 0, 1, 0 / 0 }, { inverse = true })
+  expect.same(values[inverse], { 0 / 0, 1, 0 / 0 })
+end)
+
+it("a constant column has no correlation, even if its mean is rounded", function()
+  expect.same(T.corr({ { 0.1, 1 }, { 0.1, 2 }, { 0.1, 4 } })[1], { 0 / 0, 0 / 0 })
+end)

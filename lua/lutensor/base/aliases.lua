@@ -125,6 +125,10 @@ arctanh                                     -> x:atanh()
 gammaln                                     -> x:lgamma()
 corrcoef                                    -> x:corr()
 vector_norm                                 -> x:norm{p = 2}
+pinverse                                    -> a:pinv()
+real                                        -> z:select(-1, 1)
+imag                                        -> z:select(-1, 2)
+conj                                        -> z * T.tensor{1, -1}
 eigvals                                     -> a:eig()
 svdvals                                     -> a:svd()
 index_add indexAdd                          -> x:index_add_(dim, ids, src)

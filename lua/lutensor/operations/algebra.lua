@@ -9,23 +9,11 @@ local algebra = {}
 local MATRIX = "{..., rows, columns}"
 local LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEF"
 
----@param x any
----@param dims any One, or a list.
----@return integer[]
-local function distinct_places(x, dims)
-  local places, is_listed = {}, {}
-  for k, dim in ipairs(type(dims) == "table" and dims or { dims or false }) do
-    places[k] = common.dim_of(x, dim)
-    if is_listed[places[k]] then common.refuse("dim %d is listed twice", places[k]) end
-    is_listed[places[k]] = true
-  end
-  return places
-end
-
 function algebra.tensordot(a, b, dims_a, dims_b, ...)
   check.no_more("tensordot", ...)
   a, b = common.operand("a", a), common.operand("b", b)
-  dims_a, dims_b = distinct_places(a, dims_a), distinct_places(b, dims_b)
+  dims_a = common.places_of("dims_a", a, dims_a)
+  dims_b = common.places_of("dims_b", b, dims_b)
   if #dims_a ~= #dims_b then
     common.refuse("dims_a has %d dims, but dims_b has %d", #dims_a, #dims_b)
   end
@@ -50,8 +38,13 @@ function algebra.vecdot(a, b, dim, ...)
   check.no_more("vecdot", ...)
   a, b = common.operand("a", a), common.operand("b", b)
   dim = dim or -1
-  if type(dim) == "number" and dim > 0 then
-    dim = common.dim_of(a.ndim < b.ndim and b or a, dim) - math.max(a.ndim, b.ndim) - 1
+  if type(dim) == "number" and dim > 0 then -- a dim of the shape that the two broadcast to
+    local from_end = common.dim_of(a.ndim < b.ndim and b or a, dim) - math.max(a.ndim, b.ndim) - 1
+    if -from_end > math.min(a.ndim, b.ndim) then
+      local message = "shapes %s and %s are aligned at their ends, so only one has dim %s"
+      common.refuse(message, common.shape_text(a), common.shape_text(b), check.show(dim))
+    end
+    dim = from_end
   end
   common.check_pair(
     a,

@@ -103,6 +103,21 @@ function common.dim_of(x, dim)
   return common.refuse("a dim must be a number or a name, not %s", check.show(dim))
 end
 
+---@param what string The argument.
+---@param x any
+---@param dims any One, or a list of distinct ones.
+---@return integer[]
+function common.places_of(what, x, dims)
+  if dims == nil then common.refuse("%s must be a dim or a list of dims, not nil", what) end
+  local places, is_listed = {}, {}
+  for k, dim in ipairs(type(dims) == "table" and dims or { dims }) do
+    places[k] = common.dim_of(x, dim)
+    if is_listed[places[k]] then common.refuse("%s lists dim %d twice", what, places[k]) end
+    is_listed[places[k]] = true
+  end
+  return places
+end
+
 ---@param x any
 ---@param place integer
 ---@return string

@@ -16,6 +16,7 @@ function nn.linear(x, w, b, ...)
     common.refuse(message, common.shape_text(x), common.shape_text(w))
   end
   common.check_pair(x, x.ndim, w, 2, "{..., inputs} and {outputs, inputs}")
+  if not (x.dtype:find "float" or w.dtype:find "float") then x = x:to "float64" end
   if b == nil then return x:matmul(w:transpose()) end
   b = common.vector("b", b)
   common.check_pair(w, 1, b, 1, "{outputs, inputs} and {outputs}")
@@ -58,6 +59,9 @@ function nn.silu(x, ...)
 end
 
 function nn.dropout(x, p, options, ...)
+  if type(p) == "table" and options == nil then
+    p, options = nil, p
+  end
   options = check.options("dropout", options, "generator", ...)
   if p == nil then p = 0.5 end
   check.that(type(p) == "number" and p >= 0 and p <= 1, "dropout", "p", "a number from 0 to 1", p)

@@ -6,19 +6,27 @@ local compat = require "lutensor.base.compat"
 
 local search = {}
 
+---@param distinct any Sorted, and so with any NaN last.
+---@param x any
+local function places_among(distinct, x)
+  if not x.dtype:find "float" then return distinct:index_of(x) end
+  local places = distinct:index_of(x, { unknown = "zero" })
+  return T.where(x:isnan(), distinct:size(1), places)
+end
+
 ---T.unique, with the option `inverse`.
 function search.unique(x, options, ...)
   options = check.options("unique", options, "counts inverse", ...)
   local results = { T.unique(x, { counts = options.counts }) }
   if check.flag("unique", options, "inverse") then
-    x = common.operand("x", x)
-    table.insert(results, results[1]:index_of(x))
+    table.insert(results, places_among(results[1], common.operand("x", x)))
   end
   return compat.unpack(results)
 end
 
 ---T.bincount, with the option `weights`.
 function search.bincount(ids, n, options, ...)
+  n = common.count("n", n)
   options = check.options("bincount", options, "base weights", ...)
   ids = common.operand("ids", ids)
   local weights = common.operand("weights", options.weights)
@@ -34,9 +42,7 @@ function search.bincount(ids, n, options, ...)
   end
   local base = check.count("bincount", options, "base", 0, 1) or 1
   local are_plain = ids.dtype:find "^int" and common.holds(T.ge(ids:min { empty = base }, base))
-  if
-    not (are_plain and common.holds(T.lt(ids:max { empty = -1 }, common.count("n", n) + base)))
-  then
+  if not (are_plain and common.holds(T.lt(ids:max { empty = -1 }, n + base))) then
     T.bincount(ids, n, { base = base }) -- which refuses any id that is out of range
   end
   local places = common.as(ids:rename():flatten(), "int64")

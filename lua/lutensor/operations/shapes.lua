@@ -24,25 +24,13 @@ function shapes.meshgrid(...)
   return compat.unpack(grids)
 end
 
----@param x any
----@param dims any One, or a list.
----@return integer[]
-local function places_of(x, dims)
-  local places = {}
-  for k, dim in ipairs(type(dims) == "table" and dims or { dims or false }) do
-    places[k] = common.dim_of(x, dim)
-  end
-  return places
-end
-
 function shapes.movedim(x, from, to, ...)
   check.no_more("movedim", ...)
   x = common.operand("x", x)
-  from, to = places_of(x, from), places_of(x, to)
+  from, to = common.places_of("from", x, from), common.places_of("to", x, to)
   if #from ~= #to then common.refuse("from has %d dims, but to has %d", #from, #to) end
   local order, is_moved = {}, {}
   for k, place in ipairs(from) do
-    if is_moved[place] or order[to[k]] then common.refuse "a dim is listed twice" end
     order[to[k]], is_moved[place] = place, true
   end
   local free = 1

@@ -10,10 +10,10 @@ local statistics = {}
 ---@param p number
 ---@param options table For the reduction.
 local function norm_of(x, dims, p, options)
-  local function reduce(name, terms, empty)
-    options.empty = empty
-    if dims == nil then return T[name](terms, options) end
-    return T[name](terms, dims, options)
+  local function reduce(name, terms, empty, keepdim)
+    local own = { keepdim = keepdim or options.keepdim, skipnan = options.skipnan, empty = empty }
+    if dims == nil then return T[name](terms, own) end
+    return T[name](terms, dims, own)
   end
   local empty, sizes = options.empty, x:abs()
   if p == 2 then return reduce("norm", x, empty) end
@@ -21,7 +21,13 @@ local function norm_of(x, dims, p, options)
   if p == 0 then return reduce("sum", sizes:sign(), empty) end
   if p == math.huge then return reduce("max", sizes, empty or 0) end
   if p == -math.huge then return reduce("min", sizes, empty) end
-  return reduce("sum", common.as(sizes, "float64") ^ p, empty and empty ^ p) ^ (1 / p)
+  sizes = common.as(sizes, "float64")
+  -- Dividing by the size that counts most keeps the powers from overflowing or vanishing.
+  local function scale(keepdim)
+    local extreme = reduce(p > 0 and "max" or "min", sizes, 1, keepdim)
+    return T.where(T.logical_and(T.isfinite(extreme), T.gt(extreme, 0)), extreme, 1)
+  end
+  return reduce("sum", (sizes / scale(true)) ^ p, empty and empty ^ p) ^ (1 / p) * scale(false)
 end
 
 ---T.norm, with the option `p`.
@@ -34,8 +40,7 @@ function statistics.norm(x, dims, options, ...)
   check.that(type(p) == "number" and p == p, "norm", "p", "a number", p)
   x = common.operand("x", x)
   local dtype, work = common.real_dtypes(x.dtype)
-  local others = { keepdim = options.keepdim, skipnan = options.skipnan, empty = options.empty }
-  local norms = common.as(norm_of(common.as(x, work), dims, p, others), dtype)
+  local norms = common.as(norm_of(common.as(x, work), dims, p, options), dtype)
   if type(norms) == "number" and dtype ~= "float64" then
     norms = T.tensor(norms):to(dtype):item()
   end
@@ -54,7 +59,15 @@ local function scatter_of(x)
   return centred:transpose():matmul(common.renamed(centred, { [-1] = "*" })), dtype
 end
 
+---@param y any
+local function refuse_second_variable(y)
+  if common.is_tensor_or_batch(y) or (type(y) == "table" and y[1] ~= nil) then
+    common.refuse "it takes one matrix; make two vectors its columns with T.stack({x, y}, 2)"
+  end
+end
+
 function statistics.cov(x, options, ...)
+  refuse_second_variable(options)
   local correction = check.options("cov", options, "correction", ...).correction or 1
   check.that(type(correction) == "number", "cov", "correction", "a number", correction)
   local products, dtype = scatter_of(x)
@@ -63,9 +76,13 @@ function statistics.cov(x, options, ...)
 end
 
 function statistics.corr(x, ...)
+  refuse_second_variable(...)
   check.no_more("corr", ...)
   local products, dtype = scatter_of(x)
-  local spreads = products:diagonal():sqrt()
+  x = common.operand("x", x):rename()
+  -- The mean of a constant column may be rounded, which would give it a tiny spread.
+  local is_constant = x:max(-2, { empty = 0 }):eq(x:min(-2, { empty = 0 }))
+  local spreads = T.where(is_constant, 0 / 0, products:diagonal():sqrt())
   return common.as((products / spreads:unsqueeze(-1) / spreads:unsqueeze(-2)):clamp(-1, 1), dtype)
 end
 

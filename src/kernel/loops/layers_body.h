@@ -150,7 +150,7 @@ static void TYPED(gather_patches)(void *matrix, int64_t pitch, const lt_patches 
 // NaN wins.
 ALWAYS_INLINE T TYPED(pooled)(T a, T b, bool takes_max) {
   if (!takes_max) return a + b;
-  return (b > a) | (b != b) ? b : a;
+  return ((b > a) | (b != b)) ? b : a;
 }
 
 // Each result pools `taps` elements that are `apart`. Its first is `stride` after the last one's.

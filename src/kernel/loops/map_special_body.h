@@ -43,5 +43,5 @@ static inline T TYPED(next_after)(T a, T b) {
   T next;
   memcpy(&next, &bits, sizeof next);
   next = a == b ? b : next;
-  return ISNAN(a) | ISNAN(b) ? a + b : next;
+  return (ISNAN(a) | ISNAN(b)) ? a + b : next;
 }

@@ -95,8 +95,8 @@ The pseudo-inverse of any matrix. Singular values that `matrix_rank` does not co
 > T.pinv{{2, 0}} --> {{0.5}, {0}}
 
 @ T.matrix_rank(a) -> Number
-The count of singular values above `eps * max(rows, columns)` times the largest. That of one matrix
-is a Lua value.
+The count of singular values above `eps * max(rows, columns)` times the largest. 16-bit floats
+take the `eps` of `float32`. The rank of one matrix is a Lua value.
 > T.matrix_rank{{1, 2}, {2, 4}} --> 1
 
 @ T.cholesky

@@ -2,11 +2,13 @@
 return [==[
 # Layers of neural networks
 These are functions with PyTorch's argument orders and weight layouts, so its saved weights work as
-they are. Each takes one example, one with leading dims, or a batch.
+they are. Each takes one example, one with leading dims, or a batch. Integers give `float64`.
+`relu`, `softmax` and `embedding` are not here, but in `T` itself.
 - w (Operand)
 - b (Operand)
 - stride (Whole|Whole[]): The step between windows: one for all dims, or one for each.
-- padding (Whole|Whole[]): The zeros at each side; by default none.
+- padding (Whole|Whole[]|"same"|"valid"): The zeros at each side. `"same"` keeps the size, and
+  `"valid"`, the default, adds none.
 - dilation (Whole|Whole[]): The step within a window; by default 1.
 - groups (Whole): Split the channels into this many groups, each with its own filters.
 - size (Whole|Whole[]): That of the window: one number, or `{height, width}`.

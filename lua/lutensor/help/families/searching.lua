@@ -29,7 +29,8 @@ The positions of the elements that are not zero, with the shape `{n, ndim}`.
 @ T.bincount(ids, n, {base, weights})
 How often each of `n` ids occurs. An id out of range is an error.
 - base (0|1): The first id; by default 1.
-- weights (Operand): A weight for each of `ids`. The result is then their totals, as floats.
+- weights (Operand): A weight for each of `ids`. The result is then their totals, in their float
+  dtype or else `float64`.
 > T.bincount({1, 3, 3}, 4) --> {1, 0, 2, 0}
 > T.bincount({1, 3, 3}, 3, {weights = {5, 1, 0.5}}) --> {5, 0, 1.5}
 

@@ -3,7 +3,8 @@ return [==[
 # Signals: Fourier transforms
 A complex tensor is a float one with a last dim of 2, for the real and the imaginary part. A signal
 runs along the last dim before that, and may have any length. Leading dims hold more signals.
-Integers give `float64`. As in NumPy, only the inverse transforms divide by the length.
+Integers give `float64`. As in NumPy, only the inverse transforms divide by the length. For
+magnitudes, write `z:norm(-1)`, and for the real parts, `z:select(-1, 1)`.
 - z (Operand): Complex, with the shape `{..., n, 2}`.
 
 @ T.fft
