@@ -193,3 +193,12 @@ describe("T.eval", function()
     assert(expect.live_bytes() <= after)
   end)
 end)
+
+it("a reduction of a transposed product lets go of both factors", function()
+  local function reduce()
+    return (T.ones({ 251, 60 }):transpose() * T.ones { 251 }):sum(-1)[1]
+  end
+  local before = expect.live_bytes()
+  expect.same(reduce(), 251)
+  assert(expect.live_bytes() <= before)
+end)

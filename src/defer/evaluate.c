@@ -9,7 +9,7 @@
 
 static void close_stage(void *block) {
   lt_stage *s = block;
-  for (int k = 0; k < s->chain.input_count; k++) lt_release(s->held[k]);
+  for (int k = 0; k < s->held_count; k++) lt_release(s->held[k]);
   lt_release(s->node);
 }
 
@@ -20,7 +20,8 @@ static lt_status new_stage(lt_stage **made, lt_node *node) {
   s->is_passing = false;
   lt_fuse(&s->chain, node);
   if (node->times_fused == 0 || node->recipe.kind != LT_RECIPE_REDUCE) lt_count_fusing(node);
-  for (int k = 0; k < s->chain.input_count; k++) s->held[k] = lt_retain(s->chain.inputs[k].storage);
+  s->held_count = s->chain.input_count;
+  for (int k = 0; k < s->held_count; k++) s->held[k] = lt_retain(s->chain.inputs[k].storage);
   lt_on_release(s, close_stage);
   *made = s;
   return LT_OK;

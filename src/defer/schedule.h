@@ -13,6 +13,7 @@ enum {
 typedef struct {
   lt_node *node;
   void *held[LT_MOST_INPUTS];
+  int held_count; // since a reduction may replace the chain
   lt_array out;
   bool is_passing; // its rows last only for their turn, so `out` has no elements
   lt_chain chain;
