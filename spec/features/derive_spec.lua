@@ -104,13 +104,14 @@ describe("derive gives what the frame itself does", function()
 
   it("for every elementwise operation", function()
     local codes = {}
-    for name, traits in pairs(require("lutensor.core").private.elementwise_operations()) do
+    for name, traits in pairs(require("lutensor.features.recipe.calls").ELEMENTWISE) do
       local on_bits = name:find "^bitwise" or name:find "^shift"
       local operands = on_bits and { "r.n", "3" } or { "r.a", "r.b", "2" }
       if name == "masked_fill" then operands[2] = "r.b:gt(0)" end
       local count = name == "isclose" and 2 or traits.operands
       table.insert(codes, ("T.%s(%s)"):format(name, table.concat(operands, ", ", 1, count)))
     end
+    assert(#codes > 60)
     check_all(codes, f)
   end)
 

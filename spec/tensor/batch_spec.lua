@@ -180,7 +180,10 @@ describe("minibatches", function()
     expect.refusals({ x = T.range(3) }, {
       { "T.minibatches({ x = x, y = { 1 } }, 2)", "source.y has 1 examples, but source.x has 3" },
       { "T.minibatches({ x = x, y = 1 }, 2)", "source.y must be a list, a tensor" },
-      { "T.minibatches({ indptr = x, indices = x, data = x, shape = x }, 2)", "a sparse result" },
+      {
+        "T.minibatches({ indptr = x, indices = x, data = x, shape = x }, 2)",
+        "rows and of columns",
+      },
     })
   end)
 

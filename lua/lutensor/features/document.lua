@@ -44,7 +44,8 @@ end
 ---@param readers table<string, fun(content: table): userdata> By what the file holds.
 ---@return userdata
 function document.read(path, readers)
-  return check.as("load: " .. path, interpret, json_file.read(path), readers)
+  local content = json_file.read(path) -- which checks the path
+  return check.as("load: " .. path, interpret, content, readers)
 end
 
 ---Refuses a file that is being loaded, unless `ok`.

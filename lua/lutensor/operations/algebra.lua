@@ -37,7 +37,7 @@ end
 function algebra.vecdot(a, b, dim, ...)
   check.no_more("vecdot", ...)
   a, b = common.operand("a", a), common.operand("b", b)
-  dim = dim or -1
+  if dim == nil then dim = -1 end
   if type(dim) == "number" and dim > 0 then -- a dim of the shape that the two broadcast to
     local from_end = common.dim_of(a.ndim < b.ndim and b or a, dim) - math.max(a.ndim, b.ndim) - 1
     if -from_end > math.min(a.ndim, b.ndim) then

@@ -12,6 +12,8 @@ local common = {}
 ---run on each example, so users see this text only if there is none.
 common.BY_EXAMPLE = "it cannot take an empty batch there"
 
+local BECOMES_A_TENSOR = { table = true, number = true, boolean = true, cdata = true }
+
 ---Ends an operation, which adds its name.
 ---@param message string A format for the remaining arguments.
 ---@return any never
@@ -37,7 +39,7 @@ end
 ---@param x any A tensor or a batch; or a list or a number, which becomes a tensor.
 function common.operand(what, x)
   if common.is_tensor_or_batch(x) then return x end
-  if x == nil or type(x) == "string" then
+  if not BECOMES_A_TENSOR[type(x)] then
     common.refuse("%s must be a tensor, not %s", what, check.show(x))
   end
   return T.tensor(x)

@@ -32,7 +32,7 @@ end
 function numbers.hann(n, options, ...)
   options = check.options("hann", options, "dtype names", ...)
   n = common.count("n", n)
-  local dtype = options.dtype or "float64"
+  local dtype = options.dtype == nil and "float64" or options.dtype
   check.that(FLOATS[dtype], "hann", "dtype", "a float", dtype)
   local positions = T.range(n, { names = options.names }):to "float64" - 1
   local window = T.sin(positions * math.pi / n):square()

@@ -64,7 +64,7 @@ end
 function shapes.repeat_interleave(x, counts, dim, ...)
   check.no_more("repeat_interleave", ...)
   x = common.operand("x", x)
-  local place = common.dim_of(x, dim or 1)
+  local place = common.dim_of(x, dim == nil and 1 or dim)
   if type(counts) == "table" or (common.is_tensor_or_batch(counts) and counts.ndim > 0) then
     counts = common.vector("counts", counts)
     common.check_pair(x, place, counts, 1, "x and a count for each position of its dim")

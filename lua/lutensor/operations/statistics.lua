@@ -68,7 +68,8 @@ end
 
 function statistics.cov(x, options, ...)
   refuse_second_variable(options)
-  local correction = check.options("cov", options, "correction", ...).correction or 1
+  local correction = check.options("cov", options, "correction", ...).correction
+  if correction == nil then correction = 1 end
   check.that(type(correction) == "number", "cov", "correction", "a number", correction)
   local products, dtype = scatter_of(x)
   local rows = common.operand("x", x):size(-2)

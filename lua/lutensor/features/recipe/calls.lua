@@ -23,6 +23,12 @@ local by_name = calls.by_name
 ---@type table<string, { operands: integer, is_test: boolean }>
 calls.ELEMENTWISE = private.elementwise_operations()
 
+---The sign of a gap depends on the processor and on where the gap came from, so these are left out.
+calls.READS_SIGNS = { signbit = true, copysign = true }
+for name in pairs(calls.READS_SIGNS) do
+  calls.ELEMENTWISE[name] = nil
+end
+
 ---@param operation string
 ---@param value any A number of any kind, or a tensor of one.
 ---@return number

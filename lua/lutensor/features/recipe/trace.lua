@@ -21,6 +21,12 @@ local Rows = class.new("stand-in for a frame", "r")
 
 ---@param name string
 local function refuse_across_rows(name)
+  if calls.READS_SIGNS[name] then
+    check.fail(
+      name,
+      "derive cannot use it, since the sign of a gap differs between machines; use lt(0)"
+    )
+  end
   local message = "derive sees one row at a time, and %s does not work row by row; "
     .. "compute such a value beforehand, or leave it to a step"
   check.fail(name, message, name)
