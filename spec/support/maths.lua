@@ -49,7 +49,7 @@ end
 
 -- By Stirling's series, after stepping up to where that is exact.
 function maths.lgamma(x)
-  local steps = 1
+  local steps = 1.0 -- a float, since the product is beyond integers
   while x < 30 do
     steps, x = steps * math.abs(x), x + 1
   end
