@@ -103,11 +103,12 @@ $(BUILD)/lib/lutensor/json.so: $(JSON_OBJECT)
 	@$(CXX) $(LIBFLAG) $(LDFLAGS) -o $@ $^ $(call libs_of,SIMDJSON)
 
 # Each has its own copy of the C++ runtime, since the system's would keep DuckDB from loading a newer one.
+# As C++17, pocketfft would give aligned_alloc sizes that some allocators refuse.
 $(BUILD)/lib/lutensor/fft_%.so: $(FFT_SOURCE) $(FFT_SOURCE:.cc=.h) $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "CXX $@"
-	@$(CXX) $(PROJECT_CXXFLAGS) $(CFLAGS) $(OPTIMISE) $(ISA_FLAGS_$*) -ffp-contract=off $(LIBFLAG) $(LDFLAGS) \
-	  $(OWN_CXX_RUNTIME) -o $@ $<
+	@$(CXX) $(PROJECT_CXXFLAGS) -std=c++14 $(CFLAGS) $(OPTIMISE) $(ISA_FLAGS_$*) -ffp-contract=off \
+	  $(LIBFLAG) $(LDFLAGS) $(OWN_CXX_RUNTIME) -o $@ $<
 
 define compile
 @mkdir -p $(@D)
