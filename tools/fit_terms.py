@@ -76,6 +76,9 @@ def tables(bits):
     yield "far_erf_terms", f"erf x = 1 - e ^ p(x - 1), from 1 to {by_width(4, 6)}", fit(
         lambda t: mp.log(mp.erfc(t + 1)), lambda t: mp.erfc(t + 1), by_width(3, 5), by_width(7, 17)
     )
+    yield "normal_tail_terms", f"P(z < -t) = e ^ p(t) for a normal z, up to {by_width(6, 8.5)}", fit(
+        lambda t: mp.log(mp.ncdf(-t)), lambda t: mp.ncdf(-t), by_width(6, 8.5), by_width(8, 21)
+    )
     yield "erfinv_terms", "erfinv x = x r p(8 / r - 2.25), where r^2 = 6 - ln(1 - x^2)", fit(
         erfinv_ratio, lambda t: 1, 8 / mp.sqrt(6) - 2.25, by_width(15, 40), 8 / mp.sqrt(by_width(22, 42.1)) - 2.25
     )

@@ -8,6 +8,7 @@
 #include "array/view.h"
 #include "base/pool.h"
 #include "base/sibling.h"
+#include "compute/fourier_long.h"
 #include "compute/map.h"
 #include "kernel/kernel.h"
 
@@ -39,6 +40,7 @@ typedef struct {
   const lt_array *window; // contiguous and in the same dtype; or NULL
   const lt_array *out;
   int64_t out_width; // floats in each of its rows
+  bool has_few_long_rows;
 } fourier_job;
 
 static void gather_row(char *to, const fourier_job *job, int64_t row) {
@@ -78,9 +80,13 @@ static lt_status transform_block(const void *argument, int64_t begin, int64_t en
                              .in = gathered,
                              .out = results,
                              .in_pitch = in_pitch,
-                             .out_pitch = out_pitch};
-  if (!job->transform(&block))
-    return lt_fail(LT_NO_MEMORY " for a transform of %" PRId64, job->how.n);
+                             .out_pitch = out_pitch,
+                             .in_step = job->how.kind == LT_FFT_OF_REALS ? size : 2 * size,
+                             .out_step = job->how.kind == LT_FFT_TO_REALS ? size : 2 * size};
+  if (job->has_few_long_rows)
+    LT_TRY(lt_transform_folded(job->transform, &block));
+  else
+    LT_TRY(lt_run_transform(job->transform, &block));
   for (int64_t row = 0; row < rows; row++) {
     char *out = lt_element(job->out, (begin + row) * job->out_width);
     lt_kernels.cast[dtype][job->out->dtype](out, results + row * out_pitch, job->out_width);
@@ -116,5 +122,9 @@ lt_status lt_transform(const lt_array *out, const lt_array *x, lt_fourier how) {
   const int64_t rows = lt_numel(&job.starts);
   job.out_width = lt_numel(out) / rows;
   LT_TRY(load(&job.transform));
+  job.has_few_long_rows = rows < MOST_LANES && lt_can_fold(how.kind, how.n);
+  for (int64_t row = 0; job.has_few_long_rows && row < rows; row++)
+    LT_TRY(transform_block(&job, row, row + 1));
+  if (job.has_few_long_rows) return LT_OK;
   return lt_parallel_for(rows, rows_in_a_block(rows, job.wanted), transform_block, &job);
 }

@@ -31,6 +31,16 @@ typedef struct {
   int64_t rows, count; // and how many windows there are in each
 } lt_patches;
 
+// One channel of a convolution that reads just one. Its image has its padding, and LT_PATCH_SLACK.
+typedef struct {
+  const void *image, *weights;
+  const int64_t *offsets; // in the image, from a window's first tap to each
+  int64_t taps;
+  int64_t rows, columns; // of windows, which are next to each other in a row
+  int64_t pitch;         // in the image, from a row of windows to the next
+  double bias;
+} lt_filtering;
+
 enum { LT_PATCH_SLACK = 16 }; // elements past the patches that may be written
 
 typedef struct {
@@ -38,6 +48,8 @@ typedef struct {
 
   // Makes each window a column of a matrix whose rows are `pitch` apart.
   void (*gather_patches)(void *matrix, int64_t pitch, const lt_patches *patches);
+
+  void (*filter)(void *out, const lt_filtering *how);
 
   // Pools a whole image. `scratch` has room for one of its rows.
   void (*pool)(void *out, const void *image, lt_slide down, lt_slide across, bool takes_max,

@@ -14,7 +14,7 @@
 // The rule gives the dtypes of the operands and of the result; see lt_op_rule.
 // The body is an expression in the operands a, b, c and d. Its helpers are in loops/map_body.h.
 // clang-format off
-#define LT_OPS(X) \
+#define LT_PUBLIC_OPS(X) \
   X(neg,         UNARY,  NUMBER,  SAME,    -a,                           "-x") \
   X(abs,         UNARY,  ALL,     SAME,    ABS(a),                       "the absolute value") \
   X(sign,        UNARY,  NUMBER,  SAME,    ISNAN(a) ? a : SIGN(a),       "-1, 0 or 1") \
@@ -88,7 +88,15 @@
   X(fill_nan,    VALUE,  ALL,     SAME,    ISNAN(a) ? b : a,             "value in place of NaN") \
   X(clamp,       BOUNDS, ALL,     SAME,    TYPED(clamp)(a, b, c),        "x kept within lo..hi") \
   X(isclose,     CLOSE,  FLOAT,   NEAR,    TYPED(is_close)(a, b, c, d),  "|a - b| <= atol + rtol * |b|")
+
+// The activations of T.nn, which lua/lutensor puts there.
+#define LT_LAYER_OPS(X) \
+  X(gelu,        UNARY,  MATHS,   REAL,    GELU(a),                      "x times the normal distribution up to x") \
+  X(gelu_tanh,   UNARY,  MATHS,   REAL,    a / (1 + EXP(-GELU_LOGIT(a))), "gelu, approximately") \
+  X(silu,        UNARY,  MATHS,   REAL,    a / (1 + EXP(-a)),            "x * sigmoid(x)")
 // clang-format on
+
+#define LT_OPS(X) LT_PUBLIC_OPS(X) LT_LAYER_OPS(X)
 
 // The count of operands, the parameters, and the options that are operands too.
 #define LT_FORM_UNARY 1, "x", ""
@@ -120,7 +128,7 @@ typedef enum {
 #define LT_OP_ID(name, ...) LT_OP_##name,
 typedef enum { LT_OPS(LT_OP_ID) LT_OP_COUNT } lt_op;
 
-enum { LT_MAX_OPERANDS = 4 };
+enum { LT_PUBLIC_OP_COUNT = LT_OP_gelu, LT_MAX_OPERANDS = 4 };
 
 typedef struct {
   const char *name;

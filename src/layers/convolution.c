@@ -5,7 +5,7 @@
 #include "compute/matmul.h"
 #include "kernel/kernel.h"
 #include "layers/blocks.h"
-#include "layers/windows.h"
+#include "layers/filters.h"
 #include "tensor/measured.h"
 
 enum {
@@ -95,6 +95,8 @@ static lt_status convolve_packed(const convolution_args *args, const lt_array *o
   enum { MULTIPLIES_PER_OPERATION = 16 };
   const lt_window *window = &args->request.window;
   const lt_array *weights = &args->weights;
+  if (lt_can_filter(window, weights, x))
+    return lt_filter_channels(out, x, weights, (const double *)args->biases.data, window);
   convolution_job job = {.args = args,
                          .out = out,
                          .x = x,

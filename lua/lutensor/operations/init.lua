@@ -13,8 +13,8 @@ local METHODS = {
   sampling = "multinomial bernoulli",
 }
 local FUNCTIONS = { shapes = "meshgrid", numbers = "dtype_info hann" }
-local LAYERS = "linear gelu silu dropout cross_entropy"
-local LAYERS_IN_C = "layer_norm rms_norm conv1d conv2d max_pool2d avg_pool2d attention"
+local LAYERS = "linear gelu dropout cross_entropy"
+local LAYERS_IN_C = "silu layer_norm rms_norm conv1d conv2d max_pool2d avg_pool2d attention"
 
 ---@param module string
 ---@param name string

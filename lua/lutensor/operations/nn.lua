@@ -33,29 +33,11 @@ local function activate(x, formula)
   return common.as(formula(common.as(x, work)), dtype)
 end
 
-local function exact_gelu(x)
-  return x * (0.5 + 0.5 * T.erf(x * math.sqrt(0.5)))
-end
-
----(1 + tanh y) / 2 is sigmoid(2 y), which is quicker.
-local function tanh_gelu(x)
-  local slope = 2 * math.sqrt(2 / math.pi)
-  return x * T.sigmoid(x * (slope + slope * 0.044715 * x * x))
-end
-
-local function silu(x)
-  return x * T.sigmoid(x)
-end
-
 function nn.gelu(x, options, ...)
   options = check.options("gelu", options, "approximate", ...)
   local approximate = check.choice("gelu", options, "approximate", { "none", "tanh" })
-  return activate(x, approximate == "tanh" and tanh_gelu or exact_gelu)
-end
-
-function nn.silu(x, ...)
-  check.no_more("silu", ...)
-  return activate(x, silu)
+  if approximate == "tanh" then return core.inner.gelu_tanh(x) end
+  return core.inner.gelu(x)
 end
 
 function nn.dropout(x, p, options, ...)

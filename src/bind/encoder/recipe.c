@@ -29,7 +29,7 @@ static int64_t read_places(lt_call *call, int list, int64_t **places) {
 }
 
 static lt_op op_named(lt_call *call, const char *name) {
-  for (lt_op op = 0; op < LT_OP_COUNT; op++)
+  for (lt_op op = 0; (int)op < LT_PUBLIC_OP_COUNT; op++)
     if (!*name || strcmp(lt_ops[op].name, name) == 0) return op;
   lt_refuse(call, "there is no operation \"%.40s\"", name);
 }
@@ -182,7 +182,7 @@ static int derive_text(lt_call *call) {
 static int list_operations(lt_call *call) {
   lua_State *L = call->L;
   lua_newtable(L);
-  for (lt_op op = 0; op < LT_OP_COUNT; op++) {
+  for (lt_op op = 0; (int)op < LT_PUBLIC_OP_COUNT; op++) {
     lua_newtable(L);
     lua_pushinteger(L, lt_ops[op].operands);
     lua_setfield(L, -2, "operands");

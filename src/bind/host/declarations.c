@@ -103,7 +103,7 @@ void lt_register_direct(lua_State *L, lt_context *context, const char *key,
 static const char *help_line(const char *name) {
 #define ROW(name, result, options, help) {#name, help},
   static const struct { const char *name, *help; } reductions[] = {LT_REDUCTIONS(ROW)};
-  for (lt_op op = 0; op < LT_OP_COUNT; op++)
+  for (lt_op op = 0; (int)op < LT_PUBLIC_OP_COUNT; op++)
     if (strcmp(name, lt_ops[op].name) == 0) return lt_ops[op].help;
   for (int k = 0; k < LT_REDUCTION_COUNT; k++)
     if (strcmp(name, reductions[k].name) == 0) return reductions[k].help;

@@ -132,13 +132,19 @@ static int concatenate(lt_call *call) {
 #define EXPANDED_ROW(...) OP_FUNCTIONS(__VA_ARGS__)
 #define ROW(name, form, ...) EXPANDED_ROW(name, LT_FORM_##form, 0)
 
+#define ACTIVATION(name, op)                                                                       \
+  { name, "x", NULL, elementwise, LT_INNER | LT_ELEMENTWISE, LT_OP_##op }
+
 #define OPERATOR(event, name)                                                                      \
   { "__" #event ":" #name, "a, b", NULL, elementwise, LT_METAMETHOD | LT_ELEMENTWISE, LT_OP_##name }
 
 const lt_function lt_elementwise_functions[] = {
     // clang-format off
-    LT_OPS(ROW)
+    LT_PUBLIC_OPS(ROW)
     // clang-format on
+    ACTIVATION("gelu", gelu),
+    ACTIVATION("gelu_tanh:gelu", gelu_tanh),
+    ACTIVATION("silu", silu),
     {"allclose", "a, b", "rtol atol", allclose, LT_METHOD, 0},
     OPERATOR(add, add),
     OPERATOR(sub, sub),

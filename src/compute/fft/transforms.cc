@@ -15,11 +15,8 @@ template <typename Real> void transform(const lt_fft_rows &job) {
   const size_t along_rows = 1;
   const bool is_forward = job.kind == LT_FFT_FORWARD || job.kind == LT_FFT_OF_REALS;
   const Real scale = is_forward ? 1 : 1 / static_cast<Real>(job.n);
-  const ptrdiff_t real_size = sizeof(Real), complex_size = sizeof(Complex);
-  const pocketfft::stride_t in = {job.in_pitch,
-                                  job.kind == LT_FFT_OF_REALS ? real_size : complex_size};
-  const pocketfft::stride_t out = {job.out_pitch,
-                                   job.kind == LT_FFT_TO_REALS ? real_size : complex_size};
+  const pocketfft::stride_t in = {job.in_pitch, job.in_step};
+  const pocketfft::stride_t out = {job.out_pitch, job.out_step};
   const auto *complex_in = static_cast<const Complex *>(job.in);
   auto *complex_out = static_cast<Complex *>(job.out);
   if (job.kind == LT_FFT_OF_REALS)

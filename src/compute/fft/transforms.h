@@ -14,6 +14,7 @@ typedef struct {
   const void *in;
   void *out;
   int64_t in_pitch, out_pitch; // bytes from one row to the next
+  int64_t in_step, out_step;   // and from one number of a row to the next
 } lt_fft_rows;
 
 // Gives false if it lacked memory. Each library has one, under the name lt_fft_function.

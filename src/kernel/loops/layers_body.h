@@ -147,6 +147,34 @@ static void TYPED(gather_patches)(void *matrix, int64_t pitch, const lt_patches 
   }
 }
 
+// Several rows go at once, since each one's sum waits for its last step.
+ALWAYS_INLINE void TYPED(filter_rows)(T *out, const T *image, const lt_filtering *how, int rows) {
+  enum { MOST_ROWS = 4 };
+  for (int64_t column = 0; column < how->columns; column += LANES) {
+    VECTOR sums[MOST_ROWS];
+    for (int k = 0; k < rows; k++) sums[k] = SPREAD((T)how->bias);
+    for (int64_t tap = 0; tap < how->taps; tap++) {
+      const T weight = ((const T *)how->weights)[tap];
+      const T *x = image + how->offsets[tap] + column;
+      for (int k = 0; k < rows; k++) sums[k] += weight * TYPED(load)(x + k * how->pitch);
+    }
+    const int64_t bytes = lt_min(LANES, how->columns - column) * (int64_t)sizeof(T);
+    for (int k = 0; k < rows; k++)
+      store_first(out + k * how->columns + column, bytes, (words)sums[k]);
+  }
+}
+
+static void TYPED(filter)(void *out, const lt_filtering *given) {
+  enum { AT_ONCE = 4 };
+  const lt_filtering how = *given; // which no store can then change
+  const T *image = how.image;
+  int64_t row = 0;
+  for (; row + AT_ONCE <= how.rows; row += AT_ONCE)
+    TYPED(filter_rows)((T *)out + row * how.columns, image + row * how.pitch, &how, AT_ONCE);
+  for (; row < how.rows; row++)
+    TYPED(filter_rows)((T *)out + row * how.columns, image + row * how.pitch, &how, 1);
+}
+
 // NaN wins.
 ALWAYS_INLINE T TYPED(pooled)(T a, T b, bool takes_max) {
   if (!takes_max) return a + b;
@@ -222,6 +250,7 @@ static bool TYPED(finish_distances)(void *out, const void *products, int64_t n, 
 static void TYPED(install)(void) {
   lt_layers[DTYPE] = (lt_layer_loops){.normalise = TYPED(normalise),
                                       .gather_patches = TYPED(gather_patches),
+                                      .filter = TYPED(filter),
                                       .pool = TYPED(pool),
                                       .scale_and_shift = TYPED(scale_and_shift),
                                       .scale_and_add = TYPED(scale_and_add),

@@ -16,6 +16,8 @@ static inline VECTOR TYPED(inverse_erf)(VECTOR x, VECTOR log_of_rest) {
   return x * TYPED(blend)((words)(r == (T)INFINITY), r, fitted); // the fit stops short of 1
 }
 
+#define GELU(a) ((a) * ((T)0.5 + (T)0.5 * SLEEF(erf, u10)((a) * (T)M_SQRT1_2)))
+
 #define LGAMMA(FAMILY, a) TYPED(beyond)(1e36, TYPED(log_gamma), a, FAMILY(lgamma, u10)(a))
 
 // Plain lgamma writes to a global.

@@ -9,6 +9,9 @@
 
 #include "kernel/loops/exp.h"
 
+// The usual approximation of gelu is x (1 + tanh y) / 2, which is x sigmoid(2 y). This is 2 y.
+#define GELU_LOGIT(x) ((x) * (T)(M_SQRT2 * M_2_SQRTPI) * (1 + (T)0.044715 * (x) * (x)))
+
 #ifdef FMA_FLOAT32
 
 #include "kernel/loops/terms.h"

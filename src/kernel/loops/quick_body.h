@@ -65,6 +65,17 @@ ALWAYS_INLINE VECTOR TYPED(quick_erf)(VECTOR x) {
   return TYPED(flip)(CHOOSE(size >= 1, far, near), TYPED(sign_bit)(x));
 }
 
+ALWAYS_INLINE VECTOR TYPED(quick_gelu)(VECTOR x) {
+  const T limit = BY_WIDTH(6, 8.5); // from there on, the tail is lost beside 1
+  const VECTOR size = TYPED(magnitude)(x);
+  const VECTOR log_of_tail = POLYNOMIAL(normal_tail_terms, MIN(ALL(limit), size));
+  const VECTOR tail = OR_ZERO(size < limit, TYPED(bounded_exp)(log_of_tail));
+  return x * CHOOSE(x > 0, 1 - tail, tail);
+}
+
+ALWAYS_INLINE VECTOR TYPED(quick_gelu_tanh)(VECTOR x) { return x / (1 + EXP(-GELU_LOGIT(x))); }
+ALWAYS_INLINE VECTOR TYPED(quick_silu)(VECTOR x) { return x / (1 + EXP(-x)); }
+
 // Logarithms.
 
 // x = 2 ^ n * (1 + f), with 1 + f between sqrt(1 / 2) and sqrt(2).
