@@ -7,6 +7,7 @@ local core = require "lutensor.core"
 local hooks = require "lutensor.ffi.hooks"
 local scope = require "lutensor.control.scope"
 local style = require "lutensor.base.style"
+local taping = require "lutensor.base.taping"
 local warning = require "lutensor.base.warning"
 local pairs = compat.pairs
 
@@ -74,16 +75,19 @@ add_lazily(T, "io.parquet.write", "write_parquet")
 add_lazily(T, "features", "vocab")
 add_lazily(T, "display.tensor", "set_print")
 add_lazily(T, "fuse", "fuse explain")
+add_lazily(T, "grad", "grad detach")
 add_lazily(
   T.features,
   "features",
   "encoder load " .. table.concat(require "lutensor.features.step_names", " ")
 )
-add_lazily(T.plot, "display.plot", "hist line scatter heatmap")
+for _, name in ipairs { "hist", "line", "scatter", "heatmap" } do
+  T.plot[name] = taping.looking(lazy("display.plot", name))
+end
 
 -- Methods that are written outside their class's own module.
 local Frame, Text = classes.Frame, classes.Text
-core.methods.rows = T.rows
+core.methods.rows, core.methods.detach = T.rows, T.detach
 add_lazily(
   Frame.methods,
   "frame.verbs.rows",
@@ -114,7 +118,7 @@ require("lutensor.ffi.shortcuts").install(T)
 require("lutensor.operations").install(T)
 require("lutensor.frame.functions").install(T)
 
-style.attach(core.metatable, lazy("display.tensor", "draw"))
-style.attach(Frame.metatable, lazy "display.frame")
+style.attach(core.metatable, taping.looking(lazy("display.tensor", "draw")))
+style.attach(Frame.metatable, taping.looking(lazy "display.frame"))
 
 return T

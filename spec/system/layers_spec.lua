@@ -9,7 +9,9 @@ local C_LAYERS = [[
 ]]
 
 -- `init` is lutensor/init.lua. It loads help and cli only on first use, so those may use it.
-local LUA_LAYERS = "base ffi control fuse operations frame io features display eval init help cli"
+local LUA_LAYERS = [[
+  base ffi control fuse operations grad frame io features display eval init help cli
+]]
 
 local function paths_of(command)
   local paths = {}

@@ -10,27 +10,10 @@
 --   no_method, for a function that is none; no_expanded, if equal rows would be invalid input
 local R = require "spec.support.reference"
 local T = require "lutensor"
+local cases = require "spec.support.cases"
 local expect = require "spec.support.expect"
 local law = require "spec.support.law"
 local layouts = require "spec.support.layouts"
-
-local FAMILIES = {
-  "elementwise",
-  "reductions",
-  "views",
-  "copies",
-  "onehot",
-  "along",
-  "search",
-  "algebra",
-  "factorisations",
-  "shapes",
-  "statistics",
-  "signals",
-  "layers",
-  "naming",
-  "queries",
-}
 
 -- What is not an operation on a tensor, and the spec that has it.
 local ELSEWHERE = {
@@ -53,6 +36,7 @@ local ELSEWHERE = {
   ["cli/help"] = "help",
   ["features/vocab"] = "vocab",
   ["tensor/fuse"] = "fuse explain",
+  ["tensor/grad"] = "grad detach",
   ["tensor/deferred"] = "eval",
   ["io/csv"] = "read_csv scan_csv write_csv",
   ["io/npy"] = "save load",
@@ -101,36 +85,8 @@ local BATCHES = {
   { { 3, 2, 4 }, { 4, 3, 2 }, { 2, 2, 3 } },
 }
 
-local function accepts(case, shape)
-  return #shape >= (case.rank or 0) and (not case.accepts or case.accepts(shape))
-end
-
-local function inputs_for(case, dtype, shape)
-  local dims = R.map_list(shape, function(size, d)
-    return { size = size, name = ("ABC"):sub(d, d) }
-  end)
-  return { (case.inputs or R.random)(dtype, dims) }
-end
-
-local function tensors_of(inputs, layout, named)
-  return R.map_list(inputs, function(input)
-    return layouts.tensor(input, layout, named)
-  end)
-end
-
--- Gives a function of the input tensors.
-local function caller(case, fn, out)
-  fn = case.call or fn
-  local options = (case.options or out) and { out = out }
-  for key, value in pairs(case.options or {}) do
-    options[key] = value
-  end
-  return function(...)
-    local arguments = case.args and { case.args(...) } or { ... }
-    arguments[#arguments + 1] = options
-    return fn(R.unpack(arguments))
-  end
-end
+local accepts, caller = cases.accepts, cases.caller
+local inputs_for, tensors_of = cases.inputs_for, cases.tensors_of
 
 local function as_method(name)
   return function(x, ...)
@@ -251,7 +207,7 @@ end
 
 local enrolled = {}
 
-for _, family in ipairs(FAMILIES) do
+for _, family in ipairs(cases.FAMILIES) do
   describe(family, function()
     local live_before
     lazy_setup(function()

@@ -12,6 +12,7 @@
 #include "bind/host/declarations.h"
 #include "bind/host/metatables.h"
 #include "bind/ops/fuse.h"
+#include "bind/ops/grad.h"
 #include "kernel/kernel.h"
 
 static const char module_key[] = "lutensor.core";
@@ -104,6 +105,8 @@ static void push_module(lua_State *L, lt_context *context) {
   lua_getfield(L, -1, "private");
   lt_register_for_ffi(L, context);
   lua_pop(L, 1);
+  for (const luaL_Reg *direct = lt_direct_grad_functions; direct->name; direct++)
+    lt_register_direct(L, context, direct->name, direct->func);
   lt_register_direct(L, context, "raise", raise_at_caller);
   lt_register_direct(L, context, "latest_heading", latest_heading);
   lt_register_direct(L, context, "callers_place", callers_place);

@@ -3,6 +3,7 @@
 // complex one of half the length, whose spectrum mixes those of its even and its odd numbers.
 #include "compute/fourier_long.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/integer.h"

@@ -114,7 +114,8 @@ histc hist                                  -> x:histogram(bins)
 digitize                                    -> x:bucketize(bounds)
 head                                        -> x[{{1, 5}}]
 tail                                        -> x[{{-5, -1}}]
-cpu detach                                  -> just x, which is on the CPU and has no gradient
+cpu                                         -> just x, which is on the CPU
+backward grad requires_grad_                -> T.grad(fn)(x)
 normal_                                     -> x:copy_(T.randn(x.shape))
 uniform_                                    -> x:copy_(T.rand(x.shape))
 ptp                                         -> x:max() - x:min()
@@ -133,7 +134,7 @@ eigvals                                     -> a:eig()
 svdvals                                     -> a:svd()
 index_add indexAdd                          -> x:index_add_(dim, ids, src)
 gelu silu layer_norm                        -> it as a function of T.nn, as in T.nn.gelu(x)
-cuda backward grad mode kron                -> none
+cuda mode kron                              -> none
 ]]
 
 aliases.frame = parse [[

@@ -59,6 +59,16 @@ function scope.call(inner, fn, ...)
   return leave(outer, pcall(fn, ...))
 end
 
+---Calls fn as if outside all control flow, so that it narrows no batch.
+---@param fn function
+function scope.call_outside(fn, ...)
+  local outer = running[thread()]
+  if not outer then return fn(...) end
+  running[thread()] = nil
+  private.set_scope(nil)
+  return leave(outer, pcall(fn, ...))
+end
+
 ---The examples of a batch that are active now. If `made_in` is not one of the enclosing scopes,
 ---the batch is treated as if it were made outside all control flow.
 ---@param batch userdata

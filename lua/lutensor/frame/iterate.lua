@@ -28,7 +28,8 @@ function iterate.rows(x, ...)
     i = i + 1
     if i > count then return nil end
     if not batched then return i, x[i] end
-    return i, x.ndim == 1 and x:select(1, i):item() or x:select(1, i)
+    -- The largest of one element is that element as a Lua value, and unlike `item` has a gradient.
+    return i, x.ndim == 1 and x:select(1, i):max() or x:select(1, i)
   end
 end
 

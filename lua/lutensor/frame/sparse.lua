@@ -4,6 +4,7 @@ local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local keys = require "lutensor.frame.keys"
 local tables = require "lutensor.base.tables"
+local taping = require "lutensor.base.taping"
 local T, private = core.public, core.private
 local pairs = compat.pairs
 
@@ -116,16 +117,20 @@ local function checked(operation, given)
   return rows, lengths
 end
 
+local place_entries = taping.as_one("place_entries", function(shape, ids, data)
+  local matrix = check.as("dense", T.zeros, shape, { dtype = data.dtype })
+  matrix:flatten():scatter_add_(1, ids, data)
+  return matrix
+end)
+
 ---Entries in the same place add up, as in SciPy.
 ---@param given lutensor.Sparse
 function sparse.dense(given, ...)
   check.no_more("dense", ...)
   local rows, lengths = checked("dense", given)
-  local matrix = check.as("dense", T.zeros, rows.shape, { dtype = rows.data.dtype })
   local row_of_entry = keys.repeated_rows(lengths):to "int64"
   local places = (row_of_entry - 1) * rows.shape[2] + rows.indices + 1
-  matrix:flatten():scatter_add_(1, places, rows.data)
-  return matrix
+  return place_entries(rows.shape, places, rows.data)
 end
 
 ---The dtype of the product, and the one to compute it in.

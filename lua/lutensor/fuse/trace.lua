@@ -64,7 +64,7 @@ end
 ---@param arguments table Packed.
 ---@return boolean
 local function may_write(kind, arguments)
-  if kind == "effect" then return true end
+  if kind == "write" or kind == "effect" then return true end
   for k = 1, arguments.n do
     local argument = arguments[k]
     if type(argument) == "function" then return true end

@@ -48,7 +48,8 @@ local shadows = require "lutensor.frame.shadows"
 
 local FAMILIES = [[
   constructors queries elementwise reductions along searching views copies algebra signals layers
-  naming onehot batches control frames groups text time files sharing encoders plots environment
+  naming onehot batches control gradients frames groups text time files sharing encoders plots
+  environment
 ]]
 
 local catalog = {

@@ -2,6 +2,7 @@
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
 local core = require "lutensor.core"
+local taping = require "lutensor.base.taping"
 local T = core.public
 
 local algebra = {}
@@ -151,4 +152,7 @@ function algebra.matrix_power(a, n, ...)
   return a.names and power:rename(a.names) or power
 end
 
-return common.operations(algebra)
+local public = common.operations(algebra)
+public.pinv = taping.as_one("pinv", public.pinv)
+
+return public

@@ -3,7 +3,8 @@
 -- and the like.
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
-local T = require("lutensor.core").public
+local core = require "lutensor.core"
+local T = core.public
 local pairs, unpack = compat.pairs, compat.unpack
 
 local common = {}
@@ -33,6 +34,19 @@ end
 ---@return boolean
 function common.is_tensor_or_batch(x)
   return T.is_tensor(x) or T.is_batch(x)
+end
+
+---Whether it is a Lua number, or inside T.grad a tensor that stands for one.
+---@param x any
+---@return boolean
+function common.is_number(x)
+  return type(x) == "number" or (core.is_weak(x) and T.is_tensor(x))
+end
+
+---As `item`, but this has a gradient.
+---@param x any Of one float.
+function common.as_number(x)
+  return x:max()
 end
 
 ---@param what string The argument.

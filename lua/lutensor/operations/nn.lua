@@ -3,6 +3,7 @@
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
 local core = require "lutensor.core"
+local taping = require "lutensor.base.taping"
 local T = core.public
 
 local nn = {}
@@ -92,4 +93,8 @@ function nn.cross_entropy(logits, ids, options, ...)
   end)
 end
 
-return common.operations(nn)
+local public = common.operations(nn)
+public.linear = taping.as_one("linear", public.linear)
+public.cross_entropy = taping.as_one("cross_entropy", public.cross_entropy)
+
+return public

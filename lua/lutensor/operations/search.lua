@@ -3,6 +3,7 @@ local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
 local compat = require "lutensor.base.compat"
+local taping = require "lutensor.base.taping"
 
 local search = {}
 
@@ -64,7 +65,7 @@ function search.interp(x, xs, ys, ...)
     common.refuse "xs and ys must have at least one point"
   end
   local dtype = common.promoted(xs.dtype, ys.dtype)
-  local is_number = type(x) == "number"
+  local is_number = common.is_number(x)
   x = common.operand("x", x)
   local work
   dtype, work = common.real_dtypes(is_number and dtype or common.promoted(dtype, x.dtype))
@@ -83,8 +84,11 @@ function search.interp(x, xs, ys, ...)
   local along = flat:clamp(xs:select(1, 1), xs:select(1, -1)) - starts
   local y = T.where(along:eq(0), levels, levels + slopes * along) -- a slope may be infinite
   y = common.as(y, dtype):reshape(x.shape)
-  if is_number and T.is_tensor(y) then return y:item() end
+  if is_number and T.is_tensor(y) then return common.as_number(y) end
   return x.names and y:rename(x.names) or y
 end
 
-return common.operations(search)
+local public = common.operations(search)
+public.bincount = taping.as_one("weighted_bincount", public.bincount)
+
+return public

@@ -40,9 +40,11 @@ function statistics.norm(x, dims, options, ...)
   check.that(type(p) == "number" and p == p, "norm", "p", "a number", p)
   x = common.operand("x", x)
   local dtype, work = common.real_dtypes(x.dtype)
-  local norms = common.as(norm_of(common.as(x, work), dims, p, options), dtype)
-  if type(norms) == "number" and dtype ~= "float64" then
-    norms = T.tensor(norms):to(dtype):item()
+  local norms = norm_of(common.as(x, work), dims, p, options)
+  if common.is_number(norms) and dtype ~= "float64" then
+    norms = common.as_number(T.tensor(norms):to(dtype))
+  elseif not common.is_number(norms) then
+    norms = common.as(norms, dtype)
   end
   if out == nil then return norms end
   return T.add(norms, 0, { out = out })

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bind/args/lists.h"
+#include "bind/call/taping.h"
 #include "bind/call/values.h"
 #include "tensor/index.h"
 
@@ -153,6 +154,8 @@ lt_scalar lt_pop_returned_value(lt_call *call) {
   int index = lua_gettop(call->L);
   const lt_box *box = lt_arg_box(call, index);
   const bool is_batch = box && lt_is_batch(&box->tensor);
+  if (box && lt_is_tracked(call->context, box))
+    lt_refuse(call, "what fn returns has no gradient; use T.stack, or cut it off with T.detach");
   if (is_batch || !to_scalar(call, index, &value))
     lt_refuse(call, "fn must return a number or a boolean, not %s",
               lt_value_text(call, index).chars);

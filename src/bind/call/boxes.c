@@ -8,6 +8,7 @@
 #include "bind/call/option_table.h"
 #include "bind/call/refusals.h"
 #include "bind/call/scope.h"
+#include "bind/call/taping.h"
 
 static _Noreturn void refuse_freed(lt_call *call, const lt_box *box) {
   if (box->abandoned)
@@ -39,7 +40,7 @@ lt_box *lt_arg_viewed_box(lt_call *call, int index) {
 // An enclosing call may be about to write to an operand, and has already dealt with its readers.
 lt_timing lt_timing_of(lt_call *call) {
   if (call->nested) return LT_NOW;
-  const bool is_fused = call->context->mode != LT_EAGER;
+  const bool is_fused = call->context->mode == LT_DEFERRING || call->context->mode == LT_RECORDING;
   return (lt_timing){.backlog = &call->context->backlog,
                      .trusts_exposed = is_fused && lt_has_flag(call->entry, LT_ELEMENTWISE)};
 }
@@ -61,6 +62,7 @@ static lt_tensor *arg_writable(lt_call *call, int index) {
   if (box->narrowed)
     lt_refuse(call, "a batch from outside cond, while_loop or scan cannot be written to; "
                     "return a new value");
+  lt_announce_write(call, index);
   lt_check(call, lt_prepare_write(&box->tensor.array));
   drop_dead_readers(call, &box->tensor.array);
   if (!call->holds_interrupts) call->holds_interrupts = lt_hold_interrupts();

@@ -66,6 +66,7 @@ struct lt_call {
   uint64_t option_initials; // a bit for the first letter of each of their keys
   bool for_example;         // it is one of the calls that bind/call/per_example.c makes
   bool takes_batches;       // its binding is an lt_batch_function's
+  bool keeps_floats;        // a float result stays a tensor, even where it would be a Lua number
   bool nested;              // inside another call
   bool holds_interrupts;    // it writes to a tensor that the user has
 

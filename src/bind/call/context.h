@@ -33,6 +33,8 @@ typedef enum {
   LT_HOOK_MEASURE_ROWS,  // (list, count, lengths) gives whether every entry is a table
   LT_HOOK_COPY_ROWS,  // (list, first, count, lengths, pointer) gives whether all were just numbers
   LT_HOOK_RECORD,     // (function, name, kind, arguments...) makes the call
+  LT_HOOK_TAPE,       // the same, for a call on a tracked tensor
+  LT_HOOK_WRITE,      // (name, tensor) comes before a write inside T.grad
   LT_HOOK_ALIAS_HINT, // (owner, another library's name) gives the end of a message, or nil
   LT_HOOK_WARN,       // (operation, text)
   LT_LIBRARY_SOURCE,  // how the chunk name of each of our own Lua files starts
@@ -42,14 +44,22 @@ typedef enum {
 // From this length of list, a compiled Lua loop pays for the call that reaches it.
 enum { LT_WORTH_A_HOOK = 12 };
 
-// Inside T.fuse, elementwise results are deferred; and while it traces, each call is recorded too.
-typedef enum { LT_EAGER, LT_DEFERRING, LT_RECORDING } lt_mode;
+typedef enum {
+  LT_EAGER,
+  LT_DEFERRING, // inside T.fuse, where results may wait on memory that other code can write to
+  LT_RECORDING, // the same, and each call is recorded
+  LT_TAPING,    // inside T.grad, where each call on a tracked tensor is recorded
+} lt_mode;
+
+// Whether T.grad has seen the next call already, and so does not get it again.
+typedef enum { LT_UNSEEN, LT_SEEN, LT_SEEN_AND_TRACKED } lt_sighting;
 
 // Holds a tensor or a batch for Lua.
 typedef struct lt_box {
   struct lt_box *next_in_ledger;
   struct lt_box *next; // among those that one call has made
   int64_t scope;       // in which a batch was made; see bind/call/scope.h
+  int64_t taping;      // the last one that tracked it, or 0; see bind/call/taping.h
   bool freed;          // Lua may no longer use it
   bool abandoned;      // freed because it was still deferred when its fused function returned
   bool varies;         // stands for one example of a batch
@@ -85,6 +95,9 @@ typedef struct {
 
 typedef struct {
   lt_mode mode;
+  lt_sighting next_call;
+  int open_tapes;  // calls of T.grad that are running their function
+  int64_t tapings; // counts the outermost calls of T.grad
   lt_ledger ledger;
   lt_backlog backlog;
   int stored[LT_STORED_COUNT];   // registry references

@@ -11,12 +11,14 @@
 #include "bind/call/collector.h"
 #include "bind/call/errors.h"
 #include "bind/call/handles.h"
+#include "bind/call/holdings.h"
 #include "bind/call/modes.h"
 #include "bind/call/option_table.h"
 #include "bind/call/per_example.h"
 #include "bind/call/refusals.h"
 #include "bind/call/scope.h"
 #include "bind/call/small.h"
+#include "bind/call/taping.h"
 #include "bind/call/values.h"
 
 enum { STACK_ROOM = 4 * LT_MAX_DIMS }; // the slots that a binding may fill without asking
@@ -41,12 +43,25 @@ static void begin(lt_call *call) {
   call->takes_batches = false;
 }
 
+// A Lua number has 64 bits, and so has a tensor that stands for one.
+static void widen(lt_call *call, lt_tensor *t) {
+  if (lt_dtype_of(t) == LT_FLOAT64) return;
+  lt_tensor *wide = lt_temporary(call);
+  lt_check(call, lt_clone(wide, t, LT_FLOAT64));
+  lt_array_release(&t->array);
+  lt_array_share(&t->array, &wide->array);
+}
+
 static void replace_weak_results_by_values(lt_call *call, int count) {
   lua_State *L = call->L;
   const int top = lua_gettop(L);
   for (int index = top - count + 1; index <= top; index++) {
     lt_box *box = lt_to_box(L, call->context, index);
     if (!box || !box->tensor.weak || lt_is_batch(&box->tensor)) continue;
+    if (call->keeps_floats && lt_is_float(lt_dtype_of(&box->tensor))) {
+      widen(call, &box->tensor);
+      continue;
+    }
     lt_push_value(call, lt_value_at(&box->tensor.array, 0));
     lua_replace(L, index);
     lt_tensor_release(&box->tensor);
@@ -170,13 +185,14 @@ static int raise_outcome(const lt_call *call, int outcome) {
   return lt_raise(L, call->context);
 }
 
-static int make_call(lua_State *L, const lt_entry *entry, bool for_example) {
+static int make_call(lua_State *L, const lt_entry *entry, bool for_example, bool keeps_floats) {
   lt_context *context = entry->context;
   lt_call call; // too large to clear, so each field is set where it is first needed
   call.L = L;
   call.entry = entry;
   call.context = context;
   call.for_example = for_example;
+  call.keeps_floats = keeps_floats;
   call.variant = entry->function.variant;
   call.given = lua_gettop(L);
   luaL_checkstack(L, STACK_ROOM, NULL);
@@ -197,14 +213,22 @@ static int make_call(lua_State *L, const lt_entry *entry, bool for_example) {
 }
 
 static int dispatch_for_example(lua_State *L) {
-  return make_call(L, lua_touserdata(L, lua_upvalueindex(1)), true);
+  return make_call(L, lua_touserdata(L, lua_upvalueindex(1)), true, false);
 }
 
 int lt_dispatch(lua_State *L) {
   const lt_entry *entry = lua_touserdata(L, lua_upvalueindex(1));
-  if (!entry->context->busy) {
-    if (entry->context->mode == LT_RECORDING) return lt_divert(L, entry);
+  lt_context *context = entry->context;
+  bool keeps_floats = false;
+  if (context->mode == LT_TAPING) {
+    const lt_sighting sighting = context->next_call;
+    context->next_call = LT_UNSEEN;
+    if (sighting == LT_UNSEEN && lt_has_tracked_arguments(L, context)) return lt_divert(L, entry);
+    keeps_floats = sighting == LT_SEEN_AND_TRACKED;
+  }
+  if (!context->busy) {
+    if (context->mode == LT_RECORDING) return lt_divert(L, entry);
     if (entry->maps_elements && lt_try_small(L, entry)) return 1;
   }
-  return make_call(L, entry, false);
+  return make_call(L, entry, false, keeps_floats);
 }

@@ -28,7 +28,8 @@ static bool is_small(const lt_array *array) {
 
 static bool is_simple(const lt_box *box) {
   const lt_tensor *t = &box->tensor;
-  return !box->freed && !t->names && !t->sizes && !lt_is_deferred(t) && is_small(&t->array);
+  const bool is_bare = !t->names && !t->sizes && !t->weak;
+  return !box->freed && is_bare && !lt_is_deferred(t) && is_small(&t->array);
 }
 
 static bool is_condition(lt_op op, int operand) {
@@ -110,7 +111,7 @@ static bool run_to_new(const small_call *call, lua_State *L, lt_context *context
 // `index` is that of the target.
 static bool run_into(const small_call *call, lua_State *L, const lt_context *context, int index) {
   const lt_box *box = lt_to_box(L, context, index);
-  if (!box || !is_simple(box)) return false;
+  if (!box || !is_simple(box) || context->mode == LT_TAPING) return false;
   const lt_array *target = &box->tensor.array;
   const lt_array *model = call->model;
   if (target->dtype != lt_result_dtype(call->op, model->dtype)) return false;

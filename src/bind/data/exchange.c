@@ -4,6 +4,7 @@
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
 #include "bind/call/lease.h"
+#include "bind/call/taping.h"
 #include "bind/data/columns.h"
 #include "io/exchange/arrow.h"
 #include "io/exchange/dlpack.h"
@@ -29,6 +30,7 @@ static int pointer(lt_call *call) {
   if (lt_is_batch(x)) lt_refuse(call, "a batch has no one layout; use its data");
   if (!lt_push_stored(call->L, call->context, LT_HOOK_POINTER))
     lt_refuse(call, "this needs LuaJIT's FFI");
+  lt_announce_write(call, 1);
   lt_check(call, lt_expose(&x->array));
   lua_pushlightuserdata(call->L, x->array.data);
   lua_pushstring(call->L, lt_dtype_name(x->array.dtype));
@@ -85,6 +87,7 @@ static int from_pointer(lt_call *call) {
 
 static int to_dlpack(lt_call *call) {
   const lt_array *x = &lt_arg_tensor(call, 1)->array;
+  lt_announce_write(call, 1);
   lt_check(call, lt_expose(x));
   void *managed;
   lt_check(call, lt_dlpack_export(&managed, x, lt_option_flag(call, "versioned", false)));

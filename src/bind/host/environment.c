@@ -8,6 +8,7 @@
 #include "bind/call/binding.h"
 #include "bind/call/collector.h"
 #include "bind/call/lease.h"
+#include "bind/call/taping.h"
 #include "compute/blas.h"
 #include "kernel/kernel.h"
 
@@ -72,6 +73,7 @@ static int set_threads(lt_call *call) {
 static int free_tensor(lt_call *call) {
   lt_box *box = lt_to_box(call->L, call->context, 1);
   if (!box) lt_refuse_value(call, 1, "a tensor or a batch");
+  lt_announce_write(call, 1);
   lt_free_box(call, box);
   lt_sweep_leases(call->L, call->context);
   return 0;

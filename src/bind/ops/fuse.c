@@ -12,13 +12,10 @@ int lt_run_fused(lua_State *L) {
   lua_pushvalue(L, 1);
   lt_store(L, context, LT_HOOK_RECORD);
   lua_remove(L, 1);
-  const bool ok = lt_call_in_mode(L, context, mode);
-  luaL_checkstack(L, 2, NULL);
+  const int count = lt_return_as_pcall(L, lt_call_in_mode(L, context, mode));
   lua_pushnil(L);
   lt_store(L, context, LT_HOOK_RECORD);
-  lua_pushboolean(L, ok);
-  lua_insert(L, 1);
-  return lua_gettop(L);
+  return count;
 }
 
 int lt_can_fuse(lua_State *L) {

@@ -1,0 +1,114 @@
+-- Undoes broadcasting and promotion: gives a rule's result the shape and the dtype of its input.
+local core = require "lutensor.core"
+local regions = require "lutensor.grad.regions"
+local T, private = core.public, core.private
+
+local fit = {}
+
+local KEEP = { keepdim = true }
+
+---Whether a test holds, for every example if it is a batch.
+---@param test any
+---@return boolean
+local function holds(test)
+  if type(test) == "boolean" then return test end
+  return test.data:all()
+end
+fit.holds = holds
+
+---@param x any
+---@param dtype string
+function fit.as(x, dtype)
+  return x.dtype == dtype and x or x:to(dtype)
+end
+
+fit.zeros = regions.zeros
+
+---Sums along a dim only in the examples that broadcast it.
+---@param g any
+---@param dim integer
+---@param size any A batch.
+local function summed_where_single(g, dim, size)
+  local shape = g.shape
+  local ids = T.range(shape[dim], { dtype = "int64" }):minimum(size)
+  shape[dim] = size
+  local model = T.zeros(shape, { dtype = g.dtype })
+  return regions.total(model, { regions.rows(g, dim, ids) })
+end
+
+---@param g any With at least the dims of x.
+---@param shape any[] That of x, whose dims are the last ones of g.
+local function fitted_in_last_dims(g, shape)
+  local own = g.shape
+  local extra = #own - #shape
+  local summed, is_short = {}, false
+  for dim = extra + 1, #own do
+    local size = shape[dim - extra]
+    if holds(T.eq(own[dim], size)) then
+      size = own[dim]
+    elseif holds(T.eq(size, 1)) then
+      summed[#summed + 1], size = dim, 1
+    elseif holds(T.eq(own[dim], 1)) then
+      is_short = true
+    else
+      g = summed_where_single(g, dim, size)
+    end
+    own[dim] = size
+  end
+  if summed[1] then g = g:sum(summed, KEEP) end
+  return is_short and g:expand(own) or g
+end
+
+---Sums over the examples and over any first dims, as the rows of one matrix.
+---@param g any A batch.
+---@param x any
+local function summed_over_examples(g, x)
+  if x:numel() == 0 then return regions.zeros(x) end
+  return private.values_of(g):reshape({ -1, x:numel() }):sum(1):reshape(x.shape)
+end
+
+---@param g any
+---@param rank integer
+local function summed_to_rank(g, rank)
+  local dims = {}
+  for dim = 1, g.ndim - rank do
+    dims[dim] = dim
+  end
+  return dims[1] and g:sum(dims) or g
+end
+
+---A rule may leave a dim at size 1, or leave first dims out, if g is the same all along them.
+---@param g any A tensor, a batch or a number.
+---@param x any
+---@param by_example boolean Whether the gradient of a plain x stays a batch.
+function fit.to(g, x, by_example)
+  if core.fits(g, x) then return g end
+  if type(g) == "number" or core.is_weak(g) and not T.is_batch(g) then g = T.tensor(g) end
+  while g.ndim < x.ndim do
+    g = g:unsqueeze(1)
+  end
+  g = fitted_in_last_dims(g, x.shape)
+  if T.is_batch(g) and not T.is_batch(x) and not by_example then
+    g = summed_over_examples(g, x)
+  else
+    g = summed_to_rank(g, x.ndim)
+  end
+  if T.is_batch(x) and not T.is_batch(g) then g = regions.zeros(x) + g end
+  return fit.as(g, x.dtype)
+end
+
+---A batch's gradient, with the dynamic dims of x itself.
+---@param g any
+---@param x any
+function fit.with_dims_of(g, x)
+  if not T.is_batch(g) then return g end
+  local own, wanted = g.dims, T.is_batch(x) and x.dims or {}
+  for dim = 1, #own do
+    if own[dim] ~= (wanted[dim] or false) then
+      return private.relabel(g, T.is_batch(x) and x or regions.zeros(x, #g))
+    end
+  end
+  return g
+end
+
+return fit

@@ -1,0 +1,204 @@
+-- Makes a call that has a tracked tensor, and adds it to the tapes. The dispatcher calls this in
+-- place of the function.
+local align = require "lutensor.grad.align"
+local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
+local core = require "lutensor.core"
+local nested = require "lutensor.control.nested"
+local operations = require "lutensor.grad.operations"
+local scope = require "lutensor.control.scope"
+local tables = require "lutensor.base.tables"
+local tapes = require "lutensor.grad.tapes"
+local taping = require "lutensor.base.taping"
+local writes = require "lutensor.grad.writes"
+local pack, pairs, unpack = compat.pack, compat.pairs, compat.unpack
+local T, is_tracked, type = core.public, tapes.is_tracked, type
+
+local DEEPEST = 18 -- more than a nested list can be
+
+---Parameters that hold sizes, positions or flags. No result has a slope with respect to them.
+local DISCRETE = {}
+for parameter in
+  ([[
+  after before cond counts dim dims from i ids index k length lens mask model n shape shift size
+  sizes spec step window
+]]):gmatch "%S+"
+do
+  DISCRETE[parameter] = true
+end
+
+---@param value any
+---@param depth integer
+---@return boolean
+local function holds_tracked(value, depth)
+  if type(value) == "userdata" then return is_tracked(value) end
+  if type(value) ~= "table" then return false end
+  if depth > DEEPEST then check.fail("grad", "a table is nested too deep, or holds itself") end
+  for _, item in pairs(value) do
+    if holds_tracked(item, depth + 1) then return true end
+  end
+  return false
+end
+
+---A nested list with a tracked tensor in it becomes one tensor, so that no rule has to look inside.
+---@param value any
+local function as_one_tensor(value)
+  if type(value) == "table" and holds_tracked(value, 1) then return T.tensor(value) end
+  return value
+end
+
+---@param operation lutensor.Operation
+---@param arguments table Packed.
+---@param options_place integer?
+local function join_nested_lists(operation, arguments, options_place)
+  local rule = operation.rule
+  for k = 1, arguments.n do
+    local given = arguments[k]
+    local parameter = operation.parameters[k] or rule.rest
+    if type(given) == "table" and k ~= options_place and rule[parameter] then
+      if parameter == rule.list_parameter and not rule.rest then
+        arguments[k] = {}
+        for key, item in pairs(given) do
+          arguments[k][key] = as_one_tensor(item)
+        end
+      else
+        arguments[k] = as_one_tensor(given)
+      end
+    end
+  end
+end
+
+---A value as the call saw it: the caller may change a table later, and control flow narrows a
+---batch.
+---@param value any
+---@param narrowed table<any, any>
+---@param depth integer
+local function as_seen(value, narrowed, depth)
+  if type(value) == "userdata" then return narrowed[value] or value end
+  if type(value) ~= "table" or depth > DEEPEST then return value end
+  local copy = {}
+  for key, item in pairs(value) do
+    copy[key] = as_seen(item, narrowed, depth + 1)
+  end
+  return copy
+end
+
+local NOT_NARROWED = {}
+
+---@param operation lutensor.Operation
+---@param arguments table Packed.
+---@param options_place integer?
+---@return table<string, any>
+local function values_by_name(operation, arguments, options_place)
+  local rule, parameters = operation.rule, operation.parameters
+  local narrowed = rule.reads_all and NOT_NARROWED or scope.current().narrowed
+  local values = options_place and as_seen(arguments[options_place], narrowed, 1) or {}
+  if rule.rest then values[rule.rest] = {} end
+  for k = 1, (options_place or arguments.n + 1) - 1 do
+    local value = as_seen(arguments[k], narrowed, 1)
+    if parameters[k] then
+      values[parameters[k]] = value
+    elseif rule.rest then
+      values[rule.rest][k - #parameters] = value
+    end
+  end
+  return values
+end
+
+---@param operation lutensor.Operation
+---@param parameter string
+local function refuse(operation, parameter)
+  local what = next(operation.rule) and not operation.rule.is_refused
+  what = what and "it has no gradient with respect to " .. parameter or "it has no gradient"
+  check.fail(operation.name, "%s; to treat that as a constant, pass it through T.detach", what)
+end
+
+---Adds the tracked tensors of one parameter.
+---@param inputs lutensor.Input[]
+---@param operation lutensor.Operation
+---@param parameter string
+---@param value any
+local function add_inputs(inputs, operation, parameter, value)
+  if not holds_tracked(value, 1) then return end
+  local rule = operation.rule
+  if rule[parameter] and type(value) == "userdata" then
+    inputs[#inputs + 1] = { tensor = value, parameter = parameter }
+  elseif parameter == rule.list_parameter then
+    for place, item in ipairs(value) do
+      if is_tracked(item) then
+        inputs[#inputs + 1] = { tensor = item, parameter = parameter, place = place }
+      end
+    end
+  elseif rule[parameter] or not (DISCRETE[parameter] and next(rule)) then
+    refuse(operation, parameter)
+  end
+end
+
+---@param operation lutensor.Operation
+---@param values table<string, any>
+---@param results any[]
+local function add_entry(operation, values, results)
+  local result = results[1]
+  if operation.rule.broadcasts and result.names then align(operation.rule, values, result.names) end
+  local inputs = {}
+  for _, parameter in ipairs(operation.parameters) do
+    add_inputs(inputs, operation, parameter, values[parameter])
+  end
+  for parameter, value in pairs(values) do
+    if not operation.is_parameter[parameter] then
+      add_inputs(inputs, operation, parameter, value)
+    end
+  end
+  tapes.add { operation = operation, values = values, inputs = inputs, results = results }
+end
+
+---Whether any is a float tensor or batch that is new. A call may give back its argument.
+---@param results any[]
+---@return boolean
+local function has_new_floats(results)
+  for _, result in ipairs(results) do
+    if core.is_float(result) and not is_tracked(result) then return true end
+  end
+  return false
+end
+
+---A function in Lua runs with the tape paused, so its batches must be narrowed beforehand.
+---@param value any
+local function narrow_now(value)
+  if T.is_batch(value) then T.numel(value) end
+  return value
+end
+
+---@param operation lutensor.Operation
+---@param kind string
+---@param arguments table Packed.
+---@return table results Packed.
+local function make_call(operation, kind, arguments)
+  if kind ~= "lua" then
+    return pack(core.call_seen(true, operation.fn, unpack(arguments, 1, arguments.n)))
+  end
+  if scope.current().parent then nested.map_tensors(arguments, narrow_now) end
+  return pack(taping.pause(operation.fn, unpack(arguments, 1, arguments.n)))
+end
+
+---@param fn function
+---@param name string
+---@param kind string As src/bind/call/modes.c gives it; or "lua", from taping.as_one.
+return function(fn, name, kind, ...)
+  local operation = operations.of(fn, name, ...)
+  local rule = operation.rule
+  if rule.is_constant then return core.call_seen(false, fn, ...) end
+  if rule.is_skipped then return end
+  local arguments = pack(...)
+  local options_place = operations.place_of_options(operation, arguments)
+  local has_target = options_place and arguments[options_place].out
+  if kind == "write" or name == "assignment" or has_target then writes.refuse(name) end
+  if rule.is_refused then refuse(operation, "") end
+  join_nested_lists(operation, arguments, options_place)
+  local results = make_call(operation, kind, arguments)
+  local tensors = rule.gives_list and tables.copy_list(results[1]) or results
+  if has_new_floats(tensors) then
+    add_entry(operation, values_by_name(operation, arguments, options_place), tensors)
+  end
+  return unpack(results, 1, results.n)
+end

@@ -1,0 +1,123 @@
+-- The rules of convolutions and pools.
+local common = require "lutensor.grad.rules.common"
+local core = require "lutensor.core"
+local products = require "lutensor.grad.products"
+local T = core.public
+
+---How a window moves along one dim of x.
+---@class lutensor.Slide
+---@field dim integer From 1.
+---@field stride integer
+---@field dilation integer
+---@field reach any From a window's first element to its last.
+---@field before any Zeros that pad x.
+---@field after any
+
+---@param setting any One number, or a list of them.
+---@param side integer
+---@param usual any
+local function setting_for(setting, side, usual)
+  if type(setting) == "table" then return setting[side] end
+  return setting or usual
+end
+
+---@param c lutensor.RuleCall
+---@return lutensor.Slide[]
+local function slides_of(c)
+  local slides, sides = {}, c.w.ndim - 2
+  for side = 1, sides do
+    local dilation = setting_for(c.dilation, side, 1)
+    local reach = (c.w:size(2 + side) - 1) * dilation + 1
+    local padding = c.padding == "valid" and 0 or setting_for(c.padding, side, 0)
+    local zeros = padding == "same" and reach - 1 or 2 * padding
+    slides[side] = {
+      dim = c.x.ndim - sides + side,
+      stride = setting_for(c.stride, side, 1),
+      dilation = dilation,
+      reach = reach,
+      before = T.idiv(zeros, 2),
+      after = zeros - T.idiv(zeros, 2),
+    }
+  end
+  return slides
+end
+
+---g is spread out to where its windows began, and convolved with the filters turned round.
+local function convolution_by_x(g, c)
+  local groups, dilations = c.groups or 1, {}
+  local w =
+    c.w:unflatten(1, { groups, T.idiv(c.w:size(1), groups) }):transpose(2, 3):flatten { 1, 2 }
+  for side, slide in ipairs(slides_of(c)) do
+    local dim, size = slide.dim, c.x:size(slide.dim)
+    if slide.stride > 1 then
+      g = g:unsqueeze(dim + 1):pad(dim + 1, 0, slide.stride - 1):flatten { dim, dim + 1 }
+    end
+    g = common.resized(g:pad(dim, slide.reach - 1, 0), dim, slide.before + size + slide.reach - 1)
+    g = g:narrow(dim, slide.before + 1, size + slide.reach - 1)
+    w, dilations[side] = w:flip(2 + side), slide.dilation
+  end
+  return c.operation.fn(g, w, nil, { dilation = dilations, groups = groups })
+end
+
+local function convolution_by_w(g, c)
+  local slides, windows = slides_of(c), c.x
+  for _, slide in ipairs(slides) do
+    windows =
+      windows:pad(slide.dim, slide.before, slide.after):unfold(slide.dim, slide.reach, slide.stride)
+    if slide.dilation > 1 then
+      windows = windows:index_select(-1, T.range(1, slide.reach, slide.dilation))
+    end
+  end
+  local channel, groups = slides[1].dim - 1, c.groups or 1
+  windows = windows:unflatten(channel, { groups, c.w:size(2) })
+  g = g:unflatten(channel, { groups, T.idiv(c.w:size(1), groups) })
+  local leading = products.spare_letters("gochwij"):sub(1, channel - 1)
+  local places, taps = ("hw"):sub(1, #slides), ("ij"):sub(1, #slides)
+  local terms = {
+    { letters = leading .. "go" .. places, x = g },
+    { letters = leading .. "gc" .. places .. taps, x = windows },
+  }
+  return products.contracted(c, c.w, terms, "goc" .. taps):flatten { 1, 2 }
+end
+
+local function convolution_by_b(g, c)
+  return g:sum(c.w.ndim == 3 and -1 or { -2, -1 })
+end
+
+local convolution = { x = convolution_by_x, w = convolution_by_w, b = convolution_by_b }
+
+---@param share_out fun(g: any, windows: any, y: any): any Gives each window's gradient.
+---@return lutensor.Rule
+local function rule_of_pool(share_out)
+  local function slope(g, c)
+    local x, strides = c.x, {}
+    local windows = x
+    for side = 1, 2 do
+      local size = setting_for(c.size, side)
+      strides[side] = setting_for(c.stride, side, size)
+      windows = windows:unfold(x.ndim - 2 + side, size, strides[side])
+    end
+    g = share_out(g:unsqueeze(-1):unsqueeze(-1), windows, c.result:unsqueeze(-1):unsqueeze(-1))
+    for side = 2, 1, -1 do
+      g = common.folded(g, x.ndim - 2 + side, strides[side], x:size(side - 3))
+    end
+    return g
+  end
+  return { x = slope }
+end
+
+local function among_ties(g, windows, y)
+  local is_tie = windows:eq(y)
+  return T.where(is_tie, g / is_tie:to(g.dtype):sum({ -2, -1 }, common.KEEP):maximum(1), 0)
+end
+
+local function evenly(g, windows)
+  return (g / (windows:size(-2) * windows:size(-1))):expand(windows.shape)
+end
+
+return {
+  conv1d = convolution,
+  conv2d = convolution,
+  max_pool2d = rule_of_pool(among_ties),
+  avg_pool2d = rule_of_pool(evenly),
+}

@@ -1,0 +1,234 @@
+-- Adds up what the calls that used a tensor give to its gradient.
+--
+-- After control flow, a gradient may reach only some examples. It then holds just those, and so do
+-- the rules that it goes through. An example that it does not reach thus adds nothing, not even
+-- NaN.
+local core = require "lutensor.core"
+local fit = require "lutensor.grad.fit"
+local regions = require "lutensor.grad.regions"
+local taping = require "lutensor.base.taping"
+local T, private = core.public, core.private
+
+local sums = {}
+
+local INT64 = { dtype = "int64" }
+local MOST_GROUPS = 8 -- for a plain tensor, each of which has a gradient for each of its examples
+
+---Some of a tensor's gradient. If the loss is a batch, a plain tensor counts as one too.
+---@class lutensor.Share
+---@field value any
+---@field ids any The examples of the tensor that the value has, or nil for all.
+---@field owners any If the loss is a batch: the example of the loss for each of the value's.
+---@field row integer? If it is for just this row of each example; or 0, if the ids may repeat.
+
+---Shares for the same examples, added up.
+---@class lutensor.Group: lutensor.Share
+---@field model any Those examples of the tensor.
+---@field parts lutensor.Part[] Still to be added to the value.
+
+---@class lutensor.Sum
+---@field groups lutensor.Group[]
+---@field by_ids table<any, lutensor.Group> The key for all the examples is false.
+---@field pieces lutensor.Share[] Those that have a `row`.
+
+---@param pass lutensor.Pass
+---@param x any
+---@return integer
+local function examples_of(pass, x)
+  return T.is_batch(x) and #x or pass.count --[[@as integer]]
+end
+
+local add_up = taping.as_one("add_examples", function(model, count, values, ids, rows)
+  local total = regions.zeros(model, count, regions.summed_as(model.dtype))
+  for k, value in ipairs(values) do
+    private.add_to_examples(total, ids[k], fit.as(value, total.dtype), rows[k])
+  end
+  return fit.as(total, model.dtype)
+end)
+
+---The examples that any of the shares has, or nil if that is all.
+---@param shares lutensor.Share[]
+---@param count integer
+local function union_of(shares, count)
+  for _, share in ipairs(shares) do
+    if not share.ids then return nil end
+  end
+  local is_reached = T.zeros({ count }, { dtype = "bool" })
+  for _, share in ipairs(shares) do
+    is_reached:scatter_(1, share.ids, true)
+  end
+  if is_reached:all() then return nil end
+  return is_reached:nonzero():select(2, 1)
+end
+
+---@param shares lutensor.Share[]
+---@param count integer
+---@param support any
+local function owners_of(shares, count, support)
+  local owners = T.zeros({ count }, INT64)
+  for _, share in ipairs(shares) do
+    if not share.ids then return share.owners end
+    owners:scatter_(1, share.ids, share.owners)
+  end
+  return support and owners[support] or owners
+end
+
+---For each of `count` examples, its position among the ids, or 0.
+---@param ids any
+---@param count integer
+function sums.places_among(ids, count)
+  return T.zeros({ count }, INT64):scatter_(1, ids, T.range(#ids, INT64))
+end
+
+---@param pass lutensor.Pass
+---@param x any
+---@param shares lutensor.Share[]
+---@param support any Examples that include theirs, or nil for all.
+---@return lutensor.Share
+local function combined(pass, x, shares, support)
+  local count = examples_of(pass, x)
+  local places = support and sums.places_among(support, count)
+  if support and T.is_batch(x) then x = private.take(x, support, count) end
+  local kept = support and #support or count
+  local owners = pass.count and owners_of(shares, count, support)
+  local values, ids, rows = {}, {}, {}
+  for k, share in ipairs(shares) do
+    values[k], rows[k] = share.value, share.row or 0
+    ids[k] = places and places[share.ids] or share.ids or T.range(count, INT64)
+  end
+  return { value = add_up(x, kept, values, ids, rows), ids = support, owners = owners }
+end
+
+---@param group lutensor.Group
+---@return lutensor.Share
+local function finished(group)
+  if not group.parts[1] then return group end
+  local total = regions.total(group.model, group.parts)
+  return {
+    value = group.value and group.value + total or total,
+    ids = group.ids,
+    owners = group.owners,
+  }
+end
+
+---Gives all that a tensor has got, and forgets it.
+---@param pass lutensor.Pass
+---@param x any
+---@return lutensor.Share?
+function sums.take(pass, x)
+  local sum = pass.sums[x]
+  if not sum then return nil end
+  pass.sums[x] = nil
+  if not (sum.groups[2] or sum.pieces[1]) then return finished(sum.groups[1]) end
+  local shares = sum.pieces
+  for _, group in ipairs(sum.groups) do
+    shares[#shares + 1] = finished(group)
+  end
+  return combined(pass, x, shares, union_of(shares, examples_of(pass, x)))
+end
+
+---With zeros for the other examples.
+---@param pass lutensor.Pass
+---@param x any
+---@param share lutensor.Share
+---@return lutensor.Share
+function sums.widened(pass, x, share)
+  return combined(pass, x, { share }, nil)
+end
+
+---The gradient of a variable.
+---@param pass lutensor.Pass
+---@param x any
+function sums.take_whole(pass, x)
+  local share = sums.take(pass, x)
+  if not share then return regions.zeros(x, pass.count) end
+  return share.ids and sums.widened(pass, x, share).value or share.value
+end
+
+---One share for the results of a call. Its value is a table with a gradient for each that has any.
+---@param pass lutensor.Pass
+---@param results any[]
+---@return lutensor.Share?
+function sums.take_several(pass, results)
+  local shares, places, are_alike = {}, {}, true
+  for k, result in ipairs(results) do
+    local share = sums.take(pass, result)
+    if share then
+      shares[#shares + 1], places[#places + 1] = share, k
+      are_alike = are_alike and rawequal(share.ids, shares[1].ids)
+    end
+  end
+  if not shares[1] then return nil end
+  local whole = { value = {}, ids = shares[1].ids, owners = shares[1].owners }
+  if not are_alike then
+    local count = examples_of(pass, results[1])
+    whole.ids = union_of(shares, count)
+    whole.owners = pass.count and owners_of(shares, count, whole.ids)
+  end
+  for k, share in ipairs(shares) do
+    if not are_alike then share = combined(pass, results[places[k]], { share }, whole.ids) end
+    whole.value[places[k]] = share.value
+  end
+  return whole
+end
+
+---@param pass lutensor.Pass
+---@param x any
+---@return lutensor.Sum
+local function sum_of(pass, x)
+  local sum = pass.sums[x] or { groups = {}, by_ids = {}, pieces = {} }
+  pass.sums[x] = sum
+  return sum
+end
+
+---@param pass lutensor.Pass
+---@param x any
+---@param ids any
+---@param owners any
+---@return lutensor.Group
+local function group_for(pass, x, ids, owners)
+  local sum = sum_of(pass, x)
+  local group = sum.by_ids[ids or false]
+  if group then return group end
+  if sum.groups[MOST_GROUPS] and not T.is_batch(x) then
+    local so_far = sums.take(pass, x) --[[@as lutensor.Share]]
+    group_for(pass, x, so_far.ids, so_far.owners).value = so_far.value
+    return group_for(pass, x, ids, owners)
+  end
+  group = { ids = ids, owners = owners, parts = {} }
+  sum.groups[#sum.groups + 1], sum.by_ids[ids or false] = group, group
+  return group
+end
+
+---Adds what a rule gave.
+---@param pass lutensor.Pass
+---@param x any
+---@param model any x as the rule saw it.
+---@param part any A tensor, a batch, a number or a lutensor.Part.
+---@param share { ids: any, owners: any } The one that the rule got.
+function sums.add(pass, x, model, part, share)
+  local ids, owners = share.ids, share.owners
+  if not T.is_batch(x) then ids = owners and #owners < pass.count and owners or nil end
+  local group = group_for(pass, x, ids, owners)
+  if type(part) == "table" then
+    group.model, group.parts[#group.parts + 1] = model, part
+    return
+  end
+  local value = fit.to(part, model, pass.count ~= nil)
+  group.value = group.value and group.value + value or value
+end
+
+---Adds a share that control flow has moved from other examples. Its sizes are right already.
+---@param pass lutensor.Pass
+---@param x any
+---@param share lutensor.Share
+function sums.add_moved(pass, x, share)
+  if not T.is_batch(x) then return sums.add(pass, x, x, share.value, share) end
+  share.value = fit.as(share.value, x.dtype)
+  if share.row then return table.insert(sum_of(pass, x).pieces, share) end
+  local is_all = not share.ids or #share.ids == #x
+  local group = group_for(pass, x, not is_all and share.ids or nil, share.owners)
+  group.value = group.value and group.value + share.value or share.value
+end
+
+return sums
