@@ -212,7 +212,7 @@ it("mistakes are errors, and the tape is released", function()
     { "inside(function(x) return b * x[1] end)", "one element" },
     { "inside(function() end)", "the first result is nil" },
     { "inside(function(x) local y = x:exp() + {1, 2} end)", "add: shapes" },
-    { "inside(function(x) local y = x + cycle end)", "too deep" },
+    { "inside(function(x) local y = x + cycle end)", "holds itself" },
     { "inside(function(x) local y = T.fill({2}, function(i) return x[i] end) end)", "no gradient" },
     { "inside(function(x) local y = x:quantile(x[1] / 2) end)", "with respect to q" },
     { "inside(function(x) return (b * x[1]).data:sum() * b:sum() end)", "data mixes them" },
@@ -273,9 +273,10 @@ describe("on batches", function()
 
   it("T.grad works inside control flow", function()
     local g = T.cond(T.ge(b:sum(), 0), function(x)
-      return (T.grad(sum_of_squares)(x)) + T.grad(function(w)
-        return (w * b):sum()
-      end)(1)
+      return (T.grad(sum_of_squares)(x))
+        + T.grad(function(w)
+          return (w * b):sum()
+        end)(1)
     end, T.neg, b)
     same(g, { { 21, 31 }, { 1 }, { 0, 0, 0 } })
   end)
@@ -287,7 +288,8 @@ describe("on batches", function()
       local ids = T.batch_from_packed(T.randint({ 3000 }, 1, 1000), T.full({ 1000 }, 3))
       T.grad(function(p)
         local x = T.embedding(p.table, ids) + p.table[ids]
-        local y = x:matmul(p.w) + T.einsum("ij,jk->ik", x, p.w) + p.w:matmul(x:transpose()):transpose()
+        local y = x:matmul(p.w) + T.einsum("ij,jk->ik", x, p.w)
+        y = y + p.w:matmul(x:transpose()):transpose()
         return T.nn.linear(y, p.w):sum().data:sum()
       end) { table = T.ones { 1000, 200 }, w = T.ones { 200, 200 } }
       print(T.memory().peak < 200e6)

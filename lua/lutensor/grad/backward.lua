@@ -3,7 +3,6 @@ local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local fit = require "lutensor.grad.fit"
-local nested = require "lutensor.control.nested"
 local sums = require "lutensor.grad.sums"
 local pairs, type = compat.pairs, type
 local T, private = core.public, core.private
@@ -12,36 +11,30 @@ local backward = {}
 
 ---@class lutensor.Pass
 ---@field tracked table<any, boolean>
----@field sums table<any, lutensor.Sum> What each tensor has been given so far.
+---@field sums table<any, lutensor.Summand> The latest that each tensor has been given.
 ---@field count integer? Of the examples, if the loss is a batch and so each has its own gradient.
 
 ---A call as its rule sees it: each argument and option under its name, and these. Its tensors have
 ---no names, and its batches have only the examples that the gradient reaches.
 ---@class lutensor.RuleCall
 ---@field result any The first.
----@field results any[]
+---@field results any[] All, if it gives several.
 ---@field given table<string, any> The values that the call had, with their names.
 ---@field operation lutensor.Operation
 ---@field by_example boolean Whether each example gets its own gradient of a plain tensor.
 ---@field [string] any
 
----@param x any A tensor or a batch.
----@param ids any Examples, or nil for all.
-local function prepared(x, ids)
-  if ids and T.is_batch(x) then x = private.take(x, ids, #x) end
-  return x.names and x:rename() or x
-end
-
 ---@param value any
----@param ids any
-local function prepared_within(value, ids)
-  if type(value) == "userdata" and nested.is_tensor_or_batch(value) then
-    return prepared(value, ids)
+---@param ids any Examples, or nil for all.
+local function prepared(value, ids)
+  if type(value) == "userdata" then
+    if ids and T.is_batch(value) then value = private.take(value, ids, #value) end
+    return core.has_names(value) and value:rename() or value
   end
   if type(value) ~= "table" then return value end
   local copy = {}
   for key, item in pairs(value) do
-    copy[key] = prepared_within(item, ids)
+    copy[key] = prepared(item, ids)
   end
   return copy
 end
@@ -51,45 +44,63 @@ end
 ---@param ids any
 ---@return lutensor.RuleCall
 local function call_for_rule(pass, entry, ids)
-  local rule = entry.operation.rule
-  local call = prepared_within(entry.values, ids)
-  for parameter, value in pairs(call) do
-    local is_operand = rule[parameter] and parameter ~= rule.list_parameter
-    if is_operand and type(value) == "table" then call[parameter] = T.tensor(value) end
+  local operation, rule = entry.operation, entry.operation.rule
+  local call = {
+    result = prepared(entry.results[1], ids),
+    results = rule.gives_several and prepared(entry.results, ids),
+    given = entry.values,
+    operation = operation,
+    by_example = pass.count ~= nil,
+  }
+  for _, key in ipairs(operation.keys) do
+    local value = entry.values[key]
+    local is_operand = type(value) == "table" and rule[key] and key ~= rule.list_parameter
+    if value ~= nil then call[key] = prepared(is_operand and T.tensor(value) or value, ids) end
   end
-  call.results = {}
-  for k, result in ipairs(entry.results) do
-    call.results[k] = prepared_within(result, ids)
-  end
-  call.result, call.given, call.operation = call.results[1], entry.values, entry.operation
-  call.by_example = pass.count ~= nil
   return call
 end
 
 ---@param pass lutensor.Pass
----@param entry lutensor.Entry
----@param share lutensor.Share That of the result. With several, its value is a list.
-local function apply_rule(pass, entry, share)
-  local rule = entry.operation.rule
-  local call = call_for_rule(pass, entry, T.is_batch(entry.results[1]) and share.ids or nil)
-  for _, input in ipairs(entry.inputs) do
-    local part = pass.tracked[input.tensor]
-      and rule[input.parameter](share.value, call, input.place)
-    if part then
-      local x = call[input.parameter]
-      sums.add(pass, input.tensor, input.place and x[input.place] or x, part, share)
-    end
+---@param call lutensor.RuleCall
+---@param share lutensor.Share That of the result. With several, its value is a table.
+---@param parameter string
+---@param place integer? In that, if it is a list.
+local function apply_rule(pass, call, share, parameter, place)
+  local part = call.operation.rule[parameter](share.value, call, place)
+  if not part then return end
+  local x, model = call.given[parameter], call[parameter]
+  if place then
+    x, model = x[place], model[place]
   end
+  sums.add(pass, x, model, part, share)
 end
 
 ---@param pass lutensor.Pass
 ---@param entry lutensor.Entry
 ---@param share lutensor.Share
-local function apply_route(pass, entry, share)
-  for _, input in ipairs(entry.inputs) do
-    local route = entry.operation.rule[input.parameter]
-    local moved = pass.tracked[input.tensor] and route(share, entry.values, input.place)
-    if moved then sums.add_moved(pass, input.tensor, moved) end
+---@param parameter string
+---@param place integer?
+local function apply_route(pass, entry, share, parameter, place)
+  local moved = entry.operation.rule[parameter](share, entry.values, place)
+  local x = entry.values[parameter]
+  if moved then sums.add_moved(pass, place and x[place] or x, moved) end
+end
+
+---@param pass lutensor.Pass
+---@param entry lutensor.Entry
+---@param share lutensor.Share
+local function share_out(pass, entry, share)
+  local apply, subject = apply_route, entry --[[@as any]]
+  if not entry.operation.rule.is_route then
+    local ids = share.ids and T.is_batch(entry.results[1]) and share.ids or nil
+    apply, subject = apply_rule, call_for_rule(pass, entry, ids)
+  end
+  for _, parameter in ipairs(entry.operation.inputs) do
+    local value = entry.values[parameter]
+    if pass.tracked[value] then apply(pass, subject, share, parameter) end
+    for place = 1, type(value) == "table" and #value or 0 do
+      if pass.tracked[value[place]] then apply(pass, subject, share, parameter, place) end
+    end
   end
 end
 
@@ -115,9 +126,8 @@ local function go_back_through(pass, entry)
   end
   if not share then return end
   if rule.mixes_examples and pass.count then refuse_crossing(entry.operation) end
-  if rule.is_route then return apply_route(pass, entry, share) end
-  if rule.mixes_examples and share.ids then share = sums.widened(pass, results[1], share) end
-  apply_rule(pass, entry, share)
+  local needs_all = rule.mixes_examples and not rule.is_route
+  share_out(pass, entry, needs_all and share.ids and sums.widened(pass, results[1], share) or share)
 end
 
 ---@param tape lutensor.Tape

@@ -1,20 +1,12 @@
 -- Undoes broadcasting and promotion: gives a rule's result the shape and the dtype of its input.
 local core = require "lutensor.core"
 local regions = require "lutensor.grad.regions"
+local are_equal = require("lutensor.operations.common").are_equal
 local T, private = core.public, core.private
 
 local fit = {}
 
 local KEEP = { keepdim = true }
-
----Whether a test holds, for every example if it is a batch.
----@param test any
----@return boolean
-local function holds(test)
-  if type(test) == "boolean" then return test end
-  return test.data:all()
-end
-fit.holds = holds
 
 ---@param x any
 ---@param dtype string
@@ -44,11 +36,11 @@ local function fitted_in_last_dims(g, shape)
   local summed, is_short = {}, false
   for dim = extra + 1, #own do
     local size = shape[dim - extra]
-    if holds(T.eq(own[dim], size)) then
+    if are_equal(own[dim], size) then
       size = own[dim]
-    elseif holds(T.eq(size, 1)) then
+    elseif are_equal(size, 1) then
       summed[#summed + 1], size = dim, 1
-    elseif holds(T.eq(own[dim], 1)) then
+    elseif are_equal(own[dim], 1) then
       is_short = true
     else
       g = summed_where_single(g, dim, size)

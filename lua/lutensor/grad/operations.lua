@@ -11,9 +11,32 @@ local operations = {}
 ---@field fn function
 ---@field rule lutensor.Rule Or an empty one.
 ---@field parameters string[]
----@field is_parameter table<string, boolean>
 ---@field required integer How many of those a call must have.
----@field takes_options boolean
+---@field options string[]? Their keys, if it takes any table of them.
+---@field keys string[] The parameters and the options.
+---@field inputs string[] Those that have a gradient.
+---@field fixed string[] Those that have none, though the result may depend on them.
+
+---Parameters that hold sizes, positions or flags. No result has a slope with respect to them.
+local DISCRETE = {}
+for parameter in
+  ([[
+  after before cond counts dim dims from i ids index k length lens mask model n shape shift size
+  sizes spec step window
+]]):gmatch "%S+"
+do
+  DISCRETE[parameter] = true
+end
+
+---@param text string
+---@return string[]
+local function words_of(text)
+  local words = {}
+  for word in text:gmatch "[%w_]+" do
+    words[#words + 1] = word
+  end
+  return words
+end
 
 ---Each C function's key in its table, which may differ from the name that messages show. An
 ---operator has the rule of its function.
@@ -32,13 +55,22 @@ end
 local function describe(fn, name, key)
   local rule = rules[key] or {}
   local declared, options = core.private.declaration(fn)
-  local operation = { name = name, fn = fn, rule = rule, parameters = {}, required = 0 }
-  operation.is_parameter = {}
-  operation.takes_options = (rule.options or options) ~= nil
-  for bracket, parameter in (rule.parameters or declared or ""):gmatch "(%[?)([%w_]+)" do
-    table.insert(operation.parameters, parameter)
-    operation.is_parameter[parameter] = true
-    if bracket == "" then operation.required = operation.required + 1 end
+  local parameters = rule.parameters or declared or ""
+  options = rule.options or options
+  local operation = {
+    name = name,
+    fn = fn,
+    rule = rule,
+    parameters = words_of(parameters),
+    required = #words_of(parameters:match "^[^[]*"),
+    options = options and words_of(options),
+    keys = words_of(table.concat({ parameters, rule.rest or "", options }, " ")),
+    inputs = {},
+    fixed = {},
+  }
+  for _, word in ipairs(operation.keys) do
+    if rule[word] then table.insert(operation.inputs, word) end
+    if not (rule[word] or DISCRETE[word]) then table.insert(operation.fixed, word) end
   end
   return operation
 end
@@ -74,7 +106,7 @@ end
 ---@param arguments table Packed.
 ---@return integer?
 function operations.place_of_options(operation, arguments)
-  if not operation.takes_options then return nil end
+  if not operation.options then return nil end
   local last = arguments.n
   while last > 0 and arguments[last] == nil do
     last = last - 1

@@ -3,7 +3,6 @@
 local common = require "lutensor.grad.rules.common"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
-local fit = require "lutensor.grad.fit"
 local T, private = core.public, core.private
 
 local products = {}
@@ -32,7 +31,7 @@ local function can_pad(terms)
     for dim, size in ipairs(term.x.shape) do
       local letter = term.letters:sub(dim, dim)
       if size ~= 1 then
-        if sizes[letter] and not fit.holds(T.eq(sizes[letter], size)) then return false end
+        if sizes[letter] and not common.are_equal(sizes[letter], size) then return false end
         sizes[letter] = size
       end
     end

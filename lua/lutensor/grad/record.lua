@@ -16,17 +16,6 @@ local T, is_tracked, type = core.public, tapes.is_tracked, type
 
 local DEEPEST = 18 -- more than a nested list can be
 
----Parameters that hold sizes, positions or flags. No result has a slope with respect to them.
-local DISCRETE = {}
-for parameter in
-  ([[
-  after before cond counts dim dims from i ids index k length lens mask model n shape shift size
-  sizes spec step window
-]]):gmatch "%S+"
-do
-  DISCRETE[parameter] = true
-end
-
 ---@param value any
 ---@param depth integer
 ---@return boolean
@@ -47,25 +36,14 @@ local function as_one_tensor(value)
   return value
 end
 
----@param operation lutensor.Operation
----@param arguments table Packed.
----@param options_place integer?
-local function join_nested_lists(operation, arguments, options_place)
-  local rule = operation.rule
-  for k = 1, arguments.n do
-    local given = arguments[k]
-    local parameter = operation.parameters[k] or rule.rest
-    if type(given) == "table" and k ~= options_place and rule[parameter] then
-      if parameter == rule.list_parameter and not rule.rest then
-        arguments[k] = {}
-        for key, item in pairs(given) do
-          arguments[k][key] = as_one_tensor(item)
-        end
-      else
-        arguments[k] = as_one_tensor(given)
-      end
-    end
+---@param value any
+---@param is_list boolean Whether its parameter takes a list of tensors.
+local function with_lists_joined(value, is_list)
+  if not is_list then return as_one_tensor(value) end
+  for place = 1, type(value) == "table" and #value or 0 do
+    value[place] = as_one_tensor(value[place])
   end
+  return value
 end
 
 ---A value as the call saw it: the caller may change a table later, and control flow narrows a
@@ -106,50 +84,26 @@ local function values_by_name(operation, arguments, options_place)
 end
 
 ---@param operation lutensor.Operation
----@param parameter string
+---@param parameter string? Or nil, if it has no gradient at all.
 local function refuse(operation, parameter)
-  local what = next(operation.rule) and not operation.rule.is_refused
-  what = what and "it has no gradient with respect to " .. parameter or "it has no gradient"
-  check.fail(operation.name, "%s; to treat that as a constant, pass it through T.detach", what)
-end
-
----Adds the tracked tensors of one parameter.
----@param inputs lutensor.Input[]
----@param operation lutensor.Operation
----@param parameter string
----@param value any
-local function add_inputs(inputs, operation, parameter, value)
-  if not holds_tracked(value, 1) then return end
-  local rule = operation.rule
-  if rule[parameter] and type(value) == "userdata" then
-    inputs[#inputs + 1] = { tensor = value, parameter = parameter }
-  elseif parameter == rule.list_parameter then
-    for place, item in ipairs(value) do
-      if is_tracked(item) then
-        inputs[#inputs + 1] = { tensor = item, parameter = parameter, place = place }
-      end
-    end
-  elseif rule[parameter] or not (DISCRETE[parameter] and next(rule)) then
-    refuse(operation, parameter)
-  end
+  local lack = parameter and "no gradient with respect to " .. parameter or "no gradient"
+  check.fail(operation.name, "it has %s; for a constant, pass it through T.detach", lack)
 end
 
 ---@param operation lutensor.Operation
 ---@param values table<string, any>
 ---@param results any[]
 local function add_entry(operation, values, results)
-  local result = results[1]
-  if operation.rule.broadcasts and result.names then align(operation.rule, values, result.names) end
-  local inputs = {}
-  for _, parameter in ipairs(operation.parameters) do
-    add_inputs(inputs, operation, parameter, values[parameter])
+  local rule = operation.rule
+  if not operation.inputs[1] then refuse(operation) end
+  for _, parameter in ipairs(operation.fixed) do
+    if holds_tracked(values[parameter], 1) then refuse(operation, parameter) end
   end
-  for parameter, value in pairs(values) do
-    if not operation.is_parameter[parameter] then
-      add_inputs(inputs, operation, parameter, value)
-    end
+  for _, parameter in ipairs(operation.inputs) do
+    values[parameter] = with_lists_joined(values[parameter], parameter == rule.list_parameter)
   end
-  tapes.add { operation = operation, values = values, inputs = inputs, results = results }
+  if rule.broadcasts and core.has_names(results[1]) then align(rule, values, results[1].names) end
+  tapes.add { operation = operation, values = values, results = results }
 end
 
 ---Whether any is a float tensor or batch that is new. A call may give back its argument.
@@ -193,8 +147,7 @@ return function(fn, name, kind, ...)
   local options_place = operations.place_of_options(operation, arguments)
   local has_target = options_place and arguments[options_place].out
   if kind == "write" or name == "assignment" or has_target then writes.refuse(name) end
-  if rule.is_refused then refuse(operation, "") end
-  join_nested_lists(operation, arguments, options_place)
+  if rule.is_refused then refuse(operation) end
   local results = make_call(operation, kind, arguments)
   local tensors = rule.gives_list and tables.copy_list(results[1]) or results
   if has_new_floats(tensors) then

@@ -12,7 +12,7 @@ local T, private = core.public, core.private
 local sums = {}
 
 local INT64 = { dtype = "int64" }
-local MOST_GROUPS = 8 -- for a plain tensor, each of which has a gradient for each of its examples
+local MOST_SUMMANDS = 8 -- for a plain tensor, since each has a copy of it for each example
 
 ---Some of a tensor's gradient. If the loss is a batch, a plain tensor counts as one too.
 ---@class lutensor.Share
@@ -21,15 +21,12 @@ local MOST_GROUPS = 8 -- for a plain tensor, each of which has a gradient for ea
 ---@field owners any If the loss is a batch: the example of the loss for each of the value's.
 ---@field row integer? If it is for just this row of each example; or 0, if the ids may repeat.
 
----Shares for the same examples, added up.
----@class lutensor.Group: lutensor.Share
----@field model any Those examples of the tensor.
----@field parts lutensor.Part[] Still to be added to the value.
-
----@class lutensor.Sum
----@field groups lutensor.Group[]
----@field by_ids table<any, lutensor.Group> The key for all the examples is false.
----@field pieces lutensor.Share[] Those that have a `row`.
+---One of the list of shares that a tensor has been given. Those for the same examples are added up.
+---@class lutensor.Summand: lutensor.Share
+---@field earlier lutensor.Summand?
+---@field number integer In the list.
+---@field parts lutensor.Part[]? Still to be added to the value.
+---@field model any For those: the summand's examples of the tensor.
 
 ---@param pass lutensor.Pass
 ---@param x any
@@ -99,16 +96,13 @@ local function combined(pass, x, shares, support)
   return { value = add_up(x, kept, values, ids, rows), ids = support, owners = owners }
 end
 
----@param group lutensor.Group
+---@param summand lutensor.Summand
 ---@return lutensor.Share
-local function finished(group)
-  if not group.parts[1] then return group end
-  local total = regions.total(group.model, group.parts)
-  return {
-    value = group.value and group.value + total or total,
-    ids = group.ids,
-    owners = group.owners,
-  }
+local function finished(summand)
+  if not summand.parts then return summand end
+  local total = regions.total(summand.model, summand.parts)
+  summand.value, summand.parts = summand.value and summand.value + total or total, nil
+  return summand
 end
 
 ---Gives all that a tensor has got, and forgets it.
@@ -116,13 +110,13 @@ end
 ---@param x any
 ---@return lutensor.Share?
 function sums.take(pass, x)
-  local sum = pass.sums[x]
-  if not sum then return nil end
+  local summand = pass.sums[x] --[[@as lutensor.Summand?]]
+  if not summand then return nil end
   pass.sums[x] = nil
-  if not (sum.groups[2] or sum.pieces[1]) then return finished(sum.groups[1]) end
-  local shares = sum.pieces
-  for _, group in ipairs(sum.groups) do
-    shares[#shares + 1] = finished(group)
+  if not (summand.earlier or summand.row) then return finished(summand) end
+  local shares = {}
+  while summand do
+    shares[#shares + 1], summand = finished(summand), summand.earlier
   end
   return combined(pass, x, shares, union_of(shares, examples_of(pass, x)))
 end
@@ -174,30 +168,34 @@ end
 
 ---@param pass lutensor.Pass
 ---@param x any
----@return lutensor.Sum
-local function sum_of(pass, x)
-  local sum = pass.sums[x] or { groups = {}, by_ids = {}, pieces = {} }
-  pass.sums[x] = sum
-  return sum
+---@param share lutensor.Share
+---@return lutensor.Summand
+local function append(pass, x, share)
+  local earlier = pass.sums[x]
+  pass.sums[x] = {
+    value = share.value,
+    ids = share.ids,
+    owners = share.owners,
+    row = share.row,
+    earlier = earlier,
+    number = earlier and earlier.number + 1 or 1,
+  }
+  return pass.sums[x]
 end
 
+---The latest summand, if it is for these examples; or else a new one.
 ---@param pass lutensor.Pass
 ---@param x any
 ---@param ids any
 ---@param owners any
----@return lutensor.Group
-local function group_for(pass, x, ids, owners)
-  local sum = sum_of(pass, x)
-  local group = sum.by_ids[ids or false]
-  if group then return group end
-  if sum.groups[MOST_GROUPS] and not T.is_batch(x) then
-    local so_far = sums.take(pass, x) --[[@as lutensor.Share]]
-    group_for(pass, x, so_far.ids, so_far.owners).value = so_far.value
-    return group_for(pass, x, ids, owners)
+---@return lutensor.Summand
+local function summand_for(pass, x, ids, owners)
+  local latest = pass.sums[x]
+  if latest and rawequal(latest.ids, ids) and not latest.row then return latest end
+  if latest and latest.number >= MOST_SUMMANDS and not T.is_batch(x) then
+    append(pass, x, sums.take(pass, x) --[[@as lutensor.Share]])
   end
-  group = { ids = ids, owners = owners, parts = {} }
-  sum.groups[#sum.groups + 1], sum.by_ids[ids or false] = group, group
-  return group
+  return append(pass, x, { ids = ids, owners = owners })
 end
 
 ---Adds what a rule gave.
@@ -208,14 +206,16 @@ end
 ---@param share { ids: any, owners: any } The one that the rule got.
 function sums.add(pass, x, model, part, share)
   local ids, owners = share.ids, share.owners
-  if not T.is_batch(x) then ids = owners and #owners < pass.count and owners or nil end
-  local group = group_for(pass, x, ids, owners)
+  local is_shared = (ids or owners) and not T.is_batch(x)
+  if is_shared then ids = owners and #owners < pass.count and owners or nil end
+  local summand = summand_for(pass, x, ids, owners)
   if type(part) == "table" then
-    group.model, group.parts[#group.parts + 1] = model, part
+    summand.model, summand.parts = model, summand.parts or {}
+    table.insert(summand.parts, part)
     return
   end
   local value = fit.to(part, model, pass.count ~= nil)
-  group.value = group.value and group.value + value or value
+  summand.value = summand.value and summand.value + value or value
 end
 
 ---Adds a share that control flow has moved from other examples. Its sizes are right already.
@@ -225,10 +225,10 @@ end
 function sums.add_moved(pass, x, share)
   if not T.is_batch(x) then return sums.add(pass, x, x, share.value, share) end
   share.value = fit.as(share.value, x.dtype)
-  if share.row then return table.insert(sum_of(pass, x).pieces, share) end
+  if share.row then return append(pass, x, share) end
   local is_all = not share.ids or #share.ids == #x
-  local group = group_for(pass, x, not is_all and share.ids or nil, share.owners)
-  group.value = group.value and group.value + share.value or share.value
+  local summand = summand_for(pass, x, not is_all and share.ids or nil, share.owners)
+  summand.value = summand.value and summand.value + share.value or share.value
 end
 
 return sums

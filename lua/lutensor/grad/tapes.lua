@@ -7,14 +7,7 @@ local tapes = {}
 ---@class lutensor.Entry
 ---@field operation lutensor.Operation
 ---@field values table<string, any> The arguments and the options, by name.
----@field inputs lutensor.Input[]
 ---@field results any[]
-
----A tracked tensor among a call's values.
----@class lutensor.Input
----@field tensor any
----@field parameter string
----@field place integer? In that parameter, if it is a list.
 
 ---@class lutensor.Tape
 ---@field entries lutensor.Entry[] In the order of their calls.
@@ -62,22 +55,27 @@ function tapes.lend(x)
   end
 end
 
+---Whether the tape tracks a value that the call has a gradient for.
 ---@param tape lutensor.Tape
----@param inputs lutensor.Input[]
+---@param entry lutensor.Entry
 ---@return boolean
-local function tracks_any(tape, inputs)
-  for k = 1, #inputs do
-    if tape.tracked[inputs[k].tensor] then return true end
+local function tracks_input(tape, entry)
+  for _, parameter in ipairs(entry.operation.inputs) do
+    local value = entry.values[parameter]
+    if tape.tracked[value] then return true end
+    if type(value) == "table" then
+      for _, item in ipairs(value) do
+        if tape.tracked[item] then return true end
+      end
+    end
   end
   return false
 end
 
----Adds it to each tape that tracks one of its inputs.
 ---@param entry lutensor.Entry
 function tapes.add(entry)
-  for k = 1, #running do
-    local tape = running[k]
-    if tracks_any(tape, entry.inputs) then
+  for _, tape in ipairs(running) do
+    if tracks_input(tape, entry) then
       tape.entries[#tape.entries + 1] = entry
       for _, result in ipairs(entry.results) do
         if core.track(result) then tape.tracked[result] = true end

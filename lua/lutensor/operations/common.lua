@@ -30,6 +30,15 @@ function common.holds(test)
   return test.data:all()
 end
 
+---For two numbers, either of which may be a batch of them.
+---@param a any
+---@param b any
+---@return boolean
+function common.are_equal(a, b)
+  if type(a) == "number" and type(b) == "number" then return a == b end
+  return common.holds(T.eq(a, b))
+end
+
 ---@param x any
 ---@return boolean
 function common.is_tensor_or_batch(x)
@@ -98,7 +107,8 @@ end
 ---@return any n A whole number that is not negative, or a batch of those.
 function common.count(what, n)
   if T.is_tensor(n) and n.ndim == 0 then n = n:item() end
-  local is_scalar = type(n) == "number" or (T.is_batch(n) and n.ndim == 0 and n.dtype ~= "bool")
+  if check.is_whole(n) and n >= 0 then return n end
+  local is_scalar = (T.is_batch(n) and n.ndim == 0 and n.dtype ~= "bool")
   local is_count = is_scalar and common.holds(T.eq(n % 1, 0)) and common.holds(T.ge(n, 0))
   if not is_count then
     common.refuse("%s must be a whole number, at least 0, not %s", what, check.show(n))
@@ -169,7 +179,7 @@ function common.check_pair(a, a_dim, b, b_dim, layout)
       other
     )
   end
-  if common.holds(T.eq(a:size(a_dim), b:size(b_dim))) then return end
+  if common.are_equal(a:size(a_dim), b:size(b_dim)) then return end
   common.refuse(
     "shapes %s and %s do not fit; they must be %s",
     common.shape_text(a),

@@ -22,6 +22,7 @@ from encoders import Encoders  # noqa: F401
 from files import TableFiles  # noqa: F401
 from frames import Frames  # noqa: F401 (unittest finds it here)
 from host import lua
+from gradients import Gradients  # noqa: F401
 from layers import Layers  # noqa: F401
 
 SHARED = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64".split()

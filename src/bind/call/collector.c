@@ -6,11 +6,18 @@
 
 // A collection takes time in proportion to the Lua heap. So a small heap is collected often, which
 // lets blocks be reused while they are still in the cache, and a large one seldom. Under a limit on
-// memory, garbage may take only a small part of it.
-static int64_t budget_for(lua_State *L) {
-  enum { LEAST = 10 << 20, PER_HEAP_BYTE = 12, MOST_EXTRA = 280 << 20, PARTS_OF_LIMIT = 8 };
+// memory, garbage may take only a small part of it. While T.grad records, little becomes garbage.
+static int64_t budget_for(lua_State *L, const lt_context *context) {
+  enum {
+    LEAST = 10 << 20,
+    PER_HEAP_BYTE = 12,
+    MOST_EXTRA = 280 << 20,
+    PARTS_OF_LIMIT = 8,
+    TAPED_PER_HEAP_BYTE = 96
+  };
   const int64_t heap = (int64_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
-  const int64_t budget = heap + lt_min(PER_HEAP_BYTE * heap, MOST_EXTRA);
+  const int64_t per_byte = context->open_tapes > 0 ? TAPED_PER_HEAP_BYTE : PER_HEAP_BYTE;
+  const int64_t budget = heap + lt_min(per_byte * heap, MOST_EXTRA);
   if (budget <= LEAST) return LEAST;
   const int64_t most = lt_memory_limit() / PARTS_OF_LIMIT;
   return lt_max(LEAST, lt_min(budget, most));
@@ -23,7 +30,7 @@ static void collect(lua_State *L, lt_context *context) {
   lua_gc(L, LUA_GCCOLLECT, 0);
   lt_review_backlog(&context->backlog);
   context->held_after_collection = lt_held_bytes();
-  context->collection_budget = budget_for(L);
+  context->collection_budget = budget_for(L, context);
 }
 
 // In bytes, since the last collection.
@@ -38,7 +45,7 @@ static int64_t growth_of(lt_context *context) {
 void lt_pace_collector(lua_State *L, lt_context *context) {
   const int64_t growth = growth_of(context);
   if (growth < context->collection_budget) return;
-  context->collection_budget = budget_for(L); // the heap may have grown meanwhile
+  context->collection_budget = budget_for(L, context); // the heap may have grown meanwhile
   if (growth >= context->collection_budget && !is_stopped(L)) collect(L, context);
 }
 

@@ -23,6 +23,7 @@ static int run_taped(lua_State *L) {
   context->open_tapes++;
   const bool ok = lt_call_in_mode(L, context, LT_TAPING);
   context->open_tapes--;
+  context->collection_budget = 0; // so that it is worked out afresh
   return lt_return_as_pcall(L, ok);
 }
 
@@ -67,6 +68,12 @@ static int is_weak(lua_State *L) {
   return 1;
 }
 
+static int has_names(lua_State *L) {
+  const lt_box *box = lt_to_box(L, context_of(L), 1);
+  lua_pushboolean(L, box && box->tensor.names);
+  return 1;
+}
+
 static bool are_alike(const lt_tensor *a, const lt_tensor *b) {
   if (lt_dtype_of(a) != lt_dtype_of(b) || lt_is_batch(a) != lt_is_batch(b)) return false;
   if (lt_is_batch(a)) return lt_sizes_equal(a->sizes, b->sizes);
@@ -82,10 +89,15 @@ static int fits(lua_State *L) {
 }
 
 const luaL_Reg lt_direct_grad_functions[] = {
-    {"run_taped", run_taped}, {"run_untaped", run_untaped},
-    {"call_seen", call_seen}, {"is_float", is_float},
-    {"track", track},         {"is_weak", is_weak},
-    {"fits", fits},           {NULL, NULL},
+    {"run_taped", run_taped},
+    {"run_untaped", run_untaped},
+    {"call_seen", call_seen},
+    {"is_float", is_float},
+    {"track", track},
+    {"is_weak", is_weak},
+    {"has_names", has_names},
+    {"fits", fits},
+    {NULL, NULL},
 };
 
 // With its elements, and with all its examples, whichever scope it is from.

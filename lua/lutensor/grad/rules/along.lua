@@ -45,7 +45,8 @@ function SLOPES.sort(g, c, dim)
   return regions.along(g, dim, c.x:argsort(dim, { descending = c.descending }))
 end
 
-function SLOPES.topk(g, c, dim)
+function SLOPES.topk(gs, c, dim)
+  local g = gs[1]
   if common.is_shared(c, c.x, g) then
     return common.at_positions(g, c, c.x, common.positions(c.x):gather(dim, c.results[2]))
   end
@@ -129,6 +130,7 @@ local rules = {}
 for name, slope in pairs(SLOPES) do
   rules[name] = { x = along(slope) }
 end
+rules.topk.gives_several = true
 rules.ewm.alpha = along(ewm_by_alpha)
 rules.shift.value = along(shift_by_value)
 

@@ -4,11 +4,12 @@ local core = require "lutensor.core"
 local operations = require "lutensor.operations.common"
 local regions = require "lutensor.grad.regions"
 local T, private = core.public, core.private
-local pairs, unpack = compat.pairs, compat.unpack
+local unpack = compat.unpack
 
 local common = {}
 
 common.INT64 = { dtype = "int64" }
+common.are_equal, common.holds = operations.are_equal, operations.holds
 common.KEEP = { keepdim = true }
 
 ---The rule for a parameter that the result does not change with, wherever it has a slope at all.
@@ -111,8 +112,8 @@ function common.replay(c, first)
   for k = 2, #operation.parameters do
     arguments[k] = c[operation.parameters[k]]
   end
-  for key in pairs(c.given) do
-    if not operation.is_parameter[key] then options[key] = c[key] end
+  for _, key in ipairs(operation.options or {}) do
+    options[key] = c[key]
   end
   arguments[#operation.parameters + 1] = next(options) and options or nil
   return (operation.fn(unpack(arguments, 1, #operation.parameters + 1)))

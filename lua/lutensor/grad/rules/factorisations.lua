@@ -75,7 +75,7 @@ rules.lstsq = {
 
 ---A singular matrix has no inverse, but it has these.
 local function cofactors(a, det)
-  if fit.holds(common.operand(T.ne(det, 0)):all()) then
+  if common.holds(common.operand(T.ne(det, 0)):all()) then
     return per_matrix(det) * a:inv():transpose()
   end
   local u, values, vt = a:svd()

@@ -115,7 +115,7 @@ end
 function SLOPES.gather(g, c)
   local dim, fits = dim_of(c, c.dim), not is_shared(c, c.x, g)
   for other, size in ipairs(c.x.shape) do
-    fits = fits and (other == dim or fit.holds(T.eq(size, g:size(other))))
+    fits = fits and (other == dim or common.are_equal(size, g:size(other)))
   end
   return fits and regions.along(g, dim, common.operand(c.ids)) or moved(g, c)
 end
@@ -140,7 +140,7 @@ rules.embedding = {
   weights = function(g, c)
     local ids = common.operand(c.ids)
     local is_padding = c.padding and ids:eq(c.padding)
-    if c.base and not fit.holds(T.eq(c.base, 1)) then ids = ids:to "int64" + (1 - c.base) end
+    if c.base and not common.are_equal(c.base, 1) then ids = ids:to "int64" + (1 - c.base) end
     if c.weights:numel() == 0 then return nil end
     if not is_padding then return picked(g, c, c.weights, 1, ids) end
     ids = ids:masked_fill(is_padding, 1)

@@ -73,10 +73,10 @@ local function convolution_by_w(g, c)
   g = g:unflatten(channel, { groups, T.idiv(c.w:size(1), groups) })
   local leading = products.spare_letters("gochwij"):sub(1, channel - 1)
   local places, taps = ("hw"):sub(1, #slides), ("ij"):sub(1, #slides)
-  local terms = {
-    { letters = leading .. "go" .. places, x = g },
-    { letters = leading .. "gc" .. places .. taps, x = windows },
-  }
+  -- The product is quickest if the dims that it sums come last.
+  local order = "gc" .. taps .. leading .. places
+  windows = T.einsum(leading .. "gc" .. places .. taps .. "->" .. order, windows):contiguous()
+  local terms = { { letters = leading .. "go" .. places, x = g }, { letters = order, x = windows } }
   return products.contracted(c, c.w, terms, "goc" .. taps):flatten { 1, 2 }
 end
 
@@ -86,38 +86,57 @@ end
 
 local convolution = { x = convolution_by_x, w = convolution_by_w, b = convolution_by_b }
 
----@param share_out fun(g: any, windows: any, y: any): any Gives each window's gradient.
----@return lutensor.Rule
-local function rule_of_pool(share_out)
-  local function slope(g, c)
-    local x, strides = c.x, {}
-    local windows = x
-    for side = 1, 2 do
-      local size = setting_for(c.size, side)
-      strides[side] = setting_for(c.stride, side, size)
-      windows = windows:unfold(x.ndim - 2 + side, size, strides[side])
-    end
-    g = share_out(g:unsqueeze(-1):unsqueeze(-1), windows, c.result:unsqueeze(-1):unsqueeze(-1))
-    for side = 2, 1, -1 do
-      g = common.folded(g, x.ndim - 2 + side, strides[side], x:size(side - 3))
-    end
-    return g
+---@param c lutensor.RuleCall
+---@return integer[] sizes, integer[] strides
+local function pool_settings(c)
+  local sizes = { setting_for(c.size, 1), setting_for(c.size, 2) }
+  return sizes, { setting_for(c.stride, 1, sizes[1]), setting_for(c.stride, 2, sizes[2]) }
+end
+
+---Adds up the gradients of the windows, which are the last two dims.
+local function folded_twice(windows, c)
+  local _, strides = pool_settings(c)
+  for side = 2, 1, -1 do
+    windows = common.folded(windows, c.x.ndim - 2 + side, strides[side], c.x:size(side - 3))
   end
-  return { x = slope }
+  return windows
 end
 
-local function among_ties(g, windows, y)
-  local is_tie = windows:eq(y)
-  return T.where(is_tie, g / is_tie:to(g.dtype):sum({ -2, -1 }, common.KEEP):maximum(1), 0)
+---Where windows tile x: gives each element the value of its window, or 0 if it is in none.
+local function tiled(t, c, sizes)
+  for side = 2, 1, -1 do
+    local dim = side - 3
+    local ids = (T.range(t:size(dim) * sizes[side], common.INT64) - 1):idiv(sizes[side]) + 1
+    t = common.resized(t:index_select(dim, ids), dim, c.x:size(dim))
+  end
+  return t
 end
 
-local function evenly(g, windows)
-  return (g / (windows:size(-2) * windows:size(-1))):expand(windows.shape)
+local function average_pool(g, c)
+  local sizes, strides = pool_settings(c)
+  g = g / (sizes[1] * sizes[2])
+  if sizes[1] == strides[1] and sizes[2] == strides[2] then return tiled(g, c, sizes) end
+  local shape = g.shape
+  shape[g.ndim + 1], shape[g.ndim + 2] = sizes[1], sizes[2]
+  return folded_twice(g:unsqueeze(-1):unsqueeze(-1):expand(shape), c)
+end
+
+local function max_pool(g, c)
+  local sizes, strides = pool_settings(c)
+  if sizes[1] == strides[1] and sizes[2] == strides[2] then
+    local is_tie = c.x:eq(tiled(c.result, c, sizes))
+    local ties = core.inner.avg_pool2d(is_tie:to(g.dtype), sizes) * (sizes[1] * sizes[2])
+    return T.where(is_tie, tiled(g / ties:round():maximum(1), c, sizes), 0)
+  end
+  local windows = c.x:unfold(-2, sizes[1], strides[1]):unfold(-2, sizes[2], strides[2])
+  local is_tie = windows:eq(c.result:unsqueeze(-1):unsqueeze(-1))
+  local ties = is_tie:to(g.dtype):sum { -2, -1 }
+  return folded_twice(T.where(is_tie, (g / ties:maximum(1)):unsqueeze(-1):unsqueeze(-1), 0), c)
 end
 
 return {
   conv1d = convolution,
   conv2d = convolution,
-  max_pool2d = rule_of_pool(among_ties),
-  avg_pool2d = rule_of_pool(evenly),
+  max_pool2d = { x = max_pool },
+  avg_pool2d = { x = average_pool },
 }
