@@ -56,6 +56,19 @@ describe("the examples", function()
     assert.matches("R squared: 0%.99", (shell.lutensor { "examples/pca.lua" }))
   end)
 
+  it("fit a logistic regression with Adam", function()
+    assert.matches("weights: 2.0, %-1.%d, 0.%d", (shell.lutensor { "examples/adam.lua" }))
+  end)
+
+  it("tag a word by its neighbour", function()
+    local sentences = {
+      "1\tthe\t_\tDET\n2\trun\t_\tNOUN\n",
+      "# text = we run\n1-2\twerun\t_\t_\n1\twe\t_\tPRON\n2\trun\t_\tVERB\n",
+    }
+    local path = expect.file(".conllu", (table.concat(sentences, "\n") .. "\n"):rep(40))
+    assert.matches("tagger: 100.0%%.*tag: 75.0%%", (shell.lutensor { "examples/tagger.lua", path }))
+  end)
+
   it("turn a log into sequences", function()
     local log = "user,item,at\nann,b,2024-01-01 03:00\nbob,a,2024-01-01\n"
       .. "ann,a,2024-01-01 01:00\nann,c,2024-01-02 03:00\n"

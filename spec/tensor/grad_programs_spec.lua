@@ -39,6 +39,8 @@ w:tile {x:size(1), 1}
 w:topk(x:size(1) % 3)
 T.embedding(w, x:argsort(2) - 1, {base = 0, padding = 1})
 x:slice(x:gt(0.5))
+T.embedding(w, x:argmax(2)):mean(1)
+T.embedding(w, x:argmax(2) - 1, {base = 0, padding = 1}):sum(1)
 x:slice {{step = -1}, T.tensor {3, 3}}
 T.tensor {{s, 1}, {x:sum(), w:sum()}}
 T.from_data({2}, {s, x:mean()})

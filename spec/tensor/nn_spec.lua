@@ -28,6 +28,39 @@ describe("a convolution", function()
   end)
 end)
 
+describe("a convolution with a group for each channel", function()
+  it("is one whose other weights are zero", function()
+    for _, shape in ipairs { { 2, 3, 9, 37 }, { 1, 3, 300, 70 } } do
+      local x, w, b = T.randn(shape), T.randn { 6, 1, 3, 2 }, T.randn { 6 }
+      local is_own = T.eye(3):repeat_interleave(2):reshape { 6, 3, 1, 1 }
+      local options = { stride = { 2, 1 }, padding = { 3, 1 }, dilation = { 1, 2 } }
+      local want = T.nn.conv2d(x, w * is_own, b, options)
+      options.groups = 3
+      assert(T.nn.conv2d(x, w, b, options):allclose(want))
+    end
+  end)
+end)
+
+it("gelu is accurate to the last digits", function()
+  local x = T.linspace(-10, 10, 4001)
+  for dtype, tolerance in pairs { float32 = 1e-6, float64 = 5e-15 } do
+    local exact = x:to(dtype):to "float64"
+    same(T.nn.gelu(x:to(dtype)), exact * (1 + T.erf(exact / math.sqrt(2))) / 2, tolerance)
+  end
+end)
+
+it("the transform of one long signal is that of the same signal among many", function()
+  for _, n in ipairs { 2 ^ 15, 36000 } do
+    local z = T.randn { n, 2 }
+    local inputs = { fft = z, ifft = z, rfft = z:select(2, 1), irfft = z[{ { 1, n / 2 + 1 } }] }
+    for name, x in pairs(inputs) do
+      local want = T[name](x:unsqueeze(1):repeat_interleave(16))[1]
+      assert(T[name](x):allclose(want, { atol = 1e-9 }), name)
+      assert((T[name](x:to "float32") - want):norm() < 1e-6 * want:norm(), name)
+    end
+  end
+end)
+
 describe("cdist", function()
   it("keeps small distances between points far from the origin", function()
     local points = T.randn { 300, 40 } + 1e8

@@ -12,3 +12,7 @@ typedef struct {
 // The product with a matrix. All are contiguous; `out`, `matrix` and the values are all float32 or
 // all float64; and `out` has a row for each start but the last. The starts and indices are checked.
 lt_status lt_multiply_sparse(const lt_array *out, lt_sparse_rows rows, const lt_array *matrix);
+
+// The same with the rows transposed, so here `matrix` has a row for each start but the last.
+lt_status lt_multiply_sparse_transposed(const lt_array *out, lt_sparse_rows rows,
+                                        const lt_array *matrix);

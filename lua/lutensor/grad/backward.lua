@@ -122,7 +122,7 @@ local function go_back_through(pass, entry)
   if rule.gives_several then
     share = sums.take_several(pass, results)
   else
-    share = sums.take(pass, results[1])
+    share = sums.take(pass, results[1], rule.takes_one_row)
   end
   if not share then return end
   if rule.mixes_examples and pass.count then refuse_crossing(entry.operation) end

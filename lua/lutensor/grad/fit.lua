@@ -89,6 +89,16 @@ function fit.to(g, x, by_example)
   return fit.as(g, x.dtype)
 end
 
+---Whether g fits a batch of matrices, but for having just one row in each example.
+---@param g any
+---@param x any
+---@return boolean
+function fit.is_one_row(g, x)
+  if core.fits(g, x) or not (T.is_batch(g) and T.is_batch(x)) then return false end
+  local is_row = x.ndim == 2 and g.ndim == 2 and g:size(1) == 1
+  return is_row and g.dtype == x.dtype and are_equal(g:size(2), x:size(2))
+end
+
 ---A batch's gradient, with the dynamic dims of x itself.
 ---@param g any
 ---@param x any

@@ -67,22 +67,28 @@ local function into_scope(x)
 end
 
 ---@param fn function
+local function differentiate(fn, ...)
+  local tape, record_before = tapes.open(), taping.record
+  taping.record = record
+  local results =
+    close_tape(record_before, core.run_taped(record, writes.prepare, run_forward, tape, fn, ...))
+  local gradient = scope.call_outside(find_gradient, tape, results[1])
+  if scope.current().parent then gradient = nested.map_tensors(gradient, into_scope) end
+  for k = 1, results.n do
+    results[k] = nested.map_tensors(results[k], as_returned)
+  end
+  return gradient, unpack(results, 1, results.n)
+end
+
+---@param fn function
 ---@return function
 function grad.grad(fn, ...)
   active.check_function("grad", fn)
   check.no_more("grad", ...)
   return function(...)
-    private.compute(0) -- a private call, after which an enclosing T.fuse does not replay its trace
-    local tape, record_before = tapes.open(), taping.record
-    taping.record = record
-    local results =
-      close_tape(record_before, core.run_taped(record, writes.prepare, run_forward, tape, fn, ...))
-    local gradient = scope.call_outside(find_gradient, tape, results[1])
-    if scope.current().parent then gradient = nested.map_tensors(gradient, into_scope) end
-    for k = 1, results.n do
-      results[k] = nested.map_tensors(results[k], as_returned)
-    end
-    return gradient, unpack(results, 1, results.n)
+    -- Any private call tells an enclosing T.fuse that it cannot replay its trace.
+    private.compute(0)
+    return taping.resume(taping.record, core.run_gradient(differentiate, fn, ...))
   end
 end
 

@@ -81,7 +81,9 @@ function products.of_rows(c, x, u, v)
     u = private.values_of(u):reshape { -1, x:size(1) }
     v = private.values_of(v):reshape { -1, x.ndim == 2 and x:size(2) or 1 }
   end
-  local product = as_rows(u):transpose():matmul(as_rows(v))
+  u, v = as_rows(u), as_rows(v)
+  -- The transpose of a batch would be a copy.
+  local product = T.is_batch(u) and T.einsum("ri,rj->ij", u, v) or u:transpose():matmul(v)
   return x.ndim == 1 and product:select(2, 1) or product
 end
 

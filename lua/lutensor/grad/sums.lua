@@ -26,7 +26,8 @@ local MOST_SUMMANDS = 8 -- for a plain tensor, since each has a copy of it for e
 ---@field earlier lutensor.Summand?
 ---@field number integer In the list.
 ---@field parts lutensor.Part[]? Still to be added to the value.
----@field model any For those: the summand's examples of the tensor.
+---@field is_one_row boolean? The value has one row for each example, which stands for them all.
+---@field model any For those two: the summand's examples of the tensor.
 
 ---@param pass lutensor.Pass
 ---@param x any
@@ -97,8 +98,11 @@ local function combined(pass, x, shares, support)
 end
 
 ---@param summand lutensor.Summand
----@return lutensor.Share
+---@return lutensor.Summand
 local function finished(summand)
+  if summand.is_one_row then
+    summand.value, summand.is_one_row = fit.to(summand.value, summand.model, false), false
+  end
   if not summand.parts then return summand end
   local total = regions.total(summand.model, summand.parts)
   summand.value, summand.parts = summand.value and summand.value + total or total, nil
@@ -108,12 +112,15 @@ end
 ---Gives all that a tensor has got, and forgets it.
 ---@param pass lutensor.Pass
 ---@param x any
+---@param takes_one_row boolean? As in a rule.
 ---@return lutensor.Share?
-function sums.take(pass, x)
+function sums.take(pass, x, takes_one_row)
   local summand = pass.sums[x] --[[@as lutensor.Summand?]]
   if not summand then return nil end
   pass.sums[x] = nil
-  if not (summand.earlier or summand.row) then return finished(summand) end
+  if not (summand.earlier or summand.row) then
+    return takes_one_row and summand.is_one_row and summand or finished(summand)
+  end
   local shares = {}
   while summand do
     shares[#shares + 1], summand = finished(summand), summand.earlier
@@ -191,7 +198,9 @@ end
 ---@return lutensor.Summand
 local function summand_for(pass, x, ids, owners)
   local latest = pass.sums[x]
-  if latest and rawequal(latest.ids, ids) and not latest.row then return latest end
+  if latest and rawequal(latest.ids, ids) and not latest.row then
+    return latest.is_one_row and finished(latest) or latest
+  end
   if latest and latest.number >= MOST_SUMMANDS and not T.is_batch(x) then
     append(pass, x, sums.take(pass, x) --[[@as lutensor.Share]])
   end
@@ -212,6 +221,10 @@ function sums.add(pass, x, model, part, share)
   if type(part) == "table" then
     summand.model, summand.parts = model, summand.parts or {}
     table.insert(summand.parts, part)
+    return
+  end
+  if not (summand.value or summand.parts) and fit.is_one_row(part, model) then
+    summand.value, summand.model, summand.is_one_row = part, model, true
     return
   end
   local value = fit.to(part, model, pass.count ~= nil)

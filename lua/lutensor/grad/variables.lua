@@ -65,8 +65,9 @@ end
 ---@param is_taken table<lightuserdata, boolean> By storage.
 local function unshared(g, is_taken)
   local is_packed = T.is_batch(g) or g:is_contiguous()
-  if not is_packed or is_taken[private.storage_of(g)] then g = g:clone() end
-  is_taken[private.storage_of(g)] = true
+  local storage = private.storage_of(g)
+  if not is_packed or is_taken[storage] then return g:clone() end
+  is_taken[storage] = true
   return g
 end
 
@@ -77,7 +78,7 @@ local function gradient_of(pass, x, is_taken)
   local g = fit.with_dims_of(sums.take_whole(pass, x), x)
   if core.is_weak(x) then return g:sum() end
   g = unshared(g, is_taken)
-  return x.names and g:rename(x.names) or g
+  return core.has_names(x) and g:rename(x.names) or g
 end
 
 ---@param tape lutensor.Tape

@@ -39,6 +39,14 @@ function common.are_equal(a, b)
   return common.holds(T.eq(a, b))
 end
 
+---@param a any
+---@param b any
+---@return boolean
+function common.is_at_most(a, b)
+  if type(a) == "number" and type(b) == "number" then return a <= b end
+  return common.holds(T.le(a, b))
+end
+
 ---@param x any
 ---@return boolean
 function common.is_tensor_or_batch(x)

@@ -21,8 +21,10 @@ local LAYERS_IN_C = "silu layer_norm rms_norm conv1d conv2d max_pool2d avg_pool2
 ---@return function
 local function lazy(module, name)
   local path = "lutensor.operations." .. module
+  local fn
   return function(...)
-    return require(path)[name](...)
+    fn = fn or require(path)[name]
+    return fn(...)
   end
 end
 

@@ -73,8 +73,8 @@ local function check_ids(logits, ids, base)
   end
   local lowest, highest = ids:min { empty = base }, ids:max { empty = base - 1 }
   local last = logits:size(-1) - 1 + base
-  if common.holds(T.ge(lowest, base)) and common.holds(T.le(highest, last)) then return end
-  local stray = check.show(common.holds(T.ge(lowest, base)) and highest or lowest)
+  if common.is_at_most(base, lowest) and common.is_at_most(highest, last) then return end
+  local stray = check.show(common.is_at_most(base, lowest) and highest or lowest)
   local hint = lowest == 0 and "; for ids that count from 0, pass {base = 0}" or ""
   common.refuse("an id must be from %d to %s, not %s%s", base, check.show(last), stray, hint)
 end

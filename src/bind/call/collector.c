@@ -6,17 +6,18 @@
 
 // A collection takes time in proportion to the Lua heap. So a small heap is collected often, which
 // lets blocks be reused while they are still in the cache, and a large one seldom. Under a limit on
-// memory, garbage may take only a small part of it. While T.grad records, little becomes garbage.
+// memory, garbage may take only a small part of it. Inside T.grad, the tape keeps most things
+// alive.
 static int64_t budget_for(lua_State *L, const lt_context *context) {
   enum {
     LEAST = 10 << 20,
     PER_HEAP_BYTE = 12,
     MOST_EXTRA = 280 << 20,
     PARTS_OF_LIMIT = 8,
-    TAPED_PER_HEAP_BYTE = 96
+    TAPED_PER_HEAP_BYTE = 64
   };
   const int64_t heap = (int64_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
-  const int64_t per_byte = context->open_tapes > 0 ? TAPED_PER_HEAP_BYTE : PER_HEAP_BYTE;
+  const int64_t per_byte = context->gradients_under_way > 0 ? TAPED_PER_HEAP_BYTE : PER_HEAP_BYTE;
   const int64_t budget = heap + lt_min(per_byte * heap, MOST_EXTRA);
   if (budget <= LEAST) return LEAST;
   const int64_t most = lt_memory_limit() / PARTS_OF_LIMIT;

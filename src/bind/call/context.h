@@ -96,8 +96,9 @@ typedef struct {
 typedef struct {
   lt_mode mode;
   lt_sighting next_call;
-  int open_tapes;  // calls of T.grad that are running their function
-  int64_t tapings; // counts the outermost calls of T.grad
+  int gradients_under_way; // calls of T.grad that have not returned
+  int open_tapes;          // those that are still running their function
+  int64_t tapings;         // counts the outermost calls of T.grad
   lt_ledger ledger;
   lt_backlog backlog;
   int stored[LT_STORED_COUNT];   // registry references

@@ -24,6 +24,7 @@ static lt_array *arg_packed(lt_call *call, int index, lt_dtype dtype, int ndim) 
   return packed;
 }
 
+// Given the count of their columns, it transposes the sparse rows first.
 static int multiply_sparse(lt_call *call) {
   const lt_dtype dtype = lt_arg_dtype(call, 5) == LT_FLOAT32 ? LT_FLOAT32 : LT_FLOAT64;
   lt_sparse_rows rows;
@@ -34,8 +35,12 @@ static int multiply_sparse(lt_call *call) {
   if (rows.starts->shape[0] == 0 || rows.indices->shape[0] != rows.values->shape[0])
     lt_refuse(call, "the parts of the sparse rows do not fit");
   lt_array *result = &lt_push_result(call)->array;
-  lt_check(call, lt_array_new(result, dtype, 2,
-                              (int64_t[]){rows.starts->shape[0] - 1, matrix->shape[1]}));
+  const bool is_transposed = lt_has_arg(call, 6);
+  const int64_t count = rows.starts->shape[0] - 1;
+  const int64_t shape[] = {is_transposed ? lt_arg_extent(call, 6).size : count, matrix->shape[1]};
+  if (is_transposed && matrix->shape[0] != count) lt_refuse(call, "the matrix does not fit");
+  lt_check(call, lt_array_new(result, dtype, 2, shape));
+  if (is_transposed) return lt_finish(call, lt_multiply_sparse_transposed(result, rows, matrix));
   return lt_finish(call, lt_multiply_sparse(result, rows, matrix));
 }
 
@@ -91,8 +96,8 @@ static int factorise(lt_call *call) {
 
 const lt_function lt_algebra_functions[] = {
     {"matmul", "a, b", "out", matmul, LT_METHOD, 0},
-    {"multiply_sparse:matmul", "indptr, indices, data, w, dtype", NULL, multiply_sparse, LT_PRIVATE,
-     0},
+    {"multiply_sparse:matmul", "indptr, indices, data, w, dtype, [columns]", NULL, multiply_sparse,
+     LT_PRIVATE, 0},
     {"dot", "a, b", "", dot, LT_METHOD, 0},
     {"outer", "a, b", "", outer, LT_METHOD, 0},
     {"einsum", "spec, a, ...", NULL, contract, 0, BY_SPEC},

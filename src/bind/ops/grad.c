@@ -9,6 +9,17 @@
 
 static lt_context *context_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
+// run_gradient(fn, ...) is as pcall, for the whole of a call of T.grad.
+static int run_gradient(lua_State *L) {
+  lt_context *context = context_of(L);
+  luaL_checkany(L, 1);
+  context->gradients_under_way++;
+  const bool ok = lt_call_in_mode(L, context, context->mode);
+  context->gradients_under_way--;
+  context->collection_budget = 0; // so that it is worked out afresh
+  return lt_return_as_pcall(L, ok);
+}
+
 // run_taped(hook for calls, hook for writes, fn, ...) is as pcall, and so fn cannot yield.
 static int run_taped(lua_State *L) {
   lt_context *context = context_of(L);
@@ -23,7 +34,6 @@ static int run_taped(lua_State *L) {
   context->open_tapes++;
   const bool ok = lt_call_in_mode(L, context, LT_TAPING);
   context->open_tapes--;
-  context->collection_budget = 0; // so that it is worked out afresh
   return lt_return_as_pcall(L, ok);
 }
 
@@ -89,6 +99,7 @@ static int fits(lua_State *L) {
 }
 
 const luaL_Reg lt_direct_grad_functions[] = {
+    {"run_gradient", run_gradient},
     {"run_taped", run_taped},
     {"run_untaped", run_untaped},
     {"call_seen", call_seen},

@@ -16,6 +16,7 @@ local pairs = compat.pairs
 ---@field rest string? The name of a list of all further arguments.
 ---@field broadcasts integer? It pairs dims by name, but for this many last ones.
 ---@field gives_several boolean? g is then a table, with gaps, of the gradients of the results.
+---@field takes_one_row boolean? g may have one row for each example, if all its rows are alike.
 ---@field gives_list boolean? The results come in one list.
 ---@field mixes_examples boolean? It treats a batch as a list, and so has no law.
 ---@field shown_as string? How a message then speaks of it.

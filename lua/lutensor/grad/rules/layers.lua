@@ -21,10 +21,9 @@ rules.cross_entropy = {
   parameters = "logits, ids",
   options = "base",
   logits = function(g, c)
-    local classes = T.range(c.logits:size(-1), common.INT64) + ((c.base or 1) - 1)
-    local is_right = classes:eq(common.operand(c.ids):unsqueeze(-1))
     local chances = common.wide(c.logits):softmax()
-    return g:unsqueeze(-1) * T.where(is_right, chances - 1, chances)
+    local right = T.one_hot(c.ids, chances:size(-1), { base = c.base, dtype = chances.dtype })
+    return g:unsqueeze(-1) * (chances - right)
   end,
 }
 

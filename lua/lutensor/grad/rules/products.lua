@@ -3,7 +3,6 @@ local common = require "lutensor.grad.rules.common"
 local core = require "lutensor.core"
 local fit = require "lutensor.grad.fit"
 local products = require "lutensor.grad.products"
-local regions = require "lutensor.grad.regions"
 local tables = require "lutensor.base.tables"
 local T = core.public
 
@@ -116,17 +115,15 @@ end
 
 rules.contract = { a = rule_of_contract(1), b = rule_of_contract(2) }
 
----The row of g for each entry of the sparse rows.
-local function for_each_entry(g, c)
-  return g:repeat_interleave(c.indptr:diff())
-end
-
 rules.multiply_sparse = {
   w = function(g, c)
-    return regions.rows(for_each_entry(g, c) * c.data:unsqueeze(2), 1, c.indices + 1)
+    local columns = not c.columns and #c.w or nil
+    return core.private.multiply_sparse(c.indptr, c.indices, c.data, g, c.dtype, columns)
   end,
   data = function(g, c)
-    return (for_each_entry(g, c) * c.w:index_select(1, c.indices + 1)):sum(2)
+    local by_row, by_column = c.columns and c.w or g, c.columns and g or c.w
+    by_row = by_row:repeat_interleave(c.indptr:diff())
+    return (by_row * by_column:index_select(1, c.indices + 1)):sum(2)
   end,
 }
 

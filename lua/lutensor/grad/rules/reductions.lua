@@ -96,7 +96,8 @@ end
 local SLOPES = { sum = common.same, min = share_of_extreme, max = share_of_extreme }
 
 function SLOPES.mean(g, r)
-  return g / T.maximum(count_of(r), 1)
+  local count = count_of(r)
+  return g / (type(count) == "number" and math.max(count, 1) or count:maximum(1))
 end
 
 function SLOPES.prod(g, r)

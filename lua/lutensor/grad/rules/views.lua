@@ -136,20 +136,46 @@ rules.align_as = {
   y = common.flat,
 }
 
-rules.embedding = {
-  weights = function(g, c)
-    local ids = common.operand(c.ids)
-    local is_padding = c.padding and ids:eq(c.padding)
-    if c.base and not common.are_equal(c.base, 1) then ids = ids:to "int64" + (1 - c.base) end
-    if c.weights:numel() == 0 then return nil end
-    if not is_padding then return picked(g, c, c.weights, 1, ids) end
-    ids = ids:masked_fill(is_padding, 1)
-    for _ = 2, c.weights.ndim do
-      is_padding = is_padding:unsqueeze(-1)
-    end
-    return picked(T.where(is_padding, 0, g), c, c.weights, 1, ids)
-  end,
-}
+---If all the rows of each example have one gradient, as after a mean, the ids are sparse rows.
+---@param g any A batch of single rows.
+---@param weights any
+---@param ids any A batch of vectors.
+---@param is_padding any
+local function of_bags(g, weights, ids, is_padding)
+  local dtype = regions.summed_as(g.dtype)
+  local places, lengths = ids:packed()
+  local counts = is_padding and is_padding:packed():logical_not()
+    or T.ones_like(places, { dtype = dtype })
+  local rows = private.values_of(g):reshape { #g, weights:size(2) }
+  return private.multiply_sparse(
+    lengths:pad(1, 1, 0):cumsum(),
+    places - 1,
+    counts,
+    rows,
+    dtype,
+    #weights
+  )
+end
+
+local function embedding(g, c)
+  local ids, weights = common.operand(c.ids), c.weights
+  if weights:numel() == 0 then return nil end
+  local is_padding = c.padding and ids:eq(c.padding)
+  if c.base and not common.are_equal(c.base, 1) then ids = ids:to "int64" + (1 - c.base) end
+  if is_padding then ids = ids:masked_fill(is_padding, 1) end
+  local are_bags = is_shared(c, weights, g) and weights.ndim == 2 and ids.ndim == 1
+  if are_bags and g:size(1) == 1 and T.is_batch(ids:size(1)) then
+    return of_bags(g, weights, ids, is_padding)
+  end
+  g = fit.to(g, c.result, c.by_example)
+  if not is_padding then return picked(g, c, weights, 1, ids) end
+  for _ = 2, weights.ndim do
+    is_padding = is_padding:unsqueeze(-1)
+  end
+  return picked(T.where(is_padding, 0, g), c, weights, 1, ids)
+end
+
+rules.embedding = { weights = embedding, takes_one_row = true }
 
 ---@param join function
 local function rule_of_pieces(join)
