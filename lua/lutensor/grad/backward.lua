@@ -47,11 +47,11 @@ local function call_for_rule(pass, entry, ids)
   local operation, rule = entry.operation, entry.operation.rule
   local call = {
     result = prepared(entry.results[1], ids),
-    results = rule.gives_several and prepared(entry.results, ids),
     given = entry.values,
     operation = operation,
     by_example = pass.count ~= nil,
   }
+  if rule.gives_several then call.results = prepared(entry.results, ids) end
   for _, key in ipairs(operation.keys) do
     local value = entry.values[key]
     local is_operand = type(value) == "table" and rule[key] and key ~= rule.list_parameter

@@ -135,6 +135,30 @@ local function make_call(operation, kind, arguments)
   return pack(taping.pause(operation.fn, unpack(arguments, 1, arguments.n)))
 end
 
+---The commonest call is elementwise, on one or two operands that are no lists. It needs few tables.
+---@param operation lutensor.Operation
+local function record_simple(operation, ...)
+  local result = core.call_seen(true, operation.fn, ...)
+  if not core.is_float(result) then return result end
+  local first, second = ...
+  local narrowed, parameters = scope.current().narrowed, operation.parameters
+  local values = { [parameters[1]] = narrowed[first] or first }
+  if parameters[2] then values[parameters[2]] = narrowed[second] or second end
+  if core.has_names(result) then align(operation.rule, values, result.names) end
+  tapes.add { operation = operation, values = values, results = { result } }
+  return result
+end
+
+---@param operation lutensor.Operation
+---@param first any
+---@param second any
+---@param third any
+---@return boolean
+local function is_simple(operation, first, second, third)
+  local has_lists = type(first) == "table" or type(second) == "table"
+  return operation.rule.broadcasts == 0 and third == nil and not has_lists
+end
+
 ---@param fn function
 ---@param name string
 ---@param kind string As src/bind/call/modes.c gives it; or "lua", from taping.as_one.
@@ -143,6 +167,7 @@ return function(fn, name, kind, ...)
   local rule = operation.rule
   if rule.is_constant then return core.call_seen(false, fn, ...) end
   if rule.is_skipped then return end
+  if is_simple(operation, ...) then return record_simple(operation, ...) end
   local arguments = pack(...)
   local options_place = operations.place_of_options(operation, arguments)
   local has_target = options_place and arguments[options_place].out

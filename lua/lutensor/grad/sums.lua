@@ -175,19 +175,13 @@ end
 
 ---@param pass lutensor.Pass
 ---@param x any
----@param share lutensor.Share
+---@param summand any A share, which becomes one.
 ---@return lutensor.Summand
-local function append(pass, x, share)
+local function append(pass, x, summand)
   local earlier = pass.sums[x]
-  pass.sums[x] = {
-    value = share.value,
-    ids = share.ids,
-    owners = share.owners,
-    row = share.row,
-    earlier = earlier,
-    number = earlier and earlier.number + 1 or 1,
-  }
-  return pass.sums[x]
+  summand.earlier, summand.number = earlier, earlier and earlier.number + 1 or 1
+  pass.sums[x] = summand
+  return summand
 end
 
 ---The latest summand, if it is for these examples; or else a new one.
@@ -204,7 +198,7 @@ local function summand_for(pass, x, ids, owners)
   if latest and latest.number >= MOST_SUMMANDS and not T.is_batch(x) then
     append(pass, x, sums.take(pass, x) --[[@as lutensor.Share]])
   end
-  return append(pass, x, { ids = ids, owners = owners })
+  return append(pass, x, { ids = ids, owners = owners, number = 1, value = false })
 end
 
 ---Adds what a rule gave.

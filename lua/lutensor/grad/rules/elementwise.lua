@@ -43,7 +43,7 @@ end
 local UNARY = {
   neg = function(g) return -g end,
   abs = function(g, x) return g * T.sign(x) end,
-  square = function(g, x) return g * (2 * x) end,
+  square = function(g, x) return g * (x + x) end,
   reciprocal = function(g, _, y) return -g * y * y end,
   sqrt = function(g, _, y) return g / (2 * y) end,
   rsqrt = function(g, _, y) return -0.5 * g * y * y * y end,
@@ -80,7 +80,7 @@ local UNARY = {
 ---a ^ 0 has no slope, even at 0.
 local function power_by_base(g, a, b)
   if b == 0 then return nil end
-  if b == 2 then return g * (2 * a) end
+  if b == 2 then return g * (a + a) end
   if type(b) == "number" then return g * b * T.pow(a, b - 1) end
   return g * b * T.pow(T.where(T.logical_and(T.eq(a, 0), T.eq(b, 0)), 1, a), b - 1)
 end
