@@ -25,7 +25,7 @@ include tools/libraries.mk
 
 # The maths flags change no result: they only let loops with sqrt or a comparison be vectorised,
 # and keep a * b + c the same on every instruction set.
-PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -fno-plt -pthread \
+PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Isrc -Iinclude -fPIC -fvisibility=hidden -fno-plt -pthread \
   -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=off $(if $(filter avx2,$(ISAS)),,-DLT_BASELINE_ONLY) \
   $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(LIBRARY_CFLAGS))
 PROJECT_CXXFLAGS = -std=c++17 -Wall -Wextra -Isrc -fPIC -fvisibility=hidden -pthread \
@@ -162,14 +162,15 @@ install: $(MODULE)
 	install -m 755 $(MODULE) "$(INST_LIBDIR)/lutensor"
 	cp -R lua/lutensor "$(INST_LUADIR)"
 
-# The last commit, as a rockspec that names this checkout by its git URL, and as a source rock.
-ROCKSPEC := lutensor-scm-1.rockspec
+# The last commit, as rockspecs that name this checkout by its git URL, and as source rocks.
+ROCKSPECS := $(notdir $(wildcard rockspec/*.rockspec))
 rockspec:
 	@mkdir -p $(BUILD)
-	@sed 's|"git+file://\."|"git+file://$(CURDIR)"|' rockspec/$(ROCKSPEC) > $(BUILD)/$(ROCKSPEC)
+	@for name in $(ROCKSPECS); do \
+	  sed 's|^source = .*|source = { url = "git+file://$(CURDIR)" }|' rockspec/$$name > $(BUILD)/$$name; done
 
 rock: rockspec
-	@cd $(BUILD) && luarocks pack $(ROCKSPEC)
+	@cd $(BUILD) && for name in $(ROCKSPECS); do luarocks pack $$name || exit; done
 
 # The packages come first, in a make of their own, because the compiler's flags depend on them.
 demo:

@@ -6,10 +6,10 @@ version = "scm-1"
 source = { url = "git+file://." }
 
 description = {
-  summary = "Tensors, batches, named dims and one-hot encoding for Lua",
+  summary = "Tensors, ragged batches, frames, encoders and gradients for Lua",
   detailed = [[
-    A tensor library with a C core on OpenBLAS, for preprocessing data: it reads CSV files, builds
-    padded and masked batches, and writes arrays that NumPy and PyTorch load.
+    A tensor library with a C core on OpenBLAS. It reads and encodes tables, runs code that was
+    written for one example on batches of different lengths, and finds its gradients.
   ]],
   license = "MIT",
 }
@@ -69,6 +69,6 @@ build = {
   type = "make",
   build_target = "module",
   variables = variables,
-  copy_directories = { "docs", "types" },
+  copy_directories = { "docs", "include", "types" },
   install = { bin = { lutensor = "bin/lutensor" } },
 }

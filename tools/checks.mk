@@ -89,7 +89,7 @@ $(BUILD)/fuzzer: spec/robustness/fuzz/driver.c $(filter-out %/base/pages.o,$(OBJ
 	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) $(OPTIMISE) -fvisibility=default -o $@ $^ $(LIBRARY_LIBS) \
 	  $$(pkg-config --libs $(LUA)) -lm -ldl -fsanitize-link-c++-runtime
 
-C_FILES = $(sort $(shell find src spec -name '*.[ch]' -o -name '*.cc'))
+C_FILES = $(sort $(shell find src include spec examples -name '*.[ch]' -o -name '*.cc'))
 LUA_FILES = bin/lutensor lua spec examples $(wildcard tools/*.lua tools/*/*.lua)
 LINTERS = PATH="$$PATH:$$(tools/conda-tools linters)"
 

@@ -51,7 +51,7 @@ hooks.alias_hint = check.alias_hint
 core.private.set_hooks(hooks)
 
 ---@type table<string, any>
-local T = { version = "0.1.0", features = {}, plot = {} }
+local T = { version = "0.2.0", features = {}, plot = {} }
 
 add(T, core.public)
 add(T, require "lutensor.control")

@@ -10,7 +10,7 @@
   X(index) X(onehot) X(along) X(search) X(algebra) X(naming) X(batch) X(control) X(pool) X(csv) \
   X(encoder) X(file) X(t7) X(json) X(parquet) X(exchange) X(object) X(environment) X(interrupt) \
   X(fuse) X(terminal) X(screen_text) X(declaration) X(key) X(text) X(time) X(fields) X(jsonl) \
-  X(path) X(recipe) X(fitting) X(signal) X(layer) X(grad)
+  X(path) X(recipe) X(fitting) X(signal) X(layer) X(grad) X(api)
 
 // Family NAME defines lt_NAME_batch_functions, a list of the same form.
 #define LT_BATCH_FAMILIES(X) \

@@ -8,6 +8,7 @@
 #include "bind/call/cycles.h"
 #include "bind/call/errors.h"
 #include "bind/families.h"
+#include "bind/host/api.h"
 #include "bind/host/compiled.h"
 #include "bind/host/declarations.h"
 #include "bind/host/metatables.h"
@@ -124,6 +125,7 @@ __attribute__((visibility("default"))) int luaopen_lutensor_core(lua_State *L) {
   if (!lua_isnil(L, -1)) return 1;
 
   push_module(L, new_context(L));
+  lt_publish_api(L);
   lua_pushvalue(L, -1);
   lua_setfield(L, LUA_REGISTRYINDEX, module_key);
   return 1;

@@ -3,23 +3,11 @@
 
 #include <string.h>
 
-#include "array/foreign.h"
-
 enum { CPU = 1, CUDA_HOST = 3 };
 enum { MAJOR_VERSION = 1, READ_ONLY_FLAG = 1 };
 
-typedef struct {
-  void *data;
-  int32_t device_type, device_id;
-  int32_t ndim;
-  uint8_t code, bits;
-  uint16_t lanes;
-  int64_t *shape, *strides;
-  uint64_t byte_offset;
-} dl_tensor;
-
 typedef struct dl_managed {
-  dl_tensor tensor;
+  lt_dl_tensor tensor;
   void *manager;
   void (*deleter)(struct dl_managed *self);
 } dl_managed;
@@ -29,7 +17,7 @@ typedef struct dl_versioned {
   void *manager;
   void (*deleter)(struct dl_versioned *self);
   uint64_t flags;
-  dl_tensor tensor;
+  lt_dl_tensor tensor;
 } dl_versioned;
 
 enum { CODE_INT = 0, CODE_UINT = 1, CODE_FLOAT = 2, CODE_BFLOAT = 4, CODE_BOOL = 6 };
@@ -42,7 +30,7 @@ static int code_of(lt_dtype dtype) {
   return dtype == LT_BFLOAT16 ? CODE_BFLOAT : codes[lt_dtype_kind(dtype)];
 }
 
-static lt_dtype dtype_of(const dl_tensor *tensor) {
+static lt_dtype dtype_of(const lt_dl_tensor *tensor) {
   if (tensor->lanes != 1) return LT_NO_DTYPE;
   for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++)
     if (code_of(dtype) == tensor->code && 8 * lt_dtype_size(dtype) == tensor->bits) return dtype;
@@ -66,15 +54,15 @@ static void release_exported(exported *e) {
 static void delete_exported_plain(dl_managed *self) { release_exported(self->manager); }
 static void delete_exported_versioned(dl_versioned *self) { release_exported(self->manager); }
 
-static dl_tensor describe(lt_array *array) {
-  return (dl_tensor){.data = array->data,
-                     .device_type = CPU,
-                     .ndim = array->ndim,
-                     .code = code_of(array->dtype),
-                     .bits = 8 * lt_dtype_size(array->dtype),
-                     .lanes = 1,
-                     .shape = array->shape,
-                     .strides = array->strides};
+lt_dl_tensor lt_dlpack_describe(lt_array *array) {
+  return (lt_dl_tensor){.data = array->data,
+                        .device_type = CPU,
+                        .ndim = array->ndim,
+                        .code = code_of(array->dtype),
+                        .bits = 8 * lt_dtype_size(array->dtype),
+                        .lanes = 1,
+                        .shape = array->shape,
+                        .strides = array->strides};
 }
 
 lt_status lt_dlpack_export(void **managed, const lt_array *array, bool versioned) {
@@ -95,9 +83,9 @@ lt_status lt_dlpack_export(void **managed, const lt_array *array, bool versioned
                                      .manager = e,
                                      .deleter = delete_exported_versioned,
                                      .flags = is_read_only ? READ_ONLY_FLAG : 0,
-                                     .tensor = describe(&e->array)};
+                                     .tensor = lt_dlpack_describe(&e->array)};
   else
-    e->as.plain = (dl_managed){describe(&e->array), e, delete_exported_plain};
+    e->as.plain = (dl_managed){lt_dlpack_describe(&e->array), e, delete_exported_plain};
   *managed = &e->as;
   return LT_OK;
 }
@@ -106,7 +94,7 @@ static bool is_on_the_cpu(int32_t device_type) {
   return device_type == CPU || device_type == CUDA_HOST;
 }
 
-static lt_status adopt(lt_array *array, const dl_tensor *tensor, lt_foreign source) {
+lt_status lt_dlpack_adopt(lt_array *array, const lt_dl_tensor *tensor, lt_foreign source) {
   if (!is_on_the_cpu(tensor->device_type))
     return lt_fail("the tensor is on device type %d; move it to the CPU", tensor->device_type);
   const lt_dtype dtype = dtype_of(tensor);
@@ -114,6 +102,7 @@ static lt_status adopt(lt_array *array, const dl_tensor *tensor, lt_foreign sour
     return lt_fail("DLPack's type %d of %d bits has no equivalent here", tensor->code,
                    tensor->bits * tensor->lanes);
   if (tensor->ndim < 0) return lt_fail("the tensor has a negative rank");
+  if (tensor->ndim > 0 && !tensor->shape) return lt_fail("the tensor has no shape");
   LT_TRY(lt_check_shape(tensor->ndim, tensor->shape));
   const char *data = tensor->data ? (char *)tensor->data + tensor->byte_offset : NULL;
   lt_array view = lt_array_over(data, dtype, tensor->ndim, tensor->shape);
@@ -149,11 +138,13 @@ static lt_status import_versioned(lt_array *array, dl_versioned *managed) {
     return lt_fail("the tensor has DLPack version %u.%u; ask its producer for version %d",
                    managed->major, managed->minor, MAJOR_VERSION);
   const lt_origin origin = managed->flags & READ_ONLY_FLAG ? LT_READ_ONLY : LT_IMPORTED;
-  return adopt(array, &managed->tensor, (lt_foreign){origin, managed, delete_imported_versioned});
+  return lt_dlpack_adopt(array, &managed->tensor,
+                         (lt_foreign){origin, managed, delete_imported_versioned});
 }
 
 lt_status lt_dlpack_import(lt_array *array, void *managed) {
   if (is_versioned(managed)) return import_versioned(array, managed);
   dl_managed *plain = managed;
-  return adopt(array, &plain->tensor, (lt_foreign){LT_IMPORTED, plain, delete_imported_plain});
+  return lt_dlpack_adopt(array, &plain->tensor,
+                         (lt_foreign){LT_IMPORTED, plain, delete_imported_plain});
 }
