@@ -1,5 +1,6 @@
 local examples = require "spec.support.examples"
 local expect = require "spec.support.expect"
+local lfs = require "lfs"
 local shell = require "spec.support.shell"
 
 describe("the manual", function()
@@ -13,12 +14,28 @@ describe("the manual", function()
     examples.remove_folder(folder)
   end)
 
+  -- Its blocks of code are one script, whose output is its blocks of text.
+  local function check_tutorial(text)
+    local blocks = { lua = "", text = "" }
+    for kind, block in text:gmatch "```(%l+)\n(.-)```" do
+      blocks[kind] = blocks[kind] .. block
+    end
+    local script = ("require('lfs').chdir(%q) %s"):format(folder, blocks.lua)
+    local path = ("%s/lua/?.lua;%s/lua/?/init.lua;;"):format(lfs.currentdir(), lfs.currentdir())
+    local output = shell.lutensor({ "-e", script }, { env = { COLUMNS = 80, LUA_PATH = path } })
+    expect.same(output, blocks.text)
+  end
+
   -- The pages in docs/reference hold the help's examples, which its own spec runs.
   for page in shell.start_line "ls README.md docs/*.md"():gmatch "[^\n]+" do
     it(page .. " has code that runs, and links that lead somewhere", function()
       local text = expect.read(page)
-      for code in text:gmatch "```lua\n(.-)```" do
-        examples.run(code, folder)
+      if page == "docs/tutorial.md" then
+        check_tutorial(text)
+      else
+        for code in text:gmatch "```lua\n(.-)```" do
+          examples.run(code, folder)
+        end
       end
       for link in text:gsub("```.-```", ""):gsub("`.-`", ""):gmatch "%]%(([%w_./-]+%.md)" do
         expect.read((page:match "^.*/" or "") .. link)

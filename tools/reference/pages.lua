@@ -11,7 +11,7 @@ local INTRODUCTION = [[
 # Reference
 
 Every public name, by family. `T.help "name"`, or `?name` at the prompt, gives the same text, and
-`??word` searches it. [Tensors](tensors.md) has the rules for every call, operators and indexing.
+`??word` searches it. [Rules](rules.md) has what holds for many functions, and the edge cases.
 
 - `T` is `require "lutensor"`, and `F` is `T.features`. Before a method, `x` is a tensor or a batch,
   `b` a batch, `f` a frame, `c` a text column, `e` an encoder and `v` a vocabulary.
