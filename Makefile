@@ -48,8 +48,8 @@ INTERLEAVE := $(shell $(CC) -Werror -fschedule-insns -fsched-pressure -E - </dev
   echo -fschedule-insns -fsched-pressure)
 $(BUILD)/obj/avx2/map.o $(BUILD)/obj/avx512/map.o: FILE_FLAGS := $(INTERLEAVE)
 
-SOURCES := $(wildcard src/*/*.c src/frame/*/*.c src/encoder/*/*.c src/io/*/*.c src/bind/*/*.c)
 LOOPS := $(wildcard src/kernel/loops/*.c)
+SOURCES := $(filter-out $(LOOPS) src/compute/openblas/%,$(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(foreach isa,$(ISAS),$(LOOPS:src/kernel/loops/%.c=$(BUILD)/obj/$(isa)/%.o)) \
   $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(patsubst src/%.cc,$(BUILD)/obj/%.o,$(wildcard src/frame/*/*.cc))
 CORE := $(BUILD)/lib/lutensor/core.so

@@ -134,6 +134,37 @@ it("corners have the stated slopes", function()
   same(slope(T.prod, { 2, 0, 3 }), { 0, 6, 0 })
   same(slope(T.cumprod, { 2, 0, 3 }), { 1, 8, 0 })
   same(slope(T.norm, { 0, 0 }), { 0, 0 })
+  same(
+    slope(function(x)
+      return x:norm { p = 3 }
+    end, { 0, 0 }),
+    { 0, 0 }
+  )
+  same(
+    slope(function(x)
+      return x:norm { p = 3, skipnan = true }
+    end, { 0 / 0, -2 }),
+    { 0, -1 },
+    1e-12
+  )
+  same(
+    slope(function(x)
+      return x:interp({ 0, 1, 2 }, { 0, 2, 4 })
+    end, { 0.5, 1 }),
+    { 2, 2 }
+  )
+  same(
+    slope(function(x)
+      return T.nn.gelu(x:to "float16", { approximate = "tanh" })
+    end, { -100, 560 }),
+    { 0, 1 }
+  )
+  same(
+    slope(function(x)
+      return x:rolling("std", 2)[2]
+    end, { 1, 3, math.huge }),
+    { -0.5, 0.5, 0 }
+  )
   same(slope(T.std, { 1, 1 }), { 0, 0 })
   same(slope(T.logsumexp, { -math.huge, 0 }), { 0, 1 })
   same(

@@ -61,6 +61,15 @@ it("the transform of one long signal is that of the same signal among many", fun
   end
 end)
 
+it("a transform does not depend on the count of threads", function()
+  local x, threads = T.randn { 37, 1000 }, T.info().threads
+  local spectra = { x:rfft(), x[{ { 1, 21 } }]:rfft() }
+  T.set_threads(threads == 1 and 3 or 1)
+  local again = { x:rfft(), x[{ { 1, 21 } }]:rfft() }
+  T.set_threads(threads)
+  assert(spectra[1] == again[1] and spectra[2] == again[2])
+end)
+
 describe("cdist", function()
   it("keeps small distances between points far from the origin", function()
     local points = T.randn { 300, 40 } + 1e8

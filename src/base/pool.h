@@ -8,6 +8,7 @@
 enum {
   LT_MAX_THREADS = 64,
   LT_CHUNK_WORK = 1 << 16, // simple element operations that are worth handing to another thread
+  LT_MULTIPLIES_PER_OPERATION = 16, // of a matrix product, that take as long as one of those
 };
 
 // Does the items from `begin` up to, but not including, `end`.

@@ -8,8 +8,8 @@
 #include "array/walk.h"
 #include "base/interrupt.h"
 #include "base/pool.h"
-#include "compute/crosswise.h"
-#include "compute/pass.h"
+#include "compute/chain/crosswise.h"
+#include "compute/chain/pass.h"
 
 // Does the work, once no input is at risk from writing the output.
 static lt_status run_apart(lt_chain *chain, const lt_array *out, bool streams) {

@@ -1,7 +1,7 @@
 // Elementwise work on arrays of one shape. Any operand may overlap the output.
 #pragma once
 
-#include "compute/chain.h"
+#include "compute/chain/chain.h"
 
 // Whether some values make the operation an error.
 bool lt_map_can_fail(lt_op op, lt_dtype dtype);

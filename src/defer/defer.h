@@ -7,7 +7,7 @@
 
 #include <sys/queue.h>
 
-#include "compute/reduce.h"
+#include "compute/reduce/reduce.h"
 
 // How to compute a result from its operands.
 typedef struct {

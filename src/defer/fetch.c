@@ -3,8 +3,8 @@
 
 #include "array/overlap.h"
 #include "array/view.h"
-#include "compute/gather.h"
 #include "compute/map.h"
+#include "compute/pick/gather.h"
 
 enum { TABLE, NUMBERS }; // the operands
 

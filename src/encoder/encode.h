@@ -1,7 +1,7 @@
 // The outputs of an encoder. Each row is written once.
 #pragma once
 
-#include "compute/sparse.h"
+#include "compute/algebra/sparse.h"
 #include "encoder/encoding.h"
 
 // `out` is contiguous, and its last dim is the encoder's width.

@@ -128,15 +128,6 @@ int32_t lt_dictionary_add_padded(lt_dictionary *d, lt_string text) {
   return add(d, text, load_padded);
 }
 
-lt_status lt_dictionary_add_all(lt_dictionary *d, const lt_strings *strings) {
-  const int64_t count = d->strings.count + strings->count;
-  if (count > room_in(d->slot_count)) LT_TRY(grow_table(d, count));
-  LT_TRY(lt_strings_reserve(&d->strings, count, d->strings.size + strings->size));
-  for (int64_t k = 0; k < strings->count; k++)
-    if (lt_dictionary_add_padded(d, lt_strings_at(strings, k)) == 0) return LT_ERROR;
-  return LT_OK;
-}
-
 int32_t lt_dictionary_find(const lt_dictionary *d, lt_string text) {
   if (d->strings.count == 0 || text.length > INT32_MAX) return 0;
   const lt_fingerprint print = fingerprint_of(text, load_exactly);

@@ -23,8 +23,6 @@ int32_t lt_dictionary_add(lt_dictionary *dictionary, lt_string text);
 // The same for a padded string, and quicker.
 int32_t lt_dictionary_add_padded(lt_dictionary *dictionary, lt_string text);
 
-lt_status lt_dictionary_add_all(lt_dictionary *dictionary, const lt_strings *strings);
-
 // Gives the string's code, or 0 if it is not there.
 int32_t lt_dictionary_find(const lt_dictionary *dictionary, lt_string text);
 

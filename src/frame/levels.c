@@ -2,7 +2,7 @@
 #include "frame/levels.h"
 
 #include "base/pool.h"
-#include "compute/radix.h"
+#include "compute/order/radix.h"
 
 enum {
   KEY_BYTES = 7, // of text in a key; the eighth says how much of the string is left

@@ -30,7 +30,7 @@ enum { LT_NARROW = 8 }; // columns, up to which a product would cost more than i
 
 // The loops for the instruction set in use.
 typedef struct {
-  // As in compute/triangular.h, for a narrow matrix.
+  // As in compute/algebra/triangular.h, for a narrow matrix.
   void (*factor_lu)(lt_part a, int32_t *pivots);
   int64_t (*factor_cholesky)(lt_part a);
 

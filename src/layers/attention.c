@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/pool.h"
-#include "compute/matmul.h"
+#include "compute/algebra/matmul.h"
 #include "kernel/along.h"
 #include "kernel/kernel.h"
 #include "kernel/layers.h"
@@ -76,7 +76,7 @@ static lt_status apply_mask(const block *b, const lt_array *scores, int64_t firs
                                              (const void *[]){scores->data, masks.data}, count);
     return LT_OK;
   }
-  exclude(b->terms.data, scores->dtype, count);
+  exclude(b->terms.data, scores->dtype, count); // the terms are not in use yet
   lt_kernels.map[LT_OP_where][scores->dtype](
       scores->data, (const void *[]){masks.data, scores->data, b->terms.data}, count);
   return LT_OK;
@@ -96,7 +96,8 @@ static double exponentiate_row(block *b, int64_t row, int64_t first_key, int64_t
   const double earlier = b->largest[row];
   const double own = loops->largest(scores, seen);
   b->largest[row] = own > earlier ? own : earlier;
-  const double rescale = first_key == 0 || b->largest[row] == earlier ? 1 : exp(earlier - own);
+  const bool has_risen = first_key > 0 && b->largest[row] != earlier;
+  const double rescale = has_risen ? exp(earlier - own) : 1;
   b->totals[row] =
       b->totals[row] * rescale + loops->exponentiate(terms, scores, seen, b->largest[row], false);
   return rescale;
@@ -116,7 +117,8 @@ static lt_status attend_to_keys(block *b, int64_t first_key, int64_t keys) {
   for (int64_t row = 0; row < b->count; row++)
     rescales[row] = exponentiate_row(b, row, first_key, keys);
   LT_TRY(lt_matmul(&part, &terms, &values));
-  for (int64_t row = 0; first_key > 0 && row < b->count; row++)
+  if (first_key == 0) return LT_OK;
+  for (int64_t row = 0; row < b->count; row++)
     lt_layers[part.dtype].scale_and_add(lt_element(&b->sums, row * width), lt_row_of(&part, row),
                                         width, rescales[row]);
   return LT_OK;
@@ -195,7 +197,7 @@ static lt_status spread_mask(lt_array *spread, const lt_array *mask, int leading
 }
 
 static lt_status run_attention(const void *args, const lt_array *out, const lt_array *operands) {
-  enum { MULTIPLIES_PER_OPERATION = 16, WORK_PER_SCORE = 4, WORK_PER_BLOCK = 1024 };
+  enum { WORK_PER_SCORE = 4, WORK_PER_BLOCK = 1024 };
   const int leading = out->ndim - 2;
   const int64_t *q = operands[Q].shape + leading, *k = operands[K].shape + leading,
                 *v = operands[V].shape + leading;
@@ -211,7 +213,7 @@ static lt_status run_attention(const void *args, const lt_array *out, const lt_a
     lt_fill(out, LT_BOOL, &(uint8_t){0});
     return LT_OK;
   }
-  const int64_t per_score = WORK_PER_SCORE + (q[1] + v[1]) / MULTIPLIES_PER_OPERATION;
+  const int64_t per_score = WORK_PER_SCORE + (q[1] + v[1]) / LT_MULTIPLIES_PER_OPERATION;
   const int64_t work = lt_capped_mul(lt_min(QUERIES, q[0]) * k[0], per_score);
   const int64_t items = lt_product(leading, out->shape) * job.blocks;
   return lt_parallel_for(items, lt_grain(lt_capped_add(work, WORK_PER_BLOCK)), attend_blocks, &job);

@@ -2,7 +2,7 @@
 // That matrix is made for a tile of windows at a time, so the scratch memory does not grow with the
 // images.
 #include "base/pool.h"
-#include "compute/matmul.h"
+#include "compute/algebra/matmul.h"
 #include "kernel/kernel.h"
 #include "layers/blocks.h"
 #include "layers/filters.h"
@@ -92,7 +92,6 @@ static lt_status convolve_tiles(const void *argument, int64_t begin, int64_t end
 
 static lt_status convolve_packed(const convolution_args *args, const lt_array *out,
                                  const lt_array *x) {
-  enum { MULTIPLIES_PER_OPERATION = 16 };
   const lt_window *window = &args->request.window;
   const lt_array *weights = &args->weights;
   if (lt_can_filter(window, weights, x))
@@ -109,7 +108,7 @@ static lt_status convolve_packed(const convolution_args *args, const lt_array *o
   const int64_t fitting = TILE / (job.depth + job.outputs) / WINDOW_UNIT * WINDOW_UNIT;
   job.tile = lt_min(job.windows, lt_max(FEWEST_WINDOWS, fitting));
   job.tiles = lt_ceil_div(job.windows, job.tile);
-  const int64_t work = job.tile * job.depth * (1 + job.outputs / MULTIPLIES_PER_OPERATION);
+  const int64_t work = job.tile * job.depth * (1 + job.outputs / LT_MULTIPLIES_PER_OPERATION);
   return lt_parallel_for(args->request.groups * job.tiles, lt_grain(work), convolve_tiles, &job);
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/pool.h"
-#include "compute/matmul.h"
+#include "compute/algebra/matmul.h"
 #include "kernel/kernel.h"
 #include "kernel/layers.h"
 #include "layers/blocks.h"
@@ -114,7 +114,7 @@ static lt_status refuse_layout(lt_phrase a, lt_phrase b) {
 }
 
 static lt_status run_distances(const void *args, const lt_array *out, const lt_array *operands) {
-  enum { MULTIPLIES_PER_OPERATION = 16, WORK_PER_BLOCK = 1024 };
+  enum { WORK_PER_BLOCK = 1024 };
   (void)args;
   const int last = out->ndim - 1;
   const int64_t rows = out->shape[last - 1], columns = out->shape[last],
@@ -128,7 +128,7 @@ static lt_status run_distances(const void *args, const lt_array *out, const lt_a
   const distance_job job = {out, &operands[0], &operands[1], lt_ceil_div(rows, ROWS),
                             lt_ceil_div(columns, COLUMNS)};
   const int64_t work =
-      lt_min(rows, ROWS) * lt_min(columns, COLUMNS) * (2 + width / MULTIPLIES_PER_OPERATION);
+      lt_min(rows, ROWS) * lt_min(columns, COLUMNS) * (2 + width / LT_MULTIPLIES_PER_OPERATION);
   return lt_parallel_for(lt_product(last - 1, out->shape) * job.down * job.across,
                          lt_grain(work + WORK_PER_BLOCK), fill_blocks, &job);
 }

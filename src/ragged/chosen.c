@@ -4,7 +4,7 @@
 
 #include "array/overlap.h"
 #include "base/interrupt.h"
-#include "compute/gather.h"
+#include "compute/pick/gather.h"
 
 typedef struct {
   const lt_choice *choice;

@@ -5,7 +5,7 @@
 
 #include "array/view.h"
 #include "compute/map.h"
-#include "compute/unique.h"
+#include "compute/order/unique.h"
 #include "ragged/mask.h"
 #include "tensor/along.h"
 #include "tensor/search.h"

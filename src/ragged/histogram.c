@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "array/view.h"
-#include "compute/count.h"
+#include "compute/count/count.h"
 #include "compute/map.h"
 #include "ragged/count.h"
 #include "tensor/reduce.h"

@@ -3,8 +3,8 @@
 #include "ragged/index.h"
 
 #include "array/view.h"
-#include "compute/gather.h"
 #include "compute/map.h"
+#include "compute/pick/gather.h"
 #include "compute/sequence.h"
 #include "ragged/chosen.h"
 #include "ragged/mask.h"

@@ -1,7 +1,7 @@
 // Masks of batches. See ragged/outline.h.
 #pragma once
 
-#include "compute/mask.h"
+#include "compute/pick/mask.h"
 #include "ragged/outline.h"
 
 // How many bits are set in each example. The mask has a bit for each element of the batch.

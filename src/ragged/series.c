@@ -1,7 +1,7 @@
 // The threads share the examples, and run the plain series on each.
 #include "ragged/series.h"
 
-#include "compute/series.h"
+#include "compute/series/series.h"
 
 typedef struct {
   const lt_tensor *result, *x;

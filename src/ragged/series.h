@@ -1,7 +1,7 @@
 // Series whose settings differ between the examples. See ragged/outline.h.
 #pragma once
 
-#include "compute/rolling.h"
+#include "compute/series/rolling.h"
 #include "ragged/outline.h"
 
 typedef struct {

@@ -2,10 +2,10 @@
 #include "ragged/stacked.h"
 
 #include "array/view.h"
+#include "compute/algebra/lapack.h"
+#include "compute/count/onehot.h"
 #include "compute/join.h"
-#include "compute/lapack.h"
 #include "compute/map.h"
-#include "compute/onehot.h"
 #include "tensor/join.h"
 #include "tensor/promote.h"
 #include "tensor/reduce.h"

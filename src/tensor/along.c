@@ -1,10 +1,10 @@
 // Plans operations along a dim: the dims before it are the loop.
 #include "tensor/along.h"
 
-#include "compute/reduce.h"
-#include "compute/scan.h"
-#include "compute/series.h"
-#include "compute/sort.h"
+#include "compute/order/sort.h"
+#include "compute/reduce/reduce.h"
+#include "compute/series/scan.h"
+#include "compute/series/series.h"
 #include "tensor/plan.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 // The along-a-dim family. Each takes batches. The dim counts from 0, and has been checked.
 #pragma once
 
-#include "compute/ranks.h"
-#include "compute/rolling.h"
+#include "compute/order/ranks.h"
+#include "compute/series/rolling.h"
 #include "tensor/tensor.h"
 
 typedef enum {

@@ -5,8 +5,8 @@
 
 #include "array/view.h"
 #include "base/short_copy.h"
-#include "compute/ids.h"
 #include "compute/map.h"
+#include "compute/pick/ids.h"
 #include "tensor/labels.h"
 
 lt_status lt_batch_allocate(lt_tensor *result, lt_dtype dtype, const lt_label *labels) {

@@ -2,8 +2,8 @@
 #include "tensor/contract.h"
 
 #include "array/view.h"
+#include "compute/algebra/matmul.h"
 #include "compute/map.h"
-#include "compute/matmul.h"
 #include "tensor/plan.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // Sums of products over indexed dims, for plain tensors. They are lowered to matrix products.
 #pragma once
 
-#include "compute/contraction.h"
+#include "compute/algebra/contraction.h"
 #include "tensor/tensor.h"
 
 // A call of einsum, or of contract.

@@ -3,8 +3,8 @@
 
 #include "array/overlap.h"
 #include "array/view.h"
-#include "compute/gather.h"
 #include "compute/map.h"
+#include "compute/pick/gather.h"
 #include "tensor/elementwise.h"
 #include "tensor/plan.h"
 

@@ -1,7 +1,7 @@
 // Operations that read or write at ids. Dims count from 0, and have been checked.
 #pragma once
 
-#include "compute/ids.h"
+#include "compute/pick/ids.h"
 #include "defer/defer.h"
 #include "tensor/tensor.h"
 

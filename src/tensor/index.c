@@ -3,10 +3,10 @@
 
 #include "array/overlap.h"
 #include "array/view.h"
-#include "compute/gather.h"
-#include "compute/ids.h"
 #include "compute/map.h"
-#include "compute/mask.h"
+#include "compute/pick/gather.h"
+#include "compute/pick/ids.h"
+#include "compute/pick/mask.h"
 #include "tensor/batch.h"
 #include "tensor/elementwise.h"
 #include "tensor/gather.h"

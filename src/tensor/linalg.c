@@ -1,7 +1,7 @@
 // The shapes and names of what LAPACK gives.
 #include "tensor/linalg.h"
 
-#include "compute/lapack.h"
+#include "compute/algebra/lapack.h"
 #include "tensor/contract.h"
 #include "tensor/plan.h"
 

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "compute/bucket.h"
-#include "compute/onehot.h"
-#include "compute/reduce.h"
+#include "compute/count/bucket.h"
+#include "compute/count/onehot.h"
+#include "compute/reduce/reduce.h"
 #include "tensor/plan.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // The one-hot family. Each takes batches, and a `result` that may be a target.
 #pragma once
 
-#include "compute/ids.h"
+#include "compute/pick/ids.h"
 #include "kernel/kernel.h"
 #include "tensor/tensor.h"
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "compute/map.h"
-#include "compute/sort.h"
+#include "compute/order/sort.h"
 #include "tensor/plan.h"
 
 typedef struct {

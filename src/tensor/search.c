@@ -1,11 +1,11 @@
 // Plans searches, and labels counts. A dim whose size depends on values is dynamic.
 #include "tensor/search.h"
 
-#include "compute/bucket.h"
-#include "compute/count.h"
-#include "compute/lookup.h"
+#include "compute/count/bucket.h"
+#include "compute/count/count.h"
 #include "compute/map.h"
-#include "compute/unique.h"
+#include "compute/order/unique.h"
+#include "compute/pick/lookup.h"
 #include "tensor/plan.h"
 
 // Gives a result for each element of x, from all of `table`. A Lua number is first rounded to a

@@ -1,7 +1,7 @@
 // Fourier transforms of tensors and batches.
 #pragma once
 
-#include "compute/fourier.h"
+#include "compute/fft/fourier.h"
 #include "tensor/tensor.h"
 
 enum { LT_USUAL_LENGTH = -1 }; // for `n`: the one that suits each signal

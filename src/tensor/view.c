@@ -2,8 +2,8 @@
 #include "tensor/view.h"
 
 #include "array/view.h"
-#include "compute/ids.h"
 #include "compute/map.h"
+#include "compute/pick/ids.h"
 #include "tensor/labels.h"
 
 void lt_view_start(lt_view *view, const lt_tensor *source) {

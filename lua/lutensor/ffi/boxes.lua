@@ -7,7 +7,7 @@ local boxes = {}
 local cast, band, getmetatable = ffi.cast, require("bit").band, getmetatable
 local metatable = core.metatable
 
----@class lutensor.Layout
+---@class lutensor.BoxLayout
 ---@field box_type string A C declaration.
 ---@field dtypes string[] In the order of the core's numbers for them, which start from 0.
 ---@field mode lightuserdata An int, which is not zero inside a fused function.

@@ -2,12 +2,14 @@
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
-local fit = require "lutensor.grad.fit"
+local regions = require "lutensor.grad.regions"
 local sums = require "lutensor.grad.sums"
 local pairs, type = compat.pairs, type
 local T, private = core.public, core.private
 
 local backward = {}
+
+local ITSELF, NOWHERE = { false }, {}
 
 ---@class lutensor.Pass
 ---@field tracked table<any, boolean>
@@ -16,6 +18,7 @@ local backward = {}
 
 ---A call as its rule sees it: each argument and option under its name, and these. Its tensors have
 ---no names, and its batches have only the examples that the gradient reaches.
+---A rule may keep work here for its other parameters, under a name that is no parameter.
 ---@class lutensor.RuleCall
 ---@field result any The first.
 ---@field results any[] All, if it gives several.
@@ -60,46 +63,49 @@ local function call_for_rule(pass, entry, ids)
   return call
 end
 
+---The places in a parameter's value that hold tracked tensors. False is the value itself.
 ---@param pass lutensor.Pass
----@param call lutensor.RuleCall
+---@param value any
+---@return (integer|false)[]
+local function tracked_places(pass, value)
+  if type(value) ~= "table" then return pass.tracked[value] and ITSELF or NOWHERE end
+  local places = {}
+  for place, item in ipairs(value) do
+    if pass.tracked[item] then places[#places + 1] = place end
+  end
+  return places
+end
+
+---@param value any
+---@param place integer|false
+local function at(value, place)
+  return place and value[place] or value
+end
+
+---@param pass lutensor.Pass
+---@param entry lutensor.Entry
 ---@param share lutensor.Share That of the result. With several, its value is a table.
----@param parameter string
----@param place integer? In that, if it is a list.
-local function apply_rule(pass, call, share, parameter, place)
-  local part = call.operation.rule[parameter](share.value, call, place)
-  if not part then return end
-  local x, model = call.given[parameter], call[parameter]
-  if place then
-    x, model = x[place], model[place]
-  end
-  sums.add(pass, x, model, part, share)
-end
-
----@param pass lutensor.Pass
----@param entry lutensor.Entry
----@param share lutensor.Share
----@param parameter string
----@param place integer?
-local function apply_route(pass, entry, share, parameter, place)
-  local moved = entry.operation.rule[parameter](share, entry.values, place)
-  local x = entry.values[parameter]
-  if moved then sums.add_moved(pass, place and x[place] or x, moved) end
-end
-
----@param pass lutensor.Pass
----@param entry lutensor.Entry
----@param share lutensor.Share
-local function share_out(pass, entry, share)
-  local apply, subject = apply_route, entry --[[@as any]]
-  if not entry.operation.rule.is_route then
-    local ids = share.ids and T.is_batch(entry.results[1]) and share.ids or nil
-    apply, subject = apply_rule, call_for_rule(pass, entry, ids)
-  end
+local function apply_rule(pass, entry, share)
+  local ids = share.ids and T.is_batch(entry.results[1]) and share.ids or nil
+  local call = call_for_rule(pass, entry, ids)
   for _, parameter in ipairs(entry.operation.inputs) do
     local value = entry.values[parameter]
-    if pass.tracked[value] then apply(pass, subject, share, parameter) end
-    for place = 1, type(value) == "table" and #value or 0 do
-      if pass.tracked[value[place]] then apply(pass, subject, share, parameter, place) end
+    for _, place in ipairs(tracked_places(pass, value)) do
+      local part = entry.operation.rule[parameter](share.value, call, place)
+      if part then sums.add(pass, at(value, place), at(call[parameter], place), part, share) end
+    end
+  end
+end
+
+---@param pass lutensor.Pass
+---@param entry lutensor.Entry
+---@param share lutensor.Share
+local function apply_route(pass, entry, share)
+  for _, parameter in ipairs(entry.operation.inputs) do
+    local value = entry.values[parameter]
+    for _, place in ipairs(tracked_places(pass, value)) do
+      local moved = entry.operation.rule[parameter](share, entry.values, place)
+      if moved then sums.add_moved(pass, at(value, place), moved) end
     end
   end
 end
@@ -126,8 +132,9 @@ local function go_back_through(pass, entry)
   end
   if not share then return end
   if rule.mixes_examples and pass.count then refuse_crossing(entry.operation) end
-  local needs_all = rule.mixes_examples and not rule.is_route
-  share_out(pass, entry, needs_all and share.ids and sums.widened(pass, results[1], share) or share)
+  if rule.is_route then return apply_route(pass, entry, share) end
+  if rule.mixes_examples and share.ids then share = sums.widened(pass, results[1], share) end
+  apply_rule(pass, entry, share)
 end
 
 ---@param tape lutensor.Tape
@@ -138,7 +145,7 @@ function backward.run(tape, loss)
   if not tape.tracked[loss] then return pass end
   local owners = pass.count and T.range(pass.count, { dtype = "int64" })
   local x = prepared(loss)
-  sums.add(pass, loss, x, fit.zeros(x) + 1, { owners = owners })
+  sums.add(pass, loss, x, regions.zeros(x) + 1, { owners = owners })
   local entries = tape.entries
   for k = #entries, 1, -1 do
     local entry = entries[k]

@@ -1,20 +1,13 @@
 -- Undoes broadcasting and promotion: gives a rule's result the shape and the dtype of its input.
 local core = require "lutensor.core"
 local regions = require "lutensor.grad.regions"
-local are_equal = require("lutensor.operations.common").are_equal
+local operations = require "lutensor.operations.common"
+local are_equal, as = operations.are_equal, operations.as
 local T, private = core.public, core.private
 
 local fit = {}
 
 local KEEP = { keepdim = true }
-
----@param x any
----@param dtype string
-function fit.as(x, dtype)
-  return x.dtype == dtype and x or x:to(dtype)
-end
-
-fit.zeros = regions.zeros
 
 ---Sums along a dim only in the examples that broadcast it.
 ---@param g any
@@ -86,7 +79,7 @@ function fit.to(g, x, by_example)
     g = summed_to_rank(g, x.ndim)
   end
   if T.is_batch(x) and not T.is_batch(g) then g = regions.zeros(x) + g end
-  return fit.as(g, x.dtype)
+  return as(g, x.dtype)
 end
 
 ---Whether g fits a batch of matrices, but for having just one row in each example.

@@ -78,7 +78,7 @@ end
 ---@type table<function|string, lutensor.Operation>
 local described = {}
 
----Brackets do several jobs.
+---Which rule `x[index]` needs: that of `.data`, another field, picking examples, or indexing.
 ---@param x any
 ---@param index any
 ---@return string key Of the rule.

@@ -63,11 +63,7 @@ end
 ---As a matrix, whose rows are all of its first dims.
 local function as_rows(x)
   if x.ndim <= 2 then return x.ndim == 1 and x:unsqueeze(1) or x end
-  local dims = {}
-  for dim = 1, x.ndim - 1 do
-    dims[dim] = dim
-  end
-  return x:flatten(dims)
+  return x:flatten(common.first_dims(x.ndim - 1))
 end
 
 ---The sum of the outer products of the rows of u and v, which is the gradient of x.

@@ -39,8 +39,8 @@ end
 ---@param value any
 ---@param is_list boolean Whether its parameter takes a list of tensors.
 local function with_lists_joined(value, is_list)
-  if not is_list then return as_one_tensor(value) end
-  for place = 1, type(value) == "table" and #value or 0 do
+  if not is_list or type(value) ~= "table" then return as_one_tensor(value) end
+  for place = 1, #value do
     value[place] = as_one_tensor(value[place])
   end
   return value

@@ -1,5 +1,6 @@
 -- A gradient that is zero outside some region, as that of a slice is. Many of those are added into
 -- one tensor, so that a loop over the rows of a tensor does not make a whole tensor for each.
+local as = require("lutensor.operations.common").as
 local core = require "lutensor.core"
 local taping = require "lutensor.base.taping"
 local T = core.public
@@ -12,7 +13,7 @@ local regions = {}
 ---@field dim integer? Along which `ids` count.
 ---@field ids any As `gather` takes them; or positions among all the elements.
 
----@alias lutensor.Part { value: any, region: lutensor.Region }
+---@alias lutensor.RegionPart { value: any, region: lutensor.Region }
 
 ---For each kind: how to add to a region, and how to read it.
 local KINDS = { box = {}, along = {}, elements = {} }
@@ -54,7 +55,7 @@ end
 
 ---@param value any
 ---@param spec table
----@return lutensor.Part
+---@return lutensor.RegionPart
 function regions.box(value, spec)
   return { value = value, region = { kind = "box", spec = spec } }
 end
@@ -62,7 +63,7 @@ end
 ---@param value any
 ---@param dim integer
 ---@param ids any
----@return lutensor.Part
+---@return lutensor.RegionPart
 function regions.along(value, dim, ids)
   return { value = value, region = { kind = "along", dim = dim, ids = ids } }
 end
@@ -70,7 +71,7 @@ end
 ---@param value any
 ---@param dim integer From 1.
 ---@param ids any A vector, with one for each position of that dim of the value.
----@return lutensor.Part
+---@return lutensor.RegionPart
 function regions.rows(value, dim, ids)
   for other = 1, value.ndim do
     if other ~= dim then ids = ids:unsqueeze(other) end
@@ -80,7 +81,7 @@ end
 
 ---@param value any
 ---@param ids any
----@return lutensor.Part
+---@return lutensor.RegionPart
 function regions.elements(value, ids)
   return { value = value, region = { kind = "elements", ids = ids } }
 end
@@ -109,15 +110,14 @@ local add_up = taping.as_one("add_regions", function(model, values, places)
   local count = T.is_batch(values[1]) and #values[1] or nil
   local total = regions.zeros(model, count, regions.summed_as(model.dtype))
   for k, value in ipairs(values) do
-    if value.dtype ~= total.dtype then value = value:to(total.dtype) end
-    KINDS[places[k].kind].add(total, places[k], value)
+    KINDS[places[k].kind].add(total, places[k], as(value, total.dtype))
   end
-  return total.dtype == model.dtype and total or total:to(model.dtype)
+  return as(total, model.dtype)
 end)
 
 ---A tensor like the model, or a batch of them if the parts are batches.
 ---@param model any
----@param parts lutensor.Part[]
+---@param parts lutensor.RegionPart[]
 function regions.total(model, parts)
   local values, places = {}, {}
   for k, part in ipairs(parts) do

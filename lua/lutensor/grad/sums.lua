@@ -3,6 +3,7 @@
 -- After control flow, a gradient may reach only some examples. It then holds just those, and so do
 -- the rules that it goes through. An example that it does not reach thus adds nothing, not even
 -- NaN.
+local as = require("lutensor.operations.common").as
 local core = require "lutensor.core"
 local fit = require "lutensor.grad.fit"
 local regions = require "lutensor.grad.regions"
@@ -12,20 +13,22 @@ local T, private = core.public, core.private
 local sums = {}
 
 local INT64 = { dtype = "int64" }
-local MOST_SUMMANDS = 8 -- for a plain tensor, since each has a copy of it for each example
+-- A plain tensor's summands are merged at this many, since each holds a copy for every example.
+local MOST_SUMMANDS = 8
 
 ---Some of a tensor's gradient. If the loss is a batch, a plain tensor counts as one too.
 ---@class lutensor.Share
 ---@field value any
 ---@field ids any The examples of the tensor that the value has, or nil for all.
 ---@field owners any If the loss is a batch: the example of the loss for each of the value's.
----@field row integer? If it is for just this row of each example; or 0, if the ids may repeat.
+---@field row integer? If it is for just this row of each example.
+---@field is_piece boolean? It is for one row, or its ids may repeat, so it cannot be used as it is.
 
 ---One of the list of shares that a tensor has been given. Those for the same examples are added up.
 ---@class lutensor.Summand: lutensor.Share
 ---@field earlier lutensor.Summand?
 ---@field number integer In the list.
----@field parts lutensor.Part[]? Still to be added to the value.
+---@field parts lutensor.RegionPart[]? Still to be added to the value.
 ---@field is_one_row boolean? The value has one row for each example, which stands for them all.
 ---@field model any For those two: the summand's examples of the tensor.
 
@@ -39,9 +42,9 @@ end
 local add_up = taping.as_one("add_examples", function(model, count, values, ids, rows)
   local total = regions.zeros(model, count, regions.summed_as(model.dtype))
   for k, value in ipairs(values) do
-    private.add_to_examples(total, ids[k], fit.as(value, total.dtype), rows[k])
+    private.add_to_examples(total, ids[k], as(value, total.dtype), rows[k])
   end
-  return fit.as(total, model.dtype)
+  return as(total, model.dtype)
 end)
 
 ---The examples that any of the shares has, or nil if that is all.
@@ -118,7 +121,7 @@ function sums.take(pass, x, takes_one_row)
   local summand = pass.sums[x] --[[@as lutensor.Summand?]]
   if not summand then return nil end
   pass.sums[x] = nil
-  if not (summand.earlier or summand.row) then
+  if not (summand.earlier or summand.is_piece) then
     return takes_one_row and summand.is_one_row and summand or finished(summand)
   end
   local shares = {}
@@ -192,20 +195,20 @@ end
 ---@return lutensor.Summand
 local function summand_for(pass, x, ids, owners)
   local latest = pass.sums[x]
-  if latest and rawequal(latest.ids, ids) and not latest.row then
+  if latest and rawequal(latest.ids, ids) and not latest.is_piece then
     return latest.is_one_row and finished(latest) or latest
   end
   if latest and latest.number >= MOST_SUMMANDS and not T.is_batch(x) then
     append(pass, x, sums.take(pass, x) --[[@as lutensor.Share]])
   end
-  return append(pass, x, { ids = ids, owners = owners, number = 1, value = false })
+  return append(pass, x, { ids = ids, owners = owners })
 end
 
 ---Adds what a rule gave.
 ---@param pass lutensor.Pass
 ---@param x any
 ---@param model any x as the rule saw it.
----@param part any A tensor, a batch, a number or a lutensor.Part.
+---@param part any A tensor, a batch, a number or a lutensor.RegionPart.
 ---@param share { ids: any, owners: any } The one that the rule got.
 function sums.add(pass, x, model, part, share)
   local ids, owners = share.ids, share.owners
@@ -231,8 +234,8 @@ end
 ---@param share lutensor.Share
 function sums.add_moved(pass, x, share)
   if not T.is_batch(x) then return sums.add(pass, x, x, share.value, share) end
-  share.value = fit.as(share.value, x.dtype)
-  if share.row then return append(pass, x, share) end
+  share.value = as(share.value, x.dtype)
+  if share.is_piece then return append(pass, x, share) end
   local is_all = not share.ids or #share.ids == #x
   local summand = summand_for(pass, x, not is_all and share.ids or nil, share.owners)
   summand.value = summand.value and summand.value + share.value or share.value

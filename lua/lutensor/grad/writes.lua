@@ -67,15 +67,21 @@ local function copy_constants(places)
   end
 end
 
+---@param tape lutensor.Tape
+---@param storage lightuserdata
+local function unshare_tracked(tape, storage)
+  for x in pairs(tape.tracked) do
+    if private.storage_of(x) == storage then private.unshare(x) end
+  end
+end
+
 ---@param target any
 local function protect_tapes(target)
   local storage = private.storage_of(target)
   for _, tape in ipairs(tapes.running) do
     local holdings = holdings_of(tape)
     copy_constants(holdings.constants[storage] or {})
-    for x in pairs(holdings.is_lent[storage] and tape.tracked or {}) do
-      if private.storage_of(x) == storage then private.unshare(x) end
-    end
+    if holdings.is_lent[storage] then unshare_tracked(tape, storage) end
     holdings.constants[storage], holdings.is_lent[storage] = nil, nil
   end
 end

@@ -1,6 +1,7 @@
 -- Algebra that is made of products and factorisations.
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
+local publish = require "lutensor.operations.publish"
 local core = require "lutensor.core"
 local taping = require "lutensor.base.taping"
 local T = core.public
@@ -152,7 +153,7 @@ function algebra.matrix_power(a, n, ...)
   return a.names and power:rename(a.names) or power
 end
 
-local public = common.operations(algebra)
+local public = publish(algebra)
 public.pinv = taping.as_one("pinv", public.pinv)
 
 return public

@@ -2,10 +2,8 @@
 -- so take batches and names as those do. A size may therefore be a batch, and is compared with T.eq
 -- and the like.
 local check = require "lutensor.base.check"
-local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local T = core.public
-local pairs, unpack = compat.pairs, compat.unpack
 
 local common = {}
 
@@ -219,64 +217,6 @@ end
 function common.promoted(a, b)
   if a == b then return a end
   return T.maximum(T.zeros({ 1 }, { dtype = a }), T.zeros({ 1 }, { dtype = b })).dtype
-end
-
----The arguments of each example, or nil if none is a batch. A batch may also be an option.
----@param arguments table Packed.
----@return table[]?
-local function arguments_of_examples(arguments)
-  local each
-  for key, value in pairs(arguments) do
-    local is_options = type(value) == "table"
-      and type(key) == "number"
-      and value[1] == nil
-      and arguments.n
-    local own = T.is_batch(value) and value:examples()
-      or is_options and arguments_of_examples(value)
-    for i, example in ipairs(own or {}) do
-      each = each or {}
-      each[i] = each[i] or {}
-      each[i][key] = example
-    end
-  end
-  for _, own in ipairs(each or {}) do
-    for key, value in pairs(arguments) do
-      if own[key] == nil then own[key] = value end
-    end
-  end
-  return each
-end
-
----After a failure, this finds the example that is at fault. If none is, it gives the batch of their
----results.
----@param name string
----@param fn function
----@param fault any
-local function run_on_each(name, fn, fault, ...)
-  local ok, each = pcall(arguments_of_examples, compat.pack(...))
-  if not (ok and each) then check.blame(name, fault) end
-  local results = {}
-  for i, own in ipairs(each or {}) do
-    results[i] = check.as(("%s: example %d"):format(name, i), fn, unpack(own, 1, own.n))
-  end
-  if fault ~= common.BY_EXAMPLE then check.blame(name, fault) end
-  return T.batch(results)
-end
-
----Gives the functions of a table as users get them: an error has the operation's name, and any
----example's.
----@param functions table<string, function>
----@return table<string, function>
-function common.operations(functions)
-  local public = {}
-  for name, fn in pairs(functions) do
-    public[name] = function(...)
-      local results = compat.pack(pcall(fn, ...))
-      if results[1] then return unpack(results, 2, results.n) end
-      return run_on_each(name, fn, results[2], ...)
-    end
-  end
-  return public
 end
 
 return common

@@ -1,7 +1,8 @@
--- The layers of T.nn that are as quick in Lua, since their steps run as one pass. src/layers has
--- the others.
+-- The layers of T.nn that are made of other operations, and gelu's options. src/layers has the
+-- rest.
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
+local publish = require "lutensor.operations.publish"
 local core = require "lutensor.core"
 local taping = require "lutensor.base.taping"
 local T = core.public
@@ -27,9 +28,7 @@ end
 ---Runs a formula in a float dtype that is wide enough, and rounds once.
 ---@param x any
 ---@param formula fun(x: any): any
-local function activate(x, formula)
-  if type(x) == "number" then return formula(x) end
-  x = common.operand("x", x)
+local function in_wide_floats(x, formula)
   local dtype, work = common.real_dtypes(x.dtype)
   return common.as(formula(common.as(x, work)), dtype)
 end
@@ -48,7 +47,7 @@ function nn.dropout(x, p, options, ...)
   options = check.options("dropout", options, "generator", ...)
   if p == nil then p = 0.5 end
   check.that(type(p) == "number" and p >= 0 and p <= 1, "dropout", "p", "a number from 0 to 1", p)
-  return activate(common.operand("x", x), function(real)
+  return in_wide_floats(common.operand("x", x), function(real)
     local draws =
       core.inner.uniform_like(real, { dtype = "float32", generator = options.generator })
     return T.where(draws:ge(p), real * (p < 1 and 1 / (1 - p) or 0), 0)
@@ -86,14 +85,14 @@ function nn.cross_entropy(logits, ids, options, ...)
   logits, ids = common.of_rank("logits", logits, 1, "{..., classes}"), common.operand("ids", ids)
   check_ids(logits, ids, base)
   if base == 0 then ids = common.as(ids, ids.dtype:find "float" and "float64" or "int64") + 1 end
-  return activate(logits, function(real)
+  return in_wide_floats(logits, function(real)
     local chosen = real:gather(-1, ids:unsqueeze(-1))
     local losses = (real - chosen):logsumexp(-1)
     return T.where(chosen:select(-1, 1):eq(-math.huge), math.huge, losses)
   end)
 end
 
-local public = common.operations(nn)
+local public = publish(nn)
 public.linear = taping.as_one("linear", public.linear)
 public.cross_entropy = taping.as_one("cross_entropy", public.cross_entropy)
 

@@ -2,6 +2,7 @@
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
+local publish = require "lutensor.operations.publish"
 local memory = require "lutensor.base.memory"
 
 local numbers = {}
@@ -39,4 +40,4 @@ function numbers.hann(n, options, ...)
   return common.as(T.where(T.eq(n, 1), 1, window), dtype)
 end
 
-return common.operations(numbers)
+return publish(numbers)

@@ -1,6 +1,7 @@
 -- Random choices.
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
+local publish = require "lutensor.operations.publish"
 local core = require "lutensor.core"
 local T, uniform_like = core.public, core.inner.uniform_like
 
@@ -67,4 +68,4 @@ function sampling.multinomial(weights, n, options, ...)
   )
 end
 
-return common.operations(sampling)
+return publish(sampling)

@@ -2,6 +2,7 @@
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
+local publish = require "lutensor.operations.publish"
 local compat = require "lutensor.base.compat"
 local taping = require "lutensor.base.taping"
 
@@ -31,14 +32,11 @@ function search.bincount(ids, n, options, ...)
   options = check.options("bincount", options, "base weights", ...)
   ids = common.operand("ids", ids)
   local weights = common.operand("weights", options.weights)
-  for d = 1, math.max(ids.ndim, weights.ndim) do
-    if ids.ndim ~= weights.ndim then
-      common.refuse(
-        "weights has shape %s, but must have that of ids, %s",
-        common.shape_text(weights),
-        common.shape_text(ids)
-      )
-    end
+  if ids.ndim ~= weights.ndim then
+    local message = "weights has shape %s, but must have that of ids, %s"
+    common.refuse(message, common.shape_text(weights), common.shape_text(ids))
+  end
+  for d = 1, ids.ndim do
     common.check_pair(ids, d, weights, d, "the same")
   end
   local base = check.count("bincount", options, "base", 0, 1) or 1
@@ -49,7 +47,8 @@ function search.bincount(ids, n, options, ...)
   local places = common.as(ids:rename():flatten(), "int64")
   if base == 0 then places = places + 1 end
   local totals = T.zeros { n }
-  if T.is_batch(ids) or T.is_batch(weights) then -- which needs a batch to add to
+  if T.is_batch(ids) or T.is_batch(weights) then
+    -- Adding a batch of zeros makes the totals a batch, which scatter_add_ then needs.
     totals = totals
       + T.zeros_like(T.add(ids:sum { empty = 0 }, weights:sum()), { dtype = "float64" })
   end
@@ -78,17 +77,18 @@ function search.interp(x, xs, ys, ...)
   -- A first stretch, of no slope, takes what lies before the points. A last one takes what lies
   -- after.
   local stretch = xs:searchsorted(flat, { side = "right" })
-  local slopes = (ys:diff() / steps):pad(1, 1, 1):index_select(1, stretch)
+  local slopes = (ys:diff() / T.where(steps:eq(0), 1, steps)):pad(1, 1, 1):index_select(1, stretch)
   local starts = T.cat({ xs:narrow(1, 1, 1), xs }):index_select(1, stretch)
   local levels = T.cat({ ys:narrow(1, 1, 1), ys }):index_select(1, stretch)
   local along = flat:clamp(xs:select(1, 1), xs:select(1, -1)) - starts
-  local y = T.where(along:eq(0), levels, levels + slopes * along) -- a slope may be infinite
+  local would_be_nan = along:eq(0):logical_and(slopes:isfinite():logical_not())
+  local y = levels + T.where(would_be_nan, 0, slopes) * along
   y = common.as(y, dtype):reshape(x.shape)
   if is_number and T.is_tensor(y) then return common.as_number(y) end
   return x.names and y:rename(x.names) or y
 end
 
-local public = common.operations(search)
+local public = publish(search)
 public.bincount = taping.as_one("weighted_bincount", public.bincount)
 
 return public

@@ -2,6 +2,7 @@
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
+local publish = require "lutensor.operations.publish"
 local compat = require "lutensor.base.compat"
 
 local shapes = {}
@@ -154,10 +155,10 @@ function shapes.index_add_(x, dim, ids, src, ...)
   return x, place, ids, src
 end
 
-local public = common.operations(shapes)
+local public = publish(shapes)
 local arguments_to_scatter = public.index_add_
 
----The write comes apart, since an operation that fails is run again on each example.
+---Only the checks are run again on each example after a failure, so that no write happens twice.
 function public.index_add_(...)
   return check.as("index_add_", T.scatter_add_, arguments_to_scatter(...))
 end

@@ -2,6 +2,8 @@
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local common = require "lutensor.operations.common"
+local publish = require "lutensor.operations.publish"
+local taping = require "lutensor.base.taping"
 
 local statistics = {}
 
@@ -15,8 +17,11 @@ local function norm_of(x, dims, p, options)
     if dims == nil then return T[name](terms, own) end
     return T[name](terms, dims, own)
   end
-  local empty, sizes = options.empty, x:abs()
+  local empty = options.empty
   if p == 2 then return reduce("norm", x, empty) end
+  -- A power's slope at 0 or NaN would spoil the gradient.
+  if taping.record then x = T.where(x:isnan():logical_or(x:eq(0)), x:detach(), x) end
+  local sizes = x:abs()
   if p == 1 then return reduce("sum", sizes, empty) end
   if p == 0 then return reduce("sum", sizes:sign(), empty) end
   if p == math.huge then return reduce("max", sizes, empty or 0) end
@@ -24,7 +29,8 @@ local function norm_of(x, dims, p, options)
   sizes = common.as(sizes, "float64")
   -- Dividing by the size that counts most keeps the powers from overflowing or vanishing.
   local function scale(keepdim)
-    local extreme = reduce(p > 0 and "max" or "min", sizes, 1, keepdim)
+    local extreme =
+      reduce(p > 0 and "max" or "min", taping.record and sizes:detach() or sizes, 1, keepdim)
     return T.where(T.logical_and(T.isfinite(extreme), T.gt(extreme, 0)), extreme, 1)
   end
   return reduce("sum", (sizes / scale(true)) ^ p, empty and empty ^ p) ^ (1 / p) * scale(false)
@@ -89,4 +95,4 @@ function statistics.corr(x, ...)
   return common.as((products / spreads:unsqueeze(-1) / spreads:unsqueeze(-2)):clamp(-1, 1), dtype)
 end
 
-return common.operations(statistics)
+return publish(statistics)

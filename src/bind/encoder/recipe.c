@@ -11,7 +11,7 @@
 
 enum { MOST_INSTRUCTIONS = 1 << 16 };
 
-static void close_recipe(void *recipe) { lt_recipe_release(recipe); }
+static void close_recipe(void *recipe) { lt_derivation_release(recipe); }
 
 const lt_derivation *lt_arg_recipe(lt_call *call, int index) {
   return lt_arg_handle(call, index, close_recipe);

@@ -7,7 +7,7 @@
 #include "base/spelling.h"
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
-#include "compute/reduce.h"
+#include "compute/reduce/reduce.h"
 
 // "x" is required, "[dim]" is optional, and "..." stands for any more.
 static void count_parameters(lt_entry *entry) {

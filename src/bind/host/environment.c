@@ -9,7 +9,7 @@
 #include "bind/call/collector.h"
 #include "bind/call/lease.h"
 #include "bind/call/taping.h"
-#include "compute/blas.h"
+#include "compute/algebra/blas.h"
 #include "kernel/kernel.h"
 
 static void set_text(lua_State *L, const char *key, const char *value) {

@@ -5,7 +5,7 @@
 #include "bind/args/ragged.h"
 #include "bind/args/shapes.h"
 #include "bind/call/binding.h"
-#include "compute/series.h"
+#include "compute/series/series.h"
 #include "ragged/index.h"
 #include "ragged/series.h"
 

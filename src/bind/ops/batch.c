@@ -9,7 +9,7 @@
 #include "bind/call/binding.h"
 #include "bind/call/scope.h"
 #include "bind/ops/batch.h"
-#include "compute/ids.h"
+#include "compute/pick/ids.h"
 #include "ragged/index.h"
 #include "tensor/padding.h"
 

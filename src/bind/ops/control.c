@@ -2,7 +2,7 @@
 #include "bind/args/arguments.h"
 #include "bind/call/binding.h"
 #include "bind/call/scope.h"
-#include "compute/count.h"
+#include "compute/count/count.h"
 #include "tensor/assemble.h"
 #include "tensor/batch.h"
 

@@ -64,7 +64,7 @@ static int is_float(lua_State *L) {
   return 1;
 }
 
-// The same, and marks it if so.
+// As is_float, and marks a float tensor as tracked.
 static int track(lua_State *L) {
   lt_box *box = push_whether_float(L);
   if (box) box->taping = context_of(L)->tapings;

@@ -22,6 +22,7 @@ static int normalise(lt_call *call) {
   lt_norm_request request = {.centres = call->variant == LAYER};
   request.weights = optional_tensor(call, 2);
   request.biases = optional_tensor(call, 3);
+  // lua/lutensor/grad/rules/layers.lua has the same defaults.
   request.eps = lt_option_number(call, "eps", request.centres ? 1e-5 : 1e-6);
   if (!(request.eps >= 0)) lt_refuse(call, "eps must be a number that is not negative");
   return lt_finish(call, lt_normalise(lt_push_result(call), x, request));

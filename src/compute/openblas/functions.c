@@ -1,6 +1,6 @@
 // All of openblas.so. It is the only file that is linked to OpenBLAS, so the core can load the two
 // together on first use.
-#include "compute/openblas.h"
+#include "compute/algebra/openblas.h"
 
 #define ADDRESS(name) .name = name,
 

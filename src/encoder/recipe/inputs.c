@@ -3,11 +3,11 @@
 
 #include "encoder/recipe/workspace.h"
 
-static const lt_feature_input *input_of(const lt_step_call *call) {
+static const lt_feature_input *input_of(const lt_instruction_call *call) {
   return &call->rows.inputs[call->instruction->input];
 }
 
-static lt_status read_field(const lt_step_call *call, lt_field *field) {
+static lt_status read_field(const lt_instruction_call *call, lt_field *field) {
   const lt_feature_input *input = input_of(call);
   const int64_t place = (call->rows.first + call->row) * input->step;
   lt_scalar value;
@@ -23,7 +23,7 @@ static lt_status read_field(const lt_step_call *call, lt_field *field) {
   return LT_OK;
 }
 
-static lt_status read_one_number(const lt_step_call *call, double *x) {
+static lt_status read_one_number(const lt_instruction_call *call, double *x) {
   lt_field field;
   lt_scalar number;
   LT_TRY(read_field(call, &field));
@@ -45,7 +45,7 @@ static bool are_all_small(const double *x, int64_t n) {
 }
 
 // A frame's numbers have had their missing tokens taken out already.
-static lt_status read_numbers(lt_step_call *call) {
+static lt_status read_numbers(lt_instruction_call *call) {
   const lt_feature_input *input = input_of(call);
   double *out = call->out;
   if (!input->has_codes) {
@@ -53,7 +53,7 @@ static lt_status read_numbers(lt_step_call *call) {
                     out);
     if (lt_is_float(input->dtype) || are_all_small(out, call->rows.count)) return LT_OK;
   }
-  LT_EACH_ROW(call) LT_TRY(read_one_number(call, &out[call->row]));
+  LT_EACH_ROW (call) LT_TRY(read_one_number(call, &out[call->row]));
   return LT_OK;
 }
 
@@ -62,7 +62,7 @@ static lt_status give_category(void *call, lt_string category) {
 }
 
 // Rows may come in any order of a pool that is far larger than the cache.
-static void prefetch_texts(const lt_step_call *call) {
+static void prefetch_texts(const lt_instruction_call *call) {
   enum { LEVELS_IN_CACHE = 1 << 14 };
   const lt_feature_input *input = input_of(call);
   if (!input->strings || input->level_count < LEVELS_IN_CACHE) return;
@@ -73,12 +73,12 @@ static void prefetch_texts(const lt_step_call *call) {
       __builtin_prefetch(lt_string_of_place(input->strings, codes[i]).bytes);
 }
 
-static lt_status read_texts(lt_step_call *call) {
+static lt_status read_texts(lt_instruction_call *call) {
   static const lt_string_index none_known = {0};
   const lt_field_rules *rules = &call->instruction->rules;
   lt_string *out = call->out;
   prefetch_texts(call);
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     lt_field field;
     LT_TRY(read_field(call, &field));
     if (field.text.bytes) {
@@ -92,7 +92,7 @@ static lt_status read_texts(lt_step_call *call) {
 }
 
 // For a frame's time column.
-static lt_status read_instants(lt_step_call *call) {
+static lt_status read_instants(lt_instruction_call *call) {
   const lt_feature_input *input = input_of(call);
   if (input->has_codes || input->dtype != LT_INT64) return lt_fail("it holds no instants");
   lt_read_input(input, call->rows.first, call->rows.count, LT_INT64, call->out);

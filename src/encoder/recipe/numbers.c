@@ -4,7 +4,7 @@
 #include "encoder/recipe/workspace.h"
 #include "kernel/kernel.h"
 
-static lt_status fill(lt_step_call *call) {
+static lt_status fill(lt_instruction_call *call) {
   double *out = call->out;
   for (int64_t i = 0; i < call->rows.count; i++) out[i] = call->instruction->number;
   return LT_OK;
@@ -17,7 +17,7 @@ static lt_status check_op(const lt_instruction *instruction, lt_map_loop loop) {
   return lt_fail("%s cannot run on these operands", traits->name);
 }
 
-static lt_status map(lt_step_call *call) {
+static lt_status map(lt_instruction_call *call) {
   const lt_op op = call->instruction->op;
   const lt_map_loop loop = lt_kernels.portable[op];
   LT_TRY(check_op(call->instruction, loop));
@@ -30,13 +30,13 @@ static lt_status map(lt_step_call *call) {
 }
 
 // For the operations on bits. A gap gives a gap.
-static lt_status map_integers(lt_step_call *call) {
+static lt_status map_integers(lt_instruction_call *call) {
   const lt_instruction *instruction = call->instruction;
   const lt_map_loop loop =
       lt_op_is_test(instruction->op) ? NULL : lt_kernels.map[instruction->op][LT_INT64];
   LT_TRY(check_op(instruction, loop));
   double *out = call->out;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     int64_t integers[LT_MAX_OPERANDS] = {0};
     bool has_gap = false;
     for (int64_t k = 0; k < instruction->operand_count; k++) {
@@ -54,7 +54,7 @@ static lt_status map_integers(lt_step_call *call) {
 }
 
 // It copies bits, so it serves instants too.
-static lt_status choose(lt_step_call *call) {
+static lt_status choose(lt_instruction_call *call) {
   const double *mask = lt_operand(call, 0);
   const uint64_t *a = lt_operand(call, 1);
   const uint64_t *b = lt_operand(call, 2);
@@ -63,11 +63,11 @@ static lt_status choose(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_status round_to_dtype(lt_step_call *call) {
+static lt_status round_to_dtype(lt_instruction_call *call) {
   const double *x = lt_operand(call, 0);
   double *out = call->out;
   const lt_dtype dtype = call->instruction->dtype;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     const double number = x[call->row];
     out[call->row] = lt_is_float(dtype) ? lt_rounded_to(dtype, number) : trunc(number) + 0.0;
     if (!lt_is_float(dtype) && !isnan(number) && !lt_scalar_fits(lt_number(trunc(number)), dtype))
@@ -78,7 +78,7 @@ static lt_status round_to_dtype(lt_step_call *call) {
 }
 
 // Counts the instruction's sorted numbers that come before each value.
-static void rank(const lt_step_call *call, int64_t *ranks, lt_tie tie) {
+static void rank(const lt_instruction_call *call, int64_t *ranks, lt_tie tie) {
   const lt_array *bounds = &call->instruction->numbers;
   memset(ranks, 0, call->rows.count * sizeof *ranks);
   if (bounds->data && bounds->shape[0] > 0)
@@ -86,7 +86,7 @@ static void rank(const lt_step_call *call, int64_t *ranks, lt_tie tie) {
                                 bounds->shape[0], tie);
 }
 
-static lt_status find_among(lt_step_call *call) {
+static lt_status find_among(lt_instruction_call *call) {
   int64_t below[LT_FEATURE_GROUP], through[LT_FEATURE_GROUP];
   double *out = call->out;
   rank(call, below, LT_TIE_LOW);
@@ -96,7 +96,7 @@ static lt_status find_among(lt_step_call *call) {
 }
 
 // The flag says that intervals include their left ends. A gap gives a gap.
-static lt_status bucketize(lt_step_call *call) {
+static lt_status bucketize(lt_instruction_call *call) {
   const double *x = lt_operand(call, 0);
   int64_t ranks[LT_FEATURE_GROUP];
   double *out = call->out;

@@ -23,7 +23,7 @@ bool lt_last_instruction_fits(const lt_derivation *recipe) {
   return *letter == '*' || *letter == '>';
 }
 
-void lt_recipe_release(lt_derivation *recipe) {
+void lt_derivation_release(lt_derivation *recipe) {
   for (int64_t k = 0; k < recipe->count; k++) {
     lt_instruction *instruction = &recipe->instructions[k];
     lt_release(instruction->operands);

@@ -15,14 +15,14 @@ enum {
 };
 
 typedef struct lt_instruction lt_instruction;
-typedef struct lt_step_call lt_step_call;
+typedef struct lt_instruction_call lt_instruction_call;
 
 typedef struct {
   const char *name; // as Lua asks for it
   // A letter for each operand, a '>', and a letter for the result. After a '*', the letter before
   // it may come any number of times more.
   const char *signature;
-  lt_status (*run)(lt_step_call *call);
+  lt_status (*run)(lt_instruction_call *call);
   bool has_pattern;
   bool reads_input;
 } lt_operation;
@@ -49,8 +49,8 @@ struct lt_instruction {
   lt_op op;
   lt_dtype dtype;
   double number;
-  lt_string text; // its own copy
-  bool flag;
+  lt_string text;   // its own copy
+  bool flag;        // such as upper case, or a closed left end; see features/recipe/lowering
   lt_array numbers; // float64
   lt_string_index keys;
   lt_strings strings; // the values of those
@@ -73,4 +73,4 @@ typedef struct {
 // Whether the last instruction's operands come before it, and are what its operation takes.
 bool lt_last_instruction_fits(const lt_derivation *recipe);
 
-void lt_recipe_release(lt_derivation *recipe);
+void lt_derivation_release(lt_derivation *recipe);

@@ -5,7 +5,7 @@
 #include "frame/text/maker.h"
 #include "kernel/kernel.h"
 
-static lt_status blame(const lt_step_call *call) {
+static lt_status blame(const lt_instruction_call *call) {
   const char *subject = call->instruction->subject.chars;
   if (call->rows.first_in_source == 0) return lt_fail("%s: %s", subject, lt_message());
   const int64_t row = call->rows.first_in_source + call->rows.first + call->row;
@@ -14,7 +14,7 @@ static lt_status blame(const lt_step_call *call) {
 
 lt_status lt_run_recipe(lt_workspace *work, lt_recipe_rows rows) {
   lt_workspace_clear(work);
-  lt_step_call call = {.work = work, .rows = rows, .matcher = work->matchers};
+  lt_instruction_call call = {.work = work, .rows = rows, .matcher = work->matchers};
   for (int64_t k = 0; k < work->recipe->count; k++) {
     call.instruction = &work->recipe->instructions[k];
     call.out = lt_values_of(work, k);

@@ -10,30 +10,34 @@ static const lt_string gap = {"", 0};
 
 // These are of the current row.
 
-static lt_string text_in(const lt_step_call *call, int64_t operand) {
+static lt_string text_in(const lt_instruction_call *call, int64_t operand) {
   return ((const lt_string *)lt_operand(call, operand))[call->row];
 }
 
-static double number_in(const lt_step_call *call, int64_t operand) {
+static double number_in(const lt_instruction_call *call, int64_t operand) {
   return ((const double *)lt_operand(call, operand))[call->row];
 }
 
-static lt_string *text_out(const lt_step_call *call) { return (lt_string *)call->out + call->row; }
+static lt_string *text_out(const lt_instruction_call *call) {
+  return (lt_string *)call->out + call->row;
+}
 
-static double *number_out(const lt_step_call *call) { return (double *)call->out + call->row; }
+static double *number_out(const lt_instruction_call *call) {
+  return (double *)call->out + call->row;
+}
 
-static lt_status fill(lt_step_call *call) {
-  LT_EACH_ROW(call) * text_out(call) = call->instruction->text;
+static lt_status fill(lt_instruction_call *call) {
+  LT_EACH_ROW (call) *text_out(call) = call->instruction->text;
   return LT_OK;
 }
 
-static lt_status choose(lt_step_call *call) {
-  LT_EACH_ROW(call) * text_out(call) = text_in(call, number_in(call, 0) != 0 ? 1 : 2);
+static lt_status choose(lt_instruction_call *call) {
+  LT_EACH_ROW (call) *text_out(call) = text_in(call, number_in(call, 0) != 0 ? 1 : 2);
   return LT_OK;
 }
 
-static lt_status are_equal(lt_step_call *call) {
-  LT_EACH_ROW(call) {
+static lt_status are_equal(lt_instruction_call *call) {
+  LT_EACH_ROW (call) {
     const lt_string a = text_in(call, 0);
     const lt_string b = text_in(call, 1);
     *number_out(call) =
@@ -42,8 +46,8 @@ static lt_status are_equal(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_status count_characters(lt_step_call *call) {
-  LT_EACH_ROW(call) {
+static lt_status count_characters(lt_instruction_call *call) {
+  LT_EACH_ROW (call) {
     const lt_string text = text_in(call, 0);
     *number_out(call) = text.length > 0 ? (double)lt_characters_in(text) : NAN;
   }
@@ -51,8 +55,8 @@ static lt_status count_characters(lt_step_call *call) {
 }
 
 // The flag asks for upper case.
-static lt_status change_case(lt_step_call *call) {
-  LT_EACH_ROW(call) {
+static lt_status change_case(lt_instruction_call *call) {
+  LT_EACH_ROW (call) {
     const lt_string text = text_in(call, 0);
     char *room;
     LT_TRY(lt_room_for_text(call, LT_CASE_GROWTH * text.length, &room));
@@ -61,13 +65,13 @@ static lt_status change_case(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_status strip(lt_step_call *call) {
-  LT_EACH_ROW(call) * text_out(call) = lt_stripped(text_in(call, 0));
+static lt_status strip(lt_instruction_call *call) {
+  LT_EACH_ROW (call) *text_out(call) = lt_stripped(text_in(call, 0));
   return LT_OK;
 }
 
-static lt_status contains(lt_step_call *call) {
-  LT_EACH_ROW(call) {
+static lt_status contains(lt_instruction_call *call) {
+  LT_EACH_ROW (call) {
     bool is_found;
     LT_TRY(lt_match(&is_found, call->matcher, text_in(call, 0), 0));
     *number_out(call) = is_found;
@@ -75,13 +79,13 @@ static lt_status contains(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_status extract(lt_step_call *call) {
-  LT_EACH_ROW(call) LT_TRY(lt_first_match(text_out(call), call->matcher, text_in(call, 0)));
+static lt_status extract(lt_instruction_call *call) {
+  LT_EACH_ROW (call) LT_TRY(lt_first_match(text_out(call), call->matcher, text_in(call, 0)));
   return LT_OK;
 }
 
-static lt_status replace(lt_step_call *call) {
-  LT_EACH_ROW(call) {
+static lt_status replace(lt_instruction_call *call) {
+  LT_EACH_ROW (call) {
     lt_string replaced;
     LT_TRY(lt_replace_matches(&replaced, call->matcher, text_in(call, 0), call->instruction->text));
     LT_TRY(lt_give_text(call, replaced));
@@ -89,7 +93,7 @@ static lt_status replace(lt_step_call *call) {
   return LT_OK;
 }
 
-// Tokens are kept as one text, with this after each. lua/lutensor/features/recipe has the same.
+// Tokens are kept as one text, with this after each. In Lua it is TOKEN_SEPARATOR.
 static char *put_token(char *out, lt_string token) {
   const char unit_separator = '\x1f';
   memcpy(out, token.bytes, token.length);
@@ -97,10 +101,10 @@ static char *put_token(char *out, lt_string token) {
   return out + token.length + 1;
 }
 
-static lt_status split(lt_step_call *call) {
+static lt_status split(lt_instruction_call *call) {
   const lt_string sep = call->instruction->text;
   if (sep.length == 0) return lt_fail("sep must not be empty");
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     lt_string rest = text_in(call, 0);
     char *room;
     LT_TRY(lt_room_for_text(call, rest.length + 1, &room));
@@ -114,8 +118,8 @@ static lt_status split(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_status find_tokens(lt_step_call *call) {
-  LT_EACH_ROW(call) {
+static lt_status find_tokens(lt_instruction_call *call) {
+  LT_EACH_ROW (call) {
     const lt_string text = text_in(call, 0);
     char *room;
     LT_TRY(lt_room_for_text(call, 2 * text.length, &room));
@@ -133,12 +137,12 @@ static lt_status find_tokens(lt_step_call *call) {
 }
 
 // An empty constant adds nothing, and is no gap.
-static bool is_gap_in_paste(const lt_step_call *call, int64_t k) {
+static bool is_gap_in_paste(const lt_instruction_call *call, int64_t k) {
   const lt_instruction *operand = &call->work->recipe->instructions[call->instruction->operands[k]];
   return text_in(call, k).length == 0 && operand->operation->run != fill;
 }
 
-static lt_status paste_row(lt_step_call *call) {
+static lt_status paste_row(lt_instruction_call *call) {
   const lt_string sep = call->instruction->text;
   const int64_t count = call->instruction->operand_count;
   size_t length = 0;
@@ -159,14 +163,14 @@ static lt_status paste_row(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_status paste(lt_step_call *call) {
-  LT_EACH_ROW(call) LT_TRY(paste_row(call));
+static lt_status paste(lt_instruction_call *call) {
+  LT_EACH_ROW (call) LT_TRY(paste_row(call));
   return LT_OK;
 }
 
 // The flag says that they are booleans.
-static lt_status spell_numbers(lt_step_call *call) {
-  LT_EACH_ROW(call) {
+static lt_status spell_numbers(lt_instruction_call *call) {
+  LT_EACH_ROW (call) {
     const double x = number_in(call, 0);
     lt_numeral room;
     if (call->instruction->flag)
@@ -178,9 +182,9 @@ static lt_status spell_numbers(lt_step_call *call) {
 }
 
 // A gap stays one, whatever the dtype.
-static lt_status read_as_numbers(lt_step_call *call) {
+static lt_status read_as_numbers(lt_instruction_call *call) {
   const lt_dtype dtype = call->instruction->dtype;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     const lt_string text = text_in(call, 0);
     lt_scalar value = lt_number(NAN);
     if (text.length > 0 && !lt_read_as(&value, text, dtype))
@@ -195,9 +199,9 @@ static lt_status read_as_numbers(lt_step_call *call) {
 
 // Gives the key's place among the keys, from 1; 0 for a gap; and one past the last for any other
 // key, unless the flag refuses that.
-static lt_status find_key(lt_step_call *call) {
+static lt_status find_key(lt_instruction_call *call) {
   const lt_string_index *keys = &call->instruction->keys;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     const lt_string key = text_in(call, 0);
     int64_t place = key.length > 0 ? lt_index_find(keys, key) : 0;
     if (place == 0 && key.length > 0) place = keys->strings.count + 1;
@@ -213,9 +217,9 @@ static bool is_place_in(double place, int64_t count) {
   return place >= 1 && place <= (double)count;
 }
 
-static lt_status pick_number(lt_step_call *call) {
+static lt_status pick_number(lt_instruction_call *call) {
   const lt_array *numbers = &call->instruction->numbers;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     const double place = number_in(call, 0);
     const bool is_there = numbers->data && is_place_in(place, numbers->shape[0]);
     *number_out(call) = is_there ? ((const double *)numbers->data)[(int64_t)place - 1] : NAN;
@@ -223,9 +227,9 @@ static lt_status pick_number(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_status pick_text(lt_step_call *call) {
+static lt_status pick_text(lt_instruction_call *call) {
   const lt_strings *strings = &call->instruction->strings;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     const double place = number_in(call, 0);
     *text_out(call) =
         is_place_in(place, strings->count) ? lt_strings_at(strings, (int64_t)place - 1) : gap;

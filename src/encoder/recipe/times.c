@@ -25,13 +25,13 @@ static lt_status refuse_time(const lt_instruction *instruction, lt_string text,
                  instruction->date_order == LT_DAY_FIRST ? "day" : "month");
 }
 
-static lt_status read_times(lt_step_call *call) {
+static lt_status read_times(lt_instruction_call *call) {
   const lt_instruction *instruction = call->instruction;
   const lt_time_rules rules = {format_of(instruction), &instruction->zone,
                                instruction->date_order == LT_MONTH_FIRST};
   const lt_string *texts = lt_operand(call, 0);
   int64_t *out = call->out;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     const lt_time_outcome outcome = lt_parse_time(&out[call->row], texts[call->row], &rules);
     const bool follows_order = outcome == LT_TIME_EITHER_ORDER || outcome == LT_TIME_THIS_ORDER;
     const bool is_read =
@@ -41,11 +41,11 @@ static lt_status read_times(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_status spell_times(lt_step_call *call) {
+static lt_status spell_times(lt_instruction_call *call) {
   const lt_instruction *instruction = call->instruction;
   const int64_t *instants = lt_operand(call, 0);
   lt_time_text room;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     lt_string text;
     LT_TRY(lt_spell_instant(&text, &room, instants[call->row], &instruction->zone,
                             format_of(instruction)));
@@ -54,34 +54,34 @@ static lt_status spell_times(lt_step_call *call) {
   return LT_OK;
 }
 
-static lt_array vector_of(const lt_step_call *call, int64_t operand, lt_dtype dtype) {
+static lt_array vector_of(const lt_instruction_call *call, int64_t operand, lt_dtype dtype) {
   return lt_array_over(lt_operand(call, operand), dtype, 1, &call->rows.count);
 }
 
-static lt_status find_part(lt_step_call *call) {
+static lt_status find_part(lt_instruction_call *call) {
   const lt_array instants = vector_of(call, 0, LT_INT64);
   return lt_find_time_part(call->out, &instants, &call->instruction->zone, call->instruction->part);
 }
 
-static lt_status floor_times(lt_step_call *call) {
+static lt_status floor_times(lt_instruction_call *call) {
   const lt_array instants = vector_of(call, 0, LT_INT64);
   return lt_floor_instants(call->out, &instants, &call->instruction->zone, call->instruction->part);
 }
 
-static lt_status fill_with_1970(lt_step_call *call) {
+static lt_status fill_with_1970(lt_instruction_call *call) {
   memset(call->out, 0, call->rows.count * sizeof(int64_t));
   return LT_OK;
 }
 
 // The instruction's number is the nanoseconds in a unit.
-static lt_status move(lt_step_call *call) {
+static lt_status move(lt_instruction_call *call) {
   const int64_t unit = (int64_t)call->instruction->number;
   const lt_array origins = vector_of(call, 0, LT_INT64);
   const lt_array numbers = vector_of(call, 1, LT_FLOAT64);
   if (lt_instants_of_numbers(call->out, &numbers, unit, &origins) == LT_OK) return LT_OK;
   // Its message counts rows within the group, so the row is found again.
   const int64_t one = 1;
-  LT_EACH_ROW(call) {
+  LT_EACH_ROW (call) {
     const lt_array origin = lt_array_over(lt_element(&origins, call->row), LT_INT64, 1, &one);
     const lt_array number = lt_array_over(lt_element(&numbers, call->row), LT_FLOAT64, 1, &one);
     if (lt_instants_of_numbers(call->out, &number, unit, &origin) != LT_OK) break;
@@ -90,7 +90,7 @@ static lt_status move(lt_step_call *call) {
                  LT_FIRST_YEAR, LT_LAST_YEAR);
 }
 
-static lt_status seconds_between(lt_step_call *call) {
+static lt_status seconds_between(lt_instruction_call *call) {
   const int64_t *later = lt_operand(call, 0);
   const int64_t *earlier = lt_operand(call, 1);
   double *out = call->out;

@@ -44,7 +44,7 @@ void lt_workspace_release(lt_workspace *work) {
   release_chain(work->block);
 }
 
-lt_status lt_room_for_text(lt_step_call *call, size_t length, char **room) {
+lt_status lt_room_for_text(lt_instruction_call *call, size_t length, char **room) {
   lt_workspace *work = call->work;
   if (length > LT_LONGEST_DERIVED_TEXT)
     return lt_fail("it needs a text of over %d MB", LT_LONGEST_DERIVED_TEXT >> 20);
@@ -62,7 +62,7 @@ lt_status lt_room_for_text(lt_step_call *call, size_t length, char **room) {
   return LT_OK;
 }
 
-lt_status lt_give_text(lt_step_call *call, lt_string text) {
+lt_status lt_give_text(lt_instruction_call *call, lt_string text) {
   char *copy;
   LT_TRY(lt_room_for_text(call, text.length, &copy));
   memcpy(copy, text.bytes, text.length);

@@ -38,7 +38,7 @@ typedef struct {
 } lt_recipe_rows;
 
 // One instruction's work on some rows.
-struct lt_step_call {
+struct lt_instruction_call {
   const lt_instruction *instruction;
   lt_workspace *work;
   lt_recipe_rows rows;
@@ -47,7 +47,7 @@ struct lt_step_call {
   int64_t row; // among these, that it is at. If it fails, the message names that one.
 };
 
-static inline const void *lt_operand(const lt_step_call *call, int64_t k) {
+static inline const void *lt_operand(const lt_instruction_call *call, int64_t k) {
   return lt_values_of(call->work, call->instruction->operands[k]);
 }
 
@@ -55,7 +55,7 @@ static inline const void *lt_operand(const lt_step_call *call, int64_t k) {
 #define LT_EACH_ROW(call) for ((call)->row = 0; (call)->row < (call)->rows.count; (call)->row++)
 
 // Room for a text that lasts until the workspace is cleared.
-lt_status lt_room_for_text(lt_step_call *call, size_t length, char **room);
+lt_status lt_room_for_text(lt_instruction_call *call, size_t length, char **room);
 
 // Makes a copy of the text the result for the current row.
-lt_status lt_give_text(lt_step_call *call, lt_string text);
+lt_status lt_give_text(lt_instruction_call *call, lt_string text);

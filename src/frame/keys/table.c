@@ -7,7 +7,7 @@
 #include "base/hash.h"
 #include "base/pool.h"
 #include "compute/map.h"
-#include "compute/mask.h"
+#include "compute/pick/mask.h"
 #include "frame/keys/words.h"
 
 enum {

@@ -15,7 +15,6 @@ typedef struct {
 } lt_numbering;
 
 void lt_numbering_release(lt_numbering *numbering);
-#define LT_SCOPED_NUMBERING __attribute__((cleanup(lt_numbering_release)))
 
 // If `sought` is not NULL, `found` gets an int32 for each of its values: the number of that key, or
 // else 0. NaN is never found.

@@ -6,7 +6,7 @@
 
 #include "base/half.h"
 #include "base/pool.h"
-#include "compute/reduce.h"
+#include "compute/reduce/reduce.h"
 
 #define EXACT_LIMIT 0x1p53 // up to here, a double holds every whole number
 

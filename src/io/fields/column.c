@@ -57,9 +57,9 @@ bool lt_field_column_widen(lt_field_column *column) {
   return true;
 }
 
-void lt_field_column_fix(lt_field_column *column) {
+void lt_field_column_settle(lt_field_column *column) {
   column->is_settled = true;
-  if (column->items) lt_field_column_fix(column->items);
+  if (column->items) lt_field_column_settle(column->items);
   if (!lt_is_guessing(column)) {
     lt_field_column_reset(column, column->kind);
     return;

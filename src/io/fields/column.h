@@ -93,11 +93,12 @@ lt_status lt_field_column_reserve(lt_field_column *column, int64_t count, int64_
 // Gives a column that has had only gaps the kind of text or lists, in which a gap is 0.
 lt_status lt_field_column_turn(lt_field_column *column, lt_column_kind kind);
 
-// Turns a column of integers into one of reals, or gives false if that would round one.
+// Turns a column of integers into one of reals, or gives false if that would round one. The
+// column must then be reset.
 bool lt_field_column_widen(lt_field_column *column);
 
 // Turns what the values so far suggest into a fixed type, with numbers as float64, and resets it.
-void lt_field_column_fix(lt_field_column *column);
+void lt_field_column_settle(lt_field_column *column);
 
 // Settles the dtype, and fills `finished`, and that of any items.
 lt_status lt_field_column_finish(lt_field_column *column);

@@ -72,7 +72,8 @@ lt_status lt_fields_read(lt_splitter *splitter, int64_t *rows) {
 
 lt_status lt_fields_fix_types(lt_splitter *splitter, int64_t *rows) {
   LT_TRY(infer(splitter, LT_ROWS_THAT_FIX_TYPES, rows));
-  for (int64_t k = 0; k < splitter->column_count; k++) lt_field_column_fix(&splitter->columns[k]);
+  for (int64_t k = 0; k < splitter->column_count; k++)
+    lt_field_column_settle(&splitter->columns[k]);
   splitter->is_settled = true;
   splitter->window.input.bytes.raw.is_last_pass = true;
   return lt_split_from_start(splitter);

@@ -44,8 +44,10 @@ static lt_status split(lt_splitter *base) {
   LT_TRY(lt_check_density(base, base->rows, base->column_count));
   cut_into_pieces(jsonl);
   int64_t widths[LT_BLOCKS] = {0}; // the columns that each block has
-  const parse_job job = {jsonl, base->column_count == 0 ? 1 : 0};
-  if (job.first == 1) LT_TRY(parse(jsonl, 0, true));
+  // With no keys yet, the first piece goes alone, so that the others know its keys.
+  const bool has_no_keys = base->column_count == 0;
+  const parse_job job = {jsonl, has_no_keys ? 1 : 0};
+  if (has_no_keys) LT_TRY(parse(jsonl, 0, true));
   LT_TRY(lt_parallel_for(base->block_count - job.first, 1, parse_known_keys, &job));
   const int64_t known = base->column_count;
   for (int k = 0; k < base->block_count; k++) {

@@ -10,12 +10,14 @@ local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
 local document = require "lutensor.features.document"
 local literal = require "lutensor.features.literal"
+local node_text = require "lutensor.features.recipe.node_text"
 local tables = require "lutensor.base.tables"
 local trace = require "lutensor.features.recipe.trace"
 
 local recipe = {}
 
 local MOST_NODES = 2000
+local MOST_ARGUMENTS = 7
 local WIDEST_TEXT = 300
 
 ---One call. The op "column" has a raw column's name as its argument, and "constant" its value.
@@ -110,56 +112,10 @@ function recipe.gives_tokens(node)
   return node.op == "split" or node.op == "tokens"
 end
 
-local SIGNS = { add = "+", sub = "-", mul = "*", div = "/", mod = "%", pow = "^" }
-local FUNCTIONS = { where = true, text = true, time = true }
-
----@param node lutensor.Node
----@return string[]
-local function argument_texts(node)
-  local texts = {}
-  for k, argument in ipairs(node.arguments) do
-    texts[k] = literal(argument)
-  end
-  if node.op ~= "lookup" then return texts end
-  local entries = {}
-  for k, key in ipairs(node.arguments[1]) do
-    entries[k] = ("[%s] = %s"):format(literal(key), literal(node.arguments[2][k]))
-  end
-  local options = texts[3] and "{default = " .. texts[3] .. "}"
-  return { "{" .. table.concat(entries, ", ") .. "}", options }
-end
-
----@param nodes lutensor.Node[]
----@param texts string[] Of the earlier ones.
----@param node lutensor.Node
----@return string
-local function node_text(nodes, texts, node)
-  local op, arguments = node.op, argument_texts(node)
-  if op == "constant" then return arguments[1] or "0/0" end
-  if op == "column" then
-    local name = node.arguments[1]
-    return name:find "^[%a_][%w_]*$" and "r." .. name or "r[" .. arguments[1] .. "]"
-  end
-  local inputs, enclosed = {}, {}
-  for k, input in ipairs(node.inputs) do
-    inputs[k] = texts[input]
-    enclosed[k] = SIGNS[nodes[input].op] and "(" .. inputs[k] .. ")" or inputs[k]
-  end
-  if SIGNS[op] then return ("%s %s %s"):format(enclosed[1], SIGNS[op], enclosed[2]) end
-  if op == "paste" then
-    return ("T.paste({%s}, %s)"):format(table.concat(inputs, ", "), arguments[1])
-  end
-  table.insert(inputs, arguments[1] and table.concat(arguments, ", "))
-  if FUNCTIONS[op] or nodes[node.inputs[1]].op == "constant" then
-    return ("T.%s(%s)"):format(op, table.concat(inputs, ", "))
-  end
-  return ("%s:%s(%s)"):format(enclosed[1], op, table.concat(inputs, ", ", 2))
-end
-
 ---@type table<lutensor.Recipe, string[]>
 local known_texts = setmetatable({}, { __mode = "k" })
 
----Each node as it would be written. A long one is cut, since one that is used twice doubles.
+---Each node as it would be written. Long texts are cut, since using a node twice doubles them.
 ---@param of lutensor.Recipe
 ---@return string[]
 function recipe.texts(of)
@@ -211,24 +167,19 @@ end
 ---@return lutensor.Node
 local function restored_node(node, place)
   local count = check.list_length("load", "a node's arguments", node.arguments)
+  document.expect(count <= MOST_ARGUMENTS, "recipe")
   if node.op == "column" or node.op == "constant" then
     check_leaf(node)
   else
     local call = calls.by_name[node.op]
     document.expect(call and #node.inputs == (call.inputs or math.max(1, #node.inputs)), "recipe")
-    check.as(
-      "load: recipe",
-      call.check,
-      node.op,
-      compat.unpack(node.arguments, 1, math.min(count, 8))
-    )
+    check.as("load: recipe", call.check, node.op, compat.unpack(node.arguments, 1, count))
   end
   local inputs = {}
   for k, input in ipairs(node.inputs) do
     document.expect(input >= 1 and input < place, "recipe")
     inputs[k] = math.floor(input)
   end
-  document.expect(count < 8, "recipe")
   return { op = node.op, inputs = inputs, arguments = node.arguments }
 end
 

@@ -3,6 +3,7 @@ local check = require "lutensor.base.check"
 local private = require("lutensor.core").private
 local program = require "lutensor.features.recipe.program"
 local recipe = require "lutensor.features.recipe"
+local tables = require "lutensor.base.tables"
 local text = require "lutensor.frame.columns.text"
 local time = require "lutensor.frame.columns.time"
 local time_input = require "lutensor.frame.columns.time_input"
@@ -45,7 +46,12 @@ local function compute_distinct(compiled, vectors, levels)
   local trial = rows_of(vectors, { { 1, TRIAL_ROWS } })
   local _, distinct = private.number_keys(trial)
   if #distinct > #trial[1] / 2 then return nil end
-  local ids, firsts = private.number_keys(vectors)
+  local keys = tables.copy_list(vectors)
+  for _, vector in ipairs(vectors) do
+    -- 0 and -0 are one key, but atan2 and division tell them apart.
+    if vector.dtype:find "float" then table.insert(keys, vector:signbit()) end
+  end
+  local ids, firsts = private.number_keys(keys)
   local ok, results = pcall(compute, compiled, rows_of(vectors, firsts), levels, #firsts, 1)
   return ok and rows_of(results, ids) or nil
 end
@@ -72,13 +78,13 @@ local function run_program(compiled, chunk)
 end
 
 ---One program, and the columns that it gives.
----@alias lutensor.Pass { program: lutensor.Program, columns: lutensor.Column[] }
+---@alias lutensor.RecipePass { program: lutensor.Program, columns: lutensor.Column[] }
 
 ---Numbers that come from the same raw columns are computed together, and each text by itself.
 ---@param operation string
 ---@param of lutensor.Model
 ---@param with_instants table<lutensor.Column, boolean>
----@return lutensor.Pass[]
+---@return lutensor.RecipePass[]
 local function plan(operation, of, with_instants)
   local passes, by_inputs = {}, {}
   for _, column in ipairs(of.derived) do

@@ -104,9 +104,9 @@ function SLOPES.rolling(g, c, dim)
   if c.op ~= "sum" then g = g / trailing(is_gap:logical_not():to(g.dtype), "sum"):maximum(1) end
   if c.op ~= "std" then return T.where(is_gap, 0, leading_sum(g)) end
   -- Values near zero lose fewer digits in the difference below.
-  local x = c.x - c.x:detach():mean(dim, { keepdim = true, skipnan = true })
-  local is_spread = c.result:gt(0)
-  g = T.where(is_spread, g / T.where(is_spread, c.result, 1), 0)
+  local finite = T.where(c.x:isfinite(), c.x, 0 / 0)
+  local x = finite - finite:detach():mean(dim, { keepdim = true, skipnan = true })
+  g = common.divided_or_zero(g, c.result:fill_nan(0))
   local slopes = x:fill_nan(0) * leading_sum(g) - leading_sum(g * trailing(x, "mean"):fill_nan(0))
   return T.where(is_gap, 0, slopes)
 end

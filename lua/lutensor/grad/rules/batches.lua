@@ -2,7 +2,6 @@
 local common = require "lutensor.grad.rules.common"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
-local fit = require "lutensor.grad.fit"
 local regions = require "lutensor.grad.regions"
 local sums = require "lutensor.grad.sums"
 local T, private, pairs = core.public, core.private, compat.pairs
@@ -63,7 +62,7 @@ rules.examples = {
   b = function(gs, c)
     local lines = {}
     for k, example in ipairs(c.results) do
-      lines[k] = (gs[k] or fit.zeros(example)):reshape { -1 }
+      lines[k] = (gs[k] or regions.zeros(example)):reshape { -1 }
     end
     return repack(c.b, T.cat(lines))
   end,
@@ -81,12 +80,12 @@ rules.pick_examples = {
   b = function(share, values)
     local picks = T.batch(T.range(#values.b, common.INT64))[values.index]
     if T.is_batch(picks) then
-      return { value = share.value, ids = chosen(picks.data, share), row = 0 }
+      return { value = share.value, ids = chosen(picks.data, share), is_piece = true }
     end
     return {
       value = T.batch(share.value:unsqueeze(1)),
       ids = T.tensor({ picks }, common.INT64),
-      row = 0,
+      is_piece = true,
     }
   end,
 }
@@ -99,7 +98,8 @@ end
 local function taken(share, values)
   local ids = chosen(values.ids, share)
   if #ids == 0 then return nil end
-  return { value = share.value, ids = ids, owners = share.owners, row = values.row }
+  local row = values.row
+  return { value = share.value, ids = ids, owners = share.owners, row = row, is_piece = row ~= nil }
 end
 
 ---The route back from a batch to one of the parts that it was made of.

@@ -10,6 +10,7 @@ local common = {}
 
 common.INT64 = { dtype = "int64" }
 common.are_equal, common.holds = operations.are_equal, operations.holds
+common.as = operations.as
 common.KEEP = { keepdim = true }
 
 ---The rule for a parameter that the result does not change with, wherever it has a slope at all.
@@ -29,6 +30,7 @@ end
 ---In a dtype that is wide enough for a long formula.
 ---@param x any
 function common.wide(x)
+  if core.is_weak(x) then return x end
   local _, dtype = operations.real_dtypes(x.dtype)
   return operations.as(x, dtype)
 end
@@ -54,6 +56,16 @@ function common.dims_of(c, dims)
   return places
 end
 
+---@param count integer
+---@return integer[]
+function common.first_dims(count)
+  local dims = {}
+  for dim = 1, count do
+    dims[dim] = dim
+  end
+  return dims
+end
+
 ---Whether all the examples share x, whose gradient is then their total.
 ---@param c lutensor.RuleCall
 ---@param x any
@@ -63,15 +75,12 @@ function common.is_shared(c, x, g)
   return not c.by_example and T.is_batch(g) and not T.is_batch(x)
 end
 
----The order that undoes a permutation.
----@param order integer[]
----@return integer[]
-function common.inverse_of(order)
-  local inverse = {}
-  for place, dim in ipairs(order) do
-    inverse[dim] = place
-  end
-  return inverse
+---g / y, but zero where y is.
+---@param g any
+---@param y any
+function common.divided_or_zero(g, y)
+  local is_zero = T.eq(y, 0)
+  return T.where(is_zero, 0, g / T.where(is_zero, 1, y))
 end
 
 ---Cut, or padded with zeros, at the end of a dim.
@@ -96,7 +105,7 @@ end
 ---@param c lutensor.RuleCall
 ---@param x any
 ---@param positions any
----@return lutensor.Part
+---@return lutensor.RegionPart
 function common.at_positions(g, c, x, positions)
   if not common.is_shared(c, x, g) then return regions.elements(g, positions) end
   if not T.is_batch(positions) then positions = T.zeros_like(g, common.INT64) + positions end
@@ -122,7 +131,7 @@ end
 ---The rule for any call that only moves the elements of x: it is made again, on their positions.
 ---@param g any
 ---@param c lutensor.RuleCall
----@return lutensor.Part
+---@return lutensor.RegionPart
 function common.moved(g, c)
   local positions, names = common.positions(c.x), c.given.x.names
   if names then positions = positions:rename(names) end
@@ -155,6 +164,9 @@ function common.product_of_others(x)
   local after = x:flip(-1):shift(1, -1, gap):cumprod(-1):flip(-1)
   return before * after
 end
+
+---For `folded`, which pads each window to a whole number of steps.
+common.LONGEST_STEP = 4096
 
 ---Undoes `unfold`: adds each window, which is the last dim, to where it came from.
 ---@param windows any

@@ -3,6 +3,7 @@ local common = require "lutensor.grad.rules.common"
 local core = require "lutensor.core"
 local operations = require "lutensor.operations.common"
 local regions = require "lutensor.grad.regions"
+local tables = require "lutensor.base.tables"
 local T = core.public
 local flat, same, operand = common.flat, common.same, common.operand
 
@@ -70,23 +71,23 @@ rules.pad = {
 ---@param c lutensor.RuleCall
 ---@return integer
 local function dim_of_join(c)
-  for _, part in ipairs(type(c.dim) == "string" and c.given.list or {}) do
-    for place, name in ipairs(type(part) == "userdata" and part.names or {}) do
-      if name == c.dim then return place end
-    end
+  if type(c.dim) ~= "string" then return operations.dim_of(c.result, c.dim or 1) end
+  for _, part in ipairs(c.given.list) do
+    local dim = core.has_names(part) and tables.places_of(part.names)[c.dim]
+    if dim then return dim end
   end
-  return operations.dim_of(c.result, c.dim or 1)
+  error "the call would have failed"
 end
 
 rules.cat = {
   list_parameter = "list",
   list = function(g, c, place)
-    c.place = c.place or dim_of_join(c)
+    c.join_dim = c.join_dim or dim_of_join(c)
     c.starts = c.starts or { 1 }
     for k = #c.starts, place do
-      c.starts[k + 1] = c.starts[k] + operand(c.list[k]):size(c.place)
+      c.starts[k + 1] = c.starts[k] + operand(c.list[k]):size(c.join_dim)
     end
-    return g:narrow(c.place, c.starts[place], c.list[place]:size(c.place))
+    return g:narrow(c.join_dim, c.starts[place], c.list[place]:size(c.join_dim))
   end,
 }
 

@@ -58,7 +58,7 @@ local UNARY = {
   tan = function(g, _, y) return g * (1 + y * y) end,
   asin = function(g, x) return g * T.rsqrt((1 - x) * (1 + x)) end,
   acos = function(g, x) return -g * T.rsqrt((1 - x) * (1 + x)) end,
-  atan = function(g, x) return g / (1 + x * x) end,
+  atan = function(g, x) return g / (1 + T.square(common.wide(x))) end,
   sinh = function(g, x) return g * T.cosh(x) end,
   cosh = function(g, x) return g * T.sinh(x) end,
   tanh = function(g, _, y) return g * (1 - y * y) end,
@@ -71,7 +71,7 @@ local UNARY = {
   sigmoid = function(g, _, y) return g * y * (1 - y) end,
   relu = function(g, _, y) return T.where(T.le(y, 0), 0, g) end,
   gelu = function(g, x) return g * gelu_slope(x) end,
-  gelu_tanh = function(g, x) return g * gelu_tanh_slope(x) end,
+  gelu_tanh = function(g, x) return g * gelu_tanh_slope(common.wide(x)) end,
   silu = function(g, x) return g * gate_slope(x, x, 1) end,
   sign = flat, floor = flat, ceil = flat, round = flat, trunc = flat,
 }
@@ -94,6 +94,12 @@ local function unless_zero(x)
   return T.where(T.eq(x, 0), 1, x)
 end
 
+---x / (a * a + b * b), without overflow.
+local function over_square_of_length(x, a, b)
+  local length = unless_zero(T.hypot(a, b))
+  return x / length / length
+end
+
 -- stylua: ignore start
 ---A function for each operand. Both take g, the two operands and the result.
 local BINARY = {
@@ -107,8 +113,8 @@ local BINARY = {
   mod = { same, function(g, a, b) return -g * T.idiv(a, b) end },
   pow = { power_by_base,
           function(g, a, _, y) return g * y * T.log(unless_zero(a)) end },
-  atan2 = { function(g, a, b) return g * b / unless_zero(a * a + b * b) end,
-            function(g, a, b) return -g * a / unless_zero(a * a + b * b) end },
+  atan2 = { function(g, a, b) return g * over_square_of_length(b, a, b) end,
+            function(g, a, b) return -g * over_square_of_length(a, a, b) end },
   hypot = { function(g, a, _, y) return g * a / unless_zero(y) end,
             function(g, _, b, y) return g * b / unless_zero(y) end },
   logaddexp = { function(g, a, b) return g * T.sigmoid(T.fill_nan(a - b, 0)) end,
@@ -177,6 +183,6 @@ end
 for _, rule in pairs(rules) do
   rule.broadcasts = 0
 end
-rules.neg.parameters = "x" -- the operator's is there twice
+rules.neg.parameters = "x" -- Lua passes the operand of unary minus twice
 
 return rules

@@ -1,7 +1,7 @@
 -- The rules of solutions and factorisations.
 local common = require "lutensor.grad.rules.common"
 local core = require "lutensor.core"
-local fit = require "lutensor.grad.fit"
+local regions = require "lutensor.grad.regions"
 local products = require "lutensor.grad.products"
 local T = core.public
 
@@ -132,7 +132,7 @@ rules.qr = {
   gives_several = true,
   a = function(gs, c)
     local q, r = c.results[1], c.results[2]
-    local gq, gr = gs[1] or fit.zeros(q), gs[2] or fit.zeros(r)
+    local gq, gr = gs[1] or regions.zeros(q), gs[2] or regions.zeros(r)
     local square = q:size(-1)
     local rest = r:size(-1) - square
     local g_rest = gr:narrow(-1, square + 1, rest)

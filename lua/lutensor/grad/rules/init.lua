@@ -14,11 +14,11 @@ local pairs = compat.pairs
 ---@field options string? The same.
 ---@field list_parameter string? One that is a list. Its function also gets the place in that.
 ---@field rest string? The name of a list of all further arguments.
----@field broadcasts integer? It pairs dims by name, but for this many last ones.
+---@field broadcasts integer? If its operands broadcast: how many last dims do not, as 2 in matmul.
 ---@field gives_several boolean? g is then a table, with gaps, of the gradients of the results.
 ---@field takes_one_row boolean? g may have one row for each example, if all its rows are alike.
 ---@field gives_list boolean? The results come in one list.
----@field mixes_examples boolean? It treats a batch as a list, and so has no law.
+---@field mixes_examples boolean? It treats a batch as a list, so examples may affect each other.
 ---@field shown_as string? How a message then speaks of it.
 ---@field is_route boolean? It only moves whole examples. Its functions take and give shares.
 ---@field reads_all boolean? Control flow does not narrow its batches.

@@ -54,6 +54,7 @@ local function rule_of_norm(centres, usual_eps)
   return rule
 end
 
+-- The defaults of eps are those in src/bind/ops/layers.c.
 rules.layer_norm = rule_of_norm(true, 1e-5)
 rules.rms_norm = rule_of_norm(false, 1e-6)
 
@@ -99,9 +100,9 @@ rules.attention = {
 
 ---Points that coincide have no direction, and get nothing from each other.
 local function through_distances(g, distances, own, others)
-  local is_apart = distances:gt(0)
-  local pulls = T.where(is_apart, g / T.where(is_apart, distances, 1), 0)
-  local origin = own:detach():mean(-2, { keepdim = true, empty = 0 }) -- which keeps digits
+  local pulls = common.divided_or_zero(g, distances)
+  -- Points near the origin lose fewer digits in the difference below.
+  local origin = own:detach():mean(-2, { keepdim = true, empty = 0 })
   return (own - origin) * pulls:sum(-1, KEEP) - pulls:matmul(others - origin)
 end
 

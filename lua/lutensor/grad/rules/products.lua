@@ -1,7 +1,6 @@
 -- The rules of products.
 local common = require "lutensor.grad.rules.common"
 local core = require "lutensor.core"
-local fit = require "lutensor.grad.fit"
 local products = require "lutensor.grad.products"
 local tables = require "lutensor.base.tables"
 local T = core.public
@@ -15,8 +14,8 @@ rules.matmul = {
   b = function(g, c) return products.of_right(g, c, c.a, c.b) end,
 }
 rules.dot = {
-  a = function(g, c) return fit.as(g, c.a.dtype) * c.b end,
-  b = function(g, c) return fit.as(g, c.b.dtype) * c.a end,
+  a = function(g, c) return common.as(g, c.a.dtype) * c.b end,
+  b = function(g, c) return common.as(g, c.b.dtype) * c.a end,
 }
 rules.outer = {
   a = function(g, c) return g:matmul(c.b) end,
@@ -33,7 +32,7 @@ local function letters_of(spec, operands)
   local left, output = spec:gsub("%s", ""):match "^([^-]*)%-?>?(.*)$"
   local inputs, most = {}, 0
   for term in (left .. ","):gmatch "([^,]*)," do
-    local count = term:find "%." and operands[#inputs + 1].ndim - #term + 3 or 0
+    local count = term:find "%." and operands[#inputs + 1].ndim - #term + #"..." or 0
     inputs[#inputs + 1] = term:gsub("%.%.%.", spare:sub(1, count):reverse())
     most = math.max(most, count)
   end
@@ -54,17 +53,18 @@ end
 ---@param output string
 ---@param place integer
 local function of_operand(g, c, terms, output, place)
-  local others, known = { { letters = output, x = g } }, output
+  local others, in_others = { { letters = output, x = g } }, output
   for k, term in ipairs(terms) do
     if k ~= place then
-      others[#others + 1], known = term, known .. term.letters
+      others[#others + 1], in_others = term, in_others .. term.letters
     end
   end
   local x, own = terms[place].x, terms[place].letters
   local distinct, kept = "", ""
   for letter in own:gmatch "." do
     if not distinct:find(letter) then
-      distinct, kept = distinct .. letter, known:find(letter) and kept .. letter or kept
+      distinct = distinct .. letter
+      if in_others:find(letter) then kept = kept .. letter end
     end
   end
   local gradient = products.contracted(c, x, others, kept)

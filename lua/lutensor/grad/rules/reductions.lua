@@ -2,7 +2,7 @@
 local common = require "lutensor.grad.rules.common"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
-local fit = require "lutensor.grad.fit"
+local tables = require "lutensor.base.tables"
 local T, pairs = core.public, compat.pairs
 
 ---What a rule below gets.
@@ -16,10 +16,8 @@ local T, pairs = core.public, compat.pairs
 ---@param c lutensor.RuleCall
 ---@return integer[]
 local function reduced_dims(c)
-  local dims = common.dims_of(c, c.dims or {})
-  for dim = 1, c.dims and 0 or c.x.ndim do
-    dims[dim] = dim
-  end
+  if not c.dims then return common.first_dims(c.x.ndim) end
+  local dims = common.dims_of(c, c.dims)
   table.sort(dims)
   return dims
 end
@@ -85,12 +83,7 @@ local function over_dims(x, dims, fn)
   end
   if not last[1] then return fn(x:unsqueeze(-1)):squeeze(-1) end
   local moved = x:permute(order)
-  return fn(moved:flatten(last)):reshape(moved.shape):permute(common.inverse_of(order))
-end
-
----At zero, which has no slope, it gives zeros.
-local function over(g, y)
-  return T.where(T.eq(y, 0), 0, g / T.where(T.eq(y, 0), 1, y))
+  return fn(moved:flatten(last)):reshape(moved.shape):permute(tables.places_of(order))
 end
 
 local SLOPES = { sum = common.same, min = share_of_extreme, max = share_of_extreme }
@@ -110,11 +103,11 @@ function SLOPES.var(g, r)
 end
 
 function SLOPES.std(g, r)
-  return over(g, r.y) * deviations(r)
+  return common.divided_or_zero(g, r.y) * deviations(r)
 end
 
 function SLOPES.norm(g, r)
-  return over(g, r.y) * r.x
+  return common.divided_or_zero(g, r.y) * r.x
 end
 
 function SLOPES.logsumexp(g, r)
@@ -136,7 +129,7 @@ for name, slope in pairs(SLOPES) do
     if core.is_weak(c.x) and T.is_tensor(c.x) then c.x = T.tensor(c.x) end
     local r = describe(c)
     r.y = with_reduced_dims(c.result, c, r.dims)
-    local gradient = slope(with_reduced_dims(fit.as(g, r.x.dtype), c, r.dims), r)
+    local gradient = slope(with_reduced_dims(common.as(g, r.x.dtype), c, r.dims), r)
     return r.is_skipped and T.where(r.is_skipped, 0, gradient) or gradient
   end
   rules[name] = { x = rule }

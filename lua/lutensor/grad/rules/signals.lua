@@ -47,7 +47,7 @@ end
 function rules.stft.x(g, c)
   local frames, hop = of_frames(g, c), hop_of(c)
   if c.window then frames = frames * c.window end
-  if type(hop) == "number" and hop <= 4 * 1024 then
+  if type(hop) == "number" and hop <= common.LONGEST_STEP then
     return common.folded(frames, c.x.ndim, hop, c.x:size(-1))
   end
   return common.at_positions(frames, c, c.x, common.positions(c.x):unfold(-1, c.n, hop))

@@ -4,6 +4,7 @@ local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local fit = require "lutensor.grad.fit"
 local regions = require "lutensor.grad.regions"
+local tables = require "lutensor.base.tables"
 local T, private, pairs = core.public, core.private, compat.pairs
 local dim_of, is_shared, moved = common.dim_of, common.is_shared, common.moved
 
@@ -35,7 +36,7 @@ function SLOPES.transpose(g, c)
 end
 
 function SLOPES.permute(g, c)
-  return g:permute(common.inverse_of(common.dims_of(c, c.dims)))
+  return g:permute(tables.places_of(common.dims_of(c, c.dims)))
 end
 
 function SLOPES.flip(g, c)
@@ -46,7 +47,7 @@ function SLOPES.flip(g, c)
 end
 
 function SLOPES.unfold(g, c)
-  if type(c.step) ~= "number" or c.step > 1024 then return moved(g, c) end
+  if type(c.step) ~= "number" or c.step > common.LONGEST_STEP then return moved(g, c) end
   local dim = dim_of(c, c.dim)
   return common.folded(g, dim, c.step, c.x:size(dim))
 end
@@ -182,7 +183,7 @@ local function rule_of_pieces(join)
   local function slope(gs, c)
     local pieces = {}
     for k, result in ipairs(c.results) do
-      pieces[k] = gs[k] or fit.zeros(result)
+      pieces[k] = gs[k] or regions.zeros(result)
     end
     return join(pieces, dim_of(c, c.dim or 1))
   end

@@ -1,0 +1,13 @@
+// Operations whose results run along one dim, and depend on the elements before or around them.
+#pragma once
+
+#include "compute/series/lines.h"
+
+lt_status lt_cumulate(lt_lines_of lines, bool multiply);
+lt_status lt_diff(const lt_array *out, const lt_array *x, int dim);
+
+// The differences within each run of a vector. Both vectors are contiguous.
+lt_status lt_diff_runs(const lt_array *out, const lt_runs *out_runs, const lt_array *x,
+                       const lt_runs *runs);
+
+lt_status lt_softmax(const lt_array *out, const lt_array *x, int dim, bool logarithm);
