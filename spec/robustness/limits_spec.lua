@@ -96,6 +96,11 @@ describe("the limit #capped", function()
     refuses("local t = {} t[1] = t T.tensor(t)", "more than 16 deep")
   end)
 
+  it("on the depth of what T.grad differentiates holds", function()
+    accepts("type((T.grad(function() return 1 end)(nest(100))))", "table")
+    refuses("T.grad(function() return 1 end)(nest(101))", "too deep")
+  end)
+
   it("on elements holds, even if there are none", function()
     accepts("T.zeros{0, 2^28, 2^28}.ndim", "3")
     refuses("T.zeros{0, 2^28, 2^28 + 1}", "too many elements")

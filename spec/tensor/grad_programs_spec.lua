@@ -149,6 +149,11 @@ T.matmul({indptr = {0, 2, 2, 3}, indices = {0, 2, 2}, data = w[1], shape = {3, 3
 T.dense {indptr = {0, 3}, indices = {1, 1, 0}, data = w[2], shape = {1, 2}}
 T.frame({key = {1, 2, 1}, value = w[1]}):sort_by("key").value * 1
 T.frame({value = w[1]}):tensor()
+T.frame({list = x:sum(2)}):head(3).list
+T.frame({key = {1, 2, 1}, value = w[1]}):group_by("key").value:cumsum()
+(function(g) return g:ungroup({share = g.value / g.value:sum()}).share end)(
+  T.frame({key = {2, 1, 2}, value = w[1]}):group_by "key")
+T.nn.conv1d(x:narrow(1, 2, x:size(1) - 1):transpose(), w:unsqueeze(1), nil, {padding = 2})
 ]]
 
 local function compile(line)
@@ -186,6 +191,7 @@ for line in FOR_ONE_EXAMPLE:gsub("\n +", " "):gmatch "[^\n]+" do
       assert(slopes.check(fn, batched) == 3)
       slopes.check_law(fn, batched, 4)
     end)
+    if os.getenv "LUTENSOR_SPEC_AGAIN" then return end
     slopes.check_second(compile(line), batched)
     slopes.check(slopes.per_example_gradient(compile(line)), batched)
   end)

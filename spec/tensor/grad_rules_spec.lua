@@ -114,7 +114,8 @@ for _, family in ipairs(cases.FAMILIES) do
         if name:find "_$" then return check_refusal(name, case, fn, "cannot be written") end
         local checked = check_plain(case, fn)
         assert(checked > 0, "no input could move")
-        check_batches(case, fn)
+        -- The rules are the same on every kernel and Lua, and batches take most of the time.
+        if not os.getenv "LUTENSOR_SPEC_AGAIN" then check_batches(case, fn) end
       end)
     end)
   end)

@@ -87,6 +87,33 @@ describe("a value that would be a Lua number", function()
     end)(T.ones({ 2 }, { dtype = "float32" }))
   end)
 
+  it("counts as a float beside integers, even if it is whole", function()
+    local counts = T.tensor({ 200, 100 }, { dtype = "uint8" })
+    same(
+      { T.grad(function(w)
+        return (w * counts + w * counts:gt(150)):sum()
+      end)(2) },
+      { 301, 602 }
+    )
+    same(
+      T.grad(function(x)
+        return x:sum() * x:size(1)
+      end)(T.batch { { 1, 2 }, { 3 } }),
+      { { 2, 2 }, { 1 } }
+    )
+    same(
+      T.grad(function(w)
+        return T.cat({ counts, T.stack { w } }):sum()
+      end)(0),
+      1
+    )
+    expect.raises(function()
+      T.grad(function(w)
+        return counts:pad(1, 1, 0, { value = w }):sum()
+      end)(1)
+    end, "pad: integers have no gradient")
+  end)
+
   it("goes into lists, and through rows", function()
     same(
       T.grad(function(x)
@@ -183,7 +210,41 @@ it("corners have the stated slopes", function()
   )
 end)
 
+it("gradients of 16 bits are summed in 32", function()
+  same(
+    T.grad(function(w)
+      return (
+        T.scan(function(total, x)
+          return total + (w * x):sum()
+        end, 0, T.ones({ 600, 1 }, { dtype = w.dtype }))
+      )
+    end)(T.ones({ 1 }, { dtype = "bfloat16" })),
+    { 600 }
+  )
+  local x = T.full({ 1000 }, 100, { dtype = "float16" })
+  same(
+    T.grad(function(w)
+      return (w * x):to("float32"):sum()
+    end)(1),
+    100000
+  )
+end)
+
 describe("a write", function()
+  it("through a pointer does not spoil the gradient", function()
+    if not rawget(_G, "jit") then return end
+    local w, factor = T.tensor { 3 }, T.tensor { 2 }
+    local to_w, to_factor = w:pointer(), factor:pointer()
+    same(
+      T.grad(function(x)
+        local loss = (x * x * factor):sum()
+        to_w[0], to_factor[0] = 100, 100
+        return loss
+      end)(w),
+      { 12 }
+    )
+  end)
+
   it("to a constant does not spoil the gradient", function()
     for _, size in ipairs { 2, 100000 } do
       local w, factor, spec = T.ones { size } * 3, T.ones { size }, { { 1, 1 } }

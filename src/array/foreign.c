@@ -82,8 +82,7 @@ lt_status lt_prepare_write(const lt_array *array) {
   bool is_read_only;
   LT_TRY(lt_is_read_only(&is_read_only, array));
   if (is_read_only)
-    return lt_fail(
-        "the tensor shares another library's memory, which is read-only; clone it first");
+    return lt_fail("the tensor shares memory that its owner has made read-only; clone it first");
   // Which pages will be written is not known, so from now on they all count.
   if (p->source.origin == LT_MAPPED) {
     lt_count_borrowed(-size_of(p));

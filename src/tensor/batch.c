@@ -30,14 +30,18 @@ lt_array lt_example(const lt_tensor *t, int64_t index) {
 }
 
 lt_tensor lt_borrowed_example(const lt_tensor *t, int64_t index) {
-  return (lt_tensor){
-      .names = t->names, .dynamic = t->dynamic, .weak = t->weak, .array = lt_example(t, index)};
+  return (lt_tensor){.names = t->names,
+                     .dynamic = t->dynamic,
+                     .weak = t->weak,
+                     .is_real = t->is_real,
+                     .array = lt_example(t, index)};
 }
 
 void lt_example_share(lt_tensor *result, const lt_tensor *batch, int64_t index) {
   const lt_tensor example = lt_borrowed_example(batch, index);
   lt_tensor_share(result, &example);
   result->weak = batch->weak;
+  result->is_real = batch->is_real;
 }
 
 // All of a batch's elements, as one contiguous array of this shape.

@@ -37,7 +37,7 @@ static bool are_whole(const double *values, int64_t n) {
 static value_range range_of(const lt_tensor *weak) {
   const lt_dtype dtype = lt_dtype_of(weak);
   const int64_t count = lt_numel(&weak->array);
-  value_range range = {.whole = true};
+  value_range range = {.whole = !weak->is_real};
   double values[LT_BLOCK];
   for (int64_t at = 0; at < count && range.whole; at += LT_BLOCK) {
     const int64_t n = lt_min(LT_BLOCK, count - at);
@@ -53,6 +53,7 @@ static bool counts_as_float(const lt_tensor *weak) {
 }
 
 static bool surely_fits(const lt_tensor *weak, lt_dtype dtype) {
+  if (weak->is_real) return false;
   if (!lt_is_batch(weak)) return lt_scalar_fits(lt_value_at(&weak->array, 0), dtype);
   if (lt_promote(lt_dtype_of(weak), dtype) == dtype) return true;
   value_range range = range_of(weak);

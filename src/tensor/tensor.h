@@ -15,6 +15,9 @@ typedef struct {
   lt_dim_set dynamic;
   // Rank 0, and stands for a Lua value: it yields to the dtype of another operand.
   bool weak;
+  // Though weak, it counts as a float even if it is whole. An integer result would have no
+  // gradient.
+  bool is_real;
   // A batch has no padding: this is a vector of its examples, each contiguous, one after another.
   // It may be promised, as in defer/defer.h, only where a function says that it takes such tensors.
   lt_array array; // last, because most of it is room for dims, which seldom needs to be in cache

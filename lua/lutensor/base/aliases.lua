@@ -91,6 +91,8 @@ notna notnull                               -> x:isnan():logical_not()
 fillna nan_to_num fill_missing              -> x:fill_nan(value)
 ffill                                       -> x:fill_forward()
 dropna                                      -> x[x:isnan():logical_not()]
+new_zeros                                   -> T.zeros(shape, {dtype = x.dtype})
+index_fill index_put_                       -> x[ids] = value
 in1d is_in                                  -> x:isin(values)
 amin                                        -> x:min()
 amax                                        -> x:max()

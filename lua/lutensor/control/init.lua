@@ -23,6 +23,13 @@ local function verdict_of(name, test)
   local is_bool = nested.is_tensor_or_batch(test) and test.dtype == "bool"
   local wanted = "a boolean, or a bool tensor or batch, as lt and eq give"
   check.that(is_bool, name, "a test", wanted, test)
+  if T.is_tensor(test) and test:numel() ~= 1 then
+    check.fail(
+      name,
+      "a test must have one element, but is %s; use any, all or T.where",
+      check.show(test)
+    )
+  end
   return check.as(name .. ": the test", T.item, test)
 end
 

@@ -107,7 +107,7 @@ end
 function fuse.explain(fused, ...)
   check.that(originals[fused or false], "explain", "fused", "a function from T.fuse", fused)
   if not core.can_fuse() then
-    check.fail("explain", "it cannot run inside a fused function or a callback")
+    check.fail("explain", "it cannot run inside a fused function, T.grad or a callback")
   end
   local arguments = values.pack(...)
   local _, recorded = trace.record(originals[fused], arguments, values.is_flat(arguments), true)

@@ -36,7 +36,7 @@ end
 ---@param values table<string, any> It changes these.
 ---@param names string[] The result's.
 return function(rule, values, names)
-  local trailing, leading = rule.broadcasts, 0
+  local trailing, leading = rule.broadcasts or 0, 0
   for _, value in pairs(values) do
     if nested.is_tensor_or_batch(value) then leading = math.max(leading, value.ndim - trailing) end
   end

@@ -69,6 +69,7 @@ end
 function fit.to(g, x, by_example)
   if core.fits(g, x) then return g end
   if type(g) == "number" or core.is_weak(g) and not T.is_batch(g) then g = T.tensor(g) end
+  if g.dtype:find "16" then g = g:to "float32" end -- in which its sums do not overflow
   while g.ndim < x.ndim do
     g = g:unsqueeze(1)
   end

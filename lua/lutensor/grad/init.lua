@@ -1,5 +1,6 @@
 -- T.grad and T.detach.
 local active = require "lutensor.control.active"
+local are_equal = require("lutensor.operations.common").are_equal
 local backward = require "lutensor.grad.backward"
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
@@ -19,11 +20,8 @@ local grad = {}
 ---@param loss any
 local function check_loss(loss)
   if type(loss) == "number" then return end
-  local is_data = nested.is_tensor_or_batch(loss)
-  local is_single = is_data and T.eq(loss:numel(), 1)
-  if T.is_batch(is_single) then is_single = is_single.data:all() end
+  if nested.is_tensor_or_batch(loss) and are_equal(loss:numel(), 1) then return end
   local wanted = "a number, or have one element; reduce it with sum or mean"
-  if is_single then return end
   check.fail("grad", "the first result is %s, but must be %s", check.show(loss), wanted)
 end
 

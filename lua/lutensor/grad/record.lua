@@ -46,14 +46,23 @@ local function with_lists_joined(value, is_list)
   return value
 end
 
----A value as the call saw it: the caller may change a table later, and control flow narrows a
----batch.
+---A tensor as the call saw it. Control flow narrows a batch, and a pointer could change a constant.
+---@param x any Or any value that is no table.
+---@param narrowed table<any, any>
+local function as_used(x, narrowed)
+  if type(x) ~= "userdata" then return x end
+  x = narrowed[x] or x
+  if core.is_exposed(x) and not is_tracked(x) then return core.private.snapshot(x) end
+  return x
+end
+
+---The same for any value. The caller may change a table later.
 ---@param value any
 ---@param narrowed table<any, any>
 ---@param depth integer
 local function as_seen(value, narrowed, depth)
-  if type(value) == "userdata" then return narrowed[value] or value end
-  if type(value) ~= "table" or depth > DEEPEST then return value end
+  if type(value) ~= "table" then return as_used(value, narrowed) end
+  if depth > DEEPEST then return value end
   local copy = {}
   for key, item in pairs(value) do
     copy[key] = as_seen(item, narrowed, depth + 1)
@@ -106,6 +115,14 @@ local function add_entry(operation, values, results)
   tapes.add { operation = operation, values = values, results = results }
 end
 
+---A call that fills integers with a tracked value would lose its gradient.
+---@param operation lutensor.Operation
+---@param values table<string, any>
+local function check_not_stored(operation, values)
+  if not holds_tracked(values.value, 1) then return end
+  check.fail(operation.name, 'integers have no gradient; convert them first, with x:to "float64"')
+end
+
 ---Whether any is a float tensor or batch that is new. A call may give back its argument.
 ---@param results any[]
 ---@return boolean
@@ -142,8 +159,8 @@ local function record_simple(operation, ...)
   if not core.is_float(result) then return result end
   local first, second = ...
   local narrowed, parameters = scope.current().narrowed, operation.parameters
-  local values = { [parameters[1]] = narrowed[first] or first }
-  if parameters[2] then values[parameters[2]] = narrowed[second] or second end
+  local values = { [parameters[1]] = as_used(first, narrowed) }
+  if parameters[2] then values[parameters[2]] = as_used(second, narrowed) end
   if core.has_names(result) then align(operation.rule, values, result.names) end
   tapes.add { operation = operation, values = values, results = { result } }
   return result
@@ -177,6 +194,8 @@ return function(fn, name, kind, ...)
   local tensors = rule.gives_list and tables.copy_list(results[1]) or results
   if has_new_floats(tensors) then
     add_entry(operation, values_by_name(operation, arguments, options_place), tensors)
+  elseif rule.value and not core.is_float(results[1]) then
+    check_not_stored(operation, values_by_name(operation, arguments, options_place))
   end
   return unpack(results, 1, results.n)
 end

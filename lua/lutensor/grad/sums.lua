@@ -28,6 +28,7 @@ local MOST_SUMMANDS = 8
 ---@class lutensor.Summand: lutensor.Share
 ---@field earlier lutensor.Summand?
 ---@field number integer In the list.
+---@field dtype string? The tensor's, if the value is a sum in a wider one.
 ---@field parts lutensor.RegionPart[]? Still to be added to the value.
 ---@field is_one_row boolean? The value has one row for each example, which stands for them all.
 ---@field model any For those two: the summand's examples of the tensor.
@@ -100,15 +101,30 @@ local function combined(pass, x, shares, support)
   return { value = add_up(x, kept, values, ids, rows), ids = support, owners = owners }
 end
 
+---A long sum in 16 bits would stop growing, so it is kept in 32.
+---@param summand lutensor.Summand
+---@param value any
+local function add_to(summand, value)
+  if not summand.value then
+    summand.value = value
+    return
+  end
+  local dtype = regions.summed_as(value.dtype)
+  if dtype ~= value.dtype then summand.dtype = value.dtype end
+  summand.value = as(summand.value, dtype) + value
+end
+
 ---@param summand lutensor.Summand
 ---@return lutensor.Summand
 local function finished(summand)
   if summand.is_one_row then
     summand.value, summand.is_one_row = fit.to(summand.value, summand.model, false), false
   end
-  if not summand.parts then return summand end
-  local total = regions.total(summand.model, summand.parts)
-  summand.value, summand.parts = summand.value and summand.value + total or total, nil
+  if summand.parts then
+    add_to(summand, regions.total(summand.model, summand.parts))
+    summand.parts = nil
+  end
+  if summand.dtype then summand.value = as(summand.value, summand.dtype) end
   return summand
 end
 
@@ -224,8 +240,7 @@ function sums.add(pass, x, model, part, share)
     summand.value, summand.model, summand.is_one_row = part, model, true
     return
   end
-  local value = fit.to(part, model, pass.count ~= nil)
-  summand.value = summand.value and summand.value + value or value
+  add_to(summand, fit.to(part, model, pass.count ~= nil))
 end
 
 ---Adds a share that control flow has moved from other examples. Its sizes are right already.
@@ -238,7 +253,7 @@ function sums.add_moved(pass, x, share)
   if share.is_piece then return append(pass, x, share) end
   local is_all = not share.ids or #share.ids == #x
   local summand = summand_for(pass, x, not is_all and share.ids or nil, share.owners)
-  summand.value = summand.value and summand.value + share.value or share.value
+  add_to(summand, share.value)
 end
 
 return sums

@@ -20,6 +20,7 @@ local DEEPEST = 100
 ---@param value any A number, or a float tensor or batch.
 local function new_handle(value)
   if type(value) == "number" then return core.call_seen(true, T.max, T.tensor(value + 0.0)) end
+  if core.is_exposed(value) then value = value:clone() end -- which no pointer can change
   if core.is_weak(value) and not tapes.is_tracked(value) then
     return core.call_seen(true, private.alias, value)
   end

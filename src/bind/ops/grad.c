@@ -67,7 +67,9 @@ static int is_float(lua_State *L) {
 // As is_float, and marks a float tensor as tracked.
 static int track(lua_State *L) {
   lt_box *box = push_whether_float(L);
-  if (box) box->taping = context_of(L)->tapings;
+  if (!box) return 1;
+  box->taping = context_of(L)->tapings;
+  box->tensor.is_real = box->tensor.weak;
   return 1;
 }
 
@@ -75,6 +77,14 @@ static int track(lua_State *L) {
 static int is_weak(lua_State *L) {
   const lt_box *box = lt_to_box(L, context_of(L), 1);
   lua_pushboolean(L, box && box->tensor.weak);
+  return 1;
+}
+
+// Whether the address of its elements has been handed out, so that they could change unannounced.
+static int is_exposed(lua_State *L) {
+  const lt_box *box = lt_to_box(L, context_of(L), 1);
+  const void *storage = box ? box->tensor.array.storage : NULL;
+  lua_pushboolean(L, lt_has_mark(storage, LT_EXPOSED) && !lt_has_mark(storage, LT_GUARDED));
   return 1;
 }
 
@@ -106,6 +116,7 @@ const luaL_Reg lt_direct_grad_functions[] = {
     {"is_float", is_float},
     {"track", track},
     {"is_weak", is_weak},
+    {"is_exposed", is_exposed},
     {"has_names", has_names},
     {"fits", fits},
     {NULL, NULL},

@@ -31,7 +31,6 @@ static int code_of(lt_dtype dtype) {
 }
 
 static lt_dtype dtype_of(const lt_dl_tensor *tensor) {
-  if (tensor->lanes != 1) return LT_NO_DTYPE;
   for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++)
     if (code_of(dtype) == tensor->code && 8 * lt_dtype_size(dtype) == tensor->bits) return dtype;
   return LT_NO_DTYPE;
@@ -98,9 +97,10 @@ lt_status lt_dlpack_adopt(lt_array *array, const lt_dl_tensor *tensor, lt_foreig
   if (!is_on_the_cpu(tensor->device_type))
     return lt_fail("the tensor is on device type %d; move it to the CPU", tensor->device_type);
   const lt_dtype dtype = dtype_of(tensor);
+  if (tensor->lanes != 1) return lt_fail("the dtype must have 1 lane, not %d", tensor->lanes);
   if (dtype == LT_NO_DTYPE)
     return lt_fail("DLPack's type %d of %d bits has no equivalent here", tensor->code,
-                   tensor->bits * tensor->lanes);
+                   tensor->bits);
   if (tensor->ndim < 0) return lt_fail("the tensor has a negative rank");
   if (tensor->ndim > 0 && !tensor->shape) return lt_fail("the tensor has no shape");
   LT_TRY(lt_check_shape(tensor->ndim, tensor->shape));

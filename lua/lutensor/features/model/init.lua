@@ -29,7 +29,7 @@ local model = {}
 ---@field raw table<string, lutensor.Column> Those that come from a source.
 ---@field derived lutensor.Column[] The others.
 ---@field date_orders table<integer, "day_first"|"month_first"> By node of the recipe, once learnt.
----@field plans table<string, lutensor.Pass[]> The recipe as it runs on frames, once it has.
+---@field plans table<string, lutensor.RecipePass[]> The recipe as it runs on frames, once it has.
 ---@field parts lutensor.Part[] Each column of each step, in order.
 ---@field csv table? The options that read its files.
 ---@field rows integer? How many it was fitted on; absent until it is fitted.

@@ -28,7 +28,10 @@ end
 local rules = {
   packed = { b = repacked },
   values_of = { b = repacked },
-  repack = { values = function(g) return values_of(g) end },
+  repack = {
+    model = function(g, c) return c.values == nil and g end,
+    values = function(g) return values_of(g) end,
+  },
   batch_from_packed = { values = function(g, c) return unpacked(g, c.values) end },
   padded = {
     b = function(g, c) return repacked(g:slice(is_real_when_padded(c)), c) end,
@@ -73,12 +76,21 @@ local function chosen(ids, share)
   return share.ids and ids[share.ids] or ids
 end
 
+---By batch, so that a loop over its examples does not make them each time.
+local known_numbers = setmetatable({}, { __mode = "k" })
+
+---A batch whose examples are their own numbers.
+local function numbers_of(b)
+  known_numbers[b] = known_numbers[b] or T.batch(T.range(#b, common.INT64))
+  return known_numbers[b]
+end
+
 rules.pick_examples = {
   parameters = "b, index",
   shown_as = "b[...]",
   is_route = true,
   b = function(share, values)
-    local picks = T.batch(T.range(#values.b, common.INT64))[values.index]
+    local picks = numbers_of(values.b)[values.index]
     if T.is_batch(picks) then
       return { value = share.value, ids = chosen(picks.data, share), is_piece = true }
     end

@@ -89,7 +89,7 @@ end
 ---@param size any
 function common.resized(x, dim, size)
   local own = x:size(dim)
-  if type(own) == "number" and own == size then return x end
+  if common.are_equal(own, size) then return x end
   local kept = T.minimum(own, size)
   return x:narrow(dim, 1, kept):pad(dim, 0, size - kept)
 end

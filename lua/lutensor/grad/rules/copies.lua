@@ -124,6 +124,12 @@ rules.weighted_bincount = {
   end,
 }
 
+rules.place_rows = {
+  values = function(g, c)
+    return g:index_select(1, c.places)
+  end,
+}
+
 rules.place_entries = {
   parameters = "shape, ids, data",
   data = function(g, c)

@@ -59,7 +59,7 @@ rules.layer_norm = rule_of_norm(true, 1e-5)
 rules.rms_norm = rule_of_norm(false, 1e-6)
 
 local function scale_of(c)
-  return c.scale or 1 / T.sqrt(c.q:size(-1))
+  return c.scale or T.rsqrt(c.q:size(-1))
 end
 
 ---The weights of the values, which the call itself did not keep.

@@ -52,11 +52,13 @@ local function convolution_by_x(g, c)
     if slide.stride > 1 then
       g = g:unsqueeze(dim + 1):pad(dim + 1, 0, slide.stride - 1):flatten { dim, dim + 1 }
     end
-    g = common.resized(g:pad(dim, slide.reach - 1, 0), dim, slide.before + size + slide.reach - 1)
-    g = g:narrow(dim, slide.before + 1, size + slide.reach - 1)
+    local length = T.maximum(size, 1) + slide.reach - 1 -- a convolution cannot give nothing
+    g = common.resized(g:pad(dim, slide.reach - 1, 0), dim, slide.before + length)
+    g = g:narrow(dim, slide.before + 1, length)
     w, dilations[side] = w:flip(2 + side), slide.dilation
   end
-  return c.operation.fn(g, w, nil, { dilation = dilations, groups = groups })
+  g = c.operation.fn(g, w, nil, { dilation = dilations, groups = groups })
+  return common.resized(common.resized(g, -1, c.x:size(-1)), -2, c.x:size(-2))
 end
 
 local function convolution_by_w(g, c)

@@ -9,7 +9,7 @@ first argument, and then `fn`'s results. That argument is a number, a float tens
 table of those at any depth. The gradient has its keys, shapes, names and dtypes, and leaves out
 what is not a float. The first result has one element. If it is a batch of those, each example gets
 its own gradient. Inside `fn`, a float that depends on the first argument is a tensor even where it
-would be a Lua number, so test it with `T.gt` and the like. Such a value cannot be written to, or
+would be a Lua number, so test it with `T.gt` and `T.eq`. Such a value cannot be written to, or
 into a tensor. `fn` cannot yield. Every operation has a gradient but `map`, `eig`, `histogram`,
 `pointer` and `to_dlpack`, what `T.fill` calls, and encoders. Those raise an error, and so do the
 `q` of `quantile` and options such as `eps` and `empty`. `T.grad` nests.
