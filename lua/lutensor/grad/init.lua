@@ -92,6 +92,7 @@ end
 
 ---@param x any A tensor or a batch.
 local function detached(x)
+  check.as("detach", T.numel, x) -- which refuses one that was freed
   if not (taping.record and tapes.is_tracked(x)) then return x end
   local alias = core.call_seen(false, private.alias, x)
   if type(alias) == "userdata" then tapes.lend(alias) end
