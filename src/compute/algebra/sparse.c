@@ -126,7 +126,7 @@ static lt_status fill_own_rows(const void *argument, int64_t begin, int64_t end)
   const int64_t width = job->out->shape[1];
   memset(lt_element(job->out, begin * width), 0,
          (end - begin) * width * lt_dtype_size(job->out->dtype));
-  entry own[AT_ONCE];
+  entry own[AT_ONCE] = {0};
   int64_t count = 0;
   for (int64_t row = 0; row < job->matrix->shape[0]; row++) {
     for (int64_t k = starts[row]; k < starts[row + 1]; k++) {
