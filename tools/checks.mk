@@ -54,7 +54,7 @@ test-interop:
 	  "$$(pkg-config --variable=libdir luajit)/libluajit-5.1.so"
 
 # The sanitizers get the baseline kernels, which have the same source as the others.
-SANITIZED = ISAS=baseline OPTIMISE=-O1 CFLAGS="-g -fno-sanitize-recover=all -fsanitize=$(1)" \
+SANITIZED = ISAS=baseline OPTIMISE=-O1 CFLAGS="-g1 -fno-sanitize-recover=all -fsanitize=$(1)" \
   LDFLAGS=-fsanitize=$(1) BUILD=$(BUILD)/$(2)
 ADDRESS := address,undefined,float-cast-overflow
 

@@ -41,7 +41,7 @@ for _, family in ipairs {
   require "lutensor.grad.rules.factorisations",
   require "lutensor.grad.rules.signals",
   require "lutensor.grad.rules.layers",
-  require "lutensor.grad.rules.windows",
+  (require "lutensor.grad.rules.windows"), -- Lua 5.4 would add the path too
 } do
   for name, rule in pairs(family) do
     rules[name] = rule
