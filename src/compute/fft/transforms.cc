@@ -1,6 +1,10 @@
 // pocketfft puts several rows in the lanes of a vector, so it gains from each instruction set.
 #define POCKETFFT_NO_MULTITHREADING // our pool shares out the rows
 #define POCKETFFT_CACHE_SIZE 4      // plans, each about as large as its signal
+#ifndef __clang__
+#pragma GCC diagnostic ignored                                                                     \
+    "-Wmaybe-uninitialized" // gcc's false alarms in pocketfft, on aarch64
+#endif
 #include <pocketfft_hdronly.h>
 
 extern "C" {
