@@ -9,7 +9,7 @@ local function has_isa(isa)
   return shell.lutensor({ "-e", "io.write(T.info().isa)" }, { env = { LUTENSOR_ISA = isa } }) == isa
 end
 
-local KERNEL_SPECS = "spec/tensor spec/features/encoder_spec.lua"
+local KERNEL_SPECS = "spec/tensor spec/features/encoder_spec.lua ! -name 'grad*'"
 
 -- The checks for leaks collect the whole heap, which is slow once it holds every spec. So each file
 -- has a process of its own.

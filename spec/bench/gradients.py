@@ -11,7 +11,7 @@ import timeit
 
 from gradient_models import MODELS, compare
 
-ROUNDS, SECONDS = 5, 0.2
+ROUNDS, SECONDS = 15, 0.1
 SERVER = "for line in io.lines() do assert(loadstring(line))() print 'done' io.stdout:flush() end"
 child = subprocess.Popen([sys.argv[1], "-e", SERVER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 

@@ -13,6 +13,9 @@ local DOMAINS =
   { sqrt = 0.1, rsqrt = 0.1, pow = 0.1, asin = -0.5, acos = -0.5, erfinv = -0.5, acosh = 1.1 }
 local ROUNDS = { float16 = true, bfloat16 = true, float32 = true } -- too much for a difference
 
+-- The rules are the same on every kernel and Lua, so only one run takes the slow checks.
+local IS_REPEATED = os.getenv "LUTENSOR_SPEC_AGAIN"
+
 local SHAPES = { {}, { 0 }, { 5 }, { 3, 3 }, { 2, 5 }, { 4, 3 }, { 3, 2, 4 } }
 local BATCHES = {
   { {}, {} },
@@ -41,7 +44,9 @@ local function check_plain(case, fn)
       local label = ("{%s}%s"):format(table.concat(shape, ", "), named and " named" or "")
       local inputs = slopes.shaken(fn, tensors_for(case, shape, named))
       checked = checked + within(label, slopes.check, fn, inputs)
-      if not named then within(label .. ", second order", slopes.check_second, fn, inputs) end
+      if not (named or IS_REPEATED) then
+        within(label .. ", second order", slopes.check_second, fn, inputs)
+      end
     end
   end
   return checked
@@ -114,8 +119,7 @@ for _, family in ipairs(cases.FAMILIES) do
         if name:find "_$" then return check_refusal(name, case, fn, "cannot be written") end
         local checked = check_plain(case, fn)
         assert(checked > 0, "no input could move")
-        -- The rules are the same on every kernel and Lua, and batches take most of the time.
-        if not os.getenv "LUTENSOR_SPEC_AGAIN" then check_batches(case, fn) end
+        if not IS_REPEATED then check_batches(case, fn) end
       end)
     end)
   end)

@@ -47,6 +47,7 @@ end
 ---@param ids any
 ---@return lutensor.RuleCall
 local function call_for_rule(pass, entry, ids)
+  if entry.is_ready and not ids then return entry.values end
   local operation, rule = entry.operation, entry.operation.rule
   local call = {
     result = prepared(entry.results[1], ids),
@@ -145,7 +146,13 @@ function backward.run(tape, loss)
   if not tape.tracked[loss] then return pass end
   local owners = pass.count and T.range(pass.count, { dtype = "int64" })
   local x = prepared(loss)
-  sums.add(pass, loss, x, regions.zeros(x) + 1, { owners = owners })
+  sums.add(
+    pass,
+    loss,
+    x,
+    T.is_batch(x) and regions.zeros(x) + 1 or T.ones(x.shape, { dtype = x.dtype }),
+    { owners = owners }
+  )
   local entries = tape.entries
   for k = #entries, 1, -1 do
     local entry = entries[k]

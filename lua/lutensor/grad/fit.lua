@@ -8,6 +8,7 @@ local T, private = core.public, core.private
 local fit = {}
 
 local KEEP = { keepdim = true }
+local MOST_COPIED = 1024
 
 ---Sums along a dim only in the examples that broadcast it.
 ---@param g any
@@ -62,6 +63,14 @@ local function summed_to_rank(g, rank)
   return dims[1] and g:sum(dims) or g
 end
 
+---A small copy lets the next rules take the dispatcher's quick route, which a view would not.
+---@param g any Of rank 0.
+---@param x any
+local function spread(g, x)
+  local view = g:expand(x.shape)
+  return x:numel() <= MOST_COPIED and view:contiguous() or view
+end
+
 ---A rule may leave a dim at size 1, or leave first dims out, if g is the same all along them.
 ---@param g any A tensor, a batch or a number.
 ---@param x any
@@ -69,6 +78,8 @@ end
 function fit.to(g, x, by_example)
   if core.fits(g, x) then return g end
   if type(g) == "number" or core.is_weak(g) and not T.is_batch(g) then g = T.tensor(g) end
+  local is_plain_scalar = g.ndim == 0 and T.is_tensor(g) and T.is_tensor(x)
+  if is_plain_scalar then return spread(as(g, x.dtype), x) end
   if g.dtype:find "16" then g = g:to "float32" end -- in which its sums do not overflow
   while g.ndim < x.ndim do
     g = g:unsqueeze(1)
@@ -88,7 +99,7 @@ end
 ---@param x any
 ---@return boolean
 function fit.is_one_row(g, x)
-  if core.fits(g, x) or not (T.is_batch(g) and T.is_batch(x)) then return false end
+  if not (T.is_batch(g) and T.is_batch(x)) then return false end
   local is_row = x.ndim == 2 and g.ndim == 2 and g:size(1) == 1
   return is_row and g.dtype == x.dtype and are_equal(g:size(2), x:size(2))
 end

@@ -231,6 +231,7 @@ function sums.add(pass, x, model, part, share)
   local is_shared = (ids or owners) and not T.is_batch(x)
   if is_shared then ids = owners and #owners < pass.count and owners or nil end
   local summand = summand_for(pass, x, ids, owners)
+  if core.fits(part, model) then return add_to(summand, part) end
   if type(part) == "table" then
     summand.model, summand.parts = model, summand.parts or {}
     table.insert(summand.parts, part)

@@ -8,6 +8,7 @@ local tapes = {}
 ---@field operation lutensor.Operation
 ---@field values table<string, any> The arguments and the options, by name.
 ---@field results any[]
+---@field is_ready boolean? Its rule needs only its values, which hold the result and no names.
 
 ---@class lutensor.Tape
 ---@field entries lutensor.Entry[] In the order of their calls.

@@ -161,18 +161,18 @@ end
 
 ---An integer or a bool could wrap around in a formula.
 ---@param operand any
----@param dtype string
-local function as_real(operand, dtype)
+---@param g any
+local function as_real(operand, g)
   if type(operand) == "number" or core.is_float(operand) then return operand end
-  if type(operand) == "userdata" then return operand:to(dtype) end
+  if type(operand) == "userdata" then return operand:to(g.dtype) end
   return T.tensor(operand):to("float64"):item()
 end
 
 ---@param slope function
 local function of_two(slope)
+  if slope == same then return same end
   return function(g, c)
-    local dtype = g.dtype
-    return slope(g, as_real(c.a, dtype), as_real(c.b, dtype), c.result)
+    return slope(g, as_real(c.a, g), as_real(c.b, g), c.result)
   end
 end
 

@@ -126,6 +126,7 @@ local rules = {}
 
 for name, slope in pairs(SLOPES) do
   local function rule(g, c)
+    if slope == common.same and not (c.dims or c.skipnan) then return g end
     if core.is_weak(c.x) and T.is_tensor(c.x) then c.x = T.tensor(c.x) end
     local r = describe(c)
     r.y = with_reduced_dims(c.result, c, r.dims)
