@@ -54,7 +54,7 @@ def quotes(case):
 
 
 @functools.cache
-def cells(case):
+def distinct_events(case):
     return events(case).unique(["key", "kind"], maintain_order=True)
 
 
@@ -72,5 +72,5 @@ def notes(case):
     return pl.DataFrame(distinct)[rng.integers(0, count, case.shape[0])]
 
 
-INPUTS |= {"events": events, "facts": facts, "quotes": quotes, "cells": cells, "notes": notes}
+INPUTS |= {"events": events, "facts": facts, "quotes": quotes, "distinct_events": distinct_events, "notes": notes}
 INPUTS["repeats"] = lambda case: facts(case, 2)

@@ -23,7 +23,7 @@ row("sort_by two", KEYED, "events:sort_by{'key', 'at'}", "events.sort('key', 'at
 row("distinct", KEYED, "events:distinct 'key'", "events.unique('key', keep='first', maintain_order=True)")
 row("counts", KEYED, "events:counts 'key'", "events['key'].value_counts(sort=True)")
 row("cat", TEXT, "T.cat{events, events}", "pl.concat([events, events], rechunk=True)")
-row("pivot", TEXT, "cells:pivot('key', 'kind', 'v')", "cells.pivot('kind', index='key', values='v', sort_columns=True)")
+row("pivot", TEXT, "distinct_events:pivot('key', 'kind', 'v')", "distinct_events.pivot('kind', index='key', values='v', sort_columns=True)")
 
 
 def grouped(result, keys="'key'"):
