@@ -3,7 +3,7 @@ local core = require "lutensor.core"
 
 local taping = {}
 
----While T.grad runs its function, this takes each call. See lutensor.grad.tape.
+---While T.grad runs its function, this takes each call. See lutensor.grad.record.
 ---@type function?
 taping.record = nil
 

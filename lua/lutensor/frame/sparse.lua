@@ -1,5 +1,6 @@
 -- Sparse rows, as an encoder gives them: a plain table in SciPy's CSR form, which counts from 0.
 local check = require "lutensor.base.check"
+local common = require "lutensor.operations.common"
 local compat = require "lutensor.base.compat"
 local core = require "lutensor.core"
 local keys = require "lutensor.frame.keys"
@@ -133,16 +134,6 @@ function sparse.dense(given, ...)
   return place_entries(rows.shape, places, rows.data)
 end
 
----The dtype of the product, and the one to compute it in.
----@param a any
----@param b any
----@return string, string
-local function product_dtypes(a, b)
-  local dtype = (T.zeros({ 1 }, { dtype = a.dtype }) * T.zeros({ 1 }, { dtype = b.dtype })).dtype
-  if dtype:find "float" and dtype ~= "float64" then return dtype, "float32" end
-  return "float64", "float64"
-end
-
 ---@param given lutensor.Sparse
 ---@param w any
 ---@param options { out: any }?
@@ -156,7 +147,7 @@ function sparse.matmul(given, w, options, ...)
     local message = "the sparse rows have shape {%.0f, %.0f}, which does not fit %s"
     check.fail("matmul", message, rows.shape[1], rows.shape[2], check.show(w))
   end
-  local dtype, computed_in = product_dtypes(rows.data, w)
+  local dtype, computed_in = common.real_dtypes(common.promoted(rows.data.dtype, w.dtype))
   local matrix = w.ndim == 1 and w:unsqueeze(2) or w
   local product = private.multiply_sparse(rows.indptr, rows.indices, rows.data, matrix, computed_in)
   if dtype ~= computed_in then product = product:to(dtype) end

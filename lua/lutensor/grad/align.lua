@@ -42,7 +42,7 @@ return function(rule, values, names)
   end
   local places = tables.places_of(names)
   for parameter, value in pairs(values) do
-    if parameter ~= "result" and nested.is_tensor_or_batch(value) then
+    if nested.is_tensor_or_batch(value) then
       values[parameter] = aligned(value, trailing, leading, places)
     end
   end

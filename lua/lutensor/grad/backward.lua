@@ -138,6 +138,13 @@ local function go_back_through(pass, entry)
   apply_rule(pass, entry, share)
 end
 
+---The gradient of the loss with respect to itself. It is never a Lua number.
+---@param loss any
+local function ones_like(loss)
+  if T.is_batch(loss) then return regions.zeros(loss) + 1 end
+  return T.ones(loss.shape, { dtype = loss.dtype })
+end
+
 ---@param tape lutensor.Tape
 ---@param loss any
 ---@return lutensor.Pass pass Whose sums are those of the variables.
@@ -146,13 +153,7 @@ function backward.run(tape, loss)
   if not tape.tracked[loss] then return pass end
   local owners = pass.count and T.range(pass.count, { dtype = "int64" })
   local x = prepared(loss)
-  sums.add(
-    pass,
-    loss,
-    x,
-    T.is_batch(x) and regions.zeros(x) + 1 or T.ones(x.shape, { dtype = x.dtype }),
-    { owners = owners }
-  )
+  sums.add(pass, loss, x, ones_like(x), { owners = owners })
   local entries = tape.entries
   for k = #entries, 1, -1 do
     local entry = entries[k]

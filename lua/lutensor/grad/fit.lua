@@ -1,7 +1,8 @@
 -- Undoes broadcasting and promotion: gives a rule's result the shape and the dtype of its input.
 local core = require "lutensor.core"
-local regions = require "lutensor.grad.regions"
+local first_dims = require("lutensor.grad.rules.common").first_dims
 local operations = require "lutensor.operations.common"
+local regions = require "lutensor.grad.regions"
 local are_equal, as = operations.are_equal, operations.as
 local T, private = core.public, core.private
 
@@ -56,11 +57,8 @@ end
 ---@param g any
 ---@param rank integer
 local function summed_to_rank(g, rank)
-  local dims = {}
-  for dim = 1, g.ndim - rank do
-    dims[dim] = dim
-  end
-  return dims[1] and g:sum(dims) or g
+  if g.ndim == rank then return g end
+  return g:sum(first_dims(g.ndim - rank))
 end
 
 ---A small copy lets the next rules take the dispatcher's quick route, which a view would not.

@@ -159,10 +159,11 @@ local function record_simple(operation, ...)
   if not core.is_float(result) then return result end
   local first, second = ...
   local narrowed, parameters = scope.current().narrowed, operation.parameters
-  local values = { [parameters[1]] = as_used(first, narrowed), result = result }
+  local values = { [parameters[1]] = as_used(first, narrowed) }
   if parameters[2] then values[parameters[2]] = as_used(second, narrowed) end
   local is_ready = not core.has_names(result)
   if not is_ready then align(operation.rule, values, result.names) end
+  values.result = result
   tapes.add { operation = operation, values = values, results = { result }, is_ready = is_ready }
   return result
 end

@@ -64,7 +64,7 @@ end
 function algebra.cross(a, b, ...)
   check.no_more("cross", ...)
   a, b = common.of_rank("a", a, 1, "{..., 3}"), common.of_rank("b", b, 1, "{..., 3}")
-  if not (common.holds(T.eq(a:size(-1), 3)) and common.holds(T.eq(b:size(-1), 3))) then
+  if not (common.are_equal(a:size(-1), 3) and common.are_equal(b:size(-1), 3)) then
     common.refuse(
       "a has shape %s and b has %s, but both must be {..., 3}",
       common.shape_text(a),
@@ -137,7 +137,7 @@ function algebra.matrix_power(a, n, ...)
   if T.is_batch(n) then error(common.BY_EXAMPLE, 0) end
   if T.is_tensor(n) and n.ndim == 0 then n = n:item() end
   check.that(check.is_whole(n) and math.abs(n) <= 2 ^ 53, "matrix_power", "n", "a whole number", n)
-  if not common.holds(T.eq(a:size(-2), a:size(-1))) then
+  if not common.are_equal(a:size(-2), a:size(-1)) then
     common.refuse("needs a square matrix, not shape %s", common.shape_text(a))
   end
   if n == 0 then return T.zeros_like(a) + T.eye(a:size(-1), { dtype = a.dtype }) end

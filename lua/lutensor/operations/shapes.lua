@@ -127,7 +127,7 @@ local function check_slices(x, place, ids, src)
   local fits = src.ndim == x.ndim
   for d = 1, x.ndim do
     local wanted = d == place and ids:size(1) or x:size(d)
-    fits = fits and common.holds(T.eq(src:size(d), wanted))
+    fits = fits and common.are_equal(src:size(d), wanted)
   end
   if fits then return end
   common.refuse(

@@ -52,7 +52,7 @@ local function convolution_by_x(g, c)
     if slide.stride > 1 then
       g = g:unsqueeze(dim + 1):pad(dim + 1, 0, slide.stride - 1):flatten { dim, dim + 1 }
     end
-    local length = T.maximum(size, 1) + slide.reach - 1 -- a convolution cannot give nothing
+    local length = T.maximum(size, 1) + slide.reach - 1 -- one position at least, or it would fail
     g = common.resized(g:pad(dim, slide.reach - 1, 0), dim, slide.before + length)
     g = g:narrow(dim, slide.before + 1, length)
     w, dilations[side] = w:flip(2 + side), slide.dilation
@@ -95,6 +95,14 @@ local function pool_settings(c)
   return sizes, { setting_for(c.stride, 1, sizes[1]), setting_for(c.stride, 2, sizes[2]) }
 end
 
+---Whether the windows neither overlap nor leave gaps.
+---@param sizes integer[]
+---@param strides integer[]
+---@return boolean
+local function do_windows_tile(sizes, strides)
+  return sizes[1] == strides[1] and sizes[2] == strides[2]
+end
+
 ---Adds up the gradients of the windows, which are the last two dims.
 local function folded_twice(windows, c)
   local _, strides = pool_settings(c)
@@ -117,7 +125,7 @@ end
 local function average_pool(g, c)
   local sizes, strides = pool_settings(c)
   g = g / (sizes[1] * sizes[2])
-  if sizes[1] == strides[1] and sizes[2] == strides[2] then return tiled(g, c, sizes) end
+  if do_windows_tile(sizes, strides) then return tiled(g, c, sizes) end
   local shape = g.shape
   shape[g.ndim + 1], shape[g.ndim + 2] = sizes[1], sizes[2]
   return folded_twice(g:unsqueeze(-1):unsqueeze(-1):expand(shape), c)
@@ -125,7 +133,7 @@ end
 
 local function max_pool(g, c)
   local sizes, strides = pool_settings(c)
-  if sizes[1] == strides[1] and sizes[2] == strides[2] then
+  if do_windows_tile(sizes, strides) then
     local is_tie = c.x:eq(tiled(c.result, c, sizes))
     local ties = core.inner.avg_pool2d(is_tie:to(g.dtype), sizes) * (sizes[1] * sizes[2])
     return T.where(is_tie, tiled(g / ties:round():maximum(1), c, sizes), 0)
