@@ -3,6 +3,7 @@
 
 #include "array/view.h"
 #include "kernel/kernel.h"
+#include "kernel/shuffles.h"
 
 typedef enum { GET, PUT } direction;
 
@@ -98,13 +99,41 @@ static box box_at(const lt_array *array, int64_t index, int64_t n, char *values)
   return b;
 }
 
+// Whether it has many positions, each with a few elements that no plain copy or fill would move.
+static bool has_small_items(const box *b) {
+  enum { WORTH_PLANNING = 256 }; // elements
+  if (b->inner > LT_MOST_IN_ITEM || b->count * b->inner < WORTH_PLANNING) return false;
+  return b->inner > 1 || lt_abs(b->array->strides[b->dim]) > 1;
+}
+
+// Gets the first positions of such a box, and gives how many.
+static int64_t pack_small_items(const box *b) {
+  const lt_array *array = b->array;
+  lt_small_items items;
+  items.first = b->strided;
+  items.count = b->count;
+  items.pitch = array->strides[b->dim];
+  items.size = lt_dtype_size(array->dtype);
+  items.width = 1;
+  items.offsets[0] = 0;
+  for (int d = array->ndim - 1; d > b->dim; d--) {
+    const int later = items.width; // elements in the dims after this one
+    items.width *= (int)array->shape[d];
+    for (int k = later; k < items.width; k++)
+      items.offsets[k] = items.offsets[k - later] + array->strides[d];
+  }
+  return lt_shuffles.pack_items(b->packed, &items);
+}
+
 static void transfer(const lt_array *array, int64_t start, int64_t n, char *values, direction way) {
   int64_t done = 0;
   while (done < n) {
     const box b =
         box_at(array, start + done, n - done, values + done * lt_dtype_size(array->dtype));
-    move_box(&b, way);
-    done += b.count * b.inner;
+    const bool may_pack = way == GET && lt_shuffles.pack_items && has_small_items(&b);
+    const int64_t packed = may_pack ? pack_small_items(&b) : 0;
+    if (packed == 0) move_box(&b, way);
+    done += (packed > 0 ? packed : b.count) * b.inner;
   }
 }
 

@@ -68,12 +68,18 @@ static bool is_worth_keeping(const lt_node *node) {
   return (int64_t)node->times_fused * (node->weight.cost - cost_to_read) > 2 * cost_to_read;
 }
 
+static bool only_copies(const lt_node *node) {
+  const lt_array *operand = &node->operands[0].view;
+  return node->recipe.kind == LT_RECIPE_CAST && operand->dtype == node->dtype &&
+         !lt_is_promised(operand);
+}
+
 static bool should_fuse(lt_node *node, const lt_array *view, const lt_node *reader) {
   if (node->recipe.kind == LT_RECIPE_REDUCE || lt_fetches_rows(&node->recipe)) return false;
   // If it was only ever computed for this reader, it is the reader that should be kept.
   if (node->times_fused > reader->times_fused && is_worth_keeping(node)) node->must_be_kept = true;
   if (node->must_be_kept) return false;
-  if (is_whole_of(view, node)) return true;
+  if (is_whole_of(view, node) || only_copies(node)) return true;
   // Broadcasting would repeat its work, and so would several views, as in a stencil.
   return lt_numel(view) <= node->count && lt_notes_of(node)->reader_count == 1;
 }

@@ -135,6 +135,15 @@ static bool repeats_elements(const lt_array *view) {
   return false;
 }
 
+// Those between two that are wanted come from memory too.
+static int elements_passed(const lt_array *view) {
+  enum { MOST = 4 }; // which is enough to have a result kept after a second reading
+  int64_t finest = MOST;
+  for (int d = 0; d < view->ndim; d++)
+    if (view->shape[d] > 1) finest = lt_min(finest, lt_abs(view->strides[d]));
+  return (int)finest;
+}
+
 // An operand that repeats is small enough to stay in the cache, so it costs next to nothing.
 static lt_weight weight_of_operand(const lt_reader *operand) {
   const lt_array *view = &operand->view;
@@ -146,6 +155,7 @@ static lt_weight weight_of_operand(const lt_reader *operand) {
     weight.inputs = (int)lt_max(1, source->weight.inputs);
     if (source->recipe.kind != LT_RECIPE_REDUCE) weight.cost = source->weight.cost;
   }
+  if (!source) weight.cost *= elements_passed(view);
   if (repeats_elements(view)) weight.cost = 0;
   return weight;
 }

@@ -41,6 +41,14 @@ typedef struct {
   double bias;
 } lt_filtering;
 
+// Two sets of points, whose distances make a matrix.
+typedef struct {
+  const void *a;            // {rows, width}
+  const void *b_by_columns; // {width, columns}
+  int64_t rows, columns, width;
+  int64_t pitch; // from one row of the distances to the next
+} lt_few_dims;
+
 enum { LT_PATCH_SLACK = 16 }; // elements past the patches that may be written
 
 typedef struct {
@@ -65,6 +73,8 @@ typedef struct {
   // lengths. It leaves -1 where that would lose too many digits, and gives whether it did so.
   bool (*finish_distances)(void *out, const void *products, int64_t n, double square,
                            const void *squares);
+
+  void (*distances_in_few_dims)(void *out, const lt_few_dims *points);
 } lt_layer_loops;
 
 extern lt_layer_loops lt_layers[LT_DTYPE_COUNT];

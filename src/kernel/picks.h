@@ -14,6 +14,16 @@ typedef struct {
   int64_t stride;      // multiplies the position
 } lt_id_scale;
 
+// Runs of ids, each of which picks among rows of its own. An id counts from 1, or from the end.
+typedef struct {
+  const int64_t *ids;
+  const int64_t *id_starts; // one more than there are runs
+  const int64_t *origins;   // the offset of each run's first row
+  const int64_t *sizes;     // how many rows each run has
+  int64_t count;            // of runs
+  int64_t stride;           // from one row to the next
+} lt_id_runs;
+
 // Slices of one shape, at any places in an array.
 typedef struct {
   char *origin;
@@ -62,6 +72,8 @@ enum { LT_MOST_INTERLEAVED = 4 };
 typedef struct {
   // Gives false, with the offsets undefined, unless every id is valid. `offsets` may be NULL.
   bool (*offsets_of_ids)(int64_t *offsets, const int64_t *ids, int64_t n, lt_id_scale scale);
+  // The same, where `offsets` has a place for each of `ids`.
+  bool (*offsets_in_runs)(int64_t *offsets, const lt_id_runs *runs);
   lt_take_loop take[LT_DTYPE_COUNT];
   lt_put_loop put[LT_DTYPE_COUNT];
   lt_put_loop add[LT_DTYPE_COUNT];

@@ -21,9 +21,11 @@ typedef struct {
 typedef void (*lt_tiny_loop)(const lt_tiny_stack *out, const lt_tiny_stack *in, int64_t count,
                              bool *is_done);
 
-// The loops for the instruction set in use. The last two need at least as many rows as columns.
+// The loops for the instruction set in use.
 typedef struct {
-  lt_tiny_loop solve, invert, determinant, cholesky, qr, least_squares;
+  lt_tiny_loop solve, invert, determinant, log_determinant, cholesky;
+  lt_tiny_loop qr, least_squares, singular_values,
+      loose_svd; // with at least as many rows as columns
 } lt_tiny_table;
 
 extern lt_tiny_table lt_tiny_loops;

@@ -1,6 +1,6 @@
 // Distances come from a matrix product, as |a|^2 + |b|^2 - 2 a.b. That cancels for points which are
 // close, so those are summed again directly. Points are first moved near the origin, which makes
-// that rare.
+// that rare. Points with few dims are all summed directly, which is quicker.
 #include <math.h>
 #include <string.h>
 
@@ -13,6 +13,7 @@
 #include "tensor/plan.h"
 
 enum { ROWS = 192, COLUMNS = 512 }; // of the result, in a block
+enum { FEW_DIMS = 24 };
 
 // Some points, in the dtype of the work.
 typedef struct {
@@ -83,6 +84,25 @@ static lt_status fill_block(const lt_array *out, const lt_array *a_rows, const l
   return dtype == out->dtype ? LT_OK : lt_copy(out, &products);
 }
 
+static lt_status fill_block_directly(const lt_array *out, const lt_array *a_rows,
+                                     const lt_array *b_rows) {
+  const lt_dtype dtype = lt_computed_as(out->dtype);
+  const lt_array b_columns = lt_transposed(b_rows, 0, 1);
+  LT_SCOPED_ARRAY lt_array a = {0}, b = {0}, wide = {0};
+  LT_TRY(lt_array_packed(&a, a_rows, dtype));
+  LT_TRY(lt_array_packed(&b, &b_columns, dtype));
+  if (dtype != out->dtype) LT_TRY(lt_array_new(&wide, dtype, 2, out->shape));
+  const lt_array *distances = dtype == out->dtype ? out : &wide;
+  const lt_few_dims given = {.a = a.data,
+                             .b_by_columns = b.data,
+                             .rows = out->shape[0],
+                             .columns = out->shape[1],
+                             .width = a_rows->shape[1],
+                             .pitch = distances->strides[0]};
+  lt_layers[dtype].distances_in_few_dims(distances->data, &given);
+  return dtype == out->dtype ? LT_OK : lt_copy(out, &wide);
+}
+
 typedef struct {
   const lt_array *out, *a, *b;
   int64_t down, across; // blocks in each matrix
@@ -102,7 +122,10 @@ static lt_status fill_blocks(const void *argument, int64_t begin, int64_t end) {
     const lt_array out_rows = block_of(&out, 0, down, ROWS);
     const lt_array block = block_of(&out_rows, 1, across, COLUMNS);
     const lt_array a_rows = block_of(&a, 0, down, ROWS), b_rows = block_of(&b, 0, across, COLUMNS);
-    LT_TRY(fill_block(&block, &a_rows, &b_rows));
+    if (a.shape[1] <= FEW_DIMS)
+      LT_TRY(fill_block_directly(&block, &a_rows, &b_rows));
+    else
+      LT_TRY(fill_block(&block, &a_rows, &b_rows));
   }
   return LT_OK;
 }
@@ -133,19 +156,33 @@ static lt_status run_distances(const void *args, const lt_array *out, const lt_a
                          lt_grain(work + WORK_PER_BLOCK), fill_blocks, &job);
 }
 
+// For a plan in which the points of `a` are a loop dim, and b is the same for all.
+static lt_status run_distances_by_rows(const void *args, const lt_array *out,
+                                       const lt_array *operands) {
+  const int64_t count = lt_product(out->ndim - 1, out->shape);
+  const int64_t width = operands[0].shape[out->ndim - 1];
+  LT_SCOPED_ARRAY lt_array a = {0};
+  LT_TRY(lt_array_reshaped(&a, &operands[0], 2, (int64_t[]){count, width}));
+  const lt_array rows =
+      lt_array_over(out->data, out->dtype, 2, (int64_t[]){count, operands[1].shape[0]});
+  return run_distances(args, &rows, (lt_array[]){a, operands[1]});
+}
+
 lt_status lt_distances(lt_tensor *result, const lt_tensor *a, const lt_tensor *b) {
   enum { DISTANCE_COST = 8 }; // simple operations for each element
   if (lt_ndim(a) < 2 || lt_ndim(b) < 2) return refuse_layout(lt_describe(a), lt_describe(b));
   lt_label width = lt_label_of(a, lt_ndim(a) - 1);
   LT_TRY(lt_pair_names(&width, a, b, lt_ndim(b) - 1));
   lt_plan plan;
-  lt_plan_start(&plan, run_distances, NULL,
+  // The rows of all the examples can then be one matrix.
+  const bool by_rows = lt_is_batch(a) && !lt_is_batch(b) && lt_ndim(b) == 2;
+  lt_plan_start(&plan, by_rows ? run_distances_by_rows : run_distances, NULL,
                 lt_real_dtype(lt_promote(lt_dtype_of(a), lt_dtype_of(b))));
   plan.cost = DISTANCE_COST;
-  lt_plan_operand(&plan, a, 2);
-  lt_plan_operand(&plan, b, 2);
+  lt_plan_operand(&plan, a, by_rows ? 1 : 2);
+  lt_plan_operand(&plan, b, by_rows ? LT_WHOLE : 2);
   LT_TRY(lt_plan_loop(&plan));
-  LT_TRY(lt_plan_keep(&plan, 0, lt_ndim(a) - 2));
+  if (!by_rows) LT_TRY(lt_plan_keep(&plan, 0, lt_ndim(a) - 2));
   LT_TRY(lt_plan_keep(&plan, 1, lt_ndim(b) - 2));
   const lt_label *rows = &plan.labels[plan.ndim - 2];
   lt_label *columns = &plan.labels[plan.ndim - 1];

@@ -99,6 +99,16 @@ static inline bool list_by_ids(list_job job, int64_t begin, int64_t end, bool ha
 static lt_status list_rows_by_ids(const void *argument, int64_t begin, int64_t end) {
   const list_job *job = argument;
   const lt_runs *id_runs = &job->choice->dims[0].id_runs;
+  const lt_sizes *sizes = job->choice->x->sizes;
+  if (id_runs->starts && sizes && sizes->lengths[0]) {
+    const lt_id_runs runs = {.ids = job->choice->dims[0].ids,
+                             .id_starts = id_runs->starts + begin,
+                             .origins = sizes->runs.starts + begin,
+                             .sizes = sizes->lengths[0]->sizes + begin,
+                             .count = end - begin,
+                             .stride = job->width};
+    return lt_picks.offsets_in_runs(job->offsets, &runs) ? LT_OK : LT_PER_EXAMPLE;
+  }
   const bool has_one_id = !id_runs->starts && id_runs->length == 1;
   const bool are_valid =
       has_one_id ? list_by_ids(*job, begin, end, true) : list_by_ids(*job, begin, end, false);
@@ -164,7 +174,23 @@ static lt_status run_on_own_ids(const lt_choice *choice, lt_element_loop move,
   return lt_share_runs(&choice->dims[0].id_runs, effort, move_by_own_ids, &job);
 }
 
+// The ids of all the examples can then pick from it together.
+static bool picks_rows_of_plain(const lt_choice *choice) {
+  const lt_dim_choice *first = &choice->dims[0];
+  if (lt_is_batch(choice->x) || choice->listed_dims != 1 || !first->ids) return false;
+  return first->id_runs.starts || first->id_runs.pitch > 0;
+}
+
+static lt_status read_rows_of_plain(const lt_tensor *result, const lt_choice *choice) {
+  const lt_array *x = &choice->x->array;
+  const lt_id_rule rule = lt_positions_in(x->shape[0]);
+  LT_SCOPED_SELECTION(selection);
+  LT_TRY(lt_select_ids(&selection, x, 0, &choice->dims[0].own_ids.array, &rule));
+  return lt_gather(&result->array, &selection);
+}
+
 lt_status lt_read_chosen(const lt_tensor *result, const lt_choice *choice) {
+  if (picks_rows_of_plain(choice)) return read_rows_of_plain(result, choice);
   const lt_dtype dtype = lt_dtype_of(result);
   if (has_own_ids(choice, result)) {
     const lt_status status = run_on_own_ids(choice, lt_picks.take_elements[dtype], &result->array);
@@ -184,6 +210,28 @@ static bool can_write_by_own_ids(const lt_choice *choice, const lt_tensor *value
   return run_on_own_ids(choice, NULL, &values->array) == LT_OK;
 }
 
+typedef struct {
+  const lt_selection *selection;
+  const lt_tensor *values;
+  lt_put_loop put;
+} write_job;
+
+// No two examples have an element in common, so threads can take any of them.
+static lt_status write_examples(const void *argument, int64_t begin, int64_t end) {
+  const write_job *job = argument;
+  const lt_array *values = &job->values->array;
+  const int64_t width = job->selection->width;
+  const int64_t step = values->strides[0];
+  const int64_t first = lt_example_start(job->values->sizes, begin);
+  const lt_slices slices = {.origin = job->selection->outer.data,
+                            .offsets = job->selection->offsets + first / width,
+                            .count = (lt_example_start(job->values->sizes, end) - first) / width,
+                            .width = width,
+                            .step = 1};
+  job->put(&slices, (lt_grid){lt_element(values, first * step), width * step, step}, NULL);
+  return LT_OK;
+}
+
 lt_status lt_write_chosen(const lt_choice *choice, const lt_tensor *values, bool add) {
   const lt_array *x = &choice->x->array;
   if (can_write_by_own_ids(choice, values)) {
@@ -193,5 +241,8 @@ lt_status lt_write_chosen(const lt_choice *choice, const lt_tensor *values, bool
   }
   LT_SCOPED_SELECTION(selection);
   LT_TRY(select_chosen(&selection, choice, x, values->sizes));
-  return lt_scatter(x, &selection, &values->array, add);
+  LT_UNINTERRUPTED;
+  const write_job job = {&selection, values, add ? lt_picks.add[x->dtype] : lt_picks.put[x->dtype]};
+  const lt_effort effort = {.per_element = 2, .per_run = 1};
+  return lt_share_runs(&values->sizes->runs, effort, write_examples, &job);
 }

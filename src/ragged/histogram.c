@@ -80,7 +80,8 @@ static lt_status fill_even_edges(const lt_tensor *edges, const lt_tensor *x) {
 static lt_status histograms_of_short_examples(const histogram_job *job) {
   const lt_tensor *x = job->x;
   LT_TRY(job->given ? repeat_given_edges(job) : fill_even_edges(job->edges, x));
-  return lt_fill_histograms(&job->counts->array, &x->array, &x->sizes->runs, &job->edges->array);
+  const lt_tensor *edges = job->given ? job->given : job->edges;
+  return lt_fill_histograms(&job->counts->array, &x->array, &x->sizes->runs, &edges->array);
 }
 
 // `numbers` is left with each size plus `change`. Fewer than `least` fail.

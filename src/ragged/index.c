@@ -2,10 +2,12 @@
 // elements at once. Any other index becomes a selection from the elements of the whole batch.
 #include "ragged/index.h"
 
+#include "array/overlap.h"
 #include "array/view.h"
 #include "compute/map.h"
 #include "compute/pick/gather.h"
 #include "compute/sequence.h"
+#include "defer/copy.h"
 #include "ragged/chosen.h"
 #include "ragged/mask.h"
 #include "ragged/pieces.h"
@@ -121,18 +123,32 @@ static lt_status find_firsts(const void *argument, int64_t begin, int64_t end) {
   return fits ? LT_OK : LT_PER_EXAMPLE;
 }
 
+// `firsts` counts from 0, and may borrow from `room`.
+static lt_status resolve_firsts(lt_each *firsts, lt_numbers *room, narrowing job,
+                                int64_t examples) {
+  const lt_lengths *lengths = job.sizes.lengths;
+  // If one range fits the shortest example, it fits them all.
+  const bool is_one_range = lengths && !job.from.own && !job.length.own;
+  if (is_one_range) job.sizes = lt_same_for_each(lengths->smallest);
+  LT_TRY(lt_numbers_new(room, examples, job.sizes.own || job.from.own || job.length.own));
+  job.firsts = room->numbers;
+  LT_TRY(lt_parallel_for(room->count, LT_NUMBERS_AT_ONCE, find_firsts, &job));
+  *firsts = lt_each_of(room);
+  if (is_one_range && job.from.same < 0) *firsts = (lt_each){job.from.same, .own = lengths->sizes};
+  return LT_OK;
+}
+
 lt_status lt_narrow_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each from,
                           lt_each length, int64_t examples) {
   lt_outline outline = lt_outline_of(x, examples);
-  const lt_each sizes = outline.sizes[dim];
-  LT_SCOPED_NUMBERS lt_numbers firsts = {0};
-  LT_TRY(lt_numbers_new(&firsts, examples, sizes.own || from.own || length.own));
-  const narrowing job = {.sizes = sizes, .from = from, .length = length, .firsts = firsts.numbers};
-  LT_TRY(lt_parallel_for(firsts.count, LT_NUMBERS_AT_ONCE, find_firsts, &job));
+  LT_SCOPED_NUMBERS lt_numbers room = {0};
+  lt_each firsts;
+  const narrowing job = {.sizes = outline.sizes[dim], .from = from, .length = length};
+  LT_TRY(resolve_firsts(&firsts, &room, job, examples));
   outline.sizes[dim] = length;
   outline.labels[dim].dynamic = length.own != NULL;
   LT_TRY(lt_batch_new(result, lt_dtype_of(x), &outline, NULL));
-  return copy_range(result, x, dim, lt_each_of(&firsts), length, 1);
+  return copy_range(result, x, dim, firsts, length, 1);
 }
 
 lt_status lt_flip_batch(lt_tensor *result, const lt_tensor *x, int dim) {
@@ -155,7 +171,8 @@ static bool is_within_rows(const lt_tensor *x, const lt_index *index) {
 }
 
 // The plain index then serves for the rows of all the examples together.
-static lt_status get_within_rows(lt_tensor *result, const lt_tensor *x, const lt_index *index) {
+static lt_status get_within_rows(lt_tensor *result, const lt_tensor *x, const lt_index *index,
+                                 lt_timing timing) {
   lt_tensor rows = lt_borrowed_example(x, 0);
   rows.array = lt_joined_dims(x, 1);
   LT_SCOPED_TENSOR lt_tensor chosen = {0};
@@ -165,16 +182,15 @@ static lt_status get_within_rows(lt_tensor *result, const lt_tensor *x, const lt
   LT_TRY(lt_sizes_of_dims(&result->sizes, outline.count, outline.ndim, outline.sizes));
   LT_TRY(lt_set_labels(result, outline.labels));
   const bool is_view = chosen.array.storage == x->array.storage;
-  LT_SCOPED_ARRAY lt_array copy = {0};
-  if (is_view) LT_TRY(lt_array_clone(&copy, &chosen.array, lt_dtype_of(x)));
-  return lt_packed_vector(&result->array, is_view ? &copy : &chosen.array, lt_dtype_of(x));
+  if (is_view) return lt_copy_to_vector(&result->array, &chosen.array, timing);
+  return lt_packed_vector(&result->array, &chosen.array, lt_dtype_of(x));
 }
 
 lt_status lt_index_batch_get(lt_tensor *result, const lt_tensor *x, const lt_index *index,
-                             int64_t examples) {
+                             int64_t examples, lt_timing timing) {
   const lt_tensor *mask = leading_mask(x, index);
   if (covers_batch(mask, x)) return get_masked(result, x, mask);
-  if (is_within_rows(x, index)) return get_within_rows(result, x, index);
+  if (is_within_rows(x, index)) return get_within_rows(result, x, index, timing);
   LT_SCOPED_CHOICE(choice);
   LT_TRY(choose(&choice, x, index, examples));
   LT_TRY(lt_batch_new(result, lt_dtype_of(x), &choice.outline, x));
@@ -186,26 +202,52 @@ lt_status lt_index_batch_get(lt_tensor *result, const lt_tensor *x, const lt_ind
   return lt_read_chosen(result, &choice);
 }
 
-// Between vectors, a gather or a scatter is just an index.
-static bool is_index_of_vector(const lt_tensor *x, const lt_tensor *ids) {
-  return lt_ndim(x) == 1 && lt_ndim(ids) == 1 && lt_dtype_of(ids) != LT_BOOL;
+// A gather or a scatter along the first dim is just an index of whole rows, if the ids have size 1
+// in every later dim. `picks` is then given those ids as a vector, and is otherwise left alone.
+static lt_status find_picks_of_rows(lt_tensor *picks, const lt_tensor *x, int dim,
+                                    const lt_tensor *ids) {
+  if (dim != 0 || lt_ndim(ids) != lt_ndim(x) || lt_dtype_of(ids) == LT_BOOL) return LT_OK;
+  if (lt_ndim(ids) == 1) {
+    lt_tensor_share(picks, ids);
+    return LT_OK;
+  }
+  if (!lt_is_batch(ids) || ids->names || ids->dynamic > lt_dim_bit(0)) return LT_OK;
+  if (lt_product(lt_ndim(ids) - 1, lt_sizes_of(ids) + 1) != 1) return LT_OK;
+  const lt_each length = lt_size_in_each(ids, 0);
+  LT_TRY(lt_sizes_of_dims(&picks->sizes, ids->sizes->count, 1, &length));
+  picks->dynamic = ids->dynamic;
+  lt_array_share(&picks->array, &ids->array);
+  return LT_OK;
 }
 
 // Stacks would be small, since both the length and the count of ids may differ.
 lt_status lt_gather_any(lt_tensor *result, const lt_tensor *x, int dim, const lt_tensor *ids) {
-  const bool is_ragged = lt_is_batch(x) && x->sizes->uneven;
-  if (!is_ragged || !is_index_of_vector(x, ids)) return lt_gather_tensor(result, x, dim, ids);
+  LT_SCOPED_TENSOR lt_tensor picks = {0};
+  if (lt_is_batch(x) && x->sizes->uneven) LT_TRY(find_picks_of_rows(&picks, x, dim, ids));
+  if (!picks.array.storage) return lt_gather_tensor(result, x, dim, ids);
   if (lt_is_batch(ids)) LT_TRY(lt_check_counts(x->sizes->count, ids->sizes->count));
-  const lt_index index = {.entries = {{.kind = LT_INDEX_PICK, .picks = ids}}};
-  return lt_index_batch_get(result, x, &index, x->sizes->count);
+  const lt_index index = {.entries = {{.kind = LT_INDEX_PICK, .picks = &picks}}};
+  return lt_index_batch_get(result, x, &index, x->sizes->count, LT_NOW);
 }
 
 static bool is_one_value(const lt_tensor *value) { return !lt_is_batch(value) && !lt_ndim(value); }
+
+static bool can_lend_elements(const lt_tensor *source, const lt_tensor *values,
+                              const lt_tensor *target) {
+  if (!lt_is_batch(source) || source->names || lt_is_deferred(source)) return false;
+  if (lt_dtype_of(source) != lt_dtype_of(target)) return false;
+  return lt_sizes_equal(source->sizes, values->sizes) &&
+         !lt_may_overlap(&source->array, &target->array);
+}
 
 // `values` has its sizes and labels. This gives it the source's elements, as an assignment would.
 // They lie apart from the target, and are only to be read.
 static lt_status fill_values(lt_tensor *values, const lt_tensor *target, const lt_tensor *source) {
   const lt_shape flat = {.ndim = 1, .sizes = {lt_total_elements(values->sizes)}};
+  if (can_lend_elements(source, values, target)) {
+    lt_array_share(&values->array, &source->array);
+    return LT_OK;
+  }
   if (!is_one_value(source)) {
     LT_TRY(lt_vector_new(&values->array, lt_dtype_of(target), flat.sizes[0]));
     return lt_assign(values, source);
@@ -271,9 +313,11 @@ lt_status lt_scatter_batch(lt_tensor *x, int dim, const lt_tensor *ids, const lt
     return LT_PER_EXAMPLE;
   LT_SCOPED_CHOICE(choice);
   LT_SCOPED_SELECTION(selection);
-  LT_SCOPED_TENSOR lt_tensor values = {0}, renamed = {0};
-  const lt_index index = {.entries = {{.kind = LT_INDEX_PICK, .picks = ids}}};
-  if (is_index_of_vector(x, ids))
+  LT_SCOPED_TENSOR lt_tensor values = {0}, renamed = {0}, picks = {0};
+  LT_TRY(find_picks_of_rows(&picks, x, dim, ids));
+  const bool takes_rows = picks.array.storage != NULL;
+  const lt_index index = {.entries = {{.kind = LT_INDEX_PICK, .picks = &picks}}};
+  if (takes_rows)
     LT_TRY(choose_to_write(&choice, &values, x, &index));
   else
     LT_TRY(select_along(&selection, &values, x, dim, ids));
@@ -282,7 +326,7 @@ lt_status lt_scatter_batch(lt_tensor *x, int dim, const lt_tensor *ids, const lt
   LT_TRY(lt_set_labels(&values, shape.labels));
   LT_TRY(fill_values(&values, x, source));
   LT_TRY(lt_name_like_values(&renamed, x, dim, &values));
-  if (is_index_of_vector(x, ids))
+  if (takes_rows)
     LT_TRY(lt_write_chosen(&choice, &values, add));
   else
     LT_TRY(lt_scatter(&x->array, &selection, &values.array, add));

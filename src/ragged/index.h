@@ -4,11 +4,12 @@
 // rank 0 serve as a position for each example.
 #pragma once
 
+#include "defer/defer.h"
 #include "ragged/outline.h"
 #include "tensor/index.h"
 
 lt_status lt_index_batch_get(lt_tensor *result, const lt_tensor *x, const lt_index *index,
-                             int64_t examples);
+                             int64_t examples, lt_timing timing);
 
 lt_status lt_narrow_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each from,
                           lt_each length, int64_t examples);

@@ -2,6 +2,7 @@
 #include "ragged/join.h"
 
 #include "ragged/pieces.h"
+#include "ragged/slide.h"
 #include "tensor/promote.h"
 
 // As lt_packed_vector, for Lua values, which must fit the dtype.
@@ -180,6 +181,15 @@ static lt_status cut_to_shift(const void *argument, int64_t begin, int64_t end) 
 lt_status lt_shift_batch(lt_tensor *result, lt_dtype dtype, const lt_tensor *x, int dim,
                          lt_each shift, const lt_tensor *value, int64_t examples) {
   const lt_outline outline = lt_outline_of(x, examples);
+  LT_TRY(lt_batch_new(result, dtype, &outline, x));
+  LT_SCOPED_ARRAY lt_array values = {0};
+  LT_TRY(lt_packed_vector(&values, &x->array, dtype));
+  if (lt_is_batch(x) && !lt_is_batch(value) && lt_can_slide(result, dim, shift)) {
+    LT_SCOPED_ARRAY lt_array fill = {0};
+    LT_TRY(pack_checked(&fill, value, dtype));
+    return lt_slide(result, &values, shift.same, fill.data);
+  }
+
   __attribute__((cleanup(release_cut))) cut c = {.size = outline.sizes[dim], .shift = shift};
   if (shift.own) LT_TRY(lt_numbers_new(&c.skipped, examples, true));
   LT_TRY(make_cut(&c, cut_to_shift, examples));
@@ -187,9 +197,6 @@ lt_status lt_shift_batch(lt_tensor *result, lt_dtype dtype, const lt_tensor *x, 
   const lt_each before = shift.own || shift.same > 0 ? lt_each_of(&c.rest) : none;
   lt_each after = shift.same < 0 ? lt_each_of(&c.rest) : none;
   if (shift.own) after = lt_each_of(&c.skipped);
-  LT_TRY(lt_batch_new(result, dtype, &outline, x));
-  LT_SCOPED_ARRAY lt_array values = {0};
-  LT_TRY(lt_packed_vector(&values, &x->array, dtype));
   lt_piece kept = lt_whole_piece(x, &values, c.size);
   kept.from = after;
   kept.length = lt_each_of(&c.kept);
@@ -215,11 +222,14 @@ static lt_status cut_to_roll(const void *argument, int64_t begin, int64_t end) {
 lt_status lt_roll_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each shift,
                         int64_t examples) {
   const lt_outline outline = lt_outline_of(x, examples);
-  __attribute__((cleanup(release_cut))) cut c = {.size = outline.sizes[dim], .shift = shift};
-  LT_TRY(make_cut(&c, cut_to_roll, examples));
   LT_TRY(lt_batch_new(result, lt_dtype_of(x), &outline, x));
   LT_SCOPED_ARRAY lt_array values = {0};
   LT_TRY(lt_packed_vector(&values, &x->array, lt_dtype_of(x)));
+  if (lt_is_batch(x) && lt_can_slide(result, dim, shift))
+    return lt_slide(result, &values, shift.same, NULL);
+
+  __attribute__((cleanup(release_cut))) cut c = {.size = outline.sizes[dim], .shift = shift};
+  LT_TRY(make_cut(&c, cut_to_roll, examples));
   lt_piece tail = lt_whole_piece(x, &values, c.size);
   lt_piece head = tail;
   tail.from = lt_each_of(&c.kept);

@@ -124,6 +124,8 @@ static lt_status copy_listed(writer *shared, const listed_piece *list, int64_t c
       lt_prefetch_ahead(list->from);
       if (list->bytes >= LT_WORTH_A_PASS)
         LT_TRY(copy_piece(w.to, w.job, &pieces[k], i));
+      else if (pieces[k].step == 1 && !pieces[k].length.own)
+        lt_copy_exactly(w.to, list->from, list->bytes);
       else if (pieces[k].step == 1)
         lt_copy_short(w.to, w.limit, list->from, values->data + values->shape[0] * w.size,
                       list->bytes);

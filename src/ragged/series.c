@@ -19,7 +19,7 @@ static lt_status roll_examples(const void *argument, int64_t begin, int64_t end)
     if (how.window < 1 || how.min_count > how.window) return LT_PER_EXAMPLE;
     const lt_array out = lt_example(job->result, i);
     const lt_array x = lt_example(job->x, i);
-    LT_TRY(lt_roll_along(&out, &x, job->dim, how));
+    LT_TRY(lt_roll_along((lt_lines_of){.out = &out, .x = &x, .dim = job->dim}, how));
   }
   return LT_OK;
 }

@@ -4,6 +4,7 @@
 #include "array/view.h"
 #include "base/short_copy.h"
 #include "compute/map.h"
+#include "defer/copy.h"
 #include "ragged/outline.h"
 
 enum { MOST_PLACES = 256 }; // elements in a view that is copied from a list of their places
@@ -70,6 +71,7 @@ static lt_status copy_large(const views_job *job, int64_t example, const way_to_
   const lt_array to = lt_example(job->result, example);
   lt_array view = *way->view;
   view.data = from;
+  view.storage = job->batch->array.storage;
   return lt_copy(&to, &view);
 }
 
@@ -136,37 +138,57 @@ static bool view_joined_rows(lt_array *joined, const views_job *job, const lt_gr
   return true;
 }
 
-static lt_status copy_of_one_shape(lt_tensor *result, const lt_tensor *batch,
-                                   const lt_tensor *view) {
+static lt_status copy_of_one_shape(lt_tensor *result, const lt_tensor *batch, const lt_tensor *view,
+                                   lt_timing timing) {
   LT_TRY(lt_check_rank(view->array.ndim + 1));
   lt_array stack;
   lt_start_view(&stack, &view->array);
   lt_add_dim(&stack, batch->sizes->count, batch->sizes->runs.length);
   lt_add_dims(&stack, &view->array, lt_all_dims(view->array.ndim));
   result->weak = view->weak;
-  return lt_batch_of_stack(result, &stack, stack.dtype, lt_shape_of(view).labels);
+  LT_TRY(lt_sizes_uniform(&result->sizes, stack.shape[0], stack.ndim - 1, stack.shape + 1));
+  LT_TRY(lt_set_labels(result, lt_shape_of(view).labels));
+  return lt_copy_to_vector(&result->array, &stack, timing);
+}
+
+// The batch may have been computed since some of its views were made.
+static lt_status give_one_storage(const lt_tensor *batch, const lt_tensor *const *views,
+                                  int64_t count) {
+  bool have_one = true;
+  for (int64_t k = 0; k < count; k++) have_one &= views[k]->array.storage == batch->array.storage;
+  if (have_one) return LT_OK;
+  for (int64_t k = 0; k < count; k++) LT_TRY(lt_realise_tensor(views[k]));
+  return lt_realise_tensor(batch);
+}
+
+// The result has its sizes, which are not all empty.
+static lt_status copy_of_groups(lt_tensor *result, const lt_tensor *batch, const lt_groups *groups,
+                                const lt_tensor *const *views, lt_timing timing) {
+  LT_SCOPED way_to_copy *ways = NULL;
+  LT_SCOPED int64_t *places = NULL;
+  LT_TRY(find_ways(&ways, &places, batch, groups, views));
+  if (keeps_everything(batch, groups, ways))
+    return lt_copy_to_vector(&result->array, &batch->array, timing);
+  const views_job job = {.result = result, .batch = batch, .group_of = groups->of, .ways = ways};
+  lt_array rows;
+  if (view_joined_rows(&rows, &job, groups))
+    return lt_copy_to_vector(&result->array, &rows, timing);
+  LT_TRY(lt_realise_tensor(batch));
+  LT_TRY(lt_vector_new(&result->array, lt_dtype_of(batch), lt_total_elements(result->sizes)));
+  const lt_effort effort = {.per_element = 2, .per_run = 8};
+  return lt_share_runs(&result->sizes->runs, effort, copy_views, &job);
 }
 
 lt_status lt_batch_of_views(lt_tensor *result, const lt_tensor *batch, const lt_groups *groups,
-                            const lt_tensor *const *views) {
-  if (groups->count == 1) return copy_of_one_shape(result, batch, views[0]);
+                            const lt_tensor *const *views, lt_timing timing) {
+  LT_TRY(give_one_storage(batch, views, groups->count));
+  if (groups->count == 1) return copy_of_one_shape(result, batch, views[0], timing);
   LT_SCOPED_TENSOR lt_tensor of_groups = {0};
   lt_dtype dtype;
   LT_TRY(lt_batch_like_list(&of_groups, &dtype, views, groups->count));
   LT_TRY(lt_sizes_by_group(&result->sizes, of_groups.sizes, groups, batch->sizes));
-  LT_TRY(lt_batch_allocate(result, dtype, lt_shape_of(&of_groups).labels));
+  LT_TRY(lt_set_labels(result, lt_shape_of(&of_groups).labels));
   result->weak = of_groups.weak;
-  if (lt_total_elements(result->sizes) == 0) return LT_OK;
-  LT_SCOPED way_to_copy *ways = NULL;
-  LT_SCOPED int64_t *places = NULL;
-  LT_TRY(find_ways(&ways, &places, batch, groups, views));
-  if (keeps_everything(batch, groups, ways)) return lt_copy(&result->array, &batch->array);
-  const views_job job = {.result = result, .batch = batch, .group_of = groups->of, .ways = ways};
-  lt_array rows;
-  if (view_joined_rows(&rows, &job, groups)) {
-    const lt_array out = lt_joined_dims(result, 1);
-    return lt_copy(&out, &rows);
-  }
-  const lt_effort effort = {.per_element = 2, .per_run = 8};
-  return lt_share_runs(&result->sizes->runs, effort, copy_views, &job);
+  if (lt_total_elements(result->sizes) == 0) return lt_vector_new(&result->array, dtype, 0);
+  return copy_of_groups(result, batch, groups, views, timing);
 }

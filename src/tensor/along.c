@@ -25,19 +25,24 @@ static lt_status run_sort(const along_args *args, const lt_array *out, const lt_
   return lt_sort(out, x, dim, args->how.descending, args->how.op == LT_ARGSORT);
 }
 
-// Whether it goes along a line element by element, and so gains nothing from stacks of them.
-static bool takes_runs(lt_along_op op) {
-  return op == LT_CUMSUM || op == LT_CUMPROD || op == LT_CUMMAX || op == LT_CUMMIN ||
-         op == LT_FILL_FORWARD || op == LT_EWM || op == LT_DIFF;
+// Whether the examples of x are best taken as runs of one vector, and not in stacks.
+static bool takes_runs(const lt_along *how, const lt_tensor *x) {
+  if (lt_ndim(x) != 1 || sorts(how->op)) return false;
+  if (how->op == LT_ROLLING) return lt_rolls_in_runs(how->rolling);
+  const bool is_softmax = how->op == LT_SOFTMAX || how->op == LT_LOG_SOFTMAX;
+  return !is_softmax || lt_sizes_of(x)[0] < LT_LONG_LINE;
 }
 
-static lt_status run_running(const lt_along *how, lt_lines_of lines) {
+static lt_status run_on_lines(const lt_along *how, lt_lines_of lines) {
   switch (how->op) {
   case LT_CUMSUM:
   case LT_CUMPROD: return lt_cumulate(lines, how->op == LT_CUMPROD);
   case LT_CUMMAX:
   case LT_CUMMIN: return lt_running_extreme(lines, how->op == LT_CUMMAX);
   case LT_FILL_FORWARD: return lt_fill_forward(lines);
+  case LT_ROLLING: return lt_roll_along(lines, how->rolling);
+  case LT_SOFTMAX:
+  case LT_LOG_SOFTMAX: return lt_softmax(lines, how->op == LT_LOG_SOFTMAX);
   default: return lt_weighted_mean(lines, how->alpha);
   }
 }
@@ -49,11 +54,8 @@ static lt_status run_along(const void *argument, const lt_array *out, const lt_a
   case LT_SORT:
   case LT_ARGSORT: return run_sort(args, out, x, dim);
   case LT_RANKS: return lt_ranks(out, x, dim, args->how.ties);
-  case LT_ROLLING: return lt_roll_along(out, x, dim, args->how.rolling);
   case LT_DIFF: return lt_diff(out, x, dim);
-  case LT_SOFTMAX:
-  case LT_LOG_SOFTMAX: return lt_softmax(out, x, dim, args->how.op == LT_LOG_SOFTMAX);
-  default: return run_running(&args->how, (lt_lines_of){.out = out, .x = x, .dim = dim});
+  default: return run_on_lines(&args->how, (lt_lines_of){.out = out, .x = x, .dim = dim});
   }
 }
 
@@ -63,7 +65,7 @@ static lt_status run_along_runs(const void *argument, const lt_tensor *result, c
   const along_args *args = argument;
   const lt_array *out = &result->array;
   if (args->how.op == LT_DIFF) return lt_diff_runs(out, &result->sizes->runs, x, runs);
-  return run_running(&args->how, (lt_lines_of){.out = out, .x = x, .runs = runs});
+  return run_on_lines(&args->how, (lt_lines_of){.out = out, .x = x, .runs = runs});
 }
 
 static lt_dtype result_dtype(lt_along_op op, lt_dtype dtype) {
@@ -87,7 +89,7 @@ static lt_status execute(lt_tensor *result, along_args args, const lt_tensor *x,
   lt_plan plan;
   lt_plan_start(&plan, run_along, &args, result_dtype(args.how.op, lt_dtype_of(x)));
   plan.cost = sorts(args.how.op) ? SORT_COST : SCAN_COST;
-  if (takes_runs(args.how.op) && lt_ndim(x) == 1) plan.run_many = run_along_runs;
+  if (takes_runs(&args.how, x)) plan.run_many = run_along_runs;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   if (length)

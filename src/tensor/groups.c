@@ -135,14 +135,26 @@ static bool group_directly(lt_groups *groups, lt_each trait, int64_t begin, int6
   job.groups = groups->of;
   memset(job.group_with, -1, sizeof job.group_with);
   const int64_t most = most_groups(trait);
-  for (int64_t example = begin; example < end && groups->count < most; example++) {
+  for (int64_t example = begin; example < end; example++) {
     const uint64_t number = trait.own[example];
     if (number >= SMALL) return false;
     if (job.group_with[number] >= 0) continue;
     job.group_with[number] = (int16_t)groups->count;
     groups->first[groups->count++] = example;
+    if (groups->count == most) break;
   }
   lt_parallel_run(end - begin, AT_ONCE, look_up_groups, &job);
+  return true;
+}
+
+// Later traits often follow from the first, as the length of a result does from that of an operand.
+static bool are_grouped_by_first(const lt_groups *groups, const lt_traits *traits, int64_t begin,
+                                 int64_t end) {
+  for (int k = 1; k < traits->count; k++) {
+    const int64_t *numbers = traits->of[k].own;
+    for (int64_t example = begin; example < end; example++)
+      if (numbers[example] != numbers[groups->first[groups->of[example - begin]]]) return false;
+  }
   return true;
 }
 
@@ -151,7 +163,10 @@ lt_status lt_find_groups(lt_groups *groups, const lt_traits *traits, int64_t beg
   LT_ALLOC(groups->of, 2 * count);
   groups->first = groups->of + count;
   groups->count = 0;
-  if (traits->count == 1 && group_directly(groups, traits->of[0], begin, end)) return LT_OK;
+  const bool has_traits = traits->count > 0 && traits->count <= LT_MOST_TRAITS;
+  if (has_traits && group_directly(groups, traits->of[0], begin, end) &&
+      are_grouped_by_first(groups, traits, begin, end))
+    return LT_OK;
   groups->count = 0;
   if (traits->count <= LT_MOST_TRAITS) return group_by_hashing(groups, traits, begin, end);
   for (int64_t k = 0; k < count; k++) {

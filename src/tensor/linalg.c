@@ -71,6 +71,7 @@ static const struct {
     [LT_SLOGDET] = {.routine = lt_log_determinant, .square = true, .results = {"", ""}},
     [LT_EIG] = {.routine = lt_eig, .square = true, .results = {"k2", "Rk2"}},
     [LT_SINGULAR_VALUES] = {.routine = lt_singular_values, .results = {"k"}},
+    [LT_LOOSE_SVD] = {.routine = lt_loose_svd, .results = {"Rk", "k", "kC"}},
 };
 
 int lt_factor_count(lt_factorisation which) {

@@ -16,7 +16,8 @@ typedef enum {
   LT_EIGH,
   LT_SLOGDET,
   LT_EIG,
-  LT_SINGULAR_VALUES
+  LT_SINGULAR_VALUES,
+  LT_LOOSE_SVD,
 } lt_factorisation;
 
 // How many results it gives.

@@ -1,6 +1,7 @@
 // A position is found among the running totals of its row.
 #include "tensor/sampling.h"
 
+#include "array/walk.h"
 #include "base/pool.h"
 #include "compute/map.h"
 #include "kernel/kernel.h"
@@ -10,52 +11,79 @@ enum { PICK_COST = 8 }; // simple operations for each element
 
 typedef struct {
   int64_t *out;
-  double *totals; // which start as the weights
+  lt_walk weights;
   const double *shares;
   int64_t width, picks; // in each row
 } pick_job;
 
-// They are scaled to end in exactly 1, which no share reaches. Dividing by the largest comes first,
-// so that the sum cannot overflow.
-static lt_status add_up_rows(const void *argument, int64_t begin, int64_t end) {
-  const pick_job *job = argument;
-  for (double *row = job->totals + begin * job->width; row < job->totals + end * job->width;
-       row += job->width) {
-    double largest = 0, total = 0;
-    for (int64_t i = 0; i < job->width; i++) largest = row[i] > largest ? row[i] : largest;
-    for (int64_t i = 0; i < job->width; i++) {
-      total += row[i] / largest;
-      row[i] = total;
-    }
-    for (int64_t i = 0; i < job->width; i++) row[i] /= total;
+// A power of 2 that keeps a row's total far from overflowing, and from losing digits.
+static double scale_for(double total) {
+  if (total > 0x1p900) return 0x1p-600;
+  return total < 0x1p-900 ? 0x1p600 : 1;
+}
+
+// Gives the last of the totals.
+static double add_up(double *totals, const double *weights, int64_t width, double scale) {
+  double total = 0;
+  for (int64_t i = 0; i < width; i++) {
+    total += weights[i] * scale;
+    totals[i] = total;
+  }
+  return total;
+}
+
+// Some picks of one row.
+typedef struct {
+  int64_t *out;
+  const double *shares, *totals;
+  int64_t width;
+} row_job;
+
+static lt_status pick_in_row(const void *argument, int64_t begin, int64_t end) {
+  const row_job *row = argument;
+  const double total = row->totals[row->width - 1];
+  double levels[LT_BLOCK];
+  for (int64_t at = begin; at < end; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, end - at);
+    // A share is below 1, so its level is below the total, even once it is rounded.
+    for (int64_t i = 0; i < n; i++) levels[i] = row->shares[at + i] * total;
+    lt_kernels.rank[LT_FLOAT64](row->out + at, levels, n, row->totals, row->width, LT_TIE_HIGH);
+    for (int64_t i = 0; i < n; i++) row->out[at + i]++;
   }
   return LT_OK;
 }
 
-static lt_status pick_some(const void *argument, int64_t begin, int64_t end) {
+static lt_status pick_in_rows(const void *argument, int64_t begin, int64_t end) {
   const pick_job *job = argument;
-  for (int64_t at = begin, count; at < end; at += count) {
-    count = lt_min(end - at, job->picks - at % job->picks);
-    const double *totals = job->totals + at / job->picks * job->width;
-    lt_kernels.rank[LT_FLOAT64](job->out + at, job->shares + at, count, totals, job->width,
-                                LT_TIE_HIGH);
+  const int64_t width = job->width;
+  LT_SCOPED double *room = NULL;
+  LT_ALLOC(room, (end - begin + 1) * width);
+  double *totals = room;
+  const double *weights =
+      lt_walk_read(&job->weights, begin * width, (end - begin) * width, LT_FLOAT64, room + width);
+  for (int64_t k = begin; k < end; k++, weights += width) {
+    const double scale = scale_for(add_up(totals, weights, width, 1));
+    if (scale != 1) add_up(totals, weights, width, scale);
+    const row_job row = {job->out + k * job->picks, job->shares + k * job->picks, totals, width};
+    LT_TRY(lt_parallel_for(job->picks, lt_grain(PICK_COST), pick_in_row, &row));
   }
-  for (int64_t at = begin; at < end; at++) job->out[at]++;
   return LT_OK;
 }
 
 static lt_status run_picks(const void *args, const lt_array *out, const lt_array *operands) {
   (void)args;
   if (lt_numel(out) == 0) return LT_OK;
-  LT_SCOPED_ARRAY lt_array totals = {0}, shares = {0};
-  LT_TRY(lt_array_clone(&totals, &operands[0], LT_FLOAT64));
+  LT_SCOPED_ARRAY lt_array shares = {0};
   LT_TRY(lt_array_packed(&shares, &operands[1], LT_FLOAT64));
   const int last = out->ndim - 1;
-  const pick_job job = {(int64_t *)out->data, (double *)totals.data, (const double *)shares.data,
-                        totals.shape[last], out->shape[last]};
-  LT_TRY(lt_parallel_for(lt_product(last, out->shape), lt_grain(PICK_COST * job.width), add_up_rows,
-                         &job));
-  return lt_parallel_for(lt_numel(out), lt_grain(PICK_COST), pick_some, &job);
+  pick_job job = {.out = (int64_t *)out->data,
+                  .shares = (const double *)shares.data,
+                  .width = operands[0].shape[last],
+                  .picks = out->shape[last]};
+  if (job.width == 0) return lt_fail("there are no weights to pick by");
+  lt_walk_init(&job.weights, &operands[0]);
+  const int64_t grain = lt_grain(PICK_COST * (job.width + job.picks));
+  return lt_parallel_for(lt_product(last, out->shape), grain, pick_in_rows, &job);
 }
 
 lt_status lt_pick_by_weight(lt_tensor *result, const lt_tensor *weights, const lt_tensor *shares) {

@@ -116,7 +116,7 @@ function algebra.pinv(a, ...)
   check.no_more("pinv", ...)
   a = common.of_rank("a", a, 2, MATRIX)
   local dtype, work = common.real_dtypes(a.dtype)
-  local u, values, vt = common.as(a, work):svd()
+  local u, values, vt = core.inner.loose_svd(common.as(a, work))
   local inverses = T.where(are_significant(a, values), 1 / values, 0)
   return common.as((vt:transpose() * inverses:unsqueeze(-2)):matmul(u:transpose()), dtype)
 end

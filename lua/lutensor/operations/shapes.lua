@@ -20,7 +20,10 @@ function shapes.meshgrid(...)
     for _ = k + 1, #vectors do
       grid = grid:unsqueeze(-1)
     end
+    local own_size = sizes[k]
+    sizes[k] = -1
     grids[k] = grid:expand(sizes):rename(names)
+    sizes[k] = own_size
   end
   return compat.unpack(grids)
 end
@@ -71,9 +74,12 @@ function shapes.repeat_interleave(x, counts, dim, ...)
     common.check_pair(x, place, counts, 1, "x and a count for each position of its dim")
     return x:index_select(place, repeated_positions(counts))
   end
-  local sizes = x.shape
-  table.insert(sizes, place + 1, common.count("count", counts))
-  local copies = x:unsqueeze(place + 1):expand(sizes):clone()
+  local sizes = {}
+  for d = 1, x.ndim + 1 do
+    sizes[d] = d == place + 1 and common.count("count", counts) or -1
+  end
+  local copies = x:unsqueeze(place + 1):expand(sizes)
+  if not T.is_batch(copies) then copies = copies:clone() end -- a view of a batch is a copy already
   return copies:flatten({ place, place + 1 }, { name = common.name_of(x, place) })
 end
 

@@ -33,8 +33,9 @@ lt_box *lt_arg_box(lt_call *call, int index) {
 
 lt_box *lt_arg_viewed_box(lt_call *call, int index) {
   lt_box *box = lt_arg_deferred_box(call, index);
-  if (!box || lt_is_batch(&box->tensor)) return NULL;
-  return call->nested || lt_reads_exposed(&box->tensor.array) ? NULL : box;
+  if (!box || lt_reads_exposed(&box->tensor.array)) return NULL;
+  // For an example, the call on the whole batch has already decided.
+  return call->nested && !call->for_example ? NULL : box;
 }
 
 // An enclosing call may be about to write to an operand, and has already dealt with its readers.

@@ -26,7 +26,8 @@ lt_tensor *lt_push_target(lt_call *call);
 // the two once the write has worked.
 lt_tensor *lt_push_whole_target(lt_call *call, lt_tensor **replaced);
 
-// For a function that only makes a view: the box of a plain tensor that may stay deferred, or NULL.
+// For a function that only makes a view: the box of a tensor or batch that may stay deferred; or
+// NULL.
 lt_box *lt_arg_viewed_box(lt_call *call, int index);
 
 // Whether this call may defer its result.

@@ -14,7 +14,7 @@ static const lt_tensor *outcome_tensor(const lt_calls *calls, int outcomes, int6
   lt_call *call = calls->call;
   const int64_t example = lt_example_of_call(calls, k);
   const int index = lt_push_item(call->L, outcomes, k + 1);
-  const lt_box *box = lt_arg_box(call, index);
+  const lt_box *box = calls->viewed ? lt_arg_deferred_box(call, index) : lt_arg_box(call, index);
   if (!box || lt_is_batch(&box->tensor))
     lt_refuse(call, "example %" PRId64 " gives %s, where a tensor is needed", example + 1,
               lt_value_text(call, index).chars);
@@ -36,7 +36,8 @@ static void push_packed_groups(const lt_calls *calls, const lt_tensor *const *ou
     if (lt_ndim(outcomes[k]) != lt_ndim(outcomes[0]))
       lt_check(call, lt_refuse_rank(calls->groups->first[k], outcomes[k], outcomes[0]));
   if (calls->viewed) {
-    lt_check(call, lt_batch_of_views(lt_push_result(call), calls->viewed, calls->groups, outcomes));
+    lt_check(call, lt_batch_of_views(lt_push_result(call), calls->viewed, calls->groups, outcomes,
+                                     lt_timing_of(call)));
     return;
   }
   if (calls->groups->count == calls->count) {

@@ -28,7 +28,9 @@ typedef struct {
 
 // The batch at this index, or NULL if the value is something else.
 static const lt_tensor *batch_at(const fallback *f, int index) {
-  const lt_box *box = lt_arg_box(f->call, index);
+  const bool is_viewed = index == 1 && lt_has_flag(f->call->entry, LT_VIEWS);
+  const lt_box *box = is_viewed ? lt_arg_viewed_box(f->call, index) : NULL;
+  if (!box) box = lt_arg_box(f->call, index);
   if (!box || !lt_is_batch(&box->tensor)) return NULL;
   return &box->tensor;
 }
@@ -185,10 +187,11 @@ static int call_on_example(fallback *f, int64_t example) {
 // Whether each tensor in a result is a view of argument 1, and so depends on no values.
 static bool has_only_views(const fallback *f, int index) {
   lua_State *L = f->call->L;
-  const lt_box *viewed = lt_to_box(L, f->call->context, 1);
-  const lt_box *box = lt_to_box(L, f->call->context, index);
-  if (!lua_istable(L, index))
+  if (!lua_istable(L, index)) {
+    const lt_box *viewed = lt_arg_deferred_box(f->call, 1);
+    const lt_box *box = lt_arg_deferred_box(f->call, index);
     return viewed && box && box->tensor.array.storage == viewed->tensor.array.storage;
+  }
   bool are_views = true;
   for (int64_t k = lt_list_length(L, index); k > 0 && are_views; k--) {
     are_views = has_only_views(f, lt_push_item(L, index, k));

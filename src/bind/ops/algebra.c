@@ -113,6 +113,7 @@ const lt_function lt_algebra_functions[] = {
     {"eig", "a", "", factorise, LT_METHOD, LT_EIG},
     {"slogdet", "a", "", factorise, LT_METHOD, LT_SLOGDET},
     {"singular_values", "a", "", factorise, LT_INNER, LT_SINGULAR_VALUES},
+    {"loose_svd", "a", "", factorise, LT_INNER, LT_LOOSE_SVD},
     {0},
 };
 
@@ -143,5 +144,6 @@ const lt_batch_function lt_algebra_batch_functions[] = {
     {"eig", factorise_batches},
     {"slogdet", factorise_batches},
     {"singular_values", factorise_batches},
+    {"loose_svd", factorise_batches},
     {0},
 };

@@ -233,7 +233,8 @@ static int truncate_batches(lt_call *call) {
   if (lt_option_is(call, "keep", "first", "last")) rows = last_rows(call, n);
   const lt_index spec = {.entries = {{.kind = LT_INDEX_RANGE, .range = rows}}};
   const int64_t examples = lt_example_count(call);
-  return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &spec, examples));
+  return lt_finish(
+      call, lt_index_batch_get(lt_push_result(call), x, &spec, examples, lt_timing_of(call)));
 }
 
 const lt_batch_function lt_batch_batch_functions[] = {

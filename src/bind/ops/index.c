@@ -130,7 +130,8 @@ static int slice_of_batches(lt_call *call) {
   lt_index spec;
   lt_arg_index(call, 2, x, &spec);
   const int64_t examples = lt_example_count(call);
-  return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &spec, examples));
+  return lt_finish(
+      call, lt_index_batch_get(lt_push_result(call), x, &spec, examples, lt_timing_of(call)));
 }
 
 // Brackets on a plain tensor, with batches in the index. Positions alone give Lua values.
@@ -141,7 +142,7 @@ static int get_of_batches(lt_call *call) {
   lt_arg_index(call, 2, x, &spec);
   const int64_t examples = lt_example_count(call);
   lt_tensor *result = lt_push_result(call);
-  lt_check(call, lt_index_batch_get(result, x, &spec, examples));
+  lt_check(call, lt_index_batch_get(result, x, &spec, examples, lt_timing_of(call)));
   result->weak = lt_ndim(result) == 0;
   for (int d = 0; d < lt_ndim(x); d++)
     if (spec.entries[d].kind == LT_INDEX_PICK && !spec.entries[d].picks->weak) result->weak = false;
@@ -154,7 +155,8 @@ static int index_select_of_batches(lt_call *call) {
   lt_index spec = {0};
   spec.entries[dim] = (lt_index_entry){.kind = LT_INDEX_PICK, .picks = lt_arg_ragged(call, 3)};
   const int64_t examples = lt_example_count(call);
-  return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &spec, examples));
+  return lt_finish(
+      call, lt_index_batch_get(lt_push_result(call), x, &spec, examples, lt_timing_of(call)));
 }
 
 // The index is read first. A deferred mask of x is then computed, and needs no copy of x to wait

@@ -10,13 +10,15 @@
 // Argument 1, which stays deferred if it can, so that a chain goes on through the view.
 static const lt_tensor *arg_viewed(lt_call *call) {
   const lt_box *box = lt_arg_viewed_box(call, 1);
+  if (box && lt_is_batch(&box->tensor)) lt_leave(call, LT_PER_EXAMPLE);
   return box ? &box->tensor : lt_arg_tensor(call, 1);
 }
 
 // The same for a function that copies unless the tensor is contiguous.
 static const lt_tensor *arg_viewed_if_contiguous(lt_call *call) {
-  const lt_box *box = lt_arg_viewed_box(call, 1);
-  return box && lt_is_contiguous(&box->tensor.array) ? &box->tensor : lt_arg_tensor(call, 1);
+  const lt_tensor *x = arg_viewed(call);
+  if (!lt_is_contiguous(&x->array)) lt_check(call, lt_realise_tensor(x));
+  return x;
 }
 
 static int reshape(lt_call *call) {
@@ -26,12 +28,13 @@ static int reshape(lt_call *call) {
 }
 
 static int flatten(lt_call *call) {
-  const lt_tensor *x =
-      lt_has_arg(call, 2) ? lt_arg_tensor(call, 1) : arg_viewed_if_contiguous(call);
+  const lt_tensor *x = arg_viewed_if_contiguous(call);
   int dims[LT_MAX_DIMS];
   int count = x->array.ndim;
   for (int d = 0; d < count; d++) dims[d] = d;
   if (lt_has_arg(call, 2)) count = lt_arg_dims(call, 2, x, dims);
+  for (int k = 1; k < count; k++) // other dims than neighbours are copied
+    if (dims[k] != dims[k - 1] + 1) lt_check(call, lt_realise_tensor(x));
   const char *name = lt_option_name(call);
   return lt_finish(call, lt_flatten(lt_push_result(call), x, dims, count, name));
 }
@@ -224,7 +227,8 @@ static int select_of_batches(lt_call *call) {
   else
     index.entries[dim] = (lt_index_entry){.kind = LT_INDEX_AT, .position = lt_arg_integer(call, 3)};
   const int64_t examples = lt_example_count(call);
-  return lt_finish(call, lt_index_batch_get(lt_push_result(call), x, &index, examples));
+  return lt_finish(
+      call, lt_index_batch_get(lt_push_result(call), x, &index, examples, lt_timing_of(call)));
 }
 
 static int narrow_of_batches(lt_call *call) {

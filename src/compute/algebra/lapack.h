@@ -39,7 +39,12 @@ lt_status lt_least_squares(const lt_matrix *x, const lt_matrix *a_b, lt_workspac
 lt_status lt_qr(const lt_matrix *q_r, const lt_matrix *a, lt_workspace *w);
 lt_status lt_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w);
 lt_status lt_eigh(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w);
+
+// Tiny matrices are far quicker without LAPACK's order and signs, so these two promise neither. The
+// second also gives any vectors for a value that is only rounding.
 lt_status lt_singular_values(const lt_matrix *s, const lt_matrix *a, lt_workspace *w);
+lt_status lt_loose_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w);
+
 // Each column of complex numbers is two columns: the real parts, and then the imaginary ones.
 lt_status lt_eig(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w);
 

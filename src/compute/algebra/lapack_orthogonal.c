@@ -264,6 +264,10 @@ lt_status lt_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w) {
   return svd_in_lapack(u_s_vt, a, w);
 }
 
+lt_status lt_loose_svd(const lt_matrix *u_s_vt, const lt_matrix *a, lt_workspace *w) {
+  return lt_svd(u_s_vt, a, w);
+}
+
 lt_status lt_eigh(const lt_matrix *values_vectors, const lt_matrix *a, lt_workspace *w) {
   const lt_matrix vectors = values_vectors[1];
   copy_corner(vectors, *a, false);

@@ -122,8 +122,9 @@ static lt_status run_tiny(const void *argument, int64_t begin, int64_t end) {
 // The other routines share a matrix out on our pool.
 static bool needs_openblas_threads(const matrix_job *job) {
   const bool is_wide = job->in.of->shape[1] < job->in.of->shape[2];
-  return job->routine == lt_svd || job->routine == lt_singular_values || job->routine == lt_eigh ||
-         job->routine == lt_eig || (job->routine == lt_least_squares && is_wide);
+  return job->routine == lt_svd || job->routine == lt_loose_svd ||
+         job->routine == lt_singular_values || job->routine == lt_eigh || job->routine == lt_eig ||
+         (job->routine == lt_least_squares && is_wide);
 }
 
 static lt_status run_large(const matrix_job *job) {

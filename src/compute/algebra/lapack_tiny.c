@@ -18,6 +18,9 @@ lt_tiny_loop lt_tiny_loop_for(lt_routine routine, const lt_stacks *in) {
   if (routine == lt_solve) return lt_tiny_loops.solve;
   if (routine == lt_invert) return lt_tiny_loops.invert;
   if (routine == lt_determinant) return lt_tiny_loops.determinant;
+  if (routine == lt_log_determinant) return lt_tiny_loops.log_determinant;
+  if (routine == lt_singular_values) return lt_tiny_loops.singular_values;
+  if (routine == lt_loose_svd) return lt_tiny_loops.loose_svd;
   if (routine == lt_cholesky) return lt_tiny_loops.cholesky;
   if (routine == lt_qr) return lt_tiny_loops.qr;
   if (routine == lt_least_squares) return lt_tiny_loops.least_squares;

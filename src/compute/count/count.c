@@ -114,6 +114,7 @@ typedef struct {
   const lt_runs *runs;
   const lt_array *edges; // prepared
   int64_t bins;          // for each run
+  bool shares_edges;     // so the bins of many runs can be found together
   int64_t *counts;
 } histograms_job;
 
@@ -124,15 +125,19 @@ static lt_status count_in_runs(const void *argument, int64_t begin, int64_t end)
   histogram h = {.edges = &edges, .rank = lt_kernels.rank[edges.dtype]};
   lt_walk_init(&h.values, job.x);
   _Alignas(64) int64_t found[LT_BLOCK];
+  int64_t at = lt_run_start(job.runs, begin);
+  int64_t found_from = at, found_to = at; // the values whose bins are in `found`
   for (int64_t run = begin; run < end; run++) {
-    edges.data = lt_element(job.edges, run * (job.bins + 1));
+    if (!job.shares_edges) edges.data = lt_element(job.edges, run * (job.bins + 1));
     int64_t *counts = job.counts + run * job.bins;
-    const int64_t last = lt_run_start(job.runs, run + 1);
-    for (int64_t at = lt_run_start(job.runs, run); at < last; at += LT_BLOCK) {
-      const int64_t n = lt_min(LT_BLOCK, last - at);
-      LT_TRY(bins_of_values(&h, at, n, found));
-      for (int64_t i = 0; i < n; i++)
-        if (found[i] >= 1 && found[i] <= job.bins) counts[found[i] - 1]++;
+    for (const int64_t last = lt_run_start(job.runs, run + 1); at < last; at++) {
+      if (at == found_to) {
+        found_from = at;
+        found_to = lt_min(at + LT_BLOCK, job.shares_edges ? lt_run_start(job.runs, end) : last);
+        LT_TRY(bins_of_values(&h, at, found_to - at, found));
+      }
+      const int64_t bin = found[at - found_from];
+      if (bin >= 1 && bin <= job.bins) counts[bin - 1]++;
     }
   }
   return LT_OK;
@@ -144,7 +149,8 @@ lt_status lt_fill_histograms(const lt_array *counts, const lt_array *x, const lt
   LT_SCOPED_ARRAY lt_array bounds = {0};
   LT_TRY(lt_prepare_unrounded(&bounds, edges, x->dtype));
   const int64_t bins = counts->shape[0] / runs->count;
-  const histograms_job job = {x, runs, &bounds, bins, (int64_t *)counts->data};
+  const histograms_job job = {
+      x, runs, &bounds, bins, bounds.shape[0] == bins + 1, (int64_t *)counts->data};
   const lt_effort effort = {.per_element = 4, .per_run = COST_OF_A_RUN + bins};
   return lt_share_runs(runs, effort, count_in_runs, &job);
 }

@@ -20,7 +20,7 @@ lt_status lt_fill_even_edges(const lt_array *edges, const lt_array *x);
 // A bin holds its left edge, and the last holds its right one too. Other values are not counted.
 lt_status lt_fill_histogram(const lt_array *counts, const lt_array *x, const lt_array *edges);
 
-// The same for each of many short runs of x. The counts and the edges of them all lie end to end.
-// Each run has as many edges, and they are taken to be in order.
+// The same for each of many short runs of x. The counts of them all lie end to end. So do the
+// edges, unless there are just those of one run, for them all. They are taken to be in order.
 lt_status lt_fill_histograms(const lt_array *counts, const lt_array *x, const lt_runs *runs,
                              const lt_array *edges);

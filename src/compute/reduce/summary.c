@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/short_copy.h"
+
 static lt_fold skipping_nan(lt_fold fold) {
   switch (fold) {
   case LT_FOLD_sum: return LT_FOLD_nan_sum;
@@ -253,10 +255,11 @@ static void spread_over_tile(char *out, const lt_fold_tile *tile, const double *
     lt_kernels.move[dtype](rows, (lt_grid){.data = narrowed, .step = 1}, tile->length, tile->lines);
     return;
   }
+  const char *limit = out + lt_row_start(tile, tile->lines) * size;
   for (int64_t row = 0; row < tile->lines; row++) {
-    const lt_grid line = {.data = out + lt_row_start(tile, row) * size, .step = 1};
-    const lt_grid number = {.data = (char *)narrowed + row * size};
-    lt_kernels.move[dtype](line, number, 1, lt_line_length(tile, row));
+    const uint64_t word = lt_repeated_word((const char *)narrowed + row * size, size);
+    lt_fill_short(out + lt_row_start(tile, row) * size, limit, word,
+                  lt_line_length(tile, row) * size);
   }
 }
 

@@ -1,7 +1,7 @@
-// The method of van Herk, Gil and Werman. A line is cut into blocks as long as the window. Each
-// window is then the *tail* of one block and the *head* of the next, and each block's tails and
-// heads take one pass. Nothing is ever subtracted, so a huge value or an infinity leaves no trace
-// once it is out of the window.
+// Short windows go to kernel/series.h. The rest take the method of van Herk, Gil and Werman. A line
+// is cut into blocks as long as the window. Each window is then the *tail* of one block and the
+// *head* of the next, and each block's tails and heads take one pass. Nothing is ever subtracted,
+// so a huge value or an infinity leaves no trace once it is out of the window.
 #include "compute/series/rolling.h"
 
 #include <math.h>
@@ -122,8 +122,8 @@ LT_INLINED void roll_stretch(roller r, int64_t begin, int64_t end) {
 }
 
 typedef struct {
-  lt_rolling how; // with a window that is no longer than a line
-  bool is_double;
+  lt_rolling how;
+  lt_dtype dtype;
   const lt_lines *lines;
 } rolling_job;
 
@@ -159,7 +159,7 @@ static lt_status roll_positions(const void *argument, int64_t begin, int64_t end
                     .min_count = how->min_count,
                     .tails = tails,
                     .tail_squares = tails + most_tails};
-  if (job->is_double)
+  if (job->dtype == LT_FLOAT64)
     roll_lines(r, job->lines, begin, end, true);
   else
     roll_lines(r, job->lines, begin, end, false);
@@ -175,15 +175,30 @@ static lt_status roll_some_lines(const void *argument, const lt_lines *lines) {
   return lt_parallel_for(lines->length, grain, roll_positions, &job);
 }
 
-lt_status lt_roll_along(const lt_array *out, const lt_array *x, int dim, lt_rolling how) {
-  const lt_dtype dtype = lt_computed_as(out->dtype);
-  rolling_job job = {.how = how, .is_double = dtype == LT_FLOAT64};
-  job.how.window = lt_min(how.window, x->shape[dim]);
+// The items are the elements of all the lines.
+static lt_status roll_elements(const void *argument, int64_t begin, int64_t end) {
+  const rolling_job *job = argument;
+  lt_series_loops.roll[job->dtype](job->lines, begin, end, job->how);
+  return LT_OK;
+}
+
+static lt_status roll_short_windows(const void *argument, const lt_lines *lines) {
+  rolling_job job = *(const rolling_job *)argument;
+  job.lines = lines;
+  const int64_t count = lt_line_start(lines, lines->count);
+  return lt_parallel_for(count, LT_CHUNK_WORK, roll_elements, &job);
+}
+
+lt_status lt_roll_along(lt_lines_of lines, lt_rolling how) {
+  const lt_dtype dtype = lt_computed_as(lines.out->dtype);
+  const bool is_short = lt_rolls_in_runs(how);
+  rolling_job job = {.how = how, .dtype = dtype};
+  if (!is_short) job.how.window = lt_min(how.window, lines.x->shape[lines.dim]);
   if (how.statistic != LT_ROLLING_SUM) job.how.min_count = lt_max(how.min_count, 1);
-  const lt_line_function function = {.apply = roll_some_lines,
+  const lt_line_function function = {.apply = is_short ? roll_short_windows : roll_some_lines,
                                      .args = &job,
                                      .read_as = dtype,
                                      .write_as = dtype,
                                      .cost = ROLLING_COST};
-  return lt_for_each_line(&function, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
+  return lt_for_lines_of(&function, lines);
 }

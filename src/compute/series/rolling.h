@@ -1,21 +1,13 @@
-// A statistic of the window that ends at each element. Its time does not depend on the window.
+// A statistic of the window that ends at each element. Its time is linear whatever the window.
 #pragma once
 
-#include "array/array.h"
+#include "compute/series/lines.h"
+#include "kernel/series.h"
 
-typedef enum {
-  LT_ROLLING_SUM,
-  LT_ROLLING_MEAN,
-  LT_ROLLING_MIN,
-  LT_ROLLING_MAX,
-  LT_ROLLING_STD,
-} lt_statistic;
-
-typedef struct {
-  lt_statistic statistic;
-  int64_t window;    // at least 1
-  int64_t min_count; // of numbers in a window, below which its result is NaN
-} lt_rolling;
+// Whether lt_roll_along can take the lines as runs.
+static inline bool lt_rolls_in_runs(lt_rolling how) {
+  return how.window <= LT_SHORT_WINDOW && how.statistic != LT_ROLLING_STD;
+}
 
 // NaN is skipped. The output has the shape of x, and a float dtype.
-lt_status lt_roll_along(const lt_array *out, const lt_array *x, int dim, lt_rolling how);
+lt_status lt_roll_along(lt_lines_of lines, lt_rolling how);

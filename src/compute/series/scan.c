@@ -11,10 +11,9 @@
 #include "compute/series/columns.h"
 
 enum {
-  RUNNING_COST = 4,    // simple operations for each element
-  SOFTMAX_COST = 4,    // the same
-  LONG_LINE = 1 << 15, // elements, which no longer fit the cache
-  SHORT_SOFTMAX = 24,  // elements in a line that would leave much of its vectors empty
+  RUNNING_COST = 4,   // simple operations for each element
+  SOFTMAX_COST = 4,   // the same
+  SHORT_SOFTMAX = 24, // elements in a line that would leave much of its vectors empty
 };
 
 static lt_status cumulate_lines(const void *loops, const lt_lines *lines) {
@@ -73,7 +72,7 @@ lt_status lt_cumulate(lt_lines_of lines, bool multiply) {
       .apply = cumulate_columns, .args = loops, .dtype = work, .fewest = 2, .cost = RUNNING_COST};
   if (lt_prefers_columns(&by_columns, out, x, dim))
     return lt_for_each_column(&by_columns, out, x, dim);
-  if (!lines.runs && x->shape[dim] >= LONG_LINE) return cumulate_by_blocks(loops, out, x, dim);
+  if (!lines.runs && x->shape[dim] >= LT_LONG_LINE) return cumulate_by_blocks(loops, out, x, dim);
   const lt_line_function by_lines = {.apply = cumulate_lines,
                                      .args = loops,
                                      .read_as = work,
@@ -195,7 +194,9 @@ static lt_status softmax_long_line(const void *argument, const lt_lines *line) {
   return lt_parallel_for(runs, grain, pass_over_runs, &job);
 }
 
-lt_status lt_softmax(const lt_array *out, const lt_array *x, int dim, bool logarithm) {
+lt_status lt_softmax(lt_lines_of lines, bool logarithm) {
+  const lt_array *out = lines.out, *x = lines.x;
+  const int dim = lines.dim;
   const lt_dtype work = lt_computed_as(out->dtype);
   const softmax_args args = {
       .loops = &lt_along_loops.softmax[work], .size = lt_dtype_size(work), .logarithm = logarithm};
@@ -207,11 +208,11 @@ lt_status lt_softmax(const lt_array *out, const lt_array *x, int dim, bool logar
                                          .cost = SOFTMAX_COST};
   if (lt_prefers_columns(&by_columns, out, x, dim))
     return lt_for_each_column(&by_columns, out, x, dim);
-  const bool is_long = x->shape[dim] >= LONG_LINE;
+  const bool is_long = !lines.runs && x->shape[dim] >= LT_LONG_LINE;
   const lt_line_function by_lines = {.apply = is_long ? softmax_long_line : softmax_lines,
                                      .args = &args,
                                      .read_as = work,
                                      .write_as = work,
                                      .cost = SOFTMAX_COST};
-  return lt_for_each_line(&by_lines, out, lt_dim_bit(dim), x, lt_dim_bit(dim));
+  return lt_for_lines_of(&by_lines, lines);
 }

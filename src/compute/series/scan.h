@@ -3,6 +3,8 @@
 
 #include "compute/series/lines.h"
 
+enum { LT_LONG_LINE = 1 << 15 }; // elements, which no longer fit the cache
+
 lt_status lt_cumulate(lt_lines_of lines, bool multiply);
 lt_status lt_diff(const lt_array *out, const lt_array *x, int dim);
 
@@ -10,4 +12,5 @@ lt_status lt_diff(const lt_array *out, const lt_array *x, int dim);
 lt_status lt_diff_runs(const lt_array *out, const lt_runs *out_runs, const lt_array *x,
                        const lt_runs *runs);
 
-lt_status lt_softmax(const lt_array *out, const lt_array *x, int dim, bool logarithm);
+// As runs, the lines must be shorter than LT_LONG_LINE.
+lt_status lt_softmax(lt_lines_of lines, bool logarithm);

@@ -6,32 +6,9 @@
 #include "compute/map.h"
 #include "compute/order/keysort.h"
 #include "compute/series/real_line.h"
+#include "kernel/series.h"
 
 enum { RUNNING_COST = 4 }; // simple operations for each element
-
-#define T float
-#define NAMED(name) name##_float32
-#include "compute/series/series_body.h"
-
-#define T double
-#define NAMED(name) name##_float64
-#include "compute/series/series_body.h"
-
-#define T int32_t
-#define NAMED(name) name##_int32
-#include "compute/series/series_body.h"
-
-#define T int64_t
-#define NAMED(name) name##_int64
-#include "compute/series/series_body.h"
-
-#define T uint32_t
-#define NAMED(name) name##_uint32
-#include "compute/series/series_body.h"
-
-#define T uint64_t
-#define NAMED(name) name##_uint64
-#include "compute/series/series_body.h"
 
 typedef lt_status (*line_loop)(const void *args, const lt_lines *lines);
 
@@ -41,42 +18,22 @@ static lt_status run_along(line_loop loop, const void *args, lt_dtype dtype, lt_
   return lt_for_lines_of(&function, lines);
 }
 
-lt_status lt_running_extreme(lt_lines_of lines, bool largest) {
-  static const line_loop loops[LT_DTYPE_COUNT] = {
-      [LT_FLOAT32] = extremes_float32, [LT_FLOAT64] = extremes_float64,
-      [LT_INT32] = extremes_int32,     [LT_INT64] = extremes_int64,
-      [LT_UINT32] = extremes_uint32,   [LT_UINT64] = extremes_uint64,
-  };
-  const lt_dtype dtype = lt_keyed_as(lines.x->dtype);
-  return run_along(loops[dtype], &largest, dtype, lines);
-}
-
-// Gaps come at no pattern, so this chooses where to read from, which needs no branch.
-LT_INLINED void fill_line(lt_real_line line, int64_t n) {
-  int64_t latest = 0;
-  for (int64_t i = 0; i < n; i++) {
-    const int64_t is_number = !isnan(lt_read_real(line, i));
-    latest += (i - latest) & -is_number;
-    lt_write_real(line, i, lt_read_real(line, latest));
-  }
-}
-
-static lt_status fill_lines(const void *dtype, const lt_lines *lines) {
-  for (int64_t line = 0; line < lines->count; line++) {
-    const int64_t at = lt_line_start(lines, line);
-    const int64_t n = lt_line_start(lines, line + 1) - at;
-    if (*(const lt_dtype *)dtype == LT_FLOAT64)
-      fill_line(lt_real_line_at(lines->in, lines->out, at, true), n);
-    else
-      fill_line(lt_real_line_at(lines->in, lines->out, at, false), n);
-  }
+static lt_status carry_along(const void *loop, const lt_lines *lines) {
+  (*(const lt_carry_loop *)loop)(lines);
   return LT_OK;
+}
+
+lt_status lt_running_extreme(lt_lines_of lines, bool largest) {
+  const lt_dtype dtype = lt_keyed_as(lines.x->dtype);
+  const lt_carried carried = largest ? LT_CARRY_MOST : LT_CARRY_LEAST;
+  return run_along(carry_along, &lt_series_loops.carry[carried][dtype], dtype, lines);
 }
 
 lt_status lt_fill_forward(lt_lines_of lines) {
   if (!lt_is_float(lines.x->dtype)) return lt_copy(lines.out, lines.x);
   const lt_dtype dtype = lt_computed_as(lines.x->dtype);
-  return run_along(fill_lines, &dtype, dtype, lines);
+  return run_along(carry_along, &lt_series_loops.carry[LT_CARRY_LATEST_NUMBER][dtype], dtype,
+                   lines);
 }
 
 typedef struct {

@@ -1,8 +1,11 @@
 // The fold loops: kernel/folds.h, expanded for each dtype that they read.
 #include <math.h>
+#include <string.h>
 
 #include "base/integer.h"
 #include "kernel/loops/isa.h"
+#include "kernel/picks.h"
+#include "kernel/shuffles.h"
 
 enum {
   MOST_LANE_BYTES = 256, // of the totals that share a row; enough to keep the vector units busy
@@ -14,6 +17,8 @@ enum {
   BYTES_AHEAD = 2048,   // that are prefetched
   FIND_BYTES = 256,     // that are searched without a branch
 };
+
+_Static_assert((int)LT_SHORT_LINE == LT_SHORT_ROW, "any short line can be made a column");
 
 // For copying totals. A loop would become a memcpy, whose narrow stores stall the wide loads that
 // follow.

@@ -5,6 +5,41 @@
 //   MASK              a signed integer as wide as T
 //   LOWEST, HIGHEST   the ends of its range
 
+// Some rows of different lengths, as columns. A row that is left out has a length of 0 here.
+typedef struct {
+  _Alignas(VECTOR_BYTES) T elements[LT_SHORT_ROW][LT_ROWS_AT_ONCE];
+  MASK lengths[LT_ROWS_AT_ONCE];
+  int longest;
+  uint64_t left_out; // a bit for each row
+} TYPED(short_rows);
+
+// Takes `count` rows from `first`. It leaves out those that are long, or too near the tile's end.
+static void TYPED(take_short_rows)(TYPED(short_rows) *restrict rows, const lt_fold_tile *tile,
+                                   int64_t first, int64_t count) {
+  const int64_t *restrict starts = tile->starts + first;
+  const int64_t origin = tile->starts[0];
+  const int64_t last_start = tile->starts[tile->lines] - LT_SHORT_ROW;
+  int64_t places[LT_ROWS_AT_ONCE];
+  uint8_t is_left_out[LT_ROWS_AT_ONCE];
+  MASK longest = 0;
+  for (int64_t k = 0; k < count; k++) {
+    const int64_t length = starts[k + 1] - starts[k];
+    is_left_out[k] = (length >= LT_SHORT_LINE) | (starts[k] > last_start);
+    places[k] = lt_min(starts[k], last_start) - origin;
+    rows->lengths[k] = is_left_out[k] ? 0 : (MASK)length;
+    longest = rows->lengths[k] > longest ? rows->lengths[k] : longest;
+  }
+  for (int64_t k = count; k < LT_ROWS_AT_ONCE; k++) {
+    places[k] = 0;
+    rows->lengths[k] = 0;
+  }
+  rows->longest = (int)longest;
+  lt_picks.pack_flags(&rows->left_out, is_left_out, count);
+  const int64_t bytes = (starts[count] - starts[0]) * (int64_t)sizeof(T);
+  lt_prefetch((const char *)((const T *)tile->x + places[0]) + bytes, bytes);
+  lt_shuffles.rows_to_columns[DTYPE](rows->elements, tile->x, places, rows->longest);
+}
+
 // The walk over a tile, for each type of total in kernel/folds.h.
 #define ROUNDS false
 #define TOTAL T

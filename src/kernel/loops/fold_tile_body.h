@@ -67,53 +67,32 @@ ALWAYS_INLINE TOTAL NAMED(fold_row)(NAMED(step) step, NAMED(merge) merge, TOTAL 
   return total;
 }
 
-// For a row of fewer than LT_SHORT_LINE elements, after which that many may be read. It gives the
-// bits that fold_row does, but has no branch on the length, which would be mispredicted.
-ALWAYS_INLINE TOTAL NAMED(fold_short_row)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
-                                          const T *x, int length, double c) {
-  // Terms that are wider than the elements would be stored in pieces, and stall their merging.
-  const size_t term_size = sizeof(TOTAL);
-  if (KIND != FLOATING && term_size > sizeof(T)) {
-    TOTAL total = start;
-    UNROLLED_ONCE_VECTORISED
-    for (int j = 0; j < LT_SHORT_LINE; j++) {
-      const TOTAL term = step(start, x[j], c);
-      total = merge(total, j < length ? term : start);
-    }
-    return total;
-  }
-  TOTAL terms[LT_SHORT_LINE];
-  UNROLLED_ONCE_VECTORISED
-  for (int j = 0; j < LT_SHORT_LINE; j++) {
-    const TOTAL term = step(start, x[j], c);
-    terms[j] = j < length ? term : start;
-  }
-  if (!ROUNDS) return NAMED(merge_lanes)(merge, terms, LT_SHORT_LINE);
-  TOTAL total = terms[0];
-  FULLY_UNROLLED
-  for (int j = 1; j < LT_SHORT_LINE - 1; j++) total = merge(total, terms[j]);
-  return total;
-}
-
-// Takes every row as a short one, while it lists those that are not. Gives how many those are.
+// Folds each short row in a lane of its own. That gives the bits that fold_row does, but has no
+// branch on a length, which would be mispredicted. Lists the other rows, and gives their count.
 ALWAYS_INLINE int64_t NAMED(fold_short_rows)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
                                              RESULT *restrict results, const lt_fold_tile *tile,
                                              const double *centres, int16_t *restrict others) {
-  const int64_t *starts = tile->starts;
-  const int64_t lines = tile->lines;
-  const T *x = (const T *)tile->x;
-  int64_t count = 0;
-  int64_t row = 0;
-  for (; row < lines && starts[row] + LT_SHORT_LINE <= starts[lines]; row++) {
-    const int length = (int)(starts[row + 1] - starts[row]);
-    __builtin_prefetch((const char *)x + BYTES_AHEAD);
-    results[row] = (RESULT)NAMED(fold_short_row)(step, merge, start, x, length, centres[row]);
-    others[count] = (int16_t)row;
-    count += length >= LT_SHORT_LINE;
-    x += length;
+  int64_t other_count = 0;
+  for (int64_t first = 0; first < tile->lines; first += LT_ROWS_AT_ONCE) {
+    const int64_t count = lt_min(LT_ROWS_AT_ONCE, tile->lines - first);
+    TYPED(short_rows) rows;
+    TYPED(take_short_rows)(&rows, tile, first, count);
+    double c[LT_ROWS_AT_ONCE] = {0};
+    memcpy(c, centres + first, count * sizeof *c);
+    TOTAL totals[LT_ROWS_AT_ONCE];
+    for (int k = 0; k < LT_ROWS_AT_ONCE; k++) totals[k] = start;
+    for (MASK i = 0; i < (MASK)rows.longest; i++) {
+      UNROLLED_ONCE_VECTORISED
+      for (int k = 0; k < LT_ROWS_AT_ONCE; k++) {
+        const TOTAL term = step(start, rows.elements[i][k], c[k]);
+        totals[k] = merge(totals[k], i < rows.lengths[k] ? term : start);
+      }
+    }
+    for (int64_t k = 0; k < count; k++) results[first + k] = (RESULT)totals[k];
+    for (uint64_t bits = rows.left_out; bits != 0; bits &= bits - 1)
+      others[other_count++] = (int16_t)(first + __builtin_ctzll(bits));
   }
-  while (row < lines) others[count++] = (int16_t)row++;
-  return count;
+  return other_count;
 }
 
 // For float sums of a few columns. Each strip of `count` columns keeps its totals in registers, and
@@ -178,7 +157,8 @@ ALWAYS_INLINE void NAMED(fold_tile)(NAMED(step) step, NAMED(merge) merge, TOTAL 
     return;
   }
   int16_t others[LT_MOST_LINES];
-  const bool has_short_rows = lt_has_short_rows(tile);
+  const bool has_short_rows =
+      lt_has_short_rows(tile) && lt_row_start(tile, tile->lines) >= LT_SHORT_ROW;
   int64_t count = tile->lines;
   if (has_short_rows)
     count = NAMED(fold_short_rows)(step, merge, start, results, tile, centres, others);

@@ -6,6 +6,8 @@
 #include "base/integer.h"
 #include "kernel/loops/lanes.h"
 
+enum { POINTS_AT_ONCE = 4 }; // that share each load of the other points
+
 // The windows, of `count` from `first` on, whose tap lies within the image. They count from
 // `first`.
 typedef struct {

@@ -1,29 +1,7 @@
 // The layers' loops of one dtype, given its ID, its C type T, an integer MASK of the same width and
 // SQRT.
 
-#define VECTOR TYPED(vector)
-#define VECTOR_MASK TYPED(mask)
-
-typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
-typedef MASK VECTOR_MASK __attribute__((vector_size(VECTOR_BYTES)));
-
-ALWAYS_INLINE VECTOR TYPED(load)(const T *x) {
-  VECTOR v;
-  memcpy(&v, x, sizeof v);
-  return v;
-}
-
-// The lanes past n come from `padding`.
-ALWAYS_INLINE VECTOR TYPED(load_few)(const T *x, int64_t n, VECTOR padding) {
-  return (VECTOR)load_first(x, n * (int64_t)sizeof(T), (words)padding);
-}
-
-ALWAYS_INLINE T TYPED(sum_of_lanes)(VECTOR v) {
-  LT_UNROLL_FULLY
-  for (int half = LANES / 2; half > 0; half /= 2)
-    v += SHUFFLE(v, v, LANE_NUMBERS(VECTOR_MASK) ^ half);
-  return v[0];
-}
+#include "kernel/loops/vectors_body.h"
 
 // The sum of x - y, or of its squares. If `others` is NULL, y is `constant`. Runs are added in a
 // double, so that a long row stays accurate.
@@ -40,8 +18,8 @@ ALWAYS_INLINE double TYPED(sum_of_differences)(const T *x, const T *others, T co
       sums += squares ? d * d : d;
     }
     if (i < end) {
-      const VECTOR d = TYPED(load_few)(x + i, end - i, same) -
-                       (others ? TYPED(load_few)(others + i, end - i, same) : same);
+      const VECTOR d = TYPED(load_padded)(x + i, end - i, same) -
+                       (others ? TYPED(load_padded)(others + i, end - i, same) : same);
       sums += squares ? d * d : d;
       i = end;
     }
@@ -103,10 +81,10 @@ ALWAYS_INLINE void TYPED(copy_every)(T *out, const T *x, int64_t stride, int64_t
   }
   for (int64_t i = 0; i < n; i += LANES) {
     const int64_t left = (n - i - 1) * stride + 1; // elements that may be read
-    VECTOR v = TYPED(load_few)(x + i * stride, lt_min(left, LANES), (VECTOR){0});
+    VECTOR v = TYPED(load_padded)(x + i * stride, lt_min(left, LANES), (VECTOR){0});
     if (stride == 2) {
-      const VECTOR next =
-          TYPED(load_few)(x + 2 * i + LANES, lt_max(0, lt_min(left - LANES, LANES)), (VECTOR){0});
+      const VECTOR next = TYPED(load_padded)(x + 2 * i + LANES,
+                                             lt_max(0, lt_min(left - LANES, LANES)), (VECTOR){0});
       v = SHUFFLE(v, next, LANE_NUMBERS(VECTOR_MASK) * 2);
     }
     memcpy(out + i, &v, sizeof v);
@@ -247,6 +225,43 @@ static bool TYPED(finish_distances)(void *out, const void *products, int64_t n, 
   return has_left_some != 0;
 }
 
+// `rows` is a constant in each call. It does one vector of columns, of which `n` are wanted.
+ALWAYS_INLINE void TYPED(few_distances)(T *out, const T *a, const T *b, const lt_few_dims *how,
+                                        int64_t n, int rows) {
+  VECTOR sums[POINTS_AT_ONCE] = {0};
+  for (int64_t d = 0; d < how->width; d++) {
+    const VECTOR others = TYPED(load_padded)(b + d * how->columns, n, (VECTOR){0});
+    for (int k = 0; k < rows; k++) {
+      const VECTOR gap = a[k * how->width + d] - others;
+      sums[k] += gap * gap;
+    }
+  }
+  for (int k = 0; k < rows; k++) {
+    T roots[LANES];
+    TYPED(store)(roots, sums[k]);
+    for (int lane = 0; lane < LANES; lane++) roots[lane] = SQRT(roots[lane]);
+    TYPED(store_few)(out + k * how->pitch, n, TYPED(load)(roots));
+  }
+}
+
+static void TYPED(distances_in_few_dims)(void *out, const lt_few_dims *given) {
+  const lt_few_dims how = *given;
+  for (int64_t row = 0; row < how.rows;) {
+    const bool has_several = row + POINTS_AT_ONCE <= how.rows;
+    const T *a = (const T *)how.a + row * how.width;
+    T *distances = (T *)out + row * how.pitch;
+    for (int64_t at = 0; at < how.columns; at += LANES) {
+      const T *b = (const T *)how.b_by_columns + at;
+      const int64_t n = lt_min(LANES, how.columns - at);
+      if (has_several)
+        TYPED(few_distances)(distances + at, a, b, &how, n, POINTS_AT_ONCE);
+      else
+        TYPED(few_distances)(distances + at, a, b, &how, n, 1);
+    }
+    row += has_several ? POINTS_AT_ONCE : 1;
+  }
+}
+
 static void TYPED(install)(void) {
   lt_layers[DTYPE] = (lt_layer_loops){.normalise = TYPED(normalise),
                                       .gather_patches = TYPED(gather_patches),
@@ -255,12 +270,11 @@ static void TYPED(install)(void) {
                                       .scale_and_shift = TYPED(scale_and_shift),
                                       .scale_and_add = TYPED(scale_and_add),
                                       .squared_distance = TYPED(squared_distance),
-                                      .finish_distances = TYPED(finish_distances)};
+                                      .finish_distances = TYPED(finish_distances),
+                                      .distances_in_few_dims = TYPED(distances_in_few_dims)};
 }
 
 #undef ID
 #undef T
 #undef MASK
 #undef SQRT
-#undef VECTOR
-#undef VECTOR_MASK

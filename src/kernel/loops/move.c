@@ -3,6 +3,7 @@
 
 #include "base/integer.h"
 #include "kernel/loops/isa.h"
+#include "kernel/shuffles.h"
 
 enum {
   WORTH_A_MEMCPY = 256, // bytes in a row
@@ -19,6 +20,42 @@ enum {
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
+#endif
+
+// Where rows start, in elements.
+typedef struct {
+  const int64_t *starts; // or NULL, if they are evenly spaced
+  int64_t pitch;
+} spacing;
+
+ALWAYS_INLINE int64_t start_of(spacing rows, int64_t row) {
+  return rows.starts ? rows.starts[row] : row * rows.pitch;
+}
+
+// A vector of SQUARE_BYTES from each of several rows, which are `gap` apart.
+#ifdef INTRINSIC
+ALWAYS_INLINE words load_sides(const void *x, spacing rows, int64_t first, int64_t gap,
+                               int64_t size) {
+#define SIDE_AT(k)                                                                                 \
+  _mm_loadu_si128((const void *)((const char *)x + start_of(rows, first + (k)*gap) * size))
+#if VECTOR_BYTES == 64
+  __m512i sides = _mm512_inserti32x4(_mm512_castsi128_si512(SIDE_AT(0)), SIDE_AT(1), 1);
+  sides = _mm512_inserti32x4(sides, SIDE_AT(2), 2);
+  return (words)_mm512_inserti32x4(sides, SIDE_AT(3), 3);
+#else
+  return (words)_mm256_inserti128_si256(_mm256_castsi128_si256(SIDE_AT(0)), SIDE_AT(1), 1);
+#endif
+#undef SIDE_AT
+}
+
+// Interleaves the low or the high halves of each side of two such vectors.
+#define INTERLEAVE(half, a, b)                                                                     \
+  (words) PASTE(INTRINSIC(unpack##half##_epi), ID)((WHOLE)(a), (WHOLE)(b))
+#if VECTOR_BYTES == 64
+#define WHOLE __m512i
+#else
+#define WHOLE __m256i
+#endif
 #endif
 
 static inline lt_grid turned(lt_grid grid) {
@@ -105,8 +142,14 @@ static void stream_fence(void) {}
 
 INSTALLER(move) {
   const lt_move_loop by_size[] = {[1] = move_8, [2] = move_16, [4] = move_32, [8] = move_64};
-  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++)
+  void (*const turners[])(void *, const void *, const int64_t *, int) = {[1] = rows_to_columns_8,
+                                                                         [2] = rows_to_columns_16,
+                                                                         [4] = rows_to_columns_32,
+                                                                         [8] = rows_to_columns_64};
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
     table->move[dtype] = by_size[lt_dtype_size(dtype)];
+    lt_shuffles.rows_to_columns[dtype] = turners[lt_dtype_size(dtype)];
+  }
   table->stream = stream;
   table->stream_fence = stream_fence;
 }

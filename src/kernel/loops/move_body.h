@@ -61,10 +61,10 @@ static void TYPED(move_by_rows)(lt_grid to, lt_grid from, int64_t rows, int64_t 
 }
 
 // Interleaving the first half of the rows with the second, log2(SIDE) times, transposes them.
-ALWAYS_INLINE void TYPED(transpose_square)(T *out, int64_t out_pitch, const T *in, int64_t pitch) {
+ALWAYS_INLINE void TYPED(transpose_square)(T *out, int64_t out_pitch, const T *in, spacing from) {
   TYPED(side) rows[SIDE], mixed[SIDE];
   FULLY_UNROLLED
-  for (int k = 0; k < SIDE; k++) memcpy(&rows[k], in + k * pitch, SQUARE_BYTES);
+  for (int k = 0; k < SIDE; k++) memcpy(&rows[k], in + start_of(from, k), SQUARE_BYTES);
   FULLY_UNROLLED
   for (int done = 1; done < SIDE; done *= 2) {
     FULLY_UNROLLED
@@ -79,17 +79,55 @@ ALWAYS_INLINE void TYPED(transpose_square)(T *out, int64_t out_pitch, const T *i
   for (int k = 0; k < SIDE; k++) memcpy(out + k * out_pitch, &rows[k], SQUARE_BYTES);
 }
 
-// The last square in each direction overlaps the one before it.
-static void TYPED(transpose_in_squares)(T *out, int64_t out_pitch, const T *in, int64_t pitch,
-                                        int64_t rows, int64_t width) {
-  for (int64_t next_row = 0; next_row < rows; next_row += SIDE) {
-    const int64_t row = lt_min(next_row, rows - SIDE);
+// The same for a tower of squares, one above another, whose columns each fill a vector.
+ALWAYS_INLINE void TYPED(transpose_tower)(T *out, int64_t out_pitch, const T *in, spacing from) {
+#ifdef INTERLEAVE
+  words rows[SIDE], mixed[SIDE];
+  FULLY_UNROLLED
+  for (int k = 0; k < SIDE; k++) rows[k] = load_sides(in, from, k, SIDE, sizeof(T));
+  FULLY_UNROLLED
+  for (int done = 1; done < SIDE; done *= 2) {
+    FULLY_UNROLLED
+    for (int k = 0; k < SIDE; k += 2) {
+      mixed[k] = INTERLEAVE(lo, rows[k / 2], rows[(k + SIDE) / 2]);
+      mixed[k + 1] = INTERLEAVE(hi, rows[k / 2], rows[(k + SIDE) / 2]);
+    }
+    FULLY_UNROLLED
+    for (int k = 0; k < SIDE; k++) rows[k] = mixed[k];
+  }
+  FULLY_UNROLLED
+  for (int k = 0; k < SIDE; k++) memcpy(out + k * out_pitch, &rows[k], VECTOR_BYTES);
+#else
+  TYPED(transpose_square)(out, out_pitch, in, from);
+#endif
+}
+
+static void TYPED(rows_to_columns)(void *matrix, const void *x, const int64_t *starts, int length) {
+  for (int64_t row = 0; row < LT_ROWS_AT_ONCE; row += LANES) {
+    const spacing from = {.starts = starts + row};
+    for (int64_t column = 0; column < length; column += SIDE) {
+      T *out = (T *)matrix + column * LT_ROWS_AT_ONCE + row;
+      TYPED(transpose_tower)(out, LT_ROWS_AT_ONCE, (const T *)x + column, from);
+    }
+  }
+}
+
+// Takes `height` rows at a time, which is SIDE or LANES. The last piece in each direction overlaps
+// the one before it.
+ALWAYS_INLINE void TYPED(transpose_in_pieces)(T *out, int64_t out_pitch, const T *in, int64_t pitch,
+                                              int64_t rows, int64_t width, int64_t height) {
+  const spacing from = {.pitch = pitch};
+  for (int64_t next_row = 0; next_row < rows; next_row += height) {
+    const int64_t row = lt_min(next_row, rows - height);
     if (pitch == width && width * sizeof(T) <= SHORT_ROW)
-      lt_prefetch((const char *)(in + row * pitch) + BYTES_AHEAD, SIDE * width * sizeof(T));
+      lt_prefetch((const char *)(in + row * pitch) + BYTES_AHEAD, height * width * sizeof(T));
     for (int64_t next_column = 0; next_column < width; next_column += SIDE) {
       const int64_t column = lt_min(next_column, width - SIDE);
-      T *square = out + column * out_pitch + row;
-      TYPED(transpose_square)(square, out_pitch, in + row * pitch + column, pitch);
+      T *piece = out + column * out_pitch + row;
+      if (height == SIDE)
+        TYPED(transpose_square)(piece, out_pitch, in + row * pitch + column, from);
+      else
+        TYPED(transpose_tower)(piece, out_pitch, in + row * pitch + column, from);
     }
   }
 }
@@ -104,8 +142,12 @@ ALWAYS_INLINE void TYPED(interleave)(T *restrict out, const T *restrict in, int6
 // The rows of `in` become the columns of `out`. Gives false if it has no quick way.
 static bool TYPED(transpose)(T *out, int64_t out_pitch, const T *in, int64_t pitch, int64_t rows,
                              int64_t width) {
-  if (rows >= SIDE && width >= SIDE)
-    TYPED(transpose_in_squares)(out, out_pitch, in, pitch, rows, width);
+  // The rows of a tower must be close, or they would push each other out of the cache.
+  const bool suits_towers = LANES > SIDE && rows >= LANES && lt_abs(pitch) * sizeof(T) <= SHORT_ROW;
+  if (suits_towers && width >= SIDE)
+    TYPED(transpose_in_pieces)(out, out_pitch, in, pitch, rows, width, LANES);
+  else if (rows >= SIDE && width >= SIDE)
+    TYPED(transpose_in_pieces)(out, out_pitch, in, pitch, rows, width, SIDE);
   else if (rows == 2 && out_pitch == 2)
     TYPED(interleave)(out, in, pitch, 2, width);
   else if (rows == 3 && out_pitch == 3)

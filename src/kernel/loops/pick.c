@@ -45,6 +45,41 @@ static bool offsets_of_ids(int64_t *offsets, const int64_t *ids, int64_t n, lt_i
   return scale_ids(offsets, ids, n, scale, scale.stride);
 }
 
+// Takes `n` ids, of which only the first `wanted` need be valid. Gives a negative number if one is
+// not.
+ALWAYS_INLINE int64_t place_ids(int64_t *restrict offsets, const int64_t *restrict ids, int64_t n,
+                                int64_t wanted, const lt_id_runs *runs, int64_t run) {
+  const int64_t size = runs->sizes[run];
+  const int64_t origin = runs->origins[run];
+  const int64_t stride = runs->stride;
+  int64_t faults = 0;
+  _Pragma("GCC unroll 2") for (int64_t k = 0; k < n; k++) {
+    const int64_t position = ids[k] > 0 ? ids[k] - 1 : ids[k] + size;
+    faults |= k < wanted ? position | (size - 1 - position) : 0;
+    offsets[k] = origin + position * stride;
+  }
+  return faults;
+}
+
+// Goes a whole stride at a time, so that it seldom mispredicts the end of a short run. It runs on
+// into the next runs, which are written later.
+static bool offsets_in_runs(int64_t *offsets, const lt_id_runs *given) {
+  enum { STRIDE = 2 * VECTOR_BYTES / sizeof(int64_t), IDS_AHEAD = 256 };
+  const lt_id_runs runs = *given;
+  const int64_t last_stride = runs.id_starts[runs.count] - STRIDE;
+  int64_t faults = 0;
+  for (int64_t run = 0; run < runs.count; run++) {
+    const int64_t end = runs.id_starts[run + 1];
+    int64_t at = runs.id_starts[run];
+    lt_prefetch((const char *)(runs.ids + at + IDS_AHEAD), STRIDE * sizeof(int64_t));
+    lt_prefetch((const char *)(offsets + at + IDS_AHEAD), STRIDE * sizeof(int64_t));
+    for (; at < end && at <= last_stride; at += STRIDE)
+      faults |= place_ids(offsets + at, runs.ids + at, STRIDE, end - at, &runs, run);
+    if (at < end) faults |= place_ids(offsets + at, runs.ids + at, end - at, end - at, &runs, run);
+  }
+  return faults >= 0;
+}
+
 // Asks for the start of a slice that comes a few after slice i. Elements have `size` bytes.
 ALWAYS_INLINE void prefetch_ahead(lt_slices s, int64_t i, int64_t size) {
   if (i + SLICES_AHEAD >= s.count || s.offsets[i + SLICES_AHEAD] == LT_NO_ID) return;
@@ -273,6 +308,7 @@ static inline uint16_t bfloat16_sum(uint16_t a, uint16_t b) {
 INSTALLER(pick) {
   (void)table;
   lt_picks.offsets_of_ids = offsets_of_ids;
+  lt_picks.offsets_in_runs = offsets_in_runs;
   lt_picks.copy_rows = copy_rows;
   // Both are indexed by the size of an element. Integers wrap, so their sign does not matter.
   void (*const moves[])(lt_dtype) = {

@@ -1,48 +1,14 @@
 // The product loops of one dtype. Included by product.c, which defines its ID, its C type T, an
 // integer MASK of the same width, and MULTIPLY_ADD for its vectors.
 
-#define VECTOR TYPED(vector)
-#define VECTOR_MASK TYPED(mask)
-
-typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
-typedef MASK VECTOR_MASK __attribute__((vector_size(VECTOR_BYTES)));
-
-ALWAYS_INLINE VECTOR TYPED(load)(const T *x) {
-  VECTOR v;
-  memcpy(&v, x, sizeof v);
-  return v;
-}
+#include "kernel/loops/vectors_body.h"
 
 // The lanes after the first `n` are zeros.
 ALWAYS_INLINE VECTOR TYPED(load_few)(const T *x, int64_t n) {
-  return (VECTOR)load_first(x, n * (int64_t)sizeof(T), (words){0});
+  return TYPED(load_padded)(x, n, (VECTOR){0});
 }
 
 #include "kernel/loops/product_tile_body.h"
-
-ALWAYS_INLINE T TYPED(sum_of_lanes)(VECTOR v) {
-  LT_UNROLL_FULLY
-  for (MASK half = LANES / 2; half > 0; half /= 2) {
-    const VECTOR_MASK picks = LANE_NUMBERS(VECTOR_MASK) ^ half;
-    v += SHUFFLE(v, v, picks);
-  }
-  return v[0];
-}
-
-// Lane i of the result is the sum of the lanes of v[i], added in the same order. Each round packs
-// two vectors into one, so this takes far fewer steps than summing them one by one.
-ALWAYS_INLINE VECTOR TYPED(sums_of_lanes)(VECTOR v[LANES]) {
-  const VECTOR_MASK lanes = LANE_NUMBERS(VECTOR_MASK);
-  LT_UNROLL_FULLY
-  for (MASK half = LANES / 2; half > 0; half /= 2) {
-    const VECTOR_MASK is_of_second = (lanes & half) != 0;
-    const VECTOR_MASK picks = lanes + (is_of_second & (MASK)LANES);
-    LT_UNROLL_FULLY
-    for (int i = 0; i < half; i++)
-      v[i] = SHUFFLE(v[i], v[i + half], picks) + SHUFFLE(v[i], v[i + half], picks ^ half);
-  }
-  return v[0];
-}
 
 // The dot products of b with `rows` contiguous rows, which is a constant in each call. Each is left
 // as a vector whose lanes have yet to be summed.
@@ -78,7 +44,7 @@ static void TYPED(multiply_by_dots)(const lt_products *p) {
     LT_UNROLL_FULLY
     for (int row = 0; row < LANES; row += AT_ONCE)
       TYPED(dots)(dots + row, a + (i + row) * pitch, pitch, b, p->k, AT_ONCE);
-    const VECTOR sums = TYPED(sums_of_lanes)(dots);
+    const VECTOR sums = TYPED(merge_lanes_of_each)(dots, TYPED(add));
     memcpy(c + i, &sums, sizeof sums);
   }
   for (; i + AT_ONCE <= p->m; i += AT_ONCE) {
@@ -181,5 +147,3 @@ static lt_products_loop TYPED(choose)(const lt_products *whole) {
 #undef T
 #undef MASK
 #undef MULTIPLY_ADD
-#undef VECTOR
-#undef VECTOR_MASK

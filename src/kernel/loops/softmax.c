@@ -12,6 +12,12 @@ enum {
   CACHED_ELEMENTS = 1024, // that go through the three passes together
 };
 
+// Lines that go through the three passes together.
+typedef struct {
+  int64_t count, elements;
+  int64_t starts[LT_MOST_LANES], lengths[LT_MOST_LANES];
+} line_group;
+
 // SLEEF's steady logarithm for the dtype. The two further macros let its name expand before it is
 // pasted.
 #define LOG STEADY_LOG(PASTE(SLEEF_, ID))

@@ -2,23 +2,11 @@
 //
 // Where elements do not fill a whole number of vectors, the last vector is moved back to fit.
 
-#define VECTOR TYPED(vector)
-#define VECTOR_MASK TYPED(mask)
-
-typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
-typedef MASK VECTOR_MASK __attribute__((vector_size(VECTOR_BYTES)));
-
-ALWAYS_INLINE VECTOR TYPED(load)(const T *x) {
-  VECTOR v;
-  memcpy(&v, x, sizeof v);
-  return v;
-}
-
-ALWAYS_INLINE void TYPED(store)(T *out, VECTOR v) { memcpy(out, &v, sizeof v); }
+#include "kernel/loops/vectors_body.h"
 
 // Lanes past the end hold -inf, which changes neither the maximum nor the sum.
 ALWAYS_INLINE VECTOR TYPED(load_few)(const T *x, int64_t n) {
-  return (VECTOR)load_first(x, n * (int64_t)sizeof(T), (words)SPREAD(-INFINITY));
+  return TYPED(load_padded)(x, n, SPREAD(-INFINITY));
 }
 
 ALWAYS_INLINE VECTOR TYPED(zero_unless)(VECTOR_MASK keep, VECTOR v) {
@@ -30,14 +18,8 @@ ALWAYS_INLINE VECTOR TYPED(larger)(VECTOR v, VECTOR best) {
 #ifdef MAX_FLOAT32
   return PASTE(MAX_, ID)(v, best);
 #else
-  const VECTOR_MASK above = (VECTOR_MASK)(v > best);
-  return (VECTOR)((above & (VECTOR_MASK)v) | (~above & (VECTOR_MASK)best));
+  return TYPED(where)(v > best, v, best);
 #endif
-}
-
-ALWAYS_INLINE VECTOR TYPED(swap_lanes)(VECTOR v, MASK distance) {
-  const VECTOR_MASK picks = LANE_NUMBERS(VECTOR_MASK) ^ distance;
-  return SHUFFLE(v, v, picks);
 }
 
 // A line that is all -inf is not shifted, and has a sum of 0. Its softmax is all zeros, whose
@@ -89,16 +71,14 @@ ALWAYS_INLINE T TYPED(sum_run)(T *out, const T *x, int64_t n, VECTOR shift, bool
   }
   if (n < LANES) {
     const VECTOR terms = EXP(TYPED(load_few)(x, n) - shift);
-    store_first(out, n * (int64_t)sizeof(T), (words)terms);
+    TYPED(store_few)(out, n, terms);
     sums = terms;
   } else if (i < n) {
     const int64_t last = n - LANES;
     const VECTOR_MASK is_new = LANE_NUMBERS(VECTOR_MASK) >= (MASK)(i - last);
     sums += TYPED(zero_unless)(is_new, TYPED(term)(out + last, x + last, shift, logarithm));
   }
-  LT_UNROLL_FULLY
-  for (int half = LANES / 2; half > 0; half /= 2) sums += TYPED(swap_lanes)(sums, half);
-  return sums[0];
+  return TYPED(sum_of_lanes)(sums);
 }
 
 static double TYPED(exponentiate)(void *out, const void *x, int64_t n, double largest,
@@ -109,9 +89,8 @@ static double TYPED(exponentiate)(void *out, const void *x, int64_t n, double la
 // The last pass, for `n` elements that fill at most a vector.
 ALWAYS_INLINE void TYPED(finish_few)(T *out, const T *x, int64_t n, T shift, T normaliser,
                                      bool logarithm) {
-  const int64_t bytes = n * (int64_t)sizeof(T);
-  const VECTOR v = (VECTOR)load_first(logarithm ? x : out, bytes, (words){0});
-  store_first(out, bytes, (words)(logarithm ? (v - shift) - normaliser : v * normaliser));
+  const VECTOR v = TYPED(load_padded)(logarithm ? x : out, n, (VECTOR){0});
+  TYPED(store_few)(out, n, logarithm ? (v - shift) - normaliser : v * normaliser);
 }
 
 ALWAYS_INLINE void TYPED(finish)(T *out, const T *x, int64_t n, T shift, T normaliser,
@@ -135,36 +114,84 @@ static void TYPED(normalise)(void *out, const void *x, int64_t n, double largest
 
 // Each pass takes all the lines, at most LANES of them. So the processor has other lines to work on
 // while one waits for the pass before, and one logarithm or division serves them all.
-ALWAYS_INLINE void TYPED(few_lines)(T *out, const T *x, int64_t count, int64_t n, bool logarithm) {
+ALWAYS_INLINE void TYPED(few_lines)(T *out, const T *x, const line_group *group, bool logarithm) {
   T shifts[LANES] = {0};
   T sums[LANES] = {0};
   T normalisers[LANES];
-  for (int64_t k = 0; k < count; k++) {
-    const T largest = (T)TYPED(largest)(x + k * n, n);
+  for (int64_t k = 0; k < group->count; k++) {
+    const T largest = (T)TYPED(largest)(x + group->starts[k], group->lengths[k]);
     shifts[k] = TYPED(shift_for)(SPREAD(largest))[0];
   }
-  for (int64_t k = 0; k < count; k++) {
+  for (int64_t k = 0; k < group->count; k++) {
     const VECTOR shift = SPREAD(shifts[k]);
+    const int64_t start = group->starts[k];
+    const int64_t n = group->lengths[k];
     double sum = 0;
-    for (int64_t at = k * n; at < (k + 1) * n; at += LT_SOFTMAX_RUN) {
-      const int64_t run = lt_min(LT_SOFTMAX_RUN, (k + 1) * n - at);
-      sum += TYPED(sum_run)(out + at, x + at, run, shift, logarithm, count * n);
+    for (int64_t at = start; at < start + n; at += LT_SOFTMAX_RUN) {
+      const int64_t run = lt_min(LT_SOFTMAX_RUN, start + n - at);
+      sum += TYPED(sum_run)(out + at, x + at, run, shift, logarithm, group->elements);
     }
     sums[k] = (T)sum;
   }
   TYPED(store)(normalisers, TYPED(normaliser)(TYPED(load)(sums), logarithm));
-  for (int64_t k = 0; k < count; k++)
-    TYPED(finish)(out + k * n, x + k * n, n, shifts[k], normalisers[k], logarithm);
+  for (int64_t k = 0; k < group->count; k++) {
+    const int64_t at = group->starts[k];
+    const int64_t n = group->lengths[k];
+    TYPED(finish)(out + at, x + at, n, shifts[k], normalisers[k], logarithm);
+  }
 }
 
-static void TYPED(lines)(const lt_lines *lines, bool logarithm) {
-  const int64_t n = lines->length;
-  const int64_t at_once = lt_max(1, lt_min(LANES, CACHED_ELEMENTS / lt_max(n, 1)));
-  for (int64_t first = 0; first < lines->count; first += at_once) {
-    const T *x = (const T *)lines->in + first * n;
-    T *out = (T *)lines->out + first * n;
-    TYPED(few_lines)(out, x, lt_min(at_once, lines->count - first), n, logarithm);
+// The same steps, for lines that each fit in a vector.
+ALWAYS_INLINE void TYPED(short_lines)(T *out, const T *x, const line_group *group, bool logarithm) {
+  VECTOR values[LANES], merged[LANES];
+  for (int64_t k = 0; k < LANES; k++) {
+    values[k] = TYPED(load_few)(x + group->starts[k], k < group->count ? group->lengths[k] : 0);
+    merged[k] = TYPED(larger)(values[k], SPREAD(-INFINITY));
   }
+  T shifts[LANES], normalisers[LANES];
+  TYPED(store)(shifts, TYPED(shift_for)(TYPED(merge_lanes_of_each)(merged, TYPED(larger))));
+  for (int64_t k = 0; k < group->count; k++) {
+    values[k] -= shifts[k];
+    merged[k] = EXP(values[k]);
+    if (!logarithm) values[k] = merged[k];
+  }
+  const VECTOR sums = TYPED(merge_lanes_of_each)(merged, TYPED(add));
+  TYPED(store)(normalisers, TYPED(normaliser)(sums, logarithm));
+  for (int64_t k = 0; k < group->count; k++) {
+    const VECTOR results = logarithm ? values[k] - normalisers[k] : values[k] * normalisers[k];
+    TYPED(store_few)(out + group->starts[k], group->lengths[k], results);
+  }
+}
+
+// Empties the group.
+static void TYPED(run_group)(const lt_lines *lines, line_group *group, bool logarithm) {
+  if (group->count == 0) return;
+  if (group->lengths[0] <= LANES)
+    TYPED(short_lines)(lines->out, lines->in, group, logarithm);
+  else
+    TYPED(few_lines)(lines->out, lines->in, group, logarithm);
+  group->count = 0;
+  group->elements = 0;
+}
+
+// Lines that fit in a vector are grouped apart from those that do not, so that the branches on
+// their lengths can be predicted.
+static void TYPED(lines)(const lt_lines *lines, bool logarithm) {
+  line_group groups[2] = {0};
+  for (int64_t line = 0; line < lines->count; line++) {
+    const int64_t start = lt_line_start(lines, line);
+    const int64_t n = lt_line_start(lines, line + 1) - start;
+    line_group *group = &groups[n > LANES];
+    group->starts[group->count] = start;
+    group->lengths[group->count] = n;
+    group->count++;
+    group->elements += n;
+    __builtin_prefetch((const T *)lines->in + start + CACHED_ELEMENTS);
+    __builtin_prefetch((const T *)lines->out + start + CACHED_ELEMENTS);
+    if (group->count == LANES || group->elements + n > CACHED_ELEMENTS)
+      TYPED(run_group)(lines, group, logarithm);
+  }
+  for (int k = 0; k < 2; k++) TYPED(run_group)(lines, &groups[k], logarithm);
 }
 
 #define MOST_VECTORS (LT_MOST_COLUMNS / LANES)
@@ -262,6 +289,4 @@ static void TYPED(install)(void) {
 #undef ID
 #undef T
 #undef MASK
-#undef VECTOR
-#undef VECTOR_MASK
 #undef MOST_VECTORS

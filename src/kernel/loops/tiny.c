@@ -3,18 +3,6 @@
 
 #include "kernel/loops/tiny_lanes.h"
 
-// Gives the lanes that it has done.
-typedef flags (*routine)(const lt_tiny_stack *out, const lt_tiny_stack *in, group g);
-
-static void run_in_groups(routine run, const lt_tiny_stack *out, const lt_tiny_stack *in,
-                          int64_t count, bool *is_done) {
-  for (int64_t first = 0; first < count; first += WIDTH) {
-    const group g = {.first = first, .count = lt_min(WIDTH, count - first)};
-    const flags done = run(out, in, g);
-    for (int64_t lane = 0; lane < g.count; lane++) is_done[first + lane] = done[lane] != 0;
-  }
-}
-
 // Square systems. The right-hand sides are more columns of the same matrix.
 
 // Brings the largest candidate to the diagonal. Gives the lanes with an odd number of swaps.
@@ -125,6 +113,19 @@ static flags determinant_of_group(const lt_tiny_stack *value, const lt_tiny_stac
   return are_finite & store(*value, (matrix){&determinant, 1, 1}, g);
 }
 
+static flags log_determinant_of_group(const lt_tiny_stack *sign_log, const lt_tiny_stack *a,
+                                      group g) {
+  reals room[LT_NARROW * LT_NARROW];
+  const matrix square = {room, a->rows, a->rows};
+  const flags are_finite = load(square, *a, g);
+  const reals determinant = eliminate(square);
+  reals sign = choose(determinant < 0, all_lanes(-1), all_lanes(1));
+  reals logarithm = magnitude(determinant);
+  for (int64_t lane = 0; lane < WIDTH; lane++) logarithm[lane] = log(logarithm[lane]);
+  store(sign_log[0], (matrix){&sign, 1, 1}, g);
+  return are_finite & store(sign_log[1], (matrix){&logarithm, 1, 1}, g);
+}
+
 static flags cholesky_of_group(const lt_tiny_stack *lower, const lt_tiny_stack *a, group g) {
   reals room[LT_NARROW * LT_NARROW];
   const int64_t n = a->rows;
@@ -142,12 +143,6 @@ static flags cholesky_of_group(const lt_tiny_stack *lower, const lt_tiny_stack *
 }
 
 // Householder's reflections, with the signs that LAPACK gives them.
-
-static reals sum_of_squares(const reals *x, int64_t n) {
-  reals sum = {0};
-  for (int64_t i = 0; i < n; i++) sum += x[i] * x[i];
-  return sum;
-}
 
 static flags is_moderate(reals squares) { return (squares > 0x1p-800) & (squares < 0x1p800); }
 
@@ -222,20 +217,21 @@ static flags least_squares_of_group(const lt_tiny_stack *x, const lt_tiny_stack 
   return are_sound & has_full_rank(a) & store(*x, b, g);
 }
 
-#define TINY_LOOP(name, routine)                                                                   \
-  static void name(const lt_tiny_stack *out, const lt_tiny_stack *in, int64_t count,               \
-                   bool *is_done) {                                                                \
-    run_in_groups(routine, out, in, count, is_done);                                               \
-  }
-
 TINY_LOOP(solve, solve_group)
 TINY_LOOP(invert, invert_group)
 TINY_LOOP(determinant, determinant_of_group)
+TINY_LOOP(log_determinant, log_determinant_of_group)
 TINY_LOOP(cholesky, cholesky_of_group)
 TINY_LOOP(qr, qr_of_group)
 TINY_LOOP(least_squares, least_squares_of_group)
 
 INSTALLER(tiny) {
   (void)table;
-  lt_tiny_loops = (lt_tiny_table){solve, invert, determinant, cholesky, qr, least_squares};
+  lt_tiny_loops.solve = solve;
+  lt_tiny_loops.invert = invert;
+  lt_tiny_loops.determinant = determinant;
+  lt_tiny_loops.log_determinant = log_determinant;
+  lt_tiny_loops.cholesky = cholesky;
+  lt_tiny_loops.qr = qr;
+  lt_tiny_loops.least_squares = least_squares;
 }

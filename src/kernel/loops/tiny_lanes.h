@@ -1,5 +1,5 @@
 // Matrices whose elements are vectors, so that each lane has a matrix of its own. Included by
-// tiny.c.
+// tiny.c and jacobi.c.
 #pragma once
 
 #include <math.h>
@@ -95,3 +95,27 @@ static inline void set_identity(matrix a) {
   for (int64_t j = 0; j < a.columns; j++)
     for (int64_t i = 0; i < a.rows; i++) *at(a, i, j) = all_lanes(i == j);
 }
+
+static inline reals sum_of_squares(const reals *x, int64_t n) {
+  reals sum = {0};
+  for (int64_t i = 0; i < n; i++) sum += x[i] * x[i];
+  return sum;
+}
+
+// Gives the lanes that it has done.
+typedef flags (*routine)(const lt_tiny_stack *out, const lt_tiny_stack *in, group g);
+
+static inline void run_in_groups(routine run, const lt_tiny_stack *out, const lt_tiny_stack *in,
+                                 int64_t count, bool *is_done) {
+  for (int64_t first = 0; first < count; first += WIDTH) {
+    const group g = {.first = first, .count = lt_min(WIDTH, count - first)};
+    const flags done = run(out, in, g);
+    for (int64_t lane = 0; lane < g.count; lane++) is_done[first + lane] = done[lane] != 0;
+  }
+}
+
+#define TINY_LOOP(name, routine)                                                                   \
+  static void name(const lt_tiny_stack *out, const lt_tiny_stack *in, int64_t count,               \
+                   bool *is_done) {                                                                \
+    run_in_groups(routine, out, in, count, is_done);                                               \
+  }

@@ -1,0 +1,88 @@
+// The carrying loops of one dtype, given its ID, its C type T and an integer MASK of the same
+// width.
+#include "kernel/loops/vectors_body.h"
+
+// In each lane: the earlier value if it is carried on, and otherwise the later one.
+ALWAYS_INLINE VECTOR TYPED(carried_on)(VECTOR earlier, VECTOR later, lt_carried carried) {
+  if (carried == LT_CARRY_LATEST_NUMBER) return TYPED(where)(ISNAN(later), earlier, later);
+  const VECTOR extreme = carried == LT_CARRY_MOST ? TYPED(where)(earlier > later, earlier, later)
+                                                  : TYPED(where)(earlier < later, earlier, later);
+  return TYPED(where)(ISNAN(earlier), earlier, extreme);
+}
+
+// Scans AT_ONCE vectors, each alone; their steps take turns, since each must wait for its last.
+// `has_start` marks the lanes in which a line starts, and then those that have taken in such a
+// lane.
+ALWAYS_INLINE void TYPED(scan_each)(VECTOR *v, VECTOR_MASK *has_start, lt_carried carried) {
+  const VECTOR_MASK lanes = LANE_NUMBERS(VECTOR_MASK);
+  LT_UNROLL_FULLY
+  for (MASK distance = 1; distance < LANES; distance *= 2) {
+    const VECTOR_MASK picks = lanes - ((lanes >= distance) & distance);
+    LT_UNROLL_FULLY
+    for (int k = 0; k < AT_ONCE; k++) {
+      const VECTOR earlier = TYPED(where)(has_start[k], v[k], SHUFFLE(v[k], v[k], picks));
+      v[k] = TYPED(carried_on)(earlier, v[k], carried);
+      has_start[k] |= SHUFFLE(has_start[k], has_start[k], picks);
+    }
+  }
+}
+
+// `before` has the result that comes before these elements, in every lane. Gives the next such.
+ALWAYS_INLINE VECTOR TYPED(carry_group)(T *out, const T *x, const MASK *marks, VECTOR before,
+                                        lt_carried carried) {
+  const VECTOR_MASK last_lane = (VECTOR_MASK){0} + (MASK)(LANES - 1);
+  VECTOR v[AT_ONCE];
+  VECTOR_MASK has_start[AT_ONCE];
+  LT_UNROLL_FULLY
+  for (int k = 0; k < AT_ONCE; k++) {
+    __builtin_prefetch((const char *)(x + k * LANES) + BYTES_AHEAD);
+    __builtin_prefetch((const char *)(out + k * LANES) + BYTES_AHEAD);
+    v[k] = TYPED(load)(x + k * LANES);
+    memcpy(&has_start[k], marks + k * LANES, sizeof *has_start);
+  }
+  TYPED(scan_each)(v, has_start, carried);
+  LT_UNROLL_FULLY
+  for (int k = 0; k < AT_ONCE; k++) {
+    const VECTOR results =
+        TYPED(carried_on)(TYPED(where)(has_start[k], v[k], before), v[k], carried);
+    TYPED(store)(out + k * LANES, results);
+    before = SHUFFLE(results, results, last_lane);
+  }
+  return before;
+}
+
+ALWAYS_INLINE void TYPED(carry)(lt_lines lines, lt_carried carried) {
+  enum { GROUP = AT_ONCE * LANES };
+  const int64_t total = lt_line_start(&lines, lines.count);
+  VECTOR before = {0};
+  int64_t line = 0;
+  for (int64_t at = 0; at < total; at += BLOCK) {
+    const int64_t n = lt_min(BLOCK, total - at);
+    _Alignas(VECTOR_BYTES) MASK marks[BLOCK];
+    memset(marks, 0, lt_ceil_div(n, GROUP) * GROUP * sizeof *marks);
+    for (; lt_line_start(&lines, line) < at + n; line++)
+      marks[lt_line_start(&lines, line) - at] = -1;
+    for (int64_t i = 0; i < n; i += GROUP) {
+      const T *x = (const T *)lines.in + at + i;
+      T *out = (T *)lines.out + at + i;
+      T spare[GROUP]; // for a last group that is not full
+      const bool is_full = i + GROUP <= n;
+      if (!is_full) memcpy(memset(spare, 0, sizeof spare), x, (n - i) * sizeof *x);
+      before = TYPED(carry_group)(is_full ? out : spare, is_full ? x : spare, marks + i, before,
+                                  carried);
+      if (!is_full) memcpy(out, spare, (n - i) * sizeof *out);
+    }
+  }
+}
+
+static void TYPED(least)(const lt_lines *lines) { TYPED(carry)(*lines, LT_CARRY_LEAST); }
+static void TYPED(most)(const lt_lines *lines) { TYPED(carry)(*lines, LT_CARRY_MOST); }
+
+static void TYPED(install)(void) {
+  lt_series_loops.carry[LT_CARRY_LEAST][DTYPE] = TYPED(least);
+  lt_series_loops.carry[LT_CARRY_MOST][DTYPE] = TYPED(most);
+}
+
+#undef ID
+#undef T
+#undef MASK
