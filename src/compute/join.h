@@ -2,6 +2,7 @@
 #pragma once
 
 #include "array/array.h"
+#include "array/runs.h"
 
 // Fills a new contiguous array with the parts, one after another along `dim`. A part with one dim
 // fewer than `out` takes one position. Casts as x:to does.
@@ -12,3 +13,8 @@ LT_MUST_CHECK lt_status lt_join(const lt_array *out, int dim, const lt_array *co
 // `upper` below it.
 LT_MUST_CHECK lt_status lt_copy_triangle(const lt_array *out, const lt_array *x, int64_t k,
                                          bool upper);
+
+// The same for each run of a contiguous vector, as a matrix that has some columns.
+LT_MUST_CHECK lt_status lt_copy_triangles_of_runs(const lt_array *out, const lt_array *x,
+                                                  const lt_runs *runs, int64_t columns, int64_t k,
+                                                  bool upper);

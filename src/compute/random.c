@@ -112,6 +112,7 @@ static void draw_integers(const random_job *job, int64_t at, int64_t n, void *va
   const uint64_t low = job->low;
   const uint64_t span = job->span;
   uint64_t state = state_at(job->generator, at);
+  if (span < UINT32_MAX && lt_draw_loops.small_integers(values, n, state, low, span + 1)) return;
   for (int64_t i = 0; i < n; i++) {
     ((uint64_t *)values)[i] = low + up_to(span, lt_mix(state));
     state += LT_GOLDEN_RATIO;

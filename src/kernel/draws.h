@@ -16,6 +16,10 @@ typedef struct {
   // In [0, 1), with this many binary digits. The first is the output for `state`.
   void (*fractions)(double *out, int64_t n, uint64_t state, int digits);
 
+  // From `low`, among `count` integers, by Lemire's multiplication. Gives false, with `out`
+  // undefined, if an output might have to be rejected, which is rare for so small a count.
+  bool (*small_integers)(uint64_t *out, int64_t n, uint64_t state, uint64_t low, uint32_t count);
+
   // Box and Muller's pairs of normal numbers, from pairs of fractions: for a radius and an angle.
   // The error in each x is at most 2^-43 |x| + 2^-46.
   void (*rough_normals)(double *out, const double *fractions, int64_t pairs);

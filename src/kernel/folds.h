@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // X(name, domain, total, start, merge, body)
@@ -38,6 +39,7 @@ typedef enum { LT_FOLDS(LT_FOLD_ID) LT_FOLD_COUNT } lt_fold;
 enum {
   LT_MOST_LINES = 1024,    // in a tile
   LT_LINE_BYTES = 1 << 16, // the most in one line, so that 32 bits hold a count or a narrow sum
+  LT_NARROW_STRIP = 8,     // columns, the fewest whose totals are kept in registers
   LT_SHORT_LINE = 16,      // a shorter row is folded in sequence, as a column of any length is
 };
 
@@ -45,11 +47,19 @@ enum {
 typedef struct {
   const void *x;
   int64_t lines;
-  int64_t length;        // of each line
-  bool is_by_columns;    // the lines lie side by side, and not one after another
-  int64_t pitch;         // between columns: elements from one of a line to its next
-  const int64_t *starts; // for rows of different lengths: where each starts in `x`, and one more
-  int64_t first;         // the position that each line's first element counts as
+  int64_t length;     // of each line
+  bool is_by_columns; // the lines lie side by side, and not one after another
+  int64_t pitch;      // between columns: elements from one of a line to its next
+  // For rows of different lengths: where each starts in `x`, and one more. For columns, it does the
+  // same for several matrices, each of which has `pitch` of the lines. Otherwise it is NULL.
+  const int64_t *starts;
+  int64_t first; // the position that each line's first element counts as
+
+  // For columns whose rows lie anywhere: row i starts ids[i] pitches from `x`. Only sums of
+  // floats take these, in at least LT_NARROW_STRIP columns. The ids may be read up to `id_count`,
+  // to fetch later rows ahead.
+  const int64_t *ids;
+  int64_t id_count;
 } lt_fold_tile;
 
 static inline int64_t lt_row_start(const lt_fold_tile *tile, int64_t row) {
@@ -58,6 +68,29 @@ static inline int64_t lt_row_start(const lt_fold_tile *tile, int64_t row) {
 
 static inline int64_t lt_line_length(const lt_fold_tile *tile, int64_t line) {
   return tile->starts ? tile->starts[line + 1] - tile->starts[line] : tile->length;
+}
+
+// Both are for a tile of columns.
+static inline int64_t lt_matrix_count(const lt_fold_tile *tile) {
+  return tile->starts ? tile->lines / tile->pitch : 1;
+}
+
+// One matrix, as a tile of its own. Its elements have `size` bytes.
+static inline lt_fold_tile lt_matrix_of(const lt_fold_tile *tile, int64_t k, int64_t size) {
+  lt_fold_tile matrix = *tile;
+  if (!tile->starts) return matrix;
+  const uint32_t pitch = (uint32_t)tile->pitch; // for the quicker division
+  const int64_t first_row = (uint32_t)lt_row_start(tile, k) / pitch;
+  matrix.starts = NULL;
+  matrix.lines = pitch;
+  matrix.length = (uint32_t)lt_line_length(tile, k) / pitch;
+  if (tile->ids) {
+    matrix.ids += first_row;
+    matrix.id_count -= first_row;
+  } else {
+    matrix.x = (const char *)tile->x + lt_row_start(tile, k) * size;
+  }
+  return matrix;
 }
 
 // Whether its rows differ in length, and many of them are likely to be short.

@@ -9,7 +9,6 @@
 // The domain is the dtypes that get a loop:
 //   ALL, NUMBER (no bool), FLOAT, INTEGER, BITS (integers and bool), BOOL,
 //   MATHS (floats; the body takes vectors, and does what loops/quick_body.h leaves),
-//   VECTORS (floats; the body takes vectors),
 //   DIVIDE and POWER (MATHS, and integers too).
 // The rule gives the dtypes of the operands and of the result; see lt_op_rule.
 // The body is an expression in the operands a, b, c and d. Its helpers are in loops/map_body.h.
@@ -41,8 +40,8 @@
   X(acosh,       UNARY,  MATHS,   REAL,    SLEEF_TO(1e18, acosh, a),     "the inverse hyperbolic cosine") \
   X(atanh,       UNARY,  MATHS,   REAL,    SLEEF(atanh, u10)(a),         "the inverse hyperbolic tangent") \
   X(erf,         UNARY,  MATHS,   REAL,    SLEEF(erf, u10)(a),           "the error function") \
-  X(erfinv,      UNARY,  VECTORS, REAL,    ERFINV(SLEEF, a),             "the inverse of the error function") \
-  X(lgamma,      UNARY,  VECTORS, REAL,    LGAMMA(SLEEF, a),             "log |gamma(x)|") \
+  X(erfinv,      UNARY,  MATHS,   REAL,    ERFINV(SLEEF, a),             "the inverse of the error function") \
+  X(lgamma,      UNARY,  MATHS,   REAL,    LGAMMA(SLEEF, a),             "log |gamma(x)|") \
   X(sigmoid,     UNARY,  MATHS,   REAL,    1 / (1 + EXP(-a)),            "1 / (1 + e ^ -x)") \
   X(relu,        UNARY,  NUMBER,  SUMMED,  TYPED(maximum)(a, 0),         "maximum(x, 0)") \
   X(floor,       UNARY,  ALL,     SAME,    WHOLE(floor, a),              "rounded down") \

@@ -5,6 +5,7 @@
 #include "base/short_copy.h"
 #include "compute/join.h"
 #include "compute/map.h"
+#include "kernel/shuffles.h"
 
 typedef struct {
   const lt_tensor *result;
@@ -81,22 +82,30 @@ static lt_status copy_examples(const void *argument, int64_t begin, int64_t end)
 
 // The usual case is along the first dim, of examples whose rows all have one size. A piece is then
 // a few rows, and those of many examples are listed before they are copied.
-enum { MOST_LISTED = 512 };
+enum { MOST_LISTED = 256 };
 
-typedef struct {
-  const char *from;
-  int64_t bytes;
-} listed_piece;
+static bool is_shared(const lt_piece *piece) {
+  return !piece->runs.starts && piece->runs.pitch == 0;
+}
 
-// Lists one piece of each of `n` examples, `spacing` apart.
-static void list_piece(listed_piece *list, int64_t spacing, lt_piece piece, int64_t row_bytes,
-                       int64_t first, int64_t n) {
+// Lists one piece of each of `n` examples, `spacing` apart. Gives the most bytes in one; or
+// INT64_MAX, if they are not runs that can be read on past their ends.
+static int64_t list_piece(lt_listed_run *list, int64_t spacing, lt_piece piece, int64_t row_bytes,
+                          int64_t first, int64_t n) {
   const char *data = piece.values->data;
   const int64_t size = lt_dtype_size(piece.values->dtype);
+  int64_t longest = 0, furthest = 0;
   for (int64_t i = first; i < first + n; i++, list += spacing) {
-    list->from = data + lt_run_start(&piece.runs, i) * size + lt_each_at(piece.from, i) * row_bytes;
-    list->bytes = lt_each_at(piece.length, i) * row_bytes;
+    const int64_t start =
+        lt_run_start(&piece.runs, i) * size + lt_each_at(piece.from, i) * row_bytes;
+    const int64_t bytes = lt_each_at(piece.length, i) * row_bytes;
+    *list = (lt_listed_run){data + start, bytes};
+    longest = lt_max(longest, bytes);
+    furthest = lt_max(furthest, start);
   }
+  const bool is_run = piece.step == 1 || (piece.step == 0 && is_shared(&piece));
+  const bool has_room = furthest + LT_LONGEST_LISTED <= piece.values->shape[0] * size;
+  return is_run && has_room ? longest : INT64_MAX;
 }
 
 // Where the copies of one chunk go.
@@ -107,14 +116,14 @@ typedef struct {
   int64_t size, row_bytes;
 } writer;
 
-static inline void copy_stepped(char *to, listed_piece rows, int64_t row_bytes, int64_t step) {
+static inline void copy_stepped(char *to, lt_listed_run rows, int64_t row_bytes, int64_t step) {
   const char *from = rows.from;
   for (const char *end = to + rows.bytes; to < end; to += row_bytes, from += step * row_bytes)
     lt_copy_exactly(to, from, row_bytes);
 }
 
-static lt_status copy_listed(writer *shared, const listed_piece *list, int64_t count, int64_t first,
-                             int64_t n) {
+static lt_status copy_listed(writer *shared, const lt_listed_run *list, int64_t count,
+                             int64_t first, int64_t n) {
   writer w = *shared;
   const lt_piece *pieces = w.job->pieces;
   for (int64_t i = first; i < first + n; i++) {
@@ -124,8 +133,6 @@ static lt_status copy_listed(writer *shared, const listed_piece *list, int64_t c
       lt_prefetch_ahead(list->from);
       if (list->bytes >= LT_WORTH_A_PASS)
         LT_TRY(copy_piece(w.to, w.job, &pieces[k], i));
-      else if (pieces[k].step == 1 && !pieces[k].length.own)
-        lt_copy_exactly(w.to, list->from, list->bytes);
       else if (pieces[k].step == 1)
         lt_copy_short(w.to, w.limit, list->from, values->data + values->shape[0] * w.size,
                       list->bytes);
@@ -148,22 +155,60 @@ static lt_status copy_rows(const void *argument, int64_t begin, int64_t end) {
               .limit = lt_element(out, lt_example_start(sizes, end)),
               .size = lt_dtype_size(out->dtype)};
   w.row_bytes = w.size * lt_product(sizes->ndim - 1, sizes->largest + 1);
-  listed_piece list[MOST_LISTED];
+  lt_listed_run list[MOST_LISTED];
   const int64_t at_once = MOST_LISTED / job->count;
   for (int64_t first = begin; first < end; first += at_once) {
     const int64_t n = lt_min(at_once, end - first);
+    int64_t longest = 0;
     for (int64_t k = 0; k < job->count; k++)
-      list_piece(list + k, job->count, job->pieces[k], w.row_bytes, first, n);
-    LT_TRY(copy_listed(&w, list, job->count, first, n));
+      longest =
+          lt_max(longest, list_piece(list + k, job->count, job->pieces[k], w.row_bytes, first, n));
+    const bool has_room =
+        w.limit - lt_element(out, lt_example_start(sizes, first + n)) >= LT_LONGEST_LISTED;
+    if (longest <= LT_LONGEST_LISTED && has_room)
+      w.to = lt_shuffles.pack_runs(w.to, list, n * job->count, longest);
+    else
+      LT_TRY(copy_listed(&w, list, job->count, first, n));
   }
   return LT_OK;
+}
+
+// A small source that all the examples share, with room to be read on past its end.
+typedef struct {
+  lt_array values;
+  char bytes[2 * LT_LONGEST_LISTED];
+} padded_source;
+
+// The padding repeats the first element, so a fill is then a copy like any other.
+static void pad_if_small(lt_piece *piece, padded_source *padded) {
+  const lt_array *values = piece->values;
+  const int64_t size = lt_dtype_size(values->dtype);
+  const int64_t bytes = values->shape[0] * size;
+  if (!is_shared(piece) || bytes == 0 || bytes > LT_LONGEST_LISTED) return;
+  const int64_t count = (int64_t)sizeof padded->bytes / size;
+  for (int64_t i = 0; i < count; i++) memcpy(padded->bytes + i * size, values->data, size);
+  memcpy(padded->bytes, values->data, bytes);
+  padded->values = lt_array_over(padded->bytes, values->dtype, 1, &count);
+  piece->values = &padded->values;
+}
+
+static lt_status copy_by_rows(pieces_job job, lt_effort effort) {
+  LT_SCOPED lt_piece *pieces = NULL;
+  LT_SCOPED padded_source *padded = NULL;
+  LT_ALLOC(pieces, job.count);
+  LT_ALLOC(padded, job.count);
+  for (int64_t k = 0; k < job.count; k++) {
+    pieces[k] = job.pieces[k];
+    pad_if_small(&pieces[k], &padded[k]);
+  }
+  job.pieces = pieces;
+  return lt_share_runs(&job.result->sizes->runs, effort, copy_rows, &job);
 }
 
 // Whether it is the same part of every outer position, in all the examples.
 static bool is_regular(const lt_piece *piece) {
   if (piece->size.own || piece->from.own || piece->length.own) return false;
-  const bool is_shared = !piece->runs.starts && piece->runs.pitch == 0;
-  return is_shared == (piece->step == 0);
+  return is_shared(piece) == (piece->step == 0);
 }
 
 static bool are_regular(const pieces_job *job) {
@@ -197,5 +242,6 @@ lt_status lt_copy_pieces(const lt_tensor *result, int dim, const lt_piece *piece
   if (are_regular(&job)) return join_regular(&job);
   const lt_effort effort = {.per_element = 1, .per_run = COST_OF_A_PIECE * count};
   const bool takes_rows = dim == 0 && lt_has_even_rows(result->sizes) && count <= MOST_LISTED;
-  return lt_share_runs(&result->sizes->runs, effort, takes_rows ? copy_rows : copy_examples, &job);
+  if (takes_rows) return copy_by_rows(job, effort);
+  return lt_share_runs(&result->sizes->runs, effort, copy_examples, &job);
 }

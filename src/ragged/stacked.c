@@ -7,6 +7,7 @@
 #include "compute/join.h"
 #include "compute/map.h"
 #include "tensor/join.h"
+#include "tensor/products.h"
 #include "tensor/promote.h"
 #include "tensor/reduce.h"
 #include "tensor/stacks.h"
@@ -83,6 +84,10 @@ static lt_status run_triangle(const void *argument, const lt_array *out, const l
 lt_status lt_triangle_batch(lt_tensor *result, const lt_tensor *x, int64_t k, bool upper) {
   if (lt_ndim(x) < 2) return LT_PER_EXAMPLE;
   LT_TRY(lt_tensor_like(result, x, lt_dtype_of(x)));
+  const bool has_even_rows = lt_is_batch(x) && lt_ndim(x) == 2 && x->sizes->uneven == lt_dim_bit(0);
+  if (has_even_rows && lt_sizes_of(x)[1] > 0)
+    return lt_copy_triangles_of_runs(&result->array, &x->array, &x->sizes->runs, lt_sizes_of(x)[1],
+                                     k, upper);
   return run_on_one(run_triangle, &(triangle_args){k, upper}, result, x);
 }
 
@@ -243,12 +248,36 @@ static lt_status run_contraction(const void *argument, const lt_array *out,
   return lt_sum_of_products(out, &e.output, arrays, e.operands, contraction->count, e.sizes);
 }
 
+// Whether it is one matrix product. If so, `factors` gets the two in their order.
+static bool is_matrix_product(lt_factor *factors, const lt_contraction *contraction) {
+  if (contraction->count != 2) return false;
+  const lt_tensor *const *operands = contraction->operands;
+  const lt_tensor examples[] = {lt_borrowed_example(operands[0], 0),
+                                lt_borrowed_example(operands[1], 0)};
+  lt_expression e;
+  if (parse_for_examples(&e, contraction, examples) != LT_OK) return false;
+  if (e.output.count != 2 || e.operands[0].count != 2 || e.operands[1].count != 2) return false;
+  const int8_t row = e.output.of[0], column = e.output.of[1];
+  if (e.uses[row] != 1 || e.uses[column] != 1) return false;
+  const int left = e.operands[0].of[0] == row || e.operands[0].of[1] == row ? 0 : 1;
+  const int8_t *of_left = e.operands[left].of, *of_right = e.operands[1 - left].of;
+  factors[0] = (lt_factor){operands[left], .is_transposed = of_left[1] == row};
+  factors[1] = (lt_factor){operands[1 - left], .is_transposed = of_right[0] == column};
+  const int8_t summed = of_left[factors[0].is_transposed ? 0 : 1];
+  return summed != column && summed == of_right[factors[1].is_transposed ? 1 : 0] &&
+         column == of_right[factors[1].is_transposed ? 0 : 1];
+}
+
 lt_status lt_contract_batches(lt_tensor *result, const lt_contraction *contraction) {
   _Static_assert((int)LT_MOST_TERMS <= LT_MOST_STACKED_INPUTS, "every operand can be stacked");
   const lt_tensor *const *operands = contraction->operands;
   const lt_dtype dtype = lt_dtype_to_store(operands, contraction->count);
   LT_TRY(lt_batch_measured(result, dtype, measure_contraction, contraction, operands,
                            contraction->count));
+  lt_factor factors[2];
+  if (is_matrix_product(factors, contraction) &&
+      lt_can_multiply_examples(factors[0], factors[1], dtype))
+    return lt_multiply_examples(result, factors[0], factors[1]);
   const lt_stacking stacking = {.run = run_contraction,
                                 .args = contraction,
                                 .cost = ALGEBRA_COST,

@@ -5,9 +5,11 @@
 #include "compute/algebra/matmul.h"
 #include "compute/map.h"
 #include "tensor/plan.h"
+#include "tensor/products.h"
 
 typedef struct {
   bool a_is_vector, b_is_vector;
+  lt_factor a, b;
 } matmul_args;
 
 // Turns the last dim into a matrix of one column.
@@ -42,6 +44,14 @@ static lt_status run_matmul(const void *argument, const lt_array *out, const lt_
                  rows);
 }
 
+static lt_status run_on_examples(const void *argument, const lt_tensor *result, const lt_array *x,
+                                 const lt_runs *runs) {
+  (void)x;
+  (void)runs;
+  const matmul_args *args = argument;
+  return lt_multiply_examples(result, args->a, args->b);
+}
+
 lt_status lt_check_contracted(const lt_tensor *a, int a_dim, const lt_tensor *b, int b_dim) {
   lt_label label = lt_label_of(a, a_dim);
   if (lt_unify(&label, lt_label_of(b, b_dim))) return LT_OK;
@@ -68,6 +78,9 @@ lt_status lt_matmul_tensor(lt_tensor *result, const lt_tensor *a, const lt_tenso
   lt_plan_start(&plan, run_matmul, &args, lt_promote(lt_dtype_of(a), lt_dtype_of(b)));
   plan.writes = LT_WRITES_CONTIGUOUS;
   plan.cost = cost_of_sum(lt_sizes_of(a)[a_ndim - 1]);
+  args.a = (lt_factor){a, .is_transposed = args.a_is_vector};
+  args.b = (lt_factor){b, .is_transposed = false};
+  if (lt_can_multiply_examples(args.a, args.b, plan.dtype)) plan.run_many = run_on_examples;
   // When b is the same for every example, each row of a is planned as a vector of its own. The rows
   // are then a loop dim, so examples with different numbers of them join into a single product.
   bool by_rows = a_ndim == 2 && b_ndim <= 2 && lt_is_batch(a) && !lt_is_batch(b);

@@ -5,8 +5,9 @@
 
 #include "base/integer.h"
 #include "base/pool.h"
+#include "kernel/kernel.h"
 
-enum { STRETCH = 1 << 14 }; // examples
+enum { STRETCH = LT_LINE_BYTES / sizeof(int64_t) }; // examples
 
 typedef struct {
   int64_t smallest, largest;
@@ -20,27 +21,26 @@ typedef struct {
   stretch *stretches;
 } measuring;
 
-static inline stretch copy_sizes(int64_t *restrict sizes, lt_length_source source, int64_t begin,
-                                 int64_t end, bool has_positions) {
-  stretch s = {.smallest = INT64_MAX, .largest = INT64_MIN};
-  for (int64_t i = begin; i < end; i++) {
-    const int64_t position = has_positions ? source.positions[i] : i;
-    const int64_t size = source.numbers[position * source.pitch] + source.added;
-    sizes[i] = size;
-    s.smallest = lt_min(s.smallest, size);
-    s.largest = lt_max(s.largest, size);
-    s.sum += size;
-  }
-  return s;
+static void copy_sizes(int64_t *restrict sizes, lt_length_source source, int64_t begin,
+                       int64_t end) {
+  if (source.positions)
+    for (int64_t i = begin; i < end; i++)
+      sizes[i] = source.numbers[source.positions[i] * source.pitch] + source.added;
+  else if (source.pitch == 1)
+    for (int64_t i = begin; i < end; i++) sizes[i] = source.numbers[i] + source.added;
+  else
+    for (int64_t i = begin; i < end; i++)
+      sizes[i] = source.numbers[i * source.pitch] + source.added;
 }
 
 static lt_status measure_stretch(const void *argument, int64_t begin, int64_t end) {
   const measuring *job = argument;
+  copy_sizes(job->lengths->sizes, job->source, begin, end);
   stretch *s = &job->stretches[begin / STRETCH];
-  if (job->source.positions)
-    *s = copy_sizes(job->lengths->sizes, job->source, begin, end, true);
-  else
-    *s = copy_sizes(job->lengths->sizes, job->source, begin, end, false);
+  const lt_fold_tile sizes = {.x = job->lengths->sizes + begin, .lines = 1, .length = end - begin};
+  lt_kernels.fold[LT_FOLD_min][LT_INT64](&s->smallest, &sizes, NULL);
+  lt_kernels.fold[LT_FOLD_max][LT_INT64](&s->largest, &sizes, NULL);
+  lt_kernels.fold[LT_FOLD_sum][LT_INT64](&s->sum, &sizes, NULL);
   return LT_OK;
 }
 

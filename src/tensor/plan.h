@@ -13,8 +13,8 @@
 // than were planned, so `args` counts dims from the end.
 typedef lt_status (*lt_run)(const void *args, const lt_array *out, const lt_array *operands);
 
-// For a family that can take many uneven examples at once. Each example of its one operand is a run
-// of `x`, which may be promised.
+// For a family that can take many uneven examples at once. Each example of its first operand is a
+// run of `x`, which may be promised.
 typedef lt_status (*lt_run_many)(const void *args, const lt_tensor *result, const lt_array *x,
                                  const lt_runs *runs);
 

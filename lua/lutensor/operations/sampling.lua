@@ -11,9 +11,7 @@ function sampling.bernoulli(p, options, ...)
   options = check.options("bernoulli", options, "generator", ...)
   local is_number = type(p) == "number"
   p = common.operand("p", p)
-  if
-    not (common.holds(T.ge(p:min { empty = 0 }, 0)) and common.holds(T.le(p:max { empty = 0 }, 1)))
-  then
+  if not common.holds(p:ge(0):logical_and(p:le(1)):all()) then
     common.refuse "every p must be from 0 to 1"
   end
   local drawn = uniform_like(p, options):lt(p)

@@ -64,7 +64,7 @@ local function scatter_of(x)
   local dtype, work = common.real_dtypes(x.dtype)
   x = common.as(x, work)
   local centred = x - x:mean(-2, { keepdim = true })
-  return centred:transpose():matmul(common.renamed(centred, { [-1] = "*" })), dtype
+  return T.einsum("...ij,...ik->...jk", centred, common.renamed(centred, { [-1] = "*" })), dtype
 end
 
 ---@param y any

@@ -199,8 +199,7 @@ void lt_program_start(lt_program *program, const lt_chain *chain, int64_t count)
 // A formula prefetches its own output, and so do some loops.
 void lt_program_expect_cold_output(lt_program *program) {
   const int last = program->chain->count - 1;
-  const lt_step *step = &program->chain->steps[last];
-  if (step->kind == LT_STEP_MAP && lt_kernels.map_prefetches[step->op][step->work]) return;
+  if (lt_last_loop_prefetches(program)) return;
   program->prefetches_out = program->actions[last].kind != LT_ACTION_FORMULA;
 }
 

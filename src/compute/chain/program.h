@@ -56,6 +56,12 @@ static inline bool lt_runs_a_loop(const lt_action *action) {
   return action->buffer != LT_NO_BUFFER && action->kind != LT_ACTION_WAIT;
 }
 
+// Whether the last step is a loop that fetches its own memory ahead.
+static inline bool lt_last_loop_prefetches(const lt_program *program) {
+  const lt_step *step = &program->chain->steps[program->chain->count - 1];
+  return step->kind == LT_STEP_MAP && lt_kernels.map_prefetches[step->op][step->work];
+}
+
 // `count` is that of the elements.
 void lt_program_start(lt_program *program, const lt_chain *chain, int64_t count);
 

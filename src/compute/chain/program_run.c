@@ -15,19 +15,22 @@ static void prefetch_part(const char *block_start, int64_t bytes, int part, int 
   lt_prefetch(block_start + (int64_t)part * share, share);
 }
 
-// Each loop prefetches an equal share of the next block of the output, and of every large
-// contiguous input. So that block arrives bit by bit while the loops compute.
+// For the contiguous ones.
+static void prefetch_inputs(const lt_program *program, const block *b, int part, int parts) {
+  for (int k = 0; k < program->chain->input_count; k++) {
+    const lt_array *x = &program->walks[k].merged;
+    if (x->ndim > 1 || x->strides[0] != 1 || program->walks[k].indirect) continue;
+    prefetch_part(lt_element(x, b->at + b->n), b->n * lt_dtype_size(x->dtype), part, parts);
+  }
+}
+
+// Each loop prefetches an equal share of the next block of the output, and of every large input. So
+// that block arrives bit by bit while the loops compute.
 static void prefetch_share(const lt_program *program, const block *b, const char *out, int loop) {
   const int64_t out_bytes = b->n * lt_dtype_size(lt_chain_dtype(program->chain));
   if (out && program->prefetches_out)
     prefetch_part(out + out_bytes, out_bytes, loop, program->loops);
-  if (!program->prefetches) return;
-  for (int k = 0; k < program->chain->input_count; k++) {
-    const lt_array *x = &program->walks[k].merged;
-    if (x->ndim > 1 || x->strides[0] != 1 || program->walks[k].indirect) continue;
-    prefetch_part(lt_element(x, b->at + b->n), b->n * lt_dtype_size(x->dtype), loop,
-                  program->loops);
-  }
+  if (program->prefetches) prefetch_inputs(program, b, loop, program->loops);
 }
 
 // Gives where the step's values are, which is `buffer` unless they are to be had in place.
@@ -83,6 +86,13 @@ static void copy_block(const lt_program *program, char *out, const void *values,
   memcpy(out, values, bytes);
 }
 
+// Nothing is read meanwhile, so this is the time to fetch what a lone loop will need next.
+static void stream_block(const lt_program *program, const block *b, char *out, const void *values,
+                         int64_t bytes) {
+  if (program->loops == 1 && !lt_last_loop_prefetches(program)) prefetch_inputs(program, b, 0, 1);
+  lt_kernels.stream(out, values, bytes);
+}
+
 static void run_blocks(const lt_program *program, int64_t start, int64_t n, char *out,
                        bool streams) {
   const int64_t size = lt_dtype_size(lt_chain_dtype(program->chain));
@@ -91,7 +101,7 @@ static void run_blocks(const lt_program *program, int64_t start, int64_t n, char
     b.n = block_length(program, b.at, start + n);
     const void *results = run_steps(program, &b, streams ? NULL : out);
     if (streams)
-      lt_kernels.stream(out, results, b.n * size);
+      stream_block(program, &b, out, results, b.n * size);
     else if (results != out)
       copy_block(program, out, results, b.n * size);
     out += b.n * size;

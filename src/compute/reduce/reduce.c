@@ -11,6 +11,11 @@
 #include "compute/map.h"
 #include "compute/reduce/reduce_job.h"
 
+static bool only_adds_floats(const lt_reducer *reducer) {
+  const bool adds = reducer->reduction == LT_REDUCE_sum || reducer->reduction == LT_REDUCE_mean;
+  return adds && lt_is_float(reducer->read_as) && !reducer->skips_nan;
+}
+
 lt_status lt_start_reduce_space(lt_reduce_space *w, const lt_reduce_job *job, int64_t elements,
                                 int64_t lines, int64_t tiles) {
   enum { CELLS_IN_A_LINE = LT_CACHE_LINE / sizeof(lt_cell) };
@@ -23,6 +28,7 @@ lt_status lt_start_reduce_space(lt_reduce_space *w, const lt_reduce_job *job, in
   w->source = (lt_tile_source){.program = job->program,
                                .origin = job->origin,
                                .without_gaps = job->reducer.needs_room,
+                               .takes_ids = only_adds_floats(&job->reducer),
                                .read = w->block,
                                .regrouped = w->block + buffer};
   w->room = w->block + 2 * buffer;

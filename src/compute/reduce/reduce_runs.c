@@ -20,24 +20,16 @@ static int64_t matrices_in_tile(const runs_job *runs, int64_t first, int64_t end
   return count;
 }
 
-// Their results are finished and stored together.
 static lt_status reduce_matrices(lt_reduce_job *job, const lt_reduce_space *w,
                                  const int64_t *starts, int64_t count, int64_t width) {
-  const int64_t size = lt_dtype_size(job->reducer.read_as);
-  const char *x =
-      lt_program_read(job->program, starts[0], starts[count] - starts[0], w->source.read);
-  lt_summary all = lt_summary_at_level(w, 0);
-  lt_fold_tile tile = {.lines = width, .is_by_columns = true, .pitch = width, .first = 1};
-  for (int64_t k = 0; k < count; k++) {
-    lt_summary own = lt_summary_from(&all, k * width);
-    tile.x = x + (starts[k] - starts[0]) * size;
-    tile.length = (uint32_t)(starts[k + 1] - starts[k]) / (uint32_t)width; // the quicker division
-    lt_summarise(&job->reducer, &own, &tile, w->room);
-    all.dtype = own.dtype;
-  }
-  all.lines = count * width;
+  lt_fold_tile tile = {
+      .lines = count * width, .is_by_columns = true, .pitch = width, .starts = starts, .first = 1};
+  if (!lt_point_into_table(&tile, &w->source, starts[0]))
+    tile.x = lt_program_read(job->program, starts[0], starts[count] - starts[0], w->source.read);
+  lt_summary summary = lt_summary_at_level(w, 0);
+  lt_summarise(&job->reducer, &summary, &tile, w->room);
   job->tiling.length = 1; // none is empty
-  return lt_store_summary(job, &all, 0);
+  return lt_store_summary(job, &summary, 0);
 }
 
 // How many of the runs from `first` up to `end` make one tile of rows.

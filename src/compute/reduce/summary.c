@@ -251,8 +251,13 @@ static void spread_over_tile(char *out, const lt_fold_tile *tile, const double *
   lt_cell narrowed[LT_MOST_LINES];
   lt_kernels.cast[LT_FLOAT64][dtype](narrowed, numbers, tile->lines);
   if (tile->is_by_columns) {
-    const lt_grid rows = {.data = out, .pitch = tile->lines, .step = 1};
-    lt_kernels.move[dtype](rows, (lt_grid){.data = narrowed, .step = 1}, tile->length, tile->lines);
+    for (int64_t k = 0; k < lt_matrix_count(tile); k++) {
+      const lt_fold_tile matrix = lt_matrix_of(tile, k, size);
+      const lt_grid rows = {.data = out, .pitch = matrix.lines, .step = 1};
+      const lt_grid own = {.data = (char *)narrowed + k * matrix.lines * size, .step = 1};
+      lt_kernels.move[dtype](rows, own, matrix.length, matrix.lines);
+      out += matrix.length * matrix.lines * size;
+    }
     return;
   }
   const char *limit = out + lt_row_start(tile, tile->lines) * size;
@@ -276,7 +281,9 @@ static void summarise_exponentials(const task *t) {
     if (shifts[i] > limit) shifts[i] = limit;
   }
 
-  const int64_t count = lt_row_start(t->tile, t->tile->lines);
+  const bool has_matrices = t->tile->is_by_columns && t->tile->starts;
+  const int64_t count =
+      lt_row_start(t->tile, has_matrices ? lt_matrix_count(t->tile) : t->tile->lines);
   spread_over_tile(t->room, t->tile, shifts, dtype);
   lt_kernels.map[LT_OP_sub][dtype](t->room, (const void *[]){t->tile->x, t->room}, count);
   lt_kernels.map[LT_OP_exp][dtype](t->room, (const void *[]){t->room}, count);
@@ -335,10 +342,21 @@ lt_summary lt_summary_in(lt_cell *cells, int64_t most_lines) {
                       .taken = &cells[3 * most_lines].f};
 }
 
+static void count_in_matrices(double *taken, const lt_fold_tile *tile) {
+  const int64_t count = lt_matrix_count(tile);
+  double rows[LT_MOST_LINES];
+  for (int64_t k = 0; k < count; k++)
+    rows[k] = (double)lt_line_length(tile, k) / (double)tile->pitch;
+  const lt_grid of_lines = {.data = taken, .pitch = tile->pitch, .step = 1};
+  lt_kernels.move[LT_FLOAT64](of_lines, (lt_grid){.data = rows, .pitch = 1}, count, tile->pitch);
+}
+
 static void count_taken(const lt_reducer *reducer, const lt_summary *s, const lt_fold_tile *tile) {
   if (reducer->skips_nan) {
     lt_kernels.fold[LT_FOLD_present][reducer->read_as](s->values, tile, NULL);
     lt_kernels.cast[LT_INT64][LT_FLOAT64](s->taken, s->values, s->lines);
+  } else if (tile->starts && tile->is_by_columns) {
+    if (reducer->counts) count_in_matrices(s->taken, tile);
   } else if (tile->starts) {
     const int64_t *starts = tile->starts;
     const int64_t lines = s->lines;

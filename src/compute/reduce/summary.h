@@ -19,14 +19,6 @@ enum { LT_SUMMARY_CELLS = 4 }; // for each line
 // An empty summary, with its arrays in `cells`.
 lt_summary lt_summary_in(lt_cell *cells, int64_t most_lines);
 
-// An empty summary, for the lines of another from this one on.
-static inline lt_summary lt_summary_from(const lt_summary *whole, int64_t line) {
-  return (lt_summary){.values = whole->values + line,
-                      .extras = whole->extras + line,
-                      .residues = whole->residues + line,
-                      .taken = whole->taken + line};
-}
-
 // `room` is for a reducer that needs it.
 void lt_summarise(const lt_reducer *reducer, lt_summary *summary, const lt_fold_tile *tile,
                   void *room);

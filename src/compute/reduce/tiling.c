@@ -3,6 +3,7 @@
 #include "compute/reduce/tiling.h"
 
 #include "array/view.h"
+#include "kernel/picks.h"
 
 enum {
   FEW_LINES = 16,         // too few, side by side, to fill the vectors
@@ -152,6 +153,24 @@ static void fetch_strip(lt_fold_tile *tile, const lt_tile_source *source, int64_
   tile->x = source->read;
 }
 
+bool lt_point_into_table(lt_fold_tile *tile, const lt_tile_source *source, int64_t start) {
+  const lt_program *program = source->program;
+  if (!source->takes_ids || program->chain->count != 1 || program->chain->input_count != 1)
+    return false;
+  const lt_array *all = &program->walks[0].merged;
+  const lt_indirect *rows = program->walks[0].indirect;
+  if (!rows || !rows->ids || rows->padding != LT_NO_ID || rows->dtype != dtype_of(source))
+    return false;
+  const int64_t size = lt_dtype_size(rows->dtype);
+  const int64_t first = (all->data - rows->origin) / size + start;
+  if (rows->width != tile->pitch || rows->width < LT_NARROW_STRIP || first % rows->width != 0)
+    return false;
+  tile->x = rows->table - rows->base * rows->width * size;
+  tile->ids = rows->ids + first / rows->width;
+  tile->id_count = (lt_numel(all) - start) / rows->width;
+  return true;
+}
+
 lt_fold_tile lt_fetch_tile(const lt_tiling *t, const lt_tile_source *source, int64_t band,
                            int64_t number) {
   const int64_t outer = band / t->strips * t->outers;
@@ -171,6 +190,7 @@ lt_fold_tile lt_fetch_tile(const lt_tiling *t, const lt_tile_source *source, int
     tile.is_by_columns = true;
     return tile;
   }
+  if (t->form == LT_TILE_COLUMNS && lt_point_into_table(&tile, source, start)) return tile;
   tile.x = lt_program_read(source->program, start, tile.lines * tile.length, source->read);
   if (t->form == LT_TILE_SHORT && outers > 1) regroup_as_columns(&tile, source, t->inner);
   if (t->form == LT_TILE_ROWS && t->inner > 1) regroup_as_rows(&tile, source);

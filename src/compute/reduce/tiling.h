@@ -45,8 +45,13 @@ typedef struct {
   const lt_program *program;
   int64_t origin;    // the place of the first element among the program's
   bool without_gaps; // a tile of columns must have no other elements between its rows
+  bool takes_ids;    // the tiles are only added up, as floats
   void *read, *regrouped;
 } lt_tile_source;
+
+// If the program only fetches rows of a table, makes a tile of columns stand for those from the
+// element `start` on, so that they need no copy. The tile has its pitch.
+bool lt_point_into_table(lt_fold_tile *tile, const lt_tile_source *source, int64_t start);
 
 // Positions in the tile count from 1.
 lt_fold_tile lt_fetch_tile(const lt_tiling *tiling, const lt_tile_source *source, int64_t band,

@@ -25,6 +25,19 @@ static void fractions(double *out, int64_t n, uint64_t state, int digits) {
   }
 }
 
+// The product of 96 bits is made of two, since vectors can multiply only 32 bits by 32.
+static bool small_integers(uint64_t *out, int64_t n, uint64_t state, uint64_t low, uint32_t count) {
+  uint64_t doubts = 0;
+  for (int64_t i = 0; i < n; i++) {
+    const uint64_t bits = lt_mix(state);
+    const uint64_t upper = (bits >> 32) * count + ((bits & UINT32_MAX) * count >> 32);
+    out[i] = low + (upper >> 32);
+    doubts |= (upper & UINT32_MAX) - 1; // negative if the low 64 bits could be less than the count
+    state += LT_GOLDEN_RATIO;
+  }
+  return doubts >> 63 == 0;
+}
+
 #ifdef FMA_FLOAT64
 #define MULTIPLY_ADD fma
 #else
@@ -103,6 +116,7 @@ static void whole_steps(int64_t *out, int64_t n, int64_t from, int64_t step) {
 INSTALLER(draw) {
   (void)table;
   lt_draw_loops = (lt_draw_table){.fractions = fractions,
+                                  .small_integers = small_integers,
                                   .rough_normals = rough_normals,
                                   .round_surely = round_surely,
                                   .steps = steps,

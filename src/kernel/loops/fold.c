@@ -11,10 +11,10 @@ enum {
   MOST_LANE_BYTES = 256, // of the totals that share a row; enough to keep the vector units busy
   LONG_LINE = 256,       // elements that pay for merging so many
   FEWEST_LANES = 4,
-  NARROW_STRIP = 8,     // columns
   WIDE_STRIP = 32,      // columns
   MOST_IN_STRIPS = 128, // columns; more are better read a row at a time
   BYTES_AHEAD = 2048,   // that are prefetched
+  IDS_AHEAD = 16,       // whose rows are prefetched
   FIND_BYTES = 256,     // that are searched without a branch
 };
 

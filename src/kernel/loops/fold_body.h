@@ -41,25 +41,21 @@ static void TYPED(take_short_rows)(TYPED(short_rows) *restrict rows, const lt_fo
 }
 
 // The walk over a tile, for each type of total in kernel/folds.h.
-#define ROUNDS false
 #define TOTAL T
 #define RESULT WIDE
 #define NAMED(name) TYPED(name##_of_ELEMENT)
 #include "kernel/loops/fold_tile_body.h"
 
-#define ROUNDS (KIND == FLOATING)
 #define TOTAL SUM
 #define RESULT WIDE
 #define NAMED(name) TYPED(name##_of_SUM)
 #include "kernel/loops/fold_tile_body.h"
 
-#define ROUNDS (KIND == FLOATING)
 #define TOTAL WIDE
 #define RESULT WIDE
 #define NAMED(name) TYPED(name##_of_WIDE)
 #include "kernel/loops/fold_tile_body.h"
 
-#define ROUNDS false
 #define TOTAL int32_t
 #define RESULT int64_t
 #define NAMED(name) TYPED(name##_of_COUNT)
@@ -149,7 +145,11 @@ static void TYPED(find_in_columns)(int64_t *positions, const lt_fold_tile *tile,
 static void TYPED(find)(int64_t *positions, const lt_fold_tile *tile, const void *wanted) {
   const WIDE *wide = wanted;
   if (tile->is_by_columns) {
-    TYPED(find_in_columns)(positions, tile, wide);
+    const int64_t matrices = lt_matrix_count(tile);
+    for (int64_t k = 0; k < matrices; k++) {
+      const lt_fold_tile matrix = lt_matrix_of(tile, k, sizeof(T));
+      TYPED(find_in_columns)(positions + k * matrix.lines, &matrix, wide + k * matrix.lines);
+    }
     return;
   }
   // A search may look past the end of a short row, as far as the tile goes, and so need no branch.

@@ -1,6 +1,5 @@
 // The walk that every fold makes over a tile of elements of type T. It keeps totals of type TOTAL,
-// and writes them as RESULTs. ROUNDS is whether their order can change a total. NAMED makes a name
-// unique to those types. Included by fold_body.h.
+// and writes them as RESULTs. NAMED makes a name unique to those types. Included by fold_body.h.
 
 typedef TOTAL NAMED(total);
 typedef TOTAL (*NAMED(step))(TOTAL t, T x, double c);
@@ -95,22 +94,32 @@ ALWAYS_INLINE int64_t NAMED(fold_short_rows)(NAMED(step) step, NAMED(merge) merg
   return other_count;
 }
 
-// For float sums of a few columns. Each strip of `count` columns keeps its totals in registers, and
-// the last one overlaps the one before it.
+// For a few columns. Each strip of `count` columns keeps its totals in registers, and the last one
+// overlaps the one before it.
 ALWAYS_INLINE void NAMED(fold_in_strips)(NAMED(step) step, TOTAL start, RESULT *results,
-                                         const lt_fold_tile *tile, const double *c, int count) {
-  const int64_t length = tile->length;
-  const int64_t pitch = tile->pitch;
-  for (int64_t next = 0; next < tile->lines; next += count) {
-    const int64_t first = lt_min(next, tile->lines - count);
-    const T *x = (const T *)tile->x + first;
+                                         const lt_fold_tile *given, const double *c, int count) {
+  const lt_fold_tile tile = *given;
+  for (int64_t next = 0; next < tile.lines; next += count) {
+    const int64_t first = lt_min(next, tile.lines - count);
+    const T *strip = (const T *)tile.x + first;
     TOTAL totals[WIDE_STRIP];
     FULLY_UNROLLED
     for (int j = 0; j < count; j++) totals[j] = start;
-    for (int64_t row = 0; row < length; row++, x += pitch) {
-      __builtin_prefetch((const char *)x + BYTES_AHEAD);
-      UNROLLED_ONCE_VECTORISED
-      for (int j = 0; j < count; j++) totals[j] = step(totals[j], x[j], c[first + j]);
+    for (int64_t row = 0; row < tile.length; row++) {
+      const T *x = strip + (tile.ids ? tile.ids[row] : row) * tile.pitch;
+      if (tile.ids) {
+        const int64_t later = tile.ids[lt_min(row + IDS_AHEAD, tile.id_count - 1)];
+        lt_prefetch((const char *)(strip + later * tile.pitch), count * (int64_t)sizeof(T));
+      } else {
+        __builtin_prefetch((const char *)x + BYTES_AHEAD);
+      }
+      if (count == LT_NARROW_STRIP) { // the two differ only in what they tell the compiler
+        STAYS_A_LOOP
+        for (int j = 0; j < count; j++) totals[j] = step(totals[j], x[j], c[first + j]);
+      } else {
+        UNROLLED_ONCE_VECTORISED
+        for (int j = 0; j < count; j++) totals[j] = step(totals[j], x[j], c[first + j]);
+      }
     }
     FULLY_UNROLLED
     for (int j = 0; j < count; j++) results[first + j] = (RESULT)totals[j];
@@ -143,17 +152,28 @@ ALWAYS_INLINE void NAMED(fold_columns)(NAMED(step) step, TOTAL start, RESULT *re
   for (int64_t j = 0; j < lines; j++) results[j] = (RESULT)totals[j];
 }
 
+ALWAYS_INLINE void NAMED(fold_matrix)(NAMED(step) step, TOTAL start, RESULT *results,
+                                      const lt_fold_tile *tile, const double *centres) {
+  const bool is_too_wide = tile->lines > MOST_IN_STRIPS && !tile->ids;
+  if (KIND != FLOATING || tile->lines < LT_NARROW_STRIP || is_too_wide)
+    NAMED(fold_columns)(step, start, results, tile, centres);
+  else if (tile->lines < WIDE_STRIP)
+    NAMED(fold_in_strips)(step, start, results, tile, centres, LT_NARROW_STRIP);
+  else
+    NAMED(fold_in_strips)(step, start, results, tile, centres, WIDE_STRIP);
+}
+
 ALWAYS_INLINE void NAMED(fold_tile)(NAMED(step) step, NAMED(merge) merge, TOTAL start,
                                     RESULT *results, const lt_fold_tile *tile,
                                     const double *centres) {
   if (!centres) centres = no_centres;
   if (tile->is_by_columns) {
-    if (!ROUNDS || tile->lines < NARROW_STRIP || tile->lines > MOST_IN_STRIPS)
-      NAMED(fold_columns)(step, start, results, tile, centres);
-    else if (tile->lines < WIDE_STRIP)
-      NAMED(fold_in_strips)(step, start, results, tile, centres, NARROW_STRIP);
-    else
-      NAMED(fold_in_strips)(step, start, results, tile, centres, WIDE_STRIP);
+    const int64_t matrices = lt_matrix_count(tile);
+    for (int64_t k = 0; k < matrices; k++) {
+      const lt_fold_tile matrix = lt_matrix_of(tile, k, sizeof(T));
+      NAMED(fold_matrix)
+      (step, start, results + k * matrix.lines, &matrix, centres + k * matrix.lines);
+    }
     return;
   }
   int16_t others[LT_MOST_LINES];
@@ -170,7 +190,6 @@ ALWAYS_INLINE void NAMED(fold_tile)(NAMED(step) step, NAMED(merge) merge, TOTAL 
   }
 }
 
-#undef ROUNDS
 #undef TOTAL
 #undef RESULT
 #undef NAMED

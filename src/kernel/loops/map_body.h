@@ -14,7 +14,6 @@
 #define FOR_NUMBER ELEMENT
 #define FOR_FLOAT ELEMENT
 #define FOR_MATHS QUICK
-#define FOR_VECTORS LANEWISE
 #define FOR_DIVIDE QUICK
 #define FOR_INTEGER NO
 #define FOR_BITS NO
@@ -100,7 +99,6 @@ static inline bool TYPED(is_close)(T a, T b, T rtol, T atol) {
 
 #define FOR_FLOAT NO
 #define FOR_MATHS NO
-#define FOR_VECTORS NO
 #define SIGNBIT(a) NEGATIVE(a)
 #define FOR_BITS ELEMENT
 #define ISNAN(a) 0
@@ -212,7 +210,6 @@ static void TYPED(install)(lt_kernel_table *table) { LT_OPS(ADD_ENTRY) }
 #undef FOR_NUMBER
 #undef FOR_FLOAT
 #undef FOR_MATHS
-#undef FOR_VECTORS
 #undef SIGNBIT
 #undef SAME_WIDTH
 #undef FOR_DIVIDE

@@ -16,6 +16,12 @@ static inline VECTOR TYPED(inverse_erf)(VECTOR x, VECTOR log_of_rest) {
   return x * TYPED(blend)((words)(r == (T)INFINITY), r, fitted); // the fit stops short of 1
 }
 
+#ifdef FMA_FLOAT32
+ALWAYS_INLINE VECTOR TYPED(quick_erfinv)(VECTOR x) {
+  return TYPED(inverse_erf)(x, TYPED(quick_log)((1 - x) * (1 + x)));
+}
+#endif
+
 #define GELU(a) ((a) * ((T)0.5 + (T)0.5 * SLEEF(erf, u10)((a) * (T)M_SQRT1_2)))
 
 #define LGAMMA(FAMILY, a) TYPED(beyond)(1e36, TYPED(log_gamma), a, FAMILY(lgamma, u10)(a))

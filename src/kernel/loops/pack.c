@@ -1,16 +1,39 @@
-// Packs small items. A few of them lie within two vectors, so one shuffle picks all their elements.
-// It works on units of 4 bytes, and takes an element of 8 as two of those.
+// Packs short runs and small items into contiguous memory.
 #include "base/integer.h"
 #include "kernel/loops/lanes.h"
 #include "kernel/shuffles.h"
 
+enum { BYTES_AHEAD = 2048 }; // that are prefetched
+
+ALWAYS_INLINE char *pack_runs_as(char *out, const lt_listed_run *runs, int64_t count,
+                                 int64_t bytes) {
+  for (const lt_listed_run *run = runs; run < runs + count; run++) {
+    __builtin_prefetch(run->from + BYTES_AHEAD);
+    __builtin_prefetch(out + BYTES_AHEAD);
+    const lt_listed_run own = *run;
+    for (int64_t at = 0; at < bytes; at += VECTOR_BYTES)
+      memcpy(out + at, own.from + at, lt_min(bytes - at, VECTOR_BYTES));
+    out += own.bytes;
+  }
+  return out;
+}
+
+static char *pack_runs(char *out, const lt_listed_run *runs, int64_t count, int64_t longest) {
+  if (longest <= 16) return pack_runs_as(out, runs, count, 16);
+  if (longest <= 64) return pack_runs_as(out, runs, count, 64);
+  if (longest <= 96) return pack_runs_as(out, runs, count, 96);
+  if (longest <= 160) return pack_runs_as(out, runs, count, 160);
+  return pack_runs_as(out, runs, count, LT_LONGEST_LISTED);
+}
+
 #if !IS_BASELINE
 
+// A few small items lie within two vectors, so one shuffle picks all their elements. It works on
+// units of 4 bytes, and takes an element of 8 as two of those.
 enum {
   UNIT = 4,                    // bytes
   UNITS = VECTOR_BYTES / UNIT, // in a vector
   FEWEST_AT_ONCE = 3,          // elements, below which it is as quick to move them one by one
-  BYTES_AHEAD = 2048,          // that are prefetched
 };
 
 typedef int32_t units __attribute__((vector_size(VECTOR_BYTES)));
@@ -92,6 +115,7 @@ static int64_t pack_items(void *out, const lt_small_items *items) {
 
 INSTALLER(pack) {
   (void)table;
+  lt_shuffles.pack_runs = pack_runs;
 #if !IS_BASELINE
   lt_shuffles.pack_items = pack_items;
 #endif

@@ -9,7 +9,7 @@
 #include "kernel/picks.h"
 
 enum {
-  SLICES_AHEAD = 8,            // that are prefetched
+  SLICES_AHEAD = 16,           // that are prefetched
   ELEMENTS_AHEAD = 32,         // the same, where a slice is one element
   WORTH_PREFETCHING = 1 << 20, // bytes that the ids range over
   SAMPLES = 16,                // pairs of neighbouring ids, which show whether they come in runs

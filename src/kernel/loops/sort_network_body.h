@@ -139,6 +139,11 @@ static void TYPED(sort_columns)(TYPED(row) * rows, int n) {
   }
 }
 
+static inline void TYPED(flip_top_bits)(TYPED(row) * rows, int64_t n) {
+  for (int64_t i = 0; i < n; i++)
+    for (int k = 0; k < LT_COUNT_OF(rows->vectors); k++) rows[i].vectors[k] ^= (SIGNED_KEY)TOP_BIT;
+}
+
 // Short lines are put side by side, so that each has a lane to itself.
 static void TYPED(sort_lines)(void *lines, int64_t count, int64_t length) {
   enum { WIDTH = sizeof(TYPED(row)) / sizeof(KEY) };
@@ -148,17 +153,15 @@ static void TYPED(sort_lines)(void *lines, int64_t count, int64_t length) {
     KEY keys[LT_FEW_KEYS][WIDTH];
   } tile;
   memset(&tile, 0, length * sizeof *tile.rows);
+  const lt_move_loop move = lt_kernels.move[sizeof(KEY) == 4 ? LT_UINT32 : LT_UINT64];
+  const lt_grid columns = {.data = tile.keys, .pitch = 1, .step = WIDTH};
   for (int64_t first = 0; first < count; first += WIDTH) {
-    KEY *keys = (KEY *)lines + first * length;
+    const lt_grid rows = {.data = (KEY *)lines + first * length, .pitch = length, .step = 1};
     const int64_t width = lt_min(WIDTH, count - first);
-    for (int64_t i = 0; i < length; i++) {
-      LT_UNROLL
-      for (int64_t k = 0; k < width; k++) tile.keys[i][k] = keys[k * length + i] ^ TOP_BIT;
-    }
+    move(columns, rows, width, length);
+    TYPED(flip_top_bits)(tile.rows, length);
     TYPED(sort_columns)(tile.rows, (int)length);
-    for (int64_t i = 0; i < length; i++) {
-      LT_UNROLL
-      for (int64_t k = 0; k < width; k++) keys[k * length + i] = tile.keys[i][k] ^ TOP_BIT;
-    }
+    TYPED(flip_top_bits)(tile.rows, length);
+    move(rows, columns, width, length);
   }
 }
