@@ -42,6 +42,10 @@ def erfinv_ratio(t):
     return mp.erfinv(x) / (x * r)
 
 
+def lgamma_ratio(x):
+    return mp.loggamma(x) / ((x - 1) * (x - 2))
+
+
 def tables(bits):
     """Yields each table's name, meaning and values."""
 
@@ -81,6 +85,12 @@ def tables(bits):
     )
     yield "erfinv_terms", "erfinv x = x r p(8 / r - 2.25), where r^2 = 6 - ln(1 - x^2)", fit(
         erfinv_ratio, lambda t: 1, 8 / mp.sqrt(6) - 2.25, by_width(15, 40), 8 / mp.sqrt(by_width(22, 42.1)) - 2.25
+    )
+    yield "lgamma_terms", "lgamma x = (x - 1) (x - 2) p(ln x - 0.75), from 1 / 2 to 8", fit(
+        lambda v: lgamma_ratio(mp.exp(v + 0.75)), lambda v: mp.exp(v / 2), mp.log(8) - 0.75, by_width(11, 25), mp.log(0.5) - 0.75
+    )
+    yield "stirling_terms", "lgamma x = (x - 1 / 2) (ln x - 1) + p(1 / x), from 8 on", fit(
+        lambda u: mp.loggamma(1 / u) - (1 / u - 0.5) * (-mp.log(u) - 1), lambda u: 1, mp.mpf(1) / 8, by_width(4, 10)
     )
     yield "half_pi", "pi / 2, as a sum", parts(mp.pi / 2, [bits] * 3)
     yield "two_thirds", "2 / 3, as a sum", parts(mp.mpf(2) / 3, [bits] * 2)

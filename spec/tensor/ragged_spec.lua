@@ -183,6 +183,7 @@ describe("a batch of many examples", function()
     assert.is_true(peak_of "(b - b:mean()):abs()" < 5e6)
     assert.is_true(peak_of "((b - b:mean()) * b):sum()" < 1.5e6)
     assert.is_true(peak_of "T.embedding(weights, ids):mean(1)" < 7e6) -- the rows have 32 MB
+    assert.is_true(peak_of "(b + 1):unsqueeze(2):expand({ -1, 4 }):flatten()" < 28e6) -- of 16 MB
   end)
 
   it("makes nothing in Lua for each of them", function()
@@ -191,6 +192,30 @@ describe("a batch of many examples", function()
     assert.is_true(peak_of "b:unsqueeze(2)" < 12e6)
     assert.is_true(peak_of "b .. b" < 12e6)
     assert.is_true(peak_of "b:unique()" < 16e6)
+  end)
+end)
+
+describe("a view of a batch that waits to be copied", function()
+  local VIEWS = { "b:unsqueeze(2)", "b:flatten()", "b:select(2, 1)", "b:expand { 1, -1, -1 }" }
+
+  local function batch_of_ones(lens)
+    return T.batch_from_packed(T.ones { 6000, 2 }, lens)
+  end
+
+  it("shares no write with its batch", function()
+    for _, lens in ipairs { { 2000, 4000 }, { 3000, 3000 } } do
+      for _, code in ipairs(VIEWS) do
+        local b = batch_of_ones(lens)
+        local view = assert(dialect.compile("return " .. code, "=code", { b = b }))
+        local written, kept = view(), view()
+        written:add_(1)
+        expect.same(b:max(), { 1, 1 })
+        b:fill_(7)
+        expect.same({ written:min(), written:max() }, { { 2, 2 }, { 2, 2 } })
+        b:free()
+        expect.same({ kept:min(), kept:max() }, { { 1, 1 }, { 1, 1 } })
+      end
+    end
   end)
 end)
 
@@ -225,6 +250,15 @@ describe("rows that wait to be fetched", function()
       local got = run(code, { x = T.embedding(weights, ids) })
       compare(got, run(code, { x = weights[ids] }))
       assert.is_true(got[1])
+    end
+  end)
+
+  it("are added up where they lie in their table", function()
+    for _, width in ipairs { 8, 33, 200 } do
+      local weights = T.range(5):outer(T.range(width))
+      local ids = T.batch { T.full({ 900 }, 2), { 1, 5, 5 }, T.range(5):tile { 30 }, { 4 } }
+      local sums = T.embedding(weights, ids):sum(1)
+      assert.is_true(sums.data == T.tensor({ 1800, 11, 450, 4 }):outer(T.range(width)))
     end
   end)
 

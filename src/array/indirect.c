@@ -1,8 +1,8 @@
 // Fetching rows by ids, and by runs.
 #include "array/indirect.h"
 
-#include "base/short_copy.h"
 #include "kernel/picks.h"
+#include "kernel/shuffles.h"
 
 static int64_t offset_of_row(const lt_indirect *rows, int64_t row) {
   const int64_t id = rows->ids[row];
@@ -55,19 +55,11 @@ static int64_t run_with(const lt_indirect *rows, int64_t element) {
   return run;
 }
 
-// For rows of one element. It is inlined for each common size of element.
-static inline void fill_runs(const lt_indirect *rows, int64_t start, int64_t n, char *out,
-                             int64_t size) {
-  const int64_t *starts = rows->starts;
-  const char *table = rows->table;
-  const char *limit = out + n * size;
-  const int64_t end = start + n;
-  for (int64_t run = run_with(rows, start), at = start; at < end; run++) {
-    const int64_t next = lt_min(starts[run + 1], end);
-    const uint64_t word = lt_repeated_word(table + run * size, size);
-    lt_fill_short(out + (at - start) * size, limit, word, (next - at) * size);
-    at = next;
-  }
+// For rows of one element.
+static void fill_runs(const lt_indirect *rows, int64_t start, int64_t n, char *out) {
+  const int64_t run = run_with(rows, start);
+  const char *values = rows->table + run * lt_dtype_size(rows->dtype);
+  lt_shuffles.spread[rows->dtype](out, values, rows->starts + run, start, n);
 }
 
 static void repeat_rows(const lt_indirect *rows, int64_t start, int64_t n, char *out) {
@@ -84,15 +76,10 @@ static void repeat_rows(const lt_indirect *rows, int64_t start, int64_t n, char 
 }
 
 void lt_read_indirect(const lt_indirect *rows, int64_t start, int64_t n, char *out) {
-  const int64_t size = lt_dtype_size(rows->dtype);
   if (rows->ids)
     read_by_ids(rows, start, n, out);
   else if (rows->width > 1)
     repeat_rows(rows, start, n, out);
-  else if (size == 4)
-    fill_runs(rows, start, n, out, 4);
-  else if (size == 8)
-    fill_runs(rows, start, n, out, 8);
   else
-    fill_runs(rows, start, n, out, size);
+    fill_runs(rows, start, n, out);
 }

@@ -38,6 +38,11 @@ typedef struct {
   // Copies runs end to end, and gives where they end. It takes the same time for each, so it may
   // read and write LT_LONGEST_LISTED bytes from the start of any.
   char *(*pack_runs)(char *out, const lt_listed_run *runs, int64_t count, int64_t longest);
+
+  // Gives each of `n` elements from `first` the value of its run. The first is in run 0, or that
+  // run and some after it end there.
+  void (*spread[LT_DTYPE_COUNT])(void *out, const void *values, const int64_t *starts,
+                                 int64_t first, int64_t n);
 } lt_shuffle_table;
 
 extern lt_shuffle_table lt_shuffles;

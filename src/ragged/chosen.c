@@ -6,6 +6,8 @@
 #include "base/interrupt.h"
 #include "compute/pick/gather.h"
 
+enum { CACHED_BYTES = 1 << 20 }; // that fit the second-level cache
+
 typedef struct {
   const lt_choice *choice;
   const lt_sizes *chosen;
@@ -160,6 +162,10 @@ static lt_status move_by_own_ids(const void *argument, int64_t begin, int64_t en
                            .count = lt_example_rows(x->sizes, i),
                            .stride = 1};
     const lt_id_scale scale = {.base = 1, .count = e.count, .stride = 1};
+    // Memory comes sooner in order than at the ids, if those will need most of it.
+    const int64_t bytes = e.count * lt_dtype_size(x->array.dtype);
+    if (job.move && bytes <= lt_min(CACHED_BYTES, e.n * LT_CACHE_LINE))
+      lt_prefetch(e.origin, bytes);
     if (!job.move && !lt_picks.offsets_of_ids(NULL, e.ids, e.n, scale)) return LT_PER_EXAMPLE;
     if (job.move && job.move(&e, lt_element(job.packed, id_starts[i] * step), step) < e.n)
       return LT_PER_EXAMPLE;

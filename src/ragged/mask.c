@@ -1,6 +1,8 @@
 // One mask covers all the examples, and its bits are then counted out to them.
 #include "ragged/mask.h"
 
+#include "array/walk.h"
+
 typedef struct {
   const uint64_t *words;
   const int64_t *before; // for each word: how many set bits come before it
@@ -75,6 +77,24 @@ static lt_status locate(const void *argument, int64_t begin, int64_t end) {
   return LT_OK;
 }
 
+// For vectors, and a result with uneven examples. The items are its elements.
+static lt_status locate_in_vectors(const void *argument, int64_t begin, int64_t end) {
+  const locate_job *job = argument;
+  const lt_indirect origins = {.table = (const char *)job->x->sizes->runs.starts,
+                               .width = 1,
+                               .dtype = LT_INT64,
+                               .starts = job->result->sizes->runs.starts,
+                               .run_count = job->x->sizes->count};
+  int64_t *out = (int64_t *)job->result->array.data;
+  int64_t starts[LT_BLOCK];
+  for (int64_t at = begin; at < end; at += LT_BLOCK) {
+    const int64_t n = lt_min(LT_BLOCK, end - at);
+    lt_read_indirect(&origins, at, n, (char *)starts);
+    for (int64_t i = 0; i < n; i++) out[at + i] += 1 - starts[i];
+  }
+  return LT_OK;
+}
+
 lt_status lt_nonzero_batch(lt_tensor *result, const lt_tensor *x, bool as_ids) {
   const int ndim = lt_ndim(x);
   LT_SCOPED_MASK lt_mask mask = {0};
@@ -91,6 +111,9 @@ lt_status lt_nonzero_batch(lt_tensor *result, const lt_tensor *x, bool as_ids) {
   if (ndim > 1) LT_ALLOC(apart, mask.count);
   int64_t *indices = apart ? apart : (int64_t *)result->array.data;
   lt_mask_list(&mask, 0, indices);
+  const locate_job job = {result, x, indices};
+  if (ndim == 1 && x->sizes->uneven && result->sizes->uneven)
+    return lt_parallel_for(mask.count, lt_grain(2), locate_in_vectors, &job);
   const lt_effort effort = {.per_element = 2, .per_run = 8};
-  return lt_share_runs(&result->sizes->runs, effort, locate, &(locate_job){result, x, indices});
+  return lt_share_runs(&result->sizes->runs, effort, locate, &job);
 }

@@ -1,30 +1,51 @@
 // Both sides are brought to a dtype that holds them exactly.
 #include "ragged/search.h"
 
-#include <math.h>
-
 #include "compute/map.h"
+#include "kernel/searches.h"
 
 enum { LONGEST_TABLE = 64 }; // elements, on average
 
 typedef struct {
   lt_finding finding;
-  const char *x, *table;
-  char *out;
+  const lt_array *x, *table, *out;
   lt_runs x_runs, table_runs, out_runs;
 } search_job;
 
-#define T float
-#define NAMED(name) name##_float32
-#include "ragged/search_body.h"
+// `positions` is for the first of these examples.
+static bool find_positions(int64_t *positions, const search_job *job, int64_t begin, int64_t end) {
+  const lt_search_loops loops = lt_searches[job->x->dtype];
+  const bool after_equals = job->finding == LT_FIND_PLACE_AFTER;
+  const bool places = after_equals || job->finding == LT_FIND_PLACE_BEFORE;
+  bool are_sorted = true;
+  for (int64_t i = begin; i < end; i++) {
+    const char *table = lt_element(job->table, lt_run_start(&job->table_runs, i));
+    const int64_t length = lt_run_length(&job->table_runs, i);
+    const char *x = lt_element(job->x, lt_run_start(&job->x_runs, i));
+    const int64_t count = lt_run_length(&job->x_runs, i);
+    if (places)
+      are_sorted &= loops.place(positions, x, count, table, length, after_equals);
+    else
+      loops.find(positions, x, count, table, length);
+    positions += count;
+  }
+  return are_sorted;
+}
 
-#define T double
-#define NAMED(name) name##_float64
-#include "ragged/search_body.h"
-
-#define T int64_t
-#define NAMED(name) name##_int64
-#include "ragged/search_body.h"
+static lt_status search_examples(const void *argument, int64_t begin, int64_t end) {
+  const search_job *job = argument;
+  const int64_t first = lt_run_start(&job->out_runs, begin);
+  const int64_t count = lt_run_start(&job->out_runs, end) - first;
+  char *out = lt_element(job->out, first);
+  LT_SCOPED int64_t *apart = NULL;
+  if (job->finding == LT_FIND_FLAG) LT_ALLOC(apart, count);
+  int64_t *positions = apart ? apart : (int64_t *)out;
+  if (!find_positions(positions, job, begin, end)) return LT_PER_EXAMPLE;
+  if (apart) lt_kernels.cast[LT_INT64][LT_BOOL](out, apart, count);
+  for (int64_t i = 0; job->finding == LT_FIND_POSITION && i < count; i++)
+    if (positions[i] == 0) return LT_PER_EXAMPLE;
+  return LT_OK;
+}
 
 static bool is_wide_integer(lt_dtype dtype) { return dtype == LT_INT64 || dtype == LT_UINT64; }
 
@@ -71,16 +92,13 @@ lt_status lt_search_short(lt_tensor *result, lt_finding finding, const lt_tensor
   LT_TRY(lt_batch_new(result, finding == LT_FIND_FLAG ? LT_BOOL : LT_INT64, &outline, x));
   result->weak = x->weak;
   const search_job job = {.finding = finding,
-                          .x = sought.data,
-                          .table = listed.data,
-                          .out = result->array.data,
+                          .x = &sought,
+                          .table = &listed,
+                          .out = &result->array,
                           .x_runs = lt_runs_of(x),
                           .table_runs = lt_runs_of(table),
                           .out_runs = lt_runs_of(result)};
-  lt_task task = search_examples_int64;
-  if (lt_is_float(dtype))
-    task = dtype == LT_FLOAT32 ? search_examples_float32 : search_examples_float64;
   const int64_t mean_length = 1 + lt_total_elements(table->sizes) / outline.count;
-  const lt_effort effort = {.per_element = mean_length, .per_run = 8 + mean_length};
-  return lt_share_runs(&job.out_runs, effort, task, &job);
+  const lt_effort effort = {.per_element = 1 + mean_length / 8, .per_run = 8 + mean_length};
+  return lt_share_runs(&job.out_runs, effort, search_examples, &job);
 }

@@ -6,13 +6,17 @@
 #include "compute/count/onehot.h"
 #include "compute/join.h"
 #include "compute/map.h"
+#include "ragged/join.h"
 #include "tensor/join.h"
 #include "tensor/products.h"
 #include "tensor/promote.h"
 #include "tensor/reduce.h"
 #include "tensor/stacks.h"
 
-enum { ALGEBRA_COST = 32 }; // simple operations for each element
+enum {
+  ALGEBRA_COST = 32, // simple operations for each element
+  FEW_COPIES = 16,   // in a tiling
+};
 
 static lt_status run_on_one(lt_run_stack run, const void *args, const lt_tensor *result,
                             const lt_tensor *x) {
@@ -53,8 +57,23 @@ static lt_status multiply_each(lt_numbers *products, lt_each sizes, lt_each coun
   return LT_OK;
 }
 
+// As along the first dim alone, which is a cat of the same examples.
+static bool only_repeats_rows(const lt_tensor *x, const lt_outline *counts) {
+  if (counts->ndim != lt_ndim(x) || counts->ndim == 0 || x->weak) return false;
+  for (int d = 0; d < counts->ndim; d++) {
+    const lt_each count = counts->sizes[d];
+    if (count.own || count.same < 1 || count.same > (d == 0 ? FEW_COPIES : 1)) return false;
+  }
+  return true;
+}
+
 // The shorter of the shape and the counts gains leading ones.
 lt_status lt_tile_batch(lt_tensor *result, const lt_tensor *x, const lt_outline *counts) {
+  if (only_repeats_rows(x, counts)) {
+    const lt_tensor *copies[FEW_COPIES];
+    for (int k = 0; k < FEW_COPIES; k++) copies[k] = x;
+    return lt_cat_batches(result, copies, counts->sizes[0].same, 0, counts->count);
+  }
   __attribute__((cleanup(release_dim_numbers))) dim_numbers sizes = {0};
   const lt_each one = lt_same_for_each(1);
   lt_outline outline = {.count = counts->count};

@@ -7,13 +7,17 @@
 #include "defer/copy.h"
 #include "ragged/outline.h"
 
-enum { MOST_PLACES = 256 }; // elements in a view that is copied from a list of their places
+enum {
+  MOST_PLACES = 256,  // elements in a view that is copied from a list of their places
+  BYTES_AHEAD = 2048, // that are prefetched
+};
 
 typedef struct {
   const lt_array *view;
   int64_t offset;        // of its first element, in the example
   int64_t count;         // of its elements
   bool is_one_run;       // it is contiguous
+  bool is_transpose;     // and a small one
   const int64_t *places; // of its elements, from the first; or NULL
 } way_to_copy;
 
@@ -21,10 +25,20 @@ typedef struct {
   const lt_tensor *result, *batch;
   const int64_t *group_of;
   const way_to_copy *ways; // for each group
+  int64_t mean_bytes;      // in a view, as far as they are prefetched
 } views_job;
 
+// The move loops turn such a matrix in vectors.
+static bool is_small_transpose(const lt_array *view) {
+  enum { LEAST_SIDE = 4 };
+  if (view->ndim != 2 || view->strides[0] != 1 ||
+      lt_numel(view) * lt_dtype_size(view->dtype) >= LT_WORTH_A_PASS)
+    return false;
+  return view->shape[0] >= LEAST_SIDE && view->shape[1] >= LEAST_SIDE;
+}
+
 static bool needs_places(const lt_array *view) {
-  return !lt_is_contiguous(view) && lt_numel(view) <= MOST_PLACES;
+  return !lt_is_contiguous(view) && lt_numel(view) <= MOST_PLACES && !is_small_transpose(view);
 }
 
 static lt_status find_ways(way_to_copy **ways, int64_t **places, const lt_tensor *batch,
@@ -42,7 +56,8 @@ static lt_status find_ways(way_to_copy **ways, int64_t **places, const lt_tensor
     *way = (way_to_copy){.view = view,
                          .offset = first - lt_example_start(batch->sizes, groups->first[group]),
                          .count = lt_numel(view),
-                         .is_one_run = lt_is_contiguous(view)};
+                         .is_one_run = lt_is_contiguous(view),
+                         .is_transpose = is_small_transpose(view)};
     if (!needs_places(view)) continue;
     way->places = next;
     for (int64_t k = 0; k < way->count; k++) *next++ = lt_offset_of(view, k);
@@ -66,6 +81,12 @@ static void copy_places(char *to, const char *from, const way_to_copy *way, int6
   }
 }
 
+static void copy_matrix(char *to, char *from, const lt_array *view) {
+  const lt_grid rows = {.data = to, .pitch = view->shape[1], .step = 1};
+  const lt_grid source = {.data = from, .pitch = view->strides[0], .step = view->strides[1]};
+  lt_kernels.move[view->dtype](rows, source, view->shape[0], view->shape[1]);
+}
+
 static lt_status copy_large(const views_job *job, int64_t example, const way_to_copy *way,
                             char *from) {
   const lt_array to = lt_example(job->result, example);
@@ -87,8 +108,12 @@ static lt_status copy_views(const void *argument, int64_t begin, int64_t end) {
     if (way->count == 0) continue;
     char *from = source->data + (lt_example_start(job->batch->sizes, i) + way->offset) * size;
     const int64_t bytes = way->count * size;
+    lt_prefetch(from + BYTES_AHEAD, job->mean_bytes);
+    lt_prefetch(to + BYTES_AHEAD, job->mean_bytes);
     if (way->places)
       copy_places(to, from, way, size);
+    else if (way->is_transpose)
+      copy_matrix(to, from, way->view);
     else if (way->is_one_run && bytes < LT_WORTH_A_PASS)
       lt_copy_short(to, limit, from, source_end, bytes);
     else
@@ -169,7 +194,9 @@ static lt_status copy_of_groups(lt_tensor *result, const lt_tensor *batch, const
   LT_TRY(find_ways(&ways, &places, batch, groups, views));
   if (keeps_everything(batch, groups, ways))
     return lt_copy_to_vector(&result->array, &batch->array, timing);
-  const views_job job = {.result = result, .batch = batch, .group_of = groups->of, .ways = ways};
+  const int64_t bytes = lt_total_elements(result->sizes) * lt_dtype_size(lt_dtype_of(batch));
+  const views_job job = {result, batch, groups->of, ways,
+                         .mean_bytes = lt_min(BYTES_AHEAD, bytes / batch->sizes->count)};
   lt_array rows;
   if (view_joined_rows(&rows, &job, groups))
     return lt_copy_to_vector(&result->array, &rows, timing);

@@ -5,6 +5,7 @@
 #include "compute/reduce/reduce.h"
 #include "compute/series/scan.h"
 #include "compute/series/series.h"
+#include "tensor/batch.h"
 #include "tensor/plan.h"
 
 typedef struct {
@@ -68,6 +69,23 @@ static lt_status run_along_runs(const void *argument, const lt_tensor *result, c
   return run_on_lines(&args->how, (lt_lines_of){.out = out, .x = x, .runs = runs});
 }
 
+static int64_t width_of_rows(const lt_tensor *x) {
+  return lt_product(lt_ndim(x) - 1, lt_sizes_of(x) + 1);
+}
+
+static bool cumulates_rows(const lt_along *how, lt_dtype dtype, const lt_tensor *x, int dim) {
+  if (how->op != LT_CUMSUM && how->op != LT_CUMPROD) return false;
+  if (dim != 0 || !lt_is_batch(x) || !lt_has_even_rows(x->sizes)) return false;
+  return lt_can_cumulate_runs(dtype, lt_dtype_of(x), width_of_rows(x));
+}
+
+static lt_status run_down_rows(const void *argument, const lt_tensor *result, const lt_array *x,
+                               const lt_runs *runs) {
+  const along_args *args = argument;
+  const lt_lines_of matrices = {.out = &result->array, .x = x, .runs = runs};
+  return lt_cumulate_runs(matrices, width_of_rows(result), args->how.op == LT_CUMPROD);
+}
+
 static lt_dtype result_dtype(lt_along_op op, lt_dtype dtype) {
   switch (op) {
   case LT_CUMSUM:
@@ -89,7 +107,10 @@ static lt_status execute(lt_tensor *result, along_args args, const lt_tensor *x,
   lt_plan plan;
   lt_plan_start(&plan, run_along, &args, result_dtype(args.how.op, lt_dtype_of(x)));
   plan.cost = sorts(args.how.op) ? SORT_COST : SCAN_COST;
-  if (takes_runs(&args.how, x)) plan.run_many = run_along_runs;
+  if (takes_runs(&args.how, x))
+    plan.run_many = run_along_runs;
+  else if (cumulates_rows(&args.how, plan.dtype, x, dim))
+    plan.run_many = run_down_rows;
   lt_plan_operand(&plan, x, args.core);
   LT_TRY(lt_plan_loop(&plan));
   if (length)

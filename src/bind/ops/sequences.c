@@ -1,6 +1,7 @@
 // Constructors of evenly spaced values.
 #include <math.h>
 
+#include "array/walk.h"
 #include "bind/args/arguments.h"
 #include "bind/args/options.h"
 #include "bind/args/ragged.h"
@@ -139,18 +140,36 @@ const lt_function lt_sequence_functions[] = {
 
 typedef struct {
   const lt_tensor *result; // of int64
-  lt_each from, step;
+  lt_each from, to, step;
+  int64_t *lengths;
 } ranges_job;
 
-static lt_status fill_ranges(const void *argument, int64_t begin, int64_t end) {
-  const ranges_job *job = argument;
-  const lt_runs *runs = &job->result->sizes->runs;
+static lt_status measure_ranges(const void *argument, int64_t begin, int64_t end) {
+  const ranges_job job = *(const ranges_job *)argument;
   for (int64_t i = begin; i < end; i++) {
-    int64_t *out = (int64_t *)job->result->array.data + lt_run_start(runs, i);
-    const int64_t length = lt_run_length(runs, i);
-    const int64_t from = lt_each_at(job->from, i);
-    const int64_t step = lt_each_at(job->step, i);
-    for (int64_t k = 0; k < length; k++) out[k] = from + k * step;
+    const int64_t step = lt_each_at(job.step, i);
+    if (step == 0) return LT_PER_EXAMPLE;
+    job.lengths[i] = count_integers(lt_each_at(job.from, i), lt_each_at(job.to, i), step);
+  }
+  return LT_OK;
+}
+
+// Goes a whole stride at a time, so that it seldom mispredicts the end of a short range. It runs on
+// into the next ranges, which are written later.
+static lt_status fill_ranges(const void *argument, int64_t begin, int64_t end) {
+  enum { STRIDE = 16 };
+  const ranges_job job = *(const ranges_job *)argument;
+  const lt_runs runs = job.result->sizes->runs;
+  const int64_t last_stride = lt_run_start(&runs, end) - STRIDE;
+  int64_t *out = (int64_t *)job.result->array.data;
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t step = lt_each_at(job.step, i);
+    const int64_t last = lt_run_start(&runs, i + 1);
+    int64_t value = lt_each_at(job.from, i);
+    int64_t at = lt_run_start(&runs, i);
+    while (at < last && at <= last_stride)
+      for (int k = 0; k < STRIDE; k++, value += step) out[at++] = value;
+    for (; at < last; value += step) out[at++] = value;
   }
   return LT_OK;
 }
@@ -172,15 +191,13 @@ static int range_of_batches(lt_call *call) {
   const lt_dtype dtype = lt_option_dtype(call, LT_FLOAT64);
   lt_outline outline = {.count = lt_example_count(call), .ndim = 1, .labels = {{.dynamic = true}}};
   lt_option_names(call, outline.labels, 1);
-  int64_t *lengths = lt_scratch(call, outline.count, sizeof *lengths);
-  for (int64_t i = 0; i < outline.count; i++) {
-    if (lt_each_at(step, i) == 0) lt_leave(call, LT_PER_EXAMPLE);
-    lengths[i] = count_integers(lt_each_at(from, i), lt_each_at(to, i), lt_each_at(step, i));
-  }
-  outline.sizes[0] = lt_own_for_each(lengths);
+  ranges_job job = {.from = from, .to = to, .step = step};
+  job.lengths = lt_scratch(call, outline.count, sizeof *job.lengths);
+  lt_check(call, lt_parallel_for(outline.count, LT_NUMBERS_AT_ONCE, measure_ranges, &job));
+  outline.sizes[0] = lt_own_for_each(job.lengths);
   lt_tensor *integers = dtype == LT_INT64 ? lt_push_result(call) : lt_temporary(call);
   lt_check(call, lt_batch_new(integers, LT_INT64, &outline, NULL));
-  const ranges_job job = {.result = integers, .from = from, .step = step};
+  job.result = integers;
   const lt_effort effort = {.per_element = 1, .per_run = 8};
   lt_check(call, lt_share_runs(&integers->sizes->runs, effort, fill_ranges, &job));
   if (dtype == LT_INT64) return 1;
@@ -189,7 +206,38 @@ static int range_of_batches(lt_call *call) {
   return lt_finish(call, lt_clone(result, integers, dtype));
 }
 
+typedef struct {
+  const lt_tensor *result;
+  double from, to;
+} linspace_job;
+
+static lt_status fill_examples_evenly(const void *argument, int64_t begin, int64_t end) {
+  const linspace_job *job = argument;
+  for (int64_t i = begin; i < end; i++) {
+    const lt_array out = lt_example(job->result, i);
+    LT_TRY(lt_fill_evenly(&out, job->from, job->to));
+  }
+  return LT_OK;
+}
+
+// Short examples have few lengths, so those are better made once for each length, and then copied.
+static int linspace_of_batches(lt_call *call) {
+  if (lt_arg_is_batch(call, 1) || lt_arg_is_batch(call, 2)) lt_leave(call, LT_PER_EXAMPLE);
+  linspace_job job = {.from = arg_finite(call, 1), .to = arg_finite(call, 2)};
+  lt_outline outline = {
+      .ndim = 1, .sizes = {lt_arg_each_size(call, 3)}, .labels = {{.dynamic = true}}};
+  outline.count = lt_example_count(call);
+  if (lt_each_at(outline.sizes[0], 0) < LT_BLOCK) lt_leave(call, LT_PER_EXAMPLE);
+  lt_option_names(call, outline.labels, 1);
+  lt_tensor *result = lt_push_result(call);
+  lt_check(call, lt_batch_new(result, lt_option_dtype(call, LT_FLOAT64), &outline, NULL));
+  job.result = result;
+  const lt_effort effort = {.per_element = 2, .per_run = LT_COST_OF_A_CALL};
+  return lt_finish(call, lt_share_runs(&result->sizes->runs, effort, fill_examples_evenly, &job));
+}
+
 const lt_batch_function lt_sequence_batch_functions[] = {
+    {"linspace", linspace_of_batches},
     {"range", range_of_batches},
     {0},
 };

@@ -15,10 +15,11 @@ enum {
   MOST_OWNERS = 8,    // each of them reads every id, so more would gain little
   OWNED_BITS = 12,    // a run of 2 ^ OWNED_BITS bytes has one owner
   WIDE_SLICE = 128,   // bytes, from which writing a slice costs far more than finding its owner
-  BEYOND_CACHE = 32 << 20, // bytes in a target, from which the same is true of any slice
-  SAVED_PER_SLICE = 2,     // bytes of a target, which take less time to save than an id to check
-  LEAST_STRIP = 64,        // lanes
-  STRIPS_PER_THREAD = 2,   // so that neighbours, which share cache lines, are not written at once
+  BEYOND_CACHE = 32 << 20,  // bytes in a target, from which the same is true of any slice
+  SAVED_PER_SLICE = 2,      // bytes of a target, which take less time to save than an id to check
+  STREAMED_TOGETHER = 8192, // bytes
+  LEAST_STRIP = 64,         // lanes
+  STRIPS_PER_THREAD = 2,    // so that neighbours, which share cache lines, are not written at once
 };
 
 static int64_t slice_bytes(const lt_selection *selection) {
@@ -50,6 +51,19 @@ typedef struct {
   bool stream; // the output is written past the cache
 } gather_job;
 
+// Slices that do not fill whole cache lines are put together first, and then streamed.
+static void stream_narrow_slices(char *out, lt_slices slices, const lt_selection *selection) {
+  _Alignas(64) char buffer[STREAMED_TOGETHER];
+  const int64_t bytes = slice_bytes(selection);
+  const int64_t at_once = STREAMED_TOGETHER / bytes;
+  const int64_t count = slices.count;
+  for (int64_t done = 0; done < count; done += at_once, slices.offsets += at_once) {
+    slices.count = lt_min(at_once, count - done);
+    lt_picks.take[selection->outer.dtype](buffer, &slices, false);
+    lt_kernels.stream(out + done * bytes, buffer, slices.count * bytes);
+  }
+}
+
 static lt_status gather_chunk(const void *argument, int64_t begin, int64_t end) {
   const gather_job *job = argument;
   const lt_take_loop take = lt_picks.take[job->out->dtype];
@@ -59,7 +73,11 @@ static lt_status gather_chunk(const void *argument, int64_t begin, int64_t end) 
   begin = move_elements(job->selection, begin, end, take_elements, job->out, 1);
   for (int64_t at = begin; at < end; at += slices.count) {
     LT_TRY(lt_selection_read(job->selection, at, end, buffer, &slices));
-    take(lt_element(job->out, at * slices.width), &slices, job->stream);
+    char *out = lt_element(job->out, at * slices.width);
+    if (job->stream && slice_bytes(job->selection) % LT_CACHE_LINE != 0)
+      stream_narrow_slices(out, slices, job->selection);
+    else
+      take(out, &slices, job->stream);
   }
   if (job->stream) lt_kernels.stream_fence();
   return LT_OK;
@@ -69,9 +87,8 @@ lt_status lt_gather(const lt_array *out, const lt_selection *selection) {
   const int64_t count = lt_count_slices(selection);
   const int64_t bytes = slice_bytes(selection);
   if (count * bytes == 0) return lt_selection_check(selection);
-  const gather_job job = {.selection = selection,
-                          .out = out,
-                          .stream = count * bytes >= LT_STREAM_FROM && bytes % LT_CACHE_LINE == 0};
+  const bool can_stream = bytes % LT_CACHE_LINE == 0 || bytes <= STREAMED_TOGETHER / 16;
+  const gather_job job = {selection, out, .stream = can_stream && count * bytes >= LT_STREAM_FROM};
   return lt_parallel_for(count, slices_at_once(selection), gather_chunk, &job);
 }
 

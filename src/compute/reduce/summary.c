@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/short_copy.h"
+#include "kernel/shuffles.h"
 
 static lt_fold skipping_nan(lt_fold fold) {
   switch (fold) {
@@ -260,12 +260,13 @@ static void spread_over_tile(char *out, const lt_fold_tile *tile, const double *
     }
     return;
   }
-  const char *limit = out + lt_row_start(tile, tile->lines) * size;
-  for (int64_t row = 0; row < tile->lines; row++) {
-    const uint64_t word = lt_repeated_word((const char *)narrowed + row * size, size);
-    lt_fill_short(out + lt_row_start(tile, row) * size, limit, word,
-                  lt_line_length(tile, row) * size);
+  if (tile->starts) {
+    lt_shuffles.spread[dtype](out, narrowed, tile->starts, tile->starts[0],
+                              lt_row_start(tile, tile->lines));
+    return;
   }
+  const lt_grid rows = {.data = out, .pitch = tile->length, .step = 1};
+  lt_kernels.move[dtype](rows, (lt_grid){.data = narrowed, .pitch = 1}, tile->lines, tile->length);
 }
 
 // The extras are shifts, and the values the sums of exp(x - shift). A shift is the largest element,

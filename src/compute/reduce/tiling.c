@@ -79,10 +79,11 @@ void lt_choose_tiles(lt_tiling *t, lt_dtype dtype, bool finds_positions) {
   const bool is_small = lt_max(t->length, 1) * t->inner <= SMALL_MATRIX;
   // Narrow elements are quick to regroup, and a search of a short row is slow.
   const bool suits_rows = t->inner == 1 && size >= 4 && !finds_positions;
+  const bool has_strips = lt_is_float(dtype) && !finds_positions; // which keep totals in registers
   const bool is_short = t->length < (suits_rows ? LT_SHORT_LINE : FEW_ROWS);
   if (is_short && is_small)
     choose_short_tiles(t, size);
-  else if (t->inner < FEW_LINES)
+  else if (t->inner < (has_strips ? LT_NARROW_STRIP : FEW_LINES))
     choose_row_tiles(t, size);
   else
     choose_column_tiles(t, size);

@@ -81,6 +81,39 @@ lt_status lt_cumulate(lt_lines_of lines, bool multiply) {
   return lt_for_lines_of(&by_lines, lines);
 }
 
+typedef struct {
+  const lt_running_loops *loops;
+  lt_lines_of lines;
+  int64_t columns;
+} matrices_job;
+
+static lt_status cumulate_matrices(const void *argument, int64_t begin, int64_t end) {
+  const matrices_job *job = argument;
+  const int64_t width = job->columns;
+  for (int64_t run = begin; run < end; run++) {
+    const int64_t start = lt_run_start(job->lines.runs, run);
+    const lt_columns columns = {.in = lt_element(job->lines.x, start),
+                                .out = lt_element(job->lines.out, start),
+                                .in_pitch = width,
+                                .out_pitch = width,
+                                .length = lt_run_length(job->lines.runs, run) / width,
+                                .count = width};
+    job->loops->columns(&columns);
+  }
+  return LT_OK;
+}
+
+bool lt_can_cumulate_runs(lt_dtype out, lt_dtype x, int64_t columns) {
+  return x == out && lt_along_loops.sums[x].columns && columns > 0 && columns <= LT_MOST_COLUMNS;
+}
+
+lt_status lt_cumulate_runs(lt_lines_of runs, int64_t columns, bool multiply) {
+  const lt_running_loops *loops = multiply ? lt_along_loops.products : lt_along_loops.sums;
+  const matrices_job job = {&loops[runs.x->dtype], runs, columns};
+  const lt_effort effort = {.per_element = 1, .per_run = 16};
+  return lt_share_runs(runs.runs, effort, cumulate_matrices, &job);
+}
+
 lt_status lt_diff(const lt_array *out, const lt_array *x, int dim) {
   int64_t length = out->shape[dim];
   int64_t second = length > 0 ? 1 : 0; // an empty result may come from an x with no second element

@@ -6,6 +6,11 @@
 enum { LT_LONG_LINE = 1 << 15 }; // elements, which no longer fit the cache
 
 lt_status lt_cumulate(lt_lines_of lines, bool multiply);
+
+// The same down the columns of each run, as a matrix. Both vectors are contiguous.
+bool lt_can_cumulate_runs(lt_dtype out, lt_dtype x, int64_t columns);
+lt_status lt_cumulate_runs(lt_lines_of runs, int64_t columns, bool multiply);
+
 lt_status lt_diff(const lt_array *out, const lt_array *x, int dim);
 
 // The differences within each run of a vector. Both vectors are contiguous.

@@ -5,10 +5,17 @@
 #include "kernel/series.h"
 
 enum {
-  BLOCK = 1024,       // elements whose lines are marked at a time
+  BLOCK = 512,        // elements whose lines are marked at a time
   AT_ONCE = 4,        // vectors
   BYTES_AHEAD = 2048, // that are prefetched
 };
+
+// It is a constant in each call, so that each way gets a loop with only the steps that it needs.
+typedef struct {
+  lt_carried carried;
+  bool may_have_starts; // of lines
+  bool may_have_nan;
+} way;
 
 #define ISNAN(x) ((x) != (x))
 

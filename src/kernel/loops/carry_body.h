@@ -3,17 +3,17 @@
 #include "kernel/loops/vectors_body.h"
 
 // In each lane: the earlier value if it is carried on, and otherwise the later one.
-ALWAYS_INLINE VECTOR TYPED(carried_on)(VECTOR earlier, VECTOR later, lt_carried carried) {
-  if (carried == LT_CARRY_LATEST_NUMBER) return TYPED(where)(ISNAN(later), earlier, later);
-  const VECTOR extreme = carried == LT_CARRY_MOST ? TYPED(where)(earlier > later, earlier, later)
-                                                  : TYPED(where)(earlier < later, earlier, later);
-  return TYPED(where)(ISNAN(earlier), earlier, extreme);
+ALWAYS_INLINE VECTOR TYPED(carried_on)(VECTOR earlier, VECTOR later, way how) {
+  if (how.carried == LT_CARRY_LATEST_NUMBER) return TYPED(where)(ISNAN(later), earlier, later);
+  const VECTOR extreme =
+      how.carried == LT_CARRY_MOST ? TYPED(larger)(earlier, later) : TYPED(smaller)(earlier, later);
+  return how.may_have_nan ? TYPED(where)(ISNAN(earlier), earlier, extreme) : extreme;
 }
 
 // Scans AT_ONCE vectors, each alone; their steps take turns, since each must wait for its last.
 // `has_start` marks the lanes in which a line starts, and then those that have taken in such a
 // lane.
-ALWAYS_INLINE void TYPED(scan_each)(VECTOR *v, VECTOR_MASK *has_start, lt_carried carried) {
+ALWAYS_INLINE void TYPED(scan_each)(VECTOR *v, VECTOR_MASK *has_start, way how) {
   const VECTOR_MASK lanes = LANE_NUMBERS(VECTOR_MASK);
   LT_UNROLL_FULLY
   for (MASK distance = 1; distance < LANES; distance *= 2) {
@@ -21,7 +21,7 @@ ALWAYS_INLINE void TYPED(scan_each)(VECTOR *v, VECTOR_MASK *has_start, lt_carrie
     LT_UNROLL_FULLY
     for (int k = 0; k < AT_ONCE; k++) {
       const VECTOR earlier = TYPED(where)(has_start[k], v[k], SHUFFLE(v[k], v[k], picks));
-      v[k] = TYPED(carried_on)(earlier, v[k], carried);
+      v[k] = TYPED(carried_on)(earlier, v[k], how);
       has_start[k] |= SHUFFLE(has_start[k], has_start[k], picks);
     }
   }
@@ -29,49 +29,74 @@ ALWAYS_INLINE void TYPED(scan_each)(VECTOR *v, VECTOR_MASK *has_start, lt_carrie
 
 // `before` has the result that comes before these elements, in every lane. Gives the next such.
 ALWAYS_INLINE VECTOR TYPED(carry_group)(T *out, const T *x, const MASK *marks, VECTOR before,
-                                        lt_carried carried) {
+                                        way how) {
   const VECTOR_MASK last_lane = (VECTOR_MASK){0} + (MASK)(LANES - 1);
   VECTOR v[AT_ONCE];
-  VECTOR_MASK has_start[AT_ONCE];
+  VECTOR_MASK has_start[AT_ONCE] = {0};
   LT_UNROLL_FULLY
   for (int k = 0; k < AT_ONCE; k++) {
     __builtin_prefetch((const char *)(x + k * LANES) + BYTES_AHEAD);
     __builtin_prefetch((const char *)(out + k * LANES) + BYTES_AHEAD);
     v[k] = TYPED(load)(x + k * LANES);
-    memcpy(&has_start[k], marks + k * LANES, sizeof *has_start);
+    if (how.may_have_starts) memcpy(&has_start[k], marks + k * LANES, sizeof *has_start);
   }
-  TYPED(scan_each)(v, has_start, carried);
+  TYPED(scan_each)(v, has_start, how);
   LT_UNROLL_FULLY
   for (int k = 0; k < AT_ONCE; k++) {
-    const VECTOR results =
-        TYPED(carried_on)(TYPED(where)(has_start[k], v[k], before), v[k], carried);
+    const VECTOR earlier = TYPED(where)(has_start[k], v[k], before);
+    const VECTOR results = TYPED(carried_on)(earlier, v[k], how);
     TYPED(store)(out + k * LANES, results);
     before = SHUFFLE(results, results, last_lane);
   }
   return before;
 }
 
-ALWAYS_INLINE void TYPED(carry)(lt_lines lines, lt_carried carried) {
+ALWAYS_INLINE VECTOR TYPED(carry_block)(T *out, const T *x, int64_t n, const MASK *marks,
+                                        VECTOR before, way how) {
   enum { GROUP = AT_ONCE * LANES };
+  for (int64_t i = 0; i < n; i += GROUP) {
+    T spare[GROUP]; // for a last group that is not full
+    const bool is_full = i + GROUP <= n;
+    if (!is_full) {
+      memset(spare, 0, sizeof spare);
+      memcpy(spare, x + i, (n - i) * sizeof *x);
+    }
+    before = TYPED(carry_group)(is_full ? out + i : spare, is_full ? x + i : spare, marks + i,
+                                before, how);
+    if (!is_full) memcpy(out + i, spare, (n - i) * sizeof *out);
+  }
+  return before;
+}
+
+static inline bool TYPED(has_nan)(const T *x, int64_t n) {
+  MASK found = 0;
+  for (int64_t i = 0; i < n; i++) found |= ISNAN(x[i]) ? -1 : 0;
+  return found != 0;
+}
+
+// Most blocks need no care for NaN, and those within a long line none for starts.
+ALWAYS_INLINE void TYPED(carry)(lt_lines lines, lt_carried carried) {
   const int64_t total = lt_line_start(&lines, lines.count);
   VECTOR before = {0};
   int64_t line = 0;
   for (int64_t at = 0; at < total; at += BLOCK) {
     const int64_t n = lt_min(BLOCK, total - at);
+    const T *x = (const T *)lines.in + at;
+    T *out = (T *)lines.out + at;
+    const bool has_starts = lt_line_start(&lines, line) < at + n;
+    const bool has_nan =
+        carried != LT_CARRY_LATEST_NUMBER && (ISNAN(before[0]) || TYPED(has_nan)(x, n));
     _Alignas(VECTOR_BYTES) MASK marks[BLOCK];
-    memset(marks, 0, lt_ceil_div(n, GROUP) * GROUP * sizeof *marks);
+    if (has_starts || has_nan) memset(marks, 0, sizeof marks);
     for (; lt_line_start(&lines, line) < at + n; line++)
       marks[lt_line_start(&lines, line) - at] = -1;
-    for (int64_t i = 0; i < n; i += GROUP) {
-      const T *x = (const T *)lines.in + at + i;
-      T *out = (T *)lines.out + at + i;
-      T spare[GROUP]; // for a last group that is not full
-      const bool is_full = i + GROUP <= n;
-      if (!is_full) memcpy(memset(spare, 0, sizeof spare), x, (n - i) * sizeof *x);
-      before = TYPED(carry_group)(is_full ? out : spare, is_full ? x : spare, marks + i, before,
-                                  carried);
-      if (!is_full) memcpy(out, spare, (n - i) * sizeof *out);
-    }
+    if (has_nan)
+      before = TYPED(carry_block)(out, x, n, marks, before, (way){carried, true, true});
+    else if (has_starts)
+      before =
+          TYPED(carry_block)(out, x, n, marks, before, (way){carried, .may_have_starts = true});
+    else
+      before = TYPED(carry_block)(out, x, n, marks, before, (way){.carried = carried});
   }
 }
 

@@ -10,6 +10,7 @@ enum {
   NARROW = 8,           // rows with fewer elements are better moved column by column
   SHORT_ROW = 128,      // bytes, in rows that are prefetched while they are transposed
   BYTES_AHEAD = 2048,   // by this much
+  SPREAD_STRIDE = 32,   // elements
   SQUARE_BYTES = 16,    // along the side of a square that is transposed in registers
 };
 
@@ -141,15 +142,10 @@ static void stream_fence(void) {}
 #endif
 
 INSTALLER(move) {
-  const lt_move_loop by_size[] = {[1] = move_8, [2] = move_16, [4] = move_32, [8] = move_64};
-  void (*const turners[])(void *, const void *, const int64_t *, int) = {[1] = rows_to_columns_8,
-                                                                         [2] = rows_to_columns_16,
-                                                                         [4] = rows_to_columns_32,
-                                                                         [8] = rows_to_columns_64};
-  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++) {
-    table->move[dtype] = by_size[lt_dtype_size(dtype)];
-    lt_shuffles.rows_to_columns[dtype] = turners[lt_dtype_size(dtype)];
-  }
+  void (*const by_size[])(lt_kernel_table *, lt_dtype) = {
+      [1] = install_8, [2] = install_16, [4] = install_32, [8] = install_64};
+  for (lt_dtype dtype = 0; dtype < LT_DTYPE_COUNT; dtype++)
+    by_size[lt_dtype_size(dtype)](table, dtype);
   table->stream = stream;
   table->stream_fence = stream_fence;
 }

@@ -28,6 +28,24 @@ static void TYPED(fill_rows)(lt_grid to, lt_grid from, int64_t rows, int64_t wid
   }
 }
 
+// Goes a whole stride at a time, so that it seldom mispredicts the end of a short run. It runs on
+// into the next runs, which are written later.
+static void TYPED(spread)(void *out, const void *values, const int64_t *starts, int64_t first,
+                          int64_t n) {
+  typedef BITS vector __attribute__((vector_size(VECTOR_BYTES)));
+  enum { STRIDE = SPREAD_STRIDE > LANES ? SPREAD_STRIDE : LANES };
+  T *to = out;
+  for (int64_t run = 0, at = 0; at < n; run++) {
+    const int64_t end = lt_min(starts[run + 1] - first, n);
+    const T value = ((const T *)values)[run];
+    const vector repeated = (vector){0} + value;
+    for (; at < end && at + STRIDE <= n; at += STRIDE)
+      for (int64_t i = 0; i < STRIDE; i += LANES) memcpy(to + at + i, &repeated, sizeof repeated);
+    for (; at < end; at++) to[at] = value;
+    at = end;
+  }
+}
+
 // Inlined for each step that the compiler can turn into shuffles.
 ALWAYS_INLINE void TYPED(gather_rows)(lt_grid to, lt_grid from, int64_t rows, int64_t width,
                                       int64_t step) {
@@ -179,6 +197,12 @@ static void TYPED(move)(lt_grid to, lt_grid from, int64_t rows, int64_t width) {
     else
       TYPED(move_by_rows)(to, from, rows, width);
   }
+}
+
+static void TYPED(install)(lt_kernel_table *table, lt_dtype dtype) {
+  table->move[dtype] = TYPED(move);
+  lt_shuffles.rows_to_columns[dtype] = TYPED(rows_to_columns);
+  lt_shuffles.spread[dtype] = TYPED(spread);
 }
 
 #undef ID

@@ -87,11 +87,10 @@ ALWAYS_INLINE void prefetch_ahead(lt_slices s, int64_t i, int64_t size) {
   lt_prefetch(slice, s.step == 1 ? lt_min(s.width * size, MOST_PREFETCHED) : 1);
 }
 
-// For contiguous slices.
-static void take_runs(char *out, lt_slices s, int64_t size, bool stream) {
-  const int64_t bytes = s.width * size;
+ALWAYS_INLINE void take_runs_of(char *out, lt_slices s, int64_t size, int64_t bytes, bool stream) {
   for (int64_t i = 0; i < s.count; i++) {
-    prefetch_ahead(s, i, size);
+    const int64_t later = s.offsets[lt_min(i + SLICES_AHEAD, s.count - 1)];
+    if (later != LT_NO_ID) lt_prefetch(s.origin + later * size, lt_min(bytes, MOST_PREFETCHED));
     if (s.offsets[i] == LT_NO_ID)
       memset(out, 0, bytes);
     else if (stream)
@@ -99,6 +98,16 @@ static void take_runs(char *out, lt_slices s, int64_t size, bool stream) {
     else
       copy_run(out, s.origin + s.offsets[i] * size, bytes);
     out += bytes;
+  }
+}
+
+// For contiguous slices. A short one takes less time to copy than to choose how.
+static void take_runs(char *out, lt_slices s, int64_t size, bool stream) {
+  switch (s.width * size) {
+  case 8: take_runs_of(out, s, size, 8, false); break;
+  case 16: take_runs_of(out, s, size, 16, false); break;
+  case 32: take_runs_of(out, s, size, 32, false); break;
+  default: take_runs_of(out, s, size, s.width * size, stream);
   }
 }
 

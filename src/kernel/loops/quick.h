@@ -53,8 +53,6 @@
 #define T double
 #include "kernel/loops/quick_body.h"
 
-#include "kernel/loops/quick_gamma.h"
-
 #undef BY_WIDTH
 #undef MANTISSA_BITS
 #undef EXPONENT_BIAS

@@ -157,6 +157,18 @@ ALWAYS_INLINE VECTOR TYPED(quick_atanh)(VECTOR x) {
   return TYPED(flip)(TYPED(quick_log1p)((size + size) / (1 - size)) / 2, TYPED(sign_bit)(x));
 }
 
+// Below 1 / 2, lgamma x is lgamma(x + 1) - ln x.
+ALWAYS_INLINE VECTOR TYPED(quick_lgamma)(VECTOR x) {
+  const MASK is_small = x < (T)0.5;
+  const VECTOR log_of_x = TYPED(quick_log)(x);
+  const VECTOR log_of_shifted = CHOOSE(is_small, TYPED(quick_log)(x + 1), log_of_x);
+  const VECTOR roots = (x - 1) * CHOOSE(is_small, x, x - 2);
+  const VECTOR near =
+      FMA(roots, POLYNOMIAL(lgamma_terms, log_of_shifted - (T)0.75), OR_ZERO(is_small, -log_of_x));
+  const VECTOR far = FMA(x - (T)0.5, log_of_x - 1, POLYNOMIAL(stirling_terms, 1 / x));
+  return OR_NAN(TYPED(is_positive_normal)(x), CHOOSE(x > 8, far, near));
+}
+
 // Trigonometry.
 
 // |x| = n pi / 2 + r, with r between -pi / 4 and pi / 4.

@@ -92,7 +92,31 @@ ALWAYS_INLINE void TYPED(few_columns)(lt_columns c, int count, bool multiply) {
   }
 }
 
+// Each strip keeps its totals in a register, and the last one overlaps the one before it.
+ALWAYS_INLINE void TYPED(columns_in_strips)(lt_columns c, bool multiply) {
+  typedef T strip __attribute__((vector_size(STRIP * sizeof(T)), aligned(sizeof(T))));
+  typedef TOTAL totals __attribute__((vector_size(STRIP * sizeof(TOTAL))));
+  for (int64_t next = 0; next < c.count; next += STRIP) {
+    const int64_t first = lt_min(next, c.count - STRIP);
+    totals so_far = TYPED(first_total)(multiply) - (totals){0};
+    for (int64_t i = 0; i < c.length; i++) {
+      const T *x = (const T *)c.in + i * c.in_pitch + first;
+      T *out = (T *)c.out + i * c.out_pitch + first;
+      lt_prefetch_ahead((const char *)x);
+      lt_prefetch_ahead((const char *)out);
+      const totals terms = __builtin_convertvector(*(const strip *)x, totals);
+      so_far = multiply ? so_far * terms : so_far + terms;
+      *(strip *)out = __builtin_convertvector(so_far, strip);
+    }
+  }
+}
+
 ALWAYS_INLINE void TYPED(many_columns)(lt_columns c, bool multiply) {
+  const bool stays_in_cache = c.count == STRIP || c.count * c.length <= CACHED_ELEMENTS;
+  if (c.count >= STRIP && stays_in_cache) {
+    TYPED(columns_in_strips)(c, multiply);
+    return;
+  }
   TOTAL totals[LT_MOST_COLUMNS];
   for (int64_t k = 0; k < c.count; k++) totals[k] = TYPED(first_total)(multiply);
   for (int64_t i = 0; i < c.length; i++) {

@@ -13,15 +13,6 @@ ALWAYS_INLINE VECTOR TYPED(zero_unless)(VECTOR_MASK keep, VECTOR v) {
   return (VECTOR)(keep & (VECTOR_MASK)v);
 }
 
-// In each lane, v > best ? v : best. This skips a NaN, which reaches the results through the sum.
-ALWAYS_INLINE VECTOR TYPED(larger)(VECTOR v, VECTOR best) {
-#ifdef MAX_FLOAT32
-  return PASTE(MAX_, ID)(v, best);
-#else
-  return TYPED(where)(v > best, v, best);
-#endif
-}
-
 // A line that is all -inf is not shifted, and has a sum of 0. Its softmax is all zeros, whose
 // logarithm is -inf.
 ALWAYS_INLINE VECTOR TYPED(shift_for)(VECTOR largest) {

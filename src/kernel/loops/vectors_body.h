@@ -4,6 +4,8 @@
 #ifndef VECTOR
 #define VECTOR TYPED(vector)
 #define VECTOR_MASK TYPED(mask)
+typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
 #endif
 
 typedef T VECTOR __attribute__((vector_size(VECTOR_BYTES)));
@@ -32,6 +34,23 @@ typedef __typeof__((VECTOR){0} < (VECTOR){0}) TYPED(test);
 // In each lane: `a` where the test holds, and otherwise `b`.
 ALWAYS_INLINE VECTOR TYPED(where)(TYPED(test) holds, VECTOR a, VECTOR b) {
   return (VECTOR)((holds & (TYPED(test))a) | (~holds & (TYPED(test))b));
+}
+
+// In each lane, a > b ? a : b, and the same with <. So a NaN in `a` is skipped.
+ALWAYS_INLINE VECTOR TYPED(larger)(VECTOR a, VECTOR b) {
+#ifdef INTRINSIC
+  if (DTYPE == LT_FLOAT32) return (VECTOR)MAX_FLOAT32((floats)a, (floats)b);
+  if (DTYPE == LT_FLOAT64) return (VECTOR)MAX_FLOAT64((doubles)a, (doubles)b);
+#endif
+  return TYPED(where)(a > b, a, b);
+}
+
+ALWAYS_INLINE VECTOR TYPED(smaller)(VECTOR a, VECTOR b) {
+#ifdef INTRINSIC
+  if (DTYPE == LT_FLOAT32) return (VECTOR)MIN_FLOAT32((floats)a, (floats)b);
+  if (DTYPE == LT_FLOAT64) return (VECTOR)MIN_FLOAT64((doubles)a, (doubles)b);
+#endif
+  return TYPED(where)(a < b, a, b);
 }
 
 ALWAYS_INLINE VECTOR TYPED(swap_lanes)(VECTOR v, MASK distance) {
