@@ -187,7 +187,7 @@ lt_status lt_shift_batch(lt_tensor *result, lt_dtype dtype, const lt_tensor *x, 
   if (lt_is_batch(x) && !lt_is_batch(value) && lt_can_slide(result, dim, shift)) {
     LT_SCOPED_ARRAY lt_array fill = {0};
     LT_TRY(pack_checked(&fill, value, dtype));
-    return lt_slide(result, &values, shift.same, fill.data);
+    return lt_slide_rows(result, &values, shift.same, fill.data);
   }
 
   __attribute__((cleanup(release_cut))) cut c = {.size = outline.sizes[dim], .shift = shift};
@@ -226,7 +226,7 @@ lt_status lt_roll_batch(lt_tensor *result, const lt_tensor *x, int dim, lt_each 
   LT_SCOPED_ARRAY lt_array values = {0};
   LT_TRY(lt_packed_vector(&values, &x->array, lt_dtype_of(x)));
   if (lt_is_batch(x) && lt_can_slide(result, dim, shift))
-    return lt_slide(result, &values, shift.same, NULL);
+    return lt_slide_rows(result, &values, shift.same, NULL);
 
   __attribute__((cleanup(release_cut))) cut c = {.size = outline.sizes[dim], .shift = shift};
   LT_TRY(make_cut(&c, cut_to_roll, examples));

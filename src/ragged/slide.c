@@ -59,8 +59,8 @@ static lt_status slide_examples(const void *argument, int64_t begin, int64_t end
   return LT_OK;
 }
 
-lt_status lt_slide(const lt_tensor *result, const lt_array *values, int64_t shift,
-                   const void *fill) {
+lt_status lt_slide_rows(const lt_tensor *result, const lt_array *values, int64_t shift,
+                        const void *fill) {
   char fills[WIDEST_GAP];
   const slide_job job = {.runs = &result->sizes->runs,
                          .out = result->array.data,
