@@ -54,7 +54,6 @@ core.private.set_hooks(hooks)
 local T = { version = "0.2.0", features = {}, plot = {} }
 
 add(T, core.public)
-add(T, require "lutensor.control")
 add(T, require "lutensor.frame.iterate")
 T.eval = require "lutensor.eval"
 T.on_warning = warning.on_warning
@@ -63,6 +62,7 @@ T.frame = lazy("frame", "new")
 T.text = lazy("frame.columns.text", "new")
 T.time = lazy("frame.columns.time", "new")
 T.help = lazy("help", "text")
+add_lazily(T, "control", "cond while_loop scan")
 add_lazily(T, "frame.columns.combine", "paste")
 add_lazily(T, "frame.sparse", "dense")
 add_lazily(T, "io.files", "save load")

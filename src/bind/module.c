@@ -16,7 +16,6 @@
 #include "bind/ops/grad.h"
 #include "kernel/kernel.h"
 
-static const char module_key[] = "lutensor.core";
 static const char *bad_setting; // found by the one-time set-up, which cannot raise
 
 // A request beyond the processor gets the best that it has, so one setting suits a mixed fleet.
@@ -121,12 +120,12 @@ __attribute__((visibility("default"))) int luaopen_lutensor_core(lua_State *L) {
   pthread_once(&once, set_up_process);
   if (bad_setting) return luaL_error(L, "lutensor: %s", bad_setting);
   // A host that reloads its modules must still know the tensors that it made before.
-  lua_getfield(L, LUA_REGISTRYINDEX, module_key);
+  lua_getfield(L, LUA_REGISTRYINDEX, LT_MODULE_KEY);
   if (!lua_isnil(L, -1)) return 1;
 
   push_module(L, new_context(L));
   lt_publish_api(L);
   lua_pushvalue(L, -1);
-  lua_setfield(L, LUA_REGISTRYINDEX, module_key);
+  lua_setfield(L, LUA_REGISTRYINDEX, LT_MODULE_KEY);
   return 1;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/cpu.h"
+#include "compute/reduce/reduce.h"
 #include "kernel/algebra.h"
 #include "tensor/batch.h"
 
@@ -89,10 +90,23 @@ static lt_status multiply_some(const void *argument, int64_t begin, int64_t end)
   return LT_OK;
 }
 
+// A reduction takes many short examples at a time, which no loop of a product can.
+static lt_status add_up_products(const lt_tensor *result, const lt_tensor *a, const lt_tensor *b) {
+  const lt_dtype dtype = lt_dtype_of(result);
+  lt_chain chain;
+  lt_chain_start(&chain);
+  const int factors[] = {lt_chain_input(&chain, &a->array, dtype),
+                         lt_chain_input(&chain, &b->array, dtype)};
+  lt_chain_map(&chain, LT_OP_mul, dtype, factors);
+  return lt_reduce_runs(LT_REDUCE_sum, &result->array, &chain, &a->array, &a->sizes->runs,
+                        &(lt_reduce_options){0});
+}
+
 lt_status lt_multiply_examples(const lt_tensor *result, lt_factor a, lt_factor b) {
   enum { COST_OF_AN_EXAMPLE = 32 };
   LT_TRY(lt_realise_tensor(a.batch));
   LT_TRY(lt_realise_tensor(b.batch));
+  if (lt_ndim(result) == 0) return add_up_products(result, a.batch, b.batch);
   const products_job job = {
       result, a, b, .m = size_of(a, 0), .n = size_of(b, 1), .k = size_of(a, 1)};
   const lt_tensor *const operands[] = {a.batch, b.batch};

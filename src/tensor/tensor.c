@@ -59,6 +59,14 @@ lt_status lt_clone(lt_tensor *result, const lt_tensor *source, lt_dtype dtype) {
   return lt_copy(&result->array, &source->array);
 }
 
+lt_status lt_move_to_clone(lt_tensor *t, lt_dtype dtype) {
+  LT_SCOPED_ARRAY lt_array clone = {0};
+  LT_TRY(lt_array_clone(&clone, &t->array, dtype));
+  lt_array_release(&t->array);
+  lt_array_share(&t->array, &clone);
+  return LT_OK;
+}
+
 lt_status lt_clone_checked(lt_tensor *result, const lt_tensor *source, lt_dtype dtype) {
   LT_TRY(lt_tensor_like(result, source, dtype));
   const lt_dtype source_dtype = lt_dtype_of(source);

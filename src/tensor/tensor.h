@@ -90,7 +90,10 @@ lt_status lt_realise_tensor(const lt_tensor *t);
 // Contiguous and unshared, with the same labels and sizes. Casts as x:to does.
 lt_status lt_clone(lt_tensor *result, const lt_tensor *source, lt_dtype dtype);
 
-// The same, but a value that the dtype cannot hold is an error.
+// Gives the tensor itself such elements, in place of those that it had.
+lt_status lt_move_to_clone(lt_tensor *t, lt_dtype dtype);
+
+// As lt_clone, but a value that the dtype cannot hold is an error.
 lt_status lt_clone_checked(lt_tensor *result, const lt_tensor *source, lt_dtype dtype);
 
 // The same shape, labels and sizes, with elements that are not set yet.

@@ -43,15 +43,6 @@ static void begin(lt_call *call) {
   call->takes_batches = false;
 }
 
-// A Lua number has 64 bits, and so has a tensor that stands for one.
-static void widen(lt_call *call, lt_tensor *t) {
-  if (lt_dtype_of(t) == LT_FLOAT64) return;
-  lt_tensor *wide = lt_temporary(call);
-  lt_check(call, lt_clone(wide, t, LT_FLOAT64));
-  lt_array_release(&t->array);
-  lt_array_share(&t->array, &wide->array);
-}
-
 static void replace_weak_results_by_values(lt_call *call, int count) {
   lua_State *L = call->L;
   const int top = lua_gettop(L);
@@ -59,7 +50,9 @@ static void replace_weak_results_by_values(lt_call *call, int count) {
     lt_box *box = lt_to_box(L, call->context, index);
     if (!box || !box->tensor.weak || lt_is_batch(&box->tensor)) continue;
     if (call->keeps_floats && lt_is_float(lt_dtype_of(&box->tensor))) {
-      widen(call, &box->tensor);
+      // A Lua number has 64 bits, and so has a tensor that stands for one.
+      if (lt_dtype_of(&box->tensor) != LT_FLOAT64)
+        lt_check(call, lt_move_to_clone(&box->tensor, LT_FLOAT64));
       continue;
     }
     lt_push_value(call, lt_value_at(&box->tensor.array, 0));

@@ -11,8 +11,6 @@
 
 _Static_assert(sizeof(lutensor_tensor) == sizeof(lt_dl_tensor), "both are DLPack's struct");
 
-static const char module_key[] = "lutensor.api.module";
-
 // What a function and its binding pass to each other, as a light userdata.
 typedef struct {
   lt_dl_tensor tensor;
@@ -57,7 +55,7 @@ const lt_function lt_api_functions[] = {
 // Pushes one of the module's tables.
 static void push_table(lua_State *L, const char *key) {
   luaL_checkstack(L, 4, NULL);
-  lua_getfield(L, LUA_REGISTRYINDEX, module_key);
+  lua_getfield(L, LUA_REGISTRYINDEX, LT_MODULE_KEY);
   if (lua_isnil(L, -1)) luaL_error(L, "lutensor is not loaded in this state; call lutensor_open");
   lua_getfield(L, -1, key);
   lua_remove(L, -2);
@@ -115,8 +113,6 @@ static lutensor_tensor check(lua_State *L, int index, unsigned access) {
 
 void lt_publish_api(lua_State *L) {
   static const lutensor_api api = {.version = LUTENSOR_API_VERSION, .push = push, .check = check};
-  lua_pushvalue(L, -1);
-  lua_setfield(L, LUA_REGISTRYINDEX, module_key);
   lua_pushlightuserdata(L, (void *)&api);
   lua_setfield(L, LUA_REGISTRYINDEX, LUTENSOR_API_KEY);
 }

@@ -3,5 +3,8 @@
 
 #include "bind/call/lua_api.h"
 
-// Lets hosts find them, given the module on top of the stack.
+// Where the registry holds the module, once it is loaded.
+#define LT_MODULE_KEY "lutensor.core"
+
+// Lets hosts find them.
 void lt_publish_api(lua_State *L);

@@ -148,10 +148,7 @@ static int snapshot(lt_call *call) {
 // Moves a tensor to a copy of its elements, which no write to another tensor can reach.
 static int unshare(lt_call *call) {
   lt_tensor *x = arg_whole(call, 1);
-  lt_tensor *copy = lt_temporary(call);
-  lt_check(call, lt_clone(copy, x, lt_dtype_of(x)));
-  lt_array_release(&x->array);
-  lt_array_share(&x->array, &copy->array);
+  lt_check(call, lt_move_to_clone(x, lt_dtype_of(x)));
   return 0;
 }
 

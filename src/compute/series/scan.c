@@ -132,13 +132,26 @@ static lt_array part_with_runs(const lt_array *vector, const lt_runs *runs, int6
   return lt_narrowed(vector, 0, first, lt_run_start(runs, end) - first);
 }
 
+// For one long run, which is part of a result that may be too large for the cache.
+static lt_status diff_of_part(const lt_array *out, const lt_array *x, const lt_array *whole) {
+  const lt_dtype work = lt_computed_as(x->dtype);
+  const lt_array later = lt_narrowed(x, 0, 1, out->shape[0]);
+  const lt_array earlier = lt_narrowed(x, 0, 0, out->shape[0]);
+  lt_chain chain;
+  lt_chain_start(&chain);
+  const int pair[] = {lt_chain_input(&chain, &later, work), lt_chain_input(&chain, &earlier, work)};
+  lt_chain_map(&chain, x->dtype == LT_BOOL ? LT_OP_ne : LT_OP_sub, x->dtype, pair);
+  lt_chain_cast(&chain, chain.count - 1, out->dtype);
+  return lt_run_chain_for_part(&chain, out, whole->shape[0] * lt_dtype_size(whole->dtype));
+}
+
 // Takes the runs as one vector, and then drops the differences that span two of them.
 static lt_status diff_some_runs(const void *argument, int64_t begin, int64_t end) {
   const diff_job *job = argument;
   const lt_array x = part_with_runs(job->x, job->runs, begin, end);
   const lt_array out = part_with_runs(job->out, job->out_runs, begin, end);
   if (out.shape[0] == 0) return LT_OK;
-  if (end - begin == 1) return lt_diff(&out, &x, 0);
+  if (end - begin == 1) return diff_of_part(&out, &x, job->out);
   LT_SCOPED_ARRAY lt_array all = {0};
   LT_TRY(lt_vector_new(&all, x.dtype, x.shape[0] - 1));
   LT_TRY(lt_diff(&all, &x, 0));

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/integer.h"
-#include "kernel/loops/isa.h"
+#include "kernel/loops/lanes.h"
 #include "kernel/shuffles.h"
 
 enum {
@@ -16,11 +16,11 @@ enum {
 
 #define FULLY_UNROLLED _Pragma("GCC unroll 16")
 
-// The lanes of a, and then of b, that the numbers choose.
+// As SHUFFLE, with the picks as a list of numbers.
 #ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#define SHUFFLE_BY(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
+#define SHUFFLE_BY(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
 #endif
 
 // Where rows start, in elements.

@@ -87,8 +87,8 @@ ALWAYS_INLINE void TYPED(transpose_square)(T *out, int64_t out_pitch, const T *i
   for (int done = 1; done < SIDE; done *= 2) {
     FULLY_UNROLLED
     for (int k = 0; k < SIDE; k += 2) {
-      mixed[k] = SHUFFLE(rows[k / 2], rows[(k + SIDE) / 2], LOW_HALF);
-      mixed[k + 1] = SHUFFLE(rows[k / 2], rows[(k + SIDE) / 2], HIGH_HALF);
+      mixed[k] = SHUFFLE_BY(rows[k / 2], rows[(k + SIDE) / 2], LOW_HALF);
+      mixed[k + 1] = SHUFFLE_BY(rows[k / 2], rows[(k + SIDE) / 2], HIGH_HALF);
     }
     FULLY_UNROLLED
     for (int k = 0; k < SIDE; k++) rows[k] = mixed[k];
@@ -120,12 +120,39 @@ ALWAYS_INLINE void TYPED(transpose_tower)(T *out, int64_t out_pitch, const T *in
 #endif
 }
 
+#if ID == 64
+// The same for a square whose rows each fill a vector. For wide elements, that takes fewer steps.
+ALWAYS_INLINE void transpose_vectors(T *out, int64_t out_pitch, const T *in, spacing from) {
+  const words lanes = LANE_NUMBERS(words);
+  const words low_halves = (lanes >> 1) + (lanes & 1) * LANES;
+  words rows[LANES], mixed[LANES];
+  FULLY_UNROLLED
+  for (int k = 0; k < LANES; k++) memcpy(&rows[k], in + start_of(from, k), VECTOR_BYTES);
+  FULLY_UNROLLED
+  for (int done = 1; done < LANES; done *= 2) {
+    FULLY_UNROLLED
+    for (int k = 0; k < LANES; k += 2) {
+      mixed[k] = SHUFFLE(rows[k / 2], rows[(k + LANES) / 2], low_halves);
+      mixed[k + 1] = SHUFFLE(rows[k / 2], rows[(k + LANES) / 2], low_halves + LANES / 2);
+    }
+    FULLY_UNROLLED
+    for (int k = 0; k < LANES; k++) rows[k] = mixed[k];
+  }
+  FULLY_UNROLLED
+  for (int k = 0; k < LANES; k++) memcpy(out + k * out_pitch, &rows[k], VECTOR_BYTES);
+}
+#endif
+
 static void TYPED(rows_to_columns)(void *matrix, const void *x, const int64_t *starts, int length) {
   for (int64_t row = 0; row < LT_ROWS_AT_ONCE; row += LANES) {
     const spacing from = {.starts = starts + row};
-    for (int64_t column = 0; column < length; column += SIDE) {
+    for (int64_t column = 0; column < length; column += ID == 64 ? LANES : SIDE) {
       T *out = (T *)matrix + column * LT_ROWS_AT_ONCE + row;
+#if ID == 64
+      transpose_vectors(out, LT_ROWS_AT_ONCE, (const T *)x + column, from);
+#else
       TYPED(transpose_tower)(out, LT_ROWS_AT_ONCE, (const T *)x + column, from);
+#endif
     }
   }
 }
