@@ -90,15 +90,30 @@ static bool can_interleave(const join_job *job) {
   return true;
 }
 
-// The items are rows.
-static lt_status interleave_chunk(const void *argument, int64_t begin, int64_t end) {
-  const join_job *job = argument;
+static void interleave(void *out, const join_job *job, int64_t first, int64_t rows) {
   const lt_dtype dtype = job->out->dtype;
   const void *columns[LT_MOST_INTERLEAVED];
   for (int64_t k = 0; k < job->count; k++)
-    columns[k] = (char *)job->strips[k].from.data + begin * lt_dtype_size(dtype);
-  lt_picks.interleave[dtype](lt_element(job->out, begin * job->width), columns, (int)job->count,
-                             end - begin);
+    columns[k] = (char *)job->strips[k].from.data + first * lt_dtype_size(dtype);
+  lt_picks.interleave[dtype](out, columns, (int)job->count, rows);
+}
+
+// The items are rows.
+static lt_status interleave_chunk(const void *argument, int64_t begin, int64_t end) {
+  enum { STREAMED_ROWS = 256 };
+  const join_job *job = argument;
+  if (!job->stream) {
+    interleave(lt_element(job->out, begin * job->width), job, begin, end - begin);
+    return LT_OK;
+  }
+  _Alignas(64) lt_cell buffer[STREAMED_ROWS * LT_MOST_INTERLEAVED];
+  const int64_t row_bytes = job->width * lt_dtype_size(job->out->dtype);
+  for (int64_t row = begin; row < end; row += STREAMED_ROWS) {
+    const int64_t rows = lt_min(STREAMED_ROWS, end - row);
+    interleave(buffer, job, row, rows);
+    lt_kernels.stream(lt_element(job->out, row * job->width), buffer, rows * row_bytes);
+  }
+  lt_kernels.stream_fence();
   return LT_OK;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ragged/outline.h"
-#include "tensor/einsum.h"
 #include "tensor/linalg.h"
 #include "tensor/onehot.h"
 
@@ -17,5 +16,3 @@ lt_status lt_one_hot_batch(lt_tensor *result, const lt_tensor *ids, const lt_eac
                            const lt_hot_options *options, int64_t examples);
 
 lt_status lt_factorise_batch(lt_tensor *const *results, lt_factorisation which, const lt_tensor *a);
-
-lt_status lt_contract_batches(lt_tensor *result, const lt_contraction *contraction);

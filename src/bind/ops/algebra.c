@@ -5,6 +5,7 @@
 #include "compute/algebra/lapack.h"
 #include "compute/algebra/sparse.h"
 #include "compute/map.h"
+#include "ragged/contract.h"
 #include "ragged/stacked.h"
 #include "tensor/contract.h"
 #include "tensor/einsum.h"

@@ -150,6 +150,7 @@ typedef struct {
   lt_rank_loop loop;
   const lt_array *bounds;
   lt_tie tie;
+  bool streams; // the output is written past the cache
 } rank_job;
 
 static lt_status rank_chunk(const void *argument, int64_t begin, int64_t end) {
@@ -162,16 +163,21 @@ static lt_status rank_chunk(const void *argument, int64_t begin, int64_t end) {
     const void *values = lt_walk_read(&job->x, at, n, bounds->dtype, &buffer);
     int64_t *span = lt_walk_span(&job->out, at, n, LT_INT64);
     job->loop(spare, values, n, bounds->data, bounds->shape[0], job->tie);
-    int64_t *ranks = span ? span : spare;
+    int64_t *ranks = span && !job->streams ? span : spare;
     for (int64_t i = 0; i < n; i++) ranks[i] = spare[i] + 1;
-    if (!span) lt_walk_put(&job->out, at, n, LT_INT64, ranks);
+    if (!span)
+      lt_walk_put(&job->out, at, n, LT_INT64, ranks);
+    else if (job->streams)
+      lt_kernels.stream(span, ranks, n * sizeof *ranks);
   }
+  if (job->streams) lt_kernels.stream_fence();
   return LT_OK;
 }
 
 // Writes 1 + the rank of each value among prepared bounds.
 static void rank(const lt_array *out, const lt_array *x, const lt_array *bounds, lt_tie tie) {
   rank_job job = {.loop = lt_rank_loop_for(bounds, lt_numel(x)), .bounds = bounds, .tie = tie};
+  job.streams = lt_numel(out) * (int64_t)sizeof(int64_t) >= LT_STREAM_FROM;
   lt_walk_init(&job.x, x);
   lt_walk_init(&job.out, out);
   const int steps = lt_bit_length(lt_max(1, bounds->shape[0]));
