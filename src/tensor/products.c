@@ -50,7 +50,8 @@ static inline void find_matrix(lt_matrices *found, lt_factor x, int64_t example,
 static void list_products(lt_products *list, const products_job *given, int64_t first,
                           int64_t count) {
   const products_job job = *given;
-  for (int64_t i = first; i < first + count; i++, list++) {
+  for (int64_t done = 0; done < count; done++, list++) {
+    const int64_t i = first + done;
     list->m = lt_each_at(job.m, i);
     list->n = lt_each_at(job.n, i);
     list->k = lt_each_at(job.k, i);
@@ -77,7 +78,8 @@ static lt_status multiply_some(const void *argument, int64_t begin, int64_t end)
   for (int64_t first = begin; first < end; first += AT_ONCE) {
     const int64_t count = lt_min(AT_ONCE, end - first);
     list_products(list, job, first, count);
-    for (const lt_products *p = list; p < list + count; p++) {
+    for (int64_t i = 0; i < count; i++) {
+      const lt_products *p = &list[i];
       lt_prefetch(p->a.data + BYTES_AHEAD, a_bytes);
       lt_prefetch(p->b.data + BYTES_AHEAD, b_bytes);
       lt_prefetch(p->c.data + BYTES_AHEAD, c_bytes);

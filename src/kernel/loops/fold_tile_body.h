@@ -154,8 +154,9 @@ ALWAYS_INLINE void NAMED(fold_columns)(NAMED(step) step, TOTAL start, RESULT *re
 
 ALWAYS_INLINE void NAMED(fold_matrix)(NAMED(step) step, TOTAL start, RESULT *results,
                                       const lt_fold_tile *tile, const double *centres) {
-  const bool is_too_wide = tile->lines > MOST_IN_STRIPS && !tile->ids;
-  if (KIND != FLOATING || tile->lines < LT_NARROW_STRIP || is_too_wide)
+  const bool suits_strips =
+      tile->lines >= LT_NARROW_STRIP && (tile->lines <= MOST_IN_STRIPS || tile->ids);
+  if (!suits_strips || KIND != FLOATING)
     NAMED(fold_columns)(step, start, results, tile, centres);
   else if (tile->lines < WIDE_STRIP)
     NAMED(fold_in_strips)(step, start, results, tile, centres, LT_NARROW_STRIP);
