@@ -58,7 +58,7 @@ add(T, require "lutensor.frame.iterate")
 T.eval = require "lutensor.eval"
 T.on_warning = warning.on_warning
 T.minibatches = lazy "frame.minibatches"
-T.frame = lazy("frame", "new")
+T.frame = lazy "frame.new"
 T.text = lazy("frame.columns.text", "new")
 T.time = lazy("frame.columns.time", "new")
 T.help = lazy("help", "text")
@@ -93,8 +93,9 @@ add_lazily(
   "frame.verbs.rows",
   "head tail sample distinct counts drop_missing sort_by"
 )
-add_lazily(Frame.methods, "frame.verbs.columns", "drop rename fill_missing")
-add_lazily(Frame.methods, "frame.verbs.records", "totable rows")
+add_lazily(Frame.methods, "frame.verbs.columns", "select with drop rename fill_missing")
+add_lazily(Frame.methods, "frame.verbs.records", "row rows totable")
+Frame.methods.tensor = lazy "frame.verbs.tensor"
 add_lazily(Frame.methods, "frame.verbs.split", "random_split")
 add_lazily(Frame.methods, "frame.verbs.groups", "group_by")
 add_lazily(Frame.methods, "frame.joins.equal", "join")

@@ -198,6 +198,11 @@ describe("searching the help", function()
     assert.matches("^nothing", help.search "oftma")
   end)
 
+  it("says what to write for another library's name", function()
+    assert.matches("write T.stft", help.search "spectrogram")
+    assert.matches("write f:group_by", help.search "groupby")
+  end)
+
   it("takes the word as plain text", function()
     assert.matches("^T.mod [^\n]*$", help.search "a % b")
     same(help.search "[z", 'nothing in the help has "[z"')

@@ -56,7 +56,8 @@ describe("threads", function()
     local code = "io.write(T.info().threads, T.info().isa)"
     same(run(code, { LUTENSOR_THREADS = 5, LUTENSOR_ISA = "baseline" }), "5baseline")
     assert.matches("LUTENSOR_ISA must be", run(code, { LUTENSOR_ISA = "mmx" }))
-    assert.matches("LUTENSOR_THREADS must be", run(code, { LUTENSOR_THREADS = "0" }))
+    local refusal = run(code, { LUTENSOR_THREADS = "0" })
+    assert.matches("^lutensor: LUTENSOR_THREADS must be [^\n]*\n?$", refusal)
   end)
 end)
 

@@ -239,6 +239,8 @@ choice                                      -> T.multinomial(weights, n)
 finfo iinfo                                 -> T.dtype_info(dtype)
 set_printoptions                            -> T.set_print{digits = 2}
 hann_window hanning                         -> T.hann(n)
+spectrogram                                 -> T.stft(x, n)
+get_dummies to_dummies                      -> an encoder with F.one_hot(name)
 permutation shuffle                         -> T.randperm(n)
 manual_seed manualSeed                      -> T.seed(n)
 set_num_threads setnumthreads               -> T.set_threads(n)

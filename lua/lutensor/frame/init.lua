@@ -2,7 +2,6 @@
 local T = require("lutensor.core").public
 local check = require "lutensor.base.check"
 local compat = require "lutensor.base.compat"
-local given = require "lutensor.frame.columns.given"
 local kinds = require "lutensor.frame.columns.kinds"
 local shadows = require "lutensor.frame.shadows"
 local tables = require "lutensor.base.tables"
@@ -210,64 +209,6 @@ function frame.extended(state, added_names, added)
   return frame.from_columns(names, columns, rows, state.origin)
 end
 
----@param by_name table<string, any>
----@param order string[]?
----@return string[]
-local function order_of(by_name, order)
-  local names = frame.names_in("frame", "the columns", by_name)
-  if not order then return names end
-  local unlisted = tables.places_of(names)
-  for i = 1, check.list_length("frame", "columns", order) do
-    if not unlisted[order[i]] then
-      local fault = by_name[order[i] or false] and " twice" or ", which was not given"
-      check.fail("frame", "columns lists %s%s", check.show(order[i]), fault)
-    end
-    unlisted[order[i]] = nil
-  end
-  if next(unlisted) then
-    check.fail("frame", "columns leaves out %s", check.show((next(unlisted))))
-  end
-  return tables.copy_list(order)
-end
-
----@param records table[]
----@param order string[]? A column that no record has is all gaps.
----@return userdata
-local function from_records(records, order)
-  local lists, count = {}, check.list_length("frame", "records", records)
-  for _, name in ipairs(order and check.strings("frame", "columns", order) or {}) do
-    lists[name] = {}
-  end
-  for i = 1, count do
-    check.that(type(records[i]) == "table", "frame", "each record", "a table by name", records[i])
-    for name, value in pairs(records[i]) do
-      lists[name] = lists[name] or {}
-      lists[name][i] = value
-    end
-  end
-  local names, columns = order_of(lists, order), {}
-  for _, name in ipairs(names) do
-    columns[name] = given.column("frame", name, given.from_list("frame", name, lists[name], count))
-  end
-  return frame.from_columns(names, columns, count)
-end
-
----@param data table<string, any>|table[] Columns by name, or a list of records.
----@param options { columns: string[]? }?
----@return userdata
-function frame.new(data, options, ...)
-  check.that(type(data) == "table", "frame", "the columns", "a table by name", data)
-  options = check.options("frame", options, "columns", ...)
-  local is_empty_list = next(data) == nil and type(options.columns) == "table"
-  if type(data[1]) == "table" or is_empty_list then return from_records(data, options.columns) end
-  local names, columns = order_of(data, options.columns), {}
-  for _, name in ipairs(names) do
-    columns[name] = given.column("frame", name, data[name])
-    frame.check_rows("frame", name, columns[name], check.show(names[1]), #columns[names[1]])
-  end
-  return frame.from_columns(names, columns, names[1] and #columns[names[1]] or 0)
-end
-
 ---@return string[]
 function methods:columns(...)
   check.no_more("columns", ...)
@@ -278,81 +219,6 @@ end
 function methods:column(name, ...)
   check.no_more("column", ...)
   return kinds.handle_on(column_of("column", state_of("column", self), name))
-end
-
----@param i integer
----@return table<string, any>
-function methods:row(i, ...)
-  check.no_more("row", ...)
-  local state, record = state_of("row", self), {}
-  local is_row = check.is_whole(i) and i ~= 0 and math.abs(i) <= state.rows
-  check.that(is_row, "row", "i", "in 1.." .. state.rows, i)
-  for name, column in pairs(state.columns) do
-    record[name] = column[i]
-  end
-  return record
-end
-
----@param names string[]?
----@param options { dtype: string? }?
-function methods:tensor(names, options, ...)
-  if options == nil and type(names) == "table" and #names == 0 then
-    names, options = nil, names
-  end
-  local state, vectors = state_of("tensor", self), {}
-  local dtype = check.options("tensor", options, "dtype", ...).dtype
-  for i, name in ipairs(chosen_names("tensor", state, names)) do
-    local column = state.columns[name]
-    if text.is_text(column) then
-      local message = "column %s is text; leave it out, or one-hot encode its codes"
-      check.fail("tensor", message, check.show(name))
-    end
-    if not T.is_tensor(column) then
-      kinds.refuse("tensor", name, column, "leave it out, or first make numbers of it")
-    end
-    column = column:reshape { state.rows } -- without its name
-    if dtype and column.dtype ~= dtype then column = check.as("tensor", T.to, column, dtype) end
-    vectors[i] = column
-  end
-  if #vectors > 0 then return T.stack(vectors, 2) end
-  return check.as("tensor", T.zeros, { state.rows, 0 }, { dtype = dtype })
-end
-
----@param names string|string[]
-function methods:select(names, ...)
-  check.no_more("select", ...)
-  local state, columns = state_of("select", self), {}
-  names = frame.distinct_names("select", state, names)
-  for _, name in ipairs(names) do
-    columns[name] = state.columns[name]
-  end
-  return frame.from_columns(names, columns, state.rows, state.origin)
-end
-
----The arguments of `with`: a table by name, or a name and its column.
----@param first any
----@return string[] names, table<string, any> by_name
-local function columns_to_add(first, ...)
-  if type(first) == "table" and first[1] == nil then
-    check.no_more("with", ...)
-    return frame.names_in("with", "the columns", first), first
-  end
-  check.no_more("with", select(2, ...))
-  check.that(type(first) == "string", "with", "a column's name", "a string", first)
-  return { first }, { [first] = (...) }
-end
-
-function methods:with(...)
-  local state = state_of("with", self)
-  local names, by_name = columns_to_add(...)
-  local rows, added = state.rows, {}
-  local has_rows = #state.names > 0 -- or else the first column settles them
-  for _, name in ipairs(names) do
-    added[name] = given.column("with", name, by_name[name], rows)
-    if has_rows then frame.check_rows("with", name, added[name], "the frame", rows) end
-    rows, has_rows = #added[name], true
-  end
-  return frame.extended(state, names, added)
 end
 
 ---@param state lutensor.FrameState

@@ -264,7 +264,8 @@ function help.search(word)
   local hits = entries_matching(whole)
   if not hits[1] then hits = entries_matching(start) end
   if hits[1] then return listing(hits) end
-  return "nothing in the help has " .. check.show(typed) .. (check.alias_hint("T", typed) or "")
+  local hint = check.alias_hint("T", typed) or check.alias_hint("frame", typed)
+  return "nothing in the help has " .. check.show(typed) .. (hint or "")
 end
 
 return help

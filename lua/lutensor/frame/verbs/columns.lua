@@ -1,4 +1,4 @@
--- The methods of a frame that drop, rename and fill its columns.
+-- The methods of a frame that choose, add, drop, rename and fill its columns.
 local check = require "lutensor.base.check"
 local combine = require "lutensor.frame.columns.combine"
 local compat = require "lutensor.base.compat"
@@ -11,6 +11,43 @@ local pairs = compat.pairs
 local state_of = frame.state_of
 
 local methods = {}
+
+---@param names string|string[]
+function methods:select(names, ...)
+  check.no_more("select", ...)
+  local state, columns = state_of("select", self), {}
+  names = frame.distinct_names("select", state, names)
+  for _, name in ipairs(names) do
+    columns[name] = state.columns[name]
+  end
+  return frame.from_columns(names, columns, state.rows, state.origin)
+end
+
+---The arguments of `with`: a table by name, or a name and its column.
+---@param first any
+---@return string[] names, table<string, any> by_name
+local function columns_to_add(first, ...)
+  if type(first) == "table" and first[1] == nil then
+    check.no_more("with", ...)
+    return frame.names_in("with", "the columns", first), first
+  end
+  check.no_more("with", select(2, ...))
+  check.that(type(first) == "string", "with", "a column's name", "a string", first)
+  return { first }, { [first] = (...) }
+end
+
+function methods:with(...)
+  local state = state_of("with", self)
+  local names, by_name = columns_to_add(...)
+  local rows, added = state.rows, {}
+  local has_rows = #state.names > 0 -- or else the first column settles them
+  for _, name in ipairs(names) do
+    added[name] = given.column("with", name, by_name[name], rows)
+    if has_rows then frame.check_rows("with", name, added[name], "the frame", rows) end
+    rows, has_rows = #added[name], true
+  end
+  return frame.extended(state, names, added)
+end
 
 ---@param names string|string[]
 function methods:drop(names, ...)

@@ -1,7 +1,9 @@
 -- A frame's rows as Lua tables by name, with the gaps left out.
 local check = require "lutensor.base.check"
+local compat = require "lutensor.base.compat"
 local frame = require "lutensor.frame"
 local kinds = require "lutensor.frame.columns.kinds"
+local pairs = compat.pairs
 
 local ROWS_AT_ONCE = 4096 -- that an iterator converts
 
@@ -23,6 +25,19 @@ local function records_of(operation, state)
     end
   end
   return records
+end
+
+---@param i integer
+---@return table<string, any>
+function methods:row(i, ...)
+  check.no_more("row", ...)
+  local state, record = frame.state_of("row", self), {}
+  local is_row = check.is_whole(i) and i ~= 0 and math.abs(i) <= state.rows
+  check.that(is_row, "row", "i", "in 1.." .. state.rows, i)
+  for name, column in pairs(state.columns) do
+    record[name] = column[i]
+  end
+  return record
 end
 
 ---@return table[]
