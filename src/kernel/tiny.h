@@ -24,8 +24,8 @@ typedef void (*lt_tiny_loop)(const lt_tiny_stack *out, const lt_tiny_stack *in, 
 // The loops for the instruction set in use.
 typedef struct {
   lt_tiny_loop solve, invert, determinant, log_determinant, cholesky;
-  lt_tiny_loop qr, least_squares, singular_values,
-      loose_svd; // with at least as many rows as columns
+  // These need at least as many rows as columns.
+  lt_tiny_loop qr, least_squares, singular_values, loose_svd;
 } lt_tiny_table;
 
 extern lt_tiny_table lt_tiny_loops;

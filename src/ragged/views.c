@@ -31,9 +31,8 @@ typedef struct {
 // The move loops turn such a matrix in vectors.
 static bool is_small_transpose(const lt_array *view) {
   enum { LEAST_SIDE = 4 };
-  if (view->ndim != 2 || view->strides[0] != 1 ||
-      lt_numel(view) * lt_dtype_size(view->dtype) >= LT_WORTH_A_PASS)
-    return false;
+  if (view->ndim != 2 || view->strides[0] != 1) return false;
+  if (lt_numel(view) * lt_dtype_size(view->dtype) >= LT_WORTH_A_PASS) return false;
   return view->shape[0] >= LEAST_SIDE && view->shape[1] >= LEAST_SIDE;
 }
 

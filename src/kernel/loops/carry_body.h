@@ -1,5 +1,4 @@
-// The carrying loops of one dtype, given its ID, its C type T and an integer MASK of the same
-// width.
+// The carrying loops of one dtype, given its ID, its C type T and an integer MASK as wide.
 #include "kernel/loops/vectors_body.h"
 
 // In each lane: the earlier value if it is carried on, and otherwise the later one.

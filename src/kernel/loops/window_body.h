@@ -11,9 +11,9 @@ static inline TOTAL *NAMED(start_of)(NAMED(row) * row) { return row->before + LT
 typedef struct {
   NAMED(row) terms, totals[2];
   TOTAL counts[BLOCK]; // of the numbers in each window
-  TOTAL places[BLOCK +
-               STRIDE]; // of each element in its line. Beyond a window, they stop being exact.
-  int64_t n;            // elements in use
+  // Of each element in its line. Beyond a window, they stop being exact.
+  TOTAL places[BLOCK + STRIDE];
+  int64_t n; // elements in use
 } NAMED(block);
 
 // `line` has the element `at`. Each line runs on into the places of the next.
