@@ -10,6 +10,8 @@
 
 enum { LT_CACHE_LINE = 64 };
 
+enum { LT_BYTES_AHEAD = 2048 }; // how far a loop prefetches, as it goes along an array
+
 // Asks for memory that will soon be read. It need not exist.
 static inline void lt_prefetch(const char *bytes, int64_t size) {
   for (int64_t at = 0; at < size; at += LT_CACHE_LINE) __builtin_prefetch(bytes + at);

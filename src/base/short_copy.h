@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/cpu.h"
+
 // A memcpy that makes no call for a few bytes, which would take longer than the copy. It suits many
 // copies of one size.
 static inline void lt_copy_exactly(char *to, const char *from, int64_t bytes) {
@@ -31,8 +33,7 @@ enum { LT_SHORT_RUN = 96 };
 // For a loop that works its way along an array in short runs. Its branches keep the processor from
 // looking far enough ahead by itself.
 static inline void lt_prefetch_ahead(const char *place) {
-  enum { BYTES_AHEAD = 2048 };
-  __builtin_prefetch(place + BYTES_AHEAD);
+  __builtin_prefetch(place + LT_BYTES_AHEAD);
 }
 
 // It reads nothing from `source_limit` on.

@@ -8,7 +8,6 @@
 
 enum {
   GRAIN_BYTES = 128 * 1024, // that one thread takes at a time
-  BYTES_AHEAD = 2048,       // that are prefetched
   PATTERN_BYTES = 4096,     // that hold the mask of some small triangles
 };
 
@@ -135,8 +134,8 @@ static lt_status triangles_of_runs(const void *argument, int64_t begin, int64_t 
     }
     char *out = lt_element(job->out, first);
     const void *operands[] = {lt_element(job->x, first), job->pattern};
-    lt_prefetch((const char *)operands[0] + BYTES_AHEAD, count * size);
-    lt_prefetch(out + BYTES_AHEAD, count * size);
+    lt_prefetch((const char *)operands[0] + LT_BYTES_AHEAD, count * size);
+    lt_prefetch(out + LT_BYTES_AHEAD, count * size);
     lt_kernels.map[LT_OP_bitwise_and][LT_UINT8](out, operands, count * size);
   }
   return LT_OK;

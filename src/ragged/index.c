@@ -212,7 +212,7 @@ static lt_status find_picks_of_rows(lt_tensor *picks, const lt_tensor *x, int di
     return LT_OK;
   }
   if (!lt_is_batch(ids) || ids->names || ids->dynamic > lt_dim_bit(0)) return LT_OK;
-  if (lt_product(lt_ndim(ids) - 1, lt_sizes_of(ids) + 1) != 1) return LT_OK;
+  if (lt_row_width(ids->sizes) != 1) return LT_OK;
   const lt_each length = lt_size_in_each(ids, 0);
   LT_TRY(lt_sizes_of_dims(&picks->sizes, ids->sizes->count, 1, &length));
   picks->dynamic = ids->dynamic;

@@ -154,7 +154,7 @@ static lt_status copy_rows(const void *argument, int64_t begin, int64_t end) {
               .to = lt_element(out, lt_example_start(sizes, begin)),
               .limit = lt_element(out, lt_example_start(sizes, end)),
               .size = lt_dtype_size(out->dtype)};
-  w.row_bytes = w.size * lt_product(sizes->ndim - 1, sizes->largest + 1);
+  w.row_bytes = w.size * lt_row_width(sizes);
   lt_listed_run list[MOST_LISTED];
   const int64_t at_once = MOST_LISTED / job->count;
   for (int64_t first = begin; first < end; first += at_once) {

@@ -17,7 +17,7 @@ typedef struct {
 } slide_job;
 
 static int64_t bytes_in_row(const lt_tensor *t) {
-  return lt_product(lt_ndim(t) - 1, lt_sizes_of(t) + 1) * lt_dtype_size(lt_dtype_of(t));
+  return lt_row_width(t->sizes) * lt_dtype_size(lt_dtype_of(t));
 }
 
 bool lt_can_slide(const lt_tensor *result, int dim, lt_each shift) {

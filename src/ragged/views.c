@@ -8,8 +8,7 @@
 #include "ragged/outline.h"
 
 enum {
-  MOST_PLACES = 256,  // elements in a view that is copied from a list of their places
-  BYTES_AHEAD = 2048, // that are prefetched
+  MOST_PLACES = 256, // elements in a view that is copied from a list of their places
 };
 
 typedef struct {
@@ -107,8 +106,8 @@ static lt_status copy_views(const void *argument, int64_t begin, int64_t end) {
     if (way->count == 0) continue;
     char *from = source->data + (lt_example_start(job->batch->sizes, i) + way->offset) * size;
     const int64_t bytes = way->count * size;
-    lt_prefetch(from + BYTES_AHEAD, job->mean_bytes);
-    lt_prefetch(to + BYTES_AHEAD, job->mean_bytes);
+    lt_prefetch(from + LT_BYTES_AHEAD, job->mean_bytes);
+    lt_prefetch(to + LT_BYTES_AHEAD, job->mean_bytes);
     if (way->places)
       copy_places(to, from, way, size);
     else if (way->is_transpose)
@@ -148,7 +147,7 @@ static bool has_same_part_of_rows(const way_to_copy *way, const way_to_copy *fir
 static bool view_joined_rows(lt_array *joined, const views_job *job, const lt_groups *groups) {
   const lt_sizes *sizes = job->batch->sizes;
   if (!lt_has_even_rows(sizes) || !lt_has_even_rows(job->result->sizes)) return false;
-  const int64_t width = lt_product(sizes->ndim - 1, sizes->largest + 1);
+  const int64_t width = lt_row_width(sizes);
   const way_to_copy *first = job->ways;
   while (first->count == 0) first++;
   for (int64_t group = 0; group < groups->count; group++) {
@@ -195,7 +194,7 @@ static lt_status copy_of_groups(lt_tensor *result, const lt_tensor *batch, const
     return lt_copy_to_vector(&result->array, &batch->array, timing);
   const int64_t bytes = lt_total_elements(result->sizes) * lt_dtype_size(lt_dtype_of(batch));
   const views_job job = {result, batch, groups->of, ways,
-                         .mean_bytes = lt_min(BYTES_AHEAD, bytes / batch->sizes->count)};
+                         .mean_bytes = lt_min(LT_BYTES_AHEAD, bytes / batch->sizes->count)};
   lt_array rows;
   if (view_joined_rows(&rows, &job, groups))
     return lt_copy_to_vector(&result->array, &rows, timing);

@@ -69,21 +69,17 @@ static lt_status run_along_runs(const void *argument, const lt_tensor *result, c
   return run_on_lines(&args->how, (lt_lines_of){.out = out, .x = x, .runs = runs});
 }
 
-static int64_t width_of_rows(const lt_tensor *x) {
-  return lt_product(lt_ndim(x) - 1, lt_sizes_of(x) + 1);
-}
-
 static bool cumulates_rows(const lt_along *how, lt_dtype dtype, const lt_tensor *x, int dim) {
   if (how->op != LT_CUMSUM && how->op != LT_CUMPROD) return false;
   if (dim != 0 || !lt_is_batch(x) || !lt_has_even_rows(x->sizes)) return false;
-  return lt_can_cumulate_runs(dtype, lt_dtype_of(x), width_of_rows(x));
+  return lt_can_cumulate_runs(dtype, lt_dtype_of(x), lt_row_width(x->sizes));
 }
 
 static lt_status run_down_rows(const void *argument, const lt_tensor *result, const lt_array *x,
                                const lt_runs *runs) {
   const along_args *args = argument;
   const lt_lines_of matrices = {.out = &result->array, .x = x, .runs = runs};
-  return lt_cumulate_runs(matrices, width_of_rows(result), args->how.op == LT_CUMPROD);
+  return lt_cumulate_runs(matrices, lt_row_width(result->sizes), args->how.op == LT_CUMPROD);
 }
 
 static lt_dtype result_dtype(lt_along_op op, lt_dtype dtype) {

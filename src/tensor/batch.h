@@ -45,6 +45,11 @@ static inline bool lt_has_even_rows(const lt_sizes *sizes) {
   return sizes->ndim > 0 && (sizes->uneven & ~lt_dim_bit(0)) == 0;
 }
 
+// The elements in each row of such examples.
+static inline int64_t lt_row_width(const lt_sizes *sizes) {
+  return lt_product(sizes->ndim - 1, sizes->largest + 1);
+}
+
 // Examples that differ only in their first `count` dims, as one array of their rank. Its first dim
 // has all the positions of those dims, in every example. The others among them have size 1.
 lt_array lt_joined_dims(const lt_tensor *batch, int count);

@@ -10,7 +10,6 @@
 
 enum {
   LARGEST_EXAMPLE = 4096, // elements; a larger one may be worth BLAS, or several threads
-  BYTES_AHEAD = 2048,     // that are prefetched
 };
 
 // Of the matrix that is multiplied: dim 0 is its rows, and dim 1 its columns.
@@ -80,9 +79,9 @@ static lt_status multiply_some(const void *argument, int64_t begin, int64_t end)
     list_products(list, job, first, count);
     for (int64_t i = 0; i < count; i++) {
       const lt_products *p = &list[i];
-      lt_prefetch(p->a.data + BYTES_AHEAD, a_bytes);
-      lt_prefetch(p->b.data + BYTES_AHEAD, b_bytes);
-      lt_prefetch(p->c.data + BYTES_AHEAD, c_bytes);
+      lt_prefetch(p->a.data + LT_BYTES_AHEAD, a_bytes);
+      lt_prefetch(p->b.data + LT_BYTES_AHEAD, b_bytes);
+      lt_prefetch(p->c.data + LT_BYTES_AHEAD, c_bytes);
       if (p->m * p->n * p->k == 0)
         memset(p->c.data, 0, p->m * p->n * lt_dtype_size(dtype));
       else

@@ -76,8 +76,9 @@ function shapes.repeat_interleave(x, counts, dim, ...)
   end
   local sizes = {}
   for d = 1, x.ndim + 1 do
-    sizes[d] = d == place + 1 and common.count("count", counts) or -1
+    sizes[d] = -1
   end
+  sizes[place + 1] = common.count("count", counts)
   local copies = x:unsqueeze(place + 1):expand(sizes)
   if not T.is_batch(copies) then copies = copies:clone() end -- a view of a batch is a copy already
   return copies:flatten({ place, place + 1 }, { name = common.name_of(x, place) })

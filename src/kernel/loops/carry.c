@@ -5,9 +5,8 @@
 #include "kernel/series.h"
 
 enum {
-  BLOCK = 512,        // elements whose lines are marked at a time
-  AT_ONCE = 4,        // vectors
-  BYTES_AHEAD = 2048, // that are prefetched
+  BLOCK = 512, // elements whose lines are marked at a time
+  AT_ONCE = 4, // vectors
 };
 
 // It is a constant in each call, so that each way gets a loop with only the steps that it needs.
@@ -16,8 +15,6 @@ typedef struct {
   bool may_have_starts; // of lines
   bool may_have_nan;
 } way;
-
-#define ISNAN(x) ((x) != (x))
 
 #define ID FLOAT32
 #define T float

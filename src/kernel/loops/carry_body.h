@@ -34,8 +34,8 @@ ALWAYS_INLINE VECTOR TYPED(carry_group)(T *out, const T *x, const MASK *marks, V
   VECTOR_MASK has_start[AT_ONCE] = {0};
   LT_UNROLL_FULLY
   for (int k = 0; k < AT_ONCE; k++) {
-    __builtin_prefetch((const char *)(x + k * LANES) + BYTES_AHEAD);
-    __builtin_prefetch((const char *)(out + k * LANES) + BYTES_AHEAD);
+    __builtin_prefetch((const char *)(x + k * LANES) + LT_BYTES_AHEAD);
+    __builtin_prefetch((const char *)(out + k * LANES) + LT_BYTES_AHEAD);
     v[k] = TYPED(load)(x + k * LANES);
     if (how.may_have_starts) memcpy(&has_start[k], marks + k * LANES, sizeof *has_start);
   }
@@ -60,8 +60,9 @@ ALWAYS_INLINE VECTOR TYPED(carry_block)(T *out, const T *x, int64_t n, const MAS
       memset(spare, 0, sizeof spare);
       memcpy(spare, x + i, (n - i) * sizeof *x);
     }
-    before = TYPED(carry_group)(is_full ? out + i : spare, is_full ? x + i : spare, marks + i,
-                                before, how);
+    const T *from = is_full ? x + i : spare;
+    T *to = is_full ? out + i : spare;
+    before = TYPED(carry_group)(to, from, marks + i, before, how);
     if (!is_full) memcpy(out + i, spare, (n - i) * sizeof *out);
   }
   return before;

@@ -13,7 +13,6 @@ enum {
   FEWEST_LANES = 4,
   WIDE_STRIP = 32,      // columns
   MOST_IN_STRIPS = 128, // columns; more are better read a row at a time
-  BYTES_AHEAD = 2048,   // that are prefetched
   IDS_AHEAD = 16,       // whose rows are prefetched
   FIND_BYTES = 256,     // that are searched without a branch
 };

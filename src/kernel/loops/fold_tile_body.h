@@ -34,7 +34,7 @@ ALWAYS_INLINE TOTAL NAMED(fold_in_lanes)(NAMED(step) step, NAMED(merge) merge, T
   int64_t i = 0;
   for (; i + count <= length; i += count) {
     for (size_t at = 0; at < count * sizeof(T); at += LT_CACHE_LINE)
-      __builtin_prefetch((const char *)(x + i) + BYTES_AHEAD + at);
+      __builtin_prefetch((const char *)(x + i) + LT_BYTES_AHEAD + at);
     UNROLLED_ONCE_VECTORISED
     for (int j = 0; j < count; j++) running[j] = step(running[j], x[i + j], c);
   }
@@ -111,7 +111,7 @@ ALWAYS_INLINE void NAMED(fold_in_strips)(NAMED(step) step, TOTAL start, RESULT *
         const int64_t later = tile.ids[lt_min(row + IDS_AHEAD, tile.id_count - 1)];
         lt_prefetch((const char *)(strip + later * tile.pitch), count * (int64_t)sizeof(T));
       } else {
-        __builtin_prefetch((const char *)x + BYTES_AHEAD);
+        __builtin_prefetch((const char *)x + LT_BYTES_AHEAD);
       }
       if (count == LT_NARROW_STRIP) { // the two differ only in what they tell the compiler
         STAYS_A_LOOP
@@ -132,13 +132,13 @@ ALWAYS_INLINE void NAMED(fold_columns)(NAMED(step) step, TOTAL start, RESULT *re
   const int64_t lines = tile->lines;
   const int64_t pitch = tile->pitch;
   // The processor follows long rows by itself, but not four short ones that take turns.
-  const bool is_narrow = pitch * (int64_t)sizeof(T) <= BYTES_AHEAD / 2;
+  const bool is_narrow = pitch * (int64_t)sizeof(T) <= LT_BYTES_AHEAD / 2;
   TOTAL totals[LT_MOST_LINES];
   for (int64_t j = 0; j < lines; j++) totals[j] = start;
   int64_t row = 0;
   for (; row + 4 <= tile->length; row += 4) {
     const T *x = (const T *)tile->x + row * pitch;
-    if (is_narrow) lt_prefetch((const char *)x + BYTES_AHEAD, 4 * pitch * (int64_t)sizeof(T));
+    if (is_narrow) lt_prefetch((const char *)x + LT_BYTES_AHEAD, 4 * pitch * (int64_t)sizeof(T));
     for (int64_t j = 0; j < lines; j++) {
       TOTAL total = totals[j];
       for (int k = 0; k < 4; k++) total = step(total, x[k * pitch + j], c[j]);

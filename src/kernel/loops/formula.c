@@ -8,8 +8,6 @@
 // registers free.
 enum { VECTORS = 8 };
 
-enum { BYTES_AHEAD = 2048 }; // that are prefetched
-
 #define EACH_VECTOR LT_UNROLL_FULLY for (int64_t k = 0; k < VECTORS; k++)
 
 // Both move the first few lanes of a vector.

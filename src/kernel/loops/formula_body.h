@@ -75,7 +75,7 @@ ALWAYS_INLINE void TYPED(run_group)(const lt_instruction *formula, const void *c
   }
 
   group = TYPED(group_of)(addresses[next->operand], at);
-  lt_prefetch((const char *)group + BYTES_AHEAD, GROUP * sizeof(T));
+  lt_prefetch((const char *)group + LT_BYTES_AHEAD, GROUP * sizeof(T));
   EACH_VECTOR TYPED(store)(group, k, n, values[k]);
 }
 

@@ -9,7 +9,6 @@ enum {
   WORTH_A_MEMCPY = 256, // bytes in a row
   NARROW = 8,           // rows with fewer elements are better moved column by column
   SHORT_ROW = 128,      // bytes, in rows that are prefetched while they are transposed
-  BYTES_AHEAD = 2048,   // by this much
   SPREAD_STRIDE = 32,   // elements
   SQUARE_BYTES = 16,    // along the side of a square that is transposed in registers
 };

@@ -165,7 +165,7 @@ ALWAYS_INLINE void TYPED(transpose_in_pieces)(T *out, int64_t out_pitch, const T
   for (int64_t next_row = 0; next_row < rows; next_row += height) {
     const int64_t row = lt_min(next_row, rows - height);
     if (pitch == width && width * sizeof(T) <= SHORT_ROW)
-      lt_prefetch((const char *)(in + row * pitch) + BYTES_AHEAD, height * width * sizeof(T));
+      lt_prefetch((const char *)(in + row * pitch) + LT_BYTES_AHEAD, height * width * sizeof(T));
     for (int64_t next_column = 0; next_column < width; next_column += SIDE) {
       const int64_t column = lt_min(next_column, width - SIDE);
       T *piece = out + column * out_pitch + row;

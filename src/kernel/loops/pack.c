@@ -3,13 +3,11 @@
 #include "kernel/loops/lanes.h"
 #include "kernel/shuffles.h"
 
-enum { BYTES_AHEAD = 2048 }; // that are prefetched
-
 ALWAYS_INLINE char *pack_runs_as(char *out, const lt_listed_run *runs, int64_t count,
                                  int64_t bytes) {
   for (const lt_listed_run *run = runs; run < runs + count; run++) {
-    __builtin_prefetch(run->from + BYTES_AHEAD);
-    __builtin_prefetch(out + BYTES_AHEAD);
+    __builtin_prefetch(run->from + LT_BYTES_AHEAD);
+    __builtin_prefetch(out + LT_BYTES_AHEAD);
     const lt_listed_run own = *run;
     for (int64_t at = 0; at < bytes; at += VECTOR_BYTES)
       memcpy(out + at, own.from + at, lt_min(bytes - at, VECTOR_BYTES));
@@ -92,7 +90,7 @@ static int64_t pack_items(void *out, const lt_small_items *items) {
   const int64_t low_bytes = lt_min(s.bytes, VECTOR_BYTES);
   const int64_t out_bytes = s.items * items->width * items->size;
   const int64_t in_bytes = s.items * items->pitch * items->size;
-  const int64_t ahead = items->pitch < 0 ? -BYTES_AHEAD : BYTES_AHEAD;
+  const int64_t ahead = items->pitch < 0 ? -LT_BYTES_AHEAD : LT_BYTES_AHEAD;
   const int64_t steps = items->count / s.items;
   const char *from = (const char *)items->first + s.lowest * items->size;
   char *to = out;

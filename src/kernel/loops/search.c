@@ -5,8 +5,6 @@
 
 enum { AT_ONCE = 2 }; // vectors of values
 
-#define ISNAN(x) ((x) != (x))
-
 #define ID FLOAT32
 #define T float
 #define MASK int32_t

@@ -4,6 +4,7 @@
 #ifndef VECTOR
 #define VECTOR TYPED(vector)
 #define VECTOR_MASK TYPED(mask)
+#define ISNAN(x) ((x) != (x))
 typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
 #endif
